@@ -1,0 +1,46 @@
+#pragma once
+
+#include <halation/math.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace halation {
+
+/// Three vertex indices, counter-clockwise when seen from the front.
+using Triangle = std::array<uint32_t, 3>;
+
+/// Per-vertex values that the renderer gives no meaning to, such as a scanner's confidence.
+struct Attribute {
+    std::string name;
+    int components = 1;
+    std::vector<float> values;  ///< `components` for each vertex.
+};
+
+/// Vertices and the faces between them. Each per-vertex array is empty or as long as `positions`.
+struct Mesh {
+    /// Added to every position. It keeps a model far from the origin precise, though positions are floats.
+    Vec3d origin{0};
+    std::vector<Vec3f> positions;  ///< Finite.
+    std::vector<Vec3f> normals;    ///< A zero normal stands for the face's own.
+    std::vector<Vec4f> tangents;   ///< As in glTF: the bitangent is w (normal x tangent).
+    std::vector<Vec4f> colors;     ///< Linear, with straight alpha. They multiply the material's colour.
+    std::vector<std::vector<Vec2f>> uv_sets;  ///< (0, 0) is an image's top left corner.
+    std::vector<Attribute> attributes;
+
+    std::vector<Triangle> triangles;
+    std::vector<uint32_t> points;  ///< The vertices that stand alone, as in a point cloud.
+
+    /// The faces before they were cut into `triangles`. Empty if all of them were triangles.
+    std::vector<uint32_t> polygon_sizes;
+    std::vector<uint32_t> polygon_vertices;  ///< Each polygon's vertex indices in turn.
+
+    /// Without `normals`: shade each face flat, as glTF demands, rather than smoothly with sharp creases.
+    bool flat = false;
+    /// An index into the scene's materials.
+    uint32_t material = 0;
+};
+
+}  // namespace halation

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <halation/math.h>
+#include <halation/mesh.h>
+
+#include <cstddef>
+#include <filesystem>
+#include <numbers>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Axes and units are glTF's: right-handed, metres, linear Rec. 709 colours.
+namespace halation {
+
+/// An image file's bytes. They are decoded only if a material that is drawn needs them.
+struct EncodedImage {
+    std::string name;  ///< For messages: "wood.png" or "images[2]".
+    std::vector<std::byte> bytes;
+};
+
+enum class Wrap : uint8_t { repeat, clamp, mirror };
+
+/// An image, and how it lies on a mesh.
+struct Texture {
+    uint32_t image = 0;
+    uint32_t uv_set = 0;
+    glm::mat3x2 uv_transform{1};  ///< Takes (u, v, 1) to the image's coordinates.
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    bool pixelated = false;  ///< Magnify by the nearest texel.
+};
+
+enum class AlphaMode : uint8_t { opaque, mask, blend };
+
+/// glTF's metallic-roughness material. Each texture multiplies its factors.
+/// The defaults are the light grey plastic that a model without materials gets.
+struct Material {
+    std::string name;
+    Vec3f color{0.6f};
+    float alpha = 1;
+    float metallic = 0;
+    float roughness = 0.45f;
+    float specular = 1;  ///< Scales a non-metal's highlight; 0 leaves a pure Lambert surface.
+    Vec3f emission{0};   ///< In nits.
+    float normal_scale = 1;
+    float occlusion_strength = 1;
+
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    float alpha_cutoff = 0.5f;  ///< With AlphaMode::mask, less alpha than this is a hole.
+    bool double_sided = true;   ///< Otherwise the camera sees through back faces.
+    bool unlit = false;         ///< Show `color` as it is, whatever the light.
+
+    std::optional<Texture> color_texture;      ///< sRGB.
+    std::optional<Texture> alpha_texture;      ///< The image's alpha channel.
+    bool alpha_from_grey = false;              ///< If that image has no alpha channel, use its green.
+    std::optional<Texture> metallic_texture;   ///< The blue channel.
+    std::optional<Texture> roughness_texture;  ///< The green channel.
+    std::optional<Texture> occlusion_texture;  ///< The red channel.
+    std::optional<Texture> normal_texture;     ///< In tangent space; green points up the image.
+    std::optional<Texture> emission_texture;   ///< sRGB.
+};
+
+/// A place in the hierarchy. One that has meshes is an object; objects' ids count from 1 in node order.
+struct Node {
+    std::string name;
+    std::optional<uint32_t> parent;  ///< Always an earlier node.
+    Mat4d transform{1};              ///< From this node's space to its parent's; affine.
+    std::vector<uint32_t> meshes;
+};
+
+/// Looks down its node's -Z, with +Y up.
+struct Camera {
+    std::string name;
+    uint32_t node = 0;
+    bool orthographic = false;
+    double fov = 30;    ///< Vertical, in degrees, if in perspective.
+    double height = 2;  ///< Of the view, in scene units, if orthographic.
+    double near = 0;    ///< Nothing closer is drawn.
+    double far = std::numeric_limits<double>::infinity();
+};
+
+enum class LightKind : uint8_t { point, spot, directional };
+
+/// Shines from its node's origin, or down its -Z.
+struct Light {
+    std::string name;
+    uint32_t node = 0;
+    LightKind kind = LightKind::point;
+    Vec3f color{1};
+    float intensity = 1;  ///< Candela, or lux if directional.
+    float range = std::numeric_limits<float>::infinity();
+    float inner_angle = 0;  ///< A spot fades between these angles from its axis, in radians.
+    float outer_angle = std::numbers::pi_v<float> / 4;
+};
+
+enum class Axis : uint8_t { x, y, z, minus_x, minus_y, minus_z };
+
+/// Plain data, with indices for references.
+struct Scene {
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<EncodedImage> images;
+    std::vector<Camera> cameras;
+    std::vector<Light> lights;
+    Axis up = Axis::y;
+
+    /// The file that this was read from, then every file that it refers to.
+    std::vector<std::filesystem::path> files;
+    /// What the reader repaired or left out, one printable line each.
+    std::vector<std::string> warnings;
+};
+
+}  // namespace halation

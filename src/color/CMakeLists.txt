@@ -1,0 +1,1 @@
+halation_floor(color halation_core)

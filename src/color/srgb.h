@@ -1,0 +1,9 @@
+#pragma once
+
+// The sRGB transfer curve of IEC 61966-2-1, exactly. Kernels have a fast fit in color/tone.h.
+namespace halation {
+
+[[nodiscard]] double srgb_to_linear(double encoded);
+[[nodiscard]] double linear_to_srgb(double linear);
+
+}  // namespace halation

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <type_traits>
+
+namespace halation {
+
+// Memory for std::free, aligned to a cache line and followed by 64 zero bytes. Throws std::bad_alloc.
+[[nodiscard]] void* allocate_padded(size_t bytes);
+
+// A large array that starts uninitialised, so that the threads that fill it are the first to touch it.
+// A SIMD load may run up to 64 bytes past its end.
+template <class T>
+    requires std::is_trivially_copyable_v<T>
+class Buffer {
+public:
+    Buffer() = default;
+    explicit Buffer(size_t size) : data_(static_cast<T*>(allocate_padded(size * sizeof(T)))), size_(size) {}
+
+    [[nodiscard]] size_t size() const { return data_ ? size_ : 0; }
+    [[nodiscard]] T* data() { return data_.get(); }
+    [[nodiscard]] const T* data() const { return data_.get(); }
+    [[nodiscard]] T* begin() { return data(); }
+    [[nodiscard]] T* end() { return data() + size(); }
+    [[nodiscard]] const T* begin() const { return data(); }
+    [[nodiscard]] const T* end() const { return data() + size(); }
+    [[nodiscard]] T& operator[](size_t i) { return data()[i]; }
+    [[nodiscard]] const T& operator[](size_t i) const { return data()[i]; }
+
+private:
+    struct Free {
+        void operator()(T* memory) const { std::free(memory); }
+    };
+    std::unique_ptr<T, Free> data_;
+    size_t size_ = 0;
+};
+
+}  // namespace halation

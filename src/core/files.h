@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "core/buffer.h"
+
+namespace halation {
+
+// The whole of a regular file. Throws FileError.
+[[nodiscard]] Buffer<std::byte> read_file(const std::filesystem::path& file);
+
+// Writes under a temporary name and renames it, so that `file` is never half-written. Missing folders are
+// made. Throws FileError.
+void write_file(const std::filesystem::path& file, std::span<const std::byte> bytes);
+
+// In lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& file);
+
+}  // namespace halation

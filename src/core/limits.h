@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+// What is refused before it is allocated. docs/formats.md lists these for users.
+namespace halation::limits {
+
+inline constexpr uint64_t triangles = 250'000'000;              // Stored in one scene.
+inline constexpr uint64_t vertices = 250'000'000;               // Stored in one scene.
+inline constexpr uint64_t instanced_triangles = 2'000'000'000;  // Counting every instance.
+inline constexpr int image_side = 16'384;                       // Of a texture, environment or picture.
+
+}  // namespace halation::limits

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <halation/load.h>
+#include <halation/scene.h>
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/buffer.h"
+
+namespace halation {
+
+// What a reader works with: the model file's bytes, the files that it may refer to, and the scene being made.
+class Source {
+public:
+    Source(const std::filesystem::path& file, LoadOptions options);
+
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+    // Followed by 64 zero bytes.
+    [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+
+    // The file that `reference`, written in a file in `folder`, means; it is added to scene.files.
+    // Throws Error with the cause alone if there is none, or if it lies outside the permitted folders.
+    std::filesystem::path find_asset(std::string_view reference, const std::filesystem::path& folder);
+
+    // Reads an image file into scene.images, once. If it cannot, warns and returns nothing.
+    std::optional<uint32_t> add_image(std::string_view reference, const std::filesystem::path& folder);
+
+    // Adds to scene.warnings, unless the same message is there already.
+    void warn(std::string_view message);
+
+    Scene scene;
+
+private:
+    std::filesystem::path file_;
+    LoadOptions options_;
+    Buffer<std::byte> bytes_;
+};
+
+// Each fills source.scene, or throws FileError.
+void read_gltf(Source& source);
+void read_obj(Source& source);
+void read_ply(Source& source);
+void read_stl(Source& source);
+
+}  // namespace halation

@@ -1,0 +1,1 @@
+halation_floor(geometry halation_core)

@@ -1,0 +1,1 @@
+halation_floor(image halation_color)

@@ -1,0 +1,1 @@
+halation_floor(scene halation_geometry halation_image)
