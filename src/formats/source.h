@@ -3,7 +3,9 @@
 #include <halation/load.h>
 #include <halation/scene.h>
 
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 
@@ -14,7 +16,7 @@ namespace halation {
 // What a reader works with: the model file's bytes, the files that it may refer to, and the scene being made.
 class Source {
 public:
-    Source(const std::filesystem::path& file, LoadOptions options);
+    Source(const std::filesystem::path& file, const LoadOptions& options);
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     // Followed by 64 zero bytes.
@@ -27,15 +29,22 @@ public:
     // Reads an image file into scene.images, once. If it cannot, warns and returns nothing.
     std::optional<uint32_t> add_image(std::string_view reference, const std::filesystem::path& folder);
 
-    // Adds to scene.warnings, unless the same message is there already.
+    // Adds to scene.warnings, unless the same message is there already or there are too many.
     void warn(std::string_view message);
 
     Scene scene;
 
 private:
+    [[nodiscard]] bool permits(const std::filesystem::path& canonical) const;
+    [[nodiscard]] std::optional<std::filesystem::path> permitted_file(
+        const std::filesystem::path& path) const;
+    std::filesystem::path locate(std::string_view reference, const std::filesystem::path& folder);
+
     std::filesystem::path file_;
-    LoadOptions options_;
     Buffer<std::byte> bytes_;
+    std::vector<std::filesystem::path> roots_;  // Canonical: the model's folder, then any asset root.
+    std::set<std::filesystem::path> assets_;
+    std::map<std::filesystem::path, uint32_t> images_;
 };
 
 // Each fills source.scene, or throws FileError.

@@ -1,0 +1,65 @@
+#include <halation/error.h>
+#include <halation/load.h>
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/files.h"
+#include "core/limits.h"
+#include "formats/source.h"
+
+namespace halation {
+namespace {
+
+struct Format {
+    std::string_view extension;
+    void (*read)(Source&);
+};
+
+constexpr std::array formats{Format{".gltf", read_gltf}, Format{".glb", read_gltf}, Format{".obj", read_obj},
+                             Format{".ply", read_ply}, Format{".stl", read_stl}};
+
+const Format& format_of(const std::filesystem::path& file) {
+    const std::string extension = extension_of(file);
+    std::vector<std::string_view> known;
+    for (const Format& format : formats) {
+        if (format.extension == extension) return format;
+        known.push_back(format.extension);
+    }
+    throw FileError(
+        file, fmt::format("unknown kind of model; the name must end in one of {}", fmt::join(known, ", ")));
+}
+
+void check_limits(const Scene& scene, const std::filesystem::path& file) {
+    const auto check = [&](uint64_t count, uint64_t limit, std::string_view what) {
+        if (count > limit)
+            throw FileError(file, fmt::format("has {} {}; the limit is {}", count, what, limit));
+    };
+    uint64_t vertices = 0;
+    uint64_t triangles = 0;
+    for (const Mesh& mesh : scene.meshes) {
+        vertices += mesh.positions.size();
+        triangles += mesh.triangles.size();
+    }
+    check(vertices, limits::vertices, "vertices");
+    check(triangles, limits::triangles, "triangles");
+
+    uint64_t instanced = 0;
+    for (const Node& node : scene.nodes) {
+        for (const uint32_t mesh : node.meshes) instanced += scene.meshes[mesh].triangles.size();
+    }
+    check(instanced, limits::instanced_triangles, "triangles, counting every instance");
+}
+
+}  // namespace
+
+Scene load(const std::filesystem::path& file, const LoadOptions& options) {
+    const Format& format = format_of(file);
+    Source source(file, options);
+    format.read(source);
+    check_limits(source.scene, file);
+    return std::move(source.scene);
+}
+
+}  // namespace halation
