@@ -1,0 +1,19 @@
+#pragma once
+
+#include <halation/scene.h>
+
+#include <optional>
+#include <string_view>
+
+namespace halation {
+
+// Checks what renderers rely on and a scene built by hand may lack. Throws std::invalid_argument, as in
+// "scene.meshes[2].triangles[7] uses vertex 9, but there are 8 positions".
+// A texture may name a UV set that its mesh lacks, and only positions among vertex values must be finite.
+void validate(const Scene& scene);
+
+// What is wrong, starting with the member's name; nothing if all is well.
+[[nodiscard]] std::optional<std::string_view> fault_of(const Camera& camera);
+[[nodiscard]] std::optional<std::string_view> fault_of(const Light& light);
+
+}  // namespace halation
