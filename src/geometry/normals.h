@@ -7,6 +7,7 @@
 namespace halation {
 
 // Normals for a mesh that has none. A vertex on a crease is split, with one normal for each side.
+// The input's vertices keep their indices, and the copies follow them.
 struct CreasedNormals {
     std::vector<Triangle> triangles;        // In the input's order, over the new vertices.
     std::vector<uint32_t> source_vertices;  // For each new vertex, the input vertex that it copies.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace halation {
+
+// Asks the system to back untouched memory with huge pages, which fault in several times faster.
+void prefer_huge_pages(void* memory, size_t bytes);
+
+// An empty vector with room for `capacity` items, of which there may be millions.
+template <class T>
+[[nodiscard]] std::vector<T> reserved_vector(size_t capacity) {
+    std::vector<T> items;
+    items.reserve(capacity);
+    prefer_huge_pages(items.data(), capacity * sizeof(T));
+    return items;
+}
+
+// The same as std::vector<T>(size), but sooner.
+template <class T>
+[[nodiscard]] std::vector<T> large_vector(size_t size) {
+    std::vector<T> items = reserved_vector<T>(size);
+    items.resize(size);
+    return items;
+}
+
+}  // namespace halation
