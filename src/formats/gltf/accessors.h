@@ -1,0 +1,57 @@
+#pragma once
+
+#include "formats/gltf/buffers.h"
+
+namespace halation::gltf {
+
+// The values are OpenGL's.
+enum class ComponentType : uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+
+// A typed array whose elements are all known to lie within their buffer. They may be unaligned.
+struct Accessor {
+    const std::byte* data = nullptr;
+    size_t stride = 0;
+    size_t count = 0;
+    ComponentType type = ComponentType::float32;
+    int components = 1;
+    bool normalized = false;
+
+    // An accessor with neither a bufferView nor sparse values repeats one element of zeros.
+    [[nodiscard]] bool has_data() const { return stride != 0; }
+};
+
+// Which of an accessor's elements are wanted.
+struct Selection {
+    size_t count = 0;
+    std::vector<uint32_t> elements;  // Empty for the first `count`.
+
+    [[nodiscard]] size_t operator[](size_t i) const { return elements.empty() ? i : elements[i]; }
+};
+
+// Writes the selected elements evenly spaced over `out`. Components that the accessor lacks are not touched.
+void read_floats(const Accessor& accessor, const Selection& selection, std::span<float> out);
+
+// Fills `out` from the start of an accessor of unsigned scalars.
+void read_indices(const Accessor& accessor, std::span<uint32_t> out);
+
+// The accessors last as long as this object.
+class Accessors {
+public:
+    Accessors(Document& document, Buffers& buffers);
+
+    [[nodiscard]] const Accessor& get(const Json& reference);
+    // Also checks that it holds unsigned scalars.
+    [[nodiscard]] const Accessor& get_indices(const Json& reference);
+
+private:
+    Accessor read(const Json& json);
+    void attach(Accessor& accessor, const Json& location, const Json& count);
+    void apply_sparse(Accessor& accessor, const Json& sparse);
+
+    Document& document_;
+    Buffers& buffers_;
+    LazyTable<Accessor> accessors_;
+    std::deque<Buffer<std::byte>> patched_;
+};
+
+}  // namespace halation::gltf

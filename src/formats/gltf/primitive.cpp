@@ -1,0 +1,128 @@
+#include "formats/gltf/primitive.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "formats/gltf/used_vertices.h"
+#include "scene/scan.h"
+
+namespace halation::gltf {
+namespace {
+
+// A primitive has triangles or points, never both.
+std::span<uint32_t> corners_of(Mesh& mesh) {
+    return mesh.points.empty() ? components_of(mesh.triangles) : mesh.points;
+}
+
+void read_corners(const Primitive& primitive, std::span<uint32_t> corners) {
+    if (!primitive.indices) {
+        std::iota(corners.begin(), corners.end(), 0);
+        return;
+    }
+    read_indices(*primitive.indices, corners);
+    if (const auto at = find_out_of_range(corners, primitive.positions.count)) {
+        primitive.json["indices"].fail(fmt::format("index {} is {}, but POSITION has {} vertices", *at,
+                                                   corners[*at], primitive.positions.count));
+    }
+}
+
+// The glTF 2.0 specification, section 3.7.2.1.
+void read_faces(const Primitive& primitive, Mesh& mesh) {
+    mesh.triangles.resize(primitive.triangle_count());
+    if (primitive.mode == Mode::points) mesh.points.resize(primitive.index_count());
+    if (primitive.mode == Mode::points || primitive.mode == Mode::triangles) {
+        read_corners(primitive, corners_of(mesh));
+        return;
+    }
+    std::vector<uint32_t> v(primitive.index_count());
+    read_corners(primitive, v);
+    for (size_t i = 0; i < mesh.triangles.size(); ++i) {
+        mesh.triangles[i] = primitive.mode == Mode::triangle_fan
+                                ? Triangle{v[i + 1], v[i + 2], v[0]}
+                                : Triangle{v[i], v[i + 1 + i % 2], v[i + 2 - i % 2]};
+    }
+}
+
+template <class Vector>
+std::vector<Vector> read_vectors(const Accessor& accessor, const Selection& vertices) {
+    std::vector<Vector> vectors(vertices.count);
+    read_floats(accessor, vertices, components_of(vectors));
+    return vectors;
+}
+
+bool is_finite(const auto& vector) { return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector)); }
+
+size_t drop_non_finite_faces(Mesh& mesh) {
+    const auto is_bad = [&](uint32_t vertex) { return !is_finite(mesh.positions[vertex]); };
+    return std::erase_if(mesh.points, is_bad) + std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
+               return std::ranges::any_of(triangle, is_bad);
+           });
+}
+
+// Returns which of the primitive's vertices the mesh keeps.
+Selection read_positions(const Primitive& primitive, BuiltMesh& built) {
+    Mesh& mesh = built.mesh;
+    Selection vertices = renumber_used_vertices(corners_of(mesh), primitive.positions.count);
+    mesh.positions = read_vectors<Vec3f>(primitive.positions, vertices);
+    if (!find_non_finite(components_of(mesh.positions))) return vertices;
+
+    built.dropped = drop_non_finite_faces(mesh);
+    for (uint32_t& corner : corners_of(mesh)) corner = uint32_t(vertices[corner]);
+    vertices = renumber_used_vertices(corners_of(mesh), primitive.positions.count);
+    mesh.positions = read_vectors<Vec3f>(primitive.positions, vertices);
+    return vertices;
+}
+
+void read_other_attributes(const Primitive& primitive, const Selection& vertices, BuiltMesh& built) {
+    const auto read = [&]<class Vector>(const std::optional<Accessor>& accessor,
+                                        std::vector<Vector>& vectors) {
+        if (!accessor) return;
+        vectors = read_vectors<Vector>(*accessor, vertices);
+        if (!find_non_finite(components_of(vectors))) return;
+        std::ranges::replace_if(vectors, [](const Vector& vector) { return !is_finite(vector); }, Vector(0));
+        built.zeroed = true;
+    };
+    Mesh& mesh = built.mesh;
+    read(primitive.normals, mesh.normals);
+    read(primitive.tangents, mesh.tangents);
+    read(primitive.colors, mesh.colors);
+    if (primitive.colors && primitive.colors->components == 3) {
+        for (Vec4f& color : mesh.colors) color.a = 1;
+    }
+    mesh.uv_sets.resize(primitive.uv_sets.size());
+    for (size_t i = 0; i < mesh.uv_sets.size(); ++i) read(primitive.uv_sets[i], mesh.uv_sets[i]);
+    for (const auto& [name, accessor] : primitive.custom) {
+        mesh.attributes.push_back({std::string(name), accessor.components,
+                                   std::vector<float>(vertices.count * accessor.components)});
+        read_floats(accessor, vertices, mesh.attributes.back().values);
+    }
+}
+
+}  // namespace
+
+size_t Primitive::triangle_count() const {
+    if (mode == Mode::points || index_count() < 3) return 0;
+    return mode == Mode::triangles ? index_count() / 3 : index_count() - 2;
+}
+
+uint64_t Primitive::size_in_bytes() const {
+    size_t floats = 3 + (normals ? 3 : 0) + (tangents ? 4 : 0) + (colors ? 4 : 0);
+    for (const auto& uvs : uv_sets) floats += uvs ? 2 : 0;
+    for (const auto& [name, accessor] : custom) floats += accessor.components;
+    const size_t corners = std::max(index_count(), 3 * triangle_count());
+    return corners * sizeof(uint32_t) + std::min(index_count(), positions.count) * floats * sizeof(float);
+}
+
+BuiltMesh build_mesh(const Primitive& primitive) {
+    BuiltMesh built;
+    built.mesh.material = primitive.material;
+    built.mesh.flat = !primitive.normals;
+    read_faces(primitive, built.mesh);
+    const Selection vertices = read_positions(primitive, built);
+    read_other_attributes(primitive, vertices, built);
+    return built;
+}
+
+}  // namespace halation::gltf

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <halation/mesh.h>
+
+#include "formats/gltf/accessors.h"
+
+namespace halation::gltf {
+
+// The values are glTF's.
+enum class Mode : uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+
+// Where a Mesh's data lies, checked but not yet read. All vertex accessors have the same count.
+struct Primitive {
+    Json json;
+    Mode mode = Mode::triangles;
+    Accessor positions{};
+    std::optional<Accessor> indices{};
+    std::optional<Accessor> normals{};
+    std::optional<Accessor> tangents{};
+    std::optional<Accessor> colors{};
+    std::vector<std::optional<Accessor>> uv_sets{};
+    std::vector<std::pair<std::string_view, Accessor>> custom{};
+    uint32_t material = 0;
+
+    [[nodiscard]] size_t index_count() const { return indices ? indices->count : positions.count; }
+    [[nodiscard]] size_t triangle_count() const;
+    // At most, once it is a Mesh.
+    [[nodiscard]] uint64_t size_in_bytes() const;
+};
+
+struct BuiltMesh {
+    Mesh mesh;
+    size_t dropped = 0;   // Triangles or points with a position that is not finite.
+    bool zeroed = false;  // Whether any normal, tangent, colour or UV was not finite.
+};
+
+// Reads the faces, and only the vertices that they use. Safe to call from several threads.
+[[nodiscard]] BuiltMesh build_mesh(const Primitive& primitive);
+
+}  // namespace halation::gltf
