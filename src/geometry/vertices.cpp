@@ -34,11 +34,10 @@ void gather_vertices(const Mesh& from, std::span<const uint32_t> chosen, Mesh& t
 
 }  // namespace
 
-Mesh select_vertices(const Mesh& mesh, std::span<const uint32_t> chosen) {
-    Mesh result;
-    result.origin = mesh.origin;
-    gather_vertices(mesh, chosen, result);
-    return result;
+Mesh with_vertices(Mesh faces, const Mesh& from, std::span<const uint32_t> chosen) {
+    faces.origin = from.origin;
+    gather_vertices(from, chosen, faces);
+    return faces;
 }
 
 void drop_unused_vertices(Mesh& mesh) {

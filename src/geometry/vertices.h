@@ -11,8 +11,8 @@ namespace halation {
     return {reinterpret_cast<uint32_t*>(triangles.data()), 3 * triangles.size()};
 }
 
-// A mesh without faces or points, whose vertex i copies vertex chosen[i] of `mesh`.
-[[nodiscard]] Mesh select_vertices(const Mesh& mesh, std::span<const uint32_t> chosen);
+// Returns `faces` with new vertices: vertex i copies vertex chosen[i] of `from`.
+[[nodiscard]] Mesh with_vertices(Mesh faces, const Mesh& from, std::span<const uint32_t> chosen);
 
 // Removes the vertices that no triangle, polygon or point uses. The others keep their order.
 void drop_unused_vertices(Mesh& mesh);

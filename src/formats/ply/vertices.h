@@ -1,0 +1,15 @@
+#pragma once
+
+#include <halation/mesh.h>
+
+#include "formats/ply/columns.h"
+
+namespace halation::ply {
+
+// Takes a table's colours, one for each row and still in sRGB. It may have none.
+[[nodiscard]] std::vector<Vec4f> read_colors(Table& table);
+
+// A mesh without faces. Columns of no known meaning become its attributes. Throws FileError.
+[[nodiscard]] Mesh read_vertices(const Source& source, Table vertices);
+
+}  // namespace halation::ply

@@ -1,0 +1,148 @@
+#include "formats/text.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace halation {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view zero_byte_cause =
+    "a zero byte, so this is binary or UTF-16; text must be saved as ASCII or UTF-8";
+
+bool ends_in_backslash(std::string_view line) {
+    while (line.ends_with(' ') || line.ends_with('\t')) line.remove_suffix(1);
+    return line.ends_with('\\');
+}
+
+// Beyond from_chars: a plus sign, too large an exponent, and the "1.#INF" and "-1.#IND" of old Windows
+// programs.
+std::optional<double> parse_number(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double value = 0;
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error == std::errc::invalid_argument) return std::nullopt;
+    const std::string_view tail = word.substr(stop - word.data());
+    if (tail.starts_with("#IN") || tail.substr(0, 5).ends_with("NAN"))
+        return std::numeric_limits<double>::quiet_NaN();
+    if (!tail.empty() && !tail.starts_with('#')) return std::nullopt;
+    if (error != std::errc::result_out_of_range) return value;
+    const bool tiny = word.find('-', 1) != std::string_view::npos;
+    return tiny ? 0 : std::numeric_limits<double>::infinity();
+}
+
+}  // namespace
+
+std::string_view characters_of(std::span<const std::byte> bytes) {
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::string_view without_padding(std::string_view text) {
+    return text.substr(0, text.find_last_not_of("\0\x1A"sv) + 1);
+}
+
+std::string_view text_of(const std::filesystem::path& file, std::span<const std::byte> bytes) {
+    const std::string_view text = without_padding(characters_of(bytes));
+    if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
+        throw FileError(
+            file, fmt::format("byte {}", text.data() + zero - reinterpret_cast<const char*>(bytes.data())),
+            zero_byte_cause);
+    }
+    return text;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+    return a.size() == b.size() && (a == b || strncasecmp(a.data(), b.data(), a.size()) == 0);
+}
+
+std::string in_quotes(std::string_view word) {
+    constexpr size_t longest = 60;
+    return fmt::format("\"{}{}\"", word.substr(0, longest), word.size() > longest ? "..." : "");
+}
+
+std::string_view without_quotes(std::string_view name) {
+    const bool has_quotes = name.size() >= 2 && name.starts_with('"') && name.find('"', 1) == name.size() - 1;
+    return has_quotes ? name.substr(1, name.size() - 2) : name;
+}
+
+std::string_view take_lines(std::string_view& text, size_t size) {
+    size_t cut = text.find_first_of("\r\n", size);
+    for (; cut != std::string_view::npos; cut = text.find_first_of("\r\n", cut + 1)) {
+        const bool within_crlf = text[cut] == '\n' && text.substr(0, cut).ends_with('\r');
+        if (!within_crlf && !ends_in_backslash(text.substr(0, cut))) break;
+    }
+    if (cut != std::string_view::npos) cut += text.substr(cut).starts_with("\r\n") ? 2 : 1;
+    const std::string_view lines = text.substr(0, cut);
+    text.remove_prefix(lines.size());
+    return lines;
+}
+
+void TextCursor::pass_line_break() {
+    ++lines_read_;
+    line_end_ = std::min(end_, next_line_ + std::strcspn(next_line_, "\r\n"));
+    if (line_end_ < end_ && *line_end_ == '\0') fail(zero_byte_cause);
+    next_line_ = std::min(end_, line_end_ + (line_end_[0] == '\r' && line_end_[1] == '\n' ? 2 : 1));
+}
+
+bool TextCursor::next_line() {
+    while (next_line_ < end_) {
+        at_ = next_line_;
+        std::string_view part;
+        do {
+            const char* start = next_line_;
+            pass_line_break();
+            part = {start, line_end_};
+        } while (ends_in_backslash(part) && part.find('#') == std::string_view::npos);
+        if (has_word()) return true;
+    }
+    at_ = line_end_ = end_;
+    return false;
+}
+
+std::string_view TextCursor::rest() {
+    has_word();
+    std::string_view text(at_, line_end_);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    at_ = line_end_;
+    return text;
+}
+
+std::optional<double> TextCursor::try_number() {
+    if (!has_word()) return std::nullopt;
+    const char* start = at_;
+    const std::string_view text = word();
+    const std::optional<double> value = parse_number(text);
+    if (!value) at_ = start;
+    if (value && !std::isnan(*value)) at_ = start + std::min(text.size(), text.find('#'));
+    return value;
+}
+
+double TextCursor::unusual_number() {
+    if (const std::optional<double> value = try_number()) return *value;
+    const std::string_view found = TextCursor(*this).word();
+    if (found.find(',') == std::string_view::npos) fail_expecting("a number");
+    fail(fmt::format("{} has a comma; numbers need a decimal point, and spaces between them",
+                     in_quotes(found)));
+}
+
+void TextCursor::fail(std::string_view cause) const {
+    throw FileError(*file_, fmt::format("line {}", std::max<size_t>(1, lines_read_)), cause);
+}
+
+void TextCursor::fail_expecting(std::string_view expected) const {
+    const std::string_view found = TextCursor(*this).word();
+    if (!found.empty()) fail(fmt::format("expected {}, but found {}", expected, in_quotes(found)));
+    fail(fmt::format("expected {}, but the {}", expected,
+                     line_is_unfinished() ? "file is cut short" : "line ends"));
+}
+
+}  // namespace halation
