@@ -1,0 +1,119 @@
+// Radiance's RGBE pictures (Ward 1991, "Real Pixels"): three 8-bit mantissas that share an exponent.
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "image/file_types.h"
+
+namespace halation {
+namespace {
+
+using Rgbe = glm::vec<4, uint8_t>;
+
+class Reader {
+public:
+    explicit Reader(ImageBytes file) : size_(file.size()), rest_(file) {}
+
+    [[nodiscard]] ImageBytes rest() const { return rest_; }
+
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw Error(fmt::format("byte {}: {}", size_ - rest_.size(), cause));
+    }
+
+    ImageBytes take(size_t count) {
+        if (count > rest_.size()) fail("the image is cut short");
+        const ImageBytes taken = rest_.first(count);
+        rest_ = rest_.subspan(count);
+        return taken;
+    }
+
+    std::string_view line() {
+        std::string_view text = as_text(take(as_text(rest_).find('\n')));
+        take(1);
+        if (text.ends_with('\r')) text.remove_suffix(1);
+        return text;
+    }
+
+private:
+    size_t size_;
+    ImageBytes rest_;
+};
+
+struct Layout {
+    int64_t width = 0;
+    int64_t height = 0;
+    bool top_first = true;
+};
+
+// Lines of settings, a blank line, and then the size, as in "-Y 512 +X 1024".
+Layout read_header(Reader& reader) {
+    for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
+        if (line.starts_with("FORMAT=32-bit_rle_xyze"))
+            reader.fail("the image is in XYZ, but only RGB is read");
+    }
+    std::istringstream words{std::string(reader.line())};
+    Layout layout;
+    std::string rows;
+    std::string columns;
+    words >> rows >> layout.height >> columns >> layout.width;
+    if (!words || (rows != "-Y" && rows != "+Y") || columns != "+X") {
+        reader.fail("the size is not of the form -Y HEIGHT +X WIDTH");
+    }
+    layout.top_first = rows == "-Y";
+    return layout;
+}
+
+// A count above 128 repeats the next byte; any other count is followed by that many bytes.
+void read_runs(Reader& reader, std::span<Rgbe> row, int channel) {
+    while (!row.empty()) {
+        const size_t code = reader.take(1)[0];
+        const bool repeats = code > 128;
+        const size_t count = repeats ? code - 128 : code;
+        if (count == 0 || count > row.size()) reader.fail("a run does not fit its row");
+        const ImageBytes values = reader.take(repeats ? 1 : count);
+        for (size_t i = 0; i < count; ++i) row[i][channel] = values[repeats ? 0 : i];
+        row = row.subspan(count);
+    }
+}
+
+// A row holds plain pixels, unless it starts with 2, 2 and its width: then runs, a channel at a time.
+void read_row(Reader& reader, std::span<Rgbe> row) {
+    const ImageBytes start = reader.rest();
+    if (row.size() >= 8 && start.size() >= 4 && start[0] == 2 && start[1] == 2 && start[2] < 128) {
+        if (start[2] * 256U + start[3] != row.size()) reader.fail("a row is not as wide as the image");
+        reader.take(4);
+        for (int channel = 0; channel < 4; ++channel) read_runs(reader, row, channel);
+        return;
+    }
+    for (Rgbe& pixel : row) {
+        const ImageBytes bytes = reader.take(4);
+        pixel = {bytes[0], bytes[1], bytes[2], bytes[3]};
+    }
+}
+
+Vec4f to_linear(Rgbe pixel) {
+    const float scale = pixel.w == 0 ? 0 : std::ldexp(1.0f, pixel.w - 128 - 8);
+    return {Vec3f(pixel) * scale, 1};
+}
+
+}  // namespace
+
+LinearImage decode_hdr(ImageBytes bytes) {
+    Reader reader(bytes);
+    const Layout layout = read_header(reader);
+    constexpr size_t most_pixels_per_byte = 16;  // Four runs of two bytes make 127 pixels.
+    check_image_size(layout.width, layout.height, most_pixels_per_byte * reader.rest().size());
+    LinearImage image(int(layout.width), int(layout.height));
+    std::vector<Rgbe> row(image.width);
+    for (int y = 0; y < image.height; ++y) {
+        read_row(reader, row);
+        std::ranges::transform(row, &image.at(0, layout.top_first ? y : image.height - 1 - y), to_linear);
+    }
+    return image;
+}
+
+}  // namespace halation

@@ -1,0 +1,134 @@
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "image/file_types.h"
+
+// clang-format off: jpeglib.h needs <cstdio> before it, and jerror.h needs jpeglib.h.
+#include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
+
+namespace halation {
+namespace {
+
+// libjpeg asks that this never return. It keeps all its memory in pools, so unwinding through it is safe.
+[[noreturn]] void throw_error(j_common_ptr codec) {
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    codec->err->format_message(codec, message.data());
+    throw Error(fmt::format("the JPEG is unusable: {}", message.data()));
+}
+
+// After most warnings libjpeg would go on with invented pixels. These few are about harmless header slips.
+void throw_on_damage(j_common_ptr codec, int level) {
+    const int code = codec->err->msg_code;
+    const bool in_header =
+        codec->is_decompressor != 0 && reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number == 0;
+    const bool harmless =
+        code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL || (code == JWRN_EXTRANEOUS_DATA && in_header);
+    if (level < 0 && !harmless) throw_error(codec);
+}
+
+// Each scan of a progressive file may take a few bytes and yet revisit every pixel. Encoders write about ten.
+void limit_scans(j_common_ptr codec) {
+    constexpr int most = 100;
+    if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number > most) {
+        throw Error(fmt::format("the JPEG has more than {} scans", most));
+    }
+}
+
+// A libjpeg compressor or decompressor that throws instead of printing and exiting.
+template <class State>
+struct Codec : State {
+    jpeg_error_mgr errors{};
+
+    Codec() : State{} {
+        this->err = jpeg_std_error(&errors);
+        errors.error_exit = throw_error;
+        errors.emit_message = throw_on_damage;
+    }
+    Codec(const Codec&) = delete;
+    Codec& operator=(const Codec&) = delete;
+    ~Codec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(this)); }
+};
+
+// CMYK files follow Photoshop, which stores the light that each ink lets through.
+Rgba8 from_cmyk(Rgba8 inks) {
+    const auto under_black = [&](uint8_t light) { return uint8_t((light * inks.a + 127) / 255); };
+    return {under_black(inks.r), under_black(inks.g), under_black(inks.b), 255};
+}
+
+// Collects libjpeg's output in a string that doubles when it is full.
+struct Destination : jpeg_destination_mgr {
+    std::string bytes;
+
+    Destination() : jpeg_destination_mgr{} {
+        init_destination = [](j_compress_ptr jpeg) { grow(jpeg); };
+        empty_output_buffer = grow;
+        term_destination = [](j_compress_ptr) {};
+    }
+
+    static boolean grow(j_compress_ptr jpeg) {
+        auto& self = *static_cast<Destination*>(jpeg->dest);
+        const size_t used = self.bytes.size();
+        self.bytes.resize(2 * used + 4096);
+        self.next_output_byte = reinterpret_cast<JOCTET*>(&self.bytes[used]);
+        self.free_in_buffer = self.bytes.size() - used;
+        return TRUE;
+    }
+};
+
+}  // namespace
+
+DecodedImage decode_jpeg(ImageBytes bytes) {
+    Codec<jpeg_decompress_struct> jpeg;
+    jpeg_create_decompress(&jpeg);
+    jpeg_progress_mgr progress{};
+    progress.progress_monitor = limit_scans;
+    jpeg.progress = &progress;
+    jpeg_mem_src(&jpeg, bytes.data(), bytes.size());
+    jpeg_read_header(&jpeg, TRUE);
+    constexpr size_t most_pixels_per_byte = 512;  // Each block of 8 x 8 takes at least one bit.
+    check_image_size(jpeg.image_width, jpeg.image_height, most_pixels_per_byte * bytes.size());
+
+    const bool cmyk = jpeg.out_color_space == JCS_CMYK;
+    if (!cmyk) jpeg.out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(&jpeg);
+    ColorImage image(int(jpeg.output_width), int(jpeg.output_height));
+    for (int y = 0; y < image.height; ++y) {
+        auto* row = reinterpret_cast<JSAMPROW>(&image.at(0, y));
+        jpeg_read_scanlines(&jpeg, &row, 1);
+    }
+    jpeg_finish_decompress(&jpeg);
+    if (cmyk) std::ranges::transform(image.pixels, image.pixels.begin(), from_cmyk);
+    return {.image = std::move(image)};
+}
+
+std::string encode_jpeg(const ColorImage& image) {
+    Codec<jpeg_compress_struct> jpeg;
+    jpeg_create_compress(&jpeg);
+    Destination destination;
+    jpeg.dest = &destination;
+    jpeg.image_width = image.width;
+    jpeg.image_height = image.height;
+    jpeg.input_components = sizeof(Rgba8);
+    jpeg.in_color_space = JCS_EXT_RGBX;
+    jpeg_set_defaults(&jpeg);
+    jpeg_set_quality(&jpeg, 95, TRUE);
+    // Colour keeps the resolution of brightness: halving it would fringe a render's sharp edges.
+    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
+    jpeg_start_compress(&jpeg, TRUE);
+    for (int y = 0; y < image.height; ++y) {
+        auto* row = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(&image.at(0, y)));
+        jpeg_write_scanlines(&jpeg, &row, 1);
+    }
+    jpeg_finish_compress(&jpeg);
+    destination.bytes.resize(destination.bytes.size() - destination.free_in_buffer);
+    return std::move(destination.bytes);
+}
+
+}  // namespace halation

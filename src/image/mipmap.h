@@ -1,0 +1,38 @@
+#pragma once
+
+#include <halation/image.h>
+
+#include <vector>
+
+#include "core/buffer.h"
+
+namespace halation {
+
+// One image of a pyramid. Each has an extra column and row, copies of its first ones, so that the four texels
+// around any point are two adjacent pairs. Kernels read a level as four words.
+struct Level {
+    float width, height;
+    int32_t first_texel;
+    int32_t row_length;
+};
+
+// Appends a level, and returns the number of texels in the pyramid so far.
+size_t add_level(std::vector<Level>& levels, int width, int height);
+
+// A texel is one 32-bit word, in one of two forms.
+enum class TexelFormat : uint8_t {
+    // Red, green and blue in 11, 11 and 10 bits from the lowest, each the square root of linear light. Every
+    // sRGB byte survives that, and a single multiplication undoes it, so filtering in linear light is cheap.
+    color,
+    // The image's four bytes, red lowest.
+    data,
+};
+
+struct Mipmap {
+    std::vector<Level> levels;  // Halving down to 1 x 1.
+    Buffer<uint32_t> texels;
+};
+
+[[nodiscard]] Mipmap make_mipmap(const ColorImage& image, TexelFormat format);
+
+}  // namespace halation
