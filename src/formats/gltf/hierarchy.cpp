@@ -1,7 +1,8 @@
 #include "formats/gltf/hierarchy.h"
 
+#include <halation/transform.h>
+
 #include <fmt/format.h>
-#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
 
@@ -18,13 +19,17 @@ Mat4d read_matrix(const Json& json) {
     return glm::transpose(rows);
 }
 
+Mat4d read_rotation(const Json& json, const Document& document) {
+    const Vec4d xyzw = json.numbers_or(Vec4d(0, 0, 0, 1));
+    if (glm::length(xyzw) > 0) return rotation(Quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
+    document.warn(json, "is all zeros, and is left out");
+    return Mat4d(1);
+}
+
 Mat4d read_transform(const Json& node, const Document& document) {
-    const Vec4d rotation = node["rotation"].numbers_or(Vec4d(0, 0, 0, 1));
-    const Vec3d scale = node["scale"].numbers_or(Vec3d(1));
-    if (rotation == Vec4d(0)) document.warn(node["rotation"], "is all zeros, and is left out");
-    Mat4d transform = glm::mat4_cast(glm::normalize(Quat(rotation.w, rotation.x, rotation.y, rotation.z)));
-    for (int axis = 0; axis < 3; ++axis) transform[axis] *= scale[axis];
-    transform[3] = Vec4d(node["translation"].numbers_or(Vec3d(0)), 1);
+    const Mat4d transform = translation(node["translation"].numbers_or(Vec3d(0))) *
+                            read_rotation(node["rotation"], document) *
+                            scaling(node["scale"].numbers_or(Vec3d(1)));
 
     // A node should have one form or the other, but some exporters also write the unused one's defaults.
     const Mat4d matrix = read_matrix(node["matrix"]);

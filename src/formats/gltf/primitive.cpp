@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "formats/gltf/used_vertices.h"
+#include "geometry/large_vector.h"
 #include "scene/scan.h"
 
 namespace halation::gltf {
@@ -30,7 +31,7 @@ void read_corners(const Primitive& primitive, std::span<uint32_t> corners) {
 
 // The glTF 2.0 specification, section 3.7.2.1.
 void read_faces(const Primitive& primitive, Mesh& mesh) {
-    mesh.triangles.resize(primitive.triangle_count());
+    mesh.triangles = large_vector<Triangle>(primitive.triangle_count());
     if (primitive.mode == Mode::points) mesh.points.resize(primitive.index_count());
     if (primitive.mode == Mode::points || primitive.mode == Mode::triangles) {
         read_corners(primitive, corners_of(mesh));
@@ -47,7 +48,7 @@ void read_faces(const Primitive& primitive, Mesh& mesh) {
 
 template <class Vector>
 std::vector<Vector> read_vectors(const Accessor& accessor, const Selection& vertices) {
-    std::vector<Vector> vectors(vertices.count);
+    auto vectors = large_vector<Vector>(vertices.count);
     read_floats(accessor, vertices, components_of(vectors));
     return vectors;
 }

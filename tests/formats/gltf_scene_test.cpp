@@ -1,0 +1,191 @@
+#include <cmath>
+
+#include "formats/gltf_builder.h"
+
+namespace halation::gltf_test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+auto named(const std::string& name) { return Field(&Node::name, name); }
+
+Model with_material(const std::string& material) {
+    Model model = triangle();
+    model.floats(2, {0, 0, 1, 0, 0, 1});
+    model.view<char>({'p', 'n', 'g'});
+    model.primitives = R"({"material": 0, "attributes": {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 1}})";
+    model.more = R"(, "materials": [)" + material + R"(],
+        "textures": [{"source": 0, "sampler": 0}, {"source": 1}, {"source": 2}, {"source": 3},
+                     {"extensions": {"EXT_texture_webp": {"source": 0}}}],
+        "samplers": [{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}],
+        "images": [{"bufferView": 2}, {"uri": "data:image/png;base64,Zm9vYg=="}, {"uri": "old%20oak.png"}, {"uri": "gone.png"}])";
+    return model;
+}
+
+TEST_F(Gltf, ScalesThenRotatesThenTranslatesInDouble) {
+    Model model = triangle();
+    model.nodes = R"({"scale": [2, 3, 4], "rotation": [0, 0, 1, 1], "translation": [4500000.125, 0, 0]},
+                     {"matrix": [1, 0, 0, 0, 5, 1, 0, 0, 0, 0, 1, 0, 7, 8, 9, 1], "mesh": 0})";
+    const Scene scene = read(model);
+    EXPECT_LT(glm::distance(scene.nodes.at(0).transform * Vec4d(1), Vec4d(4499997.125, 2, 4, 1)), 1e-8);
+    EXPECT_EQ(scene.nodes.at(1).transform * Vec4d(0, 1, 0, 1), Vec4d(12, 9, 9, 1));
+}
+
+TEST_F(Gltf, ReadsTheDefaultSceneElseTheFirstElseEveryRoot) {
+    Model model = triangle();
+    model.nodes =
+        R"({"name": "a", "mesh": 0}, {"name": "b", "children": [3, 0]}, {"name": "c", "mesh": 0}, {"name": "d", "mesh": 0})";
+    const Scene all = read(model);
+    EXPECT_THAT(all.nodes, ElementsAre(named("b"), named("d"), named("a"), named("c")));
+    EXPECT_EQ(all.nodes.at(2).parent, 0);
+    EXPECT_EQ(all.meshes.size(), 1);
+    model.more = R"(, "scenes": [{"nodes": [2]}, {"nodes": [3]}])";
+    EXPECT_THAT(read(model).nodes, ElementsAre(named("c")));
+    model.more += R"(, "scene": 1)";
+    EXPECT_THAT(read(model).nodes, ElementsAre(named("d")));
+}
+
+TEST_F(Gltf, DoesNotReadWhatTheSceneDoesNotUse) {
+    Model model = triangle();
+    model.nodes = R"({"mesh": 0}, {"mesh": 99})";
+    model.accessors.emplace_back(R"({"count": -1})");
+    model.more =
+        R"(, "scenes": [{"nodes": [0]}], "images": [{"uri": "gone.png"}], "materials": [{"alphaMode": 3}])";
+    EXPECT_THAT(read(model).warnings, IsEmpty());
+}
+
+TEST_F(Gltf, RefusesNodesThatAreNotATree) {
+    Model model = triangle();
+    model.nodes = R"({"children": [2]}, {"children": [2]}, {})";
+    EXPECT_THAT(error_of(model), HasSubstr("nodes[1].children[0]: nodes[2] is in the scene already"));
+    model.nodes = R"({"children": [1]}, {"children": [0]})";
+    EXPECT_THAT(error_of(model), HasSubstr("cycle"));
+    model.more = R"(, "scenes": [{"nodes": [0]}])";
+    EXPECT_THAT(error_of(model), HasSubstr("nodes[1].children[0]: nodes[0] is in the scene already"));
+}
+
+TEST_F(Gltf, RefusesTransformsThatAreProjectiveOrOverflow) {
+    Model model = triangle();
+    model.nodes = R"({"matrix": [1, 0, 0, 7, 0, 1, 0, 8, 0, 0, 1, 9, 0, 0, 0, 1]})";
+    EXPECT_THAT(error_of(model), HasSubstr("nodes[0].matrix: its last row"));
+    model.nodes = R"({"scale": [1e30, 1, 1], "children": [1]}, {"scale": [1e30, 1, 1]})";
+    EXPECT_THAT(error_of(model), HasSubstr("nodes[1]: its transform"));
+}
+
+TEST_F(Gltf, ReadsAVeryDeepHierarchy) {
+    constexpr int depth = 50'000;
+    Model model = triangle();
+    for (int i = 0; i < depth; ++i) model.nodes += fmt::format(R"(,{{"children": [{}]}})", i);
+    EXPECT_EQ(read(model).nodes.at(depth).parent, depth - 1);
+}
+
+TEST_F(Gltf, KeepsPlacedCamerasInTheFilesOrder) {
+    Model model = triangle();
+    model.nodes =
+        R"({"camera": 2, "name": "tripod"}, {"camera": 0, "name": "crane"}, {"camera": 3, "mesh": 0})";
+    model.more = R"(, "cameras": [
+        {"name": "wide", "type": "perspective", "perspective": {"yfov": 1.5707963267948966, "znear": 0.1}},
+        {"name": "unplaced", "type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}},
+        {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 3, "znear": 0, "zfar": 10}},
+        {"type": "perspective", "perspective": {"yfov": 45, "znear": 0.1}}])";
+    const Scene scene = read(model);
+    EXPECT_THAT(scene.cameras,
+                ElementsAre(AllOf(Field(&Camera::name, "wide"), Field(&Camera::node, 1),
+                                  Field(&Camera::fov, testing::DoubleEq(90)), Field(&Camera::near, 0.1),
+                                  Field(&Camera::far, INFINITY)),
+                            AllOf(Field(&Camera::name, "tripod"), Field(&Camera::orthographic, true),
+                                  Field(&Camera::height, 6), Field(&Camera::far, 10))));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("cameras[3]: is left out")));
+}
+
+TEST_F(Gltf, ReadsPunctualLights) {
+    Model model = triangle();
+    for (int i = 0; i < 3; ++i)
+        model.nodes += fmt::format(R"(,{{"extensions": {{"KHR_lights_punctual": {{"light": {}}}}}}})", i);
+    model.more = R"(, "extensions": {"KHR_lights_punctual": {"lights": [
+        {"type": "point", "range": 4, "color": [1, 0.5, 0]}, {"type": "directional", "intensity": 3},
+        {"type": "spot", "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}}]}})";
+    EXPECT_THAT(read(model).lights,
+                ElementsAre(AllOf(Field(&Light::kind, LightKind::point), Field(&Light::range, 4),
+                                  Field(&Light::color, Vec3f(1, 0.5, 0))),
+                            AllOf(Field(&Light::kind, LightKind::directional), Field(&Light::intensity, 3),
+                                  Field(&Light::node, 2)),
+                            AllOf(Field(&Light::kind, LightKind::spot), Field(&Light::inner_angle, 0.25),
+                                  Field(&Light::outer_angle, 0.5), Field(&Light::range, INFINITY))));
+}
+
+TEST_F(Gltf, AnEmptyMaterialIsRoughWhiteSingleSidedMetal) {
+    const Material material = read(with_material("{}")).materials.at(0);
+    EXPECT_EQ(material.color, Vec3f(1));
+    EXPECT_EQ(material.metallic, 1);
+    EXPECT_EQ(material.roughness, 1);
+    EXPECT_FALSE(material.double_sided);
+    EXPECT_FALSE(material.unlit);
+}
+
+TEST_F(Gltf, ReadsMaterialFactors) {
+    const Scene scene = read(with_material(R"({"alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true,
+        "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 0.75], "metallicFactor": 0.5, "roughnessFactor": 7},
+        "emissiveFactor": [1, 0.5, 0], "normalTexture": {"index": 0, "scale": -2}, "occlusionTexture": {"index": 0, "strength": 0.5},
+        "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 8}, "KHR_materials_unlit": {}}})"));
+    EXPECT_THAT(
+        scene.materials.at(0),
+        AllOf(Field(&Material::alpha_mode, AlphaMode::mask), Field(&Material::alpha_cutoff, 0.25),
+              Field(&Material::double_sided, true), Field(&Material::color, Vec3f(1, 0.5, 0)),
+              Field(&Material::alpha, 0.75), Field(&Material::metallic, 0.5), Field(&Material::roughness, 1),
+              Field(&Material::emission, Vec3f(8, 4, 0)), Field(&Material::normal_scale, -2),
+              Field(&Material::occlusion_strength, 0.5), Field(&Material::unlit, true)));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("roughnessFactor: 7 is out of range")));
+}
+
+TEST_F(Gltf, FindsImagesInViewsDataUrisAndFiles) {
+    scratch.write("old oak.png", "oak");
+    const Scene scene = read(with_material(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0},
+        "metallicRoughnessTexture": {"index": 1, "texCoord": 1}}, "normalTexture": {"index": 2},
+        "occlusionTexture": {"index": 3}, "emissiveTexture": {"index": 4}})"));
+    const auto content = [&](const std::optional<Texture>& texture) {
+        return bytes_of(scene.images.at(texture.value().image).bytes);
+    };
+    const Material& material = scene.materials.at(0);
+    EXPECT_EQ(content(material.color_texture), "png");
+    EXPECT_EQ(content(material.metallic_texture), "foob");  // RFC 4648's test vector.
+    EXPECT_EQ(content(material.roughness_texture), "foob");
+    EXPECT_EQ(content(material.normal_texture), "oak");
+    EXPECT_THAT(material.roughness_texture,
+                testing::Optional(AllOf(Field(&Texture::uv_set, 1), Field(&Texture::wrap_u, Wrap::repeat))));
+    EXPECT_THAT(material.color_texture, testing::Optional(AllOf(Field(&Texture::wrap_u, Wrap::clamp),
+                                                                Field(&Texture::wrap_v, Wrap::mirror),
+                                                                Field(&Texture::pixelated, true))));
+    EXPECT_FALSE(material.alpha_texture || material.occlusion_texture || material.emission_texture);
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("EXT_texture_webp")));
+}
+
+// After the extension's own example, which maps into the image's lower left quarter.
+TEST_F(Gltf, TransformsTextureCoordinates) {
+    const Scene scene = read(with_material(
+        R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions":
+        {"KHR_texture_transform": {"offset": [0, 1], "rotation": 1.57079632679, "scale": [0.5, 0.25], "texCoord": 1}}}}})"));
+    const Texture texture = scene.materials.at(0).alpha_texture.value();
+    EXPECT_EQ(texture.uv_set, 1);
+    EXPECT_LT(glm::distance(texture.uv_transform * Vec3f(1, 0, 1), Vec2f(0, 0.5)), 1e-6);
+    EXPECT_LT(glm::distance(texture.uv_transform * Vec3f(0, 1, 1), Vec2f(0.25, 1)), 1e-6);
+}
+
+TEST_F(Gltf, WarnsOnceOfEachThingLeftOut) {
+    Model model = with_material(R"({"extensions": {"KHR_materials_sheen": {}, "KHR_xmp_json_ld": {}}})");
+    model.nodes = R"({"mesh": 0, "weights": [0, 0]})";
+    EXPECT_THAT(read(model).warnings, ElementsAre(HasSubstr("KHR_materials_sheen")));
+    model.nodes =
+        R"({"mesh": 0, "skin": 0}, {"mesh": 0, "skin": 0, "weights": [0, 1], "extensions": {"EXT_mesh_gpu_instancing": {}}})";
+    EXPECT_THAT(read(model).warnings,
+                UnorderedElementsAre(HasSubstr("KHR_materials_sheen"), HasSubstr("skins"), HasSubstr("morph"),
+                                     HasSubstr("EXT_mesh_gpu_instancing")));
+}
+
+}  // namespace
+}  // namespace halation::gltf_test
