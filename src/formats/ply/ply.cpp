@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/mesh_builder.h"
 #include "formats/ply/vertices.h"
@@ -17,7 +18,7 @@ namespace {
 Table take_table(std::vector<Table>& tables, std::string_view name) {
     const auto found = std::ranges::find_if(
         tables, [&](const Table& table) { return equal_ignoring_case(table.name, name); });
-    return found == tables.end() ? Table{} : std::move(*found);
+    return found == tables.end() ? Table{} : std::exchange(*found, {});
 }
 
 size_t row_holding(const Column& lists, size_t item) {
@@ -193,7 +194,11 @@ void halation::read_ply(Source& source) {
     Mesh mesh = ply::read_vertices(source, ply::take_table(tables, "vertex"));
     ply::Table faces = ply::take_table(tables, "face");
     ply::Table strips = ply::take_table(tables, "tristrips");
-    if (ply::take_table(tables, "edge").rows > 0) source.warn("edges are left out");
+    for (const ply::Table& table : tables) {
+        // Many point clouds carry a "camera", which is the scanner's pose and nothing to draw.
+        if (table.rows > 0 && table.name != "camera")
+            source.warn(fmt::format("element {} is left out", in_quotes(table.name)));
+    }
 
     source.scene.up = header.from_blender ? Axis::z : Axis::y;
     add_object(source, "");
