@@ -133,7 +133,7 @@ private:
         expect("loop");
         for (int corner = 0; corner < 3; ++corner) {
             expect("vertex");
-            corners.push_back(Vec3d{text_.number(), text_.number(), text_.number()});
+            corners.push_back(text_.vector());
         }
         expect_end("endloop");
         expect_end("endfacet");

@@ -3,7 +3,6 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <cmath>
@@ -61,7 +60,8 @@ std::string_view text_of(const std::filesystem::path& file, std::span<const std:
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-    return a.size() == b.size() && (a == b || strncasecmp(a.data(), b.data(), a.size()) == 0);
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; };
+    return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 std::string in_quotes(std::string_view word) {

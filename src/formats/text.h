@@ -1,5 +1,7 @@
 #pragma once
 
+#include <halation/math.h>
+
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -81,6 +83,8 @@ public:
         at_ = stop;
         return value;
     }
+
+    Vec3d vector() { return {number(), number(), number()}; }  // Braces fix the order of the calls.
 
     // These three read parts of a word, such as "7/-2".
     int64_t integer() {

@@ -194,10 +194,11 @@ TEST_F(Obj, ReadsMapsAndTheirOptions) {
         "map_Bump a.png -bm 0.5\nmap_Ke \"b 2.png\"\nmap_Pm a.png\n");
     ASSERT_TRUE(mapped.color_texture && mapped.normal_texture && mapped.emission_texture);
     EXPECT_TRUE(mapped.color == Vec3f(1) && mapped.emission == Vec3f(1) && mapped.metallic == 1);
-    EXPECT_EQ(mapped.color_texture->wrap_v, Wrap::clamp);
+    const Texture texture = mapped.color_texture.value_or(Texture{});
+    EXPECT_EQ(texture.wrap_v, Wrap::clamp);
     EXPECT_EQ(mapped.normal_scale, 0.5f);
     // The file's (1, 0.25) goes to (2.5, 1.25); both are flipped here.
-    EXPECT_EQ(mapped.color_texture->uv_transform * Vec3f(1, 0.75f, 1), Vec2f(2.5f, -0.25f));
+    EXPECT_EQ(texture.uv_transform * Vec3f(1, 0.75f, 1), Vec2f(2.5f, -0.25f));
     EXPECT_EQ(material("Kd 0.8 0.8 0.8\nmap_Kd a.png\n").color, Vec3f(1));
     EXPECT_EQ(material("Kd 1 0.5 0\nmap_Kd a.png\n").color, Vec3f(1, 0.5f, 0));
     EXPECT_EQ(material("Kd 0 0 0\nmap_Kd lost.png\n").color, Material{}.color);

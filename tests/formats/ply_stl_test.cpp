@@ -57,6 +57,18 @@ TEST_F(Ply, ReadsBothByteOrders) {
     }
 }
 
+TEST_F(Ply, FindsBinaryDataAfterAnyKindOfLineEnd) {
+    for (const char* end : {"\n", "\r\n", "\r"}) {
+        std::string file;
+        for (const char* line : {"ply", "format binary_big_endian 1.0", "element vertex 1",
+                                 "property uchar x", "property uchar y", "property uchar z", "end_header"}) {
+            file.append(line).append(end);
+        }
+        const Mesh mesh = read(file + "\n\r\1").meshes.at(0);
+        EXPECT_EQ(mesh.origin + Vec3d(mesh.positions.at(0)), Vec3d(10, 13, 1));
+    }
+}
+
 TEST_F(Ply, ReadsAPointCloudWithEverything) {
     const Scene scene =
         read(ascii + "comment Created in Blender\nelement vertex 1\n" + xyz +
@@ -105,7 +117,10 @@ TEST_F(Ply, GivesEachFaceItsTexture) {
     const Mesh& mesh = scene.meshes.at(1);
     EXPECT_EQ(corner_positions(scene, 1), unit_triangle());
     EXPECT_THAT(at_corners(mesh, mesh.uv_sets.at(0)), ElementsAre(Vec2f(0, 1), Vec2f(1, 1), Vec2f(0, 0)));
-    EXPECT_EQ(scene.images.at(scene.materials[mesh.material].color_texture.value().image).name, "b 2.png");
+    EXPECT_EQ(
+        scene.images.at(scene.materials[mesh.material].color_texture.value_or(Texture{.image = 9}).image)
+            .name,
+        "b 2.png");
 }
 
 TEST_F(Ply, RefusesWithThePlaceAndTheCause) {

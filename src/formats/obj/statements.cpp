@@ -70,7 +70,7 @@ public:
             } else if (keyword == "vt") {
                 read_uv();
             } else if (keyword == "vn") {
-                normals_[seen_.normals++] = Vec3d{text_.number(), text_.number(), text_.number()};
+                normals_[seen_.normals++] = text_.vector();
             } else if (keyword == "p") {
                 while (text_.has_word()) chunk.points.push_back(read_corner().position);
             } else if (is_one_of(keyword, {"o", "g", "usemtl", "mtllib"})) {
@@ -96,7 +96,7 @@ private:
     // "v x y z", then a weight that only curves use, or a colour with or without alpha.
     void read_position() {
         const auto index = uint32_t(seen_.positions++);
-        positions_[index] = Vec3d{text_.number(), text_.number(), text_.number()};
+        positions_[index] = text_.vector();
         if (!text_.has_word()) return;
         const double red = text_.number();
         if (!text_.has_word()) return;

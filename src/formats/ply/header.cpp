@@ -7,9 +7,7 @@
 namespace halation::ply {
 namespace {
 
-// In the order of the enumerations.
-constexpr auto encodings =
-    std::to_array<std::string_view>({"ascii", "binary_little_endian", "binary_big_endian"});
+// In the order of Type's values.
 constexpr auto type_names = std::to_array<std::string_view>(
     {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"});
 constexpr auto sized_type_names = std::to_array<std::string_view>(
@@ -17,9 +15,9 @@ constexpr auto sized_type_names = std::to_array<std::string_view>(
 
 Encoding read_encoding(TextCursor& text) {
     const std::string_view word = TextCursor(text).word();
-    for (size_t i = 0; i < encodings.size(); ++i) {
-        if (equal_ignoring_case(word, encodings[i])) return Encoding(i);
-    }
+    if (equal_ignoring_case(word, "ascii")) return Encoding::ascii;
+    if (equal_ignoring_case(word, "binary_little_endian")) return Encoding::little_endian;
+    if (equal_ignoring_case(word, "binary_big_endian")) return Encoding::big_endian;
     text.fail_expecting("ascii, binary_little_endian or binary_big_endian");
 }
 
@@ -63,20 +61,20 @@ void read_comment(TextCursor& text, Header& header) {
     }
 }
 
-// Binary data may begin with the byte LF, which is no part of the header if its lines end in CR alone.
-std::string_view body_after(const TextCursor& text, bool has_bare_cr) {
-    const std::string_view body = text.unread();
-    const bool took_data = has_bare_cr && std::string_view(body.data() - 2, 2) == "\r\n";
-    return took_data ? std::string_view(body.data() - 1, body.size() + 1) : body;
+// Binary data may begin with the byte LF, which is no part of a header whose lines end in CR alone.
+std::string_view body_after(const TextCursor& text, std::string_view file) {
+    const size_t start = file.size() - text.unread().size();
+    const bool took_data = file.substr(0, start).find('\n') == start - 1;
+    return file.substr(took_data ? start - 1 : start);
 }
 
 }  // namespace
 
 Header parse_header(Source& source) {
-    TextCursor text(source.file(), characters_of(source.bytes()));
+    const std::string_view file = characters_of(source.bytes());
+    TextCursor text(source.file(), file);
     text.next_line();
     if (!equal_ignoring_case(TextCursor(text).word(), "ply")) text.fail_expecting("\"ply\"");
-    const bool has_bare_cr = *std::prev(text.unread().data()) == '\r';
     Header header;
     std::optional<Encoding> encoding;
     while (true) {
@@ -100,7 +98,7 @@ Header parse_header(Source& source) {
     if (!encoding) text.fail("the header has no \"format\" line");
     header.encoding = *encoding;
     header.line_count = text.line_number();
-    header.body = body_after(text, has_bare_cr);
+    header.body = body_after(text, file);
     return header;
 }
 

@@ -39,7 +39,8 @@ void read_indices(const Source& source, const Column& lists, bool are_strips, si
     };
     lists.for_each([&, limit = double(vertex_count)](size_t i, double index) {
         const bool valid = index >= 0 && index < limit && double(uint32_t(index)) == index;
-        if (!valid && !(are_strips && index == -1)) refuse(i, index);
+        const bool restarts = are_strips && index == -1;
+        if (!valid && !restarts) refuse(i, index);
         indices[i] = valid ? uint32_t(index) : restart;
     });
 }
