@@ -55,8 +55,7 @@ Source::Source(const fs::path& file, const LoadOptions& options) : file_(file), 
 
 bool Source::permits(const fs::path& canonical) const {
     return std::ranges::any_of(roots_, [&](const fs::path& root) {
-        return std::mismatch(root.begin(), root.end(), canonical.begin(), canonical.end()).first ==
-               root.end();
+        return std::ranges::mismatch(root, canonical).in1 == root.end();
     });
 }
 
@@ -86,13 +85,13 @@ fs::path Source::locate(std::string_view reference, const fs::path& folder) {
     const fs::path target = fs::weakly_canonical(base / written, error);
     const bool inside = permits(error ? (base / written).lexically_normal() : target);
     if (const auto found = inside ? permitted_file(join_ignoring_case(base, written)) : std::nullopt) {
-        warn(fmt::format("\"{}\" is spelt in another case on disk; using \"{}\"", reference,
+        warn(fmt::format(R"("{}" is spelt in another case on disk; using "{}")", reference,
                          found->lexically_relative(roots_.front()).string()));
         return *found;
     }
     if (absolute) {
         if (const auto found = permitted_file(join_ignoring_case(roots_.front(), written.filename()))) {
-            warn(fmt::format("\"{}\" is an absolute path; using \"{}\" from the model's folder", reference,
+            warn(fmt::format(R"("{}" is an absolute path; using "{}" from the model's folder)", reference,
                              found->filename().string()));
             return *found;
         }

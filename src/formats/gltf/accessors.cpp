@@ -49,7 +49,7 @@ void convert(const Accessor& accessor, const Selection& selection, std::span<Out
         for (int c = 0; c < accessor.components; ++c) {
             Stored stored{};
             std::memcpy(&stored, element + c * sizeof stored, sizeof stored);
-            auto value = Out(stored);
+            auto value = Out(+stored);  // The + makes a number of what C++ takes for a character.
             if constexpr (can_normalize) {
                 // Section 3.11: the most negative integer and the one above it both mean -1.
                 if (accessor.normalized)

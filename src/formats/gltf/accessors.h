@@ -5,7 +5,14 @@
 namespace halation::gltf {
 
 // The values are OpenGL's.
-enum class ComponentType : uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+enum class ComponentType : uint16_t {
+    int8 = 5120,
+    uint8 = 5121,
+    int16 = 5122,
+    uint16 = 5123,
+    uint32 = 5125,
+    float32 = 5126
+};
 
 // A typed array whose elements are all known to lie within their buffer. They may be unaligned.
 struct Accessor {

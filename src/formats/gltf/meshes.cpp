@@ -29,7 +29,7 @@ std::optional<uint32_t> uv_set_of(std::string_view name) {
     return set;
 }
 
-const Accessor& with_components(const Accessor& accessor, int least, int most, const Json& reference) {
+Accessor with_components(const Accessor& accessor, int least, int most, const Json& reference) {
     if (accessor.components < least || accessor.components > most) {
         reference.fail(fmt::format("accessors[{}] must be VEC{}{}", reference.integer(), least,
                                    least == most ? "" : fmt::format(" or VEC{}", most)));
@@ -72,7 +72,8 @@ MeshGroup Meshes::plan_group(const Json& json) {
 
 std::optional<Primitive> Meshes::plan_primitive(const Json& json) {
     document_.warn_of_unread_extensions(json);
-    Primitive primitive{.json = json, .mode = read_mode(json["mode"])};
+    Primitive primitive(json);
+    primitive.mode = read_mode(json["mode"]);
     if (primitive.mode >= Mode::lines && primitive.mode <= Mode::line_strip) {
         document_.source().warn("lines are not supported, and are left out");
         return std::nullopt;

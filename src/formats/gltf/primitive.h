@@ -11,15 +11,17 @@ enum class Mode : uint8_t { points, lines, line_loop, line_strip, triangles, tri
 
 // Where a Mesh's data lies, checked but not yet read. All vertex accessors have the same count.
 struct Primitive {
+    explicit Primitive(Json place) : json(std::move(place)) {}
+
     Json json;
     Mode mode = Mode::triangles;
-    Accessor positions{};
-    std::optional<Accessor> indices{};
-    std::optional<Accessor> normals{};
-    std::optional<Accessor> tangents{};
-    std::optional<Accessor> colors{};
-    std::vector<std::optional<Accessor>> uv_sets{};
-    std::vector<std::pair<std::string_view, Accessor>> custom{};
+    Accessor positions;
+    std::optional<Accessor> indices;
+    std::optional<Accessor> normals;
+    std::optional<Accessor> tangents;
+    std::optional<Accessor> colors;
+    std::vector<std::optional<Accessor>> uv_sets;
+    std::vector<std::pair<std::string_view, Accessor>> custom;
     uint32_t material = 0;
 
     [[nodiscard]] size_t index_count() const { return indices ? indices->count : positions.count; }

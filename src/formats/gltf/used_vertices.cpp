@@ -26,7 +26,7 @@ Selection renumber_by_table(std::span<uint32_t> corners, uint32_t first, size_t 
 Selection renumber_by_sorting(std::span<uint32_t> corners) {
     std::vector<uint32_t> used(corners.begin(), corners.end());
     std::ranges::sort(used);
-    used.erase(std::unique(used.begin(), used.end()), used.end());
+    used.erase(std::ranges::unique(used).begin(), used.end());
     for (uint32_t& corner : corners) corner = uint32_t(std::ranges::lower_bound(used, corner) - used.begin());
     return {used.size(), std::move(used)};
 }
