@@ -15,4 +15,8 @@ struct LoadOptions {
 /// Throws FileError if the file is missing, cut short or malformed.
 [[nodiscard]] Scene load(const std::filesystem::path& file, const LoadOptions& options = {});
 
+/// What Scene::files would be. For a model that cannot be read, those that it named before the fault.
+[[nodiscard]] std::vector<std::filesystem::path> referenced_files(const std::filesystem::path& file,
+                                                                  const LoadOptions& options = {});
+
 }  // namespace halation

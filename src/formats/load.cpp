@@ -62,4 +62,15 @@ Scene load(const std::filesystem::path& file, const LoadOptions& options) {
     return std::move(source.scene);
 }
 
+std::vector<std::filesystem::path> referenced_files(const std::filesystem::path& file,
+                                                    const LoadOptions& options) {
+    std::optional<Source> source;
+    try {
+        format_of(file).read(source.emplace(file, options));
+    } catch (const Error&) {
+        if (!source) return {file};
+    }
+    return std::move(source->scene.files);
+}
+
 }  // namespace halation

@@ -41,6 +41,16 @@ bool is_absolute_anywhere(std::string_view path) {
     return path.starts_with('/') || path.starts_with("file:") || (path.size() > 1 && path[1] == ':');
 }
 
+bool is_file_name(std::string_view text) {
+    return text.size() <= PATH_MAX && text.find('\0') == std::string_view::npos;
+}
+
+std::string with_forward_slashes(std::string_view path) {
+    std::string text(path);
+    std::ranges::replace(text, '\\', '/');
+    return text;
+}
+
 }  // namespace
 
 Source::Source(const fs::path& file, const LoadOptions& options) : file_(file), bytes_(read_file(file)) {
@@ -67,11 +77,10 @@ std::optional<fs::path> Source::permitted_file(const fs::path& path) const {
 }
 
 fs::path Source::locate(std::string_view reference, const fs::path& folder) {
-    if (reference.size() > PATH_MAX || reference.find('\0') != std::string_view::npos) {
+    if (!is_file_name(reference)) {
         throw Error(fmt::format("\"{}\" is not a file name", reference.substr(0, 80)));
     }
-    std::string text(reference);
-    std::ranges::replace(text, '\\', '/');
+    const std::string text = with_forward_slashes(reference);
     const bool absolute = is_absolute_anywhere(text);
     if (!absolute && text.find("://") != std::string::npos) {
         throw Error(fmt::format("\"{}\" is a URL, and models are never read from the network", reference));
@@ -101,13 +110,26 @@ fs::path Source::locate(std::string_view reference, const fs::path& folder) {
                             reference));
 }
 
+void Source::add_file(const fs::path& file) {
+    if (assets_.insert(file).second) scene.files.push_back(file);
+}
+
 fs::path Source::find_asset(std::string_view reference, const fs::path& folder) {
     fs::path asset = locate(reference, folder);
-    if (assets_.insert(asset).second) scene.files.push_back(asset);
+    add_file(asset);
     return asset;
 }
 
+void Source::mention(std::string_view reference, const fs::path& folder) {
+    if (!is_file_name(reference)) return;
+    const fs::path written = with_forward_slashes(reference);
+    const fs::path base = fs::absolute(folder / ".");
+    const fs::path relative = is_absolute_anywhere(written.native()) ? written.filename() : written;
+    add_file(permitted_file(join_ignoring_case(base, relative)).value_or(base / relative));
+}
+
 std::optional<uint32_t> Source::add_image(std::string_view reference, const fs::path& folder) {
+    mention(reference, folder);
     try {
         const fs::path asset = find_asset(reference, folder);
         if (!images_.contains(asset)) {

@@ -26,6 +26,10 @@ public:
     // Throws Error with the cause alone if there is none, or if it lies outside the permitted folders.
     std::filesystem::path find_asset(std::string_view reference, const std::filesystem::path& folder);
 
+    // Adds to scene.files a file that is named but may go unread or be missing, so that no output takes its
+    // place.
+    void mention(std::string_view reference, const std::filesystem::path& folder);
+
     // Reads an image file into scene.images, once. If it cannot, warns and returns nothing.
     std::optional<uint32_t> add_image(std::string_view reference, const std::filesystem::path& folder);
 
@@ -38,6 +42,7 @@ private:
     [[nodiscard]] bool permits(const std::filesystem::path& canonical) const;
     [[nodiscard]] std::optional<std::filesystem::path> permitted_file(
         const std::filesystem::path& path) const;
+    void add_file(const std::filesystem::path& file);
     std::filesystem::path locate(std::string_view reference, const std::filesystem::path& folder);
 
     std::filesystem::path file_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/gltf/uri.h"
+
 namespace halation::gltf {
 namespace {
 
@@ -76,6 +78,11 @@ Document::Document(Source& source)
       json_(source.file(), container_.json, container_.json_offset),
       allowance_(free_allowance) {
     check_version(root()["asset"]);
+    for (const Json& image : root()["images"].items()) {
+        const Json uri = image["uri"];
+        if (uri && !is_data_uri(uri))
+            source.mention(percent_decoded(uri.text()), source.file().parent_path());
+    }
     check_required_extensions(root()["extensionsRequired"]);
     warn_of_unread_extensions(root());
     earn(source.bytes().size());

@@ -100,6 +100,12 @@ Map read_map(TextCursor& text) {
     return map;
 }
 
+bool names_a_file(std::string_view keyword) {
+    const auto is = [&](std::string_view other) { return equal_ignoring_case(keyword, other); };
+    return equal_ignoring_case(keyword.substr(0, 4), "map_") || is("bump") || is("norm") || is("disp") ||
+           is("decal") || is("refl");
+}
+
 void read_property(std::string_view keyword, TextCursor& text, MtlMaterial& material) {
     const auto read_any = [&](const auto& fields, const auto& read) {
         for (const auto& field : fields) {
@@ -127,6 +133,8 @@ void parse_mtl(Source& source, const std::filesystem::path& file, MtlLibrary& li
             if (equal_ignoring_case(keyword, "newmtl")) {
                 material = &(library[std::string(text.rest())] = blank);
             } else if (material != nullptr) {
+                if (TextCursor ahead = text; names_a_file(keyword))
+                    source.mention(read_map(ahead).file, blank.folder);
                 read_property(keyword, text, *material);
             }
         } catch (const FileError& error) {
