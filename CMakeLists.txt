@@ -19,12 +19,16 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-fno-math-
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
 
 include(cmake/floors.cmake)
+include(cmake/kernels.cmake)
 
-foreach(floor core color image geometry scene formats)
+foreach(floor core color image geometry scene formats animate stage raster render jobs)
   add_subdirectory(src/${floor})
 endforeach()
+add_subdirectory(tools)
+add_subdirectory(apps/cli)
 
 if(HALATION_TESTS)
   enable_testing()

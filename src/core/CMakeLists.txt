@@ -1,3 +1,2 @@
-find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 halation_floor(core fmt::fmt glm::glm TBB::tbb)

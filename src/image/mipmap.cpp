@@ -38,7 +38,8 @@ std::array<float, 3> shares(int i, int source_size) {
 
 // Channel by channel, in plain loops that the compiler vectorises.
 template <TexelFormat Format>
-void halve_row(const uint32_t* source, const Level& from, int y, uint32_t* row, int width, std::vector<float>& sums) {
+void halve_row(const uint32_t* source, const Level& from, int y, uint32_t* row, int width,
+               std::vector<float>& sums) {
     constexpr bool squared = Format == TexelFormat::color;
     const int source_width = int(from.width);
     const auto vertical = shares(y, int(from.height));
@@ -69,12 +70,14 @@ void encode_colors(const Rgba8* pixels, uint32_t* row, int width) {
         for (int c = 0; c < 3; ++c) {
             const Channel channel = channels<TexelFormat::color>[c];
             for (int byte = 0; byte < 256; ++byte) {
-                words[c][byte] = std::lround(std::sqrt(srgb_to_linear(byte / 255.0)) * channel.max) << channel.shift;
+                words[c][byte] = std::lround(std::sqrt(srgb_to_linear(byte / 255.0)) * channel.max)
+                                 << channel.shift;
             }
         }
         return words;
     }();
-    for (int x = 0; x < width; ++x) row[x] = table[0][pixels[x].r] | table[1][pixels[x].g] | table[2][pixels[x].b];
+    for (int x = 0; x < width; ++x)
+        row[x] = table[0][pixels[x].r] | table[1][pixels[x].g] | table[2][pixels[x].b];
 }
 
 template <TexelFormat Format>
@@ -103,7 +106,9 @@ void fill_level(Mipmap& mipmap, size_t index, const ColorImage& image) {
 }  // namespace
 
 size_t add_level(std::vector<Level>& levels, int width, int height) {
-    const auto end = [](const Level& level) { return level.first_texel + level.row_length * (int(level.height) + 1); };
+    const auto end = [](const Level& level) {
+        return level.first_texel + level.row_length * (int(level.height) + 1);
+    };
     levels.push_back({float(width), float(height), levels.empty() ? 0 : end(levels.back()), width + 1});
     return end(levels.back());
 }
@@ -115,7 +120,8 @@ Mipmap make_mipmap(const ColorImage& image, TexelFormat format) {
         texel_count = add_level(mipmap.levels, std::max(width, 1), std::max(height, 1));
     }
     mipmap.texels = Buffer<uint32_t>(texel_count);
-    const auto fill = format == TexelFormat::color ? fill_level<TexelFormat::color> : fill_level<TexelFormat::data>;
+    const auto fill =
+        format == TexelFormat::color ? fill_level<TexelFormat::color> : fill_level<TexelFormat::data>;
     for (size_t level = 0; level < mipmap.levels.size(); ++level) fill(mipmap, level, image);
     return mipmap;
 }

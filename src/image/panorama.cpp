@@ -61,11 +61,13 @@ void resample(const Grid& source, const Grid& target) {
 }
 
 // Convolves with the GGX lobe as seen head-on (Karis 2013, "Real Shading in Unreal Engine 4"). It is summed
-// rather than sampled, so a sun leaves no blotches; turning about the pole keeps the weights, so a row shares them.
+// rather than sampled, so a sun leaves no blotches; turning about the pole keeps the weights, so a row shares
+// them.
 void blur(const Grid& grid, double roughness) {
     const int width = grid.width;
     const auto alpha2 = float(std::pow(roughness, 4));
-    std::vector<Vec4f> twice(size_t(2) * width * grid.height);  // Each row twice over, so that no index wraps.
+    std::vector<Vec4f> twice(size_t(2) * width *
+                             grid.height);  // Each row twice over, so that no index wraps.
     for (int y = 0; y < grid.height; ++y) {
         for (int x = 0; x < 2 * width; ++x) twice[size_t(2) * width * y + x] = grid.row(y)[x % width];
     }

@@ -1,0 +1,11 @@
+# Run with cmake -P. Merges OBJECTS into SEALED, and hides every symbol but TABLE. See kernels.cmake.
+set(merged ${SEALED}.merged)
+execute_process(COMMAND ${LD} -r --force-group-allocation -o ${merged} ${OBJECTS} COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${NM} -f sysv ${merged} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+if(symbols MATCHES "_GLOBAL__sub_I_[^ |]*")
+  message(FATAL_ERROR "${CMAKE_MATCH_0} would run at start-up, before the processor has been checked")
+endif()
+if(symbols MATCHES "\n(_Z[^ |]*)[^\n]* [VWu] [^\n]*\\|\\.t?(bss|data)\\._Z")
+  message(FATAL_ERROR "the mutable inline variable ${CMAKE_MATCH_1} would get a copy for each instruction set")
+endif()
+execute_process(COMMAND ${OBJCOPY} --keep-global-symbol=${TABLE} ${merged} ${SEALED} COMMAND_ERROR_IS_FATAL ANY)

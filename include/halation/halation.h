@@ -1,0 +1,10 @@
+#pragma once
+
+#include <halation/error.h>
+#include <halation/image.h>
+#include <halation/info.h>
+#include <halation/job.h>
+#include <halation/load.h>
+#include <halation/render.h>
+#include <halation/scene.h>
+#include <halation/transform.h>

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <halation/scene.h>
+
+namespace halation {
+
+struct ObjectInfo {
+    std::string name;
+    int id = 0;
+    uint64_t triangles = 0;
+    Box3d bounds;
+};
+
+/// Counts include every instance. Bounds are exact, posed, and in the file's coordinates.
+struct SceneInfo {
+    uint64_t triangles = 0;
+    uint64_t points = 0;
+    Box3d bounds;
+    std::vector<ObjectInfo> objects;
+    std::vector<std::string> attributes;  ///< The names of the custom vertex attributes.
+};
+
+/// Throws std::invalid_argument for a scene that makes no sense.
+[[nodiscard]] SceneInfo info(const Scene& scene);
+
+/// As the `up` option spells it.
+[[nodiscard]] std::string name_of(Axis axis);
+
+}  // namespace halation

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <halation/image.h>
+#include <halation/scene.h>
+#include <halation/tone.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+
+namespace halation {
+
+enum class Renderer : uint8_t { raster };
+enum class NamedView : uint8_t { iso, front, back, left, right, top, bottom };
+enum class Sky : uint8_t { studio, none };
+enum class Background : uint8_t { transparent, env };
+enum class Exposure : uint8_t { automatic };
+enum class Antialiasing : uint8_t { msaa, none };
+enum class Shadows : uint8_t { off };
+
+struct Size {
+    int width, height;
+};
+
+/// Each member is the command-line flag of the same name. docs/options.md says what they mean.
+struct RenderOptions {
+    Renderer renderer = Renderer::raster;
+    Size size{1024, 1024};
+
+    std::optional<std::string> camera;
+    std::optional<NamedView> view;
+    bool ortho = false;
+    std::optional<Vec3d> eye;
+    std::optional<Vec3d> target;
+    std::optional<double> fov;
+    std::optional<Axis> up;
+
+    std::variant<Sky, Vec3d, std::filesystem::path> env = Sky::studio;
+    std::variant<Background, Rgba8> background = Background::transparent;
+    std::optional<std::variant<Exposure, double>> exposure;
+    Tonemap tonemap = Tonemap::neutral;
+    Antialiasing aa = Antialiasing::msaa;
+    Shadows shadows = Shadows::off;
+
+    int threads = 0;
+    int repeat = 1;
+};
+
+/// What a front needs to offer an option, by name and as text.
+struct OptionInfo {
+    std::string group;
+    std::string name;
+    std::string syntax;  ///< As "N|WxH"; empty for a switch, whose text is "true" or "false".
+    std::string help;    ///< With the default and the range.
+    /// Throws std::invalid_argument if the text does not fit `syntax`.
+    std::function<void(RenderOptions&, std::string_view)> set;
+};
+
+[[nodiscard]] std::vector<OptionInfo> describe_options();
+
+/// Throws std::invalid_argument, naming the option, if one is out of range or two contradict each other.
+void check(const RenderOptions& options);
+
+}  // namespace halation

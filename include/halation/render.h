@@ -1,0 +1,33 @@
+#pragma once
+
+#include <halation/image.h>
+#include <halation/options.h>
+#include <halation/scene.h>
+
+namespace halation {
+
+/// Which of a frame's two images to fill.
+enum class Pixels : uint8_t { color, linear, both };
+
+/// In milliseconds.
+struct Timings {
+    double load = 0, prepare = 0, render = 0, write = 0;
+};
+
+struct Frame {
+    ColorImage color;     ///< Exposed and tone mapped.
+    LinearImage linear;   ///< Exposed only.
+    double exposure = 0;  ///< In stops, as given or as metered.
+    bool blank = false;   ///< Nothing of the scene shows.
+    std::vector<std::string>
+        warnings;  ///< What was left out in drawing. The reader's are in Scene::warnings.
+    Timings ms;
+};
+
+/// Draws a scene. On one build and processor, the result has the same bits at any thread count.
+/// Throws std::invalid_argument for a scene or options that make no sense, and Error for what cannot be done
+/// with them, such as a camera that the scene lacks or an environment file that is not there.
+[[nodiscard]] Frame render(const Scene& scene, const RenderOptions& options = {},
+                           Pixels pixels = Pixels::color);
+
+}  // namespace halation

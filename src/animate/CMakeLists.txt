@@ -1,0 +1,1 @@
+halation_floor(animate halation_scene)

@@ -1,0 +1,78 @@
+#pragma once
+
+// Kernels are written once over `Float`, `Int` and `Mask`, which hold `lane_count` values each: one on a GPU
+// and in plain C++, up to 16 with SIMD. The build compiles them once per instruction set, and names the
+// namespace for each in HALATION_TARGET. core/lanes_scalar.h is the vocabulary, and says what each word
+// means.
+
+#if defined(__CUDACC__)
+#define HALATION_INLINE __host__ __device__ __forceinline__
+#elif defined(NDEBUG)
+#define HALATION_INLINE inline __attribute__((always_inline))
+#else
+#define HALATION_INLINE inline
+#endif
+
+#ifndef HALATION_TARGET
+#define HALATION_TARGET scalar
+#endif
+
+#ifdef HALATION_SIMD
+#include "core/lanes_simd.h"
+#else
+#include "core/lanes_scalar.h"
+#endif
+
+namespace halation::HALATION_TARGET {
+
+inline constexpr float pi = 3.14159265358979f;
+
+// NaN comes out as `low`, so the result is safe to turn into an index.
+HALATION_INLINE Float clamp(Float x, Float low, Float high) { return min(max(x, low), high); }
+HALATION_INLINE Float saturate(Float x) { return clamp(x, 0.f, 1.f); }
+HALATION_INLINE Float square(Float x) { return x * x; }
+HALATION_INLINE Float mix(Float a, Float b, Float t) { return a + (b - a) * t; }
+
+HALATION_INLINE bool same_in_all_lanes(Int x) { return all(x == first_lane(x)); }
+
+// Within 0.008, and exact at powers of two: the exponent, plus a parabola through the mantissa.
+HALATION_INLINE Float rough_log2(Float x) {
+    const Float mantissa = to_float(bits_of(x) & 0x7fffff) * 0x1p-23f;
+    return to_float(bits_of(x)) * 0x1p-23f - 127.f + 0.346f * mantissa * (1.f - mantissa);
+}
+
+// atan2(y, x) / 2 pi, within 2e-6. The polynomial is a minimax fit on the first octant.
+HALATION_INLINE Float atan2_turns(Float y, Float x) {
+    const Float ratio = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-30f);
+    const Float r2 = square(ratio);
+    Float turns = ratio * (0.15913367f +
+                           r2 * (-0.05256959f + r2 * (0.02867303f + r2 * (-0.01355272f + r2 * 0.00331743f))));
+    turns = select(abs(y) > abs(x), 0.25f - turns, turns);
+    turns = select(x < 0.f, 0.5f - turns, turns);
+    return select(y < 0.f, -turns, turns);
+}
+
+// Like Gather, for when all lanes want the same four words.
+class Broadcast {
+public:
+    HALATION_INLINE explicit Broadcast(Int word) : word_(first_lane(word)) {}
+
+    template <class Word>
+    [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {
+        static_assert(sizeof(Word) == sizeof(float));
+        float words[4];
+        memcpy(words, base + word_, sizeof words);
+        return {words[0], words[1], words[2], words[3]};
+    }
+
+private:
+    int32_t word_;
+};
+
+// The four words from base[word] on, for tables in which neighbouring lanes usually agree.
+template <class Word>
+HALATION_INLINE Float4 look_up(const Word* base, Int word) {
+    return same_in_all_lanes(word) ? Broadcast(word)(base) : Gather(word)(base);
+}
+
+}  // namespace halation::HALATION_TARGET

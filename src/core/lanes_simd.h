@@ -1,0 +1,178 @@
+#pragma once
+
+// The vocabulary of core/lanes_scalar.h on Highway's static target. Include core/lanes.h rather than this.
+#include <hwy/highway.h>
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#ifdef HALATION_HIGHWAY_TARGET
+static_assert(HWY_STATIC_TARGET == HALATION_HIGHWAY_TARGET, "the compiler flags select another target");
+#endif
+
+namespace halation::HALATION_TARGET {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using FloatTag = hn::CappedTag<float, 16>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+inline constexpr int lane_count = hn::MaxLanes(FloatTag());
+static_assert(lane_count >= 4);
+
+struct Mask {
+    hn::Mask<FloatTag> raw;
+
+    friend HALATION_INLINE Mask operator&&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+    friend HALATION_INLINE Mask operator||(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
+    friend HALATION_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
+};
+
+template <class T>
+struct Lanes {
+    using Tag = hn::Rebind<T, FloatTag>;
+    hn::Vec<Tag> raw;
+
+    Lanes() = default;
+    HALATION_INLINE Lanes(hn::Vec<Tag> vector) : raw(vector) {}
+    template <std::same_as<T> Scalar>
+    HALATION_INLINE Lanes(Scalar value) : raw(hn::Set(Tag(), value)) {}
+
+    friend HALATION_INLINE Lanes operator+(Lanes a, Lanes b) { return hn::Add(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes operator-(Lanes a, Lanes b) { return hn::Sub(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes operator*(Lanes a, Lanes b) { return hn::Mul(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes operator/(Lanes a, Lanes b) { return hn::Div(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes operator&(Lanes a, Lanes b) { return hn::And(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes operator|(Lanes a, Lanes b) { return hn::Or(a.raw, b.raw); }
+    HALATION_INLINE Lanes operator-() const { return hn::Neg(raw); }
+    HALATION_INLINE Lanes operator<<(int bits) const { return hn::ShiftLeftSame(raw, bits); }
+    HALATION_INLINE Lanes operator>>(int bits) const { return hn::ShiftRightSame(raw, bits); }
+    HALATION_INLINE Lanes& operator+=(Lanes b) { return *this = *this + b; }
+    HALATION_INLINE Lanes& operator-=(Lanes b) { return *this = *this - b; }
+    HALATION_INLINE Lanes& operator*=(Lanes b) { return *this = *this * b; }
+
+    friend HALATION_INLINE Mask operator<(Lanes a, Lanes b) {
+        return {hn::RebindMask(FloatTag(), hn::Lt(a.raw, b.raw))};
+    }
+    friend HALATION_INLINE Mask operator==(Lanes a, Lanes b) {
+        return {hn::RebindMask(FloatTag(), hn::Eq(a.raw, b.raw))};
+    }
+    friend HALATION_INLINE Mask operator!=(Lanes a, Lanes b) {
+        return {hn::RebindMask(FloatTag(), hn::Ne(a.raw, b.raw))};
+    }
+    friend HALATION_INLINE Mask operator>(Lanes a, Lanes b) { return b < a; }
+    friend HALATION_INLINE Mask operator>=(Lanes a, Lanes b) { return b <= a; }
+    friend HALATION_INLINE Mask operator<=(Lanes a, Lanes b) {
+        if constexpr (std::is_integral_v<T>) {
+            return !(b < a);
+        } else {
+            return {hn::Le(a.raw, b.raw)};
+        }
+    }
+
+    friend HALATION_INLINE Lanes min(Lanes a, Lanes b) { return hn::Min(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes max(Lanes a, Lanes b) { return hn::Max(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes select(Mask mask, Lanes yes, Lanes no) {
+        return hn::IfThenElse(hn::RebindMask(Tag(), mask.raw), yes.raw, no.raw);
+    }
+    friend HALATION_INLINE void store(Lanes x, T* to) { hn::StoreU(x.raw, Tag(), to); }
+    // Not CompressStore, whose memory form is very slow on some processors.
+    friend HALATION_INLINE int store_chosen(Mask chosen, Lanes x, T* to) {
+        hn::StoreU(hn::Compress(x.raw, hn::RebindMask(Tag(), chosen.raw)), Tag(), to);
+        return int(hn::CountTrue(FloatTag(), chosen.raw));
+    }
+};
+
+using Float = Lanes<float>;
+using Int = Lanes<int32_t>;
+
+struct Float4 {
+    Float x, y, z, w;
+};
+
+HALATION_INLINE Float abs(Float x) { return hn::Abs(x.raw); }
+HALATION_INLINE Float floor(Float x) { return hn::Floor(x.raw); }
+HALATION_INLINE Float sqrt(Float x) { return hn::Sqrt(x.raw); }
+
+// One step of Newton's method doubles the good bits of an estimate.
+HALATION_INLINE Float refine_rsqrt(Float x, Float estimate) {
+    return estimate * (1.5f - 0.5f * x * estimate * estimate);
+}
+#if HWY_ARCH_X86
+HALATION_INLINE Float fast_rsqrt(Float x) { return hn::ApproximateReciprocalSqrt(x.raw); }
+HALATION_INLINE Float fast_reciprocal(Float x) { return hn::ApproximateReciprocal(x.raw); }
+#else  // Other processors' estimates have only 8 good bits.
+HALATION_INLINE Float fast_rsqrt(Float x) { return refine_rsqrt(x, hn::ApproximateReciprocalSqrt(x.raw)); }
+HALATION_INLINE Float fast_reciprocal(Float x) { return 1.f / x; }
+#endif
+HALATION_INLINE Float rsqrt(Float x) { return refine_rsqrt(x, fast_rsqrt(x)); }
+
+HALATION_INLINE Int to_int(Float x) { return hn::ConvertTo(IntTag(), x.raw); }
+HALATION_INLINE Int round_to_int(Float x) { return hn::NearestInt(x.raw); }
+HALATION_INLINE Float to_float(Int x) { return hn::ConvertTo(FloatTag(), x.raw); }
+HALATION_INLINE Int bits_of(Float x) { return hn::BitCast(IntTag(), x.raw); }
+HALATION_INLINE Float float_from_bits(Int bits) { return hn::BitCast(FloatTag(), bits.raw); }
+
+HALATION_INLINE bool any(Mask mask) { return !hn::AllFalse(FloatTag(), mask.raw); }
+HALATION_INLINE bool all(Mask mask) { return hn::AllTrue(FloatTag(), mask.raw); }
+HALATION_INLINE unsigned lane_bits(Mask mask) {
+    uint8_t bytes[8] = {};
+    hn::StoreMaskBits(FloatTag(), mask.raw, bytes);
+    return bytes[0] | unsigned(bytes[1]) << 8;
+}
+HALATION_INLINE int32_t first_lane(Int x) { return hn::GetLane(x.raw); }
+HALATION_INLINE int32_t max_of_lanes(Int x) { return hn::GetLane(hn::MaxOfLanes(IntTag(), x.raw)); }
+
+HALATION_INLINE Float load(const float* from) { return hn::LoadU(FloatTag(), from); }
+HALATION_INLINE Int load(const int32_t* from) { return hn::LoadU(IntTag(), from); }
+HALATION_INLINE Int load(const uint8_t* from) {
+    return hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<uint8_t, IntTag>(), from));
+}
+HALATION_INLINE void store_interleaved(const Float4& values, float* to) {
+    hn::StoreInterleaved4(values.x.raw, values.y.raw, values.z.raw, values.w.raw, FloatTag(), to);
+}
+HALATION_INLINE Int lane_index() {
+    static constexpr int32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(indices);
+}
+
+// One 16-byte load per lane and a transpose: several times faster than four gather instructions.
+class Gather {
+public:
+    Gather() = default;
+    HALATION_INLINE explicit Gather(Int word) {
+        store(word, words_);
+        asm(""
+            : "+m"(words_));  // Reloading the lanes from memory is quicker than extracting them one by one.
+    }
+
+    template <class Word>
+    [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {
+        static_assert(sizeof(Word) == sizeof(float));
+        const auto* floats = reinterpret_cast<const float*>(base);
+        const FloatTag tag;
+        const auto a = every_fourth(tag, floats, 0), b = every_fourth(tag, floats, 1);
+        const auto c = every_fourth(tag, floats, 2), d = every_fourth(tag, floats, 3);
+        const auto ac_xy = hn::InterleaveLower(tag, a, c), ac_zw = hn::InterleaveUpper(tag, a, c);
+        const auto bd_xy = hn::InterleaveLower(tag, b, d), bd_zw = hn::InterleaveUpper(tag, b, d);
+        return {hn::InterleaveLower(tag, ac_xy, bd_xy), hn::InterleaveUpper(tag, ac_xy, bd_xy),
+                hn::InterleaveLower(tag, ac_zw, bd_zw), hn::InterleaveUpper(tag, ac_zw, bd_zw)};
+    }
+
+private:
+    // The words of lanes `lane`, `lane` + 4, and so on, one after another.
+    template <class Tag>
+    [[nodiscard]] HALATION_INLINE hn::Vec<Tag> every_fourth(Tag tag, const float* base, int lane) const {
+        constexpr int width = hn::MaxLanes(Tag());
+        if constexpr (width == 4) {
+            return hn::LoadU(tag, base + uint32_t(words_[lane]));
+        } else {
+            const hn::Half<Tag> half;
+            return hn::Combine(tag, every_fourth(half, base, lane + width / 2),
+                               every_fourth(half, base, lane));
+        }
+    }
+
+    alignas(Int) int32_t words_[lane_count];
+};
+
+}  // namespace halation::HALATION_TARGET

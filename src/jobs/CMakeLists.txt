@@ -1,0 +1,2 @@
+halation_floor(jobs halation_render halation_formats)
+add_library(halation::halation ALIAS halation_jobs)

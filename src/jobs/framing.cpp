@@ -1,0 +1,162 @@
+#include "jobs/framing.h"
+
+#include <halation/error.h>
+#include <halation/transform.h>
+
+#include "jobs/option_text.h"
+
+namespace halation {
+namespace {
+
+constexpr double default_fov = 30;
+constexpr double fill = 0.92;  // The share of the picture's width or height that a framed model takes.
+
+// In degrees: round from the front towards the right, and above the horizon.
+Vec2d view_angles(std::optional<NamedView> view) {
+    const double isometric = glm::degrees(std::atan(std::sqrt(0.5)));
+    const std::array<Vec2d, 7> named{
+        {{45, isometric}, {0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}}};
+    return view ? named.at(size_t(*view)) : Vec2d(30, 20);
+}
+
+Mat3d view_axes(std::optional<NamedView> view, Axis up) {
+    const Vec2d angles = glm::radians(view_angles(view));
+    return upright(up) * Mat3d(rotation({0, 1, 0}, angles.x) * rotation({1, 0, 0}, -angles.y));
+}
+
+double tangent_of_half(double degrees) { return std::tan(glm::radians(degrees) / 2); }
+
+// Scales every tolerance, so that a model of any size is framed alike.
+double diameter(const Stage& stage) {
+    const double diagonal = stage.bounds.empty() ? 0 : length(stage.bounds.size());
+    return diagonal > 0 ? diagonal : 1;
+}
+
+// Four planes that lean in by `slopes`, as the sides of a frustum do, pushed up against the model.
+struct Fit {
+    Vec2d center;     // Along the camera's X and Y.
+    Vec2d half_size;  // Where the camera's Z is 0.
+
+    // If `fixed_center` is given, the planes are placed evenly about it.
+    Fit(const Stage& stage, const Mat3d& axes, const Vec2d& slopes,
+        const std::optional<Vec3d>& fixed_center) {
+        const Vec3d lean_x = axes[2] * slopes.x, lean_y = axes[2] * slopes.y;
+        const Vec4d sides =
+            stage.instances.empty()
+                ? Vec4d(1)
+                : reach(stage, {lean_x + axes[0], lean_y + axes[1], lean_x - axes[0], lean_y - axes[1]});
+        const Vec2d high(sides.x, sides.y), low(-sides.z, -sides.w);
+        center = fixed_center ? Vec2d(*fixed_center * axes) : (high + low) / 2.0;
+        half_size = max(high - center, center - low) + 1e-4 * diameter(stage);
+    }
+};
+
+// The nearest place from which a camera with these axes sees every vertex.
+Vec3d framing_eye(const Stage& stage, const Mat3d& axes, Vec2d slopes, const std::optional<Vec3d>& target) {
+    Fit fit(stage, axes, slopes, target);
+    const Vec2d distances = fit.half_size / slopes;
+    const double distance = std::max(distances.x, distances.y);
+    // One pair of planes has room to spare. Closing it in on the model centres the model in that direction
+    // too.
+    for (int step = 0; step < 2 && !target && distance > 0; ++step) {
+        slopes = max(fit.half_size / distance, 0.0);
+        fit = Fit(stage, axes, slopes, target);
+    }
+    return axes * Vec3d(fit.center, distance);
+}
+
+void place_by_options(const Stage& stage, const RenderOptions& options, Axis up, View& view) {
+    const Vec2d shape(double(view.width) / view.height, 1);
+    std::optional<Vec3d> target;
+    if (options.target) target = *options.target - stage.origin;
+    Vec3d eye(0);
+    Mat3d axes = view_axes(options.view, up);
+    if (options.eye) {
+        eye = *options.eye - stage.origin;
+        // From the very middle of the model, with no target, the default direction serves.
+        if (const Vec3d aim = target.value_or(Vec3d(0)); aim != eye) {
+            const Mat3d frame = upright(up);
+            axes = frame * Mat3d(look_at(eye * frame, aim * frame, {0, 1, 0}));
+        }
+        target = eye;
+    }
+
+    view.orthographic = options.ortho;
+    if (options.ortho) {
+        const Fit fit(stage, axes, Vec2d(0), target);
+        view.half_height = std::max(fit.half_size.x / shape.x, fit.half_size.y) / fill;
+        if (!options.eye) eye = axes * Vec3d(fit.center, diameter(stage));
+    } else {
+        view.half_height = tangent_of_half(options.fov.value_or(default_fov));
+        if (!options.eye) eye = framing_eye(stage, axes, shape * (view.half_height * fill), target);
+    }
+    view.camera_to_stage = basis(axes[0], axes[1], axes[2], eye);
+}
+
+const Camera* find_camera(const Scene& scene, const RenderOptions& options) {
+    if (!options.camera) {
+        const bool placed_by_options = options.view || options.ortho || options.eye || options.target;
+        return placed_by_options || scene.cameras.empty() ? nullptr : scene.cameras.data();
+    }
+    if (options.camera == "auto") return nullptr;
+    const auto index = Text<int>::read(*options.camera);
+    if (index && *index >= 0 && size_t(*index) < scene.cameras.size()) return &scene.cameras[*index];
+    const auto named = std::ranges::find(scene.cameras, *options.camera, &Camera::name);
+    if (named != scene.cameras.end()) return &*named;
+
+    std::string known = "auto";
+    for (size_t i = 0; i < std::min<size_t>(scene.cameras.size(), 20); ++i) {
+        known += scene.cameras[i].name.empty() ? fmt::format(", {}", i)
+                                               : fmt::format(", {} ({})", i, scene.cameras[i].name);
+    }
+    throw Error(fmt::format("there is no camera '{}'; the choices are {}", *options.camera, known));
+}
+
+// A camera ignores its node's scale.
+void place_at(const Camera& camera, const Mat4d& to_stage, const RenderOptions& options, View& view) {
+    if (camera.orthographic && options.fov)
+        throw Error("the file's camera is orthographic, so it has no fov; try camera auto");
+    const Vec3d backward = to_stage[2];
+    if (backward == Vec3d(0)) throw Error("the file's camera is scaled to nothing; try camera auto");
+    view.camera_to_stage = translation(to_stage[3]) * look_at(Vec3d(0), -backward, to_stage[1]);
+    view.orthographic = camera.orthographic;
+    view.half_height =
+        camera.orthographic ? camera.height / 2 : tangent_of_half(options.fov.value_or(camera.fov));
+    view.near = camera.near;
+    view.far = camera.far;
+}
+
+// Brings the near and far planes close to the model, where depth is most precise.
+void tighten_planes(const Stage& stage, View& view) {
+    const Box3d seen =
+        transform_box(inverse(view.camera_to_stage) * translation(-stage.origin), stage.bounds);
+    const double size = diameter(stage), nearest = seen.empty() ? 0 : -seen.max.z;
+    const double margin = 1e-3 * std::max(size, std::abs(nearest));
+    view.near = std::max({view.near, nearest - margin, view.orthographic ? 0 : 1e-6 * size});
+    if (view.orthographic) view.far = std::min(view.far, view.near + 4 * (size + margin));
+    view.far = std::max(view.far, view.near * (1 + 1e-9) + 1e-9 * size);
+}
+
+}  // namespace
+
+Mat3d upright(Axis up) {
+    const Vec3d x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
+    const std::array<Mat3d, 6> frames{
+        {{-y, x, z}, {x, y, z}, {x, z, -y}, {y, -x, z}, {-x, -y, z}, {x, -z, y}}};
+    return frames.at(size_t(up));
+}
+
+View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
+    View view{.far = std::numeric_limits<double>::infinity(),
+              .width = options.size.width,
+              .height = options.size.height};
+    if (const Camera* camera = find_camera(scene, options)) {
+        place_at(*camera, translation(-stage.origin) * pose.node_to_world[camera->node], options, view);
+    } else {
+        place_by_options(stage, options, options.up.value_or(scene.up), view);
+    }
+    tighten_planes(stage, view);
+    return view;
+}
+
+}  // namespace halation

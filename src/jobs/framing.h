@@ -1,0 +1,18 @@
+#pragma once
+
+#include <halation/options.h>
+
+#include "stage/stage.h"
+#include "stage/view.h"
+
+namespace halation {
+
+// The rotation that takes +Y to `up`. For +Z it takes the front, +Z, to -Y, as CAD programs have it.
+[[nodiscard]] Mat3d upright(Axis up);
+
+// The camera that the options ask for: one of the scene's, one placed by hand, or one that frames the stage.
+// Throws Error if the scene has no such camera.
+[[nodiscard]] View choose_view(const Scene& scene, const Pose& pose, const Stage& stage,
+                               const RenderOptions& options);
+
+}  // namespace halation

@@ -1,0 +1,140 @@
+#pragma once
+
+// How each type of option is written. Text<T> has the syntax of a T, and reads and prints one.
+#include <halation/options.h>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace halation {
+
+// Each enumeration's names, in the order of its values.
+constexpr auto names(Renderer) { return std::array{"raster"}; }
+constexpr auto names(NamedView) {
+    return std::array{"iso", "front", "back", "left", "right", "top", "bottom"};
+}
+constexpr auto names(Axis) { return std::array{"x", "y", "z", "-x", "-y", "-z"}; }
+constexpr auto names(Sky) { return std::array{"studio", "none"}; }
+constexpr auto names(Background) { return std::array{"transparent", "env"}; }
+constexpr auto names(Exposure) { return std::array{"auto"}; }
+constexpr auto names(Tonemap) { return std::array{"neutral", "aces", "none"}; }
+constexpr auto names(Antialiasing) { return std::array{"msaa", "none"}; }
+constexpr auto names(Shadows) { return std::array{"off"}; }
+constexpr auto names(bool) { return std::array{"false", "true"}; }
+
+template <class T>
+struct Text;
+
+template <class T>
+    requires std::is_enum_v<T> || std::same_as<T, bool>
+struct Text<T> {
+    static std::string syntax(std::string_view /*placeholder*/) {
+        return std::same_as<T, bool> ? "" : fmt::format("{}", fmt::join(names(T{}), "|"));
+    }
+    static std::optional<T> read(std::string_view text) {
+        constexpr auto all = names(T{});
+        const auto found = std::ranges::find(all, text);
+        return found == all.end() ? std::nullopt : std::optional(T(found - all.begin()));
+    }
+    static std::string print(T value) { return std::same_as<T, bool> ? "" : names(T{})[size_t(value)]; }
+};
+
+template <class T>
+    requires std::same_as<T, int> || std::same_as<T, double>
+struct Text<T> {
+    static std::string syntax(std::string_view placeholder) { return std::string(placeholder); }
+    static std::optional<T> read(std::string_view text) {
+        while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
+        T value{};
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        const bool whole = error == std::errc() && end == text.data() + text.size();
+        return whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
+    }
+    static std::string print(T value) { return fmt::format("{}", value); }
+};
+
+template <class T>
+    requires std::same_as<T, std::string> || std::same_as<T, std::filesystem::path>
+struct Text<T> {
+    static std::string syntax(std::string_view placeholder) {
+        return std::same_as<T, std::string> ? std::string(placeholder) : "FILE";
+    }
+    static std::optional<T> read(std::string_view text) {
+        return text.empty() ? std::nullopt : std::optional(T(text));
+    }
+    static std::string print(const T& value) { return value; }
+};
+
+template <>
+struct Text<Size> {
+    static std::string syntax(std::string_view /*placeholder*/) { return "N|WxH"; }
+    static std::optional<Size> read(std::string_view text) {
+        const size_t cross = text.find_first_of("xX");
+        const auto width = Text<int>::read(text.substr(0, cross));
+        const auto height = cross == std::string_view::npos ? width : Text<int>::read(text.substr(cross + 1));
+        return width && height ? std::optional(Size{*width, *height}) : std::nullopt;
+    }
+    static std::string print(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+};
+
+template <>
+struct Text<Vec3d> {
+    static std::string syntax(std::string_view placeholder) { return std::string(placeholder); }
+    static std::optional<Vec3d> read(std::string_view text) {
+        const size_t first = text.find(','), last = text.rfind(',');
+        if (first == last) return std::nullopt;
+        const auto x = Text<double>::read(text.substr(0, first));
+        const auto y = Text<double>::read(text.substr(first + 1, last - first - 1));
+        const auto z = Text<double>::read(text.substr(last + 1));
+        return x && y && z ? std::optional(Vec3d(*x, *y, *z)) : std::nullopt;
+    }
+    static std::string print(const Vec3d& v) { return fmt::format("{},{},{}", v.x, v.y, v.z); }
+};
+
+template <>
+struct Text<Rgba8> {
+    static std::string syntax(std::string_view /*placeholder*/) { return "#RRGGBB"; }
+    static std::optional<Rgba8> read(std::string_view text) {
+        if (text.starts_with('#')) text.remove_prefix(1);  // A shell takes an unquoted # for a comment.
+        uint32_t rgb = 0;
+        if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, rgb, 16).ptr != text.data() + 6)
+            return std::nullopt;
+        return Rgba8{uint8_t(rgb >> 16), uint8_t(rgb >> 8), uint8_t(rgb), 255};
+    }
+    static std::string print(Rgba8 color) {
+        return fmt::format("#{:02X}{:02X}{:02X}", color.r, color.g, color.b);
+    }
+};
+
+template <class T>
+struct Text<std::optional<T>> {
+    static std::string syntax(std::string_view placeholder) { return Text<T>::syntax(placeholder); }
+    static std::optional<T> read(std::string_view text) { return Text<T>::read(text); }
+    static std::string print(const std::optional<T>& value) { return value ? Text<T>::print(*value) : ""; }
+};
+
+// The first alternative that reads the text is taken.
+template <class... Ts>
+struct Text<std::variant<Ts...>> {
+    static std::string syntax(std::string_view placeholder) {
+        return fmt::format("{}", fmt::join({Text<Ts>::syntax(placeholder)...}, "|"));
+    }
+    static std::optional<std::variant<Ts...>> read(std::string_view text) {
+        std::optional<std::variant<Ts...>> result;
+        const auto take = [&](const auto& value) {
+            if (value && !result) result = *value;
+        };
+        (take(Text<Ts>::read(text)), ...);
+        return result;
+    }
+    static std::string print(const std::variant<Ts...>& value) {
+        return std::visit([]<class T>(const T& held) { return Text<T>::print(held); }, value);
+    }
+};
+
+}  // namespace halation

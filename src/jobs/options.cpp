@@ -1,0 +1,140 @@
+#include <halation/error.h>
+#include <halation/info.h>
+#include <halation/options.h>
+
+#include "core/limits.h"
+#include "jobs/option_text.h"
+
+namespace halation {
+namespace {
+
+struct Range {
+    double low = -std::numeric_limits<double>::max(), high = std::numeric_limits<double>::max();
+
+    [[nodiscard]] bool limited() const { return high < std::numeric_limits<double>::max(); }
+
+    // Whether every number in a value is in range.
+    [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
+    [[nodiscard]] bool holds(int value) const { return holds(double(value)); }
+    [[nodiscard]] bool holds(Size size) const { return holds(size.width) && holds(size.height); }
+    [[nodiscard]] bool holds(const Vec3d& v) const { return holds(v.x) && holds(v.y) && holds(v.z); }
+    template <class T>
+    [[nodiscard]] bool holds(const std::optional<T>& value) const {
+        return !value || holds(*value);
+    }
+    template <class... Ts>
+    [[nodiscard]] bool holds(const std::variant<Ts...>& value) const {
+        return std::visit([&](const auto& held) { return holds(held); }, value);
+    }
+    [[nodiscard]] bool holds(const auto& /*not a number*/) const { return true; }
+};
+
+struct Declaration {
+    std::string_view group, name;
+    std::string_view placeholder;  // What stands for its numbers or text.
+    std::string_view help;
+    Range range = {};
+};
+
+// Every option is declared here, once; its type and default are its member's. The flags, their help, the
+// checks and docs/options.md all follow from this.
+void for_each_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::renderer, {"Picture", "renderer", "", "How the picture is made."});
+    declare(&O::size,
+            {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});
+    declare(&O::aa, {"Picture", "aa", "", "Antialiasing; msaa takes four samples in each pixel."});
+    declare(&O::background, {"Picture", "background", "",
+                             "What lies behind the model. A colour comes back exactly. Transparent is light "
+                             "grey in a format without alpha."});
+
+    declare(&O::camera, {"Camera", "camera", "auto|INDEX|NAME",
+                         "One of the file's cameras, counted from 0; auto is a tightly framed three-quarter "
+                         "view. Default: the file's first, else auto."});
+    declare(&O::view, {"Camera", "view", "", "Look from this side, framed automatically."});
+    declare(&O::ortho, {"Camera", "ortho", "", "Project without perspective, framed automatically."});
+    declare(&O::eye, {"Camera", "eye", "X,Y,Z", "Where the camera is, in the file's coordinates."});
+    declare(&O::target, {"Camera", "target", "X,Y,Z", "What it looks at. Default: the middle of the model."});
+    declare(&O::fov, {"Camera",
+                      "fov",
+                      "DEG",
+                      "Vertical field of view. Default: the file camera's, else 30.",
+                      {0.01, 179}});
+    declare(&O::up, {"Camera", "up", "",
+                     "The axis that points up. It turns the camera and the sky. Default: by format."});
+
+    declare(&O::env, {"Light",
+                      "env",
+                      "R,G,B",
+                      "The light around the model, to which its own lights add: built in, one colour in "
+                      "nits, or an equirectangular .hdr or .exr.",
+                      {0, 1e12}});
+    declare(&O::exposure, {"Light",
+                           "exposure",
+                           "STOPS",
+                           "At 0, one nit is pixel value 1; auto stays there unless the picture would be "
+                           "burnt out or black. Default: auto, but 0 for linear outputs.",
+                           {-64, 64}});
+    declare(&O::tonemap, {"Light", "tonemap", "",
+                          "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
+                          "outputs have none."});
+    declare(&O::shadows, {"Light", "shadows", "", "The rasterizer draws no shadows."});
+
+    declare(&O::threads, {"Speed",
+                          "threads",
+                          "N",
+                          "0 is one for each core. The picture is the same for any number.",
+                          {0, 1024}});
+    declare(
+        &O::repeat,
+        {"Speed", "repeat", "N", "Draw the frame this many times, and report the median time.", {1, 100000}});
+}
+
+void refuse_together(bool both, std::string_view first, std::string_view second) {
+    if (both) throw std::invalid_argument(fmt::format("{} cannot be combined with {}", first, second));
+}
+
+}  // namespace
+
+std::vector<OptionInfo> describe_options() {
+    std::vector<OptionInfo> options;
+    for_each_option([&]<class T>(T RenderOptions::* member, const Declaration& option) {
+        const std::string syntax = Text<T>::syntax(option.placeholder);
+        std::string help(option.help);
+        if (const std::string text = Text<T>::print(RenderOptions().*member); !text.empty())
+            help += fmt::format(" Default: {}.", text);
+        if (option.range.limited())
+            help += fmt::format(" From {:g} to {:g}.", option.range.low, option.range.high);
+        const auto set = [member, syntax, name = option.name](RenderOptions& target, std::string_view text) {
+            const auto value = Text<T>::read(text);
+            if (!value)
+                throw std::invalid_argument(
+                    fmt::format("{} must be {}, not '{}'", name, syntax, printable(text)));
+            target.*member = *value;
+        };
+        options.push_back({std::string(option.group), std::string(option.name), syntax, help, set});
+    });
+    return options;
+}
+
+void check(const RenderOptions& options) {
+    for_each_option([&]<class T>(T RenderOptions::* member, const Declaration& option) {
+        const Range& range = option.range;
+        if (range.holds(options.*member)) return;
+        const std::string expected =
+            range.limited() ? fmt::format("from {:g} to {:g}", range.low, range.high) : "finite";
+        throw std::invalid_argument(
+            fmt::format("{} must be {}, not {}", option.name, expected, Text<T>::print(options.*member)));
+    });
+    const bool file_camera = options.camera && options.camera != "auto";
+    refuse_together(file_camera && (options.view || options.ortho || options.eye || options.target),
+                    "one of the file's cameras", "view, ortho, eye or target");
+    refuse_together(options.view && options.eye, "view", "eye");
+    refuse_together(options.ortho && options.fov, "ortho", "fov");
+    if (options.eye && options.eye == options.target)
+        throw std::invalid_argument("eye and target must differ");
+}
+
+std::string name_of(Axis axis) { return Text<Axis>::print(axis); }
+
+}  // namespace halation

@@ -1,0 +1,1 @@
+halation_floor(raster halation_stage)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "raster/layers.h"
+#include "raster/visibility.h"
+
+namespace halation::HALATION_TARGET {
+
+// Finds which triangles each sample of a tile sees. Each thread has its own.
+class Rasterizer {
+public:
+    Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view,
+               int sample_count);
+
+    // Returns false, and leaves the results as they were, if nothing comes near the tile.
+    bool draw_tile(int index);
+
+    [[nodiscard]] const std::vector<Draw>& draws() const { return draws_; }
+    [[nodiscard]] const VisibilityBuffer& visibility() const { return visibility_; }
+    [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+
+private:
+    // Small triangles wait here, across clusters, until there are enough to fill the lanes.
+    struct SmallQueue {
+        alignas(Int) int32_t x[3][2 * lane_count], y[3][2 * lane_count], id[2 * lane_count];
+        alignas(Int) float depth[3][2 * lane_count];
+        int count = 0;
+    };
+
+    void transform_vertices();
+    void set_up_triangles(int first);
+    void draw_clipped(const std::array<int, 3>& corners, int32_t id);
+    void draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id);
+    void draw_small();
+    void test_fragments();
+    void flush();
+
+    const StageData data_;
+    const Clusters& clusters_;
+    const Bins& bins_;
+    const View view_;
+    const RayGrid rays_;
+
+    Tile tile_{};
+    std::vector<Draw> draws_;
+    VisibilityBuffer visibility_;
+    std::vector<Layer> layers_;
+
+    // The cluster being drawn.
+    const Draw* draw_ = nullptr;
+    const StageMaterial* material_ = nullptr;
+    bool mirrored_ = false;
+    alignas(Int) float clip_[4][Cluster::max_vertices];
+    alignas(Int) ScreenVertex screen_[Cluster::max_vertices];
+
+    std::vector<ScreenVertex> polygon_;
+    SmallQueue small_;
+    Fragments fragments_;
+};
+
+}  // namespace halation::HALATION_TARGET

@@ -1,0 +1,228 @@
+#include "raster/rasterizer.h"
+
+#include <bit>
+#include <utility>
+
+#include "stage/coverage.h"
+
+namespace halation::HALATION_TARGET {
+namespace {
+
+// Where faces coincide, the one that faces the camera wins: back faces are pushed away by more than rounding.
+constexpr float back_face_depth = 1 - 0x1p-18f;
+
+template <class Visit>
+HALATION_INLINE void for_each_lane(Mask mask, Visit visit) {
+    for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+}  // namespace
+
+Rasterizer::Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view,
+                       int sample_count)
+    : data_(stage.data()), clusters_(clusters), bins_(bins), view_(view), rays_(camera_rays(view)), small_{} {
+    visibility_.sample_count = sample_count;
+}
+
+bool Rasterizer::draw_tile(int index) {
+    bins_.sorted_draws(index, draws_);
+    if (draws_.empty()) return false;
+    tile_ = TileGrid{view_.width, view_.height}.tile(index);
+    visibility_.clear(float(far_depth(view_)));
+    layers_.clear();
+
+    for (const Draw& draw : draws_) {
+        const StageMaterial& material = data_.materials[draw.material];
+        // What waits must be tested while its own cluster and material are current, unless all of it is
+        // opaque.
+        if (material.alpha_mode != AlphaMode::opaque) flush();
+        if (visibility_.hides(draw, tile_)) continue;
+        draw_ = &draw;
+        material_ = &material;
+        mirrored_ = data_.instances[draw.instance].handedness < 0;
+        transform_vertices();
+        for (int first = 0; first < draw.cluster->triangle_count; first += lane_count)
+            set_up_triangles(first);
+        test_fragments();
+    }
+    flush();
+    return true;
+}
+
+void Rasterizer::transform_vertices() {
+    const Cluster& cluster = *draw_->cluster;
+    const float* rows = data_.vertices + data_.instances[draw_->instance].first_vertex_word;
+    const std::array<Vec4f, 4> to_clip = bins_.to_clip(draw_->instance);
+    const Tile tile = tile_;
+    const int stride = material_->layout.stride;
+    for (int first = 0, count = cluster.vertex_count; first < count; first += lane_count) {
+        const Int numbers = select(lane_index() < count - first, load(cluster.vertices + first), Int(0));
+        const Float3 position = xyz(Gather(numbers * stride)(rows));
+        Float clip[4];
+        for (int i = 0; i < 4; ++i) {
+            clip[i] = dot(position, {to_clip[i].x, to_clip[i].y, to_clip[i].z}) + to_clip[i].w;
+            store(clip[i], clip_[i] + first);
+        }
+        const ScreenVertices screen = project({clip[0], clip[1], clip[2], clip[3]}, tile);
+        store_interleaved({float_from_bits(screen.x), float_from_bits(screen.y), screen.depth,
+                           float_from_bits(select(screen.needs_clipping, Int(1), Int(0)))},
+                          reinterpret_cast<float*>(screen_ + first));
+    }
+}
+
+// Culls a vector of the cluster's triangles, and sends the rest on by their size.
+void Rasterizer::set_up_triangles(int first) {
+    const Mask present = lane_index() < draw_->cluster->triangle_count - first;
+    const auto corners = [&](int corner) {
+        return &clusters_.corners[corner][draw_->first_triangle + first];
+    };
+    Int x[3], y[3], needs_clipping = 0;
+    Float depth[3];
+    for (int i = 0; i < 3; ++i) {
+        const Float4 vertex = Gather(load(corners(i)) << 2)(reinterpret_cast<const float*>(screen_));
+        x[i] = bits_of(vertex.x), y[i] = bits_of(vertex.y), depth[i] = vertex.z;
+        needs_clipping = needs_clipping | bits_of(vertex.w);
+    }
+
+    // Rounding keeps the order of the two products, or makes them equal; those of a small triangle are exact.
+    const Float ahead = to_float(x[1] - x[0]) * to_float(y[2] - y[0]),
+                behind = to_float(x[2] - x[0]) * to_float(y[1] - y[0]);
+    const Mask clockwise = ahead > behind;
+    const Mask back = mirrored_ ? ahead < behind : clockwise;
+    const Int left = min(x[0], min(x[1], x[2])), right = max(x[0], max(x[1], x[2]));
+    const Int top = min(y[0], min(y[1], y[2])), bottom = max(y[0], max(y[1], y[2]));
+    Mask wanted = present && needs_clipping == 0 && (right | bottom) > -1 && left < tile_.width * subpixels &&
+                  top < tile_.height * subpixels;
+    if (!material_->double_sided) wanted = wanted && !back;
+    const Mask is_small = max(right - left, bottom - top) < small_side * subpixels;
+
+    const int32_t first_id = int32_t(draw_ - draws_.data()) * Cluster::max_triangles + first;
+    if (const Mask chosen = wanted && is_small && ahead != behind; any(chosen)) {
+        const Float depth_scale = select(back, Float(back_face_depth), Float(1.f));
+        const int at = small_.count;
+        for (int i = 0; i < 3; ++i) {
+            const int turned = (3 - i) % 3;
+            store_chosen(chosen, select(clockwise, x[i], x[turned]), small_.x[i] + at);
+            store_chosen(chosen, select(clockwise, y[i], y[turned]), small_.y[i] + at);
+            store_chosen(chosen, select(clockwise, depth[i], depth[turned]) * depth_scale,
+                         small_.depth[i] + at);
+        }
+        small_.count += store_chosen(chosen, lane_index() + first_id, small_.id + at);
+        if (small_.count >= lane_count) draw_small();
+    }
+    for_each_lane(wanted && !is_small, [&](int lane) {
+        draw_large(screen_[corners(0)[lane]], screen_[corners(1)[lane]], screen_[corners(2)[lane]],
+                   first_id + lane);
+    });
+    for_each_lane(present && needs_clipping != 0, [&](int lane) {
+        draw_clipped({corners(0)[lane], corners(1)[lane], corners(2)[lane]}, first_id + lane);
+    });
+}
+
+void Rasterizer::draw_clipped(const std::array<int, 3>& corners, int32_t id) {
+    const auto in_clip_space = [&](int i) {
+        return Vec4f(clip_[0][i], clip_[1][i], clip_[2][i], clip_[3][i]);
+    };
+    clip_triangle({in_clip_space(corners[0]), in_clip_space(corners[1]), in_clip_space(corners[2])}, tile_,
+                  polygon_);
+    for (size_t i = 2; i < polygon_.size(); ++i) draw_large(polygon_[0], polygon_[i - 1], polygon_[i], id);
+}
+
+void Rasterizer::draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id) {
+    const int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(c.x - a.x) * (b.y - a.y);
+    if (area == 0) return;
+    if (const bool back = (area > 0) != mirrored_; back) {
+        if (!material_->double_sided) return;
+        a.depth *= back_face_depth, b.depth *= back_face_depth, c.depth *= back_face_depth;
+    }
+    if (area < 0) std::swap(b, c);
+
+    const LargeTriangle triangle(a, b, c, std::abs(area));
+    for (int sample = 0; sample < visibility_.sample_count; ++sample) {
+        const SamplePosition offset = sample_position(sample, visibility_.sample_count);
+        const int plane = sample * tile_pixels;
+        if (material_->alpha_mode == AlphaMode::opaque) {
+            triangle.scan(tile_, offset, [&](int slot, Mask covered, Int depth) {
+                visibility_.keep_nearer(plane + slot, covered, depth, id);
+            });
+            continue;
+        }
+        triangle.scan(tile_, offset, [&](int slot, Mask covered, Int depth) {
+            if (fragments_.count > Fragments::capacity - lane_count) test_fragments();
+            const Mask in_front = covered && depth >= load(visibility_.depth + plane + slot);
+            fragments_.count =
+                fragments_.put(fragments_.count, in_front, lane_index() + (plane + slot), depth, id);
+        });
+    }
+}
+
+// Draws the first vector of the queue, and moves the rest up.
+void Rasterizer::draw_small() {
+    const auto take = [](auto* queue) {
+        const auto front = load(queue);
+        store(load(queue + lane_count), queue);
+        return front;
+    };
+    SmallTriangles triangles;
+    for (int i = 0; i < 3; ++i) {
+        triangles.x[i] = take(small_.x[i]), triangles.y[i] = take(small_.y[i]),
+        triangles.depth[i] = take(small_.depth[i]);
+    }
+    triangles.id = take(small_.id);
+    const Mask active = lane_index() < small_.count;
+    small_.count = std::max(small_.count - lane_count, 0);
+
+    for (int sample = 0; sample < visibility_.sample_count; ++sample) {
+        if (fragments_.count > Fragments::capacity - max_small_fragments) test_fragments();
+        scan_small(triangles, active, tile_, sample, sample_position(sample, visibility_.sample_count),
+                   fragments_);
+    }
+}
+
+void Rasterizer::test_fragments() {
+    const int count = std::exchange(fragments_.count, 0);
+    if (count == 0) return;
+    if (material_->alpha_mode == AlphaMode::opaque) {
+        for (int i = 0; i < count; ++i)
+            visibility_.keep_nearer(fragments_.sample[i], fragments_.depth[i], fragments_.id[i]);
+        return;
+    }
+
+    TriangleLoader load_triangle(data_, *material_);
+    store(Int(fragments_.sample[0]), fragments_.sample + count);
+    store(Int(fragments_.id[0]), fragments_.id + count);
+    for (int first = 0; first < count; first += lane_count) {
+        const Int samples = load(fragments_.sample + first);
+        Int x = (slot_x(samples) + tile_.x) << subpixel_bits, y = (slot_y(samples) + tile_.y)
+                                                                  << subpixel_bits;
+        for (int sample = 0; sample < visibility_.sample_count; ++sample) {
+            const Mask in_plane = (samples & -tile_pixels) == sample * tile_pixels;
+            const SamplePosition offset = sample_position(sample, visibility_.sample_count);
+            x = select(in_plane, x + offset.x, x), y = select(in_plane, y + offset.y, y);
+        }
+        const Int triangles =
+            (load(fragments_.id + first) & (Cluster::max_triangles - 1)) + draw_->first_triangle;
+        const PixelRay ray =
+            camera_ray(rays_, to_float(x) * (1.f / subpixels), to_float(y) * (1.f / subpixels));
+        const Float alpha = coverage(*material_, load_triangle, draw_->instance, triangles, ray);
+
+        alignas(Float) float alphas[lane_count];
+        store(alpha, alphas);
+        for_each_lane(alpha > 0.f && lane_index() < count - first, [&](int lane) {
+            const Layer layer{fragments_.sample[first + lane], fragments_.depth[first + lane],
+                              fragments_.id[first + lane], alphas[lane]};
+            if (material_->alpha_mode == AlphaMode::mask) {
+                visibility_.keep_nearer(layer.sample, layer.depth, layer.id);
+            } else if (layer.depth >= visibility_.depth[layer.sample]) {
+                layers_.push_back(layer);
+            }
+        });
+    }
+}
+
+void Rasterizer::flush() {
+    if (small_.count > 0) draw_small();
+    test_fragments();
+}
+
+}  // namespace halation::HALATION_TARGET

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+// The picture is drawn a tile at a time, so that all of a tile's work stays in the cache. Within a tile,
+// pixels are stored as blocks of 4 x 4: one vector of 16 lanes, or a few narrower ones.
+namespace halation {
+
+inline constexpr int tile_width_bits = 7;
+inline constexpr int tile_width = 1 << tile_width_bits;
+inline constexpr int tile_height = 128;
+inline constexpr int tile_pixels = tile_width * tile_height;
+inline constexpr int block_side = 4;
+inline constexpr int block_pixels = block_side * block_side;
+
+// Vertices are snapped to 1/256 of a pixel, so that coverage is decided in exact integers.
+inline constexpr int subpixel_bits = 8;
+inline constexpr int subpixels = 1 << subpixel_bits;
+
+// Where a pixel is stored. `Int` is a number or lanes.
+template <class Int>
+constexpr Int pixel_slot(Int x, Int y) {
+    return (y & ~3) << tile_width_bits | (x & ~3) << 2 | (y & 3) << 2 | (x & 3);
+}
+template <class Int>
+constexpr Int slot_x(Int slot) {
+    return (slot >> 2 & (tile_width - 4)) | (slot & 3);
+}
+template <class Int>
+constexpr Int slot_y(Int slot) {
+    return (slot >> tile_width_bits & (tile_height - 4)) | (slot >> 2 & 3);
+}
+
+// In subpixels from a pixel's top left corner.
+struct SamplePosition {
+    int x, y;
+};
+
+inline constexpr int max_samples = 4;
+
+// Of 1 sample, the centre. Of 4, the rotated grid that Vulkan and Direct3D standardise.
+constexpr SamplePosition sample_position(int sample, int sample_count) {
+    constexpr std::array<SamplePosition, max_samples> rotated_grid{
+        {{96, 32}, {224, 96}, {32, 160}, {160, 224}}};
+    return sample_count == 1 ? SamplePosition{subpixels / 2, subpixels / 2} : rotated_grid[sample];
+}
+
+// In pixels. Tiles at the right and bottom edges are smaller.
+struct Tile {
+    int x, y, width, height;
+};
+
+struct TileGrid {
+    int width, height;  // Of the picture.
+
+    [[nodiscard]] constexpr int columns() const { return (width + tile_width - 1) / tile_width; }
+    [[nodiscard]] constexpr int count() const {
+        return columns() * ((height + tile_height - 1) / tile_height);
+    }
+    [[nodiscard]] constexpr Tile tile(int index) const {
+        const int x = index % columns() * tile_width, y = index / columns() * tile_height;
+        return {x, y, std::min(tile_width, width - x), std::min(tile_height, height - y)};
+    }
+};
+
+// Calls visit(slot of the first pixel) for each run of `step` pixels in the blocks that the tile uses.
+template <class Visit>
+inline void for_each_run(const Tile& tile, int step, const Visit& visit) {
+    for (int y = 0; y < tile.height; y += block_side) {
+        const int end = pixel_slot(tile.width - 1, y) / block_pixels * block_pixels + block_pixels;
+        for (int slot = pixel_slot(0, y); slot < end; slot += step) visit(slot);
+    }
+}
+
+}  // namespace halation

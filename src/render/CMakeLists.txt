@@ -1,0 +1,2 @@
+halation_floor(render halation_raster)
+halation_add_kernels(halation_render)

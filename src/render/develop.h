@@ -1,0 +1,32 @@
+#pragma once
+
+// From the light that reached a pixel to what is stored for it.
+#include "color/tone_curve.h"
+#include "render/film.h"
+
+namespace halation::HALATION_TARGET {
+
+// `light` is premultiplied by `alpha`, as the result is.
+HALATION_INLINE Float4 develop_linear(const Film& film, Float3 light, Float alpha) {
+    light = light * film.exposure;
+    if (film.backdrop == Backdrop::color) {
+        light += splat(film.backdrop_color) * (1.f - alpha);
+        alpha = 1.f;
+    }
+    return {light.x, light.y, light.z, alpha};
+}
+
+// The four bytes of an Rgba8, red lowest.
+HALATION_INLINE Int develop_color(const Film& film, Float3 light, Float alpha) {
+    const bool opaque = all(alpha == 1.f);
+    Float3 color =
+        apply_tone(film.tonemap, light * (opaque ? Float(film.exposure) : film.exposure / max(alpha, 1e-9f)));
+    if (film.backdrop == Backdrop::color) {
+        if (!opaque) color = mix(splat(film.backdrop_color), color, alpha);
+        alpha = 1.f;
+    }
+    return round_to_int(encode_srgb(color.x)) | round_to_int(encode_srgb(color.y)) << 8 |
+           round_to_int(encode_srgb(color.z)) << 16 | round_to_int(alpha * 255.f) << 24;
+}
+
+}  // namespace halation::HALATION_TARGET

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "raster/clusters.h"
+#include "render/film.h"
+#include "stage/view.h"
+
+namespace halation {
+
+// One picture for the rasterizer to draw.
+struct RasterFrame {
+    const Stage& stage;
+    const Clusters& clusters;
+    View view;
+    int sample_count;  // 1 or 4.
+    Film film;         // Its images have the view's size.
+};
+
+}  // namespace halation

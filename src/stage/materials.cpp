@@ -1,0 +1,235 @@
+#include "stage/materials.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "core/parallel.h"
+#include "image/codecs.h"
+
+namespace halation {
+namespace {
+
+struct ImageUse {
+    bool color = false, data = false, alpha = false;
+};
+
+const Texture* used(const std::optional<Texture>& texture, bool matters = true) {
+    return texture && matters ? &*texture : nullptr;
+}
+
+// A material's textures, null where it has none or where one could not change the picture.
+struct Slots {
+    const Texture *color, *alpha, *emission, *normal, *occlusion, *roughness, *metallic;
+
+    explicit Slots(const Material& m)
+        : color(used(m.color_texture)),
+          alpha(used(m.alpha_texture, m.alpha_mode != AlphaMode::opaque)),
+          emission(used(m.emission_texture, !m.unlit && m.emission != Vec3f(0))),
+          normal(used(m.normal_texture, !m.unlit)),
+          occlusion(used(m.occlusion_texture, !m.unlit)),
+          roughness(used(m.roughness_texture, !m.unlit)),
+          metallic(used(m.metallic_texture, !m.unlit && m.metallic > 0)) {}
+};
+
+void note_uses(const Material& material, std::vector<ImageUse>& uses) {
+    const Slots slots(material);
+    for (const Texture* texture : {slots.color, slots.emission}) {
+        if (texture) uses[texture->image].color = true;
+    }
+    for (const Texture* texture : {slots.normal, slots.occlusion, slots.roughness, slots.metallic}) {
+        if (texture) uses[texture->image].data = true;
+    }
+    if (slots.alpha)
+        (material.alpha_from_grey ? uses[slots.alpha->image].data : uses[slots.alpha->image].alpha) = true;
+}
+
+StageImage decode(const EncodedImage& encoded, ImageUse use) {
+    const auto [image, stores_alpha] = decode_image(encoded.bytes);
+    const auto is_grey = [](Rgba8 p) { return std::abs(p.r - p.g) < 16 && std::abs(p.b - p.g) < 16; };
+    StageImage staged;
+    staged.stores_alpha = stores_alpha;
+    staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
+    staged.grey = use.data && std::ranges::all_of(image.pixels, is_grey);
+    if (use.color) staged.color = make_mipmap(image, TexelFormat::color);
+    if (use.data || (use.alpha && !staged.opaque)) staged.data = make_mipmap(image, TexelFormat::data);
+    return staged;
+}
+
+std::vector<StageImage> decode_all(const Scene& scene, const std::vector<ImageUse>& uses,
+                                   std::set<std::string>& warnings) {
+    std::vector<size_t> largest_first(uses.size());
+    std::iota(largest_first.begin(), largest_first.end(), 0);
+    std::ranges::stable_sort(largest_first, std::greater(),
+                             [&](size_t i) { return scene.images[i].bytes.size(); });
+
+    std::vector<StageImage> images(uses.size());
+    std::vector<std::string> failures(uses.size());
+    parallel_for(uses.size(), [&](size_t turn) {
+        const size_t i = largest_first[turn];
+        try {
+            if (uses[i].color || uses[i].data || uses[i].alpha) images[i] = decode(scene.images[i], uses[i]);
+        } catch (const Error& error) {
+            failures[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());
+        }
+    });
+    for (const std::string& failure : failures) {
+        if (!failure.empty()) warnings.insert(failure);
+    }
+    return images;
+}
+
+bool same_placement(const Map& a, const Map& b) {
+    return a.levels->width == b.levels->width && a.levels->height == b.levels->height &&
+           a.uv_slot == b.uv_slot && a.to_u == b.to_u && a.to_v == b.to_v && a.wrap_u == b.wrap_u &&
+           a.wrap_v == b.wrap_v && a.pixelated == b.pixelated;
+}
+
+// Turns the textures of one material, on one mesh, into maps.
+struct MapMaker {
+    const Material& material;
+    const Mesh& mesh;
+    const VertexPlan& plan;
+    const std::vector<StageImage>& images;
+    std::set<std::string>& warnings;
+    std::vector<Map> made = {};
+
+    Map leave_out(std::string_view cause) {
+        warnings.insert(fmt::format("material '{}': a texture is left out: {}", material.name, cause));
+        return {};
+    }
+
+    Map operator()(const Texture* texture, TexelFormat format) {
+        if (!texture) return {};
+        const StageImage& image = images[texture->image];
+        const auto& mipmap = format == TexelFormat::color ? image.color : image.data;
+        if (!mipmap) return {};
+        const auto slot = std::ranges::find(plan.uv_sets, texture->uv_set);
+        if (slot == plan.uv_sets.end())
+            return leave_out("a material can use only two sets of texture coordinates");
+        if (!has_uv_set(mesh, texture->uv_set)) return leave_out("a mesh lacks its texture coordinates");
+
+        const auto rows = transpose(texture->uv_transform);
+        Map map{mipmap->texels.data(),
+                mipmap->levels.data(),
+                int(mipmap->levels.size()),
+                int(slot - plan.uv_sets.begin()),
+                rows[0],
+                rows[1],
+                texture->wrap_u,
+                texture->wrap_v,
+                texture->pixelated};
+        const auto twin =
+            std::ranges::find_if(made, [&](const Map& other) { return same_placement(map, other); });
+        map.placement = int(twin - made.begin());
+        made.push_back(map);
+        return map;
+    }
+};
+
+void add_packed_map(const Map& map, bool PackedMap::* channel, StageMaterial& staged) {
+    if (!map.texels) return;
+    PackedMap* packed = std::find_if(
+        staged.packed_maps, staged.packed_maps + staged.packed_map_count, [&](const PackedMap& other) {
+            return other.map.texels == map.texels && other.map.placement == map.placement;
+        });
+    if (packed == staged.packed_maps + staged.packed_map_count) ++staged.packed_map_count;
+    packed->map = map;
+    packed->*channel = true;
+}
+
+void add_maps(MapMaker make, StageMaterial& staged) {
+    const Slots slots(make.material);
+    staged.color_map = make(slots.color, TexelFormat::color);
+    staged.emission_map = make(slots.emission, TexelFormat::color);
+    if (slots.emission && !staged.emission_map.texels)
+        staged.emission = Vec3f(0);  // Or all of it would glow.
+    const bool height_map = slots.normal && make.images[slots.normal->image].grey;
+    staged.normal_map = height_map ? make.leave_out("it is a grey height map, not a normal map")
+                                   : make(slots.normal, TexelFormat::data);
+    add_packed_map(make(slots.occlusion, TexelFormat::data), &PackedMap::occlusion, staged);
+    add_packed_map(make(slots.roughness, TexelFormat::data), &PackedMap::roughness, staged);
+    add_packed_map(make(slots.metallic, TexelFormat::data), &PackedMap::metallic, staged);
+    if (slots.alpha) {
+        const StageImage& image = make.images[slots.alpha->image];
+        const bool from_green =
+            make.material.alpha_from_grey && (!image.stores_alpha || (image.opaque && image.grey));
+        if (from_green || !image.opaque) staged.alpha_map = make(slots.alpha, TexelFormat::data);
+        staged.alpha_shift = from_green ? 8 : 24;
+    }
+}
+
+StageMaterial stage_material(const MapMaker& maps) {
+    const Material& material = maps.material;
+    StageMaterial staged;
+    staged.layout = maps.plan.layout;
+    staged.color = material.color;
+    staged.emission = material.emission;
+    staged.alpha = material.alpha;
+    staged.alpha_cutoff = material.alpha_cutoff;
+    staged.metallic = material.metallic;
+    staged.roughness = material.roughness;
+    staged.specular = material.specular;
+    staged.normal_scale = material.normal_scale;
+    staged.occlusion_strength = material.occlusion_strength;
+    staged.double_sided = material.double_sided;
+    staged.unlit = material.unlit;
+    staged.uv_slot_count = int(maps.plan.uv_sets.size());
+    add_maps(maps, staged);
+    // Exporters mark many opaque materials as blended, and opaque ones are much quicker to draw.
+    const bool alpha_varies = staged.alpha_map.texels || staged.layout.color;
+    const float solid_from = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 1;
+    staged.alpha_mode = alpha_varies || material.alpha < solid_from ? material.alpha_mode : AlphaMode::opaque;
+    return staged;
+}
+
+}  // namespace
+
+std::vector<const Texture*> textures_of(const Material& material) {
+    const Slots s(material);
+    std::vector<const Texture*> textures{s.color,     s.alpha,    s.normal,   s.emission,
+                                         s.roughness, s.metallic, s.occlusion};
+    std::erase(textures, nullptr);
+    return textures;
+}
+
+bool has_uv_set(const Mesh& mesh, uint32_t set) {
+    return set < mesh.uv_sets.size() && !mesh.uv_sets[set].empty();
+}
+
+StageMaterials stage_materials(const Scene& scene, std::span<const std::optional<VertexPlan>> plans,
+                               std::vector<std::string>& warnings) {
+    std::vector<ImageUse> uses(scene.images.size());
+    for (size_t i = 0; i < plans.size(); ++i) {
+        if (plans[i]) note_uses(scene.materials[scene.meshes[i].material], uses);
+    }
+    std::set<std::string> distinct_warnings;
+    StageMaterials staged{.materials = {},
+                          .of_mesh = std::vector<int32_t>(plans.size()),
+                          .images = decode_all(scene, uses, distinct_warnings)};
+
+    // Meshes share a material if they also have the same attributes for it.
+    std::map<std::vector<uint32_t>, int32_t> known;
+    for (size_t i = 0; i < plans.size(); ++i) {
+        const auto& plan = plans[i];
+        if (!plan) continue;
+        const Mesh& mesh = scene.meshes[i];
+        std::vector<uint32_t> key{mesh.material, uint32_t(plan->layout.tangent),
+                                  uint32_t(plan->layout.color)};
+        for (const uint32_t set : plan->uv_sets) key.push_back(has_uv_set(mesh, set) ? 1 : 0);
+        const auto [entry, is_new] = known.emplace(key, int32_t(staged.materials.size()));
+        if (is_new)
+            staged.materials.push_back(stage_material(
+                {scene.materials[mesh.material], mesh, *plan, staged.images, distinct_warnings}));
+        staged.of_mesh[i] = entry->second;
+    }
+    for (const std::string& warning : distinct_warnings) warnings.push_back(printable(warning));
+    return staged;
+}
+
+}  // namespace halation

@@ -1,0 +1,131 @@
+#include "stage/stage.h"
+
+#include <halation/error.h>
+#include <halation/transform.h>
+
+#include <cmath>
+
+#include "core/parallel.h"
+#include "stage/tables.h"
+
+namespace halation {
+namespace {
+
+// Calls visit(mesh index, mesh to world) for each instance that has triangles.
+template <class Visit>
+void for_each_instance(const Scene& scene, const Pose& pose, const Visit& visit) {
+    for (size_t node = 0; node < scene.nodes.size(); ++node) {
+        for (const uint32_t index : scene.nodes[node].meshes) {
+            const Mesh& mesh = scene.meshes[index];
+            if (!mesh.triangles.empty()) visit(index, mesh_to_world(pose, node, mesh));
+        }
+    }
+}
+
+StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, const StageMesh& stored) {
+    Mat3d normals = normal_matrix(to_stage);
+    const double size = length(normals[0]) + length(normals[1]) + length(normals[2]);
+    if (size > 0) normals /= size;  // Or an extreme scale would take normals out of a float's range.
+    const Mat4d rows = transpose(to_stage);
+    const Mat3d normal_rows = transpose(normals);
+    return {.to_stage = {rows[0], rows[1], rows[2]},
+            .normal_row_x = normal_rows[0],
+            .first_vertex_word = stored.first_vertex_word,
+            .normal_row_y = normal_rows[1],
+            .handedness = determinant(Mat3d(to_stage)) < 0 ? -1.f : 1.f,
+            .normal_row_z = normal_rows[2],
+            .mesh = mesh};
+}
+
+// The cone's ramp is the one that KHR_lights_punctual recommends.
+StageLight make_light(const Light& light, const Mat4d& to_stage) {
+    const float cos_outer = std::cos(light.outer_angle);
+    const float cone_scale = 1 / std::max(1e-3f, std::cos(light.inner_angle) - cos_outer);
+    const Vec3d backward = to_stage[2];
+    return {.kind = light.kind,
+            .position = Vec3d(to_stage[3]),
+            .backward = length(backward) > 0 ? normalize(backward) : Vec3d(0, 0, 1),
+            .intensity = light.color * light.intensity,
+            .inverse_range_squared = 1 / (light.range * light.range),
+            .cone_scale = cone_scale,
+            .cone_offset = -cos_outer * cone_scale};
+}
+
+void place_everything(const Scene& scene, const Pose& pose, Stage& stage) {
+    for_each_instance(scene, pose, [&](uint32_t mesh, const Mat4d& to_world) {
+        const Box3f& box = stage.meshes.meshes[mesh].bounds;
+        stage.bounds.add(transform_box(to_world, {box.min, box.max}));
+    });
+    if (!stage.bounds.empty()) {
+        // Kernels square the areas of triangles, in floats.
+        if (!(length(stage.bounds.size()) < 1e18)) throw Error("the scene is more than 1e18 units across");
+        stage.origin = stage.bounds.center();
+    }
+    const Mat4d world_to_stage = translation(-stage.origin);
+    for_each_instance(scene, pose, [&](uint32_t mesh, const Mat4d& to_world) {
+        stage.instances.push_back(make_instance(world_to_stage * to_world, mesh, stage.meshes.meshes[mesh]));
+    });
+    for (const Light& light : scene.lights) {
+        stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
+    }
+}
+
+}  // namespace
+
+StageData Stage::data() const {
+    return {.vertices = meshes.vertices.data(),
+            .triangles = reinterpret_cast<const int32_t*>(meshes.triangles.data()),
+            .instances = instances.data(),
+            .materials = materials.materials.data(),
+            .lights = lights.data(),
+            .light_count = int(lights.size()),
+            .environment = environment.data(),
+            .ggx_albedo = tables::ggx_albedo};
+}
+
+Stage prepare(const Scene& scene, const Pose& pose, Environment environment,
+              std::vector<std::string>& warnings) {
+    std::vector<std::optional<VertexPlan>> plans(scene.meshes.size());
+    for_each_instance(scene, pose, [&](uint32_t index, const Mat4d& /*to_world*/) {
+        const Mesh& mesh = scene.meshes[index];
+        if (!plans[index]) plans[index] = plan_vertices(mesh, scene.materials[mesh.material]);
+    });
+
+    Stage stage;
+    stage.environment = std::move(environment);
+    parallel_for(2, [&](size_t half) {
+        if (half == 0) stage.materials = stage_materials(scene, plans, warnings);
+        if (half == 1) stage.meshes = stage_meshes(scene, plans);
+    });
+    place_everything(scene, pose, stage);
+    return stage;
+}
+
+Mat4d to_stage(const StageInstance& instance) {
+    return transpose(Mat4d(instance.to_stage[0], instance.to_stage[1], instance.to_stage[2], {0, 0, 0, 1}));
+}
+
+Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions) {
+    const Mat4d dot_with_each =
+        transpose(Mat4d({directions[0], 0}, {directions[1], 0}, {directions[2], 0}, {directions[3], 0}));
+    Vec4d farthest(-std::numeric_limits<double>::infinity());
+    for (const StageInstance& instance : stage.instances) {
+        const StageMesh& mesh = stage.meshes.meshes[instance.mesh];
+        const Mat4d along = dot_with_each * to_stage(instance);
+        const Vec3d half = mesh.bounds.size() / 2.f;
+        const Vec4d box_reach = along * Vec4d(mesh.bounds.center(), 1) + abs(along[0]) * half.x +
+                                abs(along[1]) * half.y + abs(along[2]) * half.z;
+        if (all(lessThanEqual(box_reach, farthest))) continue;
+
+        const Vec4f x = along[0], y = along[1], z = along[2];
+        Vec4f mesh_reach(-std::numeric_limits<float>::infinity());
+        for (int32_t i = 0; i < mesh.vertex_count; ++i) {
+            const Vec3f position = stage.meshes.position(mesh, i);
+            mesh_reach = max(mesh_reach, x * position.x + y * position.y + z * position.z);
+        }
+        farthest = max(farthest, Vec4d(mesh_reach) + along[3]);
+    }
+    return farthest;
+}
+
+}  // namespace halation

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <halation/scene.h>
+
+#include "animate/pose.h"
+#include "stage/data.h"
+#include "stage/environment.h"
+#include "stage/materials.h"
+#include "stage/meshes.h"
+
+namespace halation {
+
+// A posed scene as flat arrays, ready for kernels. It does not refer back to the scene.
+struct Stage {
+    Vec3d origin{0};  // The point of the world that is (0, 0, 0) here.
+    Box3d bounds;     // In the world. It holds everything, though not tightly.
+    StageMeshes meshes;
+    StageMaterials materials;
+    std::vector<StageInstance> instances;
+    std::vector<StageLight> lights;
+    Environment environment;
+
+    [[nodiscard]] StageData data() const;
+};
+
+// Only the meshes and images that the pose shows are touched. What has to be left out is added to `warnings`.
+[[nodiscard]] Stage prepare(const Scene& scene, const Pose& pose, Environment environment,
+                            std::vector<std::string>& warnings);
+
+// How far the stage's vertices reach along each of four directions: the largest dot product with each.
+[[nodiscard]] Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions);
+
+// From an instance's stored positions to the stage.
+[[nodiscard]] Mat4d to_stage(const StageInstance& instance);
+
+}  // namespace halation

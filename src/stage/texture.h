@@ -1,0 +1,122 @@
+#pragma once
+
+// Trilinear filtering (Williams 1983, "Pyramidal Parametrics"), in two steps: where the texels are, which the
+// maps of a material usually share, and then what they hold.
+#include "stage/triangle.h"
+
+namespace halation::HALATION_TARGET {
+
+// The four texels around a point in one level.
+struct Quad {
+    Int top_left, row_length;
+    Float4 weights;  // Top left, top right, bottom left, bottom right.
+};
+
+struct TexelPosition {
+    Float index, fraction;  // The texel before the point, and how far the point is towards the next.
+};
+
+HALATION_INLINE TexelPosition find_texel(Float coordinate, Float size, Wrap wrap) {
+    if (wrap == Wrap::repeat) {
+        const Float x = saturate(coordinate - floor(coordinate)) * size - 0.5f;
+        const Float before = floor(x);
+        return {select(before < 0.f, size - 1.f, before), x - before};
+    }
+    if (wrap == Wrap::mirror) coordinate = 1.f - abs(coordinate - 2.f * floor(coordinate * 0.5f) - 1.f);
+    const Float x = clamp(coordinate * size - 0.5f, 0.f, size - 1.f);
+    const Float before = floor(x);
+    return {before, x - before};
+}
+
+// The weights sum to `share`. Where `nearest` is set, a single texel gets all of it.
+HALATION_INLINE Quad find_quad(const Level* levels, Int level, Float2 uv, Wrap wrap_u, Wrap wrap_v,
+                               Float share, const Mask* nearest = nullptr) {
+    const auto [width, height, first_texel, row_length] =
+        look_up(reinterpret_cast<const float*>(levels), level << 2);
+    TexelPosition x = find_texel(uv.x, width, wrap_u), y = find_texel(uv.y, height, wrap_v);
+    if (nearest) {
+        x.fraction = select(*nearest, floor(x.fraction + 0.5f), x.fraction);
+        y.fraction = select(*nearest, floor(y.fraction + 0.5f), y.fraction);
+    }
+    const Float bottom = share * y.fraction, top = share - bottom;
+    const Float top_right = top * x.fraction, bottom_right = bottom * x.fraction;
+    return {bits_of(first_texel) + to_int(y.index) * bits_of(row_length) + to_int(x.index),
+            bits_of(row_length),
+            {top - top_right, top_right, bottom - bottom_right, bottom_right}};
+}
+
+// The texels under a pixel: a quad in one level, and usually another in the next.
+struct Footprint {
+    struct Layer {
+        Gather top, bottom;
+        Float4 weights;
+    };
+    Layer layers[2];
+    int layer_count;
+};
+
+HALATION_INLINE Float2 transform_uv_step(const Map& map, Float2 step) {
+    return {step.x * map.to_u.x + step.y * map.to_u.y, step.x * map.to_v.x + step.y * map.to_v.y};
+}
+
+HALATION_INLINE void find_footprint(const Map& map, const TexturePoint& point, Footprint& footprint) {
+    const Float2 uv = transform_uv_step(map, point.uv) + Float2{map.to_u.z, map.to_v.z};
+    const auto texels_squared = [&](Float2 step) {
+        step = transform_uv_step(map, step);
+        return square(step.x * map.levels->width) + square(step.y * map.levels->height);
+    };
+    const auto last = float(map.level_count - 1);
+    const Float detail =
+        clamp(0.5f * rough_log2(max(texels_squared(point.dx), texels_squared(point.dy))), 0.f, last);
+    const Float finer = floor(detail), blend = detail - finer;
+    const Mask magnified = detail == 0.f;
+
+    const auto add_layer = [&](int layer, Float level, Float share) {
+        const Quad quad = find_quad(map.levels, to_int(level), uv, map.wrap_u, map.wrap_v, share,
+                                    map.pixelated ? &magnified : nullptr);
+        footprint.layers[layer].top = Gather(quad.top_left);
+        footprint.layers[layer].bottom = Gather(quad.top_left + quad.row_length);
+        footprint.layers[layer].weights = quad.weights;
+        footprint.layer_count = layer + 1;
+    };
+    add_layer(0, finer, 1.f - blend);
+    if (any(blend > 0.f)) add_layer(1, min(finer + 1.f, last), blend);
+}
+
+// The weighted sum of decode(texel) over a footprint.
+template <class Value, class Decode>
+HALATION_INLINE Value filter(const Map& map, const Footprint& footprint, Value sum, Decode decode) {
+    for (int i = 0; i < footprint.layer_count; ++i) {
+        const Footprint::Layer& layer = footprint.layers[i];
+        const Float4 top = layer.top(map.texels), bottom = layer.bottom(map.texels);
+        sum = sum + (decode(bits_of(top.x)) * layer.weights.x + decode(bits_of(top.y)) * layer.weights.y) +
+              (decode(bits_of(bottom.x)) * layer.weights.z + decode(bits_of(bottom.y)) * layer.weights.w);
+    }
+    return sum;
+}
+
+// Linear light from TexelFormat::color. Channels are masked where they lie, and scaled once at the end.
+HALATION_INLINE Float3 filter_color(const Map& map, const Footprint& footprint) {
+    const Float3 sum = filter(map, footprint, splat(0.f), [](Int texel) {
+        const Float3 root{to_float(texel & 2047), to_float(texel & 2047 << 11), to_float(texel >> 22 & 1023)};
+        return root * root;
+    });
+    return sum * Float3{1 / (2047.f * 2047), 0x1p-22f / (2047.f * 2047), 1 / (1023.f * 1023)};
+}
+
+// Red, green and blue of TexelFormat::data, from 0 to 1.
+HALATION_INLINE Float3 filter_data(const Map& map, const Footprint& footprint) {
+    const Float3 sum = filter(map, footprint, splat(0.f), [](Int texel) {
+        return Float3{to_float(texel & 0xff), to_float(texel & 0xff00), to_float(texel & 0xff0000)};
+    });
+    return sum * Float3{1.f / 0xff, 1.f / 0xff00, 1.f / 0xff0000};
+}
+
+// One byte of TexelFormat::data, from 0 to 1.
+HALATION_INLINE Float filter_byte(const Map& map, const Footprint& footprint, int shift) {
+    return filter(map, footprint, Float(0.f),
+                  [shift](Int texel) { return to_float(texel >> shift & 0xff); }) *
+           (1.f / 0xff);
+}
+
+}  // namespace halation::HALATION_TARGET

@@ -1,0 +1,177 @@
+#pragma once
+
+// From a hit to the values of its triangle's vertices at that point.
+#include "stage/data.h"
+#include "stage/rays.h"
+
+namespace halation::HALATION_TARGET {
+
+// A value that varies linearly over a triangle: at its first corner, and from there to the other two.
+template <class Value>
+struct Varying {
+    Value first, to_second, to_third;
+
+    HALATION_INLINE void set(const Value& a, const Value& b, const Value& c) {
+        first = a;
+        to_second = b - a;
+        to_third = c - a;
+    }
+    [[nodiscard]] HALATION_INLINE Value change(Float2 step) const {
+        return to_second * step.x + to_third * step.y;
+    }
+    [[nodiscard]] HALATION_INLINE Value at(Float2 point) const {
+        return first + to_second * point.x + to_third * point.y;
+    }
+};
+
+// A triangle where its instance puts it. Only what its material uses is filled in.
+struct PlacedTriangle {
+    Varying<Float3> position, normal;
+    Float3 face_normal;                    // Of unit length, on the front.
+    Float3 towards_second, towards_third;  // The gradients of the two barycentric coordinates.
+    Float handedness;
+    Varying<Float2> uv[2];
+    Varying<Float4> tangent, color;
+};
+
+struct Placement {
+    Affine points, normals;  // The fourth column of `normals` holds StageInstance's other words.
+};
+
+template <class Fetch>
+HALATION_INLINE Placement load_placement(const StageData& stage, Int instance) {
+    const Fetch fetch(instance * int(sizeof(StageInstance) / sizeof(float)));
+    const auto* words = reinterpret_cast<const float*>(stage.instances);
+    return {{fetch(words), fetch(words + 4), fetch(words + 8)},
+            {fetch(words + 12), fetch(words + 16), fetch(words + 20)}};
+}
+
+// `Fetch` is Gather, or Broadcast if all lanes have the same triangle.
+template <class Fetch>
+HALATION_INLINE void load_triangle(const StageData& stage, const StageMaterial& material,
+                                   const Placement& placement, Int index, PlacedTriangle& triangle) {
+    const VertexLayout layout = material.layout;
+    const Float4 vertex_numbers = Fetch(index * 3)(stage.triangles);
+    const Int first_word = bits_of(placement.normals.x.w);
+    const Fetch a(first_word + bits_of(vertex_numbers.x) * layout.stride);
+    const Fetch b(first_word + bits_of(vertex_numbers.y) * layout.stride);
+    const Fetch c(first_word + bits_of(vertex_numbers.z) * layout.stride);
+    const float* rows = stage.vertices;
+
+    // Edges are taken before the transform, which would round away a small triangle's shape.
+    Varying<Float4> position_u, normal_v;
+    position_u.set(a(rows), b(rows), c(rows));
+    normal_v.set(a(rows + 4), b(rows + 4), c(rows + 4));
+    const Affine &points = placement.points, &normals = placement.normals;
+    const Float3 edge1 = points.vector(xyz(position_u.to_second)),
+                 edge2 = points.vector(xyz(position_u.to_third));
+    triangle.position = {points.point(xyz(position_u.first)), edge1, edge2};
+    triangle.normal = {normals.vector(xyz(normal_v.first)), normals.vector(xyz(normal_v.to_second)),
+                       normals.vector(xyz(normal_v.to_third))};
+    triangle.handedness = normals.y.w;
+
+    const Float3 area = cross(edge1, edge2);
+    const Float inverse_area = rsqrt(max(dot(area, area), 1e-37f));
+    const Float3 unit = area * inverse_area;
+    triangle.face_normal = unit * triangle.handedness;
+    triangle.towards_second = cross(edge2, unit) * inverse_area;
+    triangle.towards_third = cross(unit, edge1) * inverse_area;
+
+    if (material.uv_slot_count > 0) {
+        triangle.uv[0] = {{position_u.first.w, normal_v.first.w},
+                          {position_u.to_second.w, normal_v.to_second.w},
+                          {position_u.to_third.w, normal_v.to_third.w}};
+    }
+    if (layout.second_uv) {
+        const auto pair = [](const Float4& words) { return Float2{words.x, words.y}; };
+        triangle.uv[1].set(pair(a(rows + layout.second_uv)), pair(b(rows + layout.second_uv)),
+                           pair(c(rows + layout.second_uv)));
+    }
+    if (layout.color)
+        triangle.color.set(a(rows + layout.color), b(rows + layout.color), c(rows + layout.color));
+    if (layout.tangent) {
+        const auto place = [&](const Float4& tangent) {
+            const Float3 along = points.vector(xyz(tangent));
+            return Float4{along.x, along.y, along.z, tangent.w * triangle.handedness};
+        };
+        triangle.tangent.set(place(a(rows + layout.tangent)), place(b(rows + layout.tangent)),
+                             place(c(rows + layout.tangent)));
+    }
+}
+
+// Loads triangles for one vector of hits after another. Neighbouring pixels often show the same triangle, or
+// at least the same instance, and then it is read once rather than for each lane or each vector.
+class TriangleLoader {
+public:
+    HALATION_INLINE TriangleLoader(const StageData& stage, const StageMaterial& material)
+        : stage_(stage), material_(material) {}
+
+    HALATION_INLINE const PlacedTriangle& operator()(Int instance, Int index) {
+        if (all(instance == held_instance_ && index == held_index_)) return triangle_;
+        held_instance_ = instance;
+        held_index_ = index;
+        if (!same_in_all_lanes(instance)) {
+            load_triangle<Gather>(stage_, material_, load_placement<Gather>(stage_, instance), index,
+                                  triangle_);
+        } else if (!same_in_all_lanes(index)) {
+            load_triangle<Gather>(stage_, material_, load_placement<Broadcast>(stage_, instance), index,
+                                  triangle_);
+        } else {
+            load_triangle<Broadcast>(stage_, material_, load_placement<Broadcast>(stage_, instance), index,
+                                     triangle_);
+        }
+        return triangle_;
+    }
+
+private:
+    const StageData& stage_;
+    const StageMaterial& material_;
+    Int held_instance_ = -1, held_index_ = -1;
+    PlacedTriangle triangle_;
+};
+
+// Where a ray meets a triangle's plane.
+struct Meeting {
+    Float2 point;         // Barycentric: the weights of the second and third corners.
+    Float distance;       // In lengths of the ray's direction.
+    Float inverse_slope;  // 1 / (direction . face normal): negative on the front.
+};
+
+// Meeting the ray in space, rather than interpolating on the screen, makes perspective correct by itself.
+HALATION_INLINE Meeting meet(const PlacedTriangle& triangle, const Ray& ray) {
+    const Float3 from_corner = ray.origin - triangle.position.first;
+    const Float inverse_slope = 1.f / dot(ray.direction, triangle.face_normal);
+    const Float distance = -dot(from_corner, triangle.face_normal) * inverse_slope;
+    const Float3 offset = from_corner + ray.direction * distance;
+    // Rounding can put the point outside, and for a triangle seen edge-on, far outside.
+    const Float second = saturate(dot(offset, triangle.towards_second));
+    const Float third = clamp(dot(offset, triangle.towards_third), 0.f, 1.f - second);
+    return {{second, third}, distance, inverse_slope};
+}
+
+// How the barycentric coordinates change when the ray changes by `step`.
+HALATION_INLINE Float2 meeting_change(const PlacedTriangle& triangle, const Ray& ray, const Meeting& meeting,
+                                      const Ray& step) {
+    const Float3 across = step.origin + step.direction * meeting.distance;
+    const Float3 in_plane =
+        across - ray.direction * (dot(across, triangle.face_normal) * meeting.inverse_slope);
+    return {dot(in_plane, triangle.towards_second), dot(in_plane, triangle.towards_third)};
+}
+
+// Texture coordinates, and how they change from one pixel to the next.
+struct TexturePoint {
+    Float2 uv, dx, dy;
+};
+
+HALATION_INLINE void find_texture_points(const PlacedTriangle& triangle, const PixelRay& pixel,
+                                         const Meeting& meeting, int slot_count, TexturePoint* points) {
+    if (slot_count == 0) return;
+    const Float2 dx = meeting_change(triangle, pixel.ray, meeting, pixel.dx);
+    const Float2 dy = meeting_change(triangle, pixel.ray, meeting, pixel.dy);
+    for (int slot = 0; slot < slot_count; ++slot) {
+        const Varying<Float2>& uv = triangle.uv[slot];
+        points[slot] = {uv.at(meeting.point), uv.change(dx), uv.change(dy)};
+    }
+}
+
+}  // namespace halation::HALATION_TARGET
