@@ -1,0 +1,179 @@
+"""Time halation and its peers in turn, for several rounds, and print the medians as Markdown."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import contenders
+from contenders import WORK, Contender, RunError
+from make_workloads import write_workload
+
+RASTER_WORKLOADS = ("dense", "city", "fill", "small")
+CORPUS_MODELS = {"sofa": "gltf/GlamVelvetSofa.glb", "bunny": "meshes/stanford-bunny.obj"}
+
+Workloads = Callable[[str], Path]
+Row = dict[str, str]
+
+
+def race(title: str, entrants: Sequence[Contender], rounds: int) -> None:
+    """Entrants take turns, so that a busy spell slows them all. A peer that fails drops out."""
+    for number in range(rounds):
+        print(f"{title}: round {number + 1} of {rounds}", file=sys.stderr)
+        for entrant in (entrant for entrant in entrants if not entrant.failure):
+            entrant.picture = WORK / "pictures" / re.sub(r"[^\w.]+", "-", f"{title} {entrant.name}.png")
+            entrant.picture.unlink(missing_ok=True)
+            try:
+                entrant.samples.append(entrant.measure(entrant.picture))
+                if not entrant.picture.exists():
+                    raise RunError("writes no picture")
+            except RunError as error:
+                if entrant.name.startswith("halation"):
+                    sys.exit(f"{title}: {entrant.name} {error}")
+                entrant.failure = str(error)
+
+
+def fastest(peers: Sequence[Contender]) -> Contender:
+    finishers = [peer for peer in peers if not peer.failure]
+    if not finishers:
+        sys.exit("\n".join(f"{peer.name} {peer.failure}" for peer in peers))
+    return min(finishers, key=lambda peer: peer.ms)
+
+
+def mean_difference(ours: Contender, peer: Contender) -> str:
+    """Over red, green and blue, in 255ths. A double-size picture is halved first."""
+    a, b = (Image.open(contender.picture).convert("RGB") for contender in (ours, peer))
+    return f"{np.abs(np.asarray(a, int) - np.asarray(b.reduce(b.width // a.width))).mean():.2f}"
+
+
+def print_table(title: str, rows: Sequence[Row]) -> None:
+    lines: list[Iterable[str]] = [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    print(f"## {title}\n", *(f"| {' | '.join(cells)} |" for cells in lines), "", sep="\n", flush=True)
+
+
+def frame_row(workload: str, ours: Contender, peers: Sequence[Contender]) -> Row:
+    best = fastest(peers)
+    return {
+        "Workload": workload,
+        **{contender.name: contender.failure or f"{contender.ms:.1f}" for contender in (ours, *peers)},
+        "Speed-up over the fastest": f"{best.ms / ours.ms:.1f}x",
+        "Mean difference, in 255ths": mean_difference(ours, best),
+    }
+
+
+def raster(workloads: Workloads, rounds: int) -> None:
+    rows = []
+    for name in RASTER_WORKLOADS:
+        ours = contenders.halation_frame(workloads(name), "none")
+        peers = [
+            contenders.llvmpipe_frame(workloads(name), variant) for variant in contenders.llvmpipe_variants()
+        ]
+        race(f"raster {name}", [ours, *peers], rounds)
+        rows.append(frame_row(name, ours, peers))
+    print_table("1080p without antialiasing, against llvmpipe (ms a frame)", rows)
+
+
+def shuffled(workloads: Workloads, rounds: int) -> None:
+    ordered, disordered = (
+        contenders.halation_frame(workloads(name), "none") for name in ("dense", "dense-shuffled")
+    )
+    disordered.name += ", shuffled"
+    race("order", [ordered, disordered], rounds)
+    row = {
+        "In order": f"{ordered.ms:.1f}",
+        "Shuffled": f"{disordered.ms:.1f}",
+        "Shuffled / in order": f"{disordered.ms / ordered.ms:.2f}",
+        "Mean difference, in 255ths": mean_difference(ordered, disordered),
+    }
+    print_table("Dense with its triangles shuffled (ms a frame)", [row])
+
+
+def msaa(workloads: Workloads, rounds: int) -> None:
+    rows = []
+    for name in RASTER_WORKLOADS:
+        ours = contenders.halation_frame(workloads(name), "msaa")
+        peers = [
+            contenders.llvmpipe_frame(workloads(name), variant, samples, scale)
+            for variant in contenders.llvmpipe_variants()
+            for samples, scale in ((4, 1), (1, 2))
+        ]
+        race(f"msaa {name}", [ours, *peers], rounds)
+        rows.append(frame_row(name, ours, peers))
+    print_table("1080p with 4x MSAA, against llvmpipe (ms a frame)", rows)
+
+
+def process_row(model: str, ours: Contender, peer: Contender) -> Row:
+    return {
+        "Model": model,
+        "Peer": peer.name,
+        "halation ms": f"{ours.ms:.0f}",
+        "Peer ms": f"{peer.ms:.0f}",
+        "Speed-up": f"{peer.ms / ours.ms:.1f}x",
+        "halation MB": f"{ours.megabytes:.0f}",
+        "Peer MB": f"{peer.megabytes:.0f}",
+        "Share of its memory": f"{ours.megabytes / peer.megabytes:.2f}",
+    }
+
+
+def corpus_models() -> dict[str, Path]:
+    if corpus := os.environ.get("HALATION_CORPUS"):
+        return {name: Path(corpus, file).resolve() for name, file in CORPUS_MODELS.items()}
+    print("The sofa and the bunny are skipped, because HALATION_CORPUS is not set.\n")
+    return {}
+
+
+def file_to_png(workloads: Workloads, rounds: int) -> None:
+    rows = []
+    with contenders.virtual_display() as display:
+        for name, model in (corpus_models() | {"dense": workloads("dense")}).items():
+            ours, debian = contenders.halation_process(model), contenders.debian_f3d(model, display)
+            backends = [contenders.pypi_f3d(model, backend, display) for backend in ("egl", "osmesa", "glx")]
+            entrants = [ours, debian, *backends]
+            race(f"file {name}", entrants, 1 + rounds)
+            for entrant in entrants:
+                del entrant.samples[:1]  # The first round fills the caches of files and shaders.
+                if entrant.failure:
+                    print(f"On {name}, {entrant.name} {entrant.failure}\n")
+            rows += [process_row(name, ours, fastest(peers)) for peers in ([debian], backends)]
+    print_table("File to 1024 x 1024 PNG, whole process, against F3D", rows)
+
+
+SECTIONS = {"raster": raster, "shuffled": shuffled, "msaa": msaa, "file": file_to_png}
+
+
+def print_setup(workloads: Workloads, seed: int, rounds: int) -> None:
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    setup = {
+        "CPU": f"{cpu[1] if cpu else os.uname().machine}, {len(os.sched_getaffinity(0))} cores",
+        "Seed": str(seed),
+        "Rounds": str(rounds),
+        **contenders.versions(workloads("small")),
+    }
+    print_table("Set-up", [{"Item": item, "Value": value} for item, value in setup.items()])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="of the workloads (default: 0)")
+    parser.add_argument("--rounds", type=int, default=3, help="times that each program runs (default: 3)")
+    parser.add_argument("--only", choices=SECTIONS, action="append", help="run this section; may be repeated")
+    args = parser.parse_args()
+    if args.seed < 0 or args.rounds < 1:
+        parser.error("--seed must be at least 0, and --rounds at least 1")
+
+    (WORK / "pictures").mkdir(parents=True, exist_ok=True)
+    (WORK / "shader-cache").mkdir(exist_ok=True)
+    workloads = cache(partial(write_workload, seed=args.seed, folder=WORK / "workloads"))
+    print_setup(workloads, args.seed, args.rounds)
+    for section in args.only or SECTIONS:
+        SECTIONS[section](workloads, args.rounds)
+
+
+if __name__ == "__main__":
+    main()
