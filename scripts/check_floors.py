@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Check that each folder includes only folders on lower floors. docs/architecture.md explains the floors."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# Folders of src/, from the ground up. Those that share a row do not know each other.
+FLOORS = [
+    ["core"],
+    ["color"],
+    ["image"],
+    ["geometry"],
+    ["scene"],
+    ["formats", "animate"],
+    ["stage"],
+    ["raster", "trace", "shade"],
+    ["radiosity", "simulate"],
+    ["render"],
+    ["cuda"],
+    ["jobs"],
+    ["umbrella"],
+]
+HEIGHT = {folder: height for height, row in enumerate(FLOORS) for folder in row}
+
+# The folder that each header of include/halation/ speaks for.
+PUBLIC_HEADERS = {
+    "core": ["error.h", "geometry.h", "math.h", "transform.h"],
+    "color": ["tone.h"],
+    "image": ["image.h"],
+    "geometry": ["mesh.h"],
+    "scene": ["scene.h"],
+    "formats": ["load.h"],
+    "jobs": ["info.h", "job.h", "options.h", "render.h"],
+    "umbrella": ["halation.h"],
+}
+OWNER = {header: folder for folder, headers in PUBLIC_HEADERS.items() for header in headers}
+
+THREADING_FILE = "src/core/parallel.cpp"
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+
+def folder_of(header: str) -> str | None:
+    """The folder behind a name as an #include spells it; None for another library's header."""
+    first, slash, rest = header.partition("/")
+    if first == "halation":
+        return OWNER.get(rest)
+    return first if slash and first in HEIGHT else None
+
+
+def objection(file: Path, own: str | None, header: str) -> str | None:
+    """Why `file`, which belongs to the folder `own` or else to a program, may not include `header`."""
+    if header.startswith(("tbb/", "oneapi/")) and file.as_posix() != THREADING_FILE:
+        return f"only {THREADING_FILE} may use TBB"
+    if ".." in header.split("/"):
+        return "an include starts from src/ or include/"
+    other = folder_of(header)
+    if other is None:
+        return None
+    if file.parts[0] != "src" and not header.startswith("halation/"):
+        return "programs and public headers may include only public headers"
+    if own is not None and other != own and HEIGHT[other] >= HEIGHT[own]:
+        return f"{other} is not below {own}"
+    return None
+
+
+def problems_in(root: Path, file: Path) -> Iterator[str]:
+    own = folder_of("/".join(file.parts[1:]))
+    if own is None and file.parts[0] != "apps":
+        yield f"{file}: has no floor in scripts/check_floors.py"
+        return
+    for number, line in enumerate((root / file).read_text(encoding="utf-8").splitlines(), 1):
+        if (include := INCLUDE.match(line)) and (reason := objection(file, own, include[1])):
+            yield f"{file}:{number}: includes {include[1]}, but {reason}"
+
+
+def main() -> int:
+    root = Path(__file__).resolve().parent.parent
+    # tools/ holds generators that run during the build, and they may include anything.
+    files = [file for top in ("apps", "include", "src") for file in sorted((root / top).rglob("*"))]
+    sources = [file.relative_to(root) for file in files if file.suffix in (".h", ".cpp", ".cu")]
+    problems = [problem for file in sources for problem in problems_in(root, file)]
+    print("\n".join(problems) or f"All {len(sources)} files keep to their floors.")
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
