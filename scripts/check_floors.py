@@ -43,10 +43,10 @@ INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 
 def folder_of(header: str) -> str | None:
     """The folder behind a name as an #include spells it; None for another library's header."""
-    first, slash, rest = header.partition("/")
+    first, _, rest = header.partition("/")
     if first == "halation":
         return OWNER.get(rest)
-    return first if slash and first in HEIGHT else None
+    return first if first in HEIGHT and "." in rest else None  # <cuda/std/array> is not ours.
 
 
 def objection(file: Path, own: str | None, header: str) -> str | None:
