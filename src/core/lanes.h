@@ -13,6 +13,13 @@
 #define HALATION_INLINE inline
 #endif
 
+// For a loop over a batch. It stays a function of its own, with registers of its own and its name in a profile.
+#if defined(__CUDACC__)
+#define HALATION_LOOP HALATION_INLINE
+#else
+#define HALATION_LOOP [[gnu::noinline, gnu::flatten]] inline
+#endif
+
 #ifndef HALATION_TARGET
 #define HALATION_TARGET scalar
 #endif

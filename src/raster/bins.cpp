@@ -31,6 +31,10 @@ std::optional<Outline> outline(const glm::mat4& to_clip, const Vec3f& center, co
     };
 
     Vec4f low(0, 0, far_depth, 0), high(picture, 1, 0);
+    if (least_w < 0.75f * middle.w || middle.w <= 0) {  // Close to the plane of the eye, an outline says little.
+        const Vec4f inside = min(middle - low * middle.w + spread(low), high * middle.w - middle + spread(high));
+        if (!(inside.x >= 0 && inside.y >= 0 && inside.z >= 0)) return std::nullopt;
+    }
     if (least_w > 1e-3f * std::abs(middle.w)) {
         const Vec4f projected = middle / middle.w;
         // The margins cover rounding and snapping.
@@ -38,11 +42,6 @@ std::optional<Outline> outline(const glm::mat4& to_clip, const Vec3f& center, co
         low = max(low, projected - reach);
         high = min(high, projected + reach);
         if (!(low.x < high.x && low.y < high.y && low.z <= high.z)) return std::nullopt;
-    } else {  // It reaches behind the eye, so it has no outline; but it may lie wholly beyond a plane of the
-              // frustum.
-        const Vec4f inside =
-            min(middle - low * middle.w + spread(low), high * middle.w - middle + spread(high));
-        if (!(inside.x >= 0 && inside.y >= 0 && inside.z >= 0)) return std::nullopt;
     }
     return Outline{{int16_t(low.x), int16_t(low.y), int16_t(std::min(high.x, picture.x - 1)),
                     int16_t(std::min(high.y, picture.y - 1))},

@@ -28,7 +28,8 @@ private:
         int count = 0;
     };
 
-    void transform_vertices();
+    void prefetch_after(const Draw& draw) const;
+ void transform_vertices();
     void set_up_triangles(int first);
     void draw_clipped(const std::array<int, 3>& corners, int32_t id);
     void draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id);

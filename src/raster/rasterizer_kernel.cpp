@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/prefetch.h"
 #include "stage/coverage.h"
 
 namespace halation::HALATION_TARGET {
@@ -37,6 +38,7 @@ bool Rasterizer::draw_tile(int index) {
         // opaque.
         if (material.alpha_mode != AlphaMode::opaque) flush();
         if (visibility_.hides(draw, tile_)) continue;
+        prefetch_after(draw);
         draw_ = &draw;
         material_ = &material;
         mirrored_ = data_.instances[draw.instance].handedness < 0;
@@ -47,6 +49,22 @@ bool Rasterizer::draw_tile(int index) {
     }
     flush();
     return true;
+}
+
+// Draws come in order of depth, and so from all over memory. Each link of the chain from a draw to its vertices
+// is fetched one draw before the next.
+void Rasterizer::prefetch_after(const Draw& draw) const {
+    prefetch(data_.triangles + size_t{3} * draw.first_triangle, draw.cluster->triangle_count * sizeof(Triangle));  // For shading.
+    const Draw* last = &draws_.back();
+    if (last - &draw < 3) return;
+    prefetch((&draw + 3)->cluster, sizeof(Cluster));
+    const Cluster& after_next = *(&draw + 2)->cluster;
+    prefetch(after_next.vertices, after_next.vertex_count * sizeof(int32_t));
+    for (const Buffer<uint8_t>& corner : clusters_.corners) prefetch(&corner[after_next.first_triangle], after_next.triangle_count);
+    const Draw& next = *(&draw + 1);
+    const float* rows = data_.vertices + data_.instances[next.instance].first_vertex_word;
+    const ptrdiff_t stride = data_.materials[next.material].layout.stride;
+    for (int i = 0; i < next.cluster->vertex_count; ++i) prefetch(rows + next.cluster->vertices[i] * stride);
 }
 
 void Rasterizer::transform_vertices() {

@@ -35,7 +35,7 @@ private:
         void operator()(const HitBatch& hits) const { renderer->shade(hits); }
     };
 
-    [[gnu::noinline, gnu::flatten]] void shade(const HitBatch& hits) {
+    HALATION_LOOP void shade(const HitBatch& hits) {
         Float3 radiance[HitBatch::max_vectors];
         shade_direct(stage_, rays_, hits, radiance);
         film_.add(hits, radiance);

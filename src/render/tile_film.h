@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/prefetch.h"
 #include "raster/tiles.h"
 #include "render/develop.h"
 #include "shade/environment.h"
@@ -44,7 +45,8 @@ public:
     bool develop(const Tile& tile) {
         bool anything = false;
         for (int y = 0; y < tile.height; y += block_side) {
-            const int first = pixel_slot(0, y),
+            if (film_.color) prefetch_rows(tile, y + 2 * block_side, *film_.color);
+const int first = pixel_slot(0, y),
                       end = pixel_slot(tile.width - 1, y) / block_pixels * block_pixels + block_pixels;
             for (int slot = first; slot < end; slot += lane_count)
                 anything |= develop_vector(tile, slot, slot - first);
@@ -75,6 +77,13 @@ private:
         if (film_.color) store(develop_color(film_, light, alpha), color_row_ + in_row);
         if (film_.linear) store_interleaved(develop_linear(film_, light, alpha), &linear_row_[in_row].x);
         return anything;
+    }
+
+    // A tile's rows are too short for the processor to see them coming.
+    static HALATION_INLINE void prefetch_rows(const Tile& tile, int top, const ColorImage& image) {
+        for (int y = top; y < std::min(top + block_side, tile.height); ++y) {
+            prefetch(&image.at(tile.x, tile.y + y), tile.width * sizeof(Rgba8));
+        }
     }
 
     // From a row of blocks to four rows of the picture.

@@ -77,27 +77,30 @@ HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& mate
     bsdf.scattered_scale = (1 / pi) * fast_reciprocal(max(mean.lost, 1e-9f));
 }
 
-// The light sent to the eye, per unit of light that arrives from `to_light`: the BRDF times the cosine.
-HALATION_INLINE Float3 evaluate(const StageData& stage, const StageMaterial& material, const Surface& surface,
-                                const Bsdf& bsdf, Float3 to_light) {
-    const Float cos_light = max(dot(surface.normal, to_light), 0.f);
+// The single-bounce lobe is f0 * head_on + f90 * glancing.
+struct Glossy {
+    Float head_on, glancing;
+};
+
+HALATION_INLINE Glossy glossy_lobe(const Surface& surface, const Bsdf& bsdf, Float3 to_light, Float cos_light) {
     // The half vector keeps its length, which cancels below.
     const Float3 half = surface.to_eye + to_light;
     const Float length2 = dot(half, half) + 1e-8f, height2 = square(dot(surface.normal, half));
     const Float spread = max(length2 - height2, 0.f) + bsdf.alpha2 * height2;
-    const Float masking =
-        cos_light * bsdf.view_masking + bsdf.cos_view * smith_masking(bsdf.alpha2, cos_light);
-    const Float glossy =
-        (0.5f / pi) * bsdf.alpha2 * square(length2) * fast_reciprocal(square(spread) * masking + 1e-36f);
-    const Float versine =
-        1.f - 0.5f * length2 * fast_rsqrt(length2);  // 1 - the cosine of eye and half vector.
-    const Float glancing = square(square(versine)) * versine * glossy;
+    const Float masking = cos_light * bsdf.view_masking + bsdf.cos_view * smith_masking(bsdf.alpha2, cos_light);
+    const Float value = (0.5f / pi) * bsdf.alpha2 * square(length2) * fast_reciprocal(square(spread) * masking + 1e-36f);
+    const Float versine = 1.f - 0.5f * length2 * fast_rsqrt(length2);  // 1 - the cosine of eye and half vector.
+    const Float glancing = square(square(versine)) * (versine * value);
+    return {value - glancing, glancing};
+}
 
+// The whole BRDF.
+HALATION_INLINE Float3 add_lobes(const StageData& stage, const StageMaterial& material, const Bsdf& bsdf, const Glossy& glossy, Float cos_light) {
     const GgxAlbedo albedo = ggx_albedo(stage.ggx_albedo, bsdf.albedo_row, cos_light);
-    Float3 value = bsdf.f0 * (glossy - glancing) + splat(bsdf.f90 * glancing) +
+    Float3 value = bsdf.f0 * glossy.head_on + splat(bsdf.f90 * glossy.glancing) +
                    bsdf.matte_albedo * (bsdf.matte_scale * albedo.left_by_highlight(material.specular));
     if (material.metallic != 0) value += bsdf.scattered_albedo * (bsdf.scattered_scale * albedo.lost);
-    return value * cos_light;
+    return value;
 }
 
 // How much of an even sky the single-bounce lobe reflects.

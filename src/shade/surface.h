@@ -9,7 +9,8 @@ struct Surface {
     Float3 position;
     Float3 to_eye;   // Of unit length.
     Float3 normal;   // Of unit length, on the side that is seen.
-    Float side;      // 1 on a front face, -1 on a back face.
+    Float3 face_normal; // Of unit length, on the front.
+ Float side;      // 1 on a front face, -1 on a back face.
     Float4 tangent;  // Only with a normal map. As in Mesh::tangents, but of any length.
     TexturePoint texture_points[2];
 
@@ -26,25 +27,29 @@ HALATION_INLINE Float4 tangent_from_uvs(const PlacedTriangle& triangle, const Ma
     return {along.x, along.y, along.z, -winding * triangle.handedness};
 }
 
-// Everything but the maps.
-HALATION_INLINE void find_surface(const StageMaterial& material, const PlacedTriangle& triangle,
-                                  const PixelRay& pixel, Surface& surface) {
+// What depends on the triangle. `to_eye` and `normal` are not yet of unit length.
+HALATION_INLINE void interpolate_surface(const StageMaterial& material, const PlacedTriangle& triangle, const PixelRay& pixel, Surface& surface) {
     const Meeting meeting = meet(triangle, pixel.ray);
     surface.position = triangle.position.at(meeting.point);
-    surface.to_eye = normalize(-pixel.ray.direction);
+    surface.to_eye = -pixel.ray.direction;
     // A single-sided face is only ever seen from the front, whatever rounding says at a silhouette.
     surface.side = select(meeting.inverse_slope > 0.f, Float(material.double_sided ? -1.f : 1.f), Float(1.f));
-    const Float3 normal = triangle.normal.at(meeting.point);
-    surface.normal =
-        normalize(select(dot(normal, normal) > 1e-20f, normal, triangle.face_normal) * surface.side);
+    surface.normal = triangle.normal.at(meeting.point);
+    surface.face_normal = triangle.face_normal;
 
     find_texture_points(triangle, pixel, meeting, material.uv_slot_count, surface.texture_points);
     if (material.normal_map.texels) {
-        surface.tangent = material.layout.tangent ? triangle.tangent.at(meeting.point)
-                                                  : tangent_from_uvs(triangle, material.normal_map);
+        surface.tangent = material.layout.tangent ? triangle.tangent.at(meeting.point) : tangent_from_uvs(triangle, material.normal_map);
     }
     surface.color = splat(material.color);
     if (material.layout.color) surface.color *= xyz(triangle.color.at(meeting.point));
+}
+
+// The rest, but for the maps.
+HALATION_INLINE void complete_surface(const StageMaterial& material, Surface& surface) {
+    surface.to_eye = normalize(surface.to_eye);
+    const Float length2 = dot(surface.normal, surface.normal);
+    surface.normal = select(length2 > 1e-20f, surface.normal * rsqrt(length2), surface.face_normal) * surface.side;
     surface.emission = splat(material.emission);
     surface.metallic = material.metallic;
     surface.roughness = material.roughness;
@@ -62,18 +67,24 @@ HALATION_INLINE void bend_normal(Surface& surface, Float3 texel, float scale) {
     surface.normal = normalize(select(dot(bent, bent) > 1e-6f, bent, normal));
 }
 
+HALATION_LOOP void find_footprints(const Map& map, const Surface* surfaces, int count, Footprint* __restrict footprints) {
+    for (int i = 0; i < count; ++i) find_footprint(map, surfaces[i].texture_points[map.uv_slot], footprints[i]);
+}
+
+template <class Apply>
+HALATION_LOOP void apply_map(const Footprint* footprints, int count, Surface* __restrict surfaces, Apply apply) {
+    for (int i = 0; i < count; ++i) apply(surfaces[i], footprints[i]);
+}
+
 template <int MaxCount>
 HALATION_INLINE void apply_maps(const StageMaterial& material, Surface* surfaces, int count) {
     Footprint footprints[MaxCount];
     int placement = -1;
     const auto with_map = [&](const Map& map, auto apply) {
         if (!map.texels) return;
-        if (map.placement != placement) {
-            for (int i = 0; i < count; ++i)
-                find_footprint(map, surfaces[i].texture_points[map.uv_slot], footprints[i]);
-            placement = map.placement;
-        }
-        for (int i = 0; i < count; ++i) apply(surfaces[i], footprints[i]);
+        if (map.placement != placement) find_footprints(map, surfaces, count, footprints);
+        placement = map.placement;
+        apply_map(footprints, count, surfaces, apply);
     };
 
     with_map(material.color_map, [&](Surface& surface, const Footprint& footprint) {
