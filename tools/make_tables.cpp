@@ -23,8 +23,8 @@ int main(int argc, char** argv) try {
     using namespace halation;
     if (argc != 2) throw std::invalid_argument("usage: make_tables OUT.cpp");
     const Panorama studio = blur_panorama(paint_studio());
-    const std::string source = "#include \"stage/tables.h\"\n" +
-                               define_array("ggx_albedo", tabulate_ggx_albedo()) +
+    const std::string source = "#include \"stage/tables.h\"\n" + define_array("ggx", tabulate_ggx()) +
+                               define_array("sheen", tabulate_sheen()) +
                                define_array("studio", studio.texels);
     write_file(argv[1], std::as_bytes(std::span(source)));
     return 0;

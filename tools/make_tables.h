@@ -7,7 +7,8 @@
 // The contents of stage/tables.h.
 namespace halation {
 
-[[nodiscard]] std::vector<Vec4f> tabulate_ggx_albedo();
+[[nodiscard]] std::vector<Vec4f> tabulate_ggx();
+[[nodiscard]] std::vector<Vec4f> tabulate_sheen();
 [[nodiscard]] LinearImage paint_studio();
 
 }  // namespace halation

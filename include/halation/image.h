@@ -1,6 +1,7 @@
 #pragma once
 
 #include <halation/math.h>
+#include <halation/memory.h>
 
 #include <cstdint>
 #include <filesystem>
@@ -18,7 +19,7 @@ template <class Pixel>
 struct Image {
     int width = 0;
     int height = 0;
-    std::vector<Pixel> pixels;
+    std::vector<Pixel, PaddedAllocator<Pixel>> pixels;
 
     Image() = default;
     Image(int columns, int rows) : width(columns), height(rows), pixels(size_t(columns) * rows) {}

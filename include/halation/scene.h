@@ -41,8 +41,12 @@ struct Material {
     float alpha = 1;
     float metallic = 0;
     float roughness = 0.45f;
-    float specular = 1;  ///< Scales a non-metal's highlight; 0 leaves a pure Lambert surface.
-    Vec3f emission{0};   ///< In nits.
+    float specular = 1;       ///< Scales a non-metal's highlight; 0 leaves a pure Lambert surface.
+    float ior = 1.5f;         ///< The index of refraction, which sets how much a non-metal reflects head-on.
+    Vec3f specular_color{1};  ///< Tints that head-on reflection.
+    Vec3f sheen_color{0};     ///< Of a layer of fine fibres on top, as on velvet.
+    float sheen_roughness = 0;
+    Vec3f emission{0};  ///< In nits.
     float normal_scale = 1;
     float occlusion_strength = 1;
 
@@ -51,14 +55,18 @@ struct Material {
     bool double_sided = true;   ///< Otherwise the camera sees through back faces.
     bool unlit = false;         ///< Show `color` as it is, whatever the light.
 
-    std::optional<Texture> color_texture;      ///< sRGB.
-    std::optional<Texture> alpha_texture;      ///< The image's alpha channel.
-    bool alpha_from_grey = false;              ///< If that image has no alpha channel, use its green.
-    std::optional<Texture> metallic_texture;   ///< The blue channel.
-    std::optional<Texture> roughness_texture;  ///< The green channel.
-    std::optional<Texture> occlusion_texture;  ///< The red channel.
-    std::optional<Texture> normal_texture;     ///< In tangent space; green points up the image.
-    std::optional<Texture> emission_texture;   ///< sRGB.
+    std::optional<Texture> color_texture;            ///< sRGB.
+    std::optional<Texture> alpha_texture;            ///< The image's alpha channel.
+    bool alpha_from_grey = false;                    ///< If that image has no alpha channel, use its green.
+    std::optional<Texture> metallic_texture;         ///< The blue channel.
+    std::optional<Texture> roughness_texture;        ///< The green channel.
+    std::optional<Texture> occlusion_texture;        ///< The red channel.
+    std::optional<Texture> normal_texture;           ///< In tangent space; green points up the image.
+    std::optional<Texture> emission_texture;         ///< sRGB.
+    std::optional<Texture> specular_texture;         ///< The alpha channel.
+    std::optional<Texture> specular_color_texture;   ///< sRGB.
+    std::optional<Texture> sheen_color_texture;      ///< sRGB.
+    std::optional<Texture> sheen_roughness_texture;  ///< The alpha channel.
 };
 
 /// A place in the hierarchy. One that has meshes is an object; objects' ids count from 1 in node order.

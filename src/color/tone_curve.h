@@ -13,7 +13,7 @@ HALATION_INLINE Float3 neutral_tone(Float3 color) {
     constexpr float desaturation = 0.15f;
     const Float darkest = min(color.x, min(color.y, color.z));
     color = color - splat(select(darkest < 0.08f, darkest - 6.25f * square(darkest), Float(0.04f)));
-    const Float peak = max(color.x, max(color.y, color.z));
+    const Float peak = largest(color);
     const Mask bright = peak > knee;
     if (!any(bright)) return color;
     const Float new_peak = 1.f - (1 - knee) * (1 - knee) / (peak + (1 - 2 * knee));

@@ -1,15 +1,13 @@
 #pragma once
 
+#include <halation/memory.h>
+
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <span>
 #include <type_traits>
 
 namespace halation {
-
-// Memory for std::free, aligned to a cache line and followed by 64 zero bytes. Throws std::bad_alloc.
-[[nodiscard]] void* allocate_padded(size_t bytes);
 
 // A large array that starts uninitialised, so that the threads that fill it are the first to touch it.
 // A SIMD load may run up to 64 bytes past its end.

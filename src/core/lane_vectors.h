@@ -42,6 +42,8 @@ HALATION_INLINE Float3 select(Mask mask, Float3 yes, Float3 no) {
     return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 
+HALATION_INLINE Float largest(Float3 v) { return max(v.x, max(v.y, v.z)); }
+
 template <class Function>
 HALATION_INLINE Float3 each(Float3 v, Function function) {
     return {function(v.x), function(v.y), function(v.z)};

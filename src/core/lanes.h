@@ -13,7 +13,8 @@
 #define HALATION_INLINE inline
 #endif
 
-// For a loop over a batch. It stays a function of its own, with registers of its own and its name in a profile.
+// For a loop over a batch. It stays a function of its own, with registers of its own and its name in a
+// profile.
 #if defined(__CUDACC__)
 #define HALATION_LOOP HALATION_INLINE
 #else
@@ -40,12 +41,29 @@ HALATION_INLINE Float saturate(Float x) { return clamp(x, 0.f, 1.f); }
 HALATION_INLINE Float square(Float x) { return x * x; }
 HALATION_INLINE Float mix(Float a, Float b, Float t) { return a + (b - a) * t; }
 
+// round_to_int for 0 <= x < 2^23, and quicker: adding 2^23 leaves the nearest integer in the mantissa.
+HALATION_INLINE Int to_index(Float x) { return bits_of(x + 0x1p23f) & 0x7fffff; }
+
 HALATION_INLINE bool same_in_all_lanes(Int x) { return all(x == first_lane(x)); }
 
 // Within 0.008, and exact at powers of two: the exponent, plus a parabola through the mantissa.
 HALATION_INLINE Float rough_log2(Float x) {
     const Float mantissa = to_float(bits_of(x) & 0x7fffff) * 0x1p-23f;
     return to_float(bits_of(x)) * 0x1p-23f - 127.f + 0.346f * mantissa * (1.f - mantissa);
+}
+
+// x to the power y, for 0 < x <= 1 and y >= 0, within about 1e-5 y. log2 of the mantissa is the series of
+// atanh, and the fractional power of 2 is a Taylor series.
+HALATION_INLINE Float power(Float x, Float y) {
+    const Float mantissa = float_from_bits((bits_of(x) & 0x7fffff) | 0x3f000000);  // From 1/2 to 1.
+    const Float t = (mantissa - 1.f) / (mantissa + 1.f), t2 = square(t);
+    const Float log2_x =
+        to_float((bits_of(x) >> 23) - 126) +
+        t * (2.8853901f + t2 * (0.9617967f + t2 * (0.5770780f + t2 * (0.4121986f + t2 * 0.3205989f))));
+    const Float exponent = clamp(y * log2_x, -126.f, 0.f), whole = floor(exponent + 0.5f),
+                f = (exponent - whole) * 0.6931472f;
+    const Float series = 1.f + f * (1.f + f * (1 / 2.f + f * (1 / 6.f + f * (1 / 24.f + f * (1 / 120.f)))));
+    return series * float_from_bits(to_index(whole + 127.f) << 23);
 }
 
 // atan2(y, x) / 2 pi, within 2e-6. The polynomial is a minimax fit on the first octant.

@@ -57,6 +57,9 @@ HALATION_INLINE Int lane_index() { return 0; }
 HALATION_INLINE int32_t first_lane(Int x) { return x; }
 HALATION_INLINE int32_t max_of_lanes(Int x) { return x; }
 
+// Lane i of the result is lane lanes[i] of x.
+HALATION_INLINE Float permute(Float x, Int /*lanes*/) { return x; }
+
 HALATION_INLINE Float load(const float* from) { return *from; }
 HALATION_INLINE Int load(const int32_t* from) { return *from; }
 HALATION_INLINE Int load(const uint8_t* from) { return *from; }
@@ -88,6 +91,10 @@ public:
         memcpy(&words, base + word_, sizeof words);
         return words;
     }
+
+    // A hint that one lane's words will soon be read.
+    template <class Word>
+    HALATION_INLINE void prefetch(const Word* /*base*/, int /*lane*/) const {}
 
 private:
     int32_t word_;

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/cache.h"
+
 #ifdef HALATION_HIGHWAY_TARGET
 static_assert(HWY_STATIC_TARGET == HALATION_HIGHWAY_TARGET, "the compiler flags select another target");
 #endif
@@ -122,6 +124,10 @@ HALATION_INLINE unsigned lane_bits(Mask mask) {
 HALATION_INLINE int32_t first_lane(Int x) { return hn::GetLane(x.raw); }
 HALATION_INLINE int32_t max_of_lanes(Int x) { return hn::GetLane(hn::MaxOfLanes(IntTag(), x.raw)); }
 
+HALATION_INLINE Float permute(Float x, Int lanes) {
+    return hn::TableLookupLanes(x.raw, hn::IndicesFromVec(FloatTag(), lanes.raw));
+}
+
 HALATION_INLINE Float load(const float* from) { return hn::LoadU(FloatTag(), from); }
 HALATION_INLINE Int load(const int32_t* from) { return hn::LoadU(IntTag(), from); }
 HALATION_INLINE Int load(const uint8_t* from) {
@@ -156,6 +162,11 @@ public:
         const auto bd_xy = hn::InterleaveLower(tag, b, d), bd_zw = hn::InterleaveUpper(tag, b, d);
         return {hn::InterleaveLower(tag, ac_xy, bd_xy), hn::InterleaveUpper(tag, ac_xy, bd_xy),
                 hn::InterleaveLower(tag, ac_zw, bd_zw), hn::InterleaveUpper(tag, ac_zw, bd_zw)};
+    }
+
+    template <class Word>
+    HALATION_INLINE void prefetch(const Word* base, int lane) const {
+        halation::prefetch(base + uint32_t(words_[lane]));
     }
 
 private:

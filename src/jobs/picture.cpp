@@ -50,10 +50,13 @@ double choose_exposure(const Kernels& kernels, RasterFrame preview, const Render
     if (const double* stops = options.exposure ? std::get_if<double>(&*options.exposure) : nullptr)
         return *stops;
 
-    // The studio is lit for an exposure of 0, and a dark model in it is meant to be dark.
-    const auto glows = [](const StageMaterial& material) { return material.emission != Vec3f(0); };
+    // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
+    // be dark.
+    const auto glares = [](const StageMaterial& material) {
+        return any(greaterThan(material.colors[emission], Vec3f(1)));
+    };
     const bool has_own_light =
-        !preview.stage.lights.empty() || std::ranges::any_of(preview.stage.materials.materials, glows);
+        !preview.stage.lights.empty() || std::ranges::any_of(preview.stage.materials.materials, glares);
     if (lit_by_studio(options) && !has_own_light) return 0;
 
     // The preview's size depends on the picture's shape alone, so that a thumbnail is exposed as a poster is.

@@ -16,7 +16,7 @@ public:
     explicit HitSorter(Shade shade) : shade_(shade) {}
 
     void sort(const Rasterizer& rasterizer, const Tile& tile) {
-        draws_ = reinterpret_cast<const float*>(rasterizer.draws().data());
+        draws_ = rasterizer.draws().data();
         const VisibilityBuffer& visibility = rasterizer.visibility();
         const float* transmittance = nullptr;
         if (!rasterizer.layers().empty()) {
@@ -37,6 +37,10 @@ public:
     }
 
 private:
+    // Each material has a batch of each kind, so that shading takes the same short cuts all through a batch.
+    // Whole vectors have their pixels side by side, and one triangle is read once rather than for each lane.
+    enum Kind : uint8_t { scattered, whole_vectors, one_triangle, kind_count };
+
     template <int SampleCount>
     void add_opaque(const VisibilityBuffer& visibility, const float* transmittance, const Tile& tile) {
         for_each_run(tile, lane_count, [&](int slot) {
@@ -78,33 +82,51 @@ private:
     }
 
     HALATION_INLINE void add(Mask active, Int id, Float x, Float y, Float weight) {
-        const Int draw_index = select(active, id >> Cluster::triangle_bits, Int(0));
-        const Float4 draw = look_up(draws_, draw_index * int(sizeof(Draw) / sizeof(float)));
-        const Int instance = bits_of(draw.x), material = bits_of(draw.z);
-        const Int triangle = bits_of(draw.y) + (id & (Cluster::max_triangles - 1));
-
-        // Whole blocks have batches of their own. They stay aligned with vectors there, so that a vector
-        // often has a single triangle, and its pixels are stored side by side.
-        const bool whole = all(active && material == first_lane(material));
+        const Int draw_index = id >> Cluster::triangle_bits, in_cluster = id & (Cluster::max_triangles - 1);
+        if (all(active && draw_index == first_lane(draw_index))) {
+            const Draw& draw = draws_[first_lane(draw_index)];
+            add_whole(draw.material, draw.instance, in_cluster + draw.first_triangle, x, y, weight);
+            return;
+        }
+        const Float4 draw = Gather(select(active, draw_index, Int(0)) *
+                                   int(sizeof(Draw) / sizeof(float)))(reinterpret_cast<const float*>(draws_));
+        const Int instance = bits_of(draw.x), triangle = bits_of(draw.y) + in_cluster,
+                  material = bits_of(draw.z);
+        if (all(active && material == first_lane(material))) {
+            add_whole(first_lane(material), instance, triangle, x, y, weight);
+            return;
+        }
+        alignas(Int) int32_t materials[lane_count];
+        store(material, materials);
         while (any(active)) {
-            const int32_t chosen_material =
-                whole ? first_lane(material) : max_of_lanes(select(active, material, Int(0)));
-            const Mask chosen = active && material == chosen_material;
+            const int32_t first_material = materials[std::countr_zero(lane_bits(active))];
+            const Mask chosen = active && material == first_material;
             active = active && !chosen;
-            HitBatch& batch = batches_[(2 * chosen_material + (whole ? 1 : 0)) % batch_count];
-            if (batch.material != chosen_material) finish(batch);
-            batch.material = chosen_material;
-
+            HitBatch& batch = batch_for(first_material, scattered);
             const int at = batch.count;
-            const auto put = [&](auto lanes, auto* to) {
-                if (!whole) return store_chosen(chosen, lanes, to + at);
-                store(lanes, to + at);
-                return lane_count;
-            };
-            put(instance, batch.instance), put(triangle, batch.triangle), put(x, batch.x), put(y, batch.y);
-            batch.count += put(weight, batch.weight);
+            store_chosen(chosen, instance, batch.instance + at),
+                store_chosen(chosen, triangle, batch.triangle + at);
+            store_chosen(chosen, x, batch.x + at), store_chosen(chosen, y, batch.y + at);
+            batch.count += store_chosen(chosen, weight, batch.weight + at);
             if (batch.count >= HitBatch::capacity) shade_full(batch);
         }
+    }
+
+    HALATION_INLINE void add_whole(int32_t material, Int instance, Int triangle, Float x, Float y,
+                                   Float weight) {
+        HitBatch& batch = batch_for(material, same_in_all_lanes(triangle) ? one_triangle : whole_vectors);
+        const int at = batch.count;
+        store(instance, batch.instance + at), store(triangle, batch.triangle + at);
+        store(x, batch.x + at), store(y, batch.y + at), store(weight, batch.weight + at);
+        batch.count = at + lane_count;
+        if (batch.count == HitBatch::capacity) shade_full(batch);
+    }
+
+    HALATION_INLINE HitBatch& batch_for(int32_t material, Kind kind) {
+        HitBatch& batch = batches_[unsigned(material) % material_count * kind_count + kind];
+        if (batch.material != material) finish(batch);
+        batch.material = material;
+        return batch;
     }
 
     template <class Visit>
@@ -128,12 +150,12 @@ private:
         batch.count = 0;
     }
 
-    static constexpr int batch_count = 64;  // With more materials in a tile, some take turns.
+    static constexpr int material_count = 32;  // With more materials in a tile, some take turns.
 
     Shade shade_;
-    const float* draws_ = nullptr;
+    const Draw* draws_ = nullptr;
     LayerBlender blender_;
-    HitBatch batches_[batch_count];
+    HitBatch batches_[material_count * kind_count];
 };
 
 }  // namespace halation::HALATION_TARGET

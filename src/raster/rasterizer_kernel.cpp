@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "core/prefetch.h"
+#include "core/cache.h"
 #include "stage/coverage.h"
 
 namespace halation::HALATION_TARGET {
@@ -51,16 +51,18 @@ bool Rasterizer::draw_tile(int index) {
     return true;
 }
 
-// Draws come in order of depth, and so from all over memory. Each link of the chain from a draw to its vertices
-// is fetched one draw before the next.
+// Draws come in order of depth, and so from all over memory. Each link of the chain from a draw to its
+// vertices is fetched one draw before the next.
 void Rasterizer::prefetch_after(const Draw& draw) const {
-    prefetch(data_.triangles + size_t{3} * draw.first_triangle, draw.cluster->triangle_count * sizeof(Triangle));  // For shading.
+    prefetch(data_.triangles + size_t{3} * draw.first_triangle,
+             draw.cluster->triangle_count * sizeof(Triangle));  // For shading.
     const Draw* last = &draws_.back();
     if (last - &draw < 3) return;
     prefetch((&draw + 3)->cluster, sizeof(Cluster));
     const Cluster& after_next = *(&draw + 2)->cluster;
     prefetch(after_next.vertices, after_next.vertex_count * sizeof(int32_t));
-    for (const Buffer<uint8_t>& corner : clusters_.corners) prefetch(&corner[after_next.first_triangle], after_next.triangle_count);
+    for (const Buffer<uint8_t>& corner : clusters_.corners)
+        prefetch(&corner[after_next.first_triangle], after_next.triangle_count);
     const Draw& next = *(&draw + 1);
     const float* rows = data_.vertices + data_.instances[next.instance].first_vertex_word;
     const ptrdiff_t stride = data_.materials[next.material].layout.stride;
@@ -206,7 +208,6 @@ void Rasterizer::test_fragments() {
         return;
     }
 
-    TriangleLoader load_triangle(data_, *material_);
     store(Int(fragments_.sample[0]), fragments_.sample + count);
     store(Int(fragments_.id[0]), fragments_.id + count);
     for (int first = 0; first < count; first += lane_count) {
@@ -222,7 +223,7 @@ void Rasterizer::test_fragments() {
             (load(fragments_.id + first) & (Cluster::max_triangles - 1)) + draw_->first_triangle;
         const PixelRay ray =
             camera_ray(rays_, to_float(x) * (1.f / subpixels), to_float(y) * (1.f / subpixels));
-        const Float alpha = coverage(*material_, load_triangle, draw_->instance, triangles, ray);
+        const Float alpha = coverage(data_, *material_, draw_->instance, triangles, ray);
 
         alignas(Float) float alphas[lane_count];
         store(alpha, alphas);

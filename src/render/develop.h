@@ -25,8 +25,8 @@ HALATION_INLINE Int develop_color(const Film& film, Float3 light, Float alpha) {
         if (!opaque) color = mix(splat(film.backdrop_color), color, alpha);
         alpha = 1.f;
     }
-    return round_to_int(encode_srgb(color.x)) | round_to_int(encode_srgb(color.y)) << 8 |
-           round_to_int(encode_srgb(color.z)) << 16 | round_to_int(alpha * 255.f) << 24;
+    return to_index(encode_srgb(color.x)) | to_index(encode_srgb(color.y)) << 8 |
+           to_index(encode_srgb(color.z)) << 16 | to_index(alpha * 255.f) << 24;
 }
 
 }  // namespace halation::HALATION_TARGET

@@ -37,7 +37,7 @@ private:
 
     HALATION_LOOP void shade(const HitBatch& hits) {
         Float3 radiance[HitBatch::max_vectors];
-        shade_direct(stage_, rays_, hits, radiance);
+        DirectShader(stage_, hits).shade(rays_, radiance);
         film_.add(hits, radiance);
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/prefetch.h"
+#include "core/cache.h"
 #include "raster/tiles.h"
 #include "render/develop.h"
 #include "shade/environment.h"
@@ -45,14 +45,14 @@ public:
     bool develop(const Tile& tile) {
         bool anything = false;
         for (int y = 0; y < tile.height; y += block_side) {
-            if (film_.color) prefetch_rows(tile, y + 2 * block_side, *film_.color);
-const int first = pixel_slot(0, y),
+            const int first = pixel_slot(0, y),
                       end = pixel_slot(tile.width - 1, y) / block_pixels * block_pixels + block_pixels;
             for (int slot = first; slot < end; slot += lane_count)
                 anything |= develop_vector(tile, slot, slot - first);
             if (film_.color) copy_rows(color_row_, tile, y, *film_.color);
             if (film_.linear) copy_rows(linear_row_, tile, y, *film_.linear);
         }
+        finish_writes_past_cache();
         return anything;
     }
 
@@ -79,25 +79,21 @@ private:
         return anything;
     }
 
-    // A tile's rows are too short for the processor to see them coming.
-    static HALATION_INLINE void prefetch_rows(const Tile& tile, int top, const ColorImage& image) {
-        for (int y = top; y < std::min(top + block_side, tile.height); ++y) {
-            prefetch(&image.at(tile.x, tile.y + y), tile.width * sizeof(Rgba8));
-        }
-    }
-
     // From a row of blocks to four rows of the picture.
     template <class Stored, class Pixel>
     static void copy_rows(const Stored* blocks, const Tile& tile, int top, Image<Pixel>& image) {
         static_assert(sizeof(Stored) == sizeof(Pixel));
-        const int width = tile.width, whole = width & -block_side;
+        const int width = tile.width;
         for (int y = 0; y < std::min(block_side, tile.height - top); ++y) {
             Pixel* row = &image.at(tile.x, tile.y + top + y);
-            const auto copy = [&](int x, int count) {
-                memcpy(static_cast<void*>(row + x), blocks + block_side * (x + y), count * sizeof(Pixel));
-            };
-            for (int x = 0; x < whole; x += block_side) copy(x, block_side);
-            if (whole < width) copy(whole, width - whole);
+            const Stored* from = blocks + block_side * y;
+            if (image.width % block_pixels == 0) {  // Then the rows are whole cache lines.
+                for (int x = 0; x < width; x += block_side)
+                    write_past_cache<block_side * sizeof(Pixel)>(from + block_side * x, row + x);
+                continue;
+            }
+            for (int x = 0; x < width; ++x)
+                memcpy(static_cast<void*>(row + x), from + pixel_slot(x, 0), sizeof(Pixel));
         }
     }
 

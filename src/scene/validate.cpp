@@ -106,6 +106,10 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("metallic", material.metallic);
     item.check_finite("roughness", material.roughness);
     item.check_finite("specular", material.specular);
+    item.check_finite("ior", material.ior);
+    item.check_finite("specular_color", material.specular_color);
+    item.check_finite("sheen_color", material.sheen_color);
+    item.check_finite("sheen_roughness", material.sheen_roughness);
     item.check_finite("emission", material.emission);
     item.check_finite("normal_scale", material.normal_scale);
     item.check_finite("occlusion_strength", material.occlusion_strength);
@@ -123,6 +127,10 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     check_texture("occlusion_texture", material.occlusion_texture);
     check_texture("normal_texture", material.normal_texture);
     check_texture("emission_texture", material.emission_texture);
+    check_texture("specular_texture", material.specular_texture);
+    check_texture("specular_color_texture", material.specular_color_texture);
+    check_texture("sheen_color_texture", material.sheen_color_texture);
+    check_texture("sheen_roughness_texture", material.sheen_roughness_texture);
 }
 
 // A camera or a light.

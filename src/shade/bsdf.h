@@ -1,117 +1,131 @@
 #pragma once
 
 // glTF's metallic-roughness material, made to conserve energy. It is the sum of three reciprocal lobes:
-//  - light that bounces off one microfacet: GGX, height-correlated Smith masking and Schlick's Fresnel term,
-//  as
-//    in appendix B of the glTF 2.0 specification;
-//  - on metals, the light which that lobe loses between microfacets (Kulla and Conty 2017, "Revisiting
-//    Physically Based Shading at Imageworks");
-//  - on non-metals, a matte lobe that gets what the highlight leaves (Kelemen and Szirmay-Kalos 2001, "A
-//    Microfacet Based Coupled Specular-Matte BRDF Model").
-// So a white surface under an even sky is exactly as bright as the sky, at any roughness.
-#include "shade/surface.h"
-#include "stage/tables.h"
+//  - glossy: light that bounces off one microfacet;
+//  - scattered: on metals, the light which that lobe loses between microfacets (Kulla and Conty 2017,
+//    "Revisiting Physically Based Shading at Imageworks");
+//  - matte: on non-metals, what the highlight leaves (Kelemen and Szirmay-Kalos 2001, "A Microfacet Based
+//    Coupled Specular-Matte BRDF Model").
+// So a white surface under an even sky is as bright as the sky, at any roughness. Sheen lies on top of them.
+#include "shade/finish.h"
+#include "shade/lobes.h"
 
 namespace halation::HALATION_TARGET {
 
-inline constexpr float plastic_f0 = 0.04f;  // Head-on reflectance at an index of refraction of 1.5.
+// All that depends on neither the eye nor the light. Lobes that the material lacks are left unset.
+struct Bsdf {
+    Float roughness, alpha2, occlusion;
+    Int row;  // Of the GGX table.
+    Float3 f0;
+    Float f90;
+    Float3 left_terms;  // What a non-metal's highlight leaves is x + y lost + z grazing.
+    // Each broad lobe is its colour, times a share at the eye, times the same at the light, times its scale.
+    Float3 matte, scattered;
+    Float matte_scale, scattered_scale;
+    Float3 sheen;
+    Float sheen_inverse_alpha;
+    Int sheen_row;
 
-// See stage/tables.h.
-struct GgxAlbedo {
-    Float lost, grazing;
-
-    [[nodiscard]] HALATION_INLINE Float left_by_highlight(float specular) const {
-        return (1 - specular * plastic_f0) + specular * plastic_f0 * lost -
-               specular * (1 - plastic_f0) * grazing;
+    [[nodiscard]] HALATION_INLINE Float left(Float lost, Float grazing) const {
+        return left_terms.x + left_terms.y * lost + left_terms.z * grazing;
     }
 };
 
-HALATION_INLINE GgxAlbedo ggx_albedo(const float* table, Int row, Float cosine) {
-    const Float position = saturate(cosine) * float(tables::ggx_cosine_steps);
-    const Int cell = to_int(position);
-    const Float fraction = position - to_float(cell);
-    const Float4 values = Gather(row + (cell << 2))(table);
-    return {values.x + values.z * fraction, values.y + values.w * fraction};
+template <int MaxCount>
+HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& material,
+                               const Finishes<MaxCount>& finishes, int i, Bsdf& bsdf) {
+    const Float3 color = finishes.at(base_color, i);
+    const Float metal = finishes.at(metallic, i), plastic_f90 = finishes.at(specular, i);
+    const Float3 plastic =
+        each(finishes.at(plastic_f0, i), [&](Float f0) { return min(f0, 1.f) * plastic_f90; });
+    bsdf.roughness = saturate(finishes.at(roughness, i));
+    bsdf.alpha2 = square(max(square(bsdf.roughness), tables::ggx_min_alpha));
+    bsdf.occlusion = mix(1.f, finishes.at(occlusion, i), material.occlusion_strength);
+    bsdf.row = table_row(bsdf.roughness);
+    bsdf.f0 = mix(plastic, color, metal);
+    bsdf.f90 = mix(plastic_f90, 1.f, metal);
+
+    const auto [mean_lost, mean_grazing] = table_means(stage.ggx_table, bsdf.row);
+    bsdf.left_terms = {1.f - largest(plastic), largest(plastic), largest(plastic) - plastic_f90};
+    bsdf.matte = color * (1.f - metal);
+    bsdf.matte_scale = (1 / pi) / max(bsdf.left(mean_lost, mean_grazing), 1e-9f);
+    if (material.has_metal) {
+        bsdf.scattered = each(color, [&, lost = mean_lost](Float f0) {
+            const Float fresnel = min(f0, 1.f) * (20.f / 21) + 1.f / 21;  // The mean of Schlick's term.
+            return metal * (1.f - lost) * square(fresnel) * fast_reciprocal(1.f - fresnel * lost);
+        });
+        bsdf.scattered_scale = (1 / pi) * fast_reciprocal(max(mean_lost, 1e-9f));
+    }
+    if (material.has_sheen) {
+        bsdf.sheen = finishes.at(sheen_color, i);
+        bsdf.sheen_inverse_alpha =
+            1.f / max(square(finishes.at(sheen_roughness, i)), tables::sheen_min_alpha);
+        bsdf.sheen_row = table_row(finishes.at(sheen_roughness, i));
+    }
 }
 
-// The material as seen from one direction: all that does not depend on the light.
-struct Bsdf {
-    Float alpha2, cos_view, view_masking;
-    Float3 f0;
-    Float f90;
-    Int albedo_row;
-    GgxAlbedo view_albedo;
-    // How much of an even sky each of the two broad lobes reflects, and what makes its shape integrate to 1.
-    Float3 matte_albedo, scattered_albedo;
-    Float matte_scale, scattered_scale;
+// What a Bsdf's tables say of one direction, to the eye or to a light.
+struct Outlook {
+    Float cosine;
+    Float lost, grazing;
+    Float sheen_albedo, sheen_masking;
 };
 
-HALATION_INLINE Float smith_masking(Float alpha2, Float cosine) {
-    const Float squared = alpha2 + (1.f - alpha2) * square(cosine);
-    return squared * fast_rsqrt(squared);
+// The outlooks must have their cosines. `step` is 0 if one Bsdf serves them all, else 1.
+HALATION_INLINE void complete_outlooks(const StageData& stage, const StageMaterial& material,
+                                       const Bsdf* bsdfs, int step, int count, Outlook* __restrict outlooks) {
+    const LobeTable ggx(stage.ggx_table, material.has_roughness_map ? nullptr : &bsdfs->row);
+    for (int i = 0; i < count; ++i) {
+        const Float2 values = ggx(bsdfs[i * step].row, outlooks[i].cosine);
+        outlooks[i].lost = values.x, outlooks[i].grazing = values.y;
+    }
+    if (!material.has_sheen) return;
+    const LobeTable sheen(stage.sheen_table, nullptr);
+    for (int i = 0; i < count; ++i) {
+        const Float2 values = sheen(bsdfs[i * step].sheen_row, outlooks[i].cosine);
+        outlooks[i].sheen_albedo = values.x, outlooks[i].sheen_masking = values.y;
+    }
 }
 
-HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& material, const Surface& surface,
-                               Bsdf& bsdf) {
-    const Float roughness = saturate(surface.roughness), metallic = surface.metallic;
-    bsdf.alpha2 = square(max(square(roughness), tables::ggx_min_alpha));
-    bsdf.cos_view = max(dot(surface.normal, surface.to_eye), 1e-4f);
-    bsdf.view_masking = smith_masking(bsdf.alpha2, bsdf.cos_view);
-    bsdf.f0 = mix(splat(plastic_f0 * material.specular), surface.color, metallic);
-    bsdf.f90 = mix(material.specular, 1.f, metallic);
-
-    bsdf.albedo_row = round_to_int(roughness * float(tables::ggx_roughness_steps)) * tables::ggx_row_words;
-    bsdf.view_albedo = ggx_albedo(stage.ggx_albedo, bsdf.albedo_row, bsdf.cos_view);
-    const Float4 means = look_up(stage.ggx_albedo, bsdf.albedo_row + (tables::ggx_row_words - 4));
-    const GgxAlbedo mean{means.x, means.y};
-
-    bsdf.matte_albedo =
-        surface.color * ((1.f - metallic) * bsdf.view_albedo.left_by_highlight(material.specular));
-    bsdf.matte_scale = (1 / pi) / mean.left_by_highlight(material.specular);
-    if (material.metallic == 0) return;
-    bsdf.scattered_albedo = each(surface.color, [&](Float color) {
-        const Float fresnel = (20.f * min(color, 1.f) + 1.f) * (1.f / 21);  // The mean of Schlick's term.
-        return metallic * bsdf.view_albedo.lost * square(fresnel) * (1.f - mean.lost) *
-               fast_reciprocal(1.f - fresnel * mean.lost);
-    });
-    bsdf.scattered_scale = (1 / pi) * fast_reciprocal(max(mean.lost, 1e-9f));
+// A normal that was interpolated or bent may face away from the eye; it is then taken as seen edge-on.
+HALATION_INLINE Float cosine_to_eye(const Surface& surface) {
+    return clamp(dot(surface.normal, surface.to_eye), 1e-4f, 1.f);
 }
 
-// The single-bounce lobe is f0 * head_on + f90 * glancing.
-struct Glossy {
-    Float head_on, glancing;
+// The share of the light that gets past the sheen, by KHR_materials_sheen's albedo scaling.
+HALATION_INLINE Float under_sheen(const Bsdf& bsdf, Float sheen_albedo) {
+    return max(1.f - largest(bsdf.sheen) * sheen_albedo, 0.f);
+}
+
+// The BRDF, without the light's cosine.
+HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view,
+                                const Outlook& light, Float cos_between) {
+    const HalfVector half(view.cosine, light.cosine, cos_between);
+    const Float glossy =
+        ggx_lobe(bsdf.alpha2, half, view.cosine, ggx_masking(bsdf.alpha2, view.cosine), light.cosine);
+    const Float glancing = glossy * half.schlick_weight();
+    const Float matte =
+        bsdf.left(view.lost, view.grazing) * bsdf.matte_scale * bsdf.left(light.lost, light.grazing);
+    Float3 value = bsdf.matte * matte + (bsdf.f0 * (glossy - glancing) + splat(bsdf.f90 * glancing));
+    if (material.has_metal) value += bsdf.scattered * (view.lost * bsdf.scattered_scale * light.lost);
+    if (!material.has_sheen) return value;
+    return value * under_sheen(bsdf, max(view.sheen_albedo, light.sheen_albedo)) +
+           bsdf.sheen * sheen_lobe(bsdf.sheen_inverse_alpha, half, view.cosine, view.sheen_masking,
+                                   light.cosine, light.sheen_masking);
+}
+
+// How much of an even sky is reflected by the glossy lobe, and by all the others.
+struct Albedo {
+    Float3 glossy, broad;
 };
 
-HALATION_INLINE Glossy glossy_lobe(const Surface& surface, const Bsdf& bsdf, Float3 to_light, Float cos_light) {
-    // The half vector keeps its length, which cancels below.
-    const Float3 half = surface.to_eye + to_light;
-    const Float length2 = dot(half, half) + 1e-8f, height2 = square(dot(surface.normal, half));
-    const Float spread = max(length2 - height2, 0.f) + bsdf.alpha2 * height2;
-    const Float masking = cos_light * bsdf.view_masking + bsdf.cos_view * smith_masking(bsdf.alpha2, cos_light);
-    const Float value = (0.5f / pi) * bsdf.alpha2 * square(length2) * fast_reciprocal(square(spread) * masking + 1e-36f);
-    const Float versine = 1.f - 0.5f * length2 * fast_rsqrt(length2);  // 1 - the cosine of eye and half vector.
-    const Float glancing = square(square(versine)) * (versine * value);
-    return {value - glancing, glancing};
-}
-
-// The whole BRDF.
-HALATION_INLINE Float3 add_lobes(const StageData& stage, const StageMaterial& material, const Bsdf& bsdf, const Glossy& glossy, Float cos_light) {
-    const GgxAlbedo albedo = ggx_albedo(stage.ggx_albedo, bsdf.albedo_row, cos_light);
-    Float3 value = bsdf.f0 * glossy.head_on + splat(bsdf.f90 * glossy.glancing) +
-                   bsdf.matte_albedo * (bsdf.matte_scale * albedo.left_by_highlight(material.specular));
-    if (material.metallic != 0) value += bsdf.scattered_albedo * (bsdf.scattered_scale * albedo.lost);
-    return value;
-}
-
-// How much of an even sky the single-bounce lobe reflects.
-HALATION_INLINE Float3 glossy_albedo(const Bsdf& bsdf) {
-    const GgxAlbedo& albedo = bsdf.view_albedo;
-    return bsdf.f0 * (1.f - albedo.lost - albedo.grazing) + splat(bsdf.f90 * albedo.grazing);
-}
-
-// And the other two together.
-HALATION_INLINE Float3 broad_albedo(const StageMaterial& material, const Bsdf& bsdf) {
-    return material.metallic == 0 ? bsdf.matte_albedo : bsdf.matte_albedo + bsdf.scattered_albedo;
+HALATION_INLINE Albedo albedo_of(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view) {
+    Albedo albedo{bsdf.f0 * (1.f - view.lost - view.grazing) + splat(bsdf.f90 * view.grazing),
+                  bsdf.matte * bsdf.left(view.lost, view.grazing)};
+    if (material.has_metal) albedo.broad += bsdf.scattered * view.lost;
+    if (!material.has_sheen) return albedo;
+    const Float under = under_sheen(bsdf, view.sheen_albedo);
+    return {albedo.glossy * under, albedo.broad * under + bsdf.sheen * view.sheen_albedo};
 }
 
 }  // namespace halation::HALATION_TARGET

@@ -30,10 +30,10 @@ HALATION_INLINE Float3 sky_radiance(const StageEnvironment& environment, Float3 
 }
 
 HALATION_INLINE Float3 reflect_environment(const StageEnvironment& environment, const StageMaterial& material,
-                                           const Surface& surface, const Bsdf& bsdf) {
+                                           const Surface& surface, const Bsdf& bsdf, const Outlook& view) {
     constexpr int last_level = panorama_level_count - 1;
-    const Float roughness = saturate(surface.roughness);
-    const Float3 mirrored = surface.normal * (2.f * bsdf.cos_view) - surface.to_eye;
+    const Float roughness = bsdf.roughness;
+    const Float3 mirrored = surface.normal * (2.f * view.cosine) - surface.to_eye;
     // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014, "Moving
     // Frostbite to Physically Based Rendering").
     const Float alpha = square(roughness);
@@ -41,11 +41,12 @@ HALATION_INLINE Float3 reflect_environment(const StageEnvironment& environment, 
         panorama_uv(environment, mix(surface.normal, mirrored, (1.f - alpha) * (sqrt(1.f - alpha) + alpha)));
     const Float level = roughness * float(last_level);
     const Float sharper = min(floor(level), float(last_level - 1)), blend = level - sharper;
-    const Float3 glossy = panorama_level(environment, uv, to_int(sharper), 1.f - blend) +
-                          panorama_level(environment, uv, to_int(sharper) + 1, blend);
+    const Float3 glossy = panorama_level(environment, uv, to_index(sharper), 1.f - blend) +
+                          panorama_level(environment, uv, to_index(sharper) + 1, blend);
     const Float3 broad =
         panorama_level(environment, panorama_uv(environment, surface.normal), last_level, 1.f);
-    return (glossy * glossy_albedo(bsdf) + broad * broad_albedo(material, bsdf)) * surface.occlusion;
+    const Albedo albedo = albedo_of(material, bsdf, view);
+    return (glossy * albedo.glossy + broad * albedo.broad) * bsdf.occlusion;
 }
 
 }  // namespace halation::HALATION_TARGET

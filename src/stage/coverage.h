@@ -5,11 +5,12 @@
 namespace halation::HALATION_TARGET {
 
 // How much of a ray a masked or blended triangle stops, from 0 to 1.
-HALATION_INLINE Float coverage(const StageMaterial& material, TriangleLoader& load_triangle, Int instance,
-                               Int index, const PixelRay& pixel) {
+HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& material, Int instance, Int index,
+                               const PixelRay& pixel) {
     Float alpha = material.alpha;
     if (material.layout.color || material.alpha_map.texels) {
-        const PlacedTriangle& triangle = load_triangle(instance, index);
+        PlacedTriangle triangle;
+        load_triangle(stage, material, instance, index, triangle);
         const Meeting meeting = meet(triangle, pixel.ray);
         if (material.layout.color) alpha *= triangle.color.at(meeting.point).w;
         if (const Map& map = material.alpha_map; map.texels) {

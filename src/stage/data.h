@@ -22,10 +22,21 @@ struct Map {
     int placement = 0;  // Maps of a material with the same number have their texels at the same indices.
 };
 
-// Occlusion, roughness and metalness usually share an image, as its red, green and blue.
-struct PackedMap {
+// The values of a material that textures can multiply, as indices into its arrays.
+enum ColorSlot : uint8_t { base_color, emission, plastic_f0, sheen_color, color_slot_count };
+enum ScalarSlot : uint8_t { metallic, roughness, occlusion, specular, sheen_roughness, scalar_slot_count };
+
+struct ColorMap {
     Map map;
-    bool occlusion = false, roughness = false, metallic = false;
+    ColorSlot slot;
+};
+
+// Scalars often share an image, one in each channel.
+struct ScalarMap {
+    static constexpr ScalarSlot unused = scalar_slot_count;
+
+    Map map;
+    ScalarSlot slots[4] = {unused, unused, unused, unused};
 };
 
 // A vertex is a row of floats: position and u, normal and v, then these where its material uses them.
@@ -39,20 +50,22 @@ struct VertexLayout {
 // A scene's material, together with the layout of the vertices that it is on.
 struct StageMaterial {
     VertexLayout layout;
-    Vec3f color{1};
-    Vec3f emission{0};
+    Vec3f colors[color_slot_count];
+    float scalars[scalar_slot_count];
     float alpha = 1, alpha_cutoff = 0;
-    float metallic = 0, roughness = 1, specular = 1;
     float normal_scale = 1, occlusion_strength = 1;
     AlphaMode alpha_mode = AlphaMode::opaque;
     bool double_sided = true;
     bool unlit = false;
+    bool has_roughness_map = false;
+    bool has_metal = false, has_sheen = false;  // Shading skips the lobes that a material lacks.
 
     int uv_slot_count = 0;
-    Map color_map, emission_map, normal_map, alpha_map;
+    int color_map_count = 0, scalar_map_count = 0;
+    ColorMap color_maps[color_slot_count];
+    ScalarMap scalar_maps[scalar_slot_count];
+    Map normal_map, alpha_map;
     int alpha_shift = 24;  // Where in a texel of `alpha_map` the alpha is.
-    PackedMap packed_maps[3];
-    int packed_map_count = 0;
 };
 
 // One mesh in one place. Kernels read it four words at a time.
@@ -90,7 +103,8 @@ struct StageData {
     const StageLight* lights = nullptr;
     int light_count = 0;
     StageEnvironment environment;
-    const float* ggx_albedo = nullptr;  // See stage/tables.h.
+    const float* ggx_table = nullptr;  // See stage/tables.h.
+    const float* sheen_table = nullptr;
 };
 
 // A camera's rays. The one through the point (x, y), in pixels from the picture's top left corner, starts at

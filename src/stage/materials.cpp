@@ -16,37 +16,51 @@ namespace halation {
 namespace {
 
 struct ImageUse {
-    bool color = false, data = false, alpha = false;
+    bool color = false, data = false;
+    bool alpha = false;  // As data, but only if it is not opaque.
 };
 
-const Texture* used(const std::optional<Texture>& texture, bool matters = true) {
-    return texture && matters ? &*texture : nullptr;
-}
+enum Channel : uint8_t { red, green, blue, alpha };
 
-// A material's textures, null where it has none or where one could not change the picture.
-struct Slots {
-    const Texture *color, *alpha, *emission, *normal, *occlusion, *roughness, *metallic;
+// A material's textures, without those that could not change the picture.
+struct TextureSlots {
+    std::vector<std::pair<const Texture*, ColorSlot>> colors;
+    std::vector<std::tuple<const Texture*, ScalarSlot, Channel>> scalars;
+    const Texture* normal = nullptr;
+    const Texture* opacity = nullptr;
 
-    explicit Slots(const Material& m)
-        : color(used(m.color_texture)),
-          alpha(used(m.alpha_texture, m.alpha_mode != AlphaMode::opaque)),
-          emission(used(m.emission_texture, !m.unlit && m.emission != Vec3f(0))),
-          normal(used(m.normal_texture, !m.unlit)),
-          occlusion(used(m.occlusion_texture, !m.unlit)),
-          roughness(used(m.roughness_texture, !m.unlit)),
-          metallic(used(m.metallic_texture, !m.unlit && m.metallic > 0)) {}
+    explicit TextureSlots(const Material& m) {
+        const auto color = [&](const std::optional<Texture>& texture, ColorSlot slot, const Vec3f& factor) {
+            if (texture && factor != Vec3f(0)) colors.emplace_back(&*texture, slot);
+        };
+        const auto scalar = [&](const std::optional<Texture>& texture, ScalarSlot slot, Channel channel,
+                                float factor) {
+            if (texture && factor != 0) scalars.emplace_back(&*texture, slot, channel);
+        };
+        color(m.color_texture, base_color, m.color);
+        if (m.alpha_texture && m.alpha_mode != AlphaMode::opaque) opacity = &*m.alpha_texture;
+        if (m.unlit) return;
+        if (m.normal_texture) normal = &*m.normal_texture;
+        color(m.emission_texture, emission, m.emission);
+        color(m.specular_color_texture, plastic_f0, m.specular_color);
+        color(m.sheen_color_texture, sheen_color, m.sheen_color);
+        scalar(m.roughness_texture, roughness, green, m.roughness);
+        scalar(m.metallic_texture, metallic, blue, m.metallic);
+        scalar(m.occlusion_texture, occlusion, red, m.occlusion_strength);
+        scalar(m.specular_texture, specular, alpha, m.specular);
+        scalar(m.sheen_roughness_texture, sheen_roughness, alpha, m.sheen_roughness);
+    }
 };
 
 void note_uses(const Material& material, std::vector<ImageUse>& uses) {
-    const Slots slots(material);
-    for (const Texture* texture : {slots.color, slots.emission}) {
-        if (texture) uses[texture->image].color = true;
+    const TextureSlots slots(material);
+    for (const auto& [texture, slot] : slots.colors) uses[texture->image].color = true;
+    for (const auto& [texture, slot, channel] : slots.scalars) uses[texture->image].data = true;
+    if (slots.normal) uses[slots.normal->image].data = true;
+    if (slots.opacity) {
+        uses[slots.opacity->image].alpha = true;
+        uses[slots.opacity->image].data |= material.alpha_from_grey;
     }
-    for (const Texture* texture : {slots.normal, slots.occlusion, slots.roughness, slots.metallic}) {
-        if (texture) uses[texture->image].data = true;
-    }
-    if (slots.alpha)
-        (material.alpha_from_grey ? uses[slots.alpha->image].data : uses[slots.alpha->image].alpha) = true;
 }
 
 StageImage decode(const EncodedImage& encoded, ImageUse use) {
@@ -105,7 +119,6 @@ struct MapMaker {
     }
 
     Map operator()(const Texture* texture, TexelFormat format) {
-        if (!texture) return {};
         const StageImage& image = images[texture->image];
         const auto& mipmap = format == TexelFormat::color ? image.color : image.data;
         if (!mipmap) return {};
@@ -132,49 +145,64 @@ struct MapMaker {
     }
 };
 
-void add_packed_map(const Map& map, bool PackedMap::* channel, StageMaterial& staged) {
-    if (!map.texels) return;
-    PackedMap* packed = std::find_if(
-        staged.packed_maps, staged.packed_maps + staged.packed_map_count, [&](const PackedMap& other) {
-            return other.map.texels == map.texels && other.map.placement == map.placement;
-        });
-    if (packed == staged.packed_maps + staged.packed_map_count) ++staged.packed_map_count;
-    packed->map = map;
-    packed->*channel = true;
+void add_scalar_map(const Map& map, ScalarSlot slot, Channel channel, StageMaterial& staged) {
+    const std::span known(staged.scalar_maps, staged.scalar_map_count);
+    const auto shared = std::ranges::find_if(known, [&](const ScalarMap& other) {
+        return other.map.texels == map.texels && other.map.placement == map.placement &&
+               other.slots[channel] == ScalarMap::unused;
+    });
+    ScalarMap& scalar_map = shared != known.end() ? *shared : staged.scalar_maps[staged.scalar_map_count++];
+    scalar_map.map = map;
+    scalar_map.slots[channel] = slot;
+    staged.has_roughness_map |= slot == roughness;
 }
 
 void add_maps(MapMaker make, StageMaterial& staged) {
-    const Slots slots(make.material);
-    staged.color_map = make(slots.color, TexelFormat::color);
-    staged.emission_map = make(slots.emission, TexelFormat::color);
-    if (slots.emission && !staged.emission_map.texels)
-        staged.emission = Vec3f(0);  // Or all of it would glow.
-    const bool height_map = slots.normal && make.images[slots.normal->image].grey;
-    staged.normal_map = height_map ? make.leave_out("it is a grey height map, not a normal map")
-                                   : make(slots.normal, TexelFormat::data);
-    add_packed_map(make(slots.occlusion, TexelFormat::data), &PackedMap::occlusion, staged);
-    add_packed_map(make(slots.roughness, TexelFormat::data), &PackedMap::roughness, staged);
-    add_packed_map(make(slots.metallic, TexelFormat::data), &PackedMap::metallic, staged);
-    if (slots.alpha) {
-        const StageImage& image = make.images[slots.alpha->image];
-        const bool from_green =
+    const TextureSlots slots(make.material);
+    for (const auto& [texture, slot] : slots.colors) {
+        if (const Map map = make(texture, TexelFormat::color); map.texels) {
+            staged.color_maps[staged.color_map_count++] = {map, slot};
+        } else if (slot == emission) {
+            staged.colors[emission] = Vec3f(0);  // Or all of it would glow.
+        }
+    }
+    for (const auto& [texture, slot, channel] : slots.scalars) {
+        if (const Map map = make(texture, TexelFormat::data); map.texels)
+            add_scalar_map(map, slot, channel, staged);
+    }
+    if (slots.normal) {
+        const bool heights = make.images[slots.normal->image].grey;
+        staged.normal_map = heights ? make.leave_out("it is a grey height map, not a normal map")
+                                    : make(slots.normal, TexelFormat::data);
+    }
+    if (slots.opacity) {
+        const StageImage& image = make.images[slots.opacity->image];
+        const bool from_grey =
             make.material.alpha_from_grey && (!image.stores_alpha || (image.opaque && image.grey));
-        if (from_green || !image.opaque) staged.alpha_map = make(slots.alpha, TexelFormat::data);
-        staged.alpha_shift = from_green ? 8 : 24;
+        if (from_grey || !image.opaque) staged.alpha_map = make(slots.opacity, TexelFormat::data);
+        staged.alpha_shift = 8 * (from_grey ? green : alpha);
     }
 }
 
 StageMaterial stage_material(const MapMaker& maps) {
     const Material& material = maps.material;
-    StageMaterial staged;
+    StageMaterial staged{};
     staged.layout = maps.plan.layout;
-    staged.color = material.color;
-    staged.emission = material.emission;
+    staged.colors[base_color] = material.color;
+    staged.colors[emission] = material.emission;
+    staged.colors[plastic_f0] =
+        material.specular_color * std::pow((material.ior - 1) / (material.ior + 1), 2.f);
+    staged.colors[sheen_color] = material.sheen_color;
+    staged.scalars[metallic] = material.metallic;
+    staged.scalars[roughness] = material.roughness;
+    staged.scalars[occlusion] = 1;
+    staged.scalars[specular] = material.specular;
+    staged.scalars[sheen_roughness] = material.sheen_roughness;
+    staged.has_metal = material.metallic > 0;
+    staged.has_sheen = material.sheen_color != Vec3f(0);
     staged.alpha = material.alpha;
     staged.alpha_cutoff = material.alpha_cutoff;
-    staged.metallic = material.metallic;
-    staged.roughness = material.roughness;
-    staged.specular = material.specular;
+
     staged.normal_scale = material.normal_scale;
     staged.occlusion_strength = material.occlusion_strength;
     staged.double_sided = material.double_sided;
@@ -191,10 +219,13 @@ StageMaterial stage_material(const MapMaker& maps) {
 }  // namespace
 
 std::vector<const Texture*> textures_of(const Material& material) {
-    const Slots s(material);
-    std::vector<const Texture*> textures{s.color,     s.alpha,    s.normal,   s.emission,
-                                         s.roughness, s.metallic, s.occlusion};
-    std::erase(textures, nullptr);
+    const TextureSlots slots(material);
+    std::vector<const Texture*> textures;
+    for (const auto& [texture, slot] : slots.colors) textures.push_back(texture);
+    for (const Texture* texture : {slots.opacity, slots.normal}) {
+        if (texture) textures.push_back(texture);
+    }
+    for (const auto& [texture, slot, channel] : slots.scalars) textures.push_back(texture);
     return textures;
 }
 

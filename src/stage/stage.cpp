@@ -80,7 +80,8 @@ StageData Stage::data() const {
             .lights = lights.data(),
             .light_count = int(lights.size()),
             .environment = environment.data(),
-            .ggx_albedo = tables::ggx_albedo};
+            .ggx_table = tables::ggx,
+            .sheen_table = tables::sheen};
 }
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment,

@@ -40,7 +40,7 @@ HALATION_INLINE Quad find_quad(const Level* levels, Int level, Float2 uv, Wrap w
     }
     const Float bottom = share * y.fraction, top = share - bottom;
     const Float top_right = top * x.fraction, bottom_right = bottom * x.fraction;
-    return {bits_of(first_texel) + to_int(y.index) * bits_of(row_length) + to_int(x.index),
+    return {bits_of(first_texel) + to_index(y.index) * bits_of(row_length) + to_index(x.index),
             bits_of(row_length),
             {top - top_right, top_right, bottom - bottom_right, bottom_right}};
 }
@@ -72,7 +72,7 @@ HALATION_INLINE void find_footprint(const Map& map, const TexturePoint& point, F
     const Mask magnified = detail == 0.f;
 
     const auto add_layer = [&](int layer, Float level, Float share) {
-        const Quad quad = find_quad(map.levels, to_int(level), uv, map.wrap_u, map.wrap_v, share,
+        const Quad quad = find_quad(map.levels, to_index(level), uv, map.wrap_u, map.wrap_v, share,
                                     map.pixelated ? &magnified : nullptr);
         footprint.layers[layer].top = Gather(quad.top_left);
         footprint.layers[layer].bottom = Gather(quad.top_left + quad.row_length);
@@ -81,6 +81,15 @@ HALATION_INLINE void find_footprint(const Map& map, const TexturePoint& point, F
     };
     add_layer(0, finer, 1.f - blend);
     if (any(blend > 0.f)) add_layer(1, min(finer + 1.f, last), blend);
+}
+
+// Lanes are neighbouring pixels, so a few of them touch most of the cache lines that all will.
+HALATION_INLINE void prefetch_texels(const uint32_t* texels, const Footprint& footprint) {
+    for (int i = 0; i < footprint.layer_count; ++i) {
+        const Footprint::Layer& layer = footprint.layers[i];
+        layer.top.prefetch(texels, 0), layer.top.prefetch(texels, lane_count * 3 / 8);
+        layer.bottom.prefetch(texels, lane_count * 9 / 16), layer.bottom.prefetch(texels, lane_count - 1);
+    }
 }
 
 // The weighted sum of decode(texel) over a footprint.

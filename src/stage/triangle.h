@@ -46,10 +46,11 @@ HALATION_INLINE Placement load_placement(const StageData& stage, Int instance) {
             {fetch(words + 12), fetch(words + 16), fetch(words + 20)}};
 }
 
-// `Fetch` is Gather, or Broadcast if all lanes have the same triangle.
-template <class Fetch>
-HALATION_INLINE void load_triangle(const StageData& stage, const StageMaterial& material,
-                                   const Placement& placement, Int index, PlacedTriangle& triangle) {
+// Each Fetch is Gather, or Broadcast if all lanes agree.
+template <class InstanceFetch, class Fetch>
+HALATION_LOOP void fetch_triangle(const StageData& stage, const StageMaterial& material, Int instance,
+                                  Int index, PlacedTriangle& __restrict triangle) {
+    const Placement placement = load_placement<InstanceFetch>(stage, instance);
     const VertexLayout layout = material.layout;
     const Float4 vertex_numbers = Fetch(index * 3)(stage.triangles);
     const Int first_word = bits_of(placement.normals.x.w);
@@ -99,36 +100,17 @@ HALATION_INLINE void load_triangle(const StageData& stage, const StageMaterial& 
     }
 }
 
-// Loads triangles for one vector of hits after another. Neighbouring pixels often show the same triangle, or
-// at least the same instance, and then it is read once rather than for each lane or each vector.
-class TriangleLoader {
-public:
-    HALATION_INLINE TriangleLoader(const StageData& stage, const StageMaterial& material)
-        : stage_(stage), material_(material) {}
-
-    HALATION_INLINE const PlacedTriangle& operator()(Int instance, Int index) {
-        if (all(instance == held_instance_ && index == held_index_)) return triangle_;
-        held_instance_ = instance;
-        held_index_ = index;
-        if (!same_in_all_lanes(instance)) {
-            load_triangle<Gather>(stage_, material_, load_placement<Gather>(stage_, instance), index,
-                                  triangle_);
-        } else if (!same_in_all_lanes(index)) {
-            load_triangle<Gather>(stage_, material_, load_placement<Broadcast>(stage_, instance), index,
-                                  triangle_);
-        } else {
-            load_triangle<Broadcast>(stage_, material_, load_placement<Broadcast>(stage_, instance), index,
-                                     triangle_);
-        }
-        return triangle_;
+// Neighbouring pixels often show the same triangle, or at least the same instance. Then it is read only once.
+HALATION_INLINE void load_triangle(const StageData& stage, const StageMaterial& material, Int instance,
+                                   Int index, PlacedTriangle& triangle) {
+    if (!same_in_all_lanes(instance)) {
+        fetch_triangle<Gather, Gather>(stage, material, instance, index, triangle);
+    } else if (!same_in_all_lanes(index)) {
+        fetch_triangle<Broadcast, Gather>(stage, material, instance, index, triangle);
+    } else {
+        fetch_triangle<Broadcast, Broadcast>(stage, material, instance, index, triangle);
     }
-
-private:
-    const StageData& stage_;
-    const StageMaterial& material_;
-    Int held_instance_ = -1, held_index_ = -1;
-    PlacedTriangle triangle_;
-};
+}
 
 // Where a ray meets a triangle's plane.
 struct Meeting {

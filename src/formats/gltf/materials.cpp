@@ -61,6 +61,14 @@ void read_factors(const Json& json, const Document& document, Material& material
     material.occlusion_strength = factor(json["occlusionTexture"]["strength"], 1, 1);
     material.alpha_cutoff = factor(json["alphaCutoff"], 0.5, unbounded);
 
+    const Json specular = json["extensions"]["KHR_materials_specular"];
+    material.specular = factor(specular["specularFactor"], 1, 1);
+    material.specular_color = document.color(specular["specularColorFactor"], Vec3d(1), unbounded);
+    material.ior = factor(json["extensions"]["KHR_materials_ior"]["ior"], 1.5, unbounded);
+    const Json sheen = json["extensions"]["KHR_materials_sheen"];
+    material.sheen_color = document.color(sheen["sheenColorFactor"], Vec3d(0), 1);
+    material.sheen_roughness = factor(sheen["sheenRoughnessFactor"], 0, 1);
+
     // Before there was an extension for it, exporters put the strength into the factor.
     const Vec3d emission = document.color(json["emissiveFactor"], Vec3d(0), unbounded);
     const double strength =
@@ -117,6 +125,12 @@ void Materials::read_textures(const Json& json, Material& material) {
     material.occlusion_texture = read_texture(json["occlusionTexture"]);
     material.normal_texture = read_texture(json["normalTexture"]);
     material.emission_texture = read_texture(json["emissiveTexture"]);
+    const Json specular = json["extensions"]["KHR_materials_specular"];
+    material.specular_texture = read_texture(specular["specularTexture"]);
+    material.specular_color_texture = read_texture(specular["specularColorTexture"]);
+    const Json sheen = json["extensions"]["KHR_materials_sheen"];
+    material.sheen_color_texture = read_texture(sheen["sheenColorTexture"]);
+    material.sheen_roughness_texture = read_texture(sheen["sheenRoughnessTexture"]);
 }
 
 std::optional<Texture> Materials::read_texture(const Json& info) {

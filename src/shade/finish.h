@@ -1,0 +1,104 @@
+#pragma once
+
+#include "shade/surface.h"
+
+namespace halation::HALATION_TARGET {
+
+// Whether a material's values differ from point to point.
+HALATION_INLINE bool finish_varies(const StageMaterial& material) {
+    return material.color_map_count > 0 || material.scalar_map_count > 0 || material.layout.color;
+}
+
+// A material's values at up to MaxCount vectors of surfaces: its factors times its maps.
+template <int MaxCount>
+class Finishes {
+public:
+    // Also bends the surfaces' normals.
+    HALATION_INLINE void find(const StageMaterial& material, Surface* surfaces, int count) {
+        material_ = &material;
+        count_ = count;
+        varying_colors_ = varying_scalars_ = 0;
+        placement_ = -1;
+        for (int i = 0; i < material.color_map_count; ++i) {
+            place(material.color_maps[i].map, surfaces);
+            read_colors(material.color_maps[i]);
+        }
+        for (int i = 0; i < material.scalar_map_count; ++i) {
+            place(material.scalar_maps[i].map, surfaces);
+            read_scalars(material.scalar_maps[i]);
+        }
+        if (material.normal_map.texels) {
+            place(material.normal_map, surfaces);
+            bend_normals(surfaces);
+        }
+        if (material.layout.color) {
+            for (int i = 0; i < count; ++i)
+                colors_[base_color][i] = at(base_color, i) * surfaces[i].vertex_color;
+            varying_colors_ |= 1U << base_color;
+        }
+    }
+
+    [[nodiscard]] HALATION_INLINE Float3 at(ColorSlot slot, int i) const {
+        return varying_colors_ >> slot & 1 ? colors_[slot][i] : splat(material_->colors[slot]);
+    }
+    [[nodiscard]] HALATION_INLINE Float at(ScalarSlot slot, int i) const {
+        return varying_scalars_ >> slot & 1 ? scalars_[slot][i] : Float(material_->scalars[slot]);
+    }
+
+private:
+    // Finds the footprints in a map, and starts fetching them from all the maps that share them.
+    HALATION_LOOP void place(const Map& map, const Surface* surfaces) __restrict {
+        if (map.placement == placement_) return;
+        placement_ = map.placement;
+        const uint32_t* sharing[int(color_slot_count) + int(scalar_slot_count) + 1];
+        int sharing_count = 0;
+        const auto note = [&](const Map& other) {
+            if (other.texels && other.placement == map.placement) sharing[sharing_count++] = other.texels;
+        };
+        for (int i = 0; i < material_->color_map_count; ++i) note(material_->color_maps[i].map);
+        for (int i = 0; i < material_->scalar_map_count; ++i) note(material_->scalar_maps[i].map);
+        note(material_->normal_map);
+
+        for (int i = 0; i < count_; ++i)
+            find_footprint(map, surfaces[i].texture_points[map.uv_slot], footprints_[i]);
+        for (int j = 0; j < sharing_count; ++j) {
+            for (int i = 0; i < count_; ++i) prefetch_texels(sharing[j], footprints_[i]);
+        }
+    }
+
+    HALATION_LOOP void read_colors(const ColorMap& colors) __restrict {
+        const Float3 factor = splat(material_->colors[colors.slot]);
+        for (int i = 0; i < count_; ++i)
+            colors_[colors.slot][i] = factor * filter_color(colors.map, footprints_[i]);
+        varying_colors_ |= 1U << colors.slot;
+    }
+
+    HALATION_LOOP void read_scalars(const ScalarMap& scalars) __restrict {
+        for (int i = 0; i < count_; ++i) {
+            const auto keep = [&](ScalarSlot slot, Float value) {
+                if (slot != ScalarMap::unused) scalars_[slot][i] = material_->scalars[slot] * value;
+            };
+            const Float3 texel = filter_data(scalars.map, footprints_[i]);
+            keep(scalars.slots[0], texel.x), keep(scalars.slots[1], texel.y), keep(scalars.slots[2], texel.z);
+            if (scalars.slots[3] != ScalarMap::unused)
+                keep(scalars.slots[3], filter_byte(scalars.map, footprints_[i], 24));
+        }
+        for (const ScalarSlot slot : scalars.slots) varying_scalars_ |= 1U << slot;
+    }
+
+    HALATION_LOOP void bend_normals(Surface* __restrict surfaces) const {
+        Float3 texels[MaxCount];
+        for (int i = 0; i < count_; ++i) texels[i] = filter_data(material_->normal_map, footprints_[i]);
+        for (int i = 0; i < count_; ++i) bend_normal(surfaces[i], texels[i], material_->normal_scale);
+    }
+
+    const StageMaterial* material_;
+    int count_;
+    unsigned varying_colors_, varying_scalars_;  // A bit for each slot whose array is filled in.
+    int placement_;                              // That of the maps which the footprints are in.
+    Footprint footprints_[MaxCount];
+    Float3 colors_[color_slot_count][MaxCount];
+    Float scalars_[scalar_slot_count][MaxCount];
+};
+
+}  // namespace halation::HALATION_TARGET
