@@ -14,7 +14,7 @@ find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-fno-math-errno;-fno-semantic-interposition>"
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno;-fno-semantic-interposition>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HALATION_WERROR}>>:-Werror>")
 
 find_package(PkgConfig REQUIRED)
@@ -24,7 +24,7 @@ find_package(glm REQUIRED)
 include(cmake/floors.cmake)
 include(cmake/kernels.cmake)
 
-foreach(floor core color image geometry scene formats animate stage raster render jobs)
+foreach(floor core color image geometry scene formats animate stage raster shade render jobs)
   add_subdirectory(src/${floor})
 endforeach()
 add_subdirectory(tools)

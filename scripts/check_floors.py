@@ -26,7 +26,7 @@ HEIGHT = {folder: height for height, row in enumerate(FLOORS) for folder in row}
 
 # The folder that each header of include/halation/ speaks for.
 PUBLIC_HEADERS = {
-    "core": ["error.h", "geometry.h", "math.h", "transform.h"],
+    "core": ["error.h", "geometry.h", "math.h", "memory.h", "transform.h"],
     "color": ["tone.h"],
     "image": ["image.h"],
     "geometry": ["mesh.h"],

@@ -11,3 +11,15 @@ foreach(floor ${floors})
     add_test(NAME ${floor} COMMAND test_${floor})
   endif()
 endforeach()
+
+find_package(nlohmann_json REQUIRED)
+add_executable(test_cli cli/cli_test.cpp)
+target_include_directories(test_cli PRIVATE .)
+target_link_libraries(test_cli PRIVATE halation_image GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+target_compile_definitions(test_cli PRIVATE HALATION_PROGRAM="$<TARGET_FILE:halation>"
+                                            HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+add_dependencies(test_cli halation)
+add_test(NAME cli COMMAND test_cli)
+
+add_test(NAME options_page_is_current
+         COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:make_options_page> ${PROJECT_SOURCE_DIR}/docs/options.md)

@@ -37,10 +37,10 @@ enum class AlphaMode : uint8_t { opaque, mask, blend };
 /// The defaults are the light grey plastic that a model without materials gets.
 struct Material {
     std::string name;
-    Vec3f color{0.6f};
+    Vec3f color{0.45f};
     float alpha = 1;
     float metallic = 0;
-    float roughness = 0.45f;
+    float roughness = 0.4f;
     float specular = 1;       ///< Scales a non-metal's highlight; 0 leaves a pure Lambert surface.
     float ior = 1.5f;         ///< The index of refraction, which sets how much a non-metal reflects head-on.
     Vec3f specular_color{1};  ///< Tints that head-on reflection.

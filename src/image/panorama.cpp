@@ -75,7 +75,10 @@ void blur(const Grid& grid, double roughness) {
     for (int x = 0; x < width; ++x) cos_turn[x] = float(std::cos(2 * pi * x / width));
 
     parallel_for(grid.height, [&](size_t y) {
-        const double polar = pi * (double(y) + 0.5) / grid.height;
+        // The first and last rows are taken at the poles themselves, which is where floors and ceilings look.
+        const double polar = y == 0                      ? 0
+                             : int(y) + 1 == grid.height ? pi
+                                                         : pi * (double(y) + 0.5) / grid.height;
         std::vector<Vec4f> sums(width, Vec4f(0));
         float total = 0;
         for (int j = 0; j < grid.height; ++j) {

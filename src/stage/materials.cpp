@@ -111,7 +111,7 @@ struct MapMaker {
     const VertexPlan& plan;
     const std::vector<StageImage>& images;
     std::set<std::string>& warnings;
-    std::vector<Map> made = {};
+    std::vector<Map> made;
 
     Map leave_out(std::string_view cause) {
         warnings.insert(fmt::format("material '{}': a texture is left out: {}", material.name, cause));
@@ -240,8 +240,7 @@ StageMaterials stage_materials(const Scene& scene, std::span<const std::optional
         if (plans[i]) note_uses(scene.materials[scene.meshes[i].material], uses);
     }
     std::set<std::string> distinct_warnings;
-    StageMaterials staged{.materials = {},
-                          .of_mesh = std::vector<int32_t>(plans.size()),
+    StageMaterials staged{.of_mesh = std::vector<int32_t>(plans.size()),
                           .images = decode_all(scene, uses, distinct_warnings)};
 
     // Meshes share a material if they also have the same attributes for it.

@@ -10,13 +10,13 @@
 #include <utility>
 
 #include "core/parallel.h"
+#include "geometry/character.h"
 #include "geometry/normals.h"
 #include "stage/materials.h"
 
 namespace halation {
 namespace {
 
-constexpr float crease_degrees = 40;
 constexpr size_t items_per_task = 1 << 15;
 
 // A mesh's triangles and vertices as they will be stored. An empty array means "as in the mesh".
@@ -49,8 +49,7 @@ bool is_scattered(std::span<const Vec3f> positions, std::span<const Triangle> tr
 
 // Triangles along a Morton curve, and vertices in the order of their first use.
 Arrangement sort_spatially(const Mesh& mesh) {
-    Arrangement sorted{
-        .triangles = std::vector<Triangle>(mesh.triangles.size()), .source_vertices = {}, .normals = {}};
+    Arrangement sorted{.triangles = std::vector<Triangle>(mesh.triangles.size())};
     uint32_t* indices = sorted.triangles.front().data();
     const size_t index_count = 3 * mesh.triangles.size();
     meshopt_spatialSortTriangles(indices, mesh.triangles.front().data(), index_count, &mesh.positions[0].x,
@@ -70,6 +69,8 @@ Arrangement sort_spatially(const Mesh& mesh) {
 Arrangement arrange(const Mesh& mesh) {
     Arrangement sorted = is_scattered(mesh.positions, mesh.triangles) ? sort_spatially(mesh) : Arrangement();
     if (!mesh.normals.empty() || mesh.flat) return sorted;
+    // A machined part's 45-degree chamfer is a crease, but the bumps of a scan are not.
+    const float crease_degrees = is_organic(mesh) ? 80 : 40;
     if (sorted.triangles.empty()) return creased_normals(mesh.positions, mesh.triangles, crease_degrees);
 
     std::vector<Vec3f> positions;

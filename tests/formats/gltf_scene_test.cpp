@@ -177,14 +177,14 @@ TEST_F(Gltf, TransformsTextureCoordinates) {
 }
 
 TEST_F(Gltf, WarnsOnceOfEachThingLeftOut) {
-    Model model = with_material(R"({"extensions": {"KHR_materials_sheen": {}, "KHR_xmp_json_ld": {}}})");
+    Model model = with_material(R"({"extensions": {"KHR_materials_clearcoat": {}, "KHR_xmp_json_ld": {}}})");
     model.nodes = R"({"mesh": 0, "weights": [0, 0]})";
-    EXPECT_THAT(read(model).warnings, ElementsAre(HasSubstr("KHR_materials_sheen")));
+    EXPECT_THAT(read(model).warnings, ElementsAre(HasSubstr("KHR_materials_clearcoat")));
     model.nodes =
         R"({"mesh": 0, "skin": 0}, {"mesh": 0, "skin": 0, "weights": [0, 1], "extensions": {"EXT_mesh_gpu_instancing": {}}})";
     EXPECT_THAT(read(model).warnings,
-                UnorderedElementsAre(HasSubstr("KHR_materials_sheen"), HasSubstr("skins"), HasSubstr("morph"),
-                                     HasSubstr("EXT_mesh_gpu_instancing")));
+                UnorderedElementsAre(HasSubstr("KHR_materials_clearcoat"), HasSubstr("skins"),
+                                     HasSubstr("morph"), HasSubstr("EXT_mesh_gpu_instancing")));
 }
 
 }  // namespace

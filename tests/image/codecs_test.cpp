@@ -109,7 +109,7 @@ TEST(Tga, DecodesPlainAndRunLengthFiles) {
 TEST(Tga, AnUndeclaredChannelOfZerosIsNotAlpha) {
     // One column of two 32-bit pixels: bottom first, and blue first.
     const DecodedImage result = decoded("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x20\0"s + "\1\2\3\0\4\5\6\0"s);
-    EXPECT_EQ(result.image.pixels, (std::vector<Rgba8>{{6, 5, 4, 255}, {3, 2, 1, 255}}));
+    EXPECT_EQ(result.image.pixels, (decltype(ColorImage::pixels){{6, 5, 4, 255}, {3, 2, 1, 255}}));
     EXPECT_FALSE(result.has_alpha);
 }
 

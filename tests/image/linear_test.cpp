@@ -58,7 +58,7 @@ TEST_F(Linear, HdrDecodesPlainAndRunLengthRows) {
 
 TEST_F(Linear, HdrMayRunUpwardsAndHaveWindowsLineEnds) {
     const LinearImage image = loaded("#?RGBE\r\n\r\n+Y 2 +X 1\r\n\x80\x40\x20\x81\1\1\1\0"s);
-    EXPECT_EQ(image.pixels, (std::vector<Vec4f>{{0, 0, 0, 1}, {1, 0.5, 0.25, 1}}));
+    EXPECT_EQ(image.pixels, (decltype(LinearImage::pixels){{0, 0, 0, 1}, {1, 0.5, 0.25, 1}}));
 }
 
 TEST_F(Linear, HdrNamesWhatIsWrong) {

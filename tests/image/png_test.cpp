@@ -95,10 +95,10 @@ TEST(Png, EveryFormAgreesWithStb) {
 
 TEST(Png, TheClearColorIsMatchedAtFullDepth) {
     const DecodedImage grey = decoded(png_file({0, 1, 16}, "\0\x80\x80\x80\x81"s, chunk("tRNS", "\x80\x81")));
-    EXPECT_EQ(grey.image.pixels, (std::vector<Rgba8>{{128, 128, 128, 255}, {128, 128, 128, 0}}));
+    EXPECT_EQ(grey.image.pixels, (decltype(ColorImage::pixels){{128, 128, 128, 255}, {128, 128, 128, 0}}));
     EXPECT_TRUE(grey.has_alpha);
     const DecodedImage rgb = decoded(png_file({2, 3, 8}, "\0\1\2\3\1\2\4"s, chunk("tRNS", "\0\1\0\2\0\3"s)));
-    EXPECT_EQ(rgb.image.pixels, (std::vector<Rgba8>{{1, 2, 3, 0}, {1, 2, 4, 255}}));
+    EXPECT_EQ(rgb.image.pixels, (decltype(ColorImage::pixels){{1, 2, 3, 0}, {1, 2, 4, 255}}));
 }
 
 TEST(Png, IgnoresGammaDamagedCommentsAndSurplusBytes) {
@@ -107,7 +107,7 @@ TEST(Png, IgnoresGammaDamagedCommentsAndSurplusBytes) {
     const std::string file =
         png_file({0, 1, 8}, "\0\x10\x20more"s, chunk("gAMA", big_endian(100'000)) + comment);
     EXPECT_EQ(decoded(file + "\r\n").image.pixels,
-              (std::vector<Rgba8>{{16, 16, 16, 255}, {32, 32, 32, 255}}));
+              (decltype(ColorImage::pixels){{16, 16, 16, 255}, {32, 32, 32, 255}}));
 }
 
 TEST(Png, NamesWhatIsWrong) {

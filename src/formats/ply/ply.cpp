@@ -9,6 +9,7 @@
 #include "formats/mesh_builder.h"
 #include "formats/ply/vertices.h"
 #include "formats/text.h"
+#include "geometry/character.h"
 #include "geometry/vertices.h"
 #include "geometry/weld.h"
 
@@ -201,7 +202,6 @@ void halation::read_ply(Source& source) {
             source.warn(fmt::format("element {} is left out", in_quotes(table.name)));
     }
 
-    source.scene.up = header.from_blender ? Axis::z : Axis::y;
     add_object(source, "");
     if (strips.rows > 0) ply::add_textured_mesh(source, header, 0, ply::read_strips(source, strips, mesh));
     if (faces.rows > 0) {
@@ -210,4 +210,8 @@ void halation::read_ply(Source& source) {
         make_point_cloud(mesh);
         ply::add_textured_mesh(source, header, 0, std::move(mesh));
     }
+    // PLY has no up axis. Most scans use Y.
+    const std::vector<Mesh>& meshes = source.scene.meshes;
+    if (header.from_blender || (meshes.size() == 1 && stands_on_xy_plane(meshes.front())))
+        source.scene.up = Axis::z;
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+// What a mesh's shape says about it, where its file says nothing.
+#include <halation/mesh.h>
+
+namespace halation {
+
+// Whether it is finely curved all over, as a scan or a sculpture is, with next to no flat faces.
+[[nodiscard]] bool is_organic(const Mesh& mesh);
+
+// Whether it plainly stands up along +Z, as a statue on its base: it is tallest that way, and has a flat
+// underside at its lowest Z, but none at its highest Z or its lowest Y.
+[[nodiscard]] bool stands_on_xy_plane(const Mesh& mesh);
+
+}  // namespace halation

@@ -1,0 +1,1 @@
+halation_floor(shade halation_stage)

@@ -1,0 +1,159 @@
+// The program, as a user runs it.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+#include "image/codecs.h"
+#include "support/scratch.h"
+
+namespace halation {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr std::string_view triangle = "v 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+
+class Cli : public testing::Test {
+public:
+    Scratch folder;
+    std::string out, err;
+
+    // Runs in `folder`, and returns the exit code.
+    int run(std::string_view arguments) {
+        const Scratch streams;
+        const int status =
+            std::system(fmt::format("cd '{0}' && '{1}' {2} >'{3}/out' 2>'{3}/err'", folder.folder().string(),
+                                    HALATION_PROGRAM, arguments, streams.folder().string())
+                            .c_str());
+        out = text_of(streams / "out");
+        err = text_of(streams / "err");
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    }
+
+    static std::string text_of(const std::filesystem::path& file) {
+        const Buffer<std::byte> bytes = read_file(file);
+        return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    }
+
+    [[nodiscard]] ColorImage picture(std::string_view name) const {
+        return decode_image(read_file(folder / name)).image;
+    }
+
+    [[nodiscard]] std::set<std::string> files() const {
+        std::set<std::string> names;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.folder())) {
+            if (entry.is_regular_file()) names.insert(entry.path().lexically_relative(folder.folder()));
+        }
+        return names;
+    }
+};
+
+TEST_F(Cli, AModelAloneBecomesAGoodPictureInTheCurrentFolder) {
+    ASSERT_EQ(run("'" HALATION_EXAMPLES "/first-light.glb'"), 0) << err;
+    EXPECT_EQ(out, "");
+    EXPECT_EQ(err, "wrote first-light.png\n");
+    const ColorImage image = picture("first-light.png");
+    EXPECT_EQ(image.width, 1024);
+    EXPECT_EQ(image.at(0, 0).a, 0);
+    const auto well_lit = [](Rgba8 p) { return p.a == 255 && p.g > 40 && p.g < 245; };
+    EXPECT_GT(std::ranges::count_if(image.pixels, well_lit), 1024 * 1024 / 4);
+}
+
+TEST_F(Cli, JsonReportsEachInputAndTheJobGoesOnAfterABadOne) {
+    folder.write("good \"é\".obj", triangle);
+    folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    EXPECT_EQ(run("--json render bad.obj --size 8x4 good* -o 'out/{name}.png'"), 1);
+    const auto bad = nlohmann::json::parse(out.substr(0, out.find('\n'))),
+               good = nlohmann::json::parse(out.substr(out.find('\n')));
+    EXPECT_THAT(bad["error"].get<std::string>(), StartsWith("bad.obj: line 2: "));
+    EXPECT_TRUE(bad["outputs"].empty());
+    EXPECT_EQ(good["outputs"][0], "out/good \"é\".png");
+    EXPECT_TRUE(good["error"].is_null());
+    EXPECT_EQ(good["blank"], false);
+    EXPECT_GT(good["ms"]["render"], 0);
+    EXPECT_EQ(picture("out/good \"é\".png").height, 4);
+}
+
+TEST_F(Cli, ABadFileGetsOneLineAndLeavesTheOldOutputAlone) {
+    const std::string model = text_of(HALATION_EXAMPLES "/first-light.glb");
+    folder.write("cut.glb", model.substr(0, model.size() / 2));
+    folder.write("old.png", "precious");
+    for (const std::string name : {"cut.glb", "missing.glb"}) {
+        EXPECT_EQ(run("render -o old.png " + name), 1);
+        EXPECT_THAT(err, StartsWith("error: " + name + ": "));
+        EXPECT_EQ(std::ranges::count(err, '\n'), 1);
+        EXPECT_EQ(run("info " + name), 1);
+    }
+    EXPECT_THAT(files(), ElementsAre("cut.glb", "old.png"));
+    EXPECT_EQ(text_of(folder / "old.png"), "precious");
+}
+
+TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
+    folder.write("a.obj", triangle);
+    for (const char* arguments :
+         {"", "render", "a.obj --size 0", "a.obj --nonsense", "a.obj -o a.gif", "a.obj a.obj -o b.png",
+          "a.obj -o '{frame}.png'", "a.obj --shadows on", "info a.obj --size 4"}) {
+        EXPECT_EQ(run(arguments), 2) << arguments;
+        EXPECT_NE(err, "") << arguments;
+    }
+    EXPECT_THAT(files(), ElementsAre("a.obj"));
+    EXPECT_EQ(run("render --help"), 0);
+    EXPECT_THAT(out, HasSubstr("--tonemap neutral|aces|none"));
+}
+
+TEST_F(Cli, NoOutputReplacesAFileThatAnyInputRefersTo) {
+    folder.write("chair.obj", fmt::format("mtllib chair.mtl\nusemtl wood\n{}", triangle));
+    folder.write("chair.mtl", "newmtl wood\nmap_Kd chair.png\nmap_Ks table.png\n");
+    folder.write("table.obj", triangle);
+    for (const char* texture : {"chair.png", "table.png"}) folder.write(texture, "precious");
+
+    EXPECT_EQ(run("chair.obj --size 4 -o ./chair.png"), 1);
+    EXPECT_THAT(err, HasSubstr("will not write"));
+    EXPECT_EQ(run("table.obj chair.obj table.obj --size 4"), 0);
+    EXPECT_THAT(files(), testing::IsSupersetOf({"chair-2.png", "table-2.png", "table-3.png"}));
+    for (const char* texture : {"chair.png", "table.png"}) EXPECT_EQ(text_of(folder / texture), "precious");
+}
+
+TEST_F(Cli, StrictFailsOnAWarningAndQuietHidesIt) {
+    folder.write("a.obj", fmt::format("mtllib gone.mtl\n{}", triangle));
+    EXPECT_EQ(run("a.obj --strict"), 1);
+    EXPECT_THAT(files(), ElementsAre("a.obj"));
+    EXPECT_EQ(run("a.obj --size 4"), 0);
+    EXPECT_THAT(err, HasSubstr("gone.mtl"));
+    EXPECT_EQ(run("a.obj --size 4 --quiet"), 0);
+    EXPECT_EQ(err, "");
+}
+
+TEST_F(Cli, TheExtensionPicksTheFormat) {
+    folder.write("a.obj", triangle);
+    for (const char* name : {"a.JPG", "a.exr", "a.npy"}) {
+        ASSERT_EQ(run(fmt::format("a.obj --size 32 --eye -1,0.5,9 --up -y --exposure -1 -o {}", name)), 0)
+            << err;
+    }
+    EXPECT_NEAR(picture("a.JPG").at(0, 0).g, 232, 2);
+    const LinearImage exr = load_linear_image(folder / "a.exr");
+    EXPECT_EQ(exr.at(0, 0), Vec4f(0));
+    EXPECT_TRUE(
+        text_of(folder / "a.npy")
+            .ends_with(std::string_view(reinterpret_cast<const char*>(exr.pixels.data()), 32 * 32 * 16)));
+}
+
+TEST_F(Cli, InfoDescribesObjectsAndKeepsTheirNamesFromSteeringTheTerminal) {
+    folder.write("a.obj", fmt::format("o seat\x1b[2J\n{}", triangle));
+    ASSERT_EQ(run("info a.obj --json"), 0);
+    const auto facts = nlohmann::json::parse(out);
+    EXPECT_EQ(facts["triangles"], 1);
+    EXPECT_EQ(facts["points"], 0);
+    EXPECT_EQ(facts["bounds"], nlohmann::json::parse("[[0, 0, 0], [2, 1, 0]]"));
+    EXPECT_EQ(facts["objects"][0]["name"], "seat\x1b[2J");
+    EXPECT_EQ(facts["objects"][0]["id"], 1);
+    ASSERT_EQ(run("info a.obj"), 0);
+    EXPECT_THAT(out, HasSubstr("seat\\x1b[2J"));
+}
+
+}  // namespace
+}  // namespace halation

@@ -1,0 +1,23 @@
+// Prints docs/options.md. A test fails until that file matches.
+#include <halation/options.h>
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+int main() try {
+    fmt::print(
+        "# Render options\n\nEach is a flag of `halation render`, and a member of "
+        "`halation::RenderOptions`.\n\n"
+        "<!-- From src/jobs/options.cpp: build/tools/make_options_page > docs/options.md -->\n");
+    std::string group;
+    for (const halation::OptionInfo& option : halation::describe_options()) {
+        if (option.group != group) fmt::print("\n## {}\n\n", group = option.group);
+        fmt::print("- `--{}{}{}`  \n  {}\n", option.name, option.syntax.empty() ? "" : " ", option.syntax,
+                   option.help);
+    }
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
