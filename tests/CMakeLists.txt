@@ -23,3 +23,7 @@ add_test(NAME cli COMMAND test_cli)
 
 add_test(NAME options_page_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:make_options_page> ${PROJECT_SOURCE_DIR}/docs/options.md)
+
+add_executable(thumbnail ${PROJECT_SOURCE_DIR}/examples/thumbnail.cpp)
+target_link_libraries(thumbnail PRIVATE halation::halation)
+add_test(NAME example_runs COMMAND thumbnail ${PROJECT_SOURCE_DIR}/examples/first-light.glb thumbnail.png)

@@ -143,6 +143,17 @@ TEST_F(Gltf, ReadsMaterialFactors) {
     EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("roughnessFactor: 7 is out of range")));
 }
 
+TEST_F(Gltf, ReadsSpecularIorAndSheen) {
+    const Scene scene = read(with_material(R"({"extensions": {"KHR_materials_ior": {"ior": 2},
+        "KHR_materials_specular": {"specularFactor": 0.5, "specularColorFactor": [2, 1, 0]},
+        "KHR_materials_sheen": {"sheenColorFactor": [0, 0.5, 1], "sheenRoughnessFactor": 0.25}}})"));
+    EXPECT_THAT(scene.materials.at(0), AllOf(Field(&Material::ior, 2), Field(&Material::specular, 0.5),
+                                             Field(&Material::specular_color, Vec3f(2, 1, 0)),
+                                             Field(&Material::sheen_color, Vec3f(0, 0.5, 1)),
+                                             Field(&Material::sheen_roughness, 0.25)));
+    EXPECT_TRUE(scene.warnings.empty());
+}
+
 TEST_F(Gltf, FindsImagesInViewsDataUrisAndFiles) {
     scratch.write("old oak.png", "oak");
     const Scene scene = read(with_material(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0},
