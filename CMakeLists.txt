@@ -24,7 +24,7 @@ find_package(glm REQUIRED)
 include(cmake/floors.cmake)
 include(cmake/kernels.cmake)
 
-foreach(floor core color image geometry scene formats animate stage raster shade render jobs)
+foreach(floor core color image geometry scene formats animate stage raster shade trace render jobs)
   add_subdirectory(src/${floor})
 endforeach()
 add_subdirectory(tools)

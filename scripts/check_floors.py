@@ -32,6 +32,7 @@ PUBLIC_HEADERS = {
     "geometry": ["mesh.h"],
     "scene": ["scene.h"],
     "formats": ["load.h"],
+    "trace": ["accel.h"],
     "jobs": ["info.h", "job.h", "options.h", "render.h"],
     "umbrella": ["halation.h"],
 }

@@ -1,0 +1,1 @@
+halation_floor(trace halation_stage)
