@@ -11,6 +11,7 @@ foreach(floor ${floors})
     add_test(NAME ${floor} COMMAND test_${floor})
   endif()
 endforeach()
+target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
 
 find_package(nlohmann_json REQUIRED)
 add_executable(test_cli cli/cli_test.cpp)

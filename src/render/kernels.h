@@ -3,6 +3,8 @@
 #include <span>
 #include <string_view>
 
+#include "trace/accelerator.h"
+
 namespace halation {
 
 struct RasterFrame;
@@ -11,6 +13,7 @@ struct RasterFrame;
 struct Kernels {
     // Returns whether anything showed.
     bool (*draw_raster_frame)(const RasterFrame&);
+    MakeBvh make_bvh;
 };
 
 struct InstructionSet {

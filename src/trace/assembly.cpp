@@ -1,0 +1,123 @@
+#include "trace/assembly.h"
+
+#include <fmt/core.h>
+#include <halation/error.h>
+
+#include "core/limits.h"
+#include "core/parallel.h"
+
+namespace halation {
+namespace {
+
+constexpr uint64_t always_flattened = 8'000'000;  // Triangles; they take about 100 bytes each.
+constexpr size_t grain = 1 << 15;
+
+// One instance's part of a soup.
+struct Piece {
+    int32_t instance;
+    Mat4d transform;
+    bool mirrored;
+    size_t first_vertex = 0, first_triangle = 0;
+};
+
+const StageMesh& mesh_of(const Stage& stage, int32_t instance) {
+    return stage.meshes.meshes[stage.instances[instance].mesh];
+}
+
+void pour(const Stage& stage, const Piece& piece, Soup& soup) {
+    const StageMesh& mesh = mesh_of(stage, piece.instance);
+    parallel_ranges(mesh.vertex_count, grain, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            const Vec4d position(stage.meshes.position(mesh, int32_t(i)), 1);
+            soup.positions[piece.first_vertex + i] = Vec3d(piece.transform * position);
+        }
+    });
+    parallel_ranges(mesh.triangle_count, grain, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            Triangle triangle = stage.meshes.triangles[mesh.first_triangle + i];
+            for (uint32_t& vertex : triangle) vertex += piece.first_vertex;
+            if (piece.mirrored) std::swap(triangle[1], triangle[2]);
+            soup.triangles[piece.first_triangle + i] = triangle;
+            soup.sources[piece.first_triangle + i] = {piece.instance, int32_t(mesh.first_triangle + i)};
+        }
+    });
+}
+
+Soup make_soup(const Stage& stage, std::vector<Piece> pieces) {
+    size_t vertices = 0, triangles = 0;
+    for (Piece& piece : pieces) {
+        piece.first_vertex = vertices;
+        piece.first_triangle = triangles;
+        vertices += mesh_of(stage, piece.instance).vertex_count;
+        triangles += mesh_of(stage, piece.instance).triangle_count;
+    }
+    if (triangles > limits::triangles || vertices > limits::vertices) {
+        throw Error(fmt::format("{} triangles with {} vertices are too many to trace without instancing",
+                                triangles, vertices));
+    }
+    Soup soup{Buffer<Vec3f>(vertices), Buffer<Triangle>(triangles), Buffer<Soup::Source>(triangles)};
+    parallel_for(pieces.size(), [&](size_t i) { pour(stage, pieces[i], soup); });
+    return soup;
+}
+
+// Whether floats can hold the inverse, and a ray keeps most of its precision on the way through it.
+bool is_safely_invertible(const Mat3d& transform) {
+    const double volume = std::abs(determinant(transform));
+    const double size = length(transform[0]) + length(transform[1]) + length(transform[2]);
+    return volume > 1e-30 && volume < 1e30 && volume > 1e-8 * size * size * size;
+}
+
+// How many of the instances show each mesh.
+std::vector<uint32_t> count_uses(const Stage& stage, std::span<const int32_t> instances) {
+    std::vector<uint32_t> uses(stage.meshes.meshes.size());
+    for (const int32_t instance : instances) ++uses[stage.instances[instance].mesh];
+    return uses;
+}
+
+bool sharing_pays(const Stage& stage, std::span<const uint32_t> uses) {
+    uint64_t shown = 0, stored = 0;
+    for (size_t mesh = 0; mesh < uses.size(); ++mesh) {
+        const uint64_t triangles = stage.meshes.meshes[mesh].triangle_count;
+        shown += triangles * uses[mesh];
+        if (uses[mesh] > 0) stored += triangles;
+    }
+    return shown > std::clamp(stored + stored / 2, always_flattened, limits::triangles);
+}
+
+}  // namespace
+
+Soup flatten(const Stage& stage, std::span<const int32_t> instances) {
+    std::vector<Piece> pieces;
+    pieces.reserve(instances.size());
+    for (const int32_t index : instances) {
+        const StageInstance& instance = stage.instances[index];
+        pieces.push_back({index, to_stage(instance), instance.handedness < 0});
+    }
+    return make_soup(stage, std::move(pieces));
+}
+
+Assembly assemble(const Stage& stage, std::span<const int32_t> instances) {
+    const std::vector<uint32_t> uses = count_uses(stage, instances);
+    if (!sharing_pays(stage, uses)) return {.flat = flatten(stage, instances)};
+
+    Assembly assembly;
+    std::vector<int32_t> unshared;
+    std::vector<std::optional<uint32_t>> original_of(uses.size());
+    for (const int32_t instance : instances) {
+        const uint32_t mesh = stage.instances[instance].mesh;
+        const Mat4d transform = to_stage(stage.instances[instance]);
+        if (uses[mesh] == 1 || !is_safely_invertible(transform)) {
+            unshared.push_back(instance);
+            continue;
+        }
+        if (!original_of[mesh]) {
+            original_of[mesh] = assembly.originals.size();
+            assembly.originals.push_back(make_soup(stage, {{instance, Mat4d(1), false}}));
+        }
+        assembly.copies.push_back({instance, *original_of[mesh], glm::mat4x3(inverse(transform))});
+    }
+    assembly.flat = flatten(stage, unshared);
+    return assembly;
+}
+
+}  // namespace halation
