@@ -4,7 +4,7 @@ import argparse
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,14 +12,13 @@ import numpy as np
 from PIL import Image
 
 import contenders
+import path_tracing
 from contenders import WORK, Contender, RunError
 from make_workloads import write_workload
+from sections import Row, Settings, corpus_folder, print_table
 
 RASTER_WORKLOADS = ("dense", "city", "fill", "small")
 CORPUS_MODELS = {"sofa": "gltf/GlamVelvetSofa.glb", "bunny": "meshes/stanford-bunny.obj"}
-
-Workloads = Callable[[str], Path]
-Row = dict[str, str]
 
 
 def race(title: str, entrants: Sequence[Contender], rounds: int) -> None:
@@ -52,11 +51,6 @@ def mean_difference(ours: Contender, peer: Contender) -> str:
     return f"{np.abs(np.asarray(a, int) - np.asarray(b.reduce(b.width // a.width))).mean():.2f}"
 
 
-def print_table(title: str, rows: Sequence[Row]) -> None:
-    lines: list[Iterable[str]] = [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    print(f"## {title}\n", *(f"| {' | '.join(cells)} |" for cells in lines), "", sep="\n", flush=True)
-
-
 def frame_row(workload: str, ours: Contender, peers: Sequence[Contender]) -> Row:
     best = fastest(peers)
     return {
@@ -67,24 +61,25 @@ def frame_row(workload: str, ours: Contender, peers: Sequence[Contender]) -> Row
     }
 
 
-def raster(workloads: Workloads, rounds: int) -> None:
+def raster(settings: Settings) -> None:
     rows = []
     for name in RASTER_WORKLOADS:
-        ours = contenders.halation_frame(workloads(name), "none")
+        ours = contenders.halation_frame(settings.workload(name), "none")
         peers = [
-            contenders.llvmpipe_frame(workloads(name), variant) for variant in contenders.llvmpipe_variants()
+            contenders.llvmpipe_frame(settings.workload(name), variant)
+            for variant in contenders.llvmpipe_variants()
         ]
-        race(f"raster {name}", [ours, *peers], rounds)
+        race(f"raster {name}", [ours, *peers], settings.rounds)
         rows.append(frame_row(name, ours, peers))
     print_table("1080p without antialiasing, against llvmpipe (ms a frame)", rows)
 
 
-def shuffled(workloads: Workloads, rounds: int) -> None:
+def shuffled(settings: Settings) -> None:
     ordered, disordered = (
-        contenders.halation_frame(workloads(name), "none") for name in ("dense", "dense-shuffled")
+        contenders.halation_frame(settings.workload(name), "none") for name in ("dense", "dense-shuffled")
     )
     disordered.name += ", shuffled"
-    race("order", [ordered, disordered], rounds)
+    race("order", [ordered, disordered], settings.rounds)
     row = {
         "In order": f"{ordered.ms:.1f}",
         "Shuffled": f"{disordered.ms:.1f}",
@@ -94,16 +89,16 @@ def shuffled(workloads: Workloads, rounds: int) -> None:
     print_table("Dense with its triangles shuffled (ms a frame)", [row])
 
 
-def msaa(workloads: Workloads, rounds: int) -> None:
+def msaa(settings: Settings) -> None:
     rows = []
     for name in RASTER_WORKLOADS:
-        ours = contenders.halation_frame(workloads(name), "msaa")
+        ours = contenders.halation_frame(settings.workload(name), "msaa")
         peers = [
-            contenders.llvmpipe_frame(workloads(name), variant, samples, scale)
+            contenders.llvmpipe_frame(settings.workload(name), variant, samples, scale)
             for variant in contenders.llvmpipe_variants()
             for samples, scale in ((4, 1), (1, 2))
         ]
-        race(f"msaa {name}", [ours, *peers], rounds)
+        race(f"msaa {name}", [ours, *peers], settings.rounds)
         rows.append(frame_row(name, ours, peers))
     print_table("1080p with 4x MSAA, against llvmpipe (ms a frame)", rows)
 
@@ -122,20 +117,18 @@ def process_row(model: str, ours: Contender, peer: Contender) -> Row:
 
 
 def corpus_models() -> dict[str, Path]:
-    if corpus := os.environ.get("HALATION_CORPUS"):
-        return {name: Path(corpus, file).resolve() for name, file in CORPUS_MODELS.items()}
-    print("The sofa and the bunny are skipped, because HALATION_CORPUS is not set.\n")
-    return {}
+    corpus = corpus_folder("the sofa and the bunny")
+    return {name: corpus / file for name, file in CORPUS_MODELS.items()} if corpus else {}
 
 
-def file_to_png(workloads: Workloads, rounds: int) -> None:
+def file_to_png(settings: Settings) -> None:
     rows = []
     with contenders.virtual_display() as display:
-        for name, model in (corpus_models() | {"dense": workloads("dense")}).items():
+        for name, model in (corpus_models() | {"dense": settings.workload("dense")}).items():
             ours, debian = contenders.halation_process(model), contenders.debian_f3d(model, display)
             backends = [contenders.pypi_f3d(model, backend, display) for backend in ("egl", "osmesa", "glx")]
             entrants = [ours, debian, *backends]
-            race(f"file {name}", entrants, 1 + rounds)
+            race(f"file {name}", entrants, 1 + settings.rounds)
             for entrant in entrants:
                 del entrant.samples[:1]  # The first round fills the caches of files and shaders.
                 if entrant.failure:
@@ -144,16 +137,23 @@ def file_to_png(workloads: Workloads, rounds: int) -> None:
     print_table("File to 1024 x 1024 PNG, whole process, against F3D", rows)
 
 
-SECTIONS = {"raster": raster, "shuffled": shuffled, "msaa": msaa, "file": file_to_png}
+SECTIONS = {
+    "raster": raster,
+    "shuffled": shuffled,
+    "msaa": msaa,
+    "file": file_to_png,
+    "path": path_tracing.efficiency,
+    "bias": path_tracing.bias,
+}
 
 
-def print_setup(workloads: Workloads, seed: int, rounds: int) -> None:
+def print_setup(settings: Settings) -> None:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     setup = {
         "CPU": f"{cpu[1] if cpu else os.uname().machine}, {len(os.sched_getaffinity(0))} cores",
-        "Seed": str(seed),
-        "Rounds": str(rounds),
-        **contenders.versions(workloads("small")),
+        "Seed": str(settings.seed),
+        "Rounds": str(settings.rounds),
+        **contenders.versions(settings.workload("small")),
     }
     print_table("Set-up", [{"Item": item, "Value": value} for item, value in setup.items()])
 
@@ -161,18 +161,20 @@ def print_setup(workloads: Workloads, seed: int, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the workloads (default: 0)")
-    parser.add_argument("--rounds", type=int, default=3, help="times that each program runs (default: 3)")
+    parser.add_argument("--rounds", type=int, default=3, help="times that each rasterizer runs (default: 3)")
+    parser.add_argument("--size", type=int, default=512, help="of the path section's pictures (default: 512)")
     parser.add_argument("--only", choices=SECTIONS, action="append", help="run this section; may be repeated")
     args = parser.parse_args()
-    if args.seed < 0 or args.rounds < 1:
-        parser.error("--seed must be at least 0, and --rounds at least 1")
+    if args.seed < 0 or args.rounds < 1 or args.size < 32:
+        parser.error("--seed must be at least 0, --rounds at least 1, and --size at least 32")
 
     (WORK / "pictures").mkdir(parents=True, exist_ok=True)
     (WORK / "shader-cache").mkdir(exist_ok=True)
     workloads = cache(partial(write_workload, seed=args.seed, folder=WORK / "workloads"))
-    print_setup(workloads, args.seed, args.rounds)
+    settings = Settings(workloads, args.seed, args.rounds, args.size)
+    print_setup(settings)
     for section in args.only or SECTIONS:
-        SECTIONS[section](workloads, args.rounds)
+        SECTIONS[section](settings)
 
 
 if __name__ == "__main__":

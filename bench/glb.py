@@ -82,15 +82,22 @@ class Glb:
                 owner[key] = self.texture(image)
         return self.add("materials", material)
 
-    def emitter(self, color: Vector, strength: float) -> int:
+    def emitter(self, color: Vector, strength: float, base: Vector = (0, 0, 0)) -> int:
         self.use("KHR_materials_emissive_strength")
-        index = self.material((0, 0, 0))
+        index = self.material(base)
         self.doc["materials"][index].update(
             emissiveFactor=list(color),
             doubleSided=True,
             extensions={"KHR_materials_emissive_strength": {"emissiveStrength": strength}},
         )
         return index
+
+    def make_matte(self) -> None:
+        """Turn every material so far into a pure Lambert surface."""
+        self.use("KHR_materials_specular")
+        for material in self.doc["materials"]:
+            material["pbrMetallicRoughness"]["metallicFactor"] = 0.0
+            material.setdefault("extensions", {})["KHR_materials_specular"] = {"specularFactor": 0.0}
 
     def mesh(self, patches: Shape, material: int) -> int:
         """Join patches into one primitive that has only the attributes its material needs."""

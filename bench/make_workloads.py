@@ -1,7 +1,8 @@
 """Write the benchmark workloads as self-contained .glb files, each with its camera and lights.
 
 Raster: dense, dense-shuffled, city, fill, small (punctual lights, exposure 1, no tone mapping).
-Path tracing: box, room, lamps (two-sided emissive triangles, black background).
+Path tracing: box, room, lamps (two-sided emissive triangles, black background), and a copy of each with only
+Lambert surfaces: box-matte, room-matte, lamps-matte.
 """
 
 import argparse
@@ -222,7 +223,12 @@ def lamps(g: Glb, rng: Generator) -> None:
     g.camera(jitter(rng, (0.6, 1.5, 7.4), 0.2), (0, 1.0, 0), 0.9)
 
 
-# Each has the number of its random stream, which dense and dense-shuffled share.
+def matte(build: Callable[[Glb, Generator], None], g: Glb, rng: Generator) -> None:
+    build(g, rng)
+    g.make_matte()
+
+
+# Each has the number of its random stream, which its variants share.
 WORKLOADS: dict[str, tuple[int, Callable[[Glb, Generator], None]]] = {
     "dense": (0, dense),
     "dense-shuffled": (0, partial(dense, shuffle=True)),
@@ -230,8 +236,11 @@ WORKLOADS: dict[str, tuple[int, Callable[[Glb, Generator], None]]] = {
     "fill": (2, fill),
     "small": (3, small),
     "box": (4, box),
+    "box-matte": (4, partial(matte, box)),
     "room": (5, room),
+    "room-matte": (5, partial(matte, room)),
     "lamps": (6, lamps),
+    "lamps-matte": (6, partial(matte, lamps)),
 }
 
 
