@@ -29,6 +29,7 @@ foreach(floor core color image geometry scene formats animate stage raster shade
 endforeach()
 add_subdirectory(tools)
 add_subdirectory(apps/cli)
+add_subdirectory(bench)
 
 if(HALATION_TESTS)
   enable_testing()

@@ -4,10 +4,9 @@
 #include <cmath>
 
 #include "trace/accelerator.h"
+#include "trace/facet.h"
 
 namespace halation {
-
-using Corners = std::array<Vec3f, 3>;
 
 // Triangles in one space, each counter-clockwise from its front.
 struct Soup {

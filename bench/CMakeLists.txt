@@ -1,0 +1,2 @@
+add_executable(bench_accelerators EXCLUDE_FROM_ALL accelerators.cpp)
+target_link_libraries(bench_accelerators PRIVATE halation_formats halation_render)
