@@ -17,7 +17,7 @@ namespace {
 constexpr int picture_side = 512, tile_side = 8, samples = 16;
 constexpr int tile_step = 4;  // Every fourth tile is traced, across and down.
 constexpr size_t batch_size = tile_side * tile_side * samples;
-constexpr int rounds = 5;
+constexpr int rounds = 3;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 constexpr std::pair<std::string_view, Accel> kinds[] = {

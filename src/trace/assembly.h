@@ -43,6 +43,8 @@ struct Assembly {
 // Flattens the instances, which is quickest to trace, unless sharing their meshes saves much memory.
 [[nodiscard]] Assembly assemble(const Stage& stage, std::span<const int32_t> instances);
 
+enum class Goal : uint8_t { closest, closest_front, any };
+
 // False for an empty interval, and for the infinities and NaNs that would send a ray through every node.
 [[nodiscard]] inline bool can_hit(const Vec4f& origin, const Vec4f& direction) {
     const float sum = (origin.x + direction.x) + (origin.y + direction.y) + (origin.z + direction.z);

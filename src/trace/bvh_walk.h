@@ -1,35 +1,9 @@
 #pragma once
 
-// The order in which a ray visits a wide BVH's leaves.
-#include <bit>
-
-#include "trace/wide_bvh.h"
+// The classic way through a BVH: depth first, nearer children first. Packets and the rays in copies take it.
+#include "trace/bvh_steps.h"
 
 namespace halation::HALATION_TARGET {
-
-// One ray in every lane, or bounds on a packet of rays whose directions agree in sign.
-struct Beam {
-    SlabRay slabs;
-    Float near;
-    int entry_side[3];  // For each axis, 1 if it runs backwards, and so enters boxes by their high side.
-};
-
-HALATION_INLINE float in_first_lane(Float x) { return std::bit_cast<float>(first_lane(bits_of(x))); }
-
-HALATION_INLINE Beam make_beam(const Ray& ray) {
-    const SlabRay slabs = make_slab_ray(ray);
-    const auto side = [](Float inverse) { return int(in_first_lane(inverse) < 0); };
-    const auto& [x, y, z] = slabs.entry_inverse;
-    return {slabs, ray.near, {side(x), side(y), side(z)}};
-}
-
-HALATION_INLINE Interval cross_boxes(const Beam& beam, const WideNode& node, auto slots, Float far) {
-    const auto [x, y, z] = beam.entry_side;
-    const auto& sides = node.sides;
-    return cross_slabs(beam.slabs, {slots(sides[x].x), slots(sides[y].y), slots(sides[z].z)},
-                       {slots(sides[1 - x].x), slots(sides[1 - y].y), slots(sides[1 - z].z)},
-                       {beam.near, far});
-}
 
 // A bit for each child that the beam crosses before `far`, and the distance at which it enters each.
 HALATION_INLINE unsigned cross_children(const Beam& beam, const WideNode& node, float far, float* entries) {
@@ -102,23 +76,13 @@ HALATION_INLINE void walk_nearest_first(const WideNode* nodes, const float& far,
     }
 }
 
-// Whether stops(leaf) holds for any leaf that the ray crosses. Any will do, so nothing is sorted.
-HALATION_INLINE bool walk_until(const WideNode* nodes, const Ray& ray, const auto& stops) {
+HALATION_INLINE void walk_one_ray(const WideNodes& nodes, const Ray& ray, const float& far,
+                                  const auto& visit) {
     const Beam beam = make_beam(ray);
-    int32_t stack[bvh_stack_size];
-    int32_t* top = stack;
-    for (int32_t next = 0;; next = *--top) {
-        if (next >= 0) {
-            const WideNode& node = nodes[next];
-            for (int first = 0; first < bvh_width; first += lane_count) {
-                const Mask crossed = cross_boxes(beam, node, SlotsFrom{first}, ray.far).exists();
-                top += store_chosen(crossed, load(node.children + first), top);
-            }
-        } else if (stops(~next)) {
-            return true;
-        }
-        if (top == stack) return false;
-    }
+    const auto choose = [&](const WideNode& node, float* entries) {
+        return cross_children(beam, node, far, entries);
+    };
+    walk_nearest_first(nodes.data(), far, choose, visit);
 }
 
 }  // namespace halation::HALATION_TARGET

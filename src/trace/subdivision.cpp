@@ -16,17 +16,17 @@ Subdivision::Subdivision(const Soup& soup)
 }
 
 void Subdivision::closest(const Rays& rays, Query query, Hit* hits) const {
-    const auto goal = query == Query::fronts_only ? Search::Goal::closest_front : Search::Goal::closest;
+    const auto goal = query == Query::fronts_only ? Goal::closest_front : Goal::closest;
     for (size_t i = 0; i < rays.count; ++i) hits[i] = find(rays.origins[i], rays.directions[i], goal);
 }
 
 void Subdivision::blocked(const Rays& rays, uint8_t* blocked) const {
     for (size_t i = 0; i < rays.count; ++i) {
-        blocked[i] = find(rays.origins[i], rays.directions[i], Search::Goal::any).instance != Hit::nothing;
+        blocked[i] = find(rays.origins[i], rays.directions[i], Goal::any).instance != Hit::nothing;
     }
 }
 
-Hit Subdivision::find(const Vec4f& origin, const Vec4f& direction, Search::Goal goal) const {
+Hit Subdivision::find(const Vec4f& origin, const Vec4f& direction, Goal goal) const {
     if (!can_hit(origin, direction)) return {};
     Search search(facets_.data(), origin, direction, goal);
     walk(search);

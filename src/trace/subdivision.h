@@ -29,8 +29,6 @@ struct Extent {
 // One ray's search. A structure shows it the triangles of the cells on the ray's way, nearer cells first.
 class Search {
 public:
-    enum class Goal : uint8_t { closest, closest_front, any };
-
     Search(const Facet* facets, const Vec4f& origin, const Vec4f& direction, Goal goal)
         : facets_(facets),
           ray_(scalar::make_ray(origin, direction)),
@@ -80,7 +78,7 @@ public:
 private:
     virtual void walk(Search& search) const = 0;
 
-    [[nodiscard]] Hit find(const Vec4f& origin, const Vec4f& direction, Search::Goal goal) const;
+    [[nodiscard]] Hit find(const Vec4f& origin, const Vec4f& direction, Goal goal) const;
 
     std::vector<Facet> facets_;
     std::vector<Soup::Source> sources_;

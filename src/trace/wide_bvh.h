@@ -107,7 +107,16 @@ struct TriangleBvh {
     WideNodes nodes;
     Buffer<WideLeaf> leaves;
     Box3f bounds;
+    int depth = 0;  // The most nodes on the way to a leaf.
 };
+
+inline int depth_below(const WideNodes& nodes, int32_t node) {
+    int deepest = 0;
+    for (const int32_t child : nodes[node].children) {
+        if (child > 0) deepest = std::max(deepest, depth_below(nodes, child));
+    }
+    return deepest + 1;
+}
 
 inline TriangleBvh build_triangle_bvh(const Soup& soup, Accel split) {
     Buffer<BvhItem> items(soup.triangles.size());
@@ -122,6 +131,7 @@ inline TriangleBvh build_triangle_bvh(const Soup& soup, Accel split) {
         contents.push_back(content);
         return int32_t(contents.size() - 1);
     });
+    bvh.depth = depth_below(bvh.nodes, 0);
     bvh.leaves = Buffer<WideLeaf>(contents.size());
     parallel_ranges(contents.size(), 1 << 10, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
