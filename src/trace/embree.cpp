@@ -147,7 +147,8 @@ private:
 
     SceneHandle scene_with(const Soup& soup) const {
         SceneHandle scene(rtcNewScene(device_.get()));
-        rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | filter_flag);
+        // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are bit flags.
+        rtcSetSceneFlags(scene.get(), RTCSceneFlags(int(RTC_SCENE_FLAG_ROBUST) | int(filter_flag)));
         RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                    soup.positions.data(), 0, sizeof(Vec3f), soup.positions.size());
