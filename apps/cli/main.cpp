@@ -2,18 +2,23 @@
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
+
 #include "reports.h"
 
 namespace halation::cli {
 namespace {
 
-enum ExitCode : uint8_t { done = 0, input_failed = 1, wrong_usage = 2 };
+enum ExitCode : uint8_t { done = 0, input_failed = 1, wrong_usage = 2, interrupted = 130 };
+
+volatile std::sig_atomic_t interrupt_asked = 0;
 
 constexpr const char* examples = R"(Examples:
   halation chair.glb                                  writes chair.png
   halation render part.stl --view front --ortho -o part.jpg
   halation render *.obj --size 256 -o 'thumbnails/{name}.png'
   halation render car.glb --env sunset.hdr --background env
+  halation render vase.glb --renderer path --ground
   halation info chair.glb --json)";
 
 // Puts each option's help under it, wrapped to a terminal's width.
@@ -58,14 +63,18 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
 
 // The arguments as CLI11 takes them, last first. The command may stand anywhere, and `render` may be left
 // out.
-std::vector<std::string> arguments_for(const CLI::App& app, std::span<char*> given) {
+std::vector<std::string> arguments_for(const CLI::App& app, const CLI::App& render, std::span<char*> given) {
     std::vector<std::string> arguments(given.begin() + 1, given.end());
     const auto is_command = [&](const std::string& word) {
-        return !app.get_subcommands([&](const CLI::App* command) { return command->get_name() == word; })
-                    .empty();
+        const CLI::Option* before =
+            &word == arguments.data() ? nullptr : render.get_option_no_throw(*(&word - 1));
+        return (word == "render" || word == "info") &&
+               (before == nullptr || before->get_items_expected_min() == 0);
     };
     if (const auto command = std::ranges::find_if(arguments, is_command); command != arguments.end()) {
         std::rotate(arguments.begin(), command, command + 1);
+    } else if (arguments == std::vector<std::string>{"help"}) {
+        arguments.front() = "--help";
     } else if (!arguments.empty() && app.get_option_no_throw(arguments.front()) == nullptr) {
         arguments.insert(arguments.begin(), "render");
     }
@@ -82,6 +91,23 @@ bool describe(const std::filesystem::path& input, const RenderJob& job, Style st
 } catch (const Error& error) {
     print_info_failure(input, error.what(), style);
     return false;
+}
+
+// The first Ctrl-C lets the path tracer keep what it has; a second ends the program at once.
+int render_all(RenderJob& job, Style style) {
+    if (job.options.renderer == Renderer::path) {
+        std::signal(SIGINT, [](int /*signal*/) {
+            interrupt_asked = 1;
+            std::signal(SIGINT, SIG_DFL);
+        });
+    }
+    job.on_progress = [style](const Progress& progress) {
+        print_progress(progress, style);
+        return interrupt_asked == 0;
+    };
+    const bool succeeded = run(job, [style](const Report& report) { print_report(report, style); });
+    if (interrupt_asked != 0) return interrupted;
+    return succeeded ? done : input_failed;
 }
 
 int run_program(std::span<char*> arguments) {
@@ -110,16 +136,16 @@ int run_program(std::span<char*> arguments) {
     add_shared_flags(info, job, style);
 
     try {
-        app.parse(arguments_for(app, arguments));
-        const bool succeeded = info.parsed()
-                                   ? describe(described, job, style)
-                                   : run(job, [&](const Report& report) { print_report(report, style); });
-        return succeeded ? done : input_failed;
+        app.parse(arguments_for(app, render, arguments));
+        if (render.parsed()) return render_all(job, style);
+        return describe(described, job, style) ? done : input_failed;
     } catch (const CLI::Success& help_or_version) {
         return app.exit(help_or_version);
     } catch (const CLI::ParseError& error) {
         if (arguments.size() == 1) std::fputs(app.help().c_str(), stderr);
-        if (arguments.size() > 1) print_error(std::string(error.what()) + "; see halation render --help");
+        if (arguments.size() > 1)
+            print_error(std::string(error.what()) +
+                        (info.parsed() ? "; see halation info --help" : "; see halation render --help"));
     } catch (const std::invalid_argument& error) {
         print_error(error.what());
     }

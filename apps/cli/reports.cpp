@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -18,6 +19,8 @@ void print_line(const Json& json) {
     fmt::print("{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
     std::fflush(stdout);
 }
+
+bool shows_progress(Style style) { return !style.quiet && isatty(STDERR_FILENO) != 0; }
 
 void print_warnings(const std::filesystem::path& input, const std::vector<std::string>& warnings,
                     Style style) {
@@ -86,7 +89,17 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
 
 void print_error(std::string_view message) { fmt::print(stderr, "error: {}\n", printable(message)); }
 
+void print_progress(const Progress& progress, Style style) {
+    if (!shows_progress(style) || progress.done == 0) return;
+    constexpr int width = 30;
+    const auto seconds = std::lround(progress.seconds_left);
+    fmt::print(stderr, "\r[{:<{}}] {:3.0f}%  {}:{:02} left\x1b[K",
+               std::string(size_t(progress.done * width), '#'), width, 100 * progress.done, seconds / 60,
+               seconds % 60);
+}
+
 void print_report(const Report& report, Style style) {
+    if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
     if (report.error) {
         print_error(*report.error);
     } else {
@@ -107,6 +120,7 @@ void print_report(const Report& report, Style style) {
                 {"outputs", outputs},
                 {"blank", report.blank},
                 {"exposure", report.exposure},
+                {"spp", report.spp},
                 {"warnings", report.warnings},
                 {"error", report.error ? Json(*report.error) : Json()},
                 {"ms",

@@ -4,7 +4,8 @@
 
 namespace halation {
 
-/// The structure that finds what rays hit. All give the same picture; docs/accelerators.md compares their speed.
+/// The structure that finds what rays hit. All give the same picture; docs/accelerators.md compares their
+/// speed.
 enum class Accel : uint8_t {
     embree,
     bvh,         ///< Split by the surface area heuristic.

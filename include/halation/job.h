@@ -14,6 +14,8 @@ struct RenderJob {
     std::filesystem::path output;
     RenderOptions options;
     LoadOptions load;
+    /// Also called before each input. Stopping ends the job, and keeps what there is as NAME.partial.EXT.
+    OnProgress on_progress;
     bool strict = false;  ///< Any warning fails its input.
 };
 
@@ -25,6 +27,7 @@ struct Report {
     std::vector<std::string> warnings;
     bool blank = false;
     double exposure = 0;
+    int spp = 0;
     Timings ms;
 };
 

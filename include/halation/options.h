@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/accel.h>
 #include <halation/image.h>
 #include <halation/scene.h>
 #include <halation/tone.h>
@@ -13,13 +14,18 @@
 
 namespace halation {
 
-enum class Renderer : uint8_t { raster };
+enum class Renderer : uint8_t { raster, whitted, path };
 enum class NamedView : uint8_t { iso, front, back, left, right, top, bottom };
 enum class Sky : uint8_t { studio, none };
 enum class Background : uint8_t { transparent, env };
 enum class Exposure : uint8_t { automatic };
 enum class Antialiasing : uint8_t { msaa, none };
-enum class Shadows : uint8_t { off };
+enum class Switch : uint8_t { on, off };
+enum class Denoise : uint8_t { automatic, oidn, builtin, off };
+enum class Filter : uint8_t { gaussian, box };
+enum class LightPart : uint8_t { all, emitted, direct };
+
+using ExposureChoice = std::variant<Exposure, double>;
 
 struct Size {
     int width, height;
@@ -40,10 +46,22 @@ struct RenderOptions {
 
     std::variant<Sky, Vec3d, std::filesystem::path> env = Sky::studio;
     std::variant<Background, Rgba8> background = Background::transparent;
-    std::optional<std::variant<Exposure, double>> exposure;
+    std::optional<ExposureChoice> exposure;
     Tonemap tonemap = Tonemap::neutral;
     Antialiasing aa = Antialiasing::msaa;
-    Shadows shadows = Shadows::off;
+    std::optional<Switch> shadows;
+
+    int bounces = 8;
+    Accel accel = Accel::embree;
+    int spp = 64;
+    int seed = 0;
+    Denoise denoise = Denoise::automatic;
+    Switch adaptive = Switch::on;
+    Filter filter = Filter::gaussian;
+    std::variant<LightPart, int> light = LightPart::all;
+    bool ground = false;
+    std::optional<double> time_limit;
+    std::optional<std::filesystem::path> checkpoint;
 
     int threads = 0;
     int repeat = 1;

@@ -15,19 +15,30 @@ struct Timings {
 };
 
 struct Frame {
-    ColorImage color;     ///< Exposed and tone mapped.
-    LinearImage linear;   ///< Exposed only.
-    double exposure = 0;  ///< In stops, as given or as metered.
-    bool blank = false;   ///< Nothing of the scene shows.
+    ColorImage color;             ///< Exposed and tone mapped.
+    LinearImage linear;           ///< Exposed only.
+    double exposure = 0;          ///< In stops, as given or as metered.
+    int spp = 0;                  ///< The most samples that a pixel got.
+    int64_t dropped_samples = 0;  ///< For being NaN or infinite.
+    bool stopped = false;         ///< By the progress callback; the images hold what there was.
+    bool blank = false;           ///< Nothing of the scene shows.
     std::vector<std::string>
         warnings;  ///< What was left out in drawing. The reader's are in Scene::warnings.
     Timings ms;
 };
 
+struct Progress {
+    double done;  ///< From 0 to 1.
+    double seconds_left;
+};
+
+/// The path tracer calls it a few times a second, on the caller's thread. Returning false stops the render.
+using OnProgress = std::function<bool(const Progress&)>;
+
 /// Draws a scene. On one build and processor, the result has the same bits at any thread count.
 /// Throws std::invalid_argument for a scene or options that make no sense, and Error for what cannot be done
 /// with them, such as a camera that the scene lacks or an environment file that is not there.
 [[nodiscard]] Frame render(const Scene& scene, const RenderOptions& options = {},
-                           Pixels pixels = Pixels::color);
+                           Pixels pixels = Pixels::color, const OnProgress& on_progress = {});
 
 }  // namespace halation

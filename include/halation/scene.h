@@ -46,6 +46,10 @@ struct Material {
     Vec3f specular_color{1};  ///< Tints that head-on reflection.
     Vec3f sheen_color{0};     ///< Of a layer of fine fibres on top, as on velvet.
     float sheen_roughness = 0;
+    float transmission = 0;  ///< The share of a non-metal that is glass, tinted by `color`.
+    bool solid = false;      ///< The glass fills a closed mesh, and refracts. Otherwise it is a thin wall.
+    Vec3f attenuation_color{1};  ///< What white light becomes after `attenuation_distance` in solid glass.
+    float attenuation_distance = 1;
     Vec3f emission{0};  ///< In nits.
     float normal_scale = 1;
     float occlusion_strength = 1;
@@ -63,6 +67,7 @@ struct Material {
     std::optional<Texture> occlusion_texture;        ///< The red channel.
     std::optional<Texture> normal_texture;           ///< In tangent space; green points up the image.
     std::optional<Texture> emission_texture;         ///< sRGB.
+    std::optional<Texture> transmission_texture;     ///< The red channel.
     std::optional<Texture> specular_texture;         ///< The alpha channel.
     std::optional<Texture> specular_color_texture;   ///< sRGB.
     std::optional<Texture> sheen_color_texture;      ///< sRGB.

@@ -11,7 +11,7 @@ namespace halation::HALATION_TARGET {
 HALATION_INLINE Float3 neutral_tone(Float3 color) {
     constexpr float knee = 0.76f;
     constexpr float desaturation = 0.15f;
-    const Float darkest = min(color.x, min(color.y, color.z));
+    const Float darkest = smallest(color);
     color = color - splat(select(darkest < 0.08f, darkest - 6.25f * square(darkest), Float(0.04f)));
     const Float peak = largest(color);
     const Mask bright = peak > knee;

@@ -44,6 +44,10 @@ HALATION_INLINE Float3 select(Mask mask, Float3 yes, Float3 no) {
 
 HALATION_INLINE Float largest(Float3 v) { return max(v.x, max(v.y, v.z)); }
 
+HALATION_INLINE Float smallest(Float3 v) { return min(v.x, min(v.y, v.z)); }
+HALATION_INLINE Float average(Float3 v) { return (v.x + v.y + v.z) * (1 / 3.f); }
+HALATION_INLINE Float4 with_w(Float3 v, Float w) { return {v.x, v.y, v.z, w}; }
+
 template <class Function>
 HALATION_INLINE Float3 each(Float3 v, Function function) {
     return {function(v.x), function(v.y), function(v.z)};

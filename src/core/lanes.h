@@ -52,18 +52,37 @@ HALATION_INLINE Float rough_log2(Float x) {
     return to_float(bits_of(x)) * 0x1p-23f - 127.f + 0.346f * mantissa * (1.f - mantissa);
 }
 
-// x to the power y, for 0 < x <= 1 and y >= 0, within about 1e-5 y. log2 of the mantissa is the series of
-// atanh, and the fractional power of 2 is a Taylor series.
-HALATION_INLINE Float power(Float x, Float y) {
+// Within 2e-5, for normal positive x: the exponent, plus the series of atanh for the mantissa.
+HALATION_INLINE Float log_base2(Float x) {
     const Float mantissa = float_from_bits((bits_of(x) & 0x7fffff) | 0x3f000000);  // From 1/2 to 1.
     const Float t = (mantissa - 1.f) / (mantissa + 1.f), t2 = square(t);
-    const Float log2_x =
-        to_float((bits_of(x) >> 23) - 126) +
-        t * (2.8853901f + t2 * (0.9617967f + t2 * (0.5770780f + t2 * (0.4121986f + t2 * 0.3205989f))));
-    const Float exponent = clamp(y * log2_x, -126.f, 0.f), whole = floor(exponent + 0.5f),
+    return to_float((bits_of(x) >> 23) - 126) +
+           t * (2.8853901f + t2 * (0.9617967f + t2 * (0.5770780f + t2 * (0.4121986f + t2 * 0.3205989f))));
+}
+
+// 2 to the power x, for x <= 0, within 4e-6 of itself: a whole power, times a Taylor series.
+HALATION_INLINE Float power_of_two(Float x) {
+    const Float exponent = clamp(x, -126.f, 0.f), whole = floor(exponent + 0.5f),
                 f = (exponent - whole) * 0.6931472f;
     const Float series = 1.f + f * (1.f + f * (1 / 2.f + f * (1 / 6.f + f * (1 / 24.f + f * (1 / 120.f)))));
     return series * float_from_bits(to_index(whole + 127.f) << 23);
+}
+
+// For 0 < x <= 1 and y >= 0.
+HALATION_INLINE Float power(Float x, Float y) { return power_of_two(y * log_base2(x)); }
+
+// sin(2 pi x), within 4e-6: a Taylor series, once x is folded into a quarter turn either way.
+HALATION_INLINE Float sin_turns(Float x) {
+    const Float angle = (abs(x - 0.25f - floor(x - 0.25f) - 0.5f) - 0.25f) * (2 * pi), a2 = square(angle);
+    return angle * (1.f + a2 * (-1 / 6.f + a2 * (1 / 120.f + a2 * (-1 / 5040.f + a2 * (1 / 362880.f)))));
+}
+HALATION_INLINE Float cos_turns(Float x) { return sin_turns(x + 0.25f); }
+
+// Writes the chosen lanes without gaps, and returns how many. It may overwrite `lane_count` values in all.
+template <class Lanes, class T>
+HALATION_INLINE int store_chosen(Mask chosen, Lanes x, T* to) {
+    store(compress(chosen, x), to);  // In two steps, since some processors are very slow to do it in one.
+    return count_of(chosen);
 }
 
 // atan2(y, x) / 2 pi, within 2e-6. The polynomial is a minimax fit on the first octant.

@@ -9,6 +9,7 @@ namespace halation::HALATION_TARGET {
 
 using Float = float;
 using Int = int32_t;
+using Bits = uint32_t;
 using Mask = bool;  // Combined with &&, || and !.
 inline constexpr int lane_count = 1;
 
@@ -48,6 +49,10 @@ HALATION_INLINE Float float_from_bits(Int bits) {
     return x;
 }
 
+HALATION_INLINE Bits as_bits(Int x) { return Bits(x); }
+HALATION_INLINE Int as_int(Bits x) { return Int(x); }
+
+HALATION_INLINE int count_of(Mask mask) { return mask ? 1 : 0; }
 HALATION_INLINE bool any(Mask mask) { return mask; }
 HALATION_INLINE bool all(Mask mask) { return mask; }
 // Bit i is lane i's.
@@ -71,11 +76,10 @@ HALATION_INLINE void store(T x, T* to) {
 HALATION_INLINE void store_interleaved(const Float4& values, float* to) {
     memcpy(to, &values, sizeof values);
 }
-// Writes the chosen lanes without gaps, and returns how many. It may overwrite `lane_count` values in all.
+// Moves the chosen lanes to the front.
 template <class T>
-HALATION_INLINE int store_chosen(Mask chosen, T x, T* to) {
-    *to = x;
-    return chosen ? 1 : 0;
+HALATION_INLINE T compress(Mask /*chosen*/, T x) {
+    return x;
 }
 
 // Reads, for each lane, the four 32-bit words from base[word] on. Integers come back through bits_of.

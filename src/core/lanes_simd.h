@@ -45,6 +45,7 @@ struct Lanes {
     friend HALATION_INLINE Lanes operator/(Lanes a, Lanes b) { return hn::Div(a.raw, b.raw); }
     friend HALATION_INLINE Lanes operator&(Lanes a, Lanes b) { return hn::And(a.raw, b.raw); }
     friend HALATION_INLINE Lanes operator|(Lanes a, Lanes b) { return hn::Or(a.raw, b.raw); }
+    friend HALATION_INLINE Lanes operator^(Lanes a, Lanes b) { return hn::Xor(a.raw, b.raw); }
     HALATION_INLINE Lanes operator-() const { return hn::Neg(raw); }
     HALATION_INLINE Lanes operator<<(int bits) const { return hn::ShiftLeftSame(raw, bits); }
     HALATION_INLINE Lanes operator>>(int bits) const { return hn::ShiftRightSame(raw, bits); }
@@ -77,15 +78,14 @@ struct Lanes {
         return hn::IfThenElse(hn::RebindMask(Tag(), mask.raw), yes.raw, no.raw);
     }
     friend HALATION_INLINE void store(Lanes x, T* to) { hn::StoreU(x.raw, Tag(), to); }
-    // Not CompressStore, whose memory form is very slow on some processors.
-    friend HALATION_INLINE int store_chosen(Mask chosen, Lanes x, T* to) {
-        hn::StoreU(hn::Compress(x.raw, hn::RebindMask(Tag(), chosen.raw)), Tag(), to);
-        return int(hn::CountTrue(FloatTag(), chosen.raw));
+    friend HALATION_INLINE Lanes compress(Mask chosen, Lanes x) {
+        return hn::Compress(x.raw, hn::RebindMask(Tag(), chosen.raw));
     }
 };
 
 using Float = Lanes<float>;
 using Int = Lanes<int32_t>;
+using Bits = Lanes<uint32_t>;
 
 struct Float4 {
     Float x, y, z, w;
@@ -114,6 +114,10 @@ HALATION_INLINE Float to_float(Int x) { return hn::ConvertTo(FloatTag(), x.raw);
 HALATION_INLINE Int bits_of(Float x) { return hn::BitCast(IntTag(), x.raw); }
 HALATION_INLINE Float float_from_bits(Int bits) { return hn::BitCast(FloatTag(), bits.raw); }
 
+HALATION_INLINE Bits as_bits(Int x) { return hn::BitCast(Bits::Tag(), x.raw); }
+HALATION_INLINE Int as_int(Bits x) { return hn::BitCast(IntTag(), x.raw); }
+
+HALATION_INLINE int count_of(Mask mask) { return int(hn::CountTrue(FloatTag(), mask.raw)); }
 HALATION_INLINE bool any(Mask mask) { return !hn::AllFalse(FloatTag(), mask.raw); }
 HALATION_INLINE bool all(Mask mask) { return hn::AllTrue(FloatTag(), mask.raw); }
 HALATION_INLINE unsigned lane_bits(Mask mask) {

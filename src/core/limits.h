@@ -8,6 +8,10 @@ namespace halation::limits {
 inline constexpr uint64_t triangles = 250'000'000;              // Stored in one scene.
 inline constexpr uint64_t vertices = 250'000'000;               // Stored in one scene.
 inline constexpr uint64_t instanced_triangles = 2'000'000'000;  // Counting every instance.
-inline constexpr int image_side = 16'384;                       // Of a texture, environment or picture.
+inline constexpr uint64_t emitters =
+    16'000'000;                            // Glowing triangles in the path tracer, counting every instance.
+inline constexpr int image_side = 16'384;  // Of a texture, environment or picture.
+
+inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, in its own units.
 
 }  // namespace halation::limits

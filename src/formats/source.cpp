@@ -126,6 +126,7 @@ void Source::mention(std::string_view reference, const fs::path& folder) {
     const fs::path base = fs::absolute(folder / ".");
     const fs::path relative = is_absolute_anywhere(written.native()) ? written.filename() : written;
     add_file(permitted_file(join_ignoring_case(base, relative)).value_or(base / relative));
+    add_file(base / written.filename());  // Downloads often lose their folders.
 }
 
 std::optional<uint32_t> Source::add_image(std::string_view reference, const fs::path& folder) {

@@ -13,7 +13,18 @@ Vec3d area_vector(const Mesh& mesh, const Triangle& triangle) {
     return cross(b - a, c - a);
 }
 
+Box3f bounds_of(const Mesh& mesh) {
+    Box3f bounds;
+    for (const Vec3f& position : mesh.positions) bounds.add(position);
+    return bounds;
+}
+
 }  // namespace
+
+bool rests_on_xz_plane(const Mesh& mesh) {
+    const Box3f bounds = bounds_of(mesh);
+    return std::abs(bounds.min.y) < 0.01f * bounds.size().y && bounds.min.z < -0.1f * bounds.size().z;
+}
 
 bool is_organic(const Mesh& mesh) {
     // Triangles that follow each other in a file usually belong to one face, if there are faces.
@@ -30,8 +41,7 @@ bool is_organic(const Mesh& mesh) {
 }
 
 bool stands_on_xy_plane(const Mesh& mesh) {
-    Box3f bounds;
-    for (const Vec3f& position : mesh.positions) bounds.add(position);
+    const Box3f bounds = bounds_of(mesh);
     const Vec3f size = bounds.size();
     if (!(size.z > 1.25f * std::max(size.x, size.y))) return false;
 

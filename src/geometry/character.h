@@ -12,4 +12,7 @@ namespace halation {
 // underside at its lowest Z, but none at its highest Z or its lowest Y.
 [[nodiscard]] bool stands_on_xy_plane(const Mesh& mesh);
 
+// Whether its lowest Y is 0, and its lowest Z is well below.
+[[nodiscard]] bool rests_on_xz_plane(const Mesh& mesh);
+
 }  // namespace halation

@@ -132,7 +132,7 @@ void tighten_planes(const Stage& stage, View& view) {
         transform_box(inverse(view.camera_to_stage) * translation(-stage.origin), stage.bounds);
     const double size = diameter(stage), nearest = seen.empty() ? 0 : -seen.max.z;
     const double margin = 1e-3 * std::max(size, std::abs(nearest));
-    view.near = std::max({view.near, nearest - margin, view.orthographic ? 0 : 1e-6 * size});
+    view.near = std::max({view.near, nearest - margin, view.orthographic ? 0 : 1e-9 * size});
     if (view.orthographic) view.far = std::min(view.far, view.near + 4 * (size + margin));
     view.far = std::max(view.far, view.near * (1 + 1e-9) + 1e-9 * size);
 }

@@ -22,10 +22,12 @@ double meter(const LinearImage& image, bool may_brighten) {
         return std::clamp(std::round(4 * std::log2(wanted / value)) / 4, -64.0, 64.0);
     };
 
-    // Lamps and highlights may burn out, but not a quarter of the model.
-    if (const float bright = quantile(0.75); bright > 1.2f) return stops_from(bright, 0.75);
-    if (const float brightest = quantile(0.98); may_brighten && brightest > 0 && brightest < 0.06f)
-        return stops_from(brightest, 0.5);
+    // Lamps and highlights may burn out, but not a quarter of the model, unless saving that would lose half
+    // of it.
+    if (const float bright = std::min(quantile(0.75), 5 * quantile(0.5)); bright > 1.2f)
+        return stops_from(bright, 0.75);
+    const float brightest = quantile(0.9) > 0 ? quantile(0.9) : quantile(0.99);
+    if (may_brighten && brightest > 0 && brightest < 0.1f) return stops_from(brightest, 0.5);
     return 0;
 }
 

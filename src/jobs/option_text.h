@@ -14,7 +14,7 @@
 namespace halation {
 
 // Each enumeration's names, in the order of its values.
-constexpr auto names(Renderer) { return std::array{"raster"}; }
+constexpr auto names(Renderer) { return std::array{"raster", "whitted", "path"}; }
 constexpr auto names(NamedView) {
     return std::array{"iso", "front", "back", "left", "right", "top", "bottom"};
 }
@@ -24,7 +24,13 @@ constexpr auto names(Background) { return std::array{"transparent", "env"}; }
 constexpr auto names(Exposure) { return std::array{"auto"}; }
 constexpr auto names(Tonemap) { return std::array{"neutral", "aces", "none"}; }
 constexpr auto names(Antialiasing) { return std::array{"msaa", "none"}; }
-constexpr auto names(Shadows) { return std::array{"off"}; }
+constexpr auto names(Switch) { return std::array{"on", "off"}; }
+constexpr auto names(Accel) {
+    return std::array{"embree", "bvh", "bvh-median", "kd", "bsp", "octree", "grid"};
+}
+constexpr auto names(Denoise) { return std::array{"auto", "oidn", "builtin", "off"}; }
+constexpr auto names(Filter) { return std::array{"gaussian", "box"}; }
+constexpr auto names(LightPart) { return std::array{"all", "emitted", "direct"}; }
 constexpr auto names(bool) { return std::array{"false", "true"}; }
 
 template <class T>
@@ -114,7 +120,10 @@ struct Text<Rgba8> {
 template <class T>
 struct Text<std::optional<T>> {
     static std::string syntax(std::string_view placeholder) { return Text<T>::syntax(placeholder); }
-    static std::optional<T> read(std::string_view text) { return Text<T>::read(text); }
+    static std::optional<std::optional<T>> read(std::string_view text) {
+        const std::optional<T> value = Text<T>::read(text);
+        return value ? std::optional<std::optional<T>>(value) : std::nullopt;
+    }
     static std::string print(const std::optional<T>& value) { return value ? Text<T>::print(*value) : ""; }
 };
 

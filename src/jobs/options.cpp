@@ -40,10 +40,13 @@ struct Declaration {
 // checks and docs/options.md all follow from this.
 void for_each_option(const auto& declare) {
     using O = RenderOptions;
-    declare(&O::renderer, {"Picture", "renderer", "", "How the picture is made."});
+    declare(&O::renderer, {"Picture", "renderer", "",
+                           "The quick rasterizer; Whitted's ray tracer, with shadows, mirrors and glass; or "
+                           "the path tracer, with all light."});
     declare(&O::size,
             {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});
-    declare(&O::aa, {"Picture", "aa", "", "Antialiasing; msaa takes four samples in each pixel."});
+    declare(&O::aa, {"Picture", "aa", "",
+                     "Antialiasing for raster and whitted; msaa takes four samples in each pixel."});
     declare(&O::background, {"Picture", "background", "",
                              "What lies behind the model. A colour comes back exactly. Transparent is light "
                              "grey in a format without alpha."});
@@ -78,7 +81,39 @@ void for_each_option(const auto& declare) {
     declare(&O::tonemap, {"Light", "tonemap", "",
                           "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
                           "outputs have none."});
-    declare(&O::shadows, {"Light", "shadows", "", "The rasterizer draws no shadows."});
+    declare(&O::shadows,
+            {"Light", "shadows", "",
+             "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
+
+    declare(&O::bounces,
+            {"Ray tracing",
+             "bounces",
+             "N",
+             "How often light may scatter after it first does; 0 is emitted and direct light only.",
+             {0, 1000}});
+    declare(&O::accel, {"Ray tracing", "accel", "", "The structure that finds what rays hit."});
+    declare(&O::spp, {"Path tracing", "spp", "N", "Samples in each pixel, at most.", {1, 1e7}});
+    declare(&O::seed, {"Path tracing", "seed", "N", "Picks the random numbers.", {0, 1e9}});
+    declare(&O::denoise, {"Path tracing", "denoise", "",
+                          "auto is Open Image Denoise where it is installed, else the built-in filter."});
+    declare(&O::adaptive,
+            {"Path tracing", "adaptive", "",
+             "Stop early where noise is faint. With this and denoise off, the estimate is unbiased."});
+    declare(&O::filter, {"Path tracing", "filter", "", "How samples are spread over a pixel."});
+    declare(&O::light, {"Path tracing",
+                        "light",
+                        "N",
+                        "Show one part of the light alone; a number is the light of that further bounce.",
+                        {1, 1000}});
+    declare(&O::ground, {"Path tracing", "ground", "",
+                         "Catch the model's shadow on an unseen floor, in the alpha channel."});
+    declare(&O::time_limit, {"Path tracing",
+                             "time-limit",
+                             "S",
+                             "Stop sampling after about this many seconds, though not before 16 samples.",
+                             {0, 1e9}});
+    declare(&O::checkpoint, {"Path tracing", "checkpoint", "",
+                             "Keep the samples in this file, and go on from it if it is there."});
 
     declare(&O::threads, {"Speed",
                           "threads",
@@ -131,6 +166,15 @@ void check(const RenderOptions& options) {
                     "one of the file's cameras", "view, ortho, eye or target");
     refuse_together(options.view && options.eye, "view", "eye");
     refuse_together(options.ortho && options.fov, "ortho", "fov");
+    const std::string renderer = "renderer " + Text<Renderer>::print(options.renderer);
+    const bool path = options.renderer == Renderer::path;
+    refuse_together(options.renderer == Renderer::raster && options.shadows == Switch::on, "shadows on",
+                    renderer);
+    refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
+    refuse_together(!path && options.ground, "ground", renderer);
+    refuse_together(!path && options.light != RenderOptions().light, "light", renderer);
+    const int* bounce = std::get_if<int>(&options.light);
+    refuse_together(bounce && *bounce > options.bounces, "light of a bounce", "fewer bounces");
     if (options.eye && options.eye == options.target)
         throw std::invalid_argument("eye and target must differ");
 }

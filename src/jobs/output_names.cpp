@@ -39,10 +39,13 @@ OutputNames::OutputNames(const RenderJob& job)
     };
     const auto format = output_format(pattern_);
     if (!format) throw refuse("must end in .png, .jpg, .exr or .npy");
-    if (fs::path(fill_in(pattern_, "")).filename().string().find('{') != std::string::npos)
+    if (given_ && fill_in(pattern_, "").find('{') != std::string::npos)
         throw refuse("may hold {name}, but no other field");
     if (job.inputs.size() > 1 && pattern_.find(name_field) == std::string::npos)
         throw refuse("needs {name} in it to serve several inputs");
+    if (job.inputs.size() > 1 && job.options.checkpoint)
+        throw std::invalid_argument("a checkpoint serves one input only");
+    if (job.options.checkpoint) protect({&*job.options.checkpoint, 1});
     format_ = *format;
     protect(job.inputs);
     if (const auto* environment = std::get_if<fs::path>(&job.options.env)) protect({environment, 1});
@@ -63,6 +66,13 @@ fs::path OutputNames::claim(const fs::path& input, std::span<const fs::path> fil
         output = fill_in(pattern_, fmt::format("{}-{}", name, number));
     }
     outputs_.insert(identity(output));
+    return output;
+}
+
+fs::path OutputNames::claim_partial(fs::path output) {
+    do {
+        output.replace_extension(".partial" + output.extension().string());
+    } while (!is_free(output));
     return output;
 }
 

@@ -20,6 +20,9 @@ public:
     [[nodiscard]] std::filesystem::path claim(const std::filesystem::path& input,
                                               std::span<const std::filesystem::path> files);
 
+    // The name for an unfinished picture.
+    [[nodiscard]] std::filesystem::path claim_partial(std::filesystem::path output);
+
 private:
     void protect(std::span<const std::filesystem::path> files);
     [[nodiscard]] bool is_free(const std::filesystem::path& output);

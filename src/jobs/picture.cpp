@@ -1,5 +1,9 @@
 #include "jobs/picture.h"
 
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,25 +12,12 @@
 #include "jobs/framing.h"
 #include "jobs/metering.h"
 #include "jobs/stopwatch.h"
-#include "raster/tiles.h"
-#include "render/raster_frame.h"
 #include "scene/validate.h"
 
 namespace halation {
 namespace {
 
 bool lit_by_studio(const RenderOptions& options) { return options.env == decltype(options.env)(Sky::studio); }
-
-Environment make_environment(const RenderOptions& options, const Mat3d& upright) {
-    if (const auto* file = std::get_if<std::filesystem::path>(&options.env))
-        return {load_linear_image(*file), upright};
-    if (const auto* color = std::get_if<Vec3d>(&options.env)) {
-        LinearImage even(1, 1);
-        even.pixels[0] = Vec4d(*color, 1);
-        return {even, upright};
-    }
-    return lit_by_studio(options) ? Environment::studio(upright) : Environment();
-}
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
@@ -44,76 +35,109 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     return film;
 }
 
-double choose_exposure(const Kernels& kernels, RasterFrame preview, const RenderOptions& options,
-                       Pixels pixels) {
-    if (!options.exposure && pixels == Pixels::linear) return 0;
-    if (const double* stops = options.exposure ? std::get_if<double>(&*options.exposure) : nullptr)
-        return *stops;
-
-    // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
-    // be dark.
-    const auto glares = [](const StageMaterial& material) {
-        return any(greaterThan(material.colors[emission], Vec3f(1)));
-    };
-    const bool has_own_light =
-        !preview.stage.lights.empty() || std::ranges::any_of(preview.stage.materials.materials, glares);
-    if (lit_by_studio(options) && !has_own_light) return 0;
-
-    // The preview's size depends on the picture's shape alone, so that a thumbnail is exposed as a poster is.
-    constexpr double preview_side = 192;
-    View& view = preview.view;
-    const double scale = preview_side / std::max(view.width, view.height);
-    view.width = int(std::ceil(view.width * scale));
-    view.height = int(std::ceil(view.height * scale));
-    LinearImage image(view.width, view.height);
-    preview.sample_count = 1;
-    preview.film = {.linear = &image};
-    kernels.draw_raster_frame(preview);
-    return meter(image, !lit_by_studio(options));
+bool glows_above(const Stage& stage, float nits) {
+    return std::ranges::any_of(stage.materials.materials, [nits](const StageMaterial& material) {
+        return any(greaterThan(material.colors[emission], Vec3f(nits)));
+    });
 }
 
-Frame draw(const Kernels& kernels, const Scene& scene, const RenderOptions& options, Pixels pixels) {
-    Stopwatch stopwatch;
-    validate(scene);
-    Frame frame;
-    const Pose pose = rest_pose(scene);
-    const Stage stage = prepare(
-        scene, pose, make_environment(options, upright(options.up.value_or(scene.up))), frame.warnings);
-    const Clusters clusters = make_clusters(stage.meshes);
-    RasterFrame raster{stage,
-                       clusters,
-                       choose_view(scene, pose, stage, options),
-                       options.aa == Antialiasing::msaa ? max_samples : 1,
-                       {}};
-    frame.exposure = choose_exposure(kernels, raster, options, pixels);
-    raster.film = make_film(options, pixels, frame);
-    frame.ms.prepare = stopwatch.lap();
+// Whether the studio is sure to light what the camera sees. Walls keep it out of a path-traced room.
+bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& options) {
+    const Vec3d eye = Vec3d(view.camera_to_stage[3]) + stage.origin;
+    const bool indoors = options.renderer == Renderer::path &&
+                         all(lessThan(stage.bounds.min, eye) && lessThan(eye, stage.bounds.max));
+    return lit_by_studio(options) && !indoors;
+}
 
-    std::vector<double> times(options.repeat);
-    for (double& time : times) {
-        frame.blank = !kernels.draw_raster_frame(raster);
-        time = stopwatch.lap();
-    }
-    std::ranges::sort(times);
-    frame.ms.render = times[times.size() / 2];
+double meter_exposure(const Painter& painter, Stage& stage, View view, const RenderOptions& options) {
+    // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
+    // be dark.
+    const bool in_studio = studio_reaches(stage, view, options);
+    if (in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
 
+    // The preview's size depends on the picture's shape alone, so that a thumbnail is exposed as a poster is.
+    const double scale = 160.0 / std::max(view.width, view.height);
+    view.width = int(std::ceil(view.width * scale));
+    view.height = int(std::ceil(view.height * scale));
+    const double stops = meter(painter.preview(view), !in_studio);
+    // Beside sunlight in lux the studio would be nothing, and the shaded sides black; it stays on as a fill
+    // light.
+    constexpr double fill_stops = -2;
+    if (lit_by_studio(options) && stops < fill_stops)
+        stage.environment.intensity = float(std::exp2(fill_stops - stops));
+    return stops;
+}
+
+void add_warnings(const Scene& scene, const Stage& stage, Frame& frame) {
     if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.points.empty(); })) {
         frame.warnings.emplace_back("points are left out: only triangles are drawn");
     }
+    const bool all_need_light =
+        std::ranges::none_of(stage.materials.materials, &StageMaterial::unlit) && !glows_above(stage, 0);
+    if (!stage.environment.data().texels && stage.lights.empty() && all_need_light) {
+        frame.warnings.emplace_back("the model is black: it has no lights, and there is no environment");
+    }
+    if (frame.dropped_samples > 0)
+        frame.warnings.push_back(
+            fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));
+}
+
+Frame draw(const Commission& commission, Environment environment, Pixels pixels) {
+    Stopwatch stopwatch;
+    const Scene& scene = commission.scene;
+    const RenderOptions& options = commission.options;
+    validate(scene);
+    Frame frame;
+    const Pose pose = rest_pose(scene);
+    const bool rasterize = options.renderer == Renderer::raster;
+    environment.upright = upright(options.up.value_or(scene.up));
+    Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::sketched : Glass::real,
+                          frame.warnings);
+    const View view = choose_view(scene, pose, stage, options);
+    const std::unique_ptr<Painter> painter =
+        (rasterize ? make_raster_painter : make_ray_painter)(commission, stage);
+    const auto exposure =
+        options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
+    frame.exposure = std::holds_alternative<double>(exposure)
+                         ? std::get<double>(exposure)
+                         : meter_exposure(*painter, stage, view, options);
+    const Film film = make_film(options, pixels, frame);
+    frame.ms.prepare = stopwatch.lap();
+
+    std::vector<double> times;
+    while (std::ssize(times) < options.repeat && !frame.stopped) {
+        painter->paint(view, film, frame);
+        times.push_back(stopwatch.lap());
+    }
+    std::ranges::sort(times);
+    frame.ms.render = times[times.size() / 2];
+    add_warnings(scene, stage, frame);
     return frame;
 }
 
 }  // namespace
 
-Frame render_with(const Kernels& kernels, const Scene& scene, const RenderOptions& options, Pixels pixels) {
-    check(options);
+Environment load_environment(const RenderOptions& options) {
+    if (const auto* file = std::get_if<std::filesystem::path>(&options.env))
+        return Environment(load_linear_image(*file));
+    if (const auto* color = std::get_if<Vec3d>(&options.env)) {
+        LinearImage even(1, 1);
+        even.pixels[0] = Vec4d(*color, 1);
+        return Environment(even);
+    }
+    return lit_by_studio(options) ? Environment::studio() : Environment();
+}
+
+Frame render(const Commission& commission, const Environment& environment, Pixels pixels) {
     Frame frame;
-    with_threads(options.threads, [&] { frame = draw(kernels, scene, options, pixels); });
+    with_threads(commission.options.threads, [&] { frame = draw(commission, environment, pixels); });
     return frame;
 }
 
-Frame render(const Scene& scene, const RenderOptions& options, Pixels pixels) {
-    return render_with(*instruction_sets().front().kernels, scene, options, pixels);
+Frame render(const Scene& scene, const RenderOptions& options, Pixels pixels, const OnProgress& on_progress) {
+    check(options);
+    return render({*instruction_sets().front().kernels, scene, options, on_progress},
+                  load_environment(options), pixels);
 }
 
 }  // namespace halation

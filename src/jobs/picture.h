@@ -1,13 +1,13 @@
 #pragma once
 
-#include <halation/render.h>
-
-#include "render/kernels.h"
+#include "jobs/painter.h"
 
 namespace halation {
 
-// halation::render, on a chosen instruction set.
-[[nodiscard]] Frame render_with(const Kernels& kernels, const Scene& scene, const RenderOptions& options,
-                                Pixels pixels);
+// Throws FileError.
+[[nodiscard]] Environment load_environment(const RenderOptions& options);
+
+// halation::render, for callers that choose the instruction set or use an environment many times.
+[[nodiscard]] Frame render(const Commission& commission, const Environment& environment, Pixels pixels);
 
 }  // namespace halation

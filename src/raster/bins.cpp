@@ -31,8 +31,10 @@ std::optional<Outline> outline(const glm::mat4& to_clip, const Vec3f& center, co
     };
 
     Vec4f low(0, 0, far_depth, 0), high(picture, 1, 0);
-    if (least_w < 0.75f * middle.w || middle.w <= 0) {  // Close to the plane of the eye, an outline says little.
-        const Vec4f inside = min(middle - low * middle.w + spread(low), high * middle.w - middle + spread(high));
+    if (least_w < 0.75f * middle.w ||
+        middle.w <= 0) {  // Close to the plane of the eye, an outline says little.
+        const Vec4f inside =
+            min(middle - low * middle.w + spread(low), high * middle.w - middle + spread(high));
         if (!(inside.x >= 0 && inside.y >= 0 && inside.z >= 0)) return std::nullopt;
     }
     if (least_w > 1e-3f * std::abs(middle.w)) {
@@ -96,9 +98,8 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view)
             for (size_t j = std::max(begin, firsts[i]); j < std::min(end, firsts[i + 1]); ++j) {
                 const Cluster& cluster = clusters.of_mesh[instance.mesh][j - firsts[i]];
                 if (const auto seen = outline(to_clip, cluster.center, cluster.half_size, picture, far)) {
-                    share.draws.push_back({int32_t(i), cluster.first_triangle,
-                                           stage.materials.of_mesh[instance.mesh], seen->nearest_depth,
-                                           &cluster, seen->rectangle});
+                    share.draws.push_back({int32_t(i), cluster.first_triangle, instance.material,
+                                           seen->nearest_depth, &cluster, seen->rectangle});
                 }
             }
         }

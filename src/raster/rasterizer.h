@@ -28,13 +28,19 @@ private:
         int count = 0;
     };
 
+    struct Veil {
+        float transmittance = 1;
+        int32_t farthest_depth = INT32_MAX;
+    };
+
     void prefetch_after(const Draw& draw) const;
- void transform_vertices();
+    void transform_vertices();
     void set_up_triangles(int first);
     void draw_clipped(const std::array<int, 3>& corners, int32_t id);
     void draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id);
     void draw_small();
     void test_fragments();
+    void add_layer(const Layer& layer);
     void flush();
 
     const StageData data_;
@@ -47,6 +53,7 @@ private:
     std::vector<Draw> draws_;
     VisibilityBuffer visibility_;
     std::vector<Layer> layers_;
+    std::vector<Veil> veils_;  // For each sample, the layers since it last hid anything.
 
     // The cluster being drawn.
     const Draw* draw_ = nullptr;

@@ -233,10 +233,19 @@ void Rasterizer::test_fragments() {
             if (material_->alpha_mode == AlphaMode::mask) {
                 visibility_.keep_nearer(layer.sample, layer.depth, layer.id);
             } else if (layer.depth >= visibility_.depth[layer.sample]) {
-                layers_.push_back(layer);
+                add_layer(layer);
             }
         });
     }
+}
+
+// Once a sample's layers let next to nothing through, the farthest of them hides all that is behind it.
+void Rasterizer::add_layer(const Layer& layer) {
+    if (layers_.empty()) veils_.assign(size_t(visibility_.sample_count) * tile_pixels, {});
+    layers_.push_back(layer);
+    Veil& veil = veils_[layer.sample];
+    veil = {veil.transmittance * (1 - layer.alpha), std::min(veil.farthest_depth, layer.depth)};
+    if (veil.transmittance < 1e-4f) visibility_.depth[layer.sample] = std::exchange(veil, {}).farthest_depth;
 }
 
 void Rasterizer::flush() {

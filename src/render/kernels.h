@@ -7,13 +7,22 @@
 
 namespace halation {
 
+struct Film;
+struct PixelSums;
 struct RasterFrame;
+struct TileTask;
+struct TraceFrame;
+struct View;
 
 // The entry points of the files named *_kernel.cpp, which are compiled once for each instruction set.
 struct Kernels {
     // Returns whether anything showed.
     bool (*draw_raster_frame)(const RasterFrame&);
     MakeBvh make_bvh;
+    // Each adds its tasks' samples to the picture's sums, and returns how many it dropped.
+    int64_t (*trace_whitted)(const TraceFrame&, std::span<const TileTask>, PixelSums*);
+    int64_t (*trace_paths)(const TraceFrame&, std::span<const TileTask>, PixelSums*);
+    void (*develop_picture)(const LinearImage&, const Stage&, const View&, const Film&);
 };
 
 struct InstructionSet {

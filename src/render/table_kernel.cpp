@@ -6,7 +6,12 @@ namespace halation::HALATION_TARGET {
 bool draw_raster_frame(const RasterFrame& frame);
 std::unique_ptr<Accelerator> make_bvh(const Stage& stage, std::span<const int32_t> instances, Accel split);
 
+int64_t trace_whitted(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture);
+int64_t trace_paths(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture);
+void develop_picture(const LinearImage& light, const Stage& stage, const View& view, const Film& film);
+
 // The only symbol that the rest of the program can see of this instruction set's code.
-extern "C" const Kernels HALATION_TABLE{.draw_raster_frame = draw_raster_frame, .make_bvh = make_bvh};
+extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh, trace_whitted, trace_paths,
+                                        develop_picture};
 
 }  // namespace halation::HALATION_TARGET

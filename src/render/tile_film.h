@@ -41,6 +41,15 @@ public:
         }
     }
 
+    // Takes the tile from a picture that is already summed.
+    void copy(const LinearImage& light, const Tile& tile) {
+        for (int y = 0; y < tile.height; ++y) {
+            for (int x = 0; x < tile.width; ++x) {
+                for (int c = 0; c < 4; ++c) sums_[c][pixel_slot(x, y)] = light.at(tile.x + x, tile.y + y)[c];
+            }
+        }
+    }
+
     // Writes the tile to the film, and clears the sums. Returns whether anything showed in it.
     bool develop(const Tile& tile) {
         bool anything = false;

@@ -107,6 +107,9 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("roughness", material.roughness);
     item.check_finite("specular", material.specular);
     item.check_finite("ior", material.ior);
+    item.check_finite("transmission", material.transmission);
+    item.check_finite("attenuation_color", material.attenuation_color);
+    item.check_finite("attenuation_distance", material.attenuation_distance);
     item.check_finite("specular_color", material.specular_color);
     item.check_finite("sheen_color", material.sheen_color);
     item.check_finite("sheen_roughness", material.sheen_roughness);
@@ -127,6 +130,7 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     check_texture("occlusion_texture", material.occlusion_texture);
     check_texture("normal_texture", material.normal_texture);
     check_texture("emission_texture", material.emission_texture);
+    check_texture("transmission_texture", material.transmission_texture);
     check_texture("specular_texture", material.specular_texture);
     check_texture("specular_color_texture", material.specular_color_texture);
     check_texture("sheen_color_texture", material.sheen_color_texture);

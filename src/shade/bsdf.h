@@ -25,6 +25,8 @@ struct Bsdf {
     Float3 sheen;
     Float sheen_inverse_alpha;
     Int sheen_row;
+    Float glass;  // Its share, which the lobes above have left to shade/glass.h.
+    Float3 tint;
 
     [[nodiscard]] HALATION_INLINE Float left(Float lost, Float grazing) const {
         return left_terms.x + left_terms.y * lost + left_terms.z * grazing;
@@ -49,6 +51,13 @@ HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& mate
     bsdf.left_terms = {1.f - largest(plastic), largest(plastic), largest(plastic) - plastic_f90};
     bsdf.matte = color * (1.f - metal);
     bsdf.matte_scale = (1 / pi) / max(bsdf.left(mean_lost, mean_grazing), 1e-9f);
+    if (material.has_glass) {
+        bsdf.glass = (1.f - metal) * saturate(finishes.at(transmission, i));
+        bsdf.tint = color;
+        bsdf.f0 = bsdf.f0 - plastic * bsdf.glass;
+        bsdf.f90 = bsdf.f90 - plastic_f90 * bsdf.glass;
+        bsdf.matte = bsdf.matte - color * bsdf.glass;
+    }
     if (material.has_metal) {
         bsdf.scattered = each(color, [&, lost = mean_lost](Float f0) {
             const Float fresnel = min(f0, 1.f) * (20.f / 21) + 1.f / 21;  // The mean of Schlick's term.
@@ -100,7 +109,7 @@ HALATION_INLINE Float under_sheen(const Bsdf& bsdf, Float sheen_albedo) {
 // The BRDF, without the light's cosine.
 HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view,
                                 const Outlook& light, Float cos_between) {
-    const HalfVector half(view.cosine, light.cosine, cos_between);
+    const HalfVector half = half_vector(view.cosine, light.cosine, cos_between);
     const Float glossy =
         ggx_lobe(bsdf.alpha2, half, view.cosine, ggx_masking(bsdf.alpha2, view.cosine), light.cosine);
     const Float glancing = glossy * half.schlick_weight();

@@ -17,7 +17,8 @@ HALATION_INLINE Float2 panorama_uv(const StageEnvironment& environment, Float3 d
 
 HALATION_INLINE Float3 panorama_level(const StageEnvironment& environment, Float2 uv, Int level,
                                       Float share) {
-    const Quad quad = find_quad(environment.levels, level, uv, Wrap::repeat, Wrap::clamp, share);
+    const Quad quad =
+        find_quad(environment.levels, level, uv, Wrap::repeat, Wrap::clamp, share * environment.intensity);
     const Gather top(quad.top_left << 2), bottom((quad.top_left + quad.row_length) << 2);
     const auto* words = reinterpret_cast<const float*>(environment.texels);
     return xyz(top(words)) * quad.weights.x + xyz(top(words + 4)) * quad.weights.y +
@@ -30,7 +31,8 @@ HALATION_INLINE Float3 sky_radiance(const StageEnvironment& environment, Float3 
 }
 
 HALATION_INLINE Float3 reflect_environment(const StageEnvironment& environment, const StageMaterial& material,
-                                           const Surface& surface, const Bsdf& bsdf, const Outlook& view) {
+                                           const Surface& surface, const Bsdf& bsdf, const Outlook& view,
+                                           Float glossy_share = 1.f) {
     constexpr int last_level = panorama_level_count - 1;
     const Float roughness = bsdf.roughness;
     const Float3 mirrored = surface.normal * (2.f * view.cosine) - surface.to_eye;
@@ -46,7 +48,7 @@ HALATION_INLINE Float3 reflect_environment(const StageEnvironment& environment, 
     const Float3 broad =
         panorama_level(environment, panorama_uv(environment, surface.normal), last_level, 1.f);
     const Albedo albedo = albedo_of(material, bsdf, view);
-    return (glossy * albedo.glossy + broad * albedo.broad) * bsdf.occlusion;
+    return (glossy * albedo.glossy * glossy_share + broad * albedo.broad) * bsdf.occlusion;
 }
 
 }  // namespace halation::HALATION_TARGET

@@ -3,6 +3,7 @@
 // The shapes of which materials are made. They are isotropic, so they depend only on three cosines: of the
 // eye and of the light with the normal, and of the two with each other.
 #include "core/lane_vectors.h"
+#include "stage/fresnel.h"
 #include "stage/tables.h"
 
 namespace halation::HALATION_TARGET {
@@ -34,7 +35,7 @@ public:
 private:
     const float* table_;
     bool in_registers_;
-    Float4 row_;
+    Float4 row_{};
 };
 
 HALATION_INLINE Float2 table_means(const float* table, Int row) {
@@ -46,9 +47,6 @@ HALATION_INLINE Float2 table_means(const float* table, Int row) {
 struct HalfVector {
     Float length2, height2;
 
-    HALATION_INLINE HalfVector(Float cos_view, Float cos_light, Float cos_between)
-        : length2(max(2.f * cos_between + 2.f, 1e-8f)), height2(square(cos_view + cos_light)) {}
-
     [[nodiscard]] HALATION_INLINE Float radius2() const { return max(length2 - height2, 0.f); }
 
     // How far Schlick's Fresnel term has gone from f0 towards f90.
@@ -57,6 +55,10 @@ struct HalfVector {
         return square(square(versine)) * versine;
     }
 };
+
+HALATION_INLINE HalfVector half_vector(Float cos_view, Float cos_light, Float cos_between) {
+    return {max(2.f * cos_between + 2.f, 1e-8f), square(cos_view + cos_light)};
+}
 
 // cosine (1 + 2 Lambda), in the terms of Heitz 2014, "Understanding the Masking-Shadowing Function".
 HALATION_INLINE Float ggx_masking(Float alpha2, Float cosine) {
@@ -70,6 +72,20 @@ HALATION_INLINE Float ggx_lobe(Float alpha2, const HalfVector& half, Float cos_v
     const Float spread = half.radius2() + alpha2 * half.height2;
     const Float masking = cos_light * view_masking + cos_view * ggx_masking(alpha2, cos_light);
     return (0.5f / pi) * alpha2 * square(half.length2) * fast_reciprocal(square(spread) * masking + 1e-36f);
+}
+
+// The density of the microfacets' normals.
+HALATION_INLINE Float ggx_density(Float alpha2, const HalfVector& half) {
+    return (1 / pi) * alpha2 * square(half.length2) /
+           (square(half.radius2() + alpha2 * half.height2) + 1e-36f);
+}
+
+HALATION_INLINE Float3 reflect(Float3 to_eye, Float3 normal) {
+    return normal * (2.f * dot(normal, to_eye)) - to_eye;
+}
+
+HALATION_INLINE Float3 refract(Float3 to_eye, Float3 normal, Float eta, Float cos_inside) {
+    return normal * (dot(normal, to_eye) / eta - cos_inside) - to_eye * (1.f / eta);
 }
 
 // Fibres that stand up from the surface (Conty and Kulla 2017, "Production Friendly Microfacet Sheen BRDF").

@@ -25,14 +25,14 @@ HALATION_INLINE Float4 tangent_from_uvs(const PlacedTriangle& triangle, const Ma
     return {along.x, along.y, along.z, -winding * triangle.handedness};
 }
 
-// Leaves `to_eye` and `normal` for normalize_surface.
-HALATION_INLINE void interpolate_surface(const StageMaterial& material, const PlacedTriangle& triangle,
-                                         const PixelRay& pixel, Surface& surface) {
+// Leaves `to_eye` and `normal` for normalize_surface. Unless `backs_show`, it is the front that is seen,
+// whatever rounding says at a silhouette.
+HALATION_INLINE Meeting interpolate_surface(const StageMaterial& material, const PlacedTriangle& triangle,
+                                            const PixelRay& pixel, bool backs_show, Surface& surface) {
     const Meeting meeting = meet(triangle, pixel.ray);
     surface.position = triangle.position.at(meeting.point);
     surface.to_eye = -pixel.ray.direction;
-    // A single-sided face is only ever seen from the front, whatever rounding says at a silhouette.
-    surface.side = select(meeting.inverse_slope > 0.f, Float(material.double_sided ? -1.f : 1.f), Float(1.f));
+    surface.side = select(meeting.inverse_slope > 0.f, Float(backs_show ? -1.f : 1.f), Float(1.f));
     surface.normal = triangle.normal.at(meeting.point);
     surface.face_normal = triangle.face_normal;
 
@@ -42,6 +42,7 @@ HALATION_INLINE void interpolate_surface(const StageMaterial& material, const Pl
                                                   : tangent_from_uvs(triangle, material.normal_map);
     }
     if (material.layout.color) surface.vertex_color = xyz(triangle.color.at(meeting.point));
+    return meeting;
 }
 
 HALATION_INLINE void normalize_surface(Surface& surface) {

@@ -24,7 +24,15 @@ struct Map {
 
 // The values of a material that textures can multiply, as indices into its arrays.
 enum ColorSlot : uint8_t { base_color, emission, plastic_f0, sheen_color, color_slot_count };
-enum ScalarSlot : uint8_t { metallic, roughness, occlusion, specular, sheen_roughness, scalar_slot_count };
+enum ScalarSlot : uint8_t {
+    metallic,
+    roughness,
+    occlusion,
+    specular,
+    sheen_roughness,
+    transmission,
+    scalar_slot_count
+};
 
 struct ColorMap {
     Map map;
@@ -38,6 +46,9 @@ struct ScalarMap {
     Map map;
     ScalarSlot slots[4] = {unused, unused, unused, unused};
 };
+
+// Thin glass that is smoother than this lets rays through unbent, shadow rays too.
+inline constexpr float clear_glass_roughness = 0.1f;
 
 // A vertex is a row of floats: position and u, normal and v, then these where its material uses them.
 struct VertexLayout {
@@ -58,7 +69,14 @@ struct StageMaterial {
     bool double_sided = true;
     bool unlit = false;
     bool has_roughness_map = false;
-    bool has_metal = false, has_sheen = false;  // Shading skips the lobes that a material lacks.
+    bool has_metal = false, has_sheen = false,
+         has_glass = false;  // Shading skips the lobes that a material lacks.
+
+    bool solid = false;
+    float ior = 1.5f;
+    Vec3f absorption{0};                 // Of solid glass: light halves this many times in a unit of length.
+    const float* glass_table = nullptr;  // See tabulate_glass.
+    bool see_through = false;  // Some rays pass straight through: it has alpha, or is thin, clear glass.
 
     int uv_slot_count = 0;
     int color_map_count = 0, scalar_map_count = 0;
@@ -77,6 +95,8 @@ struct StageInstance {
     float handedness;  // -1 if the transform mirrors, and so turns the triangles' winding over.
     Vec3f normal_row_z;
     uint32_t mesh;
+    Vec3f slack;  // Along each axis, more than rounding can move a point of it.
+    int32_t material;
 };
 
 struct StageLight {
@@ -93,6 +113,7 @@ struct StageEnvironment {
     const Vec4f* texels = nullptr;  // Null for darkness.
     const Level* levels = nullptr;
     Vec3f axes[3];  // The panorama's X, Y and Z.
+    float intensity = 1;
 };
 
 struct StageData {

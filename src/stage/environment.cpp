@@ -4,22 +4,23 @@
 
 namespace halation {
 
-Environment::Environment(const LinearImage& panorama, const Mat3d& upright)
-    : panorama_(std::make_shared<Panorama>(blur_panorama(panorama))),
-      texels_(panorama_->texels.data()),
-      upright_(upright) {}
+Environment::Environment(const LinearImage& panorama)
+    : panorama_(std::make_shared<Panorama>(blur_panorama(panorama))), texels_(panorama_->texels.data()) {}
 
-Environment Environment::studio(const Mat3d& upright) {
+Environment Environment::studio() {
     Environment studio;
     studio.panorama_ = std::make_shared<Panorama>(
         Panorama{panorama_levels(tables::studio_width, tables::studio_width / 2), {}});
     studio.texels_ = reinterpret_cast<const Vec4f*>(tables::studio);
-    studio.upright_ = upright;
+
     return studio;
 }
 
 StageEnvironment Environment::data() const {
-    return {texels_, panorama_ ? panorama_->levels.data() : nullptr, {upright_[0], upright_[1], upright_[2]}};
+    return {texels_,
+            panorama_ ? panorama_->levels.data() : nullptr,
+            {upright[0], upright[1], upright[2]},
+            intensity};
 }
 
 }  // namespace halation

@@ -13,16 +13,17 @@ namespace halation {
 class Environment {
 public:
     Environment() = default;  // Darkness.
-    // `upright` turns the panorama's axes, with +Y at the top, into the world's.
-    Environment(const LinearImage& panorama, const Mat3d& upright);
-    [[nodiscard]] static Environment studio(const Mat3d& upright);
+    explicit Environment(const LinearImage& panorama);
+    [[nodiscard]] static Environment studio();
+
+    Mat3d upright{1};  // Turns the panorama's axes, with +Y at the top, into the world's.
+    float intensity = 1;
 
     [[nodiscard]] StageEnvironment data() const;
 
 private:
     std::shared_ptr<const Panorama> panorama_;
     const Vec4f* texels_ = nullptr;  // The panorama's, or the built-in ones.
-    Mat3d upright_{1};
 };
 
 }  // namespace halation

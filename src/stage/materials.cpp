@@ -3,6 +3,7 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
+#include <glm/exponential.hpp>
 
 #include <algorithm>
 #include <map>
@@ -11,6 +12,7 @@
 
 #include "core/parallel.h"
 #include "image/codecs.h"
+#include "stage/lobe_tables.h"
 
 namespace halation {
 namespace {
@@ -47,6 +49,7 @@ struct TextureSlots {
         scalar(m.roughness_texture, roughness, green, m.roughness);
         scalar(m.metallic_texture, metallic, blue, m.metallic);
         scalar(m.occlusion_texture, occlusion, red, m.occlusion_strength);
+        scalar(m.transmission_texture, transmission, red, m.transmission);
         scalar(m.specular_texture, specular, alpha, m.specular);
         scalar(m.sheen_roughness_texture, sheen_roughness, alpha, m.sheen_roughness);
     }
@@ -79,8 +82,7 @@ std::vector<StageImage> decode_all(const Scene& scene, const std::vector<ImageUs
                                    std::set<std::string>& warnings) {
     std::vector<size_t> largest_first(uses.size());
     std::iota(largest_first.begin(), largest_first.end(), 0);
-    std::ranges::stable_sort(largest_first, std::greater(),
-                             [&](size_t i) { return scene.images[i].bytes.size(); });
+    std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
 
     std::vector<StageImage> images(uses.size());
     std::vector<std::string> failures(uses.size());
@@ -184,7 +186,27 @@ void add_maps(MapMaker make, StageMaterial& staged) {
     }
 }
 
-StageMaterial stage_material(const MapMaker& maps) {
+void add_glass(const Material& material, StageMaterial& staged) {
+    staged.has_glass = true;
+    staged.scalars[transmission] = material.transmission;
+    staged.solid = material.solid;
+    staged.ior = material.ior < 1 ? 1e3f : std::max(material.ior, 1.001f);  // To glTF, 0 means infinite.
+    staged.absorption = -log2(clamp(material.attenuation_color, 1e-6f, 1.f)) /
+                        std::max(material.attenuation_distance, 1e-20f);
+    staged.see_through |=
+        !material.solid && (material.roughness < clear_glass_roughness || staged.has_roughness_map);
+}
+
+void sketch_glass(const Material& material, StageMaterial& staged) {
+    if (material.transmission_texture || material.metallic_texture) return;  // Perhaps little of it is glass.
+    staged.alpha *= 1 - 0.75f * material.transmission * (1 - material.metallic);
+    staged.alpha_mode = AlphaMode::blend;
+    staged.scalars[metallic] = glm::mix(material.metallic, 1.f, material.transmission);
+    staged.has_metal = true;
+    if (material.solid) staged.colors[base_color] *= material.attenuation_color;
+}
+
+StageMaterial stage_material(const MapMaker& maps, Glass glass) {
     const Material& material = maps.material;
     StageMaterial staged{};
     staged.layout = maps.plan.layout;
@@ -213,6 +235,14 @@ StageMaterial stage_material(const MapMaker& maps) {
     const bool alpha_varies = staged.alpha_map.texels || staged.layout.color;
     const float solid_from = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 1;
     staged.alpha_mode = alpha_varies || material.alpha < solid_from ? material.alpha_mode : AlphaMode::opaque;
+    if (staged.alpha_mode == AlphaMode::opaque) staged.alpha = 1;
+    staged.see_through = staged.alpha_mode != AlphaMode::opaque;
+    if (material.transmission > 0 && !material.unlit) {
+        (glass == Glass::real ? add_glass : sketch_glass)(material, staged);
+        if (glass == Glass::sketched)
+            maps.warnings.insert(
+                "the rasterizer only sketches glass; the whitted and path renderers refract");
+    }
     return staged;
 }
 
@@ -221,6 +251,7 @@ StageMaterial stage_material(const MapMaker& maps) {
 std::vector<const Texture*> textures_of(const Material& material) {
     const TextureSlots slots(material);
     std::vector<const Texture*> textures;
+    textures.reserve(slots.colors.size() + slots.scalars.size() + 2);
     for (const auto& [texture, slot] : slots.colors) textures.push_back(texture);
     for (const Texture* texture : {slots.opacity, slots.normal}) {
         if (texture) textures.push_back(texture);
@@ -234,7 +265,7 @@ bool has_uv_set(const Mesh& mesh, uint32_t set) {
 }
 
 StageMaterials stage_materials(const Scene& scene, std::span<const std::optional<VertexPlan>> plans,
-                               std::vector<std::string>& warnings) {
+                               Glass glass, std::vector<std::string>& warnings) {
     std::vector<ImageUse> uses(scene.images.size());
     for (size_t i = 0; i < plans.size(); ++i) {
         if (plans[i]) note_uses(scene.materials[scene.meshes[i].material], uses);
@@ -255,8 +286,16 @@ StageMaterials stage_materials(const Scene& scene, std::span<const std::optional
         const auto [entry, is_new] = known.emplace(key, int32_t(staged.materials.size()));
         if (is_new)
             staged.materials.push_back(stage_material(
-                {scene.materials[mesh.material], mesh, *plan, staged.images, distinct_warnings}));
+                {scene.materials[mesh.material], mesh, *plan, staged.images, distinct_warnings}, glass));
         staged.of_mesh[i] = entry->second;
+    }
+    for (StageMaterial& material : staged.materials) {
+        if (!material.has_glass) continue;
+        const auto only_roughness =
+            material.has_roughness_map ? std::nullopt : std::optional(material.scalars[roughness]);
+        std::vector<Vec4f>& table = staged.glass_tables[{material.ior, material.solid, only_roughness}];
+        if (table.empty()) table = tabulate_glass(material.ior, material.solid, only_roughness);
+        material.glass_table = &table.front().x;
     }
     for (const std::string& warning : distinct_warnings) warnings.push_back(printable(warning));
     return staged;

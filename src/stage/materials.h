@@ -2,6 +2,7 @@
 
 #include <halation/scene.h>
 
+#include <map>
 #include <span>
 
 #include "image/mipmap.h"
@@ -20,13 +21,18 @@ struct StageImage {
 
 struct StageMaterials {
     std::vector<StageMaterial> materials;
-    std::vector<int32_t> of_mesh;    // For each of the scene's meshes, an index into `materials`.
+    std::vector<int32_t> of_mesh;  // For each of the scene's meshes, an index into `materials`.
+    std::map<std::tuple<float, bool, std::optional<float>>, std::vector<Vec4f>>
+        glass_tables;                // By their arguments.
     std::vector<StageImage> images;  // They own the texels that the materials point to.
 };
 
+// A renderer that cannot refract gets a faint mirror for glass.
+enum class Glass : uint8_t { real, sketched };
+
 // Decodes the images of the meshes that have a plan. An image that cannot be decoded is a warning.
 [[nodiscard]] StageMaterials stage_materials(const Scene& scene,
-                                             std::span<const std::optional<VertexPlan>> plans,
+                                             std::span<const std::optional<VertexPlan>> plans, Glass glass,
                                              std::vector<std::string>& warnings);
 
 // Those that affect the picture.

@@ -3,38 +3,52 @@
 #include <halation/error.h>
 #include <halation/transform.h>
 
+#include <fmt/format.h>
+
 #include <cmath>
 
+#include "core/limits.h"
 #include "core/parallel.h"
 #include "stage/tables.h"
 
 namespace halation {
 namespace {
 
-// Calls visit(mesh index, mesh to world) for each instance that has triangles.
+// Calls visit(mesh index, mesh to world) for each instance that can show. Files hide things by a scale or an
+// alpha of 0, and those must not count in the framing.
 template <class Visit>
 void for_each_instance(const Scene& scene, const Pose& pose, const Visit& visit) {
     for (size_t node = 0; node < scene.nodes.size(); ++node) {
         for (const uint32_t index : scene.nodes[node].meshes) {
             const Mesh& mesh = scene.meshes[index];
-            if (!mesh.triangles.empty()) visit(index, mesh_to_world(pose, node, mesh));
+            const Material& material = scene.materials[mesh.material];
+            const Mat4d to_world = mesh_to_world(pose, node, mesh);
+            const bool hidden = normal_matrix(to_world) == Mat3d(0) ||
+                                (material.alpha_mode == AlphaMode::blend && material.alpha <= 0);
+            if (!mesh.triangles.empty() && !hidden) visit(index, to_world);
         }
     }
 }
 
-StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, const StageMesh& stored) {
+StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, const Stage& stage) {
+    const StageMesh& stored = stage.meshes.meshes[mesh];
     Mat3d normals = normal_matrix(to_stage);
     const double size = length(normals[0]) + length(normals[1]) + length(normals[2]);
     if (size > 0) normals /= size;  // Or an extreme scale would take normals out of a float's range.
     const Mat4d rows = transpose(to_stage);
     const Mat3d normal_rows = transpose(normals);
+    const Vec3d farthest = max(abs(stored.bounds.min), abs(stored.bounds.max));
+    const Vec3d magnitude = abs(to_stage[0]) * farthest.x + abs(to_stage[1]) * farthest.y +
+                            abs(to_stage[2]) * farthest.z + abs(to_stage[3]);
     return {.to_stage = {rows[0], rows[1], rows[2]},
             .normal_row_x = normal_rows[0],
             .first_vertex_word = stored.first_vertex_word,
             .normal_row_y = normal_rows[1],
             .handedness = determinant(Mat3d(to_stage)) < 0 ? -1.f : 1.f,
             .normal_row_z = normal_rows[2],
-            .mesh = mesh};
+            .mesh = mesh,
+            .slack = 1e-6 * magnitude + 1e-7 * length(magnitude),
+            .material = stage.materials.of_mesh[mesh]};
 }
 
 // The cone's ramp is the one that KHR_lights_punctual recommends.
@@ -58,12 +72,16 @@ void place_everything(const Scene& scene, const Pose& pose, Stage& stage) {
     });
     if (!stage.bounds.empty()) {
         // Kernels square the areas of triangles, in floats.
-        if (!(length(stage.bounds.size()) < 1e18)) throw Error("the scene is more than 1e18 units across");
+        if (const double size = length(stage.bounds.size());
+            !(size == 0 || (size >= limits::smallest_scene && size <= limits::largest_scene))) {
+            throw Error(fmt::format("the scene is {:.2g} units across; the limits are {:g} and {:g}", size,
+                                    limits::smallest_scene, limits::largest_scene));
+        }
         stage.origin = stage.bounds.center();
     }
     const Mat4d world_to_stage = translation(-stage.origin);
     for_each_instance(scene, pose, [&](uint32_t mesh, const Mat4d& to_world) {
-        stage.instances.push_back(make_instance(world_to_stage * to_world, mesh, stage.meshes.meshes[mesh]));
+        stage.instances.push_back(make_instance(world_to_stage * to_world, mesh, stage));
     });
     for (const Light& light : scene.lights) {
         stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
@@ -84,7 +102,7 @@ StageData Stage::data() const {
             .sheen_table = tables::sheen};
 }
 
-Stage prepare(const Scene& scene, const Pose& pose, Environment environment,
+Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
               std::vector<std::string>& warnings) {
     std::vector<std::optional<VertexPlan>> plans(scene.meshes.size());
     for_each_instance(scene, pose, [&](uint32_t index, const Mat4d& /*to_world*/) {
@@ -95,7 +113,7 @@ Stage prepare(const Scene& scene, const Pose& pose, Environment environment,
     Stage stage;
     stage.environment = std::move(environment);
     parallel_for(2, [&](size_t half) {
-        if (half == 0) stage.materials = stage_materials(scene, plans, warnings);
+        if (half == 0) stage.materials = stage_materials(scene, plans, glass, warnings);
         if (half == 1) stage.meshes = stage_meshes(scene, plans);
     });
     place_everything(scene, pose, stage);

@@ -24,7 +24,7 @@ struct Stage {
 };
 
 // Only the meshes and images that the pose shows are touched. What has to be left out is added to `warnings`.
-[[nodiscard]] Stage prepare(const Scene& scene, const Pose& pose, Environment environment,
+[[nodiscard]] Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
                             std::vector<std::string>& warnings);
 
 // How far the stage's vertices reach along each of four directions: the largest dot product with each.

@@ -23,12 +23,12 @@ public:
     std::string out, err;
 
     // Runs in `folder`, and returns the exit code.
-    int run(std::string_view arguments) {
+    int run(std::string_view arguments, std::string_view prefix = "") {
         const Scratch streams;
-        const int status =
-            std::system(fmt::format("cd '{0}' && '{1}' {2} >'{3}/out' 2>'{3}/err'", folder.folder().string(),
-                                    HALATION_PROGRAM, arguments, streams.folder().string())
-                            .c_str());
+        const int status = std::system(fmt::format("cd '{0}'; {4} '{1}' {2} >'{3}/out' 2>'{3}/err'",
+                                                   folder.folder().string(), HALATION_PROGRAM, arguments,
+                                                   streams.folder().string(), prefix)
+                                           .c_str());
         out = text_of(streams / "out");
         err = text_of(streams / "err");
         return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -126,6 +126,39 @@ TEST_F(Cli, StrictFailsOnAWarningAndQuietHidesIt) {
     EXPECT_THAT(err, HasSubstr("gone.mtl"));
     EXPECT_EQ(run("a.obj --size 4 --quiet"), 0);
     EXPECT_EQ(err, "");
+}
+
+TEST_F(Cli, AnInterruptedRenderKeepsItsPictureAndResumesToTheSameBits) {
+    const std::string job =
+        "'" HALATION_EXAMPLES "/first-light.glb' --renderer path --size 24 --adaptive off --denoise off ";
+    // Ctrl-C comes as soon as the first checkpoint is there.
+    EXPECT_EQ(run(job + "--spp 9999999 --checkpoint c -o a.npy",
+                  "(for i in $(seq 3000); do [ -e c ] && break; sleep 0.02; done; kill -INT $$) & exec"),
+              130);
+    EXPECT_THAT(files(), ElementsAre("a.partial.npy", "c"));
+
+    ASSERT_EQ(run(job + "--spp 1 --checkpoint c -o a.npy --json"), 0) << err;
+    const std::string more = fmt::format("--spp {} ", nlohmann::json::parse(out)["spp"].get<int>() + 20);
+    ASSERT_EQ(run(job + more + "--checkpoint c -o resumed.npy"), 0) << err;
+    ASSERT_EQ(run(job + more + "-o straight.npy"), 0) << err;
+    EXPECT_EQ(text_of(folder / "resumed.npy"), text_of(folder / "straight.npy"));
+
+    EXPECT_EQ(run(job + "--checkpoint c --seed 1"), 1);
+    EXPECT_THAT(err, HasSubstr("other options"));
+    folder.write("c", text_of(folder / "c").substr(0, 500));
+    EXPECT_EQ(run(job + "--checkpoint c"), 1);
+    EXPECT_THAT(err, HasSubstr("cut short"));
+    EXPECT_EQ(run(job + "--checkpoint a.npy"), 1);
+    EXPECT_THAT(err, HasSubstr("not a checkpoint"));
+}
+
+TEST_F(Cli, TheTexturesOfABrokenModelAreSafeToo) {
+    folder.write("a.obj", triangle);
+    folder.write("broken.obj", "v 0 0 0\nf 1 2 3\nmtllib b.mtl\n");
+    folder.write("b.mtl", "newmtl m\nmap_Kd textures/a.png\n");
+    folder.write("a.png", "precious");
+    EXPECT_EQ(run("a.obj broken.obj --size 4"), 1);
+    EXPECT_EQ(text_of(folder / "a.png"), "precious");
 }
 
 TEST_F(Cli, TheExtensionPicksTheFormat) {

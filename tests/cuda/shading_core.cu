@@ -1,6 +1,8 @@
 // Compiled by nvcc, and never run: it keeps the shading core free of anything that a GPU lacks.
 #include "render/develop.h"
 #include "shade/direct.h"
+#include "shade/light_sampling.h"
+#include "shade/scatter.h"
 #include "stage/coverage.h"
 
 namespace halation::scalar {
@@ -16,6 +18,18 @@ __global__ void shade_and_develop(StageData stage, RayGrid rays, Film film, cons
         coverage(stage, stage.materials[hits.material], hits.instance[0], hits.triangle[0], pixel);
     pixels[i] = develop_color(
         film, mix(sky_radiance(stage.environment, pixel.ray.direction), radiance[0], alpha), 1.f);
+}
+
+__global__ void sample_and_scatter(StageData stage, LightData lights, Surface surface, Bsdf bsdf,
+                                   Outlook view, Float3* results) {
+    const Sampler sampler(1, threadIdx.x);
+    const Scatterer scatterer(stage, *stage.materials, surface, bsdf, view);
+    const EmitterChoice choice =
+        LightTree(lights, {surface.position, surface.normal}).choose(sampler.pair(0).x);
+    const LightSample near = sample_emitter(stage, lights, choice, surface.position, sampler.pair(1));
+    const LightSample distant = sample_sky(stage.environment, lights, sampler.pair(2));
+    results[threadIdx.x] =
+        scatterer.evaluate(near.to_light).value * distant.light + scatterer.sample(sampler.pair(3)).to_light;
 }
 
 }  // namespace halation::scalar

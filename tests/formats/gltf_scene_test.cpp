@@ -154,6 +154,22 @@ TEST_F(Gltf, ReadsSpecularIorAndSheen) {
     EXPECT_TRUE(scene.warnings.empty());
 }
 
+TEST_F(Gltf, GlassIsSolidOnlyWithAThickness) {
+    const auto glass = [&](const std::string& volume) {
+        return read(
+                   with_material(
+                       R"({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.5}, "KHR_materials_volume": )" +
+                       volume + "}}"))
+            .materials.at(0);
+    };
+    EXPECT_THAT(glass(R"({"attenuationColor": [1, 0, 0]})"),
+                AllOf(Field(&Material::transmission, 0.5), Field(&Material::solid, false),
+                      Field(&Material::attenuation_color, Vec3f(1))));
+    EXPECT_THAT(glass(R"({"thicknessFactor": 1, "attenuationColor": [1, 0, 0], "attenuationDistance": 3})"),
+                AllOf(Field(&Material::solid, true), Field(&Material::attenuation_color, Vec3f(1, 0, 0)),
+                      Field(&Material::attenuation_distance, 3)));
+}
+
 TEST_F(Gltf, FindsImagesInViewsDataUrisAndFiles) {
     scratch.write("old oak.png", "oak");
     const Scene scene = read(with_material(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0},

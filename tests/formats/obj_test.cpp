@@ -165,7 +165,8 @@ TEST_F(Obj, ConvertsPhongMaterials) {
 
     const Material mirror = material("Kd 0.01\nKs 0.9 0.8 0.7\nillum 5\n");
     EXPECT_TRUE(mirror.metallic == 1 && mirror.roughness == 0 && mirror.color == Vec3f(0.9f, 0.8f, 0.7f));
-    EXPECT_EQ(material("Kd 0.01\nKs 0.3\nillum 7\n").alpha_mode, AlphaMode::blend);
+    const Material glass = material("Kd 0.01\nKs 0.3\nNi 2.5\nillum 7\n");
+    EXPECT_TRUE(glass.solid && glass.transmission == 1 && glass.ior == 2.5f);
     EXPECT_EQ(material("Kd 0.5\nKs 0.5\nillum 3\n").metallic, 0);
     EXPECT_EQ(material("illum 4\nKd 0\nKs 0.5\nTf 1 1 1\n").alpha_mode, AlphaMode::opaque);
 

@@ -1,5 +1,6 @@
 // Which triangle each pixel shows.
 #include <algorithm>
+#include <numeric>
 
 #include "support/scenes.h"
 
@@ -218,6 +219,16 @@ TEST(Alpha, CrossingLayersBlendInEachPixelsOwnOrder) {
         EXPECT_LT(largest_difference(image.at(12, 20), Vec4f(0.5, 0.125, 0.375, 1)), 1e-6);
         EXPECT_LT(largest_difference(image.at(28, 20), Vec4f(0.375, 0.25, 0.375, 1)), 1e-6);
     }
+}
+
+TEST(Alpha, ADeepStackShowsItsFrontLayersInAnyOrder) {
+    std::vector<int> depths(60);
+    std::iota(depths.begin(), depths.end(), 0);
+    std::ranges::shuffle(depths, Random(5).engine());
+    Scene scene;
+    for (const int depth : depths)
+        add_object(scene, square_mesh(), unlit({depth % 2, 1, 0}, 0.5f), translation({0, 0, -0.01 * depth}));
+    EXPECT_LT(largest_difference(center_of(linear(scene, plain_options(9))), Vec4f(1 / 3.0, 1, 0, 1)), 2e-4);
 }
 
 TEST(Alpha, AMaskIsCutWhereTextureTimesFactorFallsBelowTheCutoff) {

@@ -115,6 +115,17 @@ inline LinearImage linear(const Scene& scene, const RenderOptions& options) {
     return render(scene, options, Pixels::linear).linear;
 }
 
+// Unbiased, and seen as plain_options has it.
+inline RenderOptions path_options(int size, int spp) {
+    RenderOptions options = plain_options(size);
+    options.renderer = Renderer::path;
+    options.spp = spp;
+    options.denoise = Denoise::off;
+    options.adaptive = Switch::off;
+    options.filter = Filter::box;
+    return options;
+}
+
 inline Vec4f center_of(const LinearImage& image) { return image.at(image.width / 2, image.height / 2); }
 
 inline Vec4d mean_of(const LinearImage& image) {

@@ -45,7 +45,7 @@ inline std::vector<Contender> all_contenders() {
 
 inline Stage stage_of(const Scene& scene) {
     std::vector<std::string> warnings;
-    return prepare(scene, rest_pose(scene), {}, warnings);
+    return prepare(scene, rest_pose(scene), {}, Glass::real, warnings);
 }
 
 inline std::vector<int32_t> first_instances(size_t count) {

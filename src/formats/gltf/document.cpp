@@ -14,7 +14,8 @@ constexpr uint64_t allowance_per_input_byte = 32;
 
 constexpr auto supported_extensions = std::to_array<std::string_view>(
     {"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_sheen",
-     "KHR_materials_specular", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"});
+     "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume",
+     "KHR_mesh_quantization", "KHR_texture_transform"});
 
 struct Omission {
     std::string_view prefix;  // Of the extension's name.

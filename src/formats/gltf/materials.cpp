@@ -69,6 +69,16 @@ void read_factors(const Json& json, const Document& document, Material& material
     material.sheen_color = document.color(sheen["sheenColorFactor"], Vec3d(0), 1);
     material.sheen_roughness = factor(sheen["sheenRoughnessFactor"], 0, 1);
 
+    material.transmission =
+        factor(json["extensions"]["KHR_materials_transmission"]["transmissionFactor"], 0, 1);
+    // Ray tracers find the thickness from the mesh, so all that matters is whether there is any.
+    const Json volume = json["extensions"]["KHR_materials_volume"];
+    material.solid = factor(volume["thicknessFactor"], 0, unbounded) > 0;
+    if (const Json distance = volume["attenuationDistance"]) {
+        material.attenuation_color = document.color(volume["attenuationColor"], Vec3d(1), 1);
+        material.attenuation_distance = factor(distance, 1, unbounded);
+    }
+
     // Before there was an extension for it, exporters put the strength into the factor.
     const Vec3d emission = document.color(json["emissiveFactor"], Vec3d(0), unbounded);
     const double strength =
@@ -126,6 +136,8 @@ void Materials::read_textures(const Json& json, Material& material) {
     material.normal_texture = read_texture(json["normalTexture"]);
     material.emission_texture = read_texture(json["emissiveTexture"]);
     const Json specular = json["extensions"]["KHR_materials_specular"];
+    material.transmission_texture =
+        read_texture(json["extensions"]["KHR_materials_transmission"]["transmissionTexture"]);
     material.specular_texture = read_texture(specular["specularTexture"]);
     material.specular_color_texture = read_texture(specular["specularColorTexture"]);
     const Json sheen = json["extensions"]["KHR_materials_sheen"];

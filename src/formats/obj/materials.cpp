@@ -95,13 +95,18 @@ void set_mirror_or_glass(const MtlMaterial& mtl, Material& material) {
     const bool shine_dominates =
         mtl.map_kd.file.empty() && largest(ks) > 2 * largest(mtl.kd.value_or(Vec3f(0)));
     if (!(mirror || glass) || !shine_dominates) return;
-    material.metallic = 1;
     material.roughness = 0;
-    material.color = mirror ? ks : Vec3f(1);
-    if (glass && material.alpha == 1) {
-        material.alpha = 0.25f;  // Without refraction, a faint mirror is the nearest thing to glass.
-        material.alpha_mode = AlphaMode::blend;
+    if (mirror) {
+        material.metallic = 1;
+        material.color = ks;
+        return;
     }
+    // Tf is left out: files use it both for the light that passes and for the light that does not.
+    material.color = Vec3f(1);
+    material.transmission = material.specular = material.alpha = 1;
+    material.alpha_mode = material.alpha_texture ? AlphaMode::blend : AlphaMode::opaque;
+    material.ior = std::max(mtl.ni.value_or(1.5f), 1.f);
+    material.solid = true;
 }
 
 void set_physical_values(const MtlMaterial& mtl, Material& material) {

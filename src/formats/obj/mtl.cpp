@@ -22,8 +22,13 @@ using M = MtlMaterial;
 
 constexpr auto colors = std::to_array<Field<std::optional<Vec3f>>>(
     {{"Ka", &M::ka}, {"Kd", &M::kd}, {"Ks", &M::ks}, {"Ke", &M::ke}});
-constexpr auto scalars = std::to_array<Field<std::optional<float>>>(
-    {{"Ns", &M::ns}, {"d", &M::d}, {"Tr", &M::tr}, {"Pr", &M::pr}, {"Pm", &M::pm}, {"illum", &M::illum}});
+constexpr auto scalars = std::to_array<Field<std::optional<float>>>({{"Ns", &M::ns},
+                                                                     {"Ni", &M::ni},
+                                                                     {"d", &M::d},
+                                                                     {"Tr", &M::tr},
+                                                                     {"Pr", &M::pr},
+                                                                     {"Pm", &M::pm},
+                                                                     {"illum", &M::illum}});
 constexpr auto maps = std::to_array<Field<Map>>({{"map_Kd", &M::map_kd},
                                                  {"map_Ke", &M::map_ke},
                                                  {"map_d", &M::map_d},

@@ -25,6 +25,7 @@ struct MtlMaterial {
     bool from_blender = false;
     std::optional<Vec3f> ka, kd, ks, ke;  // Ambient, diffuse, specular and emitted colours.
     std::optional<float> ns;              // The highlight's exponent.
+    std::optional<float> ni;              // The index of refraction.
     std::optional<float> d, tr;           // Opacity, and its complement.
     std::optional<float> pr, pm;          // Roughness and metalness.
     std::optional<float> illum;           // The number of an illumination model.

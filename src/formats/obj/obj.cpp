@@ -1,4 +1,6 @@
 // Sorts an OBJ file's faces into one mesh for each object and material.
+#include <halation/error.h>
+
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
@@ -6,6 +8,7 @@
 #include "formats/mesh_builder.h"
 #include "formats/obj/materials.h"
 #include "formats/obj/statements.h"
+#include "formats/text.h"
 #include "geometry/large_vector.h"
 #include "geometry/vertices.h"
 #include "geometry/weld.h"
@@ -187,11 +190,23 @@ void add_point_cloud(Source& source, Statements& file) {
     add_mesh(source, std::move(mesh));
 }
 
+// Even a model that cannot be read names textures, which no output may replace.
+Statements parse_or_note_libraries(Source& source) try {
+    return parse_statements(source);
+} catch (const FileError&) {
+    std::vector<std::string_view> libraries;
+    for (TextCursor text(source.file(), text_of(source.file(), source.bytes())); text.next_line();) {
+        if (text.word() == "mtllib") libraries.push_back(text.rest());
+    }
+    const Materials unused(source, libraries, {});
+    throw;
+}
+
 }  // namespace
 }  // namespace halation::obj
 
 void halation::read_obj(Source& source) {
-    obj::Statements file = obj::parse_statements(source);
+    obj::Statements file = obj::parse_or_note_libraries(source);
     const auto objects = obj::sort_into_parts(file);
     if (objects.items.empty()) {
         obj::add_point_cloud(source, file);

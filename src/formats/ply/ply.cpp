@@ -210,8 +210,10 @@ void halation::read_ply(Source& source) {
         make_point_cloud(mesh);
         ply::add_textured_mesh(source, header, 0, std::move(mesh));
     }
-    // PLY has no up axis. Most scans use Y.
+    // PLY has no up axis. Most scans use Y; Blender uses Z, unless it was given a model that rests on y = 0.
     const std::vector<Mesh>& meshes = source.scene.meshes;
-    if (header.from_blender || (meshes.size() == 1 && stands_on_xy_plane(meshes.front())))
+    if (meshes.empty()) return;
+    if (header.from_blender ? !rests_on_xz_plane(meshes.front())
+                            : meshes.size() == 1 && stands_on_xy_plane(meshes.front()))
         source.scene.up = Axis::z;
 }

@@ -1,0 +1,140 @@
+#include "jobs/checkpoint.h"
+
+#include <halation/error.h>
+
+#include <isa-l/crc64.h>
+
+#include <cstring>
+
+#include "core/files.h"
+#include "jobs/option_text.h"
+
+namespace halation {
+namespace {
+
+struct Header {
+    std::array<char, 20> magic = std::to_array("halation checkpoint");
+    uint32_t version = 1;
+    uint64_t fingerprint = 0;
+    uint64_t checksum = 0;  // Of all that follows the header.
+    int64_t dropped = 0;
+};
+
+// A running CRC. It is fed values one by one, never structs, so it does not change when a struct gains a
+// member.
+struct Digest {
+    uint64_t value = 0;
+
+    void add_bytes(std::span<const std::byte> bytes) {
+        value = crc64_ecma_refl(value, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    }
+
+    template <class... Values>
+    void add(const Values&... values) {
+        (add_bytes(std::as_bytes(std::span(&values, 1))), ...);
+    }
+
+    template <class... Arrays>
+    void add_arrays(const Arrays&... arrays) {
+        ((add(uint64_t(arrays.size())), add_bytes(std::as_bytes(std::span(arrays)))), ...);
+    }
+
+    template <class... Options>
+    void add_options(const Options&... options) {
+        (add_arrays(Text<Options>::print(options)), ...);
+    }
+};
+
+void add_material(Digest& digest, const Material& m) {
+    digest.add(m.color, m.alpha, m.metallic, m.roughness, m.specular, m.ior, m.specular_color, m.sheen_color,
+               m.sheen_roughness, m.transmission, m.solid, m.attenuation_color, m.attenuation_distance,
+               m.emission, m.normal_scale, m.alpha_mode, m.alpha_cutoff, m.double_sided, m.unlit,
+               m.alpha_from_grey);
+    for (const auto& texture :
+         {m.color_texture, m.alpha_texture, m.metallic_texture, m.roughness_texture, m.normal_texture,
+          m.emission_texture, m.transmission_texture, m.specular_texture, m.specular_color_texture,
+          m.sheen_color_texture, m.sheen_roughness_texture}) {
+        digest.add(texture.has_value());
+        if (texture)
+            digest.add(texture->image, texture->uv_set, texture->uv_transform, texture->wrap_u,
+                       texture->wrap_v, texture->pixelated);
+    }
+}
+
+// Of all that decides what the samples are. How many there are, and how they are developed, may change.
+uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o) {
+    Digest digest;
+    for (const Node& node : scene.nodes)
+        digest.add(node.parent.value_or(UINT32_MAX), node.transform), digest.add_arrays(node.meshes);
+    for (const Mesh& mesh : scene.meshes) {
+        digest.add(mesh.origin, mesh.flat, mesh.material);
+        digest.add_arrays(mesh.positions, mesh.normals, mesh.tangents, mesh.colors, mesh.triangles);
+        for (const auto& uvs : mesh.uv_sets) digest.add_arrays(uvs);
+    }
+    for (const Material& material : scene.materials) add_material(digest, material);
+    for (const EncodedImage& image : scene.images) digest.add_arrays(image.bytes);
+    for (const Camera& c : scene.cameras) digest.add(c.node, c.orthographic, c.fov, c.height, c.near, c.far);
+    for (const Light& l : scene.lights)
+        digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle);
+    digest.add(o.ortho, o.ground, o.up.value_or(scene.up));
+    digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
+                       o.exposure);
+    if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
+        digest.add_bytes(read_file(*file));
+    } else {
+        digest.add_options(o.env);
+    }
+    return digest.value;
+}
+
+uint64_t checksum_of(const Accumulation& accumulation) {
+    Digest digest;
+    digest.add_arrays(accumulation.tile_samples, accumulation.pixels);
+    return digest.value;
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options)
+    : file_(std::move(file)), fingerprint_(fingerprint_of(scene, options)) {}
+
+void Checkpoint::load(Accumulation& accumulation) const {
+    if (std::error_code ignored; !std::filesystem::exists(file_, ignored)) return;
+    const Buffer<std::byte> bytes = read_file(file_);
+    Header header;
+    if (bytes.size() >= sizeof header) std::memcpy(&header, bytes.data(), sizeof header);
+    if (bytes.size() < sizeof header || header.magic != Header().magic)
+        throw FileError(file_, "this is not a checkpoint, so it will not be overwritten");
+    if (header.version != Header().version)
+        throw FileError(file_, fmt::format("checkpoint version {} needs a newer halation", header.version));
+    if (header.fingerprint != fingerprint_)
+        throw FileError(file_,
+                        "this checkpoint is of another model, or other options; delete it to start again");
+
+    const auto counts = std::as_writable_bytes(std::span(accumulation.tile_samples)),
+               sums = std::as_writable_bytes(std::span(accumulation.pixels));
+    const bool whole = bytes.size() == sizeof header + counts.size() + sums.size();
+    if (whole) {
+        std::copy_n(&bytes[sizeof header], counts.size(), counts.begin());
+        std::copy_n(&bytes[sizeof header + counts.size()], sums.size(), sums.begin());
+    }
+    if (!whole || header.checksum != checksum_of(accumulation) ||
+        std::ranges::min(accumulation.tile_samples) < 0) {
+        throw FileError(file_, "this checkpoint is cut short or damaged");
+    }
+    accumulation.dropped = header.dropped;
+}
+
+void Checkpoint::save(const Accumulation& accumulation) const {
+    const Header header{
+        .fingerprint = fingerprint_, .checksum = checksum_of(accumulation), .dropped = accumulation.dropped};
+    std::vector<std::byte> bytes;
+    for (const auto part : {std::as_bytes(std::span(&header, 1)).subspan(0),
+                            std::as_bytes(std::span(accumulation.tile_samples)),
+                            std::as_bytes(std::span(accumulation.pixels))}) {
+        bytes.insert(bytes.end(), part.begin(), part.end());
+    }
+    write_file(file_, bytes);
+}
+
+}  // namespace halation

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <halation/options.h>
+
+#include "render/tracing.h"
+
+namespace halation {
+
+// A file from which a path tracer's render goes on. docs/formats.md gives its layout.
+class Checkpoint {
+public:
+    Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options);
+
+    // Does nothing if there is no such file. Throws FileError if it is not a checkpoint of this very render.
+    void load(Accumulation& accumulation) const;
+    void save(const Accumulation& accumulation) const;
+
+private:
+    std::filesystem::path file_;
+    uint64_t fingerprint_;
+};
+
+}  // namespace halation

@@ -1,0 +1,140 @@
+#include <halation/error.h>
+
+#include <algorithm>
+
+#include "jobs/checkpoint.h"
+#include "jobs/framing.h"
+#include "jobs/painter.h"
+#include "jobs/stopwatch.h"
+
+namespace halation {
+namespace {
+
+Orders orders_of(const RenderOptions& options) {
+    if (const int* bounce = std::get_if<int>(&options.light)) return {*bounce + 1, *bounce + 1};
+    const std::array<Orders, 3> named{{{0, options.bounces + 1}, {0, 0}, {1, 1}}};
+    return named.at(size_t(std::get<LightPart>(options.light)));
+}
+
+// The plane that the model stands on.
+Vec4f ground_under(const Stage& stage, Axis up) {
+    const Vec3d normal = upright(up)[1];
+    const double lowest = stage.instances.empty() ? 0 : -reach(stage, {-normal, -normal, -normal, -normal}).x;
+    return {normal, lowest - 1e-5 * (stage.instances.empty() ? 0 : length(stage.bounds.size()))};
+}
+
+class RayPainter final : public Painter {
+public:
+    RayPainter(const Commission& commission, const Stage& stage)
+        : commission_(commission),
+          options_(commission.options),
+          stage_(stage),
+          tracer_(stage, options_.accel, commission.kernels.make_bvh) {
+        if (options_.renderer != Renderer::path) return;
+        if (options_.denoise == Denoise::oidn)
+            (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
+        emitters_.emplace(stage);
+    }
+
+    [[nodiscard]] LinearImage preview(const View& view) const override {
+        TraceFrame frame = frame_for(view);
+        frame.orders = {0, options_.bounces + 1};
+        frame.seed = 0;
+        if (!emitters_) return mean_picture(trace_whitted(commission_.kernels, frame, 1)).light;
+        Accumulation accumulation(view.width, view.height);
+        trace_paths(commission_.kernels, frame, {.spp = 4}, accumulation);
+        LinearImage light = denoise_builtin(mean_picture(accumulation));
+        add_glow(accumulation, light);
+        return light;
+    }
+
+    void paint(const View& view, const Film& film, Frame& frame) const override {
+        const int samples = options_.aa == Antialiasing::msaa ? max_samples : 1;
+        const Accumulation accumulation = emitters_
+                                              ? sample(view, film, frame)
+                                              : trace_whitted(commission_.kernels, frame_for(view), samples);
+        LinearImage light = denoised(mean_picture(accumulation));
+        add_glow(accumulation, light);
+        frame.blank = std::ranges::all_of(light.pixels, [](const Vec4f& pixel) { return pixel.a == 0; });
+        frame.spp = std::ranges::max(accumulation.tile_samples);
+        frame.dropped_samples = accumulation.dropped;
+        if (options_.ground) {
+            const LinearImage shadow = denoised(ground_shadow(accumulation));
+            for (size_t i = 0; i < light.pixels.size(); ++i)
+                light.pixels[i].a += (1 - light.pixels[i].a) * std::clamp(shadow.pixels[i].g, 0.f, 1.f);
+        }
+        commission_.kernels.develop_picture(light, stage_, view, film);
+    }
+
+private:
+    [[nodiscard]] TraceFrame frame_for(const View& view) const {
+        return {.stage = stage_,
+                .tracer = tracer_,
+                .view = view,
+                .bounces = options_.bounces,
+                .shadows = options_.shadows != Switch::off,
+                .lights = emitters_ ? emitters_->data() : LightData(),
+                .orders = orders_of(options_),
+                .seed = uint32_t(options_.seed),
+                .box_filter = options_.filter == Filter::box,
+                .techniques = commission_.techniques};
+    }
+
+    // The long part, with its progress, time limit and checkpoints.
+    Accumulation sample(const View& view, const Film& film, Frame& frame) const {
+        Accumulation accumulation(view.width, view.height);
+        std::optional<Checkpoint> checkpoint;
+        if (options_.checkpoint)
+            checkpoint.emplace(*options_.checkpoint, commission_.scene, options_).load(accumulation);
+        const double done_before = double(std::ranges::min(accumulation.tile_samples)) / options_.spp;
+        const double limit = options_.time_limit.value_or(INFINITY);
+
+        Stopwatch stopwatch;
+        double seconds = 0, last_round_end = 0, next_save = 0;
+        Sampling sampling{.spp = options_.spp};
+        if (options_.adaptive == Switch::on) sampling.adapt_to_exposure = film.exposure;
+        sampling.carry_on = [&](double done, bool between_rounds) {
+            seconds += stopwatch.lap() / 1000;
+            if (checkpoint && seconds >= next_save) {
+                checkpoint->save(accumulation);
+                const double cost = stopwatch.lap() / 1000;
+                seconds += cost;
+                next_save = seconds + std::max(1.0, 50 * cost);
+            }
+            const double left = std::clamp(seconds * (1 - done) / std::max(done - done_before, 1e-9), 0.0,
+                                           std::max(limit - seconds, 0.0));
+            if (commission_.on_progress &&
+                !commission_.on_progress({std::clamp(seconds / limit, done, 1.0), left}))
+                frame.stopped = true;
+            // A round that would overrun the limit is not begun.
+            return !frame.stopped &&
+                   (!between_rounds || 2 * seconds - std::exchange(last_round_end, seconds) <= limit);
+        };
+        TraceFrame traced = frame_for(view);
+        if (options_.ground) traced.ground = ground_under(stage_, options_.up.value_or(commission_.scene.up));
+        trace_paths(commission_.kernels, traced, sampling, accumulation);
+        if (checkpoint) checkpoint->save(accumulation);
+        return accumulation;
+    }
+
+    [[nodiscard]] LinearImage denoised(NoisyPicture picture) const {
+        if (!emitters_ || options_.denoise == Denoise::off) return std::move(picture.light);
+        const bool with_oidn =
+            options_.denoise == Denoise::oidn || (options_.denoise == Denoise::automatic && has_oidn());
+        return with_oidn ? denoise_oidn(picture) : denoise_builtin(picture);
+    }
+
+    const Commission& commission_;
+    const RenderOptions& options_;
+    const Stage& stage_;
+    Tracer tracer_;
+    std::optional<Emitters> emitters_;  // For the path tracer.
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_ray_painter(const Commission& commission, const Stage& stage) {
+    return std::make_unique<RayPainter>(commission, stage);
+}
+
+}  // namespace halation

@@ -1,0 +1,326 @@
+// Kajiya 1986, "The Rendering Equation". At each surface a path sends shadow rays to the lights, and goes on
+// in a direction that the material chooses. Light that both could find is shared between them by the power
+// heuristic.
+#include "render/guided_aim.h"
+#include "render/wavefront.h"
+#include "shade/light_sampling.h"
+
+namespace halation::HALATION_TARGET {
+namespace {
+
+// The pairs of random numbers that each bounce uses. The camera has pair 0.
+enum Dimension : uint8_t {
+    survival = 1,
+    direction,
+    near_choices,
+    near_points,
+    sky_point = near_points + 2,
+    kept_candidates,
+    dimension_count
+};
+
+constexpr uint32_t passing_dimension = UINT32_MAX;
+
+// Of several candidates for a shadow ray, keeps one in proportion to the light that it would bring, and gives
+// it the light of all (Talbot et al. 2005, "Importance Resampling for Global Illumination").
+struct Reservoir {
+    Float u;
+    Float3 light = splat(0.f), to_light = splat(0.f), end = splat(0.f);
+    Float total = 0.f;
+
+    HALATION_INLINE void offer(const LightSample& sample, Float3 contribution) {
+        const Float worth = max(average(contribution), 0.f);
+        const Float target = u * (total + worth);
+        const Mask taken = target < worth;
+        light = select(taken, contribution, light), to_light = select(taken, sample.to_light, to_light),
+        end = select(taken, sample.end, end);
+        u = select(total > 0.f, select(taken, reuse(target, 0.f, worth), reuse(target, worth, total)), u);
+        total += worth;
+    }
+
+    [[nodiscard]] HALATION_INLINE Float3 estimate() const { return light * (total / average(light)); }
+};
+
+class PathTracer {
+public:
+    static constexpr float footprint = 0.4f;  // The samples themselves filter over the pixel.
+
+    explicit PathTracer(Wavefront& wavefront)
+        : wave_(wavefront),
+          frame_(wavefront.frame),
+          stage_(wavefront.stage),
+          lights_(frame_.lights),
+          candidates_(lights_.emitter_count > 16 ? 2 : 1) {
+        for (const StageLight& light : frame_.stage.lights) {
+            if (light.kind == LightKind::directional) suns_.push_back(light);
+        }
+    }
+
+    [[nodiscard]] Float2 position(const Flight& flight, int /*sample_count*/) const {
+        const Float2 u = Sampler(flight.seed, flight.index).pair(0);
+        if (frame_.box_filter) return u;
+        // Box and Muller's method, for a Gaussian of 0.4 pixels cut off at three times that.
+        const Float radius = 0.4f * sqrt(max(-1.3862944f * log_base2(1.f - 0.98889f * u.x), 0.f));
+        return {0.5f + radius * cos_turns(u.y), 0.5f + radius * sin_turns(u.y)};
+    }
+
+    void begin(int bounce) {
+        passed_ = &wave_.next_queue(bounce);
+        scattered_ = &wave_.next_queue(bounce + 1);
+    }
+
+    HALATION_LOOP void escape(int bounce, Mask active, const Flight& flight) {
+        if (bounce == 0 && frame_.ground) light_the_ground(active, flight);
+        const Float3 weight = bounce == 0 ? wave_.see_background(active, flight) : flight.weight;
+        active = active && largest(weight) > 0.f;
+        if (!lights_.sky || !frame_.orders.include(bounce) || !any(active)) return;
+        const Float2 uv = panorama_uv(stage_.environment, flight.ray.direction);
+        const Float share = bounce == 0 ? Float(1.f) : materials_share(flight.pdf, sky_pdf(lights_, uv));
+        add(active, flight.sample, weight * panorama_level(stage_.environment, uv, 0, share));
+    }
+
+    void shade(int bounce, const TracedBatch& batch) {
+        for (int i = 0; i < batch.count; ++i) {
+            const Flight& flight = batch.flights[i];
+            Float3 weight = batch.arriving_weight(i);
+            if (frame_.orders.include(bounce) && (batch.material.unlit || emits(batch.material)))
+                add_glow(bounce, batch, i, weight);
+            const Mask staying =
+                batch.material.see_through ? pass_or_stay(bounce, batch, i, weight) : batch.active[i];
+            if (bounce == 0) note_first_surface(batch, i, staying, largest(weight));
+            if (batch.material.unlit || bounce >= frame_.orders.last || !any(staying)) continue;
+            if (wave_.landings && bounce > 0) note_landings(staying, batch.surfaces[i].position, 0.f);
+
+            // Two paths share each camera ray and its first surface, which are the same from sample to sample
+            // anyway.
+            const int branches = bounce == 0 ? 2 : 1;
+            for (int branch = 0; branch < branches; ++branch) {
+                const Bits index = flight.index * uint32_t(branches) + uint32_t(branch);
+                const Vertex vertex{batch,
+                                    i,
+                                    bounce,
+                                    staying,
+                                    weight * (1.f / float(branches)),
+                                    index,
+                                    Sampler(flight.seed, index),
+                                    batch.scatterer(i),
+                                    {batch.surfaces[i].position,
+                                     batch.material.has_glass ? splat(0.f) : batch.surfaces[i].normal}};
+
+                if (frame_.orders.include(bounce + 1) && frame_.techniques != Techniques::materials_only &&
+                    !(wave_.landings && bounce == 0))
+                    add_direct_light(vertex);
+                go_on(vertex);
+            }
+        }
+    }
+
+private:
+    // A vector of paths at a surface.
+    struct Vertex {
+        const TracedBatch& batch;
+        int i, bounce;
+        Mask active;
+        Float3 weight;
+        Bits index;
+        Sampler sampler;
+        Scatterer scatterer;
+        Receiver receiver;
+
+        [[nodiscard]] HALATION_INLINE Float2 pair(int dimension) const {
+            return sampler.pair(bounce * dimension_count + dimension);
+        }
+    };
+
+    HALATION_INLINE void add(Mask active, Int sample, Float3 light) {
+        wave_.add(&Wavefront::Sample::light, active, sample, with_w(light, 0.f));
+    }
+
+    [[nodiscard]] HALATION_INLINE Float materials_share(Float material_pdf, Float light_pdf) const {
+        if (frame_.techniques == Techniques::both) return power_heuristic(material_pdf, light_pdf);
+        return frame_.techniques == Techniques::materials_only ? 1.f : 0.f;
+    }
+
+    HALATION_LOOP void add_glow(int bounce, const TracedBatch& batch, int i, Float3 weight) {
+        const Flight& flight = batch.flights[i];
+        if (bounce > 0 && !batch.material.unlit) {
+            const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal}, batch.instance(i),
+                                          batch.triangle(i), flight.ray.direction, batch.distances[i]);
+            weight = weight * materials_share(flight.pdf, float(candidates_) * pdf);
+        }
+        const Float3 light = weight * batch.emitted(i);
+        wave_.add(bounce == 0 ? &Wavefront::Sample::glow : &Wavefront::Sample::light, batch.active[i],
+                  flight.sample, with_w(light, 0.f));
+        if (wave_.landings && bounce > 1)
+            note_landings(batch.active[i] && average(light) > 0.f, flight.ray.origin, 3.f * average(light));
+    }
+
+    // Going straight through is no bounce. Returns the paths that stay to be scattered, and reweights them.
+    HALATION_LOOP Mask pass_or_stay(int bounce, const TracedBatch& batch, int i, Float3& weight) {
+        const Flight& flight = batch.flights[i];
+        const Float3 passing = batch.passing(i);
+        Float pass_odds = min(largest(passing), 1.f), stay_odds = 1.f - pass_odds;
+        if (bounce == 0) {  // A camera ray does both unless faint, or the picture's alpha would be noisy.
+            pass_odds = min(pass_odds * largest(weight) * 64.f, 1.f),
+            stay_odds = min(stay_odds * largest(weight) * 16.f, 1.f);
+        }
+        // Each layer needs a number of its own; how far the ray had come tells them apart.
+        const Bits layer = hash(as_bits(bits_of(flight.near)) + uint32_t(bounce));
+        const Float u = Sampler(flight.seed + layer, flight.index).pair(passing_dimension).x;
+        passed_->push(batch.active[i] && u < pass_odds, batch.passed(i, passing * (1.f / pass_odds)));
+        weight = weight * (batch.alphas[i] / stay_odds);
+        return batch.active[i] && u >= 1.f - stay_odds;
+    }
+
+    HALATION_LOOP void note_first_surface(const TracedBatch& batch, int i, Mask staying, Float share) {
+        const Albedo albedo = albedo_of(batch.material, batch.bsdf(i), batch.views[i]);
+        Float3 color = albedo.glossy + albedo.broad;
+        if (batch.material.has_glass) {
+            const Float scattered =
+                GlassLobes(batch.material, batch.surfaces[i], batch.bsdf(i)).albedo(batch.views[i].cosine);
+            color += batch.bsdf(i).tint * scattered;
+        }
+        wave_.add(&Wavefront::Sample::albedo, staying, batch.flights[i].sample, with_w(color * share, 0.f));
+        wave_.add(&Wavefront::Sample::normal, staying, batch.flights[i].sample,
+                  with_w(batch.surfaces[i].normal * share, 0.f));
+    }
+
+    void note_landings(Mask active, Float3 position, Float light) const {
+        alignas(Float) Vec4f points[lane_count];
+        store_interleaved(with_w(position, light), &points[0].x);
+        for (unsigned bits = lane_bits(active); bits != 0; bits &= bits - 1) {
+            const Vec4f& point = points[std::countr_zero(bits)];
+            wave_.landings->push_back({point, point.w});
+        }
+    }
+
+    // Calls shine(reservoir, whether its light is distant) for one shadow ray to near lights, and one to
+    // distant ones. Were they resampled together, a bright sky outside would starve the lamps in a room.
+    template <class Pair, class Evaluate, class Shine>
+    HALATION_INLINE void sample_lights(const Receiver& receiver, Pair pair, Evaluate evaluate,
+                                       Shine shine) const {
+        const auto offer = [&](Reservoir& reservoir, const LightSample& sample, float candidates) {
+            const Scattering scattering = evaluate(sample.to_light);
+            const Float share =
+                (1.f - materials_share(scattering.pdf, candidates * sample.pdf)) * (1 / candidates);
+            reservoir.offer(sample, sample.light * scattering.value * share);
+        };
+        const bool must_choose = candidates_ > 1 || suns_.size() + (lights_.sky ? 1 : 0) > 1;
+        const Float2 kept = must_choose ? pair(kept_candidates) : Float2{0.f, 0.f};
+        if (lights_.emitter_count > 0) {
+            const LightTree tree(lights_, receiver);
+            const Float2 choices = pair(near_choices);
+            Reservoir near{kept.x};
+            for (int k = 0; k < candidates_; ++k) {
+                const EmitterChoice choice = tree.choose(k == 0 ? choices.x : choices.y);
+                offer(near, sample_emitter(stage_, lights_, choice, receiver.position, pair(near_points + k)),
+                      float(candidates_));
+            }
+            shine(near, false);
+        }
+        if (!lights_.sky && suns_.empty()) return;
+        Reservoir distant{kept.y};
+        if (lights_.sky) offer(distant, sample_sky(stage_.environment, lights_, pair(sky_point)), 1);
+        for (const StageLight& sun : suns_)
+            offer(distant, {splat(sun.backward), splat(0.f), splat(sun.intensity), unhittable}, 1);
+        shine(distant, true);
+    }
+
+    HALATION_INLINE void shine(Mask active, Int sample, Float3 light, Float3 origin,
+                               const Reservoir& reservoir, bool distant) {
+        active = active && reservoir.total > 0.f;
+        if (distant) {
+            wave_.shine(active, sample, light, {origin, reservoir.to_light}, INFINITY);
+        } else {
+            wave_.shine_from(active, sample, light, origin, reservoir.end);
+        }
+    }
+
+    HALATION_LOOP void add_direct_light(const Vertex& vertex) {
+        sample_lights(
+            vertex.receiver, [&](int dimension) { return vertex.pair(dimension); },
+            [&](Float3 to_light) { return vertex.scatterer.evaluate(to_light); },
+            [&](const Reservoir& reservoir, bool distant) {
+                shine(vertex.active, vertex.batch.flights[vertex.i].sample,
+                      vertex.weight * reservoir.estimate(),
+                      vertex.batch.exit_point(vertex.i, reservoir.to_light), reservoir, distant);
+            });
+    }
+
+    HALATION_LOOP void go_on(const Vertex& vertex) {
+        const Float2 u = vertex.pair(direction);
+        ScatterSample sample;
+        Scattering scattering;
+        Float pdf;
+        if (frame_.guide.share > 0) {
+            const GuidedAim aim(frame_.guide, vertex.receiver);
+            const Float odds =
+                select(aim.possible(), frame_.guide.share * vertex.scatterer.broad_odds(), Float(0.f));
+            const Mask aimed = u.x < odds;
+            sample = vertex.scatterer.sample({reuse(u.x, odds, 1.f - odds), u.y});
+            sample = {select(aimed, aim.sample({reuse(u.x, 0.f, odds), u.y}), sample.to_light),
+                      aimed || sample.valid};
+            scattering = vertex.scatterer.evaluate(sample.to_light);
+            pdf = mix(scattering.pdf, aim.pdf(sample.to_light), odds);
+        } else {
+            sample = vertex.scatterer.sample(u);
+            scattering = vertex.scatterer.evaluate(sample.to_light);
+            pdf = scattering.pdf;
+        }
+        const Float3 weight = vertex.weight * scattering.value * (1.f / pdf);
+
+        // Russian roulette. A guided path is faint because it heads for bright light, so it is judged as if
+        // unguided.
+        const Float strength = largest(weight) * max(pdf / scattering.pdf, 1.f);
+        const Float odds = vertex.bounce == 0
+                               ? Float(1.f)
+                               : min(strength * (vertex.batch.material.has_glass ? 20.f : 6.f), 1.f);
+        Flight flight = vertex.batch.scattered(vertex.i, sample.to_light, weight * (1.f / odds),
+                                               0.03f * fast_rsqrt(pdf + 0.1f));
+        flight.index = vertex.index;
+        flight.normal = vertex.receiver.normal;
+        flight.pdf =
+            scattering
+                .pdf;  // Without the guide's part, as shadow rays reckon it, so that the two shares sum to 1.
+        scattered_->push(vertex.active && sample.valid && scattering.pdf > 0.f && largest(weight) > 0.f &&
+                             (vertex.bounce == 0 ? odds > 0.f : vertex.pair(survival).x < odds),
+                         flight);
+    }
+
+    // The ground is seen by camera rays alone, and shows nothing but how much of its light the model takes.
+    HALATION_LOOP void light_the_ground(Mask active, const Flight& flight) {
+        const Float3 up = splat(Vec3f(*frame_.ground));
+        const Float height = dot(up, flight.ray.origin) - frame_.ground->w,
+                    descent = -dot(up, flight.ray.direction);
+        active = active && height > 0.f && descent > 1e-4f;
+        if (!any(active)) return;
+        const Float3 position =
+            flight.ray.origin + flight.ray.direction * select(active, height / descent, Float(0.f));
+        const Sampler sampler(flight.seed, flight.index);
+        sample_lights(
+            {position, up}, [&](int dimension) { return sampler.pair(dimension); },
+            [&](Float3 to_light) { return Scattering{splat(max(dot(up, to_light), 0.f)), 0.f}; },
+            [&](const Reservoir& reservoir, bool distant) {
+                wave_.add(&Wavefront::Sample::albedo, active, flight.sample,
+                          with_w(splat(0.f), reservoir.total));
+                shine(active, flight.sample + Wavefront::ground_samples, splat(reservoir.total), position,
+                      reservoir, distant);
+            });
+    }
+
+    Wavefront& wave_;
+    const TraceFrame& frame_;
+    const StageData& stage_;
+    const LightData& lights_;
+    const int candidates_;  // For each shadow ray to near lights.
+    std::vector<StageLight> suns_;
+    RayQueue *passed_ = nullptr, *scattered_ = nullptr;
+};
+
+}  // namespace
+
+int64_t trace_paths(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture) {
+    return trace_tiles<PathTracer>(frame, tasks, picture);
+}
+
+}  // namespace halation::HALATION_TARGET

@@ -1,0 +1,157 @@
+#pragma once
+
+#include "render/ray_queue.h"
+#include "shade/batch.h"
+#include "shade/scatter.h"
+#include "stage/coverage.h"
+
+namespace halation::HALATION_TARGET {
+
+// Rays that hit one material, with their surfaces made ready for scattering.
+class TracedBatch : public ShadingBatch {
+public:
+    // `order` lists `ray_count` of the queue's rays, and has room for a SIMD load after them.
+    HALATION_INLINE TracedBatch(const StageData& data, int material_index, const RayQueue& queue,
+                                const Hit* hits, const int32_t* order, int ray_count)
+        : ShadingBatch(data, material_index, (ray_count + lane_count - 1) / lane_count) {
+        fetch(queue, hits, order, ray_count);
+        find_surfaces(instances, triangles, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
+            const Meeting meeting =
+                interpolate_surface(material, triangle, cone_of(flights[i]), true, surface);
+            lifts_[i] = lift_to_smooth_surface(triangle, meeting, surface);
+        });
+        finishes.find(material, surfaces, count);
+        for (int i = 0; i < count; ++i) {
+            // A smoothed or bent normal may face away from the eye, and is then turned back just enough.
+            Surface& surface = surfaces[i];
+            surface.normal = normalize(
+                surface.normal + surface.to_eye * max(0.01f - dot(surface.normal, surface.to_eye), 0.f));
+        }
+        make_bsdfs();
+        for (int i = 0; i < count; ++i) {
+            alphas[i] = material.alpha_mode == AlphaMode::opaque
+                            ? Float(1.f)
+                            : coverage(stage, material, instance(i), triangle(i), cone_of(flights[i]));
+        }
+    }
+
+    [[nodiscard]] HALATION_INLINE Int instance(int i) const { return load(instances + i * lane_count); }
+    [[nodiscard]] HALATION_INLINE Int triangle(int i) const { return load(triangles + i * lane_count); }
+    [[nodiscard]] HALATION_INLINE Scatterer scatterer(int i) const {
+        return {stage, material, surfaces[i], bsdf(i), views[i]};
+    }
+
+    // The light that the surface itself sends along the ray. A single-sided face glows from its front only.
+    [[nodiscard]] HALATION_INLINE Float3 emitted(int i) const {
+        const bool back_glows = material.double_sided || material.unlit;
+        return glow(i) *
+               (alphas[i] * select(surfaces[i].side < 0.f, Float(back_glows ? 1.f : 0.f), Float(1.f)));
+    }
+
+    // The share of light that goes straight through.
+    [[nodiscard]] HALATION_INLINE Float3 passing(int i) const {
+        const Float3 through_glass = material.has_glass
+                                         ? GlassLobes(material, surfaces[i], bsdf(i)).passing(views[i].cosine)
+                                         : splat(0.f);
+        return splat(1.f - alphas[i]) + through_glass * alphas[i];
+    }
+
+    // The same ray, from just beyond the surface.
+    [[nodiscard]] HALATION_INLINE Flight passed(int i, Float3 share) const {
+        Flight flight = flights[i];
+        const Float3 origin = flight.ray.origin;
+        flight.near = distances[i] +
+                      Tracer::coincidence * (distances[i] + abs(origin.x) + abs(origin.y) + abs(origin.z));
+        flight.weight *= share;
+        return flight;
+    }
+
+    // What is left of a ray's weight after the glass that it has come through (Beer and Lambert).
+    [[nodiscard]] HALATION_INLINE Float3 arriving_weight(int i) const {
+        const Flight& flight = flights[i];
+        if (!any(largest(flight.absorption) > 0.f)) return flight.weight;
+        return flight.weight *
+               each(flight.absorption, [&](Float rate) { return power_of_two(-rate * distances[i]); });
+    }
+
+    // Where a ray in this direction starts: clear of its own face, and of any that coincides with it.
+    [[nodiscard]] HALATION_INLINE Float3 exit_point(int i, Float3 direction) const {
+        const Surface& surface = surfaces[i];
+        const Float3 outwards = surface.face_normal * surface.side;
+        const Mask reflected = dot(surface.normal, direction) > 0.f;
+        const Float grazing = saturate(1.f - 4.f * dot(outwards, direction));
+        return surface.position +
+               select(reflected, outwards * slacks_[i] + lifts_[i] * grazing, outwards * -slacks_[i]);
+    }
+
+    // A ray that leaves in this direction, in whatever glass lies that way. A rough lobe widens its cone.
+    [[nodiscard]] HALATION_INLINE Flight scattered(int i, Float3 direction, Float3 weight,
+                                                   Float widening) const {
+        Flight flight = flights[i];
+        flight.ray = {exit_point(i, direction), direction};
+        flight.near = 0.f, flight.far = INFINITY;
+        flight.weight = weight;
+        flight.width += flight.spread * distances[i];
+        flight.spread += widening;
+        if (material.has_glass && material.solid) {
+            const Mask inside = dot(surfaces[i].normal, direction) * surfaces[i].side < 0.f;
+            flight.absorption = select(inside, splat(material.absorption), splat(0.f));
+        }
+        return flight;
+    }
+
+    Flight flights[max_count];
+    Mask active[max_count];
+    Float distances[max_count], alphas[max_count];
+    alignas(Int) int32_t instances[max_count * lane_count], triangles[max_count * lane_count];
+
+private:
+    HALATION_LOOP void fetch(const RayQueue& queue, const Hit* hits, const int32_t* order,
+                             int ray_count) __restrict {
+        for (int i = 0, first = 0; i < count; ++i, first += lane_count) {
+            active[i] = lane_index() < ray_count - first;
+            const Gather rays(select(active[i], load(order + first), Int(order[0])) << 2);
+            queue.fetch(rays, flights[i]);
+            const Float4 hit = rays(&hits->instance);
+            store(bits_of(hit.x), instances + first), store(bits_of(hit.y), triangles + first);
+            distances[i] = hit.z;
+        }
+    }
+
+    // A cone as ray differentials (Akenine-Moller et al. 2019, "Texture Level of Detail Strategies for
+    // Real-Time Ray Tracing").
+    [[nodiscard]] HALATION_INLINE PixelRay cone_of(const Flight& flight) const {
+        if (material.uv_slot_count == 0) return {flight.ray, {}, {}};
+        // Upright, as most cameras are, so that a camera ray's footprint is that of its pixel.
+        const Float3 d = flight.ray.direction;
+        const Float3 across = normalize(Float3{d.z, 1e-6f * d.z, -d.x - 1e-6f * d.y}),
+                     down = cross(d, across);
+        return {flight.ray,
+                {across * flight.width, across * flight.spread},
+                {down * flight.width, down * flight.spread}};
+    }
+
+    // A coarse mesh shadows itself in blocks where its smoothed normals still face the light. Rays that graze
+    // it start instead above the vertices' tangent planes (Hanika 2021, "Hacking the Shadow Terminator").
+    HALATION_INLINE Float3 lift_to_smooth_surface(const PlacedTriangle& placed, const Meeting& meeting,
+                                                  const Surface& surface) {
+        const int i = int(&surface - surfaces);
+        const Float3 slack = xyz(look_up(reinterpret_cast<const float*>(stage.instances) + 24,
+                                         instance(i) * int(sizeof(StageInstance) / sizeof(float))));
+        slacks_[i] = dot(slack, each(placed.face_normal, [](Float x) { return abs(x); }));
+
+        const auto above_corner = [&](Float2 corner, Float weight) {
+            const Float3 normal = placed.normal.at(corner) * surface.side;
+            const Float depth = -dot(placed.position.change(meeting.point - corner), normal);
+            return normal * (weight * max(depth, 0.f) * fast_reciprocal(dot(normal, normal) + 1e-30f));
+        };
+        const Float2 point = meeting.point;
+        return above_corner({0.f, 0.f}, 1.f - point.x - point.y) + above_corner({1.f, 0.f}, point.x) +
+               above_corner({0.f, 1.f}, point.y);
+    }
+
+    Float slacks_[max_count];
+    Float3 lifts_[max_count];
+};
+
+}  // namespace halation::HALATION_TARGET

@@ -1,0 +1,123 @@
+// Whitted 1980, "An Improved Illumination Model for Shaded Display": each surface is lit as the rasterizer
+// lights it, but for shadows, and smooth ones send on a reflected and a refracted ray. Nothing is random.
+#include "render/wavefront.h"
+#include "shade/lights.h"
+
+namespace halation::HALATION_TARGET {
+namespace {
+
+class WhittedTracer {
+public:
+    static constexpr float footprint = 1;
+
+    explicit WhittedTracer(Wavefront& wavefront) : wave_(wavefront), stage_(wavefront.stage) {}
+
+    [[nodiscard]] static Float2 position(const Flight& flight, int sample_count) {
+        Float2 within{0.f, 0.f};
+        for (int sample = 0; sample < sample_count; ++sample) {
+            const Mask mine = as_int(flight.index) == sample;
+            const SamplePosition at = sample_position(sample, sample_count);
+            within = {select(mine, Float(float(at.x) / subpixels), within.x),
+                      select(mine, Float(float(at.y) / subpixels), within.y)};
+        }
+        return within;
+    }
+
+    void begin(int bounce) {
+        passed_ = &wave_.next_queue(bounce);
+        reflected_ = &wave_.next_queue(bounce + 1);
+        refracted_ = &wave_.next_queue(bounce + 1);
+    }
+
+    void escape(int bounce, Mask active, const Flight& flight) {
+        add_sky(active, flight.sample, bounce == 0 ? wave_.see_background(active, flight) : flight.weight,
+                flight.ray.direction);
+    }
+
+    void shade(int bounce, const TracedBatch& batch) {
+        for (int i = 0; i < batch.count; ++i) {
+            if (batch.material.see_through) {
+                const Flight flight = batch.passed(i, batch.passing(i));
+                passed_->push(batch.active[i] && largest(flight.weight) > 0.f, flight);
+            }
+            const Float3 arriving = batch.arriving_weight(i), weight = arriving * batch.alphas[i];
+            add(batch.active[i], batch.flights[i].sample, arriving * batch.emitted(i));
+            if (batch.material.unlit) continue;
+            add_lights(batch, i, weight);
+            add_surroundings(batch, i, weight, bounce < wave_.frame.bounces);
+        }
+    }
+
+private:
+    static constexpr float faintest_ray = 1 / 1024.f;
+
+    HALATION_INLINE void add(Mask active, Int sample, Float3 light) {
+        wave_.add(&Wavefront::Sample::light, active, sample, with_w(light, 0.f));
+    }
+
+    void add_sky(Mask active, Int sample, Float3 weight, Float3 direction) {
+        active = active && largest(weight) > 0.f;
+        if (stage_.environment.texels && any(active))
+            add(active, sample, weight * sky_radiance(stage_.environment, direction));
+    }
+
+    void add_lights(const TracedBatch& batch, int i, Float3 weight) {
+        const Scatterer scatterer = batch.scatterer(i);
+        const Int sample = batch.flights[i].sample;
+        for (const StageLight& lamp : std::span(stage_.lights, stage_.light_count)) {
+            const auto [to_light, strength] = arrival(lamp, batch.surfaces[i].position);
+            const Float3 light =
+                weight * scatterer.evaluate(to_light).value * splat(lamp.intensity) * strength;
+            const Mask lit = batch.active[i] && largest(light) > 0.f;
+            if (!wave_.frame.shadows) {
+                add(lit, sample, light);
+            } else if (lamp.kind == LightKind::directional) {
+                wave_.shine(lit, sample, light, {batch.exit_point(i, to_light), to_light}, INFINITY);
+            } else {
+                wave_.shine_from(lit, sample, light, batch.exit_point(i, to_light), splat(lamp.position));
+            }
+        }
+    }
+
+    // One ray can stand for a smooth surface's reflection. As it gets rougher, the blurred environment takes
+    // over.
+    void add_surroundings(const TracedBatch& batch, int i, Float3 weight, bool may_bounce) {
+        const StageMaterial& material = batch.material;
+        const Surface& surface = batch.surfaces[i];
+        const Bsdf& bsdf = batch.bsdf(i);
+        const Outlook& view = batch.views[i];
+        const Int sample = batch.flights[i].sample;
+        const auto send = [&](RayQueue& queue, Float3 direction, Float3 share) {
+            const Mask followed = largest(weight * share) > (may_bounce ? faintest_ray : INFINITY);
+            queue.push(batch.active[i] && followed,
+                       batch.scattered(i, normalize(direction), weight * share, 0.f));
+            add_sky(batch.active[i] && !followed, sample, weight * share, direction);
+        };
+
+        const Float mirror = may_bounce ? saturate((0.3f - bsdf.roughness) * 10.f) : Float(0.f);
+        if (stage_.environment.texels)
+            add(batch.active[i], sample,
+                weight *
+                    reflect_environment(stage_.environment, material, surface, bsdf, view, 1.f - mirror));
+        Float3 reflected = albedo_of(material, bsdf, view).glossy * mirror;
+        if (material.has_glass) {
+            const GlassLobes glass(material, surface, bsdf);
+            reflected += splat(bsdf.glass * glass.at(view.cosine).reflectance);
+            send(*refracted_, glass.through(surface.to_eye, surface.normal, surface.normal),
+                 bsdf.tint * (bsdf.glass * glass.odds_through(view.cosine)));
+        }
+        send(*reflected_, reflect(surface.to_eye, surface.normal), reflected);
+    }
+
+    Wavefront& wave_;
+    const StageData& stage_;
+    RayQueue *passed_ = nullptr, *reflected_ = nullptr, *refracted_ = nullptr;
+};
+
+}  // namespace
+
+int64_t trace_whitted(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture) {
+    return trace_tiles<WhittedTracer>(frame, tasks, picture);
+}
+
+}  // namespace halation::HALATION_TARGET

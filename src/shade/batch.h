@@ -1,0 +1,68 @@
+#pragma once
+
+#include "shade/bsdf.h"
+#include "stage/hits.h"
+
+namespace halation::HALATION_TARGET {
+
+// Hits on one material, on their way to being lit by any renderer. Each step is a short loop over the
+// vectors: find_surfaces, then finishes.find, then make_bsdfs.
+class ShadingBatch {
+public:
+    static constexpr int max_count = HitBatch::max_vectors;
+
+    HALATION_INLINE ShadingBatch(const StageData& data, int material_index, int vector_count)
+        : stage(data),
+          material(data.materials[material_index]),
+          count(vector_count),
+          step_(finish_varies(material) ? 1 : 0) {}
+
+    // interpolate(i, triangle, surface) must call interpolate_surface with the rays of vector i.
+    template <class Interpolate>
+    HALATION_LOOP void find_surfaces(const int32_t* instances, const int32_t* indices,
+                                     Interpolate interpolate) __restrict {
+        PlacedTriangle loaded[max_count];
+        const PlacedTriangle* triangles[max_count];
+        Int last_instance = -1, last_index = -1;
+        for (int i = 0, load_count = 0; i < count; ++i) {
+            const Int instance = load(instances + i * lane_count), index = load(indices + i * lane_count);
+            if (!all(instance == last_instance && index == last_index))
+                load_triangle(stage, material, instance, index, loaded[load_count++]);
+            triangles[i] = &loaded[load_count - 1];
+            last_instance = instance, last_index = index;
+        }
+        for (int i = 0; i < count; ++i) interpolate(i, *triangles[i], surfaces[i]);
+        for (int i = 0; i < count; ++i) normalize_surface(surfaces[i]);
+    }
+
+    HALATION_LOOP void make_bsdfs() __restrict {
+        for (int i = 0; i < (step_ ? count : 1); ++i) make_bsdf(stage, material, finishes, i, bsdfs_[i]);
+        for (int i = 0; i < count; ++i) views[i].cosine = cosine_to_eye(surfaces[i]);
+        look_up_outlooks(views);
+    }
+
+    // One for each vector, with its cosine set.
+    HALATION_INLINE void look_up_outlooks(Outlook* outlooks) const {
+        complete_outlooks(stage, material, bsdfs_, step_, count, outlooks);
+    }
+
+    [[nodiscard]] HALATION_INLINE const Bsdf& bsdf(int i) const { return bsdfs_[i * step_]; }
+
+    // The surfaces' own light.
+    [[nodiscard]] HALATION_INLINE Float3 glow(int i) const {
+        return finishes.at(material.unlit ? base_color : emission, i);
+    }
+
+    const StageData& stage;
+    const StageMaterial& material;
+    const int count;  // Of vectors.
+    Surface surfaces[max_count];
+    Finishes<max_count> finishes;
+    Outlook views[max_count];
+
+private:
+    const int step_;  // 0 if the first Bsdf serves the whole batch, else 1.
+    Bsdf bsdfs_[max_count];
+};
+
+}  // namespace halation::HALATION_TARGET

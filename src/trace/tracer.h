@@ -1,0 +1,34 @@
+#pragma once
+
+#include "trace/accelerator.h"
+
+namespace halation {
+
+// Answers a renderer's rays on a whole stage, by the rules that materials add to what accelerators find:
+//  - camera rays pass through the backs of single-sided faces;
+//  - where faces coincide, one that faces the ray wins, and a see-through one wins over an opaque one.
+// How much passes a see-through face is for shading to say; the ray then goes on from `beyond` it.
+class Tracer {
+public:
+    Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh);
+
+    void closest(const Rays& rays, bool from_camera, Hit* hits) const;
+
+    // These two together tell what a shadow ray meets.
+    void blocked_by_opaque(const Rays& rays, uint8_t* blocked) const { opaque_->blocked(rays, blocked); }
+    void closest_see_through(const Rays& rays, Hit* hits) const {
+        see_through_->closest(rays, Query::scattered, hits);
+    }
+    [[nodiscard]] bool has_see_through() const { return see_through_ != nullptr; }
+
+    // Faces coincide along a ray if they are this share of its origin's coordinates and its length apart.
+    static constexpr float coincidence = 2e-6f;
+
+private:
+    void settle(const Accelerator& accelerator, const Rays& rays, bool from_camera, Hit* hits) const;
+
+    const Stage& stage_;
+    std::unique_ptr<Accelerator> opaque_, see_through_;
+};
+
+}  // namespace halation
