@@ -62,7 +62,7 @@ void add_material(Digest& digest, const Material& m) {
 }
 
 // Of all that decides what the samples are. How many there are, and how they are developed, may change.
-uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o) {
+uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, float sky_intensity) {
     Digest digest;
     for (const Node& node : scene.nodes)
         digest.add(node.parent.value_or(UINT32_MAX), node.transform), digest.add_arrays(node.meshes);
@@ -76,9 +76,9 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o) {
     for (const Camera& c : scene.cameras) digest.add(c.node, c.orthographic, c.fov, c.height, c.near, c.far);
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle);
-    digest.add(o.ortho, o.ground, o.up.value_or(scene.up));
-    digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
-                       o.exposure);
+    digest.add(sky_intensity, o.ortho, o.ground, o.up.value_or(scene.up));
+    digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter,
+                       o.light);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         digest.add_bytes(read_file(*file));
     } else {
@@ -95,8 +95,9 @@ uint64_t checksum_of(const Accumulation& accumulation) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options)
-    : file_(std::move(file)), fingerprint_(fingerprint_of(scene, options)) {}
+Checkpoint::Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
+                       float sky_intensity)
+    : file_(std::move(file)), fingerprint_(fingerprint_of(scene, options, sky_intensity)) {}
 
 void Checkpoint::load(Accumulation& accumulation) const {
     if (std::error_code ignored; !std::filesystem::exists(file_, ignored)) return;

@@ -9,7 +9,8 @@ namespace halation {
 // A file from which a path tracer's render goes on. docs/formats.md gives its layout.
 class Checkpoint {
 public:
-    Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options);
+    Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
+               float sky_intensity);
 
     // Does nothing if there is no such file. Throws FileError if it is not a checkpoint of this very render.
     void load(Accumulation& accumulation) const;

@@ -173,6 +173,7 @@ void check(const RenderOptions& options) {
     refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
     refuse_together(!path && options.ground, "ground", renderer);
     refuse_together(!path && options.light != RenderOptions().light, "light", renderer);
+    refuse_together(options.checkpoint && options.repeat > 1, "checkpoint", "repeat");
     const int* bounce = std::get_if<int>(&options.light);
     refuse_together(bounce && *bounce > options.bounces, "light of a bounce", "fewer bounces");
     if (options.eye && options.eye == options.target)

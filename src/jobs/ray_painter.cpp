@@ -85,7 +85,9 @@ private:
         Accumulation accumulation(view.width, view.height);
         std::optional<Checkpoint> checkpoint;
         if (options_.checkpoint)
-            checkpoint.emplace(*options_.checkpoint, commission_.scene, options_).load(accumulation);
+            checkpoint
+                .emplace(*options_.checkpoint, commission_.scene, options_, stage_.environment.intensity)
+                .load(accumulation);
         const double done_before = double(std::ranges::min(accumulation.tile_samples)) / options_.spp;
         const double limit = options_.time_limit.value_or(INFINITY);
 
@@ -111,7 +113,11 @@ private:
                    (!between_rounds || 2 * seconds - std::exchange(last_round_end, seconds) <= limit);
         };
         TraceFrame traced = frame_for(view);
-        if (options_.ground) traced.ground = ground_under(stage_, options_.up.value_or(commission_.scene.up));
+        if (options_.ground) {
+            const Vec4f ground = ground_under(stage_, options_.up.value_or(commission_.scene.up));
+            if (view.orthographic || dot(Vec3f(ground), Vec3f(view.camera_to_stage[3])) > ground.w)
+                traced.ground = ground;
+        }
         trace_paths(commission_.kernels, traced, sampling, accumulation);
         if (checkpoint) checkpoint->save(accumulation);
         return accumulation;

@@ -292,7 +292,7 @@ private:
         const Float3 up = splat(Vec3f(*frame_.ground));
         const Float height = dot(up, flight.ray.origin) - frame_.ground->w,
                     descent = -dot(up, flight.ray.direction);
-        active = active && height > 0.f && descent > 1e-4f;
+        active = active && descent > 1e-4f;  // The height may be negative: rays start on the near plane.
         if (!any(active)) return;
         const Float3 position =
             flight.ray.origin + flight.ray.direction * select(active, height / descent, Float(0.f));

@@ -107,11 +107,11 @@ TEST(Accelerators, SeeOnlyTheInstancesTheyAreGiven) {
 TEST(Accelerators, AgreeWithBruteForceWhenMeshesAreShared) {
     Random random(7);
     Scene scene = random_scene(random);
-    const std::vector<int32_t> solid = first_instances(scene.nodes.size());
+    const std::vector<int32_t> solid = all_instances(stage_of(scene));
     add_ballast(scene);
     const Stage stage = stage_of(scene);
-    // All but the square, which has one instance, and the two spheres whose transforms have no inverse.
-    ASSERT_EQ(assemble(stage, all_instances(stage)).copies.size(), stage.instances.size() - 3);
+    // All but the square, which has one instance, and the flattened sphere, whose transform has no inverse.
+    ASSERT_EQ(assemble(stage, all_instances(stage)).copies.size(), stage.instances.size() - 2);
 
     const RayList rays = random_rays(random);
     const BruteForce truth(stage, solid, rays, 1e-4);

@@ -48,14 +48,10 @@ inline Stage stage_of(const Scene& scene) {
     return prepare(scene, rest_pose(scene), {}, Glass::real, warnings);
 }
 
-inline std::vector<int32_t> first_instances(size_t count) {
-    std::vector<int32_t> instances(count);
+inline std::vector<int32_t> all_instances(const Stage& stage) {
+    std::vector<int32_t> instances(stage.instances.size());
     std::iota(instances.begin(), instances.end(), 0);
     return instances;
-}
-
-inline std::vector<int32_t> all_instances(const Stage& stage) {
-    return first_instances(stage.instances.size());
 }
 
 // Columns are corners, in the stage's space and in their stored order.
