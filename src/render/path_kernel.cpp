@@ -269,22 +269,34 @@ private:
         }
         const Float3 weight = vertex.weight * scattering.value * (1.f / pdf);
 
+        // A thin wall of glass can reflect light dozens of times before it gets out, so those are not
+        // counted.
+        const TracedBatch& batch = vertex.batch;
+        const bool in_solid = batch.material.has_glass && batch.material.solid && vertex.bounce > 0;
+        const Surface& surface = batch.surfaces[vertex.i];
+        const Mask trapped =
+            surface.side < (in_solid ? 0.f : -2.f) && dot(surface.normal, sample.to_light) > 0.f;
+
         // Russian roulette. A guided path is faint because it heads for bright light, so it is judged as if
         // unguided.
-        const Float strength = largest(weight) * max(pdf / scattering.pdf, 1.f);
-        const Float odds = vertex.bounce == 0
-                               ? Float(1.f)
-                               : min(strength * (vertex.batch.material.has_glass ? 20.f : 6.f), 1.f);
-        Flight flight = vertex.batch.scattered(vertex.i, sample.to_light, weight * (1.f / odds),
-                                               0.03f * fast_rsqrt(pdf + 0.1f));
+        const Float strength =
+            largest(weight) * max(pdf / scattering.pdf, 1.f) * (batch.material.has_glass ? 20.f : 6.f);
+        const Float odds =
+            vertex.bounce == 0 ? Float(1.f) : min(strength, select(trapped, Float(0.98f), Float(1.f)));
+        Mask alive = vertex.active && sample.valid && scattering.pdf > 0.f && largest(weight) > 0.f;
+        if (vertex.bounce > 0) alive = alive && vertex.pair(survival).x < odds;
+
+        Flight flight =
+            batch.scattered(vertex.i, sample.to_light, weight * (1.f / odds), 0.03f * fast_rsqrt(pdf + 0.1f));
         flight.index = vertex.index;
         flight.normal = vertex.receiver.normal;
         flight.pdf =
             scattering
-                .pdf;  // Without the guide's part, as shadow rays reckon it, so that the two shares sum to 1.
-        scattered_->push(vertex.active && sample.valid && scattering.pdf > 0.f && largest(weight) > 0.f &&
-                             (vertex.bounce == 0 ? odds > 0.f : vertex.pair(survival).x < odds),
-                         flight);
+                .pdf;  // Without the guide's part, as shadow rays reckon it, so that the shares sum to 1.
+        scattered_->push(alive && !trapped, flight);
+        if (!any(alive && trapped)) return;
+        flight.seed = hash(flight.seed + 1U);  // Or it would draw this bounce's numbers again.
+        passed_->push(alive && trapped, flight);
     }
 
     // The ground is seen by camera rays alone, and shows nothing but how much of its light the model takes.
