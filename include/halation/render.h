@@ -18,7 +18,7 @@ struct Frame {
     ColorImage color;             ///< Exposed and tone mapped.
     LinearImage linear;           ///< Exposed only.
     double exposure = 0;          ///< In stops, as given or as metered.
-    int spp = 0;                  ///< The most samples that a pixel got.
+    int spp = 0;                  ///< The most samples that a pixel got; if stopped, the fewest.
     int64_t dropped_samples = 0;  ///< For being NaN or infinite.
     bool stopped = false;         ///< By the progress callback; the images hold what there was.
     bool blank = false;           ///< Nothing of the scene shows.

@@ -36,6 +36,39 @@ struct Declaration {
     Range range = {};
 };
 
+void for_each_tracing_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::bounces,
+            {"Ray tracing",
+             "bounces",
+             "N",
+             "How often light may scatter after it first does; 0 is emitted and direct light only.",
+             {0, 1000}});
+    declare(&O::accel, {"Ray tracing", "accel", "", "The structure that finds what rays hit."});
+    declare(&O::spp, {"Path tracing", "spp", "N", "Samples in each pixel, at most.", {1, 1e7}});
+    declare(&O::seed, {"Path tracing", "seed", "N", "Picks the random numbers.", {0, 1e9}});
+    declare(&O::denoise, {"Path tracing", "denoise", "",
+                          "auto is Open Image Denoise where it is installed, else the built-in filter."});
+    declare(&O::adaptive,
+            {"Path tracing", "adaptive", "",
+             "Stop early where noise is faint. With this and denoise off, the estimate is unbiased."});
+    declare(&O::filter, {"Path tracing", "filter", "", "How samples are spread over a pixel."});
+    declare(&O::light, {"Path tracing",
+                        "light",
+                        "N",
+                        "Show one part of the light alone; a number is the light of that further bounce.",
+                        {1, 1000}});
+    declare(&O::ground, {"Path tracing", "ground", "",
+                         "Catch the model's shadow on an unseen floor, in the alpha channel."});
+    declare(&O::time_limit, {"Path tracing",
+                             "time-limit",
+                             "S",
+                             "Stop sampling after about this many seconds, though not before 16 samples.",
+                             {0, 1e9}});
+    declare(&O::checkpoint, {"Path tracing", "checkpoint", "",
+                             "Keep the samples in this file, and go on from it if it is there."});
+}
+
 // Every option is declared here, once; its type and default are its member's. The flags, their help, the
 // checks and docs/options.md all follow from this.
 void for_each_option(const auto& declare) {
@@ -85,35 +118,7 @@ void for_each_option(const auto& declare) {
             {"Light", "shadows", "",
              "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
 
-    declare(&O::bounces,
-            {"Ray tracing",
-             "bounces",
-             "N",
-             "How often light may scatter after it first does; 0 is emitted and direct light only.",
-             {0, 1000}});
-    declare(&O::accel, {"Ray tracing", "accel", "", "The structure that finds what rays hit."});
-    declare(&O::spp, {"Path tracing", "spp", "N", "Samples in each pixel, at most.", {1, 1e7}});
-    declare(&O::seed, {"Path tracing", "seed", "N", "Picks the random numbers.", {0, 1e9}});
-    declare(&O::denoise, {"Path tracing", "denoise", "",
-                          "auto is Open Image Denoise where it is installed, else the built-in filter."});
-    declare(&O::adaptive,
-            {"Path tracing", "adaptive", "",
-             "Stop early where noise is faint. With this and denoise off, the estimate is unbiased."});
-    declare(&O::filter, {"Path tracing", "filter", "", "How samples are spread over a pixel."});
-    declare(&O::light, {"Path tracing",
-                        "light",
-                        "N",
-                        "Show one part of the light alone; a number is the light of that further bounce.",
-                        {1, 1000}});
-    declare(&O::ground, {"Path tracing", "ground", "",
-                         "Catch the model's shadow on an unseen floor, in the alpha channel."});
-    declare(&O::time_limit, {"Path tracing",
-                             "time-limit",
-                             "S",
-                             "Stop sampling after about this many seconds, though not before 16 samples.",
-                             {0, 1e9}});
-    declare(&O::checkpoint, {"Path tracing", "checkpoint", "",
-                             "Keep the samples in this file, and go on from it if it is there."});
+    for_each_tracing_option(declare);
 
     declare(&O::threads, {"Speed",
                           "threads",
@@ -171,11 +176,13 @@ void check(const RenderOptions& options) {
     refuse_together(options.renderer == Renderer::raster && options.shadows == Switch::on, "shadows on",
                     renderer);
     refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
-    refuse_together(!path && options.ground, "ground", renderer);
-    refuse_together(!path && options.light != RenderOptions().light, "light", renderer);
+    if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
+    if (!path && options.light != RenderOptions().light)
+        throw std::invalid_argument("light needs renderer path");
     refuse_together(options.checkpoint && options.repeat > 1, "checkpoint", "repeat");
     const int* bounce = std::get_if<int>(&options.light);
-    refuse_together(bounce && *bounce > options.bounces, "light of a bounce", "fewer bounces");
+    if (bounce && *bounce > options.bounces)
+        throw std::invalid_argument(fmt::format("light {0} needs bounces {0} or more", *bounce));
     if (options.eye && options.eye == options.target)
         throw std::invalid_argument("eye and target must differ");
 }

@@ -68,14 +68,22 @@ double meter_exposure(const Painter& painter, Stage& stage, View view, const Ren
     return stops;
 }
 
-void add_warnings(const Scene& scene, const Stage& stage, Frame& frame) {
+void add_warnings(const Scene& scene, const Stage& stage, Renderer renderer, Frame& frame) {
     if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.points.empty(); })) {
         frame.warnings.emplace_back("points are left out: only triangles are drawn");
     }
-    const bool all_need_light =
-        std::ranges::none_of(stage.materials.materials, &StageMaterial::unlit) && !glows_above(stage, 0);
-    if (!stage.environment.data().texels && stage.lights.empty() && all_need_light) {
-        frame.warnings.emplace_back("the model is black: it has no lights, and there is no environment");
+    const auto needs_light = [](const StageMaterial& material) {
+        return !material.unlit && material.colors[emission] == Vec3f(0);
+    };
+    if (!stage.environment.data().texels && stage.lights.empty() &&
+        std::ranges::any_of(stage.materials.materials, needs_light)) {
+        if (!glows_above(stage, 0)) {
+            frame.warnings.emplace_back(
+                "nothing lights the model: it has no lights, and there is no environment");
+        } else if (renderer != Renderer::path) {
+            frame.warnings.emplace_back(
+                "nothing lights the model: glowing surfaces do so only with renderer path");
+        }
     }
     if (frame.dropped_samples > 0)
         frame.warnings.push_back(
@@ -111,7 +119,7 @@ Frame draw(const Commission& commission, Environment environment, Pixels pixels)
     }
     std::ranges::sort(times);
     frame.ms.render = times[times.size() / 2];
-    add_warnings(scene, stage, frame);
+    add_warnings(scene, stage, options.renderer, frame);
     return frame;
 }
 

@@ -1,5 +1,7 @@
 #include <halation/error.h>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "jobs/checkpoint.h"
@@ -21,6 +23,21 @@ Vec4f ground_under(const Stage& stage, Axis up) {
     const Vec3d normal = upright(up)[1];
     const double lowest = stage.instances.empty() ? 0 : -reach(stage, {-normal, -normal, -normal, -normal}).x;
     return {normal, lowest - 1e-5 * (stage.instances.empty() ? 0 : length(stage.bounds.size()))};
+}
+
+// A tight frame would cut the shadow off, which shows as a rectangle on a page; so it may fade towards the
+// border.
+void add_shadow(const LinearImage& shadow, bool fade, LinearImage& light) {
+    const auto inside = [fade](int i, int size) {
+        return fade ? glm::smoothstep(0.f, 0.12f, float(std::min(i, size - 1 - i)) / float(size)) : 1;
+    };
+    for (int y = 0; y < light.height; ++y) {
+        for (int x = 0; x < light.width; ++x) {
+            float& alpha = light.at(x, y).a;
+            alpha += (1 - alpha) * std::clamp(shadow.at(x, y).g, 0.f, 1.f) * inside(x, light.width) *
+                     inside(y, light.height);
+        }
+    }
 }
 
 class RayPainter final : public Painter {
@@ -56,13 +73,13 @@ public:
         LinearImage light = denoised(mean_picture(accumulation));
         add_glow(accumulation, light);
         frame.blank = std::ranges::all_of(light.pixels, [](const Vec4f& pixel) { return pixel.a == 0; });
-        frame.spp = std::ranges::max(accumulation.tile_samples);
+        const auto [fewest, most] = std::ranges::minmax(accumulation.tile_samples);
+        frame.spp = frame.stopped ? fewest : most;
+        if (frame.stopped)
+            frame.warnings.push_back(
+                fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
         frame.dropped_samples = accumulation.dropped;
-        if (options_.ground) {
-            const LinearImage shadow = denoised(ground_shadow(accumulation));
-            for (size_t i = 0; i < light.pixels.size(); ++i)
-                light.pixels[i].a += (1 - light.pixels[i].a) * std::clamp(shadow.pixels[i].g, 0.f, 1.f);
-        }
+        if (options_.ground) add_shadow(denoised(ground_shadow(accumulation)), !options_.eye, light);
         commission_.kernels.develop_picture(light, stage_, view, film);
     }
 
@@ -120,6 +137,8 @@ private:
         }
         trace_paths(commission_.kernels, traced, sampling, accumulation);
         if (checkpoint) checkpoint->save(accumulation);
+        if (frame.stopped)
+            trace_paths(commission_.kernels, traced, {.spp = 1}, accumulation);  // So that no tile is empty.
         return accumulation;
     }
 

@@ -241,8 +241,9 @@ private:
             vertex.receiver, [&](int dimension) { return vertex.pair(dimension); },
             [&](Float3 to_light) { return vertex.scatterer.evaluate(to_light); },
             [&](const Reservoir& reservoir, bool distant) {
-                shine(vertex.active, vertex.batch.flights[vertex.i].sample,
-                      vertex.weight * reservoir.estimate(),
+                Float3 light = vertex.weight * reservoir.estimate();
+                if (!distant) light = vertex.batch.light_from(vertex.i, reservoir.end, light);
+                shine(vertex.active, vertex.batch.flights[vertex.i].sample, light,
                       vertex.batch.exit_point(vertex.i, reservoir.to_light), reservoir, distant);
             });
     }

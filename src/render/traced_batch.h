@@ -66,12 +66,15 @@ public:
         return flight;
     }
 
-    // What is left of a ray's weight after the glass that it has come through (Beer and Lambert).
+    // What is left of a ray's weight after the glass that it has come through.
     [[nodiscard]] HALATION_INLINE Float3 arriving_weight(int i) const {
-        const Flight& flight = flights[i];
-        if (!any(largest(flight.absorption) > 0.f)) return flight.weight;
-        return flight.weight *
-               each(flight.absorption, [&](Float rate) { return power_of_two(-rate * distances[i]); });
+        return absorbed(flights[i].weight, flights[i].absorption, distances[i]);
+    }
+
+    // Likewise of the light from a point that is in the same glass as the surface, if any.
+    [[nodiscard]] HALATION_INLINE Float3 light_from(int i, Float3 point, Float3 light) const {
+        const Float3 offset = point - surfaces[i].position;
+        return absorbed(light, absorption_towards(i, offset), sqrt(dot(offset, offset)));
     }
 
     // Where a ray in this direction starts: clear of its own face, and of any that coincides with it.
@@ -93,10 +96,7 @@ public:
         flight.weight = weight;
         flight.width += flight.spread * distances[i];
         flight.spread += widening;
-        if (material.has_glass && material.solid) {
-            const Mask inside = dot(surfaces[i].normal, direction) * surfaces[i].side < 0.f;
-            flight.absorption = select(inside, splat(material.absorption), splat(0.f));
-        }
+        flight.absorption = absorption_towards(i, direction);
         return flight;
     }
 
@@ -106,6 +106,18 @@ public:
     alignas(Int) int32_t instances[max_count * lane_count], triangles[max_count * lane_count];
 
 private:
+    // Beer and Lambert's law.
+    static HALATION_INLINE Float3 absorbed(Float3 light, Float3 absorption, Float distance) {
+        if (!any(largest(absorption) > 0.f)) return light;
+        return light * each(absorption, [&](Float rate) { return power_of_two(-rate * distance); });
+    }
+
+    [[nodiscard]] HALATION_INLINE Float3 absorption_towards(int i, Float3 direction) const {
+        if (!material.has_glass || !material.solid) return flights[i].absorption;
+        return select(dot(surfaces[i].normal, direction) * surfaces[i].side < 0.f, splat(material.absorption),
+                      splat(0.f));
+    }
+
     HALATION_LOOP void fetch(const RayQueue& queue, const Hit* hits, const int32_t* order,
                              int ray_count) __restrict {
         for (int i = 0, first = 0; i < count; ++i, first += lane_count) {

@@ -74,7 +74,8 @@ private:
             } else if (lamp.kind == LightKind::directional) {
                 wave_.shine(lit, sample, light, {batch.exit_point(i, to_light), to_light}, INFINITY);
             } else {
-                wave_.shine_from(lit, sample, light, batch.exit_point(i, to_light), splat(lamp.position));
+                wave_.shine_from(lit, sample, batch.light_from(i, splat(lamp.position), light),
+                                 batch.exit_point(i, to_light), splat(lamp.position));
             }
         }
     }

@@ -174,6 +174,24 @@ TEST(Transport, LightSamplingAndMaterialSamplingFindTheSameLight) {
     EXPECT_NEAR(mean_by(Techniques::materials_only) / both, 1, 0.01);
 }
 
+TEST(Transport, ShadowRaysAreAbsorbedInGlassAsOtherRaysAre) {
+    const Material amber{.color = Vec3f(1),
+                         .roughness = 0.7f,
+                         .transmission = 1,
+                         .solid = true,
+                         .attenuation_color = Vec3f(0.1f)};
+    Scene scene = scene_of(sphere_mesh(3), amber, scaling(Vec3d(0.8)));
+    add_object(scene, sphere_mesh(1), glowing(1), scaling(Vec3d(0.4)));
+    const RenderOptions options = path_options(8, 1024);
+    const auto mean_by = [&](Techniques techniques) {
+        return mean_of(render({*instruction_sets().front().kernels, scene, options, {}, techniques}, {},
+                              Pixels::linear)
+                           .linear)
+            .g;
+    };
+    EXPECT_NEAR(mean_by(Techniques::both) / mean_by(Techniques::materials_only), 1, 0.02);
+}
+
 TEST(Transport, ACoarseSmoothBallHasNoBlockyTerminator) {
     Scene scene = scene_of(sphere_mesh(2), lambert(Vec3f(1)));
     add_light(scene, {.kind = LightKind::directional, .intensity = float(pi)}, {1, 0.4, 0.1});

@@ -13,8 +13,8 @@
 #include <vector>
 
 namespace simdjson::dom {
-class element;
-class parser;
+class element;  // NOLINT(readability-identifier-naming)
+class parser;   // NOLINT(readability-identifier-naming)
 }  // namespace simdjson::dom
 
 namespace halation::gltf {
