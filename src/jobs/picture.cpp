@@ -17,7 +17,10 @@
 namespace halation {
 namespace {
 
-bool lit_by_studio(const RenderOptions& options) { return options.env == decltype(options.env)(Sky::studio); }
+bool lit_by_studio(const RenderOptions& options) {
+    const Sky* sky = std::get_if<Sky>(&options.env);
+    return sky && *sky == Sky::studio;
+}
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
