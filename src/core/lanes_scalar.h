@@ -88,6 +88,8 @@ public:
     Gather() = default;
     HALATION_INLINE explicit Gather(Int word) : word_(word) {}
 
+    HALATION_INLINE void aim(Int word) { word_ = word; }
+
     template <class Word>
     [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {
         static_assert(sizeof(Word) == sizeof(float));

@@ -149,7 +149,9 @@ HALATION_INLINE Int lane_index() {
 class Gather {
 public:
     Gather() = default;
-    HALATION_INLINE explicit Gather(Int word) {
+    HALATION_INLINE explicit Gather(Int word) { aim(word); }
+
+    HALATION_INLINE void aim(Int word) {
         store(word, words_);
         asm(""
             : "+m"(words_));  // Reloading the lanes from memory is quicker than extracting them one by one.

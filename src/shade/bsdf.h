@@ -50,7 +50,7 @@ HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& mate
     const auto [mean_lost, mean_grazing] = table_means(stage.ggx_table, bsdf.row);
     bsdf.left_terms = {1.f - largest(plastic), largest(plastic), largest(plastic) - plastic_f90};
     bsdf.matte = color * (1.f - metal);
-    bsdf.matte_scale = (1 / pi) / max(bsdf.left(mean_lost, mean_grazing), 1e-9f);
+    bsdf.matte_scale = (1 / pi) * fast_reciprocal(max(bsdf.left(mean_lost, mean_grazing), 1e-9f));
     if (material.has_glass) {
         bsdf.glass = (1.f - metal) * saturate(finishes.at(transmission, i));
         bsdf.tint = color;
@@ -77,6 +77,7 @@ HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& mate
 struct Outlook {
     Float cosine;
     Float lost, grazing;
+    Float left, masking;  // By a non-metal's highlight; and ggx_masking.
     Float sheen_albedo, sheen_masking;
 };
 
@@ -87,6 +88,8 @@ HALATION_INLINE void complete_outlooks(const StageData& stage, const StageMateri
     for (int i = 0; i < count; ++i) {
         const Float2 values = ggx(bsdfs[i * step].row, outlooks[i].cosine);
         outlooks[i].lost = values.x, outlooks[i].grazing = values.y;
+        outlooks[i].left = bsdfs[i * step].left(values.x, values.y);
+        outlooks[i].masking = ggx_masking(bsdfs[i * step].alpha2, outlooks[i].cosine);
     }
     if (!material.has_sheen) return;
     const LobeTable sheen(stage.sheen_table, nullptr);
@@ -110,11 +113,9 @@ HALATION_INLINE Float under_sheen(const Bsdf& bsdf, Float sheen_albedo) {
 HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view,
                                 const Outlook& light, Float cos_between) {
     const HalfVector half = half_vector(view.cosine, light.cosine, cos_between);
-    const Float glossy =
-        ggx_lobe(bsdf.alpha2, half, view.cosine, ggx_masking(bsdf.alpha2, view.cosine), light.cosine);
+    const Float glossy = ggx_lobe(bsdf.alpha2, half, view.cosine, view.masking, light.cosine, light.masking);
     const Float glancing = glossy * half.schlick_weight();
-    const Float matte =
-        bsdf.left(view.lost, view.grazing) * bsdf.matte_scale * bsdf.left(light.lost, light.grazing);
+    const Float matte = view.left * bsdf.matte_scale * light.left;
     Float3 value = bsdf.matte * matte + (bsdf.f0 * (glossy - glancing) + splat(bsdf.f90 * glancing));
     if (material.has_metal) value += bsdf.scattered * (view.lost * bsdf.scattered_scale * light.lost);
     if (!material.has_sheen) return value;
@@ -130,7 +131,7 @@ struct Albedo {
 
 HALATION_INLINE Albedo albedo_of(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view) {
     Albedo albedo{bsdf.f0 * (1.f - view.lost - view.grazing) + splat(bsdf.f90 * view.grazing),
-                  bsdf.matte * bsdf.left(view.lost, view.grazing)};
+                  bsdf.matte * view.left};
     if (material.has_metal) albedo.broad += bsdf.scattered * view.lost;
     if (!material.has_sheen) return albedo;
     const Float under = under_sheen(bsdf, view.sheen_albedo);

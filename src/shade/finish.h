@@ -74,12 +74,14 @@ private:
     }
 
     HALATION_LOOP void read_scalars(const ScalarMap& scalars) __restrict {
+        const bool has_red = scalars.slots[0] != ScalarMap::unused;
         for (int i = 0; i < count_; ++i) {
             const auto keep = [&](ScalarSlot slot, Float value) {
                 if (slot != ScalarMap::unused) scalars_[slot][i] = material_->scalars[slot] * value;
             };
             const Float3 texel = filter_data(scalars.map, footprints_[i]);
-            keep(scalars.slots[0], texel.x), keep(scalars.slots[1], texel.y), keep(scalars.slots[2], texel.z);
+            if (has_red) keep(scalars.slots[0], texel.x);
+            keep(scalars.slots[1], texel.y), keep(scalars.slots[2], texel.z);
             if (scalars.slots[3] != ScalarMap::unused)
                 keep(scalars.slots[3], filter_byte(scalars.map, footprints_[i], 24));
         }

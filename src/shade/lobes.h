@@ -68,9 +68,9 @@ HALATION_INLINE Float ggx_masking(Float alpha2, Float cosine) {
 
 // GGX with height-correlated Smith masking, as in appendix B of the glTF 2.0 specification; no Fresnel term.
 HALATION_INLINE Float ggx_lobe(Float alpha2, const HalfVector& half, Float cos_view, Float view_masking,
-                               Float cos_light) {
+                               Float cos_light, Float light_masking) {
     const Float spread = half.radius2() + alpha2 * half.height2;
-    const Float masking = cos_light * view_masking + cos_view * ggx_masking(alpha2, cos_light);
+    const Float masking = cos_light * view_masking + cos_view * light_masking;
     return (0.5f / pi) * alpha2 * square(half.length2) * fast_reciprocal(square(spread) * masking + 1e-36f);
 }
 

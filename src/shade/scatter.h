@@ -43,7 +43,7 @@ public:
         light.cosine = saturate(cos_light);
         complete_outlooks(stage_, material_, &bsdf_, 0, 1, &light);
         const Float density = ggx_density(bsdf_.alpha2, half_vector(view_.cosine, light.cosine, cos_between));
-        const Float glossy_pdf = 0.5f * density / (view_.cosine + ggx_masking(bsdf_.alpha2, view_.cosine));
+        const Float glossy_pdf = 0.5f * density / (view_.cosine + view_.masking);
         Scattering result{
             HALATION_TARGET::evaluate(material_, bsdf_, view_, light, cos_between) * light.cosine,
             broad_odds_ * (1 / pi) * light.cosine +

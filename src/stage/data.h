@@ -133,6 +133,7 @@ struct StageData {
 struct RayGrid {
     Vec3f origin, origin_dx, origin_dy;
     Vec3f direction, direction_dx, direction_dy;
+    bool parallel;  // Then only the origin changes; otherwise only the direction.
 };
 
 }  // namespace halation

@@ -17,10 +17,13 @@ struct PixelRay {
 HALATION_INLINE PixelRay camera_ray(const RayGrid& grid, Float x, Float y) {
     const Ray dx{splat(grid.origin_dx), splat(grid.direction_dx)};
     const Ray dy{splat(grid.origin_dy), splat(grid.direction_dy)};
-    return {{splat(grid.origin) + dx.origin * x + dy.origin * y,
-             splat(grid.direction) + dx.direction * x + dy.direction * y},
-            dx,
-            dy};
+    Ray ray{splat(grid.origin), splat(grid.direction)};
+    if (grid.parallel) {
+        ray.origin = ray.origin + dx.origin * x + dy.origin * y;
+    } else {
+        ray.direction = ray.direction + dx.direction * x + dy.direction * y;
+    }
+    return {ray, dx, dy};
 }
 
 }  // namespace halation::HALATION_TARGET

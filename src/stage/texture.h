@@ -71,24 +71,23 @@ HALATION_INLINE void find_footprint(const Map& map, const TexturePoint& point, F
     const Float finer = floor(detail), blend = detail - finer;
     const Mask magnified = detail == 0.f;
 
-    const auto add_layer = [&](int layer, Float level, Float share) {
-        const Quad quad = find_quad(map.levels, to_index(level), uv, map.wrap_u, map.wrap_v, share,
-                                    map.pixelated ? &magnified : nullptr);
-        footprint.layers[layer].top = Gather(quad.top_left);
-        footprint.layers[layer].bottom = Gather(quad.top_left + quad.row_length);
-        footprint.layers[layer].weights = quad.weights;
-        footprint.layer_count = layer + 1;
-    };
-    add_layer(0, finer, 1.f - blend);
-    if (any(blend > 0.f)) add_layer(1, min(finer + 1.f, last), blend);
+    footprint.layer_count = any(blend > 0.f) ? 2 : 1;
+    for (int i = 0; i < footprint.layer_count; ++i) {
+        const Int level = to_index(min(finer + float(i), last));
+        const Quad quad = find_quad(map.levels, level, uv, map.wrap_u, map.wrap_v,
+                                    i == 0 ? 1.f - blend : blend, map.pixelated ? &magnified : nullptr);
+        footprint.layers[i].top.aim(quad.top_left);
+        footprint.layers[i].bottom.aim(quad.top_left + quad.row_length);
+        footprint.layers[i].weights = quad.weights;
+    }
 }
 
 // Lanes are neighbouring pixels, so a few of them touch most of the cache lines that all will.
 HALATION_INLINE void prefetch_texels(const uint32_t* texels, const Footprint& footprint) {
     for (int i = 0; i < footprint.layer_count; ++i) {
         const Footprint::Layer& layer = footprint.layers[i];
-        layer.top.prefetch(texels, 0), layer.top.prefetch(texels, lane_count * 3 / 8);
-        layer.bottom.prefetch(texels, lane_count * 9 / 16), layer.bottom.prefetch(texels, lane_count - 1);
+        for (int lane = 0; lane < lane_count; lane += 5)
+            layer.top.prefetch(texels, lane), layer.bottom.prefetch(texels, lane);
     }
 }
 

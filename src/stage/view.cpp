@@ -10,8 +10,9 @@ RayGrid camera_rays(const View& view) {
     const Vec3d eye = view.camera_to_stage[3];
     const Vec3d to_corner = -(right * double(view.width) + down * double(view.height)) / 2.0;
     const Vec3d none(0);
-    if (view.orthographic) return {eye + forward * view.near + to_corner, right, down, forward, none, none};
-    return {eye, none, none, forward + to_corner, right, down};
+    if (view.orthographic)
+        return {eye + forward * view.near + to_corner, right, down, forward, none, none, true};
+    return {eye, none, none, forward + to_corner, right, down, false};
 }
 
 Mat4d stage_to_clip(const View& view) {
