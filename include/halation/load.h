@@ -9,6 +9,8 @@ namespace halation {
 struct LoadOptions {
     /// A model may refer only to files under its own folder, or under this one.
     std::filesystem::path asset_root;
+    /// One of a glTF file's sets of materials, by name or index. Empty for its default ones.
+    std::string variant;
 };
 
 /// Reads a .gltf, .glb, .obj, .ply or .stl file. Every index in the result is in range.

@@ -12,6 +12,22 @@ namespace halation {
 /// Three vertex indices, counter-clockwise when seen from the front.
 using Triangle = std::array<uint32_t, 3>;
 
+using Line = std::array<uint32_t, 2>;
+
+/// Another shape that a mesh can be blended towards. Each array is empty, or is added to the mesh's own.
+struct MorphTarget {
+    std::string name;
+    std::vector<Vec3f> positions, normals, tangents;
+    std::vector<Vec4f> colors;
+    std::vector<std::vector<Vec2f>> uv_sets;
+};
+
+/// How much one joint moves one vertex.
+struct Influence {
+    uint32_t joint = 0;  ///< An index into the skin's joints.
+    float weight = 0;
+};
+
 /// Per-vertex values that the renderer gives no meaning to, such as a scanner's confidence.
 struct Attribute {
     std::string name;
@@ -29,8 +45,11 @@ struct Mesh {
     std::vector<Vec4f> colors;     ///< Linear, with straight alpha. They multiply the material's colour.
     std::vector<std::vector<Vec2f>> uv_sets;  ///< (0, 0) is an image's top left corner.
     std::vector<Attribute> attributes;
+    std::vector<MorphTarget> morph_targets;
+    std::vector<Influence> influences;  ///< Equally many for each vertex in turn; its weights sum to 1.
 
     std::vector<Triangle> triangles;
+    std::vector<Line> lines;
     std::vector<uint32_t> points;  ///< The vertices that stand alone, as in a point cloud.
 
     /// The faces before they were cut into `triangles`. Empty if all of them were triangles.

@@ -50,7 +50,18 @@ struct Material {
     bool solid = false;      ///< The glass fills a closed mesh, and refracts. Otherwise it is a thin wall.
     Vec3f attenuation_color{1};  ///< What white light becomes after `attenuation_distance` in solid glass.
     float attenuation_distance = 1;
-    Vec3f emission{0};  ///< In nits.
+    float thickness = 0;   ///< Of solid glass, in the mesh's units. Only the rasterizer needs to be told.
+    float dispersion = 0;  ///< Of solid glass: 20 over its Abbe number.
+    float clearcoat = 0;   ///< The strength of a layer of varnish over everything else.
+    float clearcoat_roughness = 0;
+    float clearcoat_normal_scale = 1;
+    float anisotropy = 0;           ///< From 0 to 1: how far highlights stretch along the tangent.
+    float anisotropy_rotation = 0;  ///< From the tangent towards the bitangent, in radians.
+    float iridescence = 0;          ///< The strength of a thin film, as on a soap bubble.
+    float iridescence_ior = 1.3f;
+    float iridescence_min_thickness = 100;  ///< In nanometres, where its texture is 0.
+    float iridescence_max_thickness = 400;  ///< Where its texture is 1, or if there is none.
+    Vec3f emission{0};                      ///< In nits.
     float normal_scale = 1;
     float occlusion_strength = 1;
 
@@ -72,6 +83,20 @@ struct Material {
     std::optional<Texture> specular_color_texture;   ///< sRGB.
     std::optional<Texture> sheen_color_texture;      ///< sRGB.
     std::optional<Texture> sheen_roughness_texture;  ///< The alpha channel.
+    std::optional<Texture> glossiness_texture;       ///< The alpha channel multiplies 1 - `roughness`.
+    std::optional<Texture> thickness_texture;        ///< The green channel.
+    std::optional<Texture> clearcoat_texture;        ///< The red channel.
+    std::optional<Texture> clearcoat_roughness_texture;  ///< The green channel.
+    std::optional<Texture> clearcoat_normal_texture;     ///< As `normal_texture`.
+    std::optional<Texture> anisotropy_texture;   ///< A direction in red and green, and the strength in blue.
+    std::optional<Texture> iridescence_texture;  ///< The red channel.
+    std::optional<Texture> iridescence_thickness_texture;  ///< The green channel.
+};
+
+/// The joints that bend a mesh, through its `influences`.
+struct Skin {
+    std::vector<uint32_t> joints;      ///< Nodes.
+    std::vector<Mat4d> mesh_to_joint;  ///< For each joint, its inverse bind matrix.
 };
 
 /// A place in the hierarchy. One that has meshes is an object; objects' ids count from 1 in node order.
@@ -80,6 +105,10 @@ struct Node {
     std::optional<uint32_t> parent;  ///< Always an earlier node.
     Mat4d transform{1};              ///< From this node's space to its parent's; affine.
     std::vector<uint32_t> meshes;
+    std::vector<Mat4d> copies;  ///< If there are any, the meshes are drawn at each, in this node's space.
+    std::vector<float> morph_weights;  ///< For the meshes' morph targets; those that it lacks are 0.
+    std::optional<uint32_t> skin;      ///< Then its joints alone place the meshes that have influences.
+    bool visible = true;               ///< Otherwise the meshes and lights here and below are left out.
 };
 
 /// Looks down its node's -Z, with +Y up.
@@ -115,9 +144,12 @@ struct Scene {
     std::vector<Mesh> meshes;
     std::vector<Material> materials;
     std::vector<EncodedImage> images;
+    std::vector<Skin> skins;
     std::vector<Camera> cameras;
     std::vector<Light> lights;
     Axis up = Axis::y;
+    /// The names that LoadOptions::variant can take for this file.
+    std::vector<std::string> variants;
 
     /// The file that this was read from, then every file that it refers to.
     std::vector<std::filesystem::path> files;

@@ -2,18 +2,30 @@
 
 #include <halation/scene.h>
 
+#include <memory>
+#include <span>
 #include <vector>
 
 namespace halation {
 
-// Where everything in a scene is at one moment.
-struct Pose {
-    std::vector<Mat4d> node_to_world;
+// One mesh in one place.
+struct Instance {
+    uint32_t node;
+    uint32_t mesh;   // An index into the pose's meshes.
+    Mat4d to_world;  // From the mesh's stored positions.
 };
 
-[[nodiscard]] Pose rest_pose(const Scene& scene);
+// Where everything in a scene is at one moment. The scene must outlive it.
+struct Pose {
+    std::vector<Mat4d> node_to_world;
+    std::vector<bool> node_shows;
+    std::vector<const Mesh*> meshes;  // The scene's, and then the deformed ones.
+    std::vector<Instance> instances;  // Of the nodes that show, in their order.
+    std::vector<std::unique_ptr<const Mesh>> deformed;
+};
 
-// From a mesh's stored positions to the world.
-[[nodiscard]] Mat4d mesh_to_world(const Pose& pose, size_t node, const Mesh& mesh);
+// With each node's own transform and morph weights. The meshes of the `hidden` nodes are left out, though not
+// their children's.
+[[nodiscard]] Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden = {});
 
 }  // namespace halation

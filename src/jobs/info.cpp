@@ -11,29 +11,31 @@ namespace halation {
 SceneInfo info(const Scene& scene) {
     validate(scene);
     SceneInfo all;
-    std::vector<size_t> object_nodes;
+    std::vector<size_t> object_of(scene.nodes.size());
     for (size_t node = 0; node < scene.nodes.size(); ++node) {
         if (scene.nodes[node].meshes.empty()) continue;
-        object_nodes.push_back(node);
-        all.objects.push_back({scene.nodes[node].name, int(object_nodes.size()), 0, {}});
-        for (const uint32_t mesh : scene.nodes[node].meshes) {
-            all.objects.back().triangles += scene.meshes[mesh].triangles.size();
-            all.points += scene.meshes[mesh].points.size();
-        }
-        all.triangles += all.objects.back().triangles;
+        object_of[node] = all.objects.size();
+        all.objects.push_back({scene.nodes[node].name, int(all.objects.size()) + 1, 0, {}});
     }
 
     const Pose pose = rest_pose(scene);
-    parallel_for(object_nodes.size(), [&](size_t object) {
-        Box3d bounds;
-        for (const uint32_t index : scene.nodes[object_nodes[object]].meshes) {
-            const Mesh& mesh = scene.meshes[index];
-            const Mat4d to_world = mesh_to_world(pose, object_nodes[object], mesh);
-            for (const Vec3f& position : mesh.positions) bounds.add(Vec3d(to_world * Vec4d(position, 1)));
-        }
-        all.objects[object].bounds = bounds;
+    std::vector<Box3d> bounds(pose.instances.size());
+    parallel_for(bounds.size(), [&](size_t i) {
+        const Instance& instance = pose.instances[i];
+        Box3d box;
+        for (const Vec3f& position : pose.meshes[instance.mesh]->positions)
+            box.add(Vec3d(instance.to_world * Vec4d(position, 1)));
+        bounds[i] = box;
     });
-    for (const ObjectInfo& object : all.objects) all.bounds.add(object.bounds);
+    for (size_t i = 0; i < bounds.size(); ++i) {
+        const Mesh& mesh = *pose.meshes[pose.instances[i].mesh];
+        ObjectInfo& object = all.objects[object_of[pose.instances[i].node]];
+        object.triangles += mesh.triangles.size();
+        object.bounds.add(bounds[i]);
+        all.triangles += mesh.triangles.size();
+        all.points += mesh.points.size();
+        all.bounds.add(bounds[i]);
+    }
 
     std::set<std::string> names;
     for (const Mesh& mesh : scene.meshes) {

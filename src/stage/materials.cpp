@@ -264,11 +264,12 @@ bool has_uv_set(const Mesh& mesh, uint32_t set) {
     return set < mesh.uv_sets.size() && !mesh.uv_sets[set].empty();
 }
 
-StageMaterials stage_materials(const Scene& scene, std::span<const std::optional<VertexPlan>> plans,
-                               Glass glass, std::vector<std::string>& warnings) {
+StageMaterials stage_materials(const Scene& scene, std::span<const Mesh* const> meshes,
+                               std::span<const std::optional<VertexPlan>> plans, Glass glass,
+                               std::vector<std::string>& warnings) {
     std::vector<ImageUse> uses(scene.images.size());
     for (size_t i = 0; i < plans.size(); ++i) {
-        if (plans[i]) note_uses(scene.materials[scene.meshes[i].material], uses);
+        if (plans[i]) note_uses(scene.materials[meshes[i]->material], uses);
     }
     std::set<std::string> distinct_warnings;
     StageMaterials staged{.of_mesh = std::vector<int32_t>(plans.size()),
@@ -279,7 +280,7 @@ StageMaterials stage_materials(const Scene& scene, std::span<const std::optional
     for (size_t i = 0; i < plans.size(); ++i) {
         const auto& plan = plans[i];
         if (!plan) continue;
-        const Mesh& mesh = scene.meshes[i];
+        const Mesh& mesh = *meshes[i];
         std::vector<uint32_t> key{mesh.material, uint32_t(plan->layout.tangent),
                                   uint32_t(plan->layout.color)};
         for (const uint32_t set : plan->uv_sets) key.push_back(has_uv_set(mesh, set) ? 1 : 0);

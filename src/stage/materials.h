@@ -31,7 +31,7 @@ struct StageMaterials {
 enum class Glass : uint8_t { real, sketched };
 
 // Decodes the images of the meshes that have a plan. An image that cannot be decoded is a warning.
-[[nodiscard]] StageMaterials stage_materials(const Scene& scene,
+[[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const Mesh* const> meshes,
                                              std::span<const std::optional<VertexPlan>> plans, Glass glass,
                                              std::vector<std::string>& warnings);
 

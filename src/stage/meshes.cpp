@@ -141,10 +141,11 @@ VertexPlan plan_vertices(const Mesh& mesh, const Material& material) {
     return plan;
 }
 
-StageMeshes stage_meshes(const Scene& scene, std::span<const std::optional<VertexPlan>> plans) {
+StageMeshes stage_meshes(std::span<const Mesh* const> meshes,
+                         std::span<const std::optional<VertexPlan>> plans) {
     std::vector<Arrangement> arrangements(plans.size());
     parallel_for(plans.size(), [&](size_t i) {
-        if (plans[i]) arrangements[i] = arrange(scene.meshes[i]);
+        if (plans[i]) arrangements[i] = arrange(*meshes[i]);
     });
 
     StageMeshes all;
@@ -153,7 +154,7 @@ StageMeshes stage_meshes(const Scene& scene, std::span<const std::optional<Verte
     for (size_t i = 0; i < plans.size(); ++i) {
         const auto& plan = plans[i];
         if (!plan) continue;
-        const Mesh& mesh = scene.meshes[i];
+        const Mesh& mesh = *meshes[i];
         const auto& sources = arrangements[i].source_vertices;
         const size_t vertex_count = sources.empty() ? mesh.positions.size() : sources.size();
         all.meshes[i] = {int32_t(words),     int32_t(vertex_count),          plan->layout.stride,
@@ -168,8 +169,7 @@ StageMeshes stage_meshes(const Scene& scene, std::span<const std::optional<Verte
     all.vertices = Buffer<float>(words);
     all.triangles = Buffer<Triangle>(triangles);
     parallel_for(plans.size(), [&](size_t i) {
-        if (const auto& plan = plans[i])
-            store_mesh(scene.meshes[i], arrangements[i], *plan, all.meshes[i], all);
+        if (const auto& plan = plans[i]) store_mesh(*meshes[i], arrangements[i], *plan, all.meshes[i], all);
     });
     return all;
 }

@@ -36,6 +36,7 @@ struct StageMeshes {
 };
 
 // Meshes without a plan stay empty.
-[[nodiscard]] StageMeshes stage_meshes(const Scene& scene, std::span<const std::optional<VertexPlan>> plans);
+[[nodiscard]] StageMeshes stage_meshes(std::span<const Mesh* const> meshes,
+                                       std::span<const std::optional<VertexPlan>> plans);
 
 }  // namespace halation

@@ -18,15 +18,12 @@ namespace {
 // alpha of 0, and those must not count in the framing.
 template <class Visit>
 void for_each_instance(const Scene& scene, const Pose& pose, const Visit& visit) {
-    for (size_t node = 0; node < scene.nodes.size(); ++node) {
-        for (const uint32_t index : scene.nodes[node].meshes) {
-            const Mesh& mesh = scene.meshes[index];
-            const Material& material = scene.materials[mesh.material];
-            const Mat4d to_world = mesh_to_world(pose, node, mesh);
-            const bool hidden = normal_matrix(to_world) == Mat3d(0) ||
-                                (material.alpha_mode == AlphaMode::blend && material.alpha <= 0);
-            if (!mesh.triangles.empty() && !hidden) visit(index, to_world);
-        }
+    for (const Instance& instance : pose.instances) {
+        const Mesh& mesh = *pose.meshes[instance.mesh];
+        const Material& material = scene.materials[mesh.material];
+        const bool hidden = normal_matrix(instance.to_world) == Mat3d(0) ||
+                            (material.alpha_mode == AlphaMode::blend && material.alpha <= 0);
+        if (!mesh.triangles.empty() && !hidden) visit(instance.mesh, instance.to_world);
     }
 }
 
@@ -84,7 +81,8 @@ void place_everything(const Scene& scene, const Pose& pose, Stage& stage) {
         stage.instances.push_back(make_instance(world_to_stage * to_world, mesh, stage));
     });
     for (const Light& light : scene.lights) {
-        stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
+        if (pose.node_shows[light.node])
+            stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
     }
 }
 
@@ -104,17 +102,17 @@ StageData Stage::data() const {
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
               std::vector<std::string>& warnings) {
-    std::vector<std::optional<VertexPlan>> plans(scene.meshes.size());
+    std::vector<std::optional<VertexPlan>> plans(pose.meshes.size());
     for_each_instance(scene, pose, [&](uint32_t index, const Mat4d& /*to_world*/) {
-        const Mesh& mesh = scene.meshes[index];
+        const Mesh& mesh = *pose.meshes[index];
         if (!plans[index]) plans[index] = plan_vertices(mesh, scene.materials[mesh.material]);
     });
 
     Stage stage;
     stage.environment = std::move(environment);
     parallel_for(2, [&](size_t half) {
-        if (half == 0) stage.materials = stage_materials(scene, plans, glass, warnings);
-        if (half == 1) stage.meshes = stage_meshes(scene, plans);
+        if (half == 0) stage.materials = stage_materials(scene, pose.meshes, plans, glass, warnings);
+        if (half == 1) stage.meshes = stage_meshes(pose.meshes, plans);
     });
     place_everything(scene, pose, stage);
     return stage;
