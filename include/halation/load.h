@@ -3,6 +3,8 @@
 #include <halation/scene.h>
 
 #include <filesystem>
+#include <span>
+#include <string_view>
 
 namespace halation {
 
@@ -16,6 +18,11 @@ struct LoadOptions {
 /// Reads a .gltf, .glb, .obj, .ply or .stl file. Every index in the result is in range.
 /// Throws FileError if the file is missing, cut short or malformed.
 [[nodiscard]] Scene load(const std::filesystem::path& file, const LoadOptions& options = {});
+
+/// The same for a model in memory, of the kind that `extension` names, such as ".glb" or "glb". It has no
+/// folder, so the files that it refers to are looked for under `asset_root`, and nowhere if that is empty.
+[[nodiscard]] Scene load(std::span<const std::byte> bytes, std::string_view extension,
+                         const LoadOptions& options = {});
 
 /// What Scene::files would be. For a model that cannot be read, those that it named before the fault.
 [[nodiscard]] std::vector<std::filesystem::path> referenced_files(const std::filesystem::path& file,

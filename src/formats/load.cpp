@@ -52,14 +52,23 @@ void check_limits(const Scene& scene, const std::filesystem::path& file) {
     check(instanced, limits::instanced_triangles, "triangles, counting every instance");
 }
 
+template <class... Origin>
+Scene read_scene(const Format& format, const Origin&... origin) {
+    Source source(origin...);
+    format.read(source);
+    check_limits(source.scene, source.file());
+    return std::move(source.scene);
+}
+
 }  // namespace
 
 Scene load(const std::filesystem::path& file, const LoadOptions& options) {
-    const Format& format = format_of(file);
-    Source source(file, options);
-    format.read(source);
-    check_limits(source.scene, file);
-    return std::move(source.scene);
+    return read_scene(format_of(file), file, options);
+}
+
+Scene load(std::span<const std::byte> bytes, std::string_view extension, const LoadOptions& options) {
+    const std::filesystem::path name = std::filesystem::path("<input>").replace_extension(extension);
+    return read_scene(format_of(name), bytes, name.filename(), options);
 }
 
 std::vector<std::filesystem::path> referenced_files(const std::filesystem::path& file,

@@ -53,14 +53,24 @@ std::string with_forward_slashes(std::string_view path) {
 
 }  // namespace
 
-Source::Source(const fs::path& file, const LoadOptions& options) : file_(file), bytes_(read_file(file)) {
+Source::Source(const fs::path& file, const LoadOptions& options)
+    : file_(file), bytes_(read_file(file)), home_(".") {
     scene.files.push_back(file);
-    for (const fs::path& root : {file.parent_path() / ".", options.asset_root}) {
-        if (root.empty()) continue;
-        std::error_code error;
-        roots_.push_back(fs::canonical(root / ".", error));
-        if (error) throw FileError(root, fmt::format("cannot read assets from here: {}", error.message()));
-    }
+    add_root(file.parent_path() / ".");
+    add_root(options.asset_root);
+}
+
+Source::Source(std::span<const std::byte> bytes, fs::path name, const LoadOptions& options)
+    : file_(std::move(name)), bytes_(bytes.size()), home_(options.asset_root) {
+    std::ranges::copy(bytes, bytes_.begin());
+    add_root(options.asset_root);
+}
+
+void Source::add_root(const fs::path& root) {
+    if (root.empty()) return;
+    std::error_code error;
+    roots_.push_back(fs::canonical(root / ".", error));
+    if (error) throw FileError(root, fmt::format("cannot read assets from here: {}", error.message()));
 }
 
 bool Source::permits(const fs::path& canonical) const {
@@ -85,7 +95,11 @@ fs::path Source::locate(std::string_view reference, const fs::path& folder) {
     if (!absolute && text.find("://") != std::string::npos) {
         throw Error(fmt::format("\"{}\" is a URL, and models are never read from the network", reference));
     }
-    const fs::path base = fs::absolute(folder / ".");
+    if (roots_.empty()) {
+        throw Error(fmt::format("\"{}\" is not read, as the model has no folder; --asset-root gives it one",
+                                reference));
+    }
+    const fs::path base = fs::absolute(home_ / folder / ".");
     const fs::path written = text;
     if (const auto found = permitted_file(base / written)) return *found;
 
@@ -121,9 +135,9 @@ fs::path Source::find_asset(std::string_view reference, const fs::path& folder) 
 }
 
 void Source::mention(std::string_view reference, const fs::path& folder) {
-    if (!is_file_name(reference)) return;
+    if (roots_.empty() || !is_file_name(reference)) return;
     const fs::path written = with_forward_slashes(reference);
-    const fs::path base = fs::absolute(folder / ".");
+    const fs::path base = fs::absolute(home_ / folder / ".");
     const fs::path relative = is_absolute_anywhere(written.native()) ? written.filename() : written;
     add_file(permitted_file(join_ignoring_case(base, relative)).value_or(base / relative));
     add_file(base / written.filename());  // Downloads often lose their folders.

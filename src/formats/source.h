@@ -17,6 +17,8 @@ namespace halation {
 class Source {
 public:
     Source(const std::filesystem::path& file, const LoadOptions& options);
+    // A model that has no folder: its references start from the asset root. `name` is for messages.
+    Source(std::span<const std::byte> bytes, std::filesystem::path name, const LoadOptions& options);
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     // Followed by 64 zero bytes.
@@ -39,6 +41,7 @@ public:
     Scene scene;
 
 private:
+    void add_root(const std::filesystem::path& root);
     [[nodiscard]] bool permits(const std::filesystem::path& canonical) const;
     [[nodiscard]] std::optional<std::filesystem::path> permitted_file(
         const std::filesystem::path& path) const;
@@ -47,6 +50,7 @@ private:
 
     std::filesystem::path file_;
     Buffer<std::byte> bytes_;
+    std::filesystem::path home_;                // What a relative `folder` starts from.
     std::vector<std::filesystem::path> roots_;  // Canonical: the model's folder, then any asset root.
     std::set<std::filesystem::path> assets_;
     std::map<std::filesystem::path, uint32_t> images_;
