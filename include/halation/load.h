@@ -24,6 +24,10 @@ struct LoadOptions {
 [[nodiscard]] Scene load(std::span<const std::byte> bytes, std::string_view extension,
                          const LoadOptions& options = {});
 
+/// Whether a file of this name, met in a folder, is a model. load() also tries some extensions that other
+/// kinds of file share, such as .xml and .raw.
+[[nodiscard]] bool is_model(const std::filesystem::path& file);
+
 /// What Scene::files would be. For a model that cannot be read, those that it named before the fault.
 [[nodiscard]] std::vector<std::filesystem::path> referenced_files(const std::filesystem::path& file,
                                                                   const LoadOptions& options = {});

@@ -3,10 +3,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/files.h"
 #include "core/limits.h"
+#include "formats/assimp/extensions.h"
 #include "formats/source.h"
 
 namespace halation {
@@ -61,6 +63,12 @@ Scene read_scene(const Format& format, const Origin&... origin) {
 }
 
 }  // namespace
+
+bool is_model(const std::filesystem::path& file) {
+    const std::string extension = extension_of(file);
+    return std::ranges::count(formats, extension, &Format::extension) > 0 ||
+           std::ranges::count(assimp_models, extension) > 0;
+}
 
 Scene load(const std::filesystem::path& file, const LoadOptions& options) {
     return read_scene(format_of(file), file, options);
