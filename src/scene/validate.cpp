@@ -8,6 +8,7 @@
 
 #include "core/parallel.h"
 #include "scene/scan.h"
+#include "scene/texture_slots.h"
 
 namespace halation {
 namespace {
@@ -37,6 +38,16 @@ struct Item {
     void check_finite(std::string_view member, const auto& value) const {
         if (!is_finite(value)) fail("{} is not finite", member);
     }
+    void check_affine(std::string_view member, const Mat4d& map) const {
+        check_finite(member, map);
+        if (glm::transpose(map)[3] != Vec4d(0, 0, 0, 1))
+            fail("{} is not affine: its last row must be 0, 0, 0, 1", member);
+    }
+    // For an array that may also be empty.
+    void check_length(std::string_view member, size_t length, size_t vertices, size_t each = 1) const {
+        if (length != 0 && length != vertices * each)
+            fail("{} has {} values, but {} positions need {}", member, length, vertices, vertices * each);
+    }
     void check_index(std::string_view member, size_t value, size_t count, std::string_view things) const {
         if (value >= count) fail("{} refers to {}[{}], but there are {}", member, things, value, count);
     }
@@ -45,36 +56,50 @@ struct Item {
 void check(const Item& item, const Node& node, const Scene& scene) {
     if (node.parent && *node.parent >= item.index)
         item.fail("parent is {}, not an earlier node", *node.parent);
-    item.check_finite("transform", node.transform);
-    if (glm::transpose(node.transform)[3] != Vec4d(0, 0, 0, 1)) {
-        item.fail("transform is not affine: its last row must be 0, 0, 0, 1");
-    }
+    item.check_affine("transform", node.transform);
     for (const uint32_t mesh : node.meshes) item.check_index("meshes", mesh, scene.meshes.size(), "meshes");
+    for (const Mat4d& copy : node.copies) item.check_affine("copies", copy);
+    for (const float weight : node.morph_weights) item.check_finite("morph_weights", weight);
+    if (node.skin) item.check_index("skin", *node.skin, scene.skins.size(), "skins");
+}
+
+void check(const Item& item, const Skin& skin, const Scene& scene) {
+    for (const uint32_t joint : skin.joints) item.check_index("joints", joint, scene.nodes.size(), "nodes");
+    if (skin.mesh_to_joint.size() != skin.joints.size()) {
+        item.fail("mesh_to_joint has {} matrices, but there are {} joints", skin.mesh_to_joint.size(),
+                  skin.joints.size());
+    }
+    for (const Mat4d& matrix : skin.mesh_to_joint) item.check_affine("mesh_to_joint", matrix);
+}
+
+// The arrays that a mesh and its morph targets have in common.
+void check_arrays(const Item& item, const std::string& prefix, const auto& shape, size_t count) {
+    if (const auto at = find_non_finite(components_of(shape.positions)))
+        item.fail("{}positions[{}] is not finite", prefix, *at / 3);
+    item.check_length(prefix + "positions", shape.positions.size(), count);
+    item.check_length(prefix + "normals", shape.normals.size(), count);
+    item.check_length(prefix + "tangents", shape.tangents.size(), count);
+    item.check_length(prefix + "colors", shape.colors.size(), count);
+    for (size_t i = 0; i < shape.uv_sets.size(); ++i)
+        item.check_length(fmt::format("{}uv_sets[{}]", prefix, i), shape.uv_sets[i].size(), count);
 }
 
 void check_vertices(const Item& item, const Mesh& mesh) {
     const size_t count = mesh.positions.size();
     item.check_finite("origin", mesh.origin);
-    if (const auto at = find_non_finite(components_of(mesh.positions)))
-        item.fail("positions[{}] is not finite", *at / 3);
-
-    const auto check_length = [&](std::string_view member, size_t length, size_t expected) {
-        if (length != 0 && length != expected) {
-            item.fail("{} has {} values, but {} positions need {}", member, length, count, expected);
-        }
-    };
-    check_length("normals", mesh.normals.size(), count);
-    check_length("tangents", mesh.tangents.size(), count);
-    check_length("colors", mesh.colors.size(), count);
-    for (size_t i = 0; i < mesh.uv_sets.size(); ++i) {
-        check_length(fmt::format("uv_sets[{}]", i), mesh.uv_sets[i].size(), count);
-    }
+    check_arrays(item, "", mesh, count);
+    for (size_t i = 0; i < mesh.morph_targets.size(); ++i)
+        check_arrays(item, fmt::format("morph_targets[{}].", i), mesh.morph_targets[i], count);
     for (size_t i = 0; i < mesh.attributes.size(); ++i) {
         const Attribute& attribute = mesh.attributes[i];
         if (attribute.components < 1) item.fail("attributes[{}].components must be at least 1", i);
-        check_length(fmt::format("attributes[{}].values", i), attribute.values.size(),
-                     count * attribute.components);
+        item.check_length(fmt::format("attributes[{}].values", i), attribute.values.size(), count,
+                          attribute.components);
     }
+    const size_t influences = mesh.influences.size();
+    if (influences != 0 && (count == 0 || influences % count != 0))
+        item.fail("influences has {} values, which {} positions cannot share equally", influences, count);
+    for (const Influence& influence : mesh.influences) item.check_finite("influences", influence.weight);
 }
 
 void check_faces(const Item& item, const Mesh& mesh) {
@@ -85,6 +110,7 @@ void check_faces(const Item& item, const Mesh& mesh) {
         }
     };
     check_indices("triangles", components_of(mesh.triangles), 3);
+    check_indices("lines", components_of(mesh.lines), 2);
     check_indices("points", mesh.points, 1);
     check_indices("polygon_vertices", mesh.polygon_vertices, 1);
     const size_t corners = std::accumulate(mesh.polygon_sizes.begin(), mesh.polygon_sizes.end(), size_t{0});
@@ -110,6 +136,17 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("transmission", material.transmission);
     item.check_finite("attenuation_color", material.attenuation_color);
     item.check_finite("attenuation_distance", material.attenuation_distance);
+    item.check_finite("thickness", material.thickness);
+    item.check_finite("dispersion", material.dispersion);
+    item.check_finite("clearcoat", material.clearcoat);
+    item.check_finite("clearcoat_roughness", material.clearcoat_roughness);
+    item.check_finite("clearcoat_normal_scale", material.clearcoat_normal_scale);
+    item.check_finite("anisotropy", material.anisotropy);
+    item.check_finite("anisotropy_rotation", material.anisotropy_rotation);
+    item.check_finite("iridescence", material.iridescence);
+    item.check_finite("iridescence_ior", material.iridescence_ior);
+    item.check_finite("iridescence_min_thickness", material.iridescence_min_thickness);
+    item.check_finite("iridescence_max_thickness", material.iridescence_max_thickness);
     item.check_finite("specular_color", material.specular_color);
     item.check_finite("sheen_color", material.sheen_color);
     item.check_finite("sheen_roughness", material.sheen_roughness);
@@ -118,23 +155,12 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("occlusion_strength", material.occlusion_strength);
     item.check_finite("alpha_cutoff", material.alpha_cutoff);
 
-    const auto check_texture = [&](std::string_view member, const std::optional<Texture>& texture) {
-        if (!texture) return;
-        item.check_index(member, texture->image, scene.images.size(), "images");
-        if (!is_finite(texture->uv_transform)) item.fail("{}.uv_transform is not finite", member);
-    };
-    check_texture("color_texture", material.color_texture);
-    check_texture("alpha_texture", material.alpha_texture);
-    check_texture("metallic_texture", material.metallic_texture);
-    check_texture("roughness_texture", material.roughness_texture);
-    check_texture("occlusion_texture", material.occlusion_texture);
-    check_texture("normal_texture", material.normal_texture);
-    check_texture("emission_texture", material.emission_texture);
-    check_texture("transmission_texture", material.transmission_texture);
-    check_texture("specular_texture", material.specular_texture);
-    check_texture("specular_color_texture", material.specular_color_texture);
-    check_texture("sheen_color_texture", material.sheen_color_texture);
-    check_texture("sheen_roughness_texture", material.sheen_roughness_texture);
+    for (const auto& [name, member] : texture_slots) {
+        const std::optional<Texture>& texture = material.*member;
+        if (!texture) continue;
+        item.check_index(name, texture->image, scene.images.size(), "images");
+        if (!is_finite(texture->uv_transform)) item.fail("{}.uv_transform is not finite", name);
+    }
 }
 
 // A camera or a light.
@@ -148,6 +174,26 @@ void check_all(std::string_view name, const std::vector<T>& array, size_t grain,
     parallel_ranges(array.size(), grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) check(Item{name, i}, array[i], scene);
     });
+}
+
+// A mesh's influences mean something only with the skin of a node that holds it.
+void check_joints(const Scene& scene) {
+    std::vector<size_t> joints_needed(scene.meshes.size());
+    for (size_t i = 0; i < scene.meshes.size(); ++i) {
+        for (const Influence& influence : scene.meshes[i].influences)
+            joints_needed[i] = std::max(joints_needed[i], size_t{influence.joint} + 1);
+    }
+    for (size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (!node.skin) continue;
+        const size_t joints = scene.skins[*node.skin].joints.size();
+        for (const uint32_t mesh : node.meshes) {
+            if (joints_needed[mesh] > joints) {
+                Item{"nodes", i}.fail("skin has {} joints, but meshes[{}] needs {}", joints, mesh,
+                                      joints_needed[mesh]);
+            }
+        }
+    }
 }
 
 }  // namespace
@@ -181,6 +227,8 @@ void validate(const Scene& scene) {
     constexpr size_t many = 8192;
     check_all("nodes", scene.nodes, many, scene);
     check_all("meshes", scene.meshes, 1, scene);
+    check_all("skins", scene.skins, many, scene);
+    check_joints(scene);
     check_all("materials", scene.materials, many, scene);
     check_all("cameras", scene.cameras, many, scene);
     check_all("lights", scene.lights, many, scene);

@@ -67,15 +67,16 @@ TEST_F(Gltf, PatchesSparseValuesOverAViewOrZeros) {
     EXPECT_THAT(error_of(model), HasSubstr("accessors[0].sparse.indices: index 0 is 2"));
 }
 
-TEST_F(Gltf, CutsStripsAndFansAsTheSpecificationDoes) {
+TEST_F(Gltf, CutsStripsLoopsAndFansAsTheSpecificationDoes) {
     Model model = row_of_vertices(5);
     model.accessor<uint16_t>(5123, 1, {3, 2, 1, 0});
     model.primitives =
         R"({"mode": 5, "attributes": {"POSITION": 0}}, {"mode": 6, "attributes": {"POSITION": 0}},
         {"mode": 5, "indices": 1, "attributes": {"POSITION": 0}}, {"mode": 0, "indices": 1, "attributes": {"POSITION": 0}},
-        {"mode": 1, "attributes": {"POSITION": 0}}, {"mode": 3, "attributes": {"POSITION": 0}}, {"attributes": {"POSITION": 0}})";
+        {"attributes": {"POSITION": 0}}, {"mode": 1, "attributes": {"POSITION": 0}},
+        {"mode": 2, "indices": 1, "attributes": {"POSITION": 0}}, {"mode": 3, "indices": 1, "attributes": {"POSITION": 0}})";
     const Scene scene = read(model);
-    ASSERT_EQ(scene.meshes.size(), 5);
+    ASSERT_EQ(scene.meshes.size(), 8);
     EXPECT_THAT(scene.meshes[0].triangles,
                 ElementsAre(Triangle{0, 1, 2}, Triangle{1, 3, 2}, Triangle{2, 3, 4}));
     EXPECT_THAT(scene.meshes[1].triangles,
@@ -83,7 +84,12 @@ TEST_F(Gltf, CutsStripsAndFansAsTheSpecificationDoes) {
     EXPECT_THAT(scene.meshes[2].triangles, ElementsAre(Triangle{3, 2, 1}, Triangle{2, 0, 1}));
     EXPECT_THAT(scene.meshes[3].points, ElementsAre(3, 2, 1, 0));
     EXPECT_EQ(scene.meshes[4].positions.size(), 3);
-    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("lines"), HasSubstr("primitives[6]: 5 vertices")));
+    EXPECT_THAT(scene.meshes[5].lines, ElementsAre(Line{0, 1}, Line{2, 3}));
+    EXPECT_THAT(scene.meshes[6].lines, ElementsAre(Line{3, 2}, Line{2, 1}, Line{1, 0}, Line{0, 3}));
+    EXPECT_THAT(scene.meshes[7].lines, ElementsAre(Line{3, 2}, Line{2, 1}, Line{1, 0}));
+    EXPECT_THAT(scene.warnings,
+                ElementsAre(HasSubstr("primitives[4]: 5 vertices do not make whole triangles"),
+                            HasSubstr("primitives[5]: 5 vertices do not make whole lines")));
 }
 
 TEST_F(Gltf, ReadsColorsUvSetsAndCustomAttributes) {

@@ -21,7 +21,9 @@ Model with_material(const std::string& material) {
     model.primitives = R"({"material": 0, "attributes": {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 1}})";
     model.more = R"(, "materials": [)" + material + R"(],
         "textures": [{"source": 0, "sampler": 0}, {"source": 1}, {"source": 2}, {"source": 3},
-                     {"extensions": {"EXT_texture_webp": {"source": 0}}}],
+                     {"extensions": {"KHR_texture_basisu": {"source": 0}}},
+                     {"source": 0, "extensions": {"EXT_texture_webp": {"source": 1}}},
+                     {"source": 0, "extensions": {"KHR_texture_basisu": {"source": 1}}}],
         "samplers": [{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}],
         "images": [{"bufferView": 2}, {"uri": "data:image/png;base64,Zm9vYg=="}, {"uri": "old%20oak.png"}, {"uri": "gone.png"}])";
     return model;
@@ -154,6 +156,49 @@ TEST_F(Gltf, ReadsSpecularIorAndSheen) {
     EXPECT_TRUE(scene.warnings.empty());
 }
 
+TEST_F(Gltf, ReadsClearcoatDispersionAnisotropyAndIridescence) {
+    const Scene scene = read(with_material(R"({"extensions": {
+        "KHR_materials_clearcoat": {"clearcoatFactor": 0.5, "clearcoatRoughnessFactor": 0.25, "clearcoatTexture": {"index": 0},
+                                    "clearcoatRoughnessTexture": {"index": 1}, "clearcoatNormalTexture": {"index": 0, "scale": 3}},
+        "KHR_materials_volume": {"thicknessFactor": 4, "thicknessTexture": {"index": 0}}, "KHR_materials_dispersion": {"dispersion": 5},
+        "KHR_materials_anisotropy": {"anisotropyStrength": 0.75, "anisotropyRotation": -2, "anisotropyTexture": {"index": 0}},
+        "KHR_materials_iridescence": {"iridescenceFactor": 1, "iridescenceThicknessMaximum": 600,
+                                      "iridescenceTexture": {"index": 0}, "iridescenceThicknessTexture": {"index": 1}}}})"));
+    const Material& m = scene.materials.at(0);
+    EXPECT_THAT((std::array{m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale}),
+                ElementsAre(0.5, 0.25, 3));
+    EXPECT_THAT((std::array{m.thickness, m.dispersion, m.anisotropy, m.anisotropy_rotation}),
+                ElementsAre(4, 5, 0.75, -2));
+    EXPECT_THAT((std::array{m.iridescence, m.iridescence_ior, m.iridescence_min_thickness,
+                            m.iridescence_max_thickness}),
+                ElementsAre(1, 1.3f, 100, 600));
+    EXPECT_TRUE(m.clearcoat_normal_texture && m.thickness_texture && m.anisotropy_texture);
+    EXPECT_NE(m.clearcoat_texture.value().image, m.clearcoat_roughness_texture.value().image);
+    EXPECT_NE(m.iridescence_texture.value().image, m.iridescence_thickness_texture.value().image);
+    EXPECT_THAT(scene.warnings, IsEmpty());
+}
+
+TEST_F(Gltf, SpecularGlossinessTakesThePlaceOfItsFallback) {
+    const Scene scene = read(with_material(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 3}},
+        "extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [1, 0.5, 0, 0.25],
+        "specularFactor": [0, 0.25, 1], "glossinessFactor": 0.75, "specularGlossinessTexture": {"index": 0}}}})"));
+    const Material& m = scene.materials.at(0);
+    EXPECT_THAT((std::array{m.metallic, m.ior, m.specular, m.roughness, m.alpha}),
+                ElementsAre(0, 0, 1, 0.25, 0.25));
+    EXPECT_EQ(m.color, Vec3f(1, 0.5, 0));
+    EXPECT_EQ(m.specular_color, Vec3f(0, 0.25, 1));
+    EXPECT_TRUE(m.specular_color_texture && m.glossiness_texture && !m.color_texture && !m.roughness_texture);
+    EXPECT_THAT(scene.warnings, IsEmpty());
+}
+
+TEST_F(Gltf, TakesAWebpImageButTheFallbackForKtx) {
+    const Scene scene =
+        read(with_material(R"({"normalTexture": {"index": 5}, "emissiveTexture": {"index": 6}})"));
+    EXPECT_EQ(scene.images.at(scene.materials.at(0).normal_texture.value().image).name, "images[1]");
+    EXPECT_EQ(scene.images.at(scene.materials.at(0).emission_texture.value().image).name, "images[0]");
+    EXPECT_THAT(scene.warnings, IsEmpty());
+}
+
 TEST_F(Gltf, GlassIsSolidOnlyWithAThickness) {
     const auto glass = [&](const std::string& volume) {
         return read(
@@ -189,7 +234,7 @@ TEST_F(Gltf, FindsImagesInViewsDataUrisAndFiles) {
                                                                 Field(&Texture::wrap_v, Wrap::mirror),
                                                                 Field(&Texture::pixelated, true))));
     EXPECT_FALSE(material.alpha_texture || material.occlusion_texture || material.emission_texture);
-    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("EXT_texture_webp")));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("KHR_texture_basisu")));
 }
 
 // After the extension's own example, which maps into the image's lower left quarter.
@@ -204,13 +249,14 @@ TEST_F(Gltf, TransformsTextureCoordinates) {
 }
 
 TEST_F(Gltf, WarnsOnceOfEachThingLeftOut) {
-    Model model = with_material(R"({"extensions": {"KHR_materials_clearcoat": {}, "KHR_xmp_json_ld": {}}})");
+    Model model =
+        with_material(R"({"extensions": {"KHR_materials_diffuse_transmission": {}, "KHR_xmp_json_ld": {}}})");
     model.nodes = R"({"mesh": 0, "weights": [0, 0]})";
-    EXPECT_THAT(read(model).warnings, ElementsAre(HasSubstr("KHR_materials_clearcoat")));
+    EXPECT_THAT(read(model).warnings, ElementsAre(HasSubstr("KHR_materials_diffuse_transmission")));
     model.nodes =
         R"({"mesh": 0, "skin": 0}, {"mesh": 0, "skin": 0, "weights": [0, 1], "extensions": {"EXT_mesh_gpu_instancing": {}}})";
     EXPECT_THAT(read(model).warnings,
-                UnorderedElementsAre(HasSubstr("KHR_materials_clearcoat"), HasSubstr("skins"),
+                UnorderedElementsAre(HasSubstr("KHR_materials_diffuse_transmission"), HasSubstr("skins"),
                                      HasSubstr("morph"), HasSubstr("EXT_mesh_gpu_instancing")));
 }
 

@@ -16,6 +16,10 @@ Scene sound_scene() {
     scene.meshes.resize(1);
     scene.meshes[0].positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
     scene.meshes[0].triangles = {{0, 1, 2}};
+    scene.meshes[0].morph_targets.resize(1);
+    scene.meshes[0].influences.assign(3, {0, 1});
+    scene.skins = {{{0}, {Mat4d(1)}}};
+    scene.nodes[1].skin = 0;
     scene.materials.resize(1);
     scene.cameras.resize(1);
     scene.lights.resize(1);
@@ -39,6 +43,19 @@ TEST(Validate, NamesTheMemberAtFault) {
         {"nodes[1].meshes", [](Scene& s) { s.nodes[1].meshes = {1}; }},
         {"nodes[0].transform is not finite", [](Scene& s) { s.nodes[0].transform[3].x = NAN; }},
         {"nodes[0].transform is not affine", [](Scene& s) { s.nodes[0].transform[2].w = -1; }},
+        {"nodes[0].copies", [](Scene& s) { s.nodes[0].copies = {Mat4d(2)}; }},
+        {"nodes[0].morph_weights", [](Scene& s) { s.nodes[0].morph_weights = {NAN}; }},
+        {"nodes[0].skin refers", [](Scene& s) { s.nodes[0].skin = 1; }},
+        {"nodes[1].skin has 1 joints", [](Scene& s) { s.meshes[0].influences[2].joint = 1; }},
+        {"skins[0].joints", [](Scene& s) { s.skins[0].joints = {2}; }},
+        {"skins[0].mesh_to_joint has 0", [](Scene& s) { s.skins[0].mesh_to_joint.clear(); }},
+        {"meshes[0].influences has 4", [](Scene& s) { s.meshes[0].influences.resize(4); }},
+        {"meshes[0].influences is not", [](Scene& s) { s.meshes[0].influences[1].weight = NAN; }},
+        {"meshes[0].morph_targets[0].positions",
+         [](Scene& s) { s.meshes[0].morph_targets[0].positions.resize(2); }},
+        {"meshes[0].lines[0]", [](Scene& s) { s.meshes[0].lines = {{0, 3}}; }},
+        {"materials[0].clearcoat", [](Scene& s) { s.materials[0].clearcoat = NAN; }},
+        {"materials[0].thickness_texture", [](Scene& s) { s.materials[0].thickness_texture = Texture{}; }},
         {"meshes[0].origin", [](Scene& s) { s.meshes[0].origin.z = INFINITY; }},
         {"meshes[0].normals", [](Scene& s) { s.meshes[0].normals.resize(2); }},
         {"meshes[0].tangents", [](Scene& s) { s.meshes[0].tangents.resize(4); }},
@@ -75,6 +92,7 @@ TEST(Validate, FindsOneFaultAnywhereInALargeMesh) {
     constexpr uint32_t count = 200'001;
     Scene scene = sound_scene();
     Mesh& mesh = scene.meshes[0];
+    mesh.influences.clear();
     mesh.positions.resize(count);
     mesh.triangles.resize(count);
     std::mt19937 random(3);

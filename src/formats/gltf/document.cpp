@@ -13,7 +13,9 @@ constexpr uint64_t free_allowance = 512 << 20;
 constexpr uint64_t allowance_per_input_byte = 32;
 
 constexpr auto supported_extensions = std::to_array<std::string_view>(
-    {"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_sheen",
+    {"EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
+     "KHR_materials_dispersion", "KHR_materials_emissive_strength", "KHR_materials_ior",
+     "KHR_materials_iridescence", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen",
      "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume",
      "KHR_mesh_quantization", "KHR_texture_transform"});
 
@@ -24,7 +26,6 @@ struct Omission {
 
 // Compression and image formats are not here: unless they are required, the file has a fallback for them.
 constexpr auto omissions = std::to_array<Omission>({
-    {"KHR_materials_pbrSpecularGlossiness", "its colours and textures are left out"},
     {"KHR_materials_", "materials are drawn without it"},
     {"EXT_materials_", "materials are drawn without it"},
     {"KHR_technique", "the file's own shaders are left out"},

@@ -25,14 +25,18 @@ public:
         for (const PlacedNode& node : placed) add_node(node);
         for (auto& [index, camera] : placed_cameras_) scene_.cameras.push_back(std::move(camera));
         meshes_.build();
-        if (scene_.meshes.empty()) document_.source().warn("the file's scene has no triangles or points");
+        if (scene_.meshes.empty())
+            document_.source().warn("the file's scene has no triangles, lines or points");
     }
 
 private:
     void add_node(const PlacedNode& placed) {
         const Json& json = *placed.json;
         document_.warn_of_unread_extensions(json);
-        scene_.nodes.push_back({std::string(json["name"].text_or("")), placed.parent, placed.transform, {}});
+        Node& node = scene_.nodes.emplace_back();
+        node.name = json["name"].text_or("");
+        node.parent = placed.parent;
+        node.transform = placed.transform;
         if (const Json mesh = json["mesh"]) attach(meshes_.plan(mesh), json);
         if (const Json reference = json["camera"]) {
             const auto& camera =

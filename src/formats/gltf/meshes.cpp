@@ -8,6 +8,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "scene/texture_slots.h"
 
 namespace halation::gltf {
 namespace {
@@ -59,7 +60,7 @@ MeshGroup Meshes::plan_group(const Json& json) {
     for (const Json& item : json["primitives"].items()) {
         std::optional<Primitive> primitive = plan_primitive(item);
         if (!primitive) continue;
-        triangle_count_ += primitive->triangle_count();
+        if (primitive->corners_per_face() == 3) triangle_count_ += primitive->face_count();
         if (triangle_count_ > limits::triangles)
             item.fail(fmt::format("the model passes the limit of {} triangles", limits::triangles));
         document_.spend(primitive->size_in_bytes(), item);
@@ -74,10 +75,6 @@ std::optional<Primitive> Meshes::plan_primitive(const Json& json) {
     document_.warn_of_unread_extensions(json);
     Primitive primitive(json);
     primitive.mode = read_mode(json["mode"]);
-    if (primitive.mode >= Mode::lines && primitive.mode <= Mode::line_strip) {
-        document_.source().warn("lines are not supported, and are left out");
-        return std::nullopt;
-    }
     const Json attributes = json["attributes"];
     const Json position = attributes["POSITION"];
     if (!position) {
@@ -125,18 +122,19 @@ void Meshes::plan_attribute(std::string_view name, const Json& reference, Primit
 
 void Meshes::warn_of_gaps(const Primitive& primitive) const {
     const size_t count = primitive.index_count();
-    const bool has_spare =
-        primitive.mode == Mode::triangles ? count % 3 != 0 : primitive.mode != Mode::points && count < 3;
-    if (has_spare)
-        document_.warn(
-            primitive.json,
-            fmt::format("{} vertices do not make whole triangles; the spare ones are left out", count));
+    const size_t corners = primitive.corners_per_face();
+    const bool is_list = primitive.mode == Mode::lines || primitive.mode == Mode::triangles;
+    if (count < corners || (is_list && count % corners != 0)) {
+        document_.warn(primitive.json,
+                       fmt::format("{} vertices do not make whole {}; the spare ones are left out", count,
+                                   primitive.name_of_faces()));
+    }
     if (!primitive.positions.has_data())
         document_.warn(primitive.json, "POSITION has no data, so every vertex is at the origin");
 
     const Material& material = document_.source().scene.materials[primitive.material];
-    for (const auto& texture : {material.color_texture, material.metallic_texture, material.occlusion_texture,
-                                material.normal_texture, material.emission_texture}) {
+    for (const TextureSlot& slot : texture_slots) {
+        const std::optional<Texture>& texture = material.*slot.member;
         if (texture && (texture->uv_set >= primitive.uv_sets.size() || !primitive.uv_sets[texture->uv_set])) {
             document_.warn(primitive.json,
                            fmt::format("lacks the TEXCOORD_{} that its material needs", texture->uv_set));
@@ -150,10 +148,8 @@ void Meshes::build() {
     for (size_t i = 0; i < built.size(); ++i) {
         const Primitive& primitive = primitives_[i];
         if (built[i].dropped != 0) {
-            document_.warn(
-                primitive.json,
-                fmt::format("positions that are not finite leave out {} of its {}", built[i].dropped,
-                            primitive.mode == Mode::points ? "points" : "triangles"));
+            document_.warn(primitive.json, fmt::format("positions that are not finite leave out {} of its {}",
+                                                       built[i].dropped, primitive.name_of_faces()));
         }
         if (built[i].zeroed)
             document_.warn(primitive.json,

@@ -12,9 +12,10 @@
 namespace halation::gltf {
 namespace {
 
-// A primitive has triangles or points, never both.
+// A primitive has faces of only one kind.
 std::span<uint32_t> corners_of(Mesh& mesh) {
-    return mesh.points.empty() ? components_of(mesh.triangles) : mesh.points;
+    if (!mesh.points.empty()) return mesh.points;
+    return mesh.lines.empty() ? components_of(mesh.triangles) : components_of(mesh.lines);
 }
 
 void read_corners(const Primitive& primitive, std::span<uint32_t> corners) {
@@ -31,18 +32,22 @@ void read_corners(const Primitive& primitive, std::span<uint32_t> corners) {
 
 // The glTF 2.0 specification, section 3.7.2.1.
 void read_faces(const Primitive& primitive, Mesh& mesh) {
-    mesh.triangles = large_vector<Triangle>(primitive.triangle_count());
-    if (primitive.mode == Mode::points) mesh.points.resize(primitive.index_count());
-    if (primitive.mode == Mode::points || primitive.mode == Mode::triangles) {
+    const Mode mode = primitive.mode;
+    switch (primitive.corners_per_face()) {
+        case 1: mesh.points = large_vector<uint32_t>(primitive.face_count()); break;
+        case 2: mesh.lines = large_vector<Line>(primitive.face_count()); break;
+        default: mesh.triangles = large_vector<Triangle>(primitive.face_count());
+    }
+    if (mode == Mode::points || mode == Mode::lines || mode == Mode::triangles) {
         read_corners(primitive, corners_of(mesh));
         return;
     }
     std::vector<uint32_t> v(primitive.index_count());
     read_corners(primitive, v);
+    for (size_t i = 0; i < mesh.lines.size(); ++i) mesh.lines[i] = {v[i], v[(i + 1) % v.size()]};
     for (size_t i = 0; i < mesh.triangles.size(); ++i) {
-        mesh.triangles[i] = primitive.mode == Mode::triangle_fan
-                                ? Triangle{v[i + 1], v[i + 2], v[0]}
-                                : Triangle{v[i], v[i + 1 + i % 2], v[i + 2 - i % 2]};
+        mesh.triangles[i] = mode == Mode::triangle_fan ? Triangle{v[i + 1], v[i + 2], v[0]}
+                                                       : Triangle{v[i], v[i + 1 + i % 2], v[i + 2 - i % 2]};
     }
 }
 
@@ -57,9 +62,9 @@ bool is_finite(const auto& vector) { return !glm::any(glm::isnan(vector)) && !gl
 
 size_t drop_non_finite_faces(Mesh& mesh) {
     const auto is_bad = [&](uint32_t vertex) { return !is_finite(mesh.positions[vertex]); };
-    return std::erase_if(mesh.points, is_bad) + std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
-               return std::ranges::any_of(triangle, is_bad);
-           });
+    const auto has_bad = [&](const auto& face) { return std::ranges::any_of(face, is_bad); };
+    return std::erase_if(mesh.points, is_bad) + std::erase_if(mesh.lines, has_bad) +
+           std::erase_if(mesh.triangles, has_bad);
 }
 
 // Returns which of the primitive's vertices the mesh keeps.
@@ -103,16 +108,26 @@ void read_other_attributes(const Primitive& primitive, const Selection& vertices
 
 }  // namespace
 
-size_t Primitive::triangle_count() const {
-    if (mode == Mode::points || index_count() < 3) return 0;
-    return mode == Mode::triangles ? index_count() / 3 : index_count() - 2;
+size_t Primitive::corners_per_face() const {
+    if (mode == Mode::points) return 1;
+    return mode < Mode::triangles ? 2 : 3;
+}
+
+size_t Primitive::face_count() const {
+    if (index_count() < corners_per_face()) return 0;
+    if (mode == Mode::lines || mode == Mode::triangles) return index_count() / corners_per_face();
+    return mode == Mode::line_loop ? index_count() : index_count() - (corners_per_face() - 1);
+}
+
+std::string_view Primitive::name_of_faces() const {
+    return std::array{"points", "lines", "triangles"}[corners_per_face() - 1];
 }
 
 uint64_t Primitive::size_in_bytes() const {
     size_t floats = 3 + (normals ? 3 : 0) + (tangents ? 4 : 0) + (colors ? 4 : 0);
     for (const auto& uvs : uv_sets) floats += uvs ? 2 : 0;
     for (const auto& [name, accessor] : custom) floats += accessor.components;
-    const size_t corners = std::max(index_count(), 3 * triangle_count());
+    const size_t corners = std::max(index_count(), corners_per_face() * face_count());
     return corners * sizeof(uint32_t) + std::min(index_count(), positions.count) * floats * sizeof(float);
 }
 

@@ -25,14 +25,17 @@ struct Primitive {
     uint32_t material = 0;
 
     [[nodiscard]] size_t index_count() const { return indices ? indices->count : positions.count; }
-    [[nodiscard]] size_t triangle_count() const;
+    // A face is a point, a line or a triangle, with 1, 2 or 3 corners.
+    [[nodiscard]] size_t corners_per_face() const;
+    [[nodiscard]] size_t face_count() const;
+    [[nodiscard]] std::string_view name_of_faces() const;
     // At most, once it is a Mesh.
     [[nodiscard]] uint64_t size_in_bytes() const;
 };
 
 struct BuiltMesh {
     Mesh mesh;
-    size_t dropped = 0;   // Triangles or points with a position that is not finite.
+    size_t dropped = 0;   // Faces with a position that is not finite.
     bool zeroed = false;  // Whether any normal, tangent, colour or UV was not finite.
 };
 
