@@ -1,17 +1,11 @@
-#include <halation/halation.h>
-
 #include <CLI/CLI.hpp>
 
-#include <csignal>
-
-#include "reports.h"
+#include "command.h"
 
 namespace halation::cli {
 namespace {
 
-enum ExitCode : uint8_t { done = 0, input_failed = 1, wrong_usage = 2, interrupted = 130 };
-
-volatile std::sig_atomic_t interrupt_asked = 0;
+using Words = std::vector<std::string>;
 
 constexpr const char* examples = R"(Examples:
   halation chair.glb                                  writes chair.png
@@ -39,113 +33,77 @@ private:
     static constexpr size_t width = 80;
 };
 
-void add_shared_flags(CLI::App& command, RenderJob& job, Style& style) {
-    command
-        .add_option("--asset-root", job.load.asset_root,
-                    "Let models refer to files under this folder, as well as under their own.")
-        ->type_name("FOLDER");
-    command.add_flag("--json", style.json, "Print one line of JSON for each input.");
-    command.add_flag("--strict", job.strict, "Fail an input on any warning.");
-    command.add_flag("--quiet", style.quiet, "Print no messages but errors.");
+void declare(const Argument& argument, CLI::App& command) {
+    const bool positional = !argument.name.starts_with('-');
+    CLI::Option* option = !positional && argument.syntax.empty() ? command.add_flag(argument.name)
+                                                                 : command.add_option(argument.name);
+    option->description(argument.help)->type_name(argument.syntax)->group(argument.group);
+    option->required(positional)->each(argument.set);
+    if (argument.repeats) option->take_all();
+    if (argument.repeats && positional) option->expected(1, -1)->allow_extra_args();
 }
 
-void add_render_options(CLI::App& command, RenderOptions& options) {
-    for (const OptionInfo& option : describe_options()) {
-        const auto set = [&options, option](const std::string& text) { option.set(options, text); };
-        const std::string flag = "--" + option.name;
-        CLI::Option* added = option.syntax.empty()
-                                 ? command.add_flag_callback(
-                                       flag, [set] { set("true"); }, option.help)
-                                 : command.add_option_function<std::string>(flag, set, option.help);
-        added->type_name(option.syntax)->group(option.group);
+// Turns `--wireframe chair.glb` into `--wireframe=over chair.glb`.
+void spell_out_implied_values(const Command& command, Words& words) {
+    for (const Argument& argument : command.arguments) {
+        if (argument.implied.empty()) continue;
+        const Words choices = CLI::detail::split(argument.syntax, '|');
+        for (size_t i = 0; i < words.size(); ++i) {
+            const bool chosen = i + 1 < words.size() && std::ranges::count(choices, words[i + 1]) > 0;
+            if (words[i] == argument.name && !chosen) words[i] += "=" + argument.implied;
+        }
     }
 }
 
-// The arguments as CLI11 takes them, last first. The command may stand anywhere, and `render` may be left
-// out.
-std::vector<std::string> arguments_for(const CLI::App& app, const CLI::App& render, std::span<char*> given) {
-    std::vector<std::string> arguments(given.begin() + 1, given.end());
+// The command may stand anywhere, and `render` may be left out.
+void put_command_first(const CLI::App& app, Words& words) {
+    const std::vector<const CLI::App*> commands = app.get_subcommands({});
+    const auto takes_value = [&](const std::string& word) {
+        return word.starts_with('-') && std::ranges::any_of(commands, [&](const CLI::App* command) {
+                   const CLI::Option* option = command->get_option_no_throw(word);
+                   return option != nullptr && option->get_items_expected_min() > 0;
+               });
+    };
     const auto is_command = [&](const std::string& word) {
-        const CLI::Option* before =
-            &word == arguments.data() ? nullptr : render.get_option_no_throw(*(&word - 1));
-        return (word == "render" || word == "info") &&
-               (before == nullptr || before->get_items_expected_min() == 0);
+        return std::ranges::count(commands, word, &CLI::App::get_name) > 0 &&
+               (&word == words.data() || !takes_value(*(&word - 1)));
     };
-    if (const auto command = std::ranges::find_if(arguments, is_command); command != arguments.end()) {
-        std::rotate(arguments.begin(), command, command + 1);
-    } else if (arguments == std::vector<std::string>{"help"}) {
-        arguments.front() = "--help";
-    } else if (!arguments.empty() && app.get_option_no_throw(arguments.front()) == nullptr) {
-        arguments.insert(arguments.begin(), "render");
+    if (const auto command = std::ranges::find_if(words, is_command); command != words.end()) {
+        std::rotate(words.begin(), command, command + 1);
+    } else if (words == Words{"help"}) {
+        words.front() = "--help";
+    } else if (!words.empty() && app.get_option_no_throw(words.front()) == nullptr) {
+        words.insert(words.begin(), "render");
     }
-    std::ranges::reverse(arguments);
-    return arguments;
 }
 
-bool describe(const std::filesystem::path& input, const RenderJob& job, Style style) try {
-    const Scene scene = load(input, job.load);
-    if (job.strict && !scene.warnings.empty())
-        throw FileError(input, "a warning counts as an error: " + scene.warnings.front());
-    print_info(input, scene, style);
-    return true;
-} catch (const Error& error) {
-    print_info_failure(input, error.what(), style);
-    return false;
-}
-
-// The first Ctrl-C lets the path tracer keep what it has; a second ends the program at once.
-int render_all(RenderJob& job, Style style) {
-    if (job.options.renderer == Renderer::path) {
-        std::signal(SIGINT, [](int /*signal*/) {
-            interrupt_asked = 1;
-            std::signal(SIGINT, SIG_DFL);
-        });
-    }
-    job.on_progress = [style](const Progress& progress) {
-        print_progress(progress, style);
-        return interrupt_asked == 0;
+int run_program(Words words) {
+    const std::array commands{
+        render_command(),
+        info_command(),
     };
-    const bool succeeded = run(job, [style](const Report& report) { print_report(report, style); });
-    if (interrupt_asked != 0) return interrupted;
-    return succeeded ? done : input_failed;
-}
-
-int run_program(std::span<char*> arguments) {
-    RenderJob job;
-    Style style;
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());
     app.set_version_flag("--version", "halation " HALATION_VERSION);
     app.footer(examples)->require_subcommand(1);
-
-    CLI::App& render = *app.add_subcommand("render", "Draw models as pictures.");
-    render.add_option("INPUT", job.inputs, "A .glb, .gltf, .obj, .ply or .stl file.")
-        ->required()
-        ->type_name("");
-    render
-        .add_option("-o,--output", job.output,
-                    "A .png, .jpg, .exr or .npy file, in which {name} stands for the input's name; or a "
-                    "folder. Default: {name}.png.")
-        ->type_name("OUT");
-    add_shared_flags(render, job, style);
-    add_render_options(render, job.options);
-
-    std::filesystem::path described;
-    CLI::App& info = *app.add_subcommand("info", "Say what is in a model.");
-    info.add_option("INPUT", described, "A model file.")->required()->type_name("");
-    add_shared_flags(info, job, style);
+    for (const Command& command : commands) {
+        CLI::App& declared = *app.add_subcommand(command.name, command.help);
+        for (const Argument& argument : command.arguments) declare(argument, declared);
+        spell_out_implied_values(command, words);
+    }
+    if (words.empty()) {
+        std::fputs(app.help().c_str(), stderr);
+        return wrong_usage;
+    }
+    put_command_first(app, words);
 
     try {
-        app.parse(arguments_for(app, render, arguments));
-        if (render.parsed()) return render_all(job, style);
-        return describe(described, job, style) ? done : input_failed;
+        app.parse(Words(words.rbegin(), words.rend()));
+        return std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)->run();
     } catch (const CLI::Success& help_or_version) {
         return app.exit(help_or_version);
     } catch (const CLI::ParseError& error) {
-        if (arguments.size() == 1) std::fputs(app.help().c_str(), stderr);
-        if (arguments.size() > 1)
-            print_error(std::string(error.what()) +
-                        (info.parsed() ? "; see halation info --help" : "; see halation render --help"));
+        print_error(std::string(error.what()) + "; see halation " + words.front() + " --help");
     } catch (const std::invalid_argument& error) {
         print_error(error.what());
     }
@@ -156,7 +114,7 @@ int run_program(std::span<char*> arguments) {
 }  // namespace halation::cli
 
 int main(int argc, char** argv) try {
-    return halation::cli::run_program({argv, size_t(argc)});
+    return halation::cli::run_program({argv + 1, argv + argc});
 } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return halation::cli::input_failed;

@@ -20,6 +20,7 @@ enum class Sky : uint8_t { studio, none };
 enum class Background : uint8_t { transparent, env };
 enum class Exposure : uint8_t { automatic };
 enum class Antialiasing : uint8_t { msaa, none };
+enum class Wireframe : uint8_t { off, over, only };
 enum class Switch : uint8_t { on, off };
 enum class Denoise : uint8_t { automatic, oidn, builtin, off };
 enum class Filter : uint8_t { gaussian, box };
@@ -51,6 +52,11 @@ struct RenderOptions {
     Antialiasing aa = Antialiasing::msaa;
     std::optional<Switch> shadows;
 
+    bool outlines = false;
+    Wireframe wireframe = Wireframe::off;
+    std::optional<double> point_size;
+    double line_width = 1.5;
+
     int bounces = 8;
     Accel accel = Accel::embree;
     int spp = 64;
@@ -71,8 +77,9 @@ struct RenderOptions {
 struct OptionInfo {
     std::string group;
     std::string name;
-    std::string syntax;  ///< As "N|WxH"; empty for a switch, whose text is "true" or "false".
-    std::string help;    ///< With the default and the range.
+    std::string syntax;   ///< As "N|WxH"; empty for a switch, whose text is "true" or "false".
+    std::string help;     ///< With the default and the range.
+    std::string implied;  ///< If not empty, what the bare flag stands for.
     /// Throws std::invalid_argument if the text does not fit `syntax`.
     std::function<void(RenderOptions&, std::string_view)> set;
 };

@@ -27,8 +27,11 @@ void render_file(const RenderJob& job, OutputNames& names, std::optional<Environ
     const Scene scene = load(report.input, job.load);
     report.warnings = scene.warnings;
     std::filesystem::path output = names.claim(report.input, scene.files);
-    if (std::ranges::all_of(scene.meshes, [](const Mesh& mesh) { return mesh.triangles.empty(); })) {
-        throw Error(fmt::format("it has no triangles, and only triangles are drawn{}",
+    const auto is_empty = [](const Mesh& mesh) {
+        return mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty();
+    };
+    if (std::ranges::all_of(scene.meshes, is_empty)) {
+        throw Error(fmt::format("it has no triangles, lines or points{}",
                                 scene.warnings.empty() ? "" : "; " + scene.warnings.front()));
     }
     report.ms.load = stopwatch.lap();

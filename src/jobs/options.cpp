@@ -34,7 +34,30 @@ struct Declaration {
     std::string_view placeholder;  // What stands for its numbers or text.
     std::string_view help;
     Range range = {};
+    std::string_view implied = {};
 };
+
+void for_each_line_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::outlines, {"Points and lines", "outlines", "", "Draw dark lines on sharp and open edges."});
+    declare(&O::wireframe,
+            {"Points and lines",
+             "wireframe",
+             "",
+             "Draw every polygon's edges, over the surfaces or alone. The bare flag means over.",
+             {},
+             "over"});
+    declare(&O::point_size, {"Points and lines",
+                             "point-size",
+                             "PIXELS",
+                             "The width of points. Default: sized to their density.",
+                             {0.1, 256}});
+    declare(&O::line_width, {"Points and lines",
+                             "line-width",
+                             "PIXELS",
+                             "The width of lines, outlines and wireframes.",
+                             {0.1, 256}});
+}
 
 void for_each_tracing_option(const auto& declare) {
     using O = RenderOptions;
@@ -118,6 +141,7 @@ void for_each_option(const auto& declare) {
             {"Light", "shadows", "",
              "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
 
+    for_each_line_option(declare);
     for_each_tracing_option(declare);
 
     declare(&O::threads, {"Speed",
@@ -152,7 +176,8 @@ std::vector<OptionInfo> describe_options() {
                     fmt::format("{} must be {}, not '{}'", name, syntax, printable(text)));
             target.*member = *value;
         };
-        options.push_back({std::string(option.group), std::string(option.name), syntax, help, set});
+        options.push_back({std::string(option.group), std::string(option.name), syntax, help,
+                           std::string(option.implied), set});
     });
     return options;
 }

@@ -1,0 +1,17 @@
+#include "command.h"
+
+namespace halation::cli {
+
+void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& style) {
+    command.arguments.insert(
+        command.arguments.end(),
+        {{"--asset-root", "FOLDER",
+          "Let models refer to files under this folder, as well as under their own.", store(load.asset_root)},
+         {"--variant", "NAME|INDEX", "One of a glTF file's sets of materials; halation info lists them.",
+          store(load.variant)},
+         {"--json", "", "Print one line of JSON for each input.", turn_on(style.json)},
+         {"--strict", "", "Fail an input on any warning.", turn_on(strict)},
+         {"--quiet", "", "Print no messages but errors.", turn_on(style.quiet)}});
+}
+
+}  // namespace halation::cli
