@@ -37,6 +37,7 @@ void add_render_options(Command& command, RenderOptions& options) {
              .syntax = option.syntax,
              .help = option.help,
              .set = [&options, set = option.set](const std::string& text) { set(options, text); },
+             .repeats = option.repeats,
              .implied = option.implied,
              .group = option.group});
     }

@@ -37,6 +37,8 @@ struct RenderOptions {
     Renderer renderer = Renderer::raster;
     Size size{1024, 1024};
 
+    std::vector<std::string> show, hide;
+
     std::optional<std::string> camera;
     std::optional<NamedView> view;
     bool ortho = false;
@@ -77,14 +79,18 @@ struct RenderOptions {
 struct OptionInfo {
     std::string group;
     std::string name;
-    std::string syntax;   ///< As "N|WxH"; empty for a switch, whose text is "true" or "false".
-    std::string help;     ///< With the default and the range.
-    std::string implied;  ///< If not empty, what the bare flag stands for.
+    std::string syntax;    ///< As "N|WxH"; empty for a switch, whose text is "true" or "false".
+    std::string help;      ///< With the default and the range.
+    std::string implied;   ///< If not empty, what the bare flag stands for.
+    bool repeats = false;  ///< Each call of `set` adds to a list.
     /// Throws std::invalid_argument if the text does not fit `syntax`.
     std::function<void(RenderOptions&, std::string_view)> set;
 };
 
 [[nodiscard]] std::vector<OptionInfo> describe_options();
+
+/// From "front,top" or "all". Throws std::invalid_argument.
+[[nodiscard]] std::vector<NamedView> read_views(std::string_view text);
 
 /// Throws std::invalid_argument, naming the option, if one is out of range or two contradict each other.
 void check(const RenderOptions& options);

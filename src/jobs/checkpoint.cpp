@@ -77,8 +77,8 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, float sky_in
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle);
     digest.add(sky_intensity, o.ortho, o.ground, o.up.value_or(scene.up));
-    digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter,
-                       o.light);
+    digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
+                       o.show, o.hide);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         digest.add_bytes(read_file(*file));
     } else {

@@ -3,6 +3,7 @@
 #include <halation/error.h>
 #include <halation/transform.h>
 
+#include "jobs/flatness.h"
 #include "jobs/option_text.h"
 
 namespace halation {
@@ -22,6 +23,20 @@ Vec2d view_angles(std::optional<NamedView> view) {
 Mat3d view_axes(std::optional<NamedView> view, Axis up) {
     const Vec2d angles = glm::radians(view_angles(view));
     return upright(up) * Mat3d(rotation({0, 1, 0}, angles.x) * rotation({1, 0, 0}, -angles.y));
+}
+
+// For a camera that looks along `aim`, with its horizon level.
+Mat3d level_axes(const Vec3d& aim, Axis up) {
+    const Mat3d frame = upright(up);
+    return frame * Mat3d(look_at(Vec3d(0), aim * frame, {0, 1, 0}));
+}
+
+Mat3d starting_axes(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
+    const Axis up = options.up.value_or(scene.up);
+    const Mat3d axes = view_axes(options.view, up);
+    if (options.view || options.eye) return axes;
+    const Vec3d side = telling_side(scene, pose, stage, axes[2]);
+    return side == axes[2] ? axes : level_axes(-side, up);
 }
 
 double tangent_of_half(double degrees) { return std::tan(glm::radians(degrees) / 2); }
@@ -65,19 +80,15 @@ Vec3d framing_eye(const Stage& stage, const Mat3d& axes, Vec2d slopes, const std
     return axes * Vec3d(fit.center, distance);
 }
 
-void place_by_options(const Stage& stage, const RenderOptions& options, Axis up, View& view) {
+void place_by_options(const Stage& stage, const RenderOptions& options, Axis up, Mat3d axes, View& view) {
     const Vec2d shape(double(view.width) / view.height, 1);
     std::optional<Vec3d> target;
     if (options.target) target = *options.target - stage.origin;
     Vec3d eye(0);
-    Mat3d axes = view_axes(options.view, up);
     if (options.eye) {
         eye = *options.eye - stage.origin;
         // From the very middle of the model, with no target, the default direction serves.
-        if (const Vec3d aim = target.value_or(Vec3d(0)); aim != eye) {
-            const Mat3d frame = upright(up);
-            axes = frame * Mat3d(look_at(eye * frame, aim * frame, {0, 1, 0}));
-        }
+        if (const Vec3d aim = target.value_or(Vec3d(0)); aim != eye) axes = level_axes(aim - eye, up);
         target = eye;
     }
 
@@ -137,6 +148,20 @@ void tighten_planes(const Stage& stage, View& view) {
     view.far = std::max(view.far, view.near * (1 + 1e-9) + 1e-9 * size);
 }
 
+View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
+    View view{.far = std::numeric_limits<double>::infinity(),
+              .width = options.size.width,
+              .height = options.size.height};
+    if (const Camera* camera = find_camera(scene, options)) {
+        place_at(*camera, translation(-stage.origin) * pose.node_to_world[camera->node], options, view);
+    } else {
+        place_by_options(stage, options, options.up.value_or(scene.up),
+                         starting_axes(scene, pose, stage, options), view);
+    }
+    tighten_planes(stage, view);
+    return view;
+}
+
 }  // namespace
 
 Mat3d upright(Axis up) {
@@ -146,17 +171,18 @@ Mat3d upright(Axis up) {
     return frames.at(size_t(up));
 }
 
-View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
-    View view{.far = std::numeric_limits<double>::infinity(),
-              .width = options.size.width,
-              .height = options.size.height};
-    if (const Camera* camera = find_camera(scene, options)) {
-        place_at(*camera, translation(-stage.origin) * pose.node_to_world[camera->node], options, view);
-    } else {
-        place_by_options(stage, options, options.up.value_or(scene.up), view);
+std::vector<View> choose_views(const Scene& scene, const Pose& pose, const Stage& stage,
+                               const RenderOptions& options, std::span<const NamedView> sides) {
+    if (sides.empty()) return {choose_view(scene, pose, stage, options)};
+    std::vector<View> views;
+    RenderOptions from_side = options;
+    for (const NamedView side : sides) {
+        from_side.view = side;
+        views.push_back(choose_view(scene, pose, stage, from_side));
     }
-    tighten_planes(stage, view);
-    return view;
+    const double widest = std::ranges::max(views, {}, &View::half_height).half_height;
+    for (View& view : views) view.half_height = widest;
+    return views;
 }
 
 }  // namespace halation

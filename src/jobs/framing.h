@@ -11,8 +11,9 @@ namespace halation {
 [[nodiscard]] Mat3d upright(Axis up);
 
 // The camera that the options ask for: one of the scene's, one placed by hand, or one that frames the stage.
+// With `sides`, there is one for each instead, and orthographic ones share a scale.
 // Throws Error if the scene has no such camera.
-[[nodiscard]] View choose_view(const Scene& scene, const Pose& pose, const Stage& stage,
-                               const RenderOptions& options);
+[[nodiscard]] std::vector<View> choose_views(const Scene& scene, const Pose& pose, const Stage& stage,
+                                             const RenderOptions& options, std::span<const NamedView> sides);
 
 }  // namespace halation

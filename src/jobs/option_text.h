@@ -128,6 +128,16 @@ struct Text<std::optional<T>> {
     static std::string print(const std::optional<T>& value) { return value ? Text<T>::print(*value) : ""; }
 };
 
+// Read one at a time.
+template <>
+struct Text<std::vector<std::string>> {
+    static std::string syntax(std::string_view placeholder) { return std::string(placeholder); }
+    static std::optional<std::string> read(std::string_view text) { return Text<std::string>::read(text); }
+    static std::string print(const std::vector<std::string>& list) {
+        return fmt::format("{}", fmt::join(list, "\n"));
+    }
+};
+
 // The first alternative that reads the text is taken.
 template <class... Ts>
 struct Text<std::variant<Ts...>> {

@@ -2,6 +2,8 @@
 #include <halation/info.h>
 #include <halation/options.h>
 
+#include <ranges>
+
 #include "core/limits.h"
 #include "jobs/option_text.h"
 
@@ -107,10 +109,19 @@ void for_each_option(const auto& declare) {
                              "What lies behind the model. A colour comes back exactly. Transparent is light "
                              "grey in a format without alpha."});
 
+    declare(&O::show, {"Parts", "show", "PATTERN",
+                       "Draw only these objects or groups, and what is in them: a name, with * and ? as "
+                       "wildcards, or an id. halation info lists them. May be repeated."});
+    declare(&O::hide,
+            {"Parts", "hide", "PATTERN", "Leave these out, even if show names them. May be repeated."});
+
     declare(&O::camera, {"Camera", "camera", "auto|INDEX|NAME",
                          "One of the file's cameras, counted from 0; auto is a tightly framed three-quarter "
                          "view. Default: the file's first, else auto."});
-    declare(&O::view, {"Camera", "view", "", "Look from this side, framed automatically."});
+    declare(&O::view,
+            {"Camera", "view", "",
+             "Look from this side, framed automatically. The program also takes a list, such as front,top, "
+             "or all: one labelled sheet, or a file for each if the output's name holds {view}."});
     declare(&O::ortho, {"Camera", "ortho", "", "Project without perspective, framed automatically."});
     declare(&O::eye, {"Camera", "eye", "X,Y,Z", "Where the camera is, in the file's coordinates."});
     declare(&O::target, {"Camera", "target", "X,Y,Z", "What it looks at. Default: the middle of the model."});
@@ -163,6 +174,7 @@ void refuse_together(bool both, std::string_view first, std::string_view second)
 std::vector<OptionInfo> describe_options() {
     std::vector<OptionInfo> options;
     for_each_option([&]<class T>(T RenderOptions::* member, const Declaration& option) {
+        constexpr bool repeats = std::same_as<T, std::vector<std::string>>;
         const std::string syntax = Text<T>::syntax(option.placeholder);
         std::string help(option.help);
         if (const std::string text = Text<T>::print(RenderOptions().*member); !text.empty())
@@ -174,12 +186,34 @@ std::vector<OptionInfo> describe_options() {
             if (!value)
                 throw std::invalid_argument(
                     fmt::format("{} must be {}, not '{}'", name, syntax, printable(text)));
-            target.*member = *value;
+            if constexpr (repeats) {
+                (target.*member).push_back(*value);
+            } else {
+                target.*member = *value;
+            }
         };
         options.push_back({std::string(option.group), std::string(option.name), syntax, help,
-                           std::string(option.implied), set});
+                           std::string(option.implied), repeats, set});
     });
     return options;
+}
+
+std::vector<NamedView> read_views(std::string_view text) {
+    std::vector<NamedView> views;
+    if (text == "all") text = "front,right,back,left,top,bottom,iso";
+    for (const auto part : std::views::split(text, ',')) {
+        std::string name(part.begin(), part.end());
+        std::erase(name, ' ');
+        if (name.empty()) continue;
+        const auto view = Text<NamedView>::read(name);
+        if (!view) {
+            throw std::invalid_argument(fmt::format("view must be {}, a list of those, or all, not '{}'",
+                                                    Text<NamedView>::syntax(""), printable(name)));
+        }
+        views.push_back(*view);
+    }
+    if (views.empty()) throw std::invalid_argument("view must name a side, such as front");
+    return views;
 }
 
 void check(const RenderOptions& options) {

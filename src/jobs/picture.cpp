@@ -11,6 +11,7 @@
 #include "core/parallel.h"
 #include "jobs/framing.h"
 #include "jobs/metering.h"
+#include "jobs/selection.h"
 #include "jobs/stopwatch.h"
 #include "scene/validate.h"
 
@@ -52,17 +53,28 @@ bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& o
     return lit_by_studio(options) && !indoors;
 }
 
-double meter_exposure(const Painter& painter, Stage& stage, View view, const RenderOptions& options) {
+// One under the other. Their size depends on the picture's shape alone, so that a thumbnail is exposed as a
+// poster is.
+LinearImage previews(const Painter& painter, std::span<const View> views) {
+    LinearImage all;
+    for (View view : views) {
+        const double scale = 160.0 / std::max(view.width, view.height);
+        all.width = view.width = int(std::ceil(view.width * scale));
+        all.height += view.height = int(std::ceil(view.height * scale));
+        const LinearImage preview = painter.preview(view);
+        all.pixels.insert(all.pixels.end(), preview.pixels.begin(), preview.pixels.end());
+    }
+    return all;
+}
+
+double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
+                      const RenderOptions& options) {
     // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
     // be dark.
-    const bool in_studio = studio_reaches(stage, view, options);
+    const bool in_studio = studio_reaches(stage, views.front(), options);
     if (in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
 
-    // The preview's size depends on the picture's shape alone, so that a thumbnail is exposed as a poster is.
-    const double scale = 160.0 / std::max(view.width, view.height);
-    view.width = int(std::ceil(view.width * scale));
-    view.height = int(std::ceil(view.height * scale));
-    const double stops = meter(painter.preview(view), !in_studio);
+    const double stops = meter(previews(painter, views), !in_studio);
     // Beside sunlight in lux the studio would be nothing, and the shaded sides black; it stays on as a fill
     // light.
     constexpr double fill_stops = -2;
@@ -93,37 +105,48 @@ void add_warnings(const Scene& scene, const Stage& stage, Renderer renderer, Fra
             fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));
 }
 
-Frame draw(const Commission& commission, Environment environment, Pixels pixels) {
+void expose(const Painter& painter, const View& view, const RenderOptions& options, Pixels pixels,
+            Frame& frame) {
     Stopwatch stopwatch;
-    const Scene& scene = commission.scene;
-    const RenderOptions& options = commission.options;
-    validate(scene);
-    Frame frame;
-    const Pose pose = rest_pose(scene);
-    const bool rasterize = options.renderer == Renderer::raster;
-    environment.upright = upright(options.up.value_or(scene.up));
-    Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::sketched : Glass::real,
-                          frame.warnings);
-    const View view = choose_view(scene, pose, stage, options);
-    const std::unique_ptr<Painter> painter =
-        (rasterize ? make_raster_painter : make_ray_painter)(commission, stage);
-    const auto exposure =
-        options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
-    frame.exposure = std::holds_alternative<double>(exposure)
-                         ? std::get<double>(exposure)
-                         : meter_exposure(*painter, stage, view, options);
     const Film film = make_film(options, pixels, frame);
-    frame.ms.prepare = stopwatch.lap();
-
+    frame.ms.prepare += stopwatch.lap();
     std::vector<double> times;
     while (std::ssize(times) < options.repeat && !frame.stopped) {
-        painter->paint(view, film, frame);
+        painter.paint(view, film, frame);
         times.push_back(stopwatch.lap());
     }
     std::ranges::sort(times);
     frame.ms.render = times[times.size() / 2];
-    add_warnings(scene, stage, options.renderer, frame);
-    return frame;
+}
+
+std::vector<Frame> draw(const Commission& commission, Environment environment, Pixels pixels,
+                        std::span<const NamedView> sides) {
+    Stopwatch stopwatch;
+    const Scene& scene = commission.scene;
+    const RenderOptions& options = commission.options;
+    validate(scene);
+    Frame common;
+    const Pose pose = rest_pose(scene, hidden_nodes(scene, options));
+    const bool rasterize = options.renderer == Renderer::raster;
+    environment.upright = upright(options.up.value_or(scene.up));
+    Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::sketched : Glass::real,
+                          common.warnings);
+    const std::vector<View> views = choose_views(scene, pose, stage, options, sides);
+    const std::unique_ptr<Painter> painter =
+        (rasterize ? make_raster_painter : make_ray_painter)(commission, stage);
+    const auto exposure =
+        options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
+    common.exposure = std::holds_alternative<double>(exposure)
+                          ? std::get<double>(exposure)
+                          : meter_exposure(*painter, stage, views, options);
+
+    std::vector<Frame> frames(views.size(), common);
+    frames.front().ms.prepare = stopwatch.lap();
+    for (size_t i = 0; i < views.size(); ++i) {
+        expose(*painter, views[i], options, pixels, frames[i]);
+        add_warnings(scene, stage, options.renderer, frames[i]);
+    }
+    return frames;
 }
 
 }  // namespace
@@ -139,10 +162,15 @@ Environment load_environment(const RenderOptions& options) {
     return lit_by_studio(options) ? Environment::studio() : Environment();
 }
 
+std::vector<Frame> render(const Commission& commission, const Environment& environment, Pixels pixels,
+                          std::span<const NamedView> sides) {
+    std::vector<Frame> frames;
+    with_threads(commission.options.threads, [&] { frames = draw(commission, environment, pixels, sides); });
+    return frames;
+}
+
 Frame render(const Commission& commission, const Environment& environment, Pixels pixels) {
-    Frame frame;
-    with_threads(commission.options.threads, [&] { frame = draw(commission, environment, pixels); });
-    return frame;
+    return std::move(render(commission, environment, pixels, {}).front());
 }
 
 Frame render(const Scene& scene, const RenderOptions& options, Pixels pixels, const OnProgress& on_progress) {

@@ -10,4 +10,9 @@ namespace halation {
 // halation::render, for callers that choose the instruction set or use an environment many times.
 [[nodiscard]] Frame render(const Commission& commission, const Environment& environment, Pixels pixels);
 
+// A frame for each of `sides`, or for the options' own camera if there are none. They share one stage and one
+// exposure.
+[[nodiscard]] std::vector<Frame> render(const Commission& commission, const Environment& environment,
+                                        Pixels pixels, std::span<const NamedView> sides);
+
 }  // namespace halation
