@@ -1,2 +1,4 @@
 add_executable(bench_accelerators EXCLUDE_FROM_ALL accelerators.cpp)
 target_link_libraries(bench_accelerators PRIVATE halation_formats halation_render)
+add_executable(bench_load EXCLUDE_FROM_ALL load.cpp)
+target_link_libraries(bench_load PRIVATE halation_formats)

@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 import contenders
+import loading
 import path_tracing
 from contenders import WORK, Contender, RunError
 from make_workloads import write_workload
@@ -142,6 +143,7 @@ SECTIONS = {
     "shuffled": shuffled,
     "msaa": msaa,
     "file": file_to_png,
+    "load": loading.load,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
 }
@@ -163,15 +165,16 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the workloads (default: 0)")
     parser.add_argument("--rounds", type=int, default=3, help="times that each rasterizer runs (default: 3)")
     parser.add_argument("--size", type=int, default=512, help="of the path section's pictures (default: 512)")
+    parser.add_argument("--triangles", type=int, default=2_000_000, help="in the load section (default: 2M)")
     parser.add_argument("--only", choices=SECTIONS, action="append", help="run this section; may be repeated")
     args = parser.parse_args()
-    if args.seed < 0 or args.rounds < 1 or args.size < 32:
-        parser.error("--seed must be at least 0, --rounds at least 1, and --size at least 32")
+    if args.seed < 0 or args.rounds < 1 or min(args.size, args.triangles) < 32:
+        parser.error("--seed must be at least 0, --rounds at least 1, and --size and --triangles at least 32")
 
     (WORK / "pictures").mkdir(parents=True, exist_ok=True)
     (WORK / "shader-cache").mkdir(exist_ok=True)
     workloads = cache(partial(write_workload, seed=args.seed, folder=WORK / "workloads"))
-    settings = Settings(workloads, args.seed, args.rounds, args.size)
+    settings = Settings(workloads, args.seed, args.rounds, args.size, args.triangles)
     print_setup(settings)
     for section in args.only or SECTIONS:
         SECTIONS[section](settings)

@@ -105,13 +105,18 @@ def llvmpipe_frame(model: Path, variant: str, samples: int = 1, scale: int = 1) 
 # A whole process, from file to PNG.
 
 
+def output_and_peak(command: Command, environment: Environment | None = None) -> tuple[str, float]:
+    """GNU time reads the peak, in MB: a child of this process would start with this process's as its own."""
+    peak = WORK / "peak-kilobytes"
+    output = output_of(["/usr/bin/time", "-f", "%M", "-o", peak, *command], environment)
+    return output, int(peak.read_text()) / 1024
+
+
 def whole_process(name: str, command_for: Callable[[Path], Command], environment: Environment) -> Contender:
     def measure(picture: Path) -> Sample:
-        # GNU time reads the peak: a child of this process would start with this process's peak as its own.
-        peak = WORK / "peak-kilobytes"
         start = time.perf_counter()
-        output_of(["/usr/bin/time", "-f", "%M", "-o", peak, *command_for(picture)], environment)
-        return Sample(1000 * (time.perf_counter() - start), int(peak.read_text()) / 1024)
+        _, megabytes = output_and_peak(command_for(picture), environment)
+        return Sample(1000 * (time.perf_counter() - start), megabytes)
 
     return Contender(name, measure)
 
@@ -153,5 +158,6 @@ def versions(small_model: Path) -> dict[str, str]:
         except RunError as error:
             found[f"llvmpipe, {variant}"] = str(error)
     found["Debian's F3D"] = output_of(["dpkg-query", "-W", "-f", "${Version}", "f3d"])
+    found["assimp"] = output_of(["dpkg-query", "-W", "-f", "${Version}", "libassimp-dev"])
     found["PyPI's f3d"] = metadata.version("f3d")
     return found

@@ -14,6 +14,7 @@ class Settings:
     seed: int
     rounds: int
     size: int
+    triangles: int
 
 
 def corpus_folder(skipped: str) -> Path | None:
