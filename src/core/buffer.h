@@ -9,6 +9,10 @@
 
 namespace halation {
 
+// Asks the system to back untouched memory with huge pages. Most runs draw one frame, and faulting in small
+// pages would take longer than filling them.
+void prefer_huge_pages(void* memory, size_t bytes);
+
 // A large array that starts uninitialised, so that the threads that fill it are the first to touch it.
 // A SIMD load may run up to 64 bytes past its end.
 template <class T>

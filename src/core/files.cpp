@@ -2,7 +2,9 @@
 
 #include <halation/error.h>
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -10,6 +12,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+
+#include "core/parallel.h"
 
 namespace halation {
 namespace {
@@ -30,18 +34,35 @@ std::error_code write_new_file(const fs::path& file, std::span<const std::byte> 
     return written && std::fflush(stream.get()) == 0 ? std::error_code() : last_error();
 }
 
+[[noreturn]] void fail_to_read(const fs::path& file, std::string_view cause) {
+    throw FileError(file, fmt::format("cannot read: {}", cause));
+}
+
 }  // namespace
 
-Buffer<std::byte> read_file(const fs::path& file) {
-    std::error_code error;
-    const size_t size = fs::file_size(file, error);  // Also refuses pipes and devices, which could block.
-    const Stream stream(error ? nullptr : std::fopen(file.c_str(), "rb"));
-    if (!stream)
-        throw FileError(file, fmt::format("cannot read: {}", (error ? error : last_error()).message()));
+Buffer<std::byte> read_file(const fs::path& file, uint64_t max_bytes) {
+    // Without O_NONBLOCK, merely opening a pipe would wait for a writer.
+    const int descriptor = open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    const Stream closer(descriptor < 0 ? nullptr : fdopen(descriptor, "rb"));
+    struct stat status{};
+    if (!closer || fstat(descriptor, &status) != 0) fail_to_read(file, last_error().message());
+    if (S_ISDIR(status.st_mode)) fail_to_read(file, "it is a folder");
+    if (!S_ISREG(status.st_mode)) fail_to_read(file, "it is a pipe or a device, not a file");
+    const auto size = uint64_t(status.st_size);
+    if (size > max_bytes)
+        throw FileError(file, fmt::format("has {} bytes; the limit is {}", size, max_bytes));
+
+    // Copying from the system's cache is much of the time that a binary model takes, so the threads share it.
     Buffer<std::byte> bytes(size);
-    if (const size_t read = std::fread(bytes.data(), 1, size, stream.get()); read != size) {
-        throw FileError(file, fmt::format("byte {}", read), fmt::format("cannot read all {} bytes", size));
-    }
+    parallel_ranges(size, 4 << 20, [&](size_t begin, size_t end) {
+        while (begin < end) {
+            const ssize_t count = pread(descriptor, &bytes[begin], end - begin, off_t(begin));
+            if (count < 0 && errno == EINTR) continue;
+            if (count < 0) fail_to_read(file, last_error().message());
+            if (count == 0) fail_to_read(file, fmt::format("it ends after {} of its {} bytes", begin, size));
+            begin += size_t(count);
+        }
+    });
     return bytes;
 }
 

@@ -28,22 +28,6 @@ bool is_finite(const glm::vec<3, T>& v) {
 
 float clamp_to_unit(float value) { return value > 0 ? std::min(value, 1.0f) : 0; }  // NaN gives 0.
 
-Vec3d choose_origin(std::span<const Vec3d> positions) {
-    std::vector<Box3d> parts(positions.size() / grain + 1);
-    parallel_ranges(positions.size(), grain, [&](size_t begin, size_t end) {
-        Box3d part;
-        for (size_t i = begin; i < end; ++i) {
-            if (is_finite(Vec3f(positions[i]))) part.add(positions[i]);
-        }
-        parts[begin / grain] = part;
-    });
-    Box3d bounds;
-    for (const Box3d& part : parts) bounds.add(part);
-    // A model 100 times its own size from the origin still has 17 of a float's 24 bits.
-    const bool far = !bounds.empty() && length(bounds.center()) > 100 * length(bounds.size());
-    return far ? bounds.center() : Vec3d(0);
-}
-
 // Returns how many polygons `unwanted` chose.
 size_t erase_polygons(Mesh& mesh, const std::function<bool(std::span<const uint32_t>)>& unwanted) {
     const std::vector<uint32_t> sizes = std::exchange(mesh.polygon_sizes, {});
@@ -64,8 +48,8 @@ void drop_non_finite(Source& source, Mesh& mesh) {
     const auto is_bad = [&](uint32_t vertex) { return !is_finite(mesh.positions[vertex]); };
     const auto has_bad = [&](std::span<const uint32_t> face) { return std::ranges::any_of(face, is_bad); };
     const size_t dropped = std::erase_if(mesh.triangles, has_bad) + erase_polygons(mesh, has_bad) +
-                           std::erase_if(mesh.points, is_bad);
-    if (dropped > 0) source.warn("faces or points with infinite or NaN coordinates are left out");
+                           std::erase_if(mesh.lines, has_bad) + std::erase_if(mesh.points, is_bad);
+    if (dropped > 0) source.warn("faces, lines or points with infinite or NaN coordinates are left out");
 }
 
 void drop_short_faces(Source& source, Mesh& mesh) {
@@ -137,8 +121,28 @@ void check_counts(const Source& source, uint64_t vertices, uint64_t triangles) {
     check(vertices, limits::vertices, "vertices");
 }
 
+Box3d finite_bounds(std::span<const Vec3d> positions) {
+    Box3d bounds;
+    for (const Vec3d& position : positions) {
+        if (is_finite(Vec3f(position))) bounds.add(position);
+    }
+    return bounds;
+}
+
+Vec3d choose_origin(std::span<const Box3d> parts) {
+    Box3d bounds;
+    for (const Box3d& part : parts) bounds.add(part);
+    // A model 100 times its own size from the origin still has 17 of a float's 24 bits.
+    const bool far = !bounds.empty() && length(bounds.center()) > 100 * length(bounds.size());
+    return far ? bounds.center() : Vec3d(0);
+}
+
 void set_positions(Mesh& mesh, std::span<const Vec3d> positions) {
-    mesh.origin = choose_origin(positions);
+    std::vector<Box3d> parts(positions.size() / grain + 1);
+    parallel_ranges(positions.size(), grain, [&](size_t begin, size_t end) {
+        parts[begin / grain] = finite_bounds(positions.subspan(begin, end - begin));
+    });
+    mesh.origin = choose_origin(parts);
     mesh.positions = large_vector<Vec3f>(positions.size());
     std::ranges::transform(positions, mesh.positions.begin(),
                            [&](const Vec3d& p) { return Vec3f(p - mesh.origin); });
@@ -149,8 +153,8 @@ void set_colors(Mesh& mesh, std::vector<Vec4f> encoded) {
     const bool bytes =
         std::ranges::any_of(encoded, [](const Vec4f& c) { return std::max({c.r, c.g, c.b}) >= 2; });
     const bool byte_alpha = std::ranges::any_of(encoded, [](const Vec4f& c) { return c.a >= 2; });
-    // Scanners that do not use alpha leave it at zero.
-    const bool has_alpha = std::ranges::any_of(encoded, [](const Vec4f& c) { return c.a > 0; });
+    // Scanners that do not use alpha leave it at 0, or at 1 in 255.
+    const bool has_alpha = std::ranges::any_of(encoded, [](const Vec4f& c) { return c.a > 1.5f / 255; });
     std::array<float, 256> table{};
     for (size_t i = 0; i < table.size(); ++i) table[i] = float(srgb_to_linear(double(i) / 255));
     const auto decode = [&](float value) {
@@ -190,6 +194,10 @@ Material default_material(const Mesh& mesh) {
     return material;
 }
 
+void prefer_texture_to_colors(const Material& material, Mesh& mesh) {
+    if (material.color_texture && !mesh.uv_sets.empty()) mesh.colors.clear();
+}
+
 void add_object(Source& source, std::string_view name) {
     source.scene.nodes.emplace_back().name = name.empty() ? source.file().stem().string() : std::string(name);
 }
@@ -198,7 +206,7 @@ void add_mesh(Source& source, Mesh mesh) {
     drop_non_finite(source, mesh);
     drop_short_faces(source, mesh);
     triangulate(source, mesh);
-    if (mesh.triangles.empty() && mesh.points.empty()) return;
+    if (mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty()) return;
     drop_unused_vertices(mesh);
     clean_normals_and_uvs(source, mesh);
     wind_like_normals(mesh);

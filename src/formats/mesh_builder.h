@@ -13,7 +13,12 @@ namespace halation {
 // Throws FileError if a file has no vertices, or more vertices or triangles than the limits.
 void check_counts(const Source& source, uint64_t vertices, uint64_t triangles);
 
-// Sets mesh.positions. Where floats would be too coarse, they are measured from mesh.origin, their centre.
+[[nodiscard]] Box3d finite_bounds(std::span<const Vec3d> positions);
+
+// The centre of a model whose parts have these bounds, if floats would be too coarse there. Otherwise zero.
+[[nodiscard]] Vec3d choose_origin(std::span<const Box3d> parts);
+
+// Sets mesh.origin, as above, and mesh.positions.
 void set_positions(Mesh& mesh, std::span<const Vec3d> positions);
 
 // Sets mesh.colors from sRGB values and alpha. They run to 255 if any is well above 1.
@@ -32,6 +37,9 @@ void make_point_cloud(Mesh& mesh);
 
 // For a mesh whose file gives it none.
 [[nodiscard]] Material default_material(const Mesh& mesh);
+
+// Scans hold the same colours both in a texture and on the vertices, and their product would be too dark.
+void prefer_texture_to_colors(const Material& material, Mesh& mesh);
 
 // Adds a node, which takes the file's name if `name` is empty.
 void add_object(Source& source, std::string_view name);

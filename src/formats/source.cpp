@@ -3,12 +3,14 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <climits>
 
 #include "core/files.h"
+#include "core/limits.h"
+#include "formats/dialects.h"
+#include "formats/text.h"
 
 namespace halation {
 namespace {
@@ -18,23 +20,7 @@ namespace fs = std::filesystem;
 constexpr size_t max_warnings = 100;
 constexpr size_t max_warning_length = 1000;
 
-// The entry of `folder` that Windows would open as `name`, or `name` itself unless there is exactly one.
-fs::path match_case(const fs::path& folder, const fs::path& name) {
-    std::error_code error;
-    if (fs::exists(folder / name, error)) return name;
-    std::vector<fs::path> matches;
-    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-         entry.increment(error)) {
-        fs::path candidate = entry->path().filename();
-        if (strcasecmp(candidate.c_str(), name.c_str()) == 0) matches.push_back(std::move(candidate));
-    }
-    return matches.size() == 1 ? matches.front() : name;
-}
-
-fs::path join_ignoring_case(fs::path folder, const fs::path& path) {
-    for (const fs::path& name : path) folder /= match_case(folder, name);
-    return folder;
-}
+using Outcome = AssetFolders::Outcome;
 
 // "/home/me/a.png", "C:/Users/me/a.png" or "file:///a.png": a place on the machine that wrote the model.
 bool is_absolute_anywhere(std::string_view path) {
@@ -45,8 +31,12 @@ bool is_file_name(std::string_view text) {
     return text.size() <= PATH_MAX && text.find('\0') == std::string_view::npos;
 }
 
-std::string with_forward_slashes(std::string_view path) {
-    std::string text(path);
+bool is_url(std::string_view path) {
+    return !is_absolute_anywhere(path) && path.find("://") != std::string_view::npos;
+}
+
+std::string as_local_path(std::string_view reference) {
+    std::string text(reference.substr(reference.starts_with("file:///") ? 7 : 0));
     std::ranges::replace(text, '\\', '/');
     return text;
 }
@@ -55,77 +45,74 @@ std::string with_forward_slashes(std::string_view path) {
 
 Source::Source(const fs::path& file, const LoadOptions& options)
     : file_(file), bytes_(read_file(file)), home_(".") {
+    if (characters_of(bytes_).starts_with("version https://git-lfs."))
+        throw FileError(file, "is only a Git LFS pointer; `git lfs pull` fetches the model");
     scene.files.push_back(file);
-    add_root(file.parent_path() / ".");
-    add_root(options.asset_root);
+    folders_.permit(file.parent_path() / ".");
+    if (!options.asset_root.empty()) folders_.permit(options.asset_root);
 }
 
 Source::Source(std::span<const std::byte> bytes, fs::path name, const LoadOptions& options)
     : file_(std::move(name)), bytes_(bytes.size()), home_(options.asset_root) {
     std::ranges::copy(bytes, bytes_.begin());
-    add_root(options.asset_root);
+    if (!options.asset_root.empty()) folders_.permit(options.asset_root);
 }
 
-void Source::add_root(const fs::path& root) {
-    if (root.empty()) return;
+std::string_view Source::prepare_text(const fs::path& name, Buffer<std::byte>& bytes) {
+    if (is_utf16(bytes)) bytes = utf16_to_utf8(name, bytes);
+    const std::string_view content = text_of(name, bytes);
+    if (replace_decimal_commas(bytes))
+        warn(fmt::format("commas in the numbers of \"{}\" are read as decimal points",
+                         name.filename().string()));
+    return content;
+}
+
+Source::Search Source::search(const std::string& reference, const fs::path& folder) {
     std::error_code error;
-    roots_.push_back(fs::canonical(root / ".", error));
-    if (error) throw FileError(root, fmt::format("cannot read assets from here: {}", error.message()));
-}
+    const fs::path base = fs::canonical(home_ / folder / ".", error);
+    if (error) return {};
+    const fs::path written = reference;
+    const AssetFolders::Place place = folders_.follow(base, written);
+    const bool absolute = is_absolute_anywhere(reference);
+    if (place.outcome == Outcome::found || (place.outcome == Outcome::outside && !absolute)) return {place};
 
-bool Source::permits(const fs::path& canonical) const {
-    return std::ranges::any_of(roots_, [&](const fs::path& root) {
-        return std::ranges::mismatch(root, canonical).in1 == root.end();
-    });
-}
-
-std::optional<fs::path> Source::permitted_file(const fs::path& path) const {
-    std::error_code error;
-    fs::path canonical = fs::canonical(path, error);
-    if (error || !permits(canonical) || !fs::is_regular_file(canonical, error)) return std::nullopt;
-    return canonical;
+    // A model that was moved names folders that are gone, and downloads often gather their images in one.
+    const fs::path name = written.filename();
+    for (const fs::path& shorter : {written.parent_path().filename() / name, name, "textures" / name}) {
+        if (shorter == written) continue;
+        for (const fs::path& start : {base, folders_.roots().front()}) {
+            const AssetFolders::Place other = folders_.follow(start, shorter);
+            if (other.outcome == Outcome::found) return {other, true};
+        }
+    }
+    return {place};
 }
 
 fs::path Source::locate(std::string_view reference, const fs::path& folder) {
-    if (!is_file_name(reference)) {
-        throw Error(fmt::format("\"{}\" is not a file name", reference.substr(0, 80)));
+    if (!is_file_name(reference)) throw Error(fmt::format("{} is not a file name", in_quotes(reference)));
+    const auto refuse = [&](std::string_view cause) {
+        throw Error(fmt::format("\"{}\" {}", reference, cause));
+    };
+    const std::string path = as_local_path(reference);
+    if (is_url(path)) refuse("is a URL, and models are never read from the network");
+    if (folders_.roots().empty())
+        refuse("is not read, as the model has no folder; --asset-root gives it one");
+    const auto [place, moved] = search(path, folder);
+    if (place.outcome == Outcome::outside)
+        refuse("is outside the model's folder; --asset-root widens what a model may read");
+    if (place.outcome == Outcome::missing) throw Error(fmt::format("cannot find the file \"{}\"", reference));
+    if (moved || place.other_case) {
+        const std::string_view fault = !moved                       ? "is spelt in another case on disk"
+                                       : is_absolute_anywhere(path) ? "is an absolute path"
+                                                                    : "is not there";
+        warn(fmt::format(R"("{}" {}; using "{}")", reference, fault,
+                         place.path.lexically_relative(folders_.roots().front()).string()));
     }
-    const std::string text = with_forward_slashes(reference);
-    const bool absolute = is_absolute_anywhere(text);
-    if (!absolute && text.find("://") != std::string::npos) {
-        throw Error(fmt::format("\"{}\" is a URL, and models are never read from the network", reference));
-    }
-    if (roots_.empty()) {
-        throw Error(fmt::format("\"{}\" is not read, as the model has no folder; --asset-root gives it one",
-                                reference));
-    }
-    const fs::path base = fs::absolute(home_ / folder / ".");
-    const fs::path written = text;
-    if (const auto found = permitted_file(base / written)) return *found;
-
-    // This only chooses the message, which must not tell whether a forbidden file exists.
-    std::error_code error;
-    const fs::path target = fs::weakly_canonical(base / written, error);
-    const bool inside = permits(error ? (base / written).lexically_normal() : target);
-    if (const auto found = inside ? permitted_file(join_ignoring_case(base, written)) : std::nullopt) {
-        warn(fmt::format(R"("{}" is spelt in another case on disk; using "{}")", reference,
-                         found->lexically_relative(roots_.front()).string()));
-        return *found;
-    }
-    if (absolute) {
-        if (const auto found = permitted_file(join_ignoring_case(roots_.front(), written.filename()))) {
-            warn(fmt::format(R"("{}" is an absolute path; using "{}" from the model's folder)", reference,
-                             found->filename().string()));
-            return *found;
-        }
-    }
-    if (inside) throw Error(fmt::format("cannot find the file \"{}\"", reference));
-    throw Error(fmt::format("\"{}\" is outside the model's folder; --asset-root widens what a model may read",
-                            reference));
+    return place.path;
 }
 
 void Source::add_file(const fs::path& file) {
-    if (assets_.insert(file).second) scene.files.push_back(file);
+    if (assets_.insert(file.native()).second) scene.files.push_back(file);
 }
 
 fs::path Source::find_asset(std::string_view reference, const fs::path& folder) {
@@ -135,23 +122,30 @@ fs::path Source::find_asset(std::string_view reference, const fs::path& folder) 
 }
 
 void Source::mention(std::string_view reference, const fs::path& folder) {
-    if (roots_.empty() || !is_file_name(reference)) return;
-    const fs::path written = with_forward_slashes(reference);
+    if (folders_.roots().empty() || !is_file_name(reference)) return;
+    const std::string path = as_local_path(reference);
     const fs::path base = fs::absolute(home_ / folder / ".");
-    const fs::path relative = is_absolute_anywhere(written.native()) ? written.filename() : written;
-    add_file(permitted_file(join_ignoring_case(base, relative)).value_or(base / relative));
-    add_file(base / written.filename());  // Downloads often lose their folders.
+    if (const AssetFolders::Place place = search(path, folder).place; place.outcome == Outcome::found) {
+        add_file(place.path);
+    } else if (!is_absolute_anywhere(path)) {
+        add_file(base / path);
+    }
+    add_file(base / fs::path(path).filename());  // A file of that name would be taken for it.
+}
+
+uint32_t Source::read_image(const fs::path& file, std::string_view name) {
+    const Buffer<std::byte> content =
+        read_file(file, std::min(limits::texture_file_bytes, limits::all_texture_file_bytes - image_bytes_));
+    image_bytes_ += content.size();
+    scene.images.push_back({std::string(name), {content.begin(), content.end()}});
+    return uint32_t(scene.images.size() - 1);
 }
 
 std::optional<uint32_t> Source::add_image(std::string_view reference, const fs::path& folder) {
     mention(reference, folder);
     try {
         const fs::path asset = find_asset(reference, folder);
-        if (!images_.contains(asset)) {
-            const Buffer<std::byte> content = read_file(asset);
-            images_[asset] = uint32_t(scene.images.size());
-            scene.images.push_back({std::string(reference), {content.begin(), content.end()}});
-        }
+        if (!images_.contains(asset)) images_.emplace(asset, read_image(asset, reference));
         return images_[asset];
     } catch (const Error& error) {
         warn(fmt::format("a texture is left out: {}", error.what()));

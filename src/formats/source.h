@@ -5,11 +5,12 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string_view>
+#include <unordered_set>
 
 #include "core/buffer.h"
+#include "formats/asset_folders.h"
 
 namespace halation {
 
@@ -23,6 +24,12 @@ public:
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     // Followed by 64 zero bytes.
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+
+    // The model as text_of() gives it, once UTF-16 is decoded and decimal commas are points. bytes() changes
+    // to match. Throws FileError.
+    std::string_view text() { return prepare_text(file_, bytes_); }
+    // The same for another file's bytes.
+    std::string_view prepare_text(const std::filesystem::path& name, Buffer<std::byte>& bytes);
 
     // The file that `reference`, written in a file in `folder`, means; it is added to scene.files.
     // Throws Error with the cause alone if there is none, or if it lies outside the permitted folders.
@@ -41,19 +48,22 @@ public:
     Scene scene;
 
 private:
-    void add_root(const std::filesystem::path& root);
-    [[nodiscard]] bool permits(const std::filesystem::path& canonical) const;
-    [[nodiscard]] std::optional<std::filesystem::path> permitted_file(
-        const std::filesystem::path& path) const;
-    void add_file(const std::filesystem::path& file);
+    struct Search {
+        AssetFolders::Place place;
+        bool moved = false;  // Whether it was found without some of the folders that the reference names.
+    };
+    Search search(const std::string& reference, const std::filesystem::path& folder);
     std::filesystem::path locate(std::string_view reference, const std::filesystem::path& folder);
+    void add_file(const std::filesystem::path& file);
+    uint32_t read_image(const std::filesystem::path& file, std::string_view name);
 
     std::filesystem::path file_;
     Buffer<std::byte> bytes_;
-    std::filesystem::path home_;                // What a relative `folder` starts from.
-    std::vector<std::filesystem::path> roots_;  // Canonical: the model's folder, then any asset root.
-    std::set<std::filesystem::path> assets_;
+    std::filesystem::path home_;  // What a relative `folder` starts from.
+    AssetFolders folders_;        // The model's own comes first.
+    std::unordered_set<std::string> assets_;
     std::map<std::filesystem::path, uint32_t> images_;
+    uint64_t image_bytes_ = 0;
 };
 
 // Each fills source.scene, or throws FileError.

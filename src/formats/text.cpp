@@ -15,11 +15,13 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view zero_byte_cause =
-    "a zero byte, so this is binary or UTF-16; text must be saved as ASCII or UTF-8";
+    "a zero byte, so this is binary or UTF-16; save the text as UTF-8";
 
 bool ends_in_backslash(std::string_view line) {
     while (line.ends_with(' ') || line.ends_with('\t')) line.remove_suffix(1);
-    return line.ends_with('\\');
+    // In Shift JIS, Big5 and GBK, that byte may be the second half of a name's last character.
+    return line.ends_with('\\') &&
+           (line.size() < 2 || static_cast<unsigned char>(line[line.size() - 2]) < 0x80);
 }
 
 // Beyond from_chars: a plus sign, too large an exponent, and the "1.#INF" and "-1.#IND" of old Windows
@@ -59,8 +61,13 @@ std::string_view text_of(const std::filesystem::path& file, std::span<const std:
     return text;
 }
 
+std::string in_lower_case(std::string text) {
+    for (char& c : text) c = in_lower_case(c);
+    return text;
+}
+
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; };
+    const auto lower = [](char c) { return in_lower_case(c); };
     return std::ranges::equal(a, b, {}, lower, lower);
 }
 
@@ -101,7 +108,7 @@ bool TextCursor::next_line() {
             const char* start = next_line_;
             pass_line_break();
             part = {start, line_end_};
-        } while (ends_in_backslash(part) && part.find('#') == std::string_view::npos);
+        } while (joins_lines_ && ends_in_backslash(part) && part.find('#') == std::string_view::npos);
         if (has_word()) return true;
     }
     at_ = line_end_ = end_;

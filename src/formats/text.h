@@ -23,6 +23,8 @@ namespace halation {
 // Both of the above. Throws FileError if the file is not text.
 [[nodiscard]] std::string_view text_of(const std::filesystem::path& file, std::span<const std::byte> bytes);
 
+[[nodiscard]] inline char in_lower_case(char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; }
+[[nodiscard]] std::string in_lower_case(std::string text);
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 
 // `word` in quotes and of a length fit for a message.
@@ -46,6 +48,9 @@ public:
           end_(at_ + text.size()),
           lines_read_(lines_before) {}
 
+    // For formats in which a backslash at the end of a line is only the end of a folder's name.
+    void keep_lines_apart() { joins_lines_ = false; }
+
     // Moves to the next line that has a word, if there is one.
     bool next_line();
     [[nodiscard]] size_t line_number() const { return lines_read_; }
@@ -66,6 +71,16 @@ public:
         const char* start = at_;
         while (at_ < line_end_ && !is_blank(at_)) ++at_;
         return {start, at_};
+    }
+
+    // Passes the next word if it is `keyword`, which is in lower case, in any case.
+    bool accept(std::string_view keyword) {
+        if (!has_word() || size_t(line_end_ - at_) < keyword.size() || !is_blank(at_ + keyword.size()))
+            return false;
+        const std::string_view found(at_, keyword.size());
+        if (found != keyword && !equal_ignoring_case(found, keyword)) return false;
+        at_ += keyword.size();
+        return true;
     }
 
     // The rest of the line, trimmed. It may hold a #, as names such as "Material #25" do.
@@ -118,6 +133,7 @@ private:
     const char* next_line_;
     const char* end_;
     size_t lines_read_;
+    bool joins_lines_ = true;
 };
 
 }  // namespace halation

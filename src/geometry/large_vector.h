@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <vector>
 
-namespace halation {
+#include "core/buffer.h"
 
-// Asks the system to back untouched memory with huge pages, which fault in several times faster.
-void prefer_huge_pages(void* memory, size_t bytes);
+namespace halation {
 
 // An empty vector with room for `capacity` items, of which there may be millions.
 template <class T>

@@ -14,11 +14,22 @@ double signed_area(const Vec2d& a, const Vec2d& b, const Vec2d& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
+// Most polygons are convex quads, whose two diagonals each cut them into triangles that face one way.
+bool is_convex_quad(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& d) {
+    const Vec3d normal = cross(c - a, d - b);
+    const Vec3d across_ac = cross(normal, c - a);
+    const Vec3d across_bd = cross(normal, d - b);
+    return dot(across_ac, b - a) < 0 && dot(across_ac, d - a) > 0 && dot(across_bd, c - b) < 0 &&
+           dot(across_bd, a - b) > 0;
+}
+
 }  // namespace
 
 bool Triangulator::add(std::span<const uint32_t> polygon, std::vector<Triangle>& triangles) {
-    if (polygon.size() == 3) {
-        triangles.push_back({polygon[0], polygon[1], polygon[2]});
+    const auto at = [&](size_t corner) { return Vec3d(positions_[polygon[corner]]); };
+    if (polygon.size() == 3 || (polygon.size() == 4 && is_convex_quad(at(0), at(1), at(2), at(3)))) {
+        for (size_t i = 2; i < polygon.size(); ++i)
+            triangles.push_back({polygon[0], polygon[i - 1], polygon[i]});
         return true;
     }
     link_corners(polygon);

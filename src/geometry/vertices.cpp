@@ -17,14 +17,26 @@ std::vector<T> gather(const std::vector<T>& values, std::span<const uint32_t> ch
     return result;
 }
 
-// `from` and `to` may be the same mesh.
-void gather_vertices(const Mesh& from, std::span<const uint32_t> chosen, Mesh& to) {
+// For a Mesh or a MorphTarget. Here and below, `from` and `to` may be the same.
+template <class Shape>
+void gather_shape(const Shape& from, std::span<const uint32_t> chosen, Shape& to) {
     to.positions = gather(from.positions, chosen);
     to.normals = gather(from.normals, chosen);
     to.tangents = gather(from.tangents, chosen);
     to.colors = gather(from.colors, chosen);
     to.uv_sets.resize(from.uv_sets.size());
     for (size_t i = 0; i < from.uv_sets.size(); ++i) to.uv_sets[i] = gather(from.uv_sets[i], chosen);
+}
+
+void gather_vertices(const Mesh& from, std::span<const uint32_t> chosen, Mesh& to) {
+    if (!from.influences.empty())
+        to.influences = gather(from.influences, chosen, from.influences.size() / from.positions.size());
+    gather_shape(from, chosen, to);
+    to.morph_targets.resize(from.morph_targets.size());
+    for (size_t i = 0; i < from.morph_targets.size(); ++i) {
+        to.morph_targets[i].name = from.morph_targets[i].name;
+        gather_shape(from.morph_targets[i], chosen, to.morph_targets[i]);
+    }
     to.attributes.resize(from.attributes.size());
     for (size_t i = 0; i < from.attributes.size(); ++i) {
         const auto& [name, components, values] = from.attributes[i];
@@ -41,8 +53,8 @@ Mesh with_vertices(Mesh faces, const Mesh& from, std::span<const uint32_t> chose
 }
 
 void drop_unused_vertices(Mesh& mesh) {
-    const std::array<std::span<uint32_t>, 3> index_lists{corners_of(mesh.triangles), mesh.polygon_vertices,
-                                                         mesh.points};
+    const std::array<std::span<uint32_t>, 4> index_lists{corners_of(mesh.triangles), mesh.polygon_vertices,
+                                                         ends_of(mesh.lines), mesh.points};
     std::vector<uint8_t> flags(mesh.positions.size());
     const std::span used(flags);
     for (const std::span<uint32_t> indices : index_lists) {

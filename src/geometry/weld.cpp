@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "core/buffer.h"
+#include "core/parallel.h"
 #include "geometry/large_vector.h"
 
 namespace halation {
 namespace {
 
 constexpr size_t batch_size = 64;
+constexpr size_t block_size = 1 << 16;
 
 // A hash table with linear probing, kept at most half full, that numbers keys as they arrive.
 class KeyTable {
@@ -67,17 +69,88 @@ private:
     int shift_ = 0;
 };
 
+// Of the items from `first` on.
+std::vector<WeldKey> weld_range(size_t first, std::span<uint32_t> ids, size_t expected,
+                                const WeldKeySource& source) {
+    KeyTable table(expected);
+    std::array<WeldKey, batch_size> keys;
+    for (size_t done = 0; done < ids.size(); done += batch_size) {
+        const std::span batch(keys.data(), std::min(batch_size, ids.size() - done));
+        source(first + done, batch);
+        table.add(batch, ids.subspan(done));
+    }
+    return table.take_keys();
+}
+
+// Most repeats lie close together. Threads remove those in blocks whose tables fit the cache, which leaves
+// the one large table a fraction of the items.
+std::vector<WeldKey> weld_in_blocks(std::span<uint32_t> ids, size_t expected, const WeldKeySource& source) {
+    std::vector<std::vector<WeldKey>> keys((ids.size() + block_size - 1) / block_size);
+    parallel_ranges(ids.size(), block_size, [&](size_t begin, size_t end) {
+        keys[begin / block_size] = weld_range(begin, ids.subspan(begin, end - begin), block_size / 2, source);
+    });
+    KeyTable table(expected);
+    std::vector<std::vector<uint32_t>> places(keys.size());
+    for (size_t block = 0; block < keys.size(); ++block) {
+        const std::vector<WeldKey> own = std::move(keys[block]);
+        places[block].resize(own.size());
+        for (size_t done = 0; done < own.size(); done += batch_size) {
+            table.add(std::span(own).subspan(done, std::min(batch_size, own.size() - done)),
+                      std::span(places[block]).subspan(done));
+        }
+    }
+    parallel_ranges(ids.size(), block_size, [&](size_t begin, size_t end) {
+        const std::span place = places[begin / block_size];
+        for (uint32_t& id : ids.subspan(begin, end - begin)) id = place[id];
+    });
+    return table.take_keys();
+}
+
 }  // namespace
 
 std::vector<WeldKey> weld_batches(std::span<uint32_t> ids, size_t expected, const WeldKeySource& source) {
-    KeyTable table(expected);
-    std::array<WeldKey, batch_size> keys;
-    for (size_t first = 0; first < ids.size(); first += batch_size) {
-        const std::span batch(keys.data(), std::min(batch_size, ids.size() - first));
-        source(first, batch);
-        table.add(batch, ids.subspan(first));
+    const bool mostly_repeats = ids.size() > 2 * block_size && ids.size() > 3 * expected;
+    return mostly_repeats ? weld_in_blocks(ids, expected, source) : weld_range(0, ids, expected, source);
+}
+
+// Away from seams, a vertex's corners all agree. So each vertex keeps its place, with the tags of its first
+// corner, and only the corners that differ from those need a hash table.
+std::vector<WeldKey> split_vertices(std::span<uint32_t> corners, std::span<const uint32_t> first_tags,
+                                    std::span<const uint32_t> second_tags) {
+    if (corners.empty()) return {};
+    const auto key_of = [&](size_t i) {
+        return WeldKey{corners[i], first_tags.empty() ? 0 : first_tags[i],
+                       second_tags.empty() ? 0 : second_tags[i]};
+    };
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    for (const uint32_t vertex : corners) {
+        lowest = std::min(lowest, vertex);
+        highest = std::max(highest, vertex);
     }
-    return table.take_keys();
+    const bool scattered = highest - lowest > 4 * corners.size();
+    if (scattered) return weld(corners, corners.size() / 3, key_of);
+
+    std::vector<WeldKey> keys = large_vector<WeldKey>(highest - lowest + 1);
+    std::vector<uint8_t> seen(keys.size());
+    std::vector<size_t> on_seams;
+    for (size_t i = 0; i < corners.size(); ++i) {
+        const WeldKey key = key_of(i);
+        const uint32_t place = key[0] - lowest;
+        if (seen[place] == 0) keys[place] = key;
+        seen[place] = 1;
+        if (keys[place][1] == key[1] && keys[place][2] == key[2]) {
+            corners[i] = place;
+        } else {
+            on_seams.push_back(i);
+        }
+    }
+    std::vector<uint32_t> ids = large_vector<uint32_t>(on_seams.size());
+    const std::vector<WeldKey> copies =
+        weld(ids, ids.size() / 2, [&](size_t i) { return key_of(on_seams[i]); });
+    for (size_t i = 0; i < ids.size(); ++i) corners[on_seams[i]] = uint32_t(keys.size()) + ids[i];
+    keys.insert(keys.end(), copies.begin(), copies.end());
+    return keys;
 }
 
 }  // namespace halation

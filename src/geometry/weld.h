@@ -21,7 +21,7 @@ using WeldKey = std::array<uint32_t, 3>;
 
 [[nodiscard]] inline Vec3f position_of(const WeldKey& key) { return std::bit_cast<Vec3f>(key); }
 
-// Fills `keys` with those of consecutive items, beginning with item `first`.
+// Fills `keys` with those of consecutive items, beginning with item `first`. Threads call it at once.
 using WeldKeySource = std::function<void(size_t first, std::span<WeldKey> keys)>;
 
 // Returns the distinct keys of ids.size() items in order of appearance, and sets each item's id to its key's
@@ -35,5 +35,11 @@ std::vector<WeldKey> weld(std::span<uint32_t> ids, size_t expected, const KeyOf&
         for (size_t i = 0; i < keys.size(); ++i) keys[i] = key_of(first + i);
     });
 }
+
+// Gives a vertex a copy for each different pair of tags, such as a UV's and a normal's index, among its
+// corners. Either list of tags may be empty, which stands for zeros. `corners` is renumbered, and the result
+// has the old index and the tags of each new vertex. It may have some, all zero, that no corner uses.
+std::vector<WeldKey> split_vertices(std::span<uint32_t> corners, std::span<const uint32_t> first_tags,
+                                    std::span<const uint32_t> second_tags);
 
 }  // namespace halation

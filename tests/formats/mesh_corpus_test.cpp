@@ -1,3 +1,5 @@
+#include <map>
+
 #include "formats/mesh_files.h"
 
 namespace halation {
@@ -80,6 +82,26 @@ TEST_F(MeshCorpus, OddTwinsLoadAsTheirCleanFilesDo) {
 // Which of the two shows is for the renderers to settle, so both must arrive.
 TEST_F(MeshCorpus, DoubledFacesAreBothKept) {
     EXPECT_EQ(triangle_count(twin("obj_double_faces", "odd.obj")), 56U);
+}
+
+TEST(AssimpModels, LoadOrAreRefusedWithATrueCause) {
+    const std::filesystem::path folder = "/usr/share/assimp/models";
+    if (!exists(folder)) GTEST_SKIP() << "assimp-testmodels is not installed";
+    const std::map<std::string, std::string> faults{{"number_formats.obj", "\"3.1+e2\""},
+                                                    {"pond.0.ply", "cut short"}};
+    for (const char* kind : {"OBJ", "PLY", "STL"}) {
+        for (const std::filesystem::directory_entry& entry :
+             std::filesystem::directory_iterator(folder / kind)) {
+            const std::filesystem::path& file = entry.path();
+            if (extension_of(file) != extension_of(std::string("a.") + kind)) continue;
+            if (const auto fault = faults.find(file.filename()); fault != faults.end()) {
+                EXPECT_THAT([&] { return load(file); },
+                            testing::ThrowsMessage<FileError>(testing::HasSubstr(fault->second)));
+            } else {
+                EXPECT_THAT(load(file).meshes, testing::Not(testing::IsEmpty())) << file;
+            }
+        }
+    }
 }
 
 }  // namespace

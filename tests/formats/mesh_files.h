@@ -93,6 +93,19 @@ std::vector<T> at_corners(const Mesh& mesh, const std::vector<T>& values) {
     return result;
 }
 
+template <class T>
+std::vector<T> at_line_ends(const Mesh& mesh, const std::vector<T>& values) {
+    std::vector<T> result;
+    for (const auto& [from, to] : mesh.lines) result.insert(result.end(), {values.at(from), values.at(to)});
+    return result;
+}
+
+inline std::string in_utf16(std::string_view latin1, std::endian order = std::endian::little) {
+    std::string result = bytes_of<uint16_t>({0xFEFF}, order);
+    for (const char c : latin1) result += bytes_of<uint16_t>({uint8_t(c)}, order);
+    return result;
+}
+
 inline std::vector<Vec3f> corner_positions(const Scene& scene, size_t mesh = 0) {
     return at_corners(scene.meshes.at(mesh), scene.meshes.at(mesh).positions);
 }

@@ -87,6 +87,88 @@ TEST_F(Obj, ReadsPointsAndSrgbColours) {
     EXPECT_THAT(read(three + "p 2\n").meshes.at(0).positions, ElementsAre(Vec3f(1, 0, 0)));
 }
 
+TEST_F(Obj, ReadsZBrushColoursAndRejectsNormalsInTheirPlace) {
+    const Mesh mesh = read(three + "#MRGB ffff000000ffffff\n#MRGB ff0000ff\nf 1 2 3\n").meshes.at(0);
+    EXPECT_THAT(mesh.colors, ElementsAre(Vec4f(1, 0, 0, 1), Vec4f(1), Vec4f(0, 0, 1, 1)));
+    EXPECT_THAT(read(three + "#MRGB ffff0000\n"), warns_of("not one for each vertex"));
+    EXPECT_THAT(read("v 0 0 0 0 0 -1\n").meshes.at(0).colors, IsEmpty());
+}
+
+TEST_F(Obj, ReadsPolylinesBesideFaces) {
+    const Mesh mesh = read(three + "v 5 5 5\nvn 0 0 1\nf 1//1 2//1 3//1\nl 4 1 -3\n").meshes.at(0);
+    EXPECT_EQ(at_corners(mesh, mesh.positions), unit_triangle());
+    EXPECT_THAT(at_line_ends(mesh, mesh.positions),
+                ElementsAre(Vec3f(5), Vec3f(0), Vec3f(0), Vec3f(1, 0, 0)));
+}
+
+TEST_F(Obj, SmoothsWithinGroupsOnly) {
+    const std::string tent = three + "v 0 0 1\n";
+    const Vec3f y{0, 1, 0};
+    const Vec3f z{0, 0, 1};
+    const Vec3f none{0};
+    const auto normals = [&](const std::string& faces) {
+        const Mesh mesh = read(tent + faces).meshes.at(0);
+        return at_corners(mesh, mesh.normals);
+    };
+    EXPECT_THAT(normals("s 1\nf 1 2 3\ns 2\nf 2 1 4\n"), ElementsAre(z, z, z, y, y, y));
+    const auto both = testing::Truly([](Vec3f n) { return distance(n, Vec3f(0, 0.707107f, 0.707107f)) < 1e-6f; });
+    EXPECT_THAT(normals("s 7\nf 1 2 3\nf 2 1 4\ns off\nf 1 3 4\n"),
+                ElementsAre(both, both, z, both, both, y, none, none, none));
+    EXPECT_TRUE(read(tent + "s off\nf 1 2 3\n").meshes.at(0).flat);
+    for (const char* silent : {"", "s 1\n"}) {
+        const Mesh mesh = read(tent + silent + "f 1 2 3\n").meshes.at(0);
+        EXPECT_TRUE(!mesh.flat && mesh.normals.empty());
+    }
+}
+
+TEST_F(Obj, ReadsTextAsWindowsSavesIt) {
+    for (const std::endian order : {std::endian::little, std::endian::big}) {
+        scratch.write("m.mtl", in_utf16("newmtl gr\xFCn\nKd 0 1 0\n", order));
+        const Scene scene = read(in_utf16("mtllib m.mtl\nusemtl gr\xFCn\n" + three + "f 1 2 3", order));
+        EXPECT_EQ(corner_positions(scene), unit_triangle());
+        EXPECT_EQ(scene.materials.at(0).name, "gr\u00FCn");
+        EXPECT_EQ(scene.materials[0].color, Vec3f(0, 1, 0));
+    }
+    // In Shift JIS, the last byte of this name is a backslash.
+    scratch.write("m.mtl", "newmtl \x95\\\nKd 0 1 0\n");
+    const Scene legacy = read("mtllib m.mtl\nusemtl \x95\\\n" + three + "f 1 2 3");
+    EXPECT_EQ(corner_positions(legacy), unit_triangle());
+    EXPECT_EQ(legacy.materials.at(0).color, Vec3f(0, 1, 0));
+
+    const Scene german = read("v -1,250 0,5 1,5e1\n");
+    EXPECT_EQ(german.meshes.at(0).origin + Vec3d(german.meshes[0].positions.at(0)), Vec3d(-1.25, 0.5, 15));
+    EXPECT_THAT(german, warns_of("decimal points"));
+    EXPECT_THAT(read("# 1,5 2,5 3,5\no 1,5\n" + three).warnings, IsEmpty());
+}
+
+TEST_F(Obj, GivesEachCornerItsOwnValuesHoweverTheyAreNumbered) {
+    std::mt19937 random(3);
+    constexpr uint32_t count = 300;
+    std::string text;
+    for (uint32_t i = 1; i <= count; ++i) text += fmt::format("v {0} 0 0\nvt {0} 1\n", i);
+    std::vector<std::vector<Vec2f>> expected;
+    for (const int faces : {1, 5, 2000}) {
+        text += fmt::format("o {}", faces);
+        expected.emplace_back();
+        for (int corner = 0; corner < 3 * faces; ++corner) {
+            const uint32_t position = 1 + random() % count;
+            const uint32_t uv = 1 + (7 * position + random() % 2) % count;
+            text += fmt::format("{} {}/{}", corner % 3 == 0 ? "\nf" : "", position, uv);
+            expected.back().emplace_back(position, uv);
+        }
+        text += "\n";
+    }
+    const Scene scene = read(text);
+    for (size_t i = 0; i < expected.size(); ++i) {
+        const Mesh& mesh = scene.meshes.at(i);
+        std::vector<Vec2f> pairs;
+        for (size_t v = 0; v < mesh.positions.size(); ++v)
+            pairs.emplace_back(mesh.positions[v].x, mesh.uv_sets.at(0)[v].x);
+        EXPECT_TRUE(at_corners(mesh, pairs) == expected[i]);
+        EXPECT_LE(pairs.size(), 2 * count);
+    }
+}
+
 TEST_F(Obj, KeepsSurveyCoordinatesPrecise) {
     const Mesh mesh =
         read("v 500000.01 4500000 9\nv 500000.02 4500000 9\nv 500000 4500000.03 9\nf 1 2 3\n").meshes.at(0);
@@ -96,8 +178,7 @@ TEST_F(Obj, KeepsSurveyCoordinatesPrecise) {
 TEST_F(Obj, WarnsOfWhatItLeavesOut) {
     const std::string good = three + "f 1 2 3\n";
     for (const auto& [extra, warning] :
-         std::vector<std::pair<std::string, std::string>>{{"l 1 2\n", "lines"},
-                                                          {"cstype bezier\n", "free-form"},
+         std::vector<std::pair<std::string, std::string>>{{"cstype bezier\n", "free-form"},
                                                           {"f 1 2\n", "fewer than three"},
                                                           {"v nan 0 0\nf 1 2 4\n", "NaN"},
                                                           {"v 1.#QNAN -1.#IND00 0\nf 1 2 4 3\n", "NaN"},
@@ -118,10 +199,12 @@ TEST_F(Obj, RefusesWithTheLineAndTheCause) {
     EXPECT_THAT(refusal(three + "f 0 1 2\n"), HasSubstr("count from 1"));
     EXPECT_THAT(refusal(three + "f -4 1 2\n"), HasSubstr("only 3 come before"));
     EXPECT_THAT(refusal(three + "f 1 2 2.5\n"), HasSubstr("line 4: expected a space"));
-    EXPECT_THAT(refusal("v 1,5 2,5 3,5\n"), HasSubstr("line 1: \"1,5\" has a comma"));
-    EXPECT_THAT(refusal("v 1 2 3,5\n"), HasSubstr("has a comma"));
+    EXPECT_THAT(refusal("v 1,500 2,500 3\n"), HasSubstr("line 1: \"1,500\" has a comma"));
+    EXPECT_THAT(refusal("v 1,2,3\n"), HasSubstr("has a comma"));
+    EXPECT_THAT(refusal(three + "cstype bspline\nsurf 0 1 0 1 1 2 3\n"), HasSubstr("only free-form"));
     EXPECT_THAT(refusal("v 1 2\nv 1 2 3\n"), HasSubstr("line 1: expected a number, but the line ends"));
-    EXPECT_THAT(refusal(std::string("\xFF\xFEv\0 \0001\0", 8)), HasSubstr("UTF-16"));
+    EXPECT_THAT(refusal(std::string("v\0 \0001\0", 6)), HasSubstr("UTF-16"));
+    EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), HasSubstr("Git LFS pointer"));
     EXPECT_THAT(refusal(""), HasSubstr("no vertices"));
     for (const char* cut : {"v 1 2", "vt 0.5", "f 1 2", "f 1/1 2/1 3", "f 1/1 2/1 3/"}) {
         EXPECT_THAT(refusal(three + "vt 0 0\n" + cut), HasSubstr("cut short")) << cut;
@@ -152,6 +235,10 @@ TEST_F(Obj, FindsLibrariesWithSpacesInTheirNames) {
     scratch.write("model.mtl", "newmtl a\nKd 0 0 1\n");
     EXPECT_EQ(read("mtllib old name.mtl\nusemtl a\n" + three + "f 1 2 3\n").materials.at(0).color,
               Vec3f(0, 0, 1));
+    EXPECT_EQ(read("usemtl a\n" + three + "f 1 2 3\n").materials.at(0).color, Vec3f(0, 0, 1));
+    scratch.write("part #2.mtl", "newmtl a\nmap_Kd Map #3.png\n");
+    scratch.write("Map #3.png", "image");
+    EXPECT_EQ(read("mtllib part #2.mtl # new\nusemtl a\n" + three + "f 1 2 3\n").images.size(), 1U);
 }
 
 TEST_F(Obj, ConvertsPhongMaterials) {
@@ -161,7 +248,8 @@ TEST_F(Obj, ConvertsPhongMaterials) {
     EXPECT_FLOAT_EQ(lamp.roughness, 0.5f);
     EXPECT_EQ(lamp.emission, Vec3f(17, 12, 4));
     EXPECT_EQ(material("Ns 30\nPr 0.75\n").roughness, 0.75f);
-    EXPECT_THAT(with_material("Kd 0,5 0,5 0,5\n"), warns_of("m.mtl: line 2: \"0,5\" has a comma"));
+    EXPECT_THAT(with_material("Kd 1,1,1\n"), warns_of("m.mtl: line 2: \"1,1,1\" has a comma"));
+    EXPECT_EQ(material("Kd 0,5 0,25 1,000\n").color, Vec3f(0.5f, 0.25f, 1));
 
     const Material mirror = material("Kd 0.01\nKs 0.9 0.8 0.7\nillum 5\n");
     EXPECT_TRUE(mirror.metallic == 1 && mirror.roughness == 0 && mirror.color == Vec3f(0.9f, 0.8f, 0.7f));
@@ -213,7 +301,7 @@ TEST_F(Obj, SurvivesDamage) {
     scratch.write("m.mtl", library);
     const std::string text = "mtllib m.mtl\n" + three +
                              "v 0.2 0.2 1e1 1 0 0\nvt 0 1\nvn 0 0 1\no a\nusemtl a\n"
-                             "f 1/1/1 2/1/1 4/1/1 3/1/1\no b\nf -1//1 \\\n-2//1 -3//1\np 1 2\n";
+                             "f 1/1/1 2/1/1 4/1/1 3/1/1\no b\nf -1//1 \\\n-2//1 -3//1\np 1 2\ns 2\nl 1 2 4\n";
     EXPECT_LT(try_damaged_copies(text), text.size());
     read(text);
     EXPECT_EQ(try_damaged_copies("m.mtl", library), library.size());

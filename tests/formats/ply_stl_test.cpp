@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "core/parallel.h"
 #include "formats/mesh_files.h"
 
 namespace halation {
@@ -104,6 +107,81 @@ TEST_F(Ply, GivesEachFaceItsColour) {
     EXPECT_THAT(at_corners(mesh, mesh.colors), ElementsAre(red, red, red, blue, blue, blue));
 }
 
+TEST_F(Ply, ReadsOddHeadersAndText) {
+    const std::string plain = one_face + "3 0 1 2\n";
+    const auto changed = [&](std::string_view from, std::string_view to) {
+        return std::string(plain).replace(plain.find(from), from.size(), to);
+    };
+    for (const std::string& file :
+         {in_utf16(plain), changed("ascii", "binary_little_endian"), changed("1 0 0", "1,0 0,0 0,0"),
+          changed("element", "comment C:\\scans\\\nelement"), plain + "junk\n"}) {
+        EXPECT_EQ(corner_positions(read(file)), unit_triangle()) << file;
+    }
+}
+
+TEST_F(Ply, FindsWhiteForEveryTypeOfColour) {
+    for (const auto& [type, values] :
+         std::vector<std::pair<std::string, std::string>>{{"uchar", "255 102 0 0"},
+                                                          {"uchar", "255 102 0 1"},
+                                                          {"char", "-1 102 0 -1"},
+                                                          {"ushort", "65535 26214 0 65535"},
+                                                          {"ushort", "255 102 0 255"},
+                                                          {"int", "65535 26214 0 255"},
+                                                          {"float", "1 0.4 0 1"},
+                                                          {"double", "255 102 0 1"}}) {
+        const Scene scene =
+            read(fmt::format("{0}element vertex 1\n{1}property {2} diffuse_red\nproperty {2} "
+                             "diffuse_green\nproperty {2} diffuse_blue\n"
+                             "property {2} alpha\nend_header\n0 0 0 {3}\n",
+                             ascii, xyz, type, values));
+        EXPECT_LT(distance(scene.meshes.at(0).colors.at(0), Vec4f(1, 0.132868f, 0, 1)), 1e-5f)
+            << type << values;
+    }
+}
+
+TEST_F(Ply, ReadsEdges) {
+    const std::string header =
+        ascii + "element vertex 4\n" + xyz + "element edge 1\nproperty int vertex1\nproperty int vertex2\n";
+    const Mesh plain = read(header + "end_header\n" + square + "3 1\n").meshes.at(0);
+    EXPECT_THAT(at_line_ends(plain, plain.positions), ElementsAre(Vec3f(1, 1, 0), Vec3f(1, 0, 0)));
+    EXPECT_THAT(plain.points, IsEmpty());
+    const Mesh red = read(header + "property uchar r\nproperty uchar g\nproperty uchar b\nend_header\n" +
+                          square + "3 1 255 0 0\n")
+                         .meshes.at(0);
+    EXPECT_THAT(at_line_ends(red, red.colors), ElementsAre(Vec4f(1, 0, 0, 1), Vec4f(1, 0, 0, 1)));
+    EXPECT_THAT(refusal(header + "end_header\n" + square + "3 4\n"), HasSubstr("edge 0: uses vertex 4"));
+}
+
+TEST_F(Ply, DrawsGaussianSplatsAsPoints) {
+    const Scene scene = read(ascii + "element vertex 2\n" + xyz +
+                             "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n"
+                             "property float opacity\nend_header\n0 0 0 9 -0.3544908 -9 3\n1 1 1 0 0 0 -6\n");
+    EXPECT_THAT(scene, warns_of("splats"));
+    EXPECT_THAT(scene.meshes.at(0).positions, ElementsAre(Vec3f(0)));
+    EXPECT_LT(distance(scene.meshes[0].colors.at(0), Vec4f(1, 0.132868f, 0, 1)), 1e-5f);
+}
+
+// A ribbon of triangles, long enough for many chunks.
+constexpr int ribbon_size = 50'000;
+
+Vec3f ribbon_vertex(int i) { return {i / 2, i % 2, 0}; }
+
+std::vector<Vec3f> ribbon_corners() {
+    std::vector<Vec3f> corners;
+    for (int i = 0; i < 3 * ribbon_size; ++i) corners.push_back(ribbon_vertex(i / 3 + i % 3));
+    return corners;
+}
+
+TEST_F(Ply, ReadsALongFileAlikeOnAnyThreadCount) {
+    std::string text = fmt::format("{}element vertex {}\n{}element face {}\n{}end_header\n", ascii,
+                                   ribbon_size + 2, xyz, ribbon_size, indices);
+    for (int i = 0; i < ribbon_size + 2; ++i) text += fmt::format("{} {} 0\r\n\r\n", i / 2, i % 2);
+    for (int i = 0; i < ribbon_size; ++i) text += fmt::format("3 {} {} {}\n", i, i + 1, i + 2);
+    for (const int threads : {1, 5})
+        with_threads(threads, [&] { EXPECT_TRUE(corner_positions(read(text)) == ribbon_corners()); });
+    EXPECT_THAT(refusal(text.replace(text.size() - 2, 1, "x")), HasSubstr("line 150013:"));
+}
+
 const std::string textured = ascii +
                              "comment TextureFile a.png\ncomment TextureFile b 2.png\nelement vertex 4\n" +
                              xyz + "element face 2\n" + indices +
@@ -128,8 +206,8 @@ TEST_F(Ply, RefusesWithThePlaceAndTheCause) {
                 HasSubstr("face 0: uses vertex 4, but the file has 4 vertices"));
     EXPECT_THAT(refusal(one_face + "3 0 1 2 3\n"), HasSubstr("line 14: has more values"));
     EXPECT_THAT(refusal(one_face), HasSubstr("cut short after 0 of its 1 rows of \"face\""));
-    EXPECT_THAT(refusal(ascii + "element vertex 1\n" + xyz + "end_header\n0,5 1 2\n"),
-                HasSubstr("line 8: \"0,5\" has a comma"));
+    EXPECT_THAT(refusal(ascii + "element vertex 1\n" + xyz + "end_header\n1,500 1 2\n"),
+                HasSubstr("line 8: \"1,500\" has a comma"));
     EXPECT_THAT(refusal(ascii + "element vertex 1\nproperty real x\n"), HasSubstr("line 4: expected a type"));
     EXPECT_THAT(refusal("ply\nformat binary_little_endian 1.0\nelement vertex 9000000000000000000\n" + xyz +
                         "end_header\n123456789012"),
@@ -148,10 +226,12 @@ protected:
     Stl() : MeshFileTest("model.stl") {}
 };
 
-std::string binary_stl(std::string remark, uint32_t count = 2) {
+std::string binary_stl(std::string remark, uint32_t count = 2,
+                       std::array<uint16_t, 2> spare = {0x2020, 0x2020}) {
     remark.resize(80, ' ');
-    return remark + bytes_of({count}) + bytes_of<float>({0, 0, -1, 0, 0, 0, 1, 0, 0, 0, 1, 0}) + "  " +
-           bytes_of<float>({0, 0, 0, -0.0f, 1, 0, 1, 0, 0, 1, 1, 0}) + "  ";
+    return remark + bytes_of({count}) + bytes_of<float>({0, 0, -1, 0, 0, 0, 1, 0, 0, 0, 1, 0}) +
+           bytes_of({spare[0]}) + bytes_of<float>({0, 0, 0, -0.0f, 1, 0, 1, 0, 0, 1, 1, 0}) +
+           bytes_of({spare[1]});
 }
 
 const std::string solid =
@@ -160,13 +240,53 @@ const std::string solid =
 
 TEST_F(Stl, WeldsBinaryFilesWhateverTheirHeaderSays) {
     for (const std::string& file :
-         {binary_stl("CAD"), binary_stl("solid part"), binary_stl("solid") + "\r\n", binary_stl("", 0)}) {
+         {binary_stl("CAD"), binary_stl("solid part"), binary_stl("solid") + "\r\n", binary_stl("", 0),
+          binary_stl("", 1), binary_stl("", UINT32_MAX), binary_stl("") + std::string(100, 0)}) {
         const Scene scene = read(file);
         EXPECT_THAT(scene.meshes.at(0).triangles, ElementsAre(Triangle{0, 1, 2}, Triangle{2, 1, 3}));
         EXPECT_EQ(scene.meshes[0].positions.at(3), Vec3f(1, 1, 0));
         EXPECT_THAT(scene.meshes[0].normals, IsEmpty());
         EXPECT_EQ(scene.up, Axis::z);
     }
+}
+
+TEST_F(Stl, ReadsBothConventionsForColour) {
+    const Vec4f red{1, 0, 0, 1};
+    const Vec4f blue{0, 0, 1, 1};
+    const std::string blue_header("COLOR=\0\0\xFF\xFF", 10);
+    for (const std::string& file :
+         {binary_stl("VisCAM", 2, {0xFC00, 0x801F}), binary_stl(blue_header, 2, {0x001F, 0x8000}),
+          binary_stl("COLOR=", 2, {0x801F, 0xFC00})}) {
+        const Mesh mesh = read(file).meshes.at(0);
+        EXPECT_THAT(at_corners(mesh, mesh.colors), ElementsAre(red, red, red, blue, blue, blue));
+    }
+    EXPECT_EQ(read(binary_stl(blue_header, 2, {0, 0})).materials.at(0).color, Vec3f(blue));
+    EXPECT_EQ(read(binary_stl("", 2, {0xCCCC, 0xCCCC})).materials.at(0).color, Material{}.color);
+}
+
+TEST_F(Stl, ReadsOddText) {
+    const std::string facets = solid.substr(solid.find("facet"));
+    for (const std::string& file : {in_utf16(solid), facets, "solid C:\\parts\\\n" + facets})
+        EXPECT_EQ(corner_positions(read(file)), unit_triangle()) << file;
+    EXPECT_THAT(read(solid.substr(0, solid.find("endsolid"))), warns_of("may be cut short"));
+}
+
+TEST_F(Stl, WeldsALongFileAlikeOnAnyThreadCount) {
+    const std::vector<Vec3f> corners = ribbon_corners();
+    std::string text = "solid\n";
+    for (size_t i = 0; i < corners.size(); ++i) {
+        text += fmt::format("{}vertex {} {} 0\n{}", i % 3 == 0 ? "facet\nouter loop\n" : "", corners[i].x,
+                            corners[i].y, i % 3 == 2 ? "endloop\nendfacet\n" : "");
+    }
+    for (const int threads : {1, 5}) {
+        with_threads(threads, [&] {
+            const Scene scene = read(text + "endsolid");
+            EXPECT_TRUE(corner_positions(scene) == corners);
+            EXPECT_EQ(scene.meshes[0].triangles.back(), (Triangle{49'999, 50'000, 50'001}));
+            EXPECT_THAT(scene.warnings, IsEmpty());
+        });
+    }
+    EXPECT_THAT(refusal(text + "end"), HasSubstr("line 350002:"));
 }
 
 TEST_F(Stl, ReadsSeveralAsciiSolidsInAnyCase) {
@@ -183,14 +303,14 @@ TEST_F(Stl, ReadsSeveralAsciiSolidsInAnyCase) {
 TEST_F(Stl, RefusesWithThePlaceAndTheCause) {
     EXPECT_THAT(refusal(binary_stl("solid", 3)),
                 HasSubstr("byte 184: the file is cut short after 2 of its 3"));
-    EXPECT_THAT(refusal("solid\nfacet normal 0 0 1\nouter loop\nvertex 0,5 0 0\n"),
-                HasSubstr("line 4: \"0,5\" has a comma"));
+    EXPECT_THAT(refusal("solid\nfacet normal 0 0 1\nouter loop\nvertex 1,500 0 0\n"),
+                HasSubstr("line 4: \"1,500\" has a comma"));
     EXPECT_THAT(refusal("<html>"), HasSubstr("line 1: expected \"solid\", but found \"<html>\""));
 }
 
-TEST_F(Stl, SurvivesDamageAndRefusesEveryTruncation) {
+TEST_F(Stl, SurvivesDamageAndTruncation) {
     EXPECT_EQ(try_damaged_copies(binary_stl("solid")), 0U);
-    EXPECT_EQ(try_damaged_copies(solid), 0U);
+    EXPECT_EQ(try_damaged_copies(solid), 2U);  // After "endfacet", with a warning.
 }
 
 }  // namespace

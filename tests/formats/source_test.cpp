@@ -50,6 +50,7 @@ TEST_F(Assets, InTheWrongCaseAreFoundWithAWarningUnlessAmbiguous) {
     EXPECT_EQ(source.find_asset(R"(MAPS\wood.PNG)", folder), wood);
     EXPECT_THAT(source.scene.warnings, ElementsAre(HasSubstr("maps/Wood.png")));
     scratch.write("chair/maps/WOOD.png", "other wood");
+    source = Source(model, {});  // Each lists a folder only once.
     EXPECT_THAT(refusal_of("maps/wood.png"), HasSubstr("cannot find"));
 }
 
@@ -74,6 +75,42 @@ TEST_F(Assets, OutsideTheFolderAreRefusedWhetherOrNotTheyExist) {
         EXPECT_THROW(source.find_asset(reference, folder), Error) << reference;
     }
     EXPECT_THAT(source.scene.files, ElementsAre(model));
+}
+
+TEST_F(Assets, WhoseFoldersAreGoneAreFoundWithAWarning) {
+    const fs::path gathered = fs::canonical(scratch.write("chair/Textures/steel.png", "steel"));
+    EXPECT_EQ(source.find_asset(R"(D:\work\maps\wood.png)", folder), wood);
+    EXPECT_EQ(source.find_asset("images/cloth.png", folder), cloth);
+    EXPECT_EQ(source.find_asset("steel.png", folder), gathered);
+    EXPECT_EQ(source.scene.warnings.size(), 3);
+}
+
+TEST_F(Assets, TellNothingOfWhatLiesOutside) {
+    for (const std::string detour : {"../chair-2/..", "../absent/.."})
+        EXPECT_THAT(refusal_of(detour + "/chair/cloth.png"), HasSubstr("--asset-root"));
+    EXPECT_THAT(refusal_of("file://" + outside.string()), HasSubstr("--asset-root"));
+    EXPECT_EQ(source.find_asset("file://" + wood.string(), folder), wood);
+    EXPECT_THAT(refusal_of("%2e%2e/chair-2/private.png"), HasSubstr("cannot find"));
+}
+
+TEST_F(Assets, OfALinkedModelAreThoseBesideTheLink) {
+    fs::create_symlink(model, scratch / "chair-2/link.obj");
+    Source linked(scratch / "chair-2/link.obj", {});
+    EXPECT_EQ(linked.find_asset("private.png", scratch / "chair-2"), outside);
+    EXPECT_THROW(linked.find_asset(cloth.string(), scratch / "chair-2"), Error);
+}
+
+TEST_F(Assets, OfAModelInMemoryNeedAnAssetRoot) {
+    scratch.write("chair/m.mtl", "newmtl a\nmap_Kd cloth.png\n");
+    const std::string text = "mtllib m.mtl\nusemtl a\nv 0 0 0\np 1\n";
+    EXPECT_THAT(load(std::as_bytes(std::span(text)), "obj").warnings, ElementsAre(HasSubstr("--asset-root")));
+    EXPECT_EQ(load(std::as_bytes(std::span(text)), ".OBJ", {.asset_root = folder}).images.size(), 1);
+}
+
+TEST_F(Assets, ThatAreHugeAreNotRead) {
+    fs::resize_file(cloth, 2ULL << 30);  // A hole, which takes no room on the disk.
+    EXPECT_EQ(source.add_image("cloth.png", folder), std::nullopt);
+    EXPECT_THAT(source.scene.warnings, ElementsAre(HasSubstr("the limit is 1073741824")));
 }
 
 TEST_F(Assets, UnderTheAssetRootAreAllowed) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
+#include <utility>
 
 #include "formats/text.h"
 
@@ -124,22 +125,20 @@ Material convert(Source& source, const MtlMaterial& mtl, Material material) {
     return material;
 }
 
-// "a.mtl my b.mtl" names two files.
-std::vector<std::string_view> split_library_names(std::string_view names, const std::filesystem::path& file) {
+// "a.mtl my b.mtl" names two files, and "part #2.mtl" one.
+std::vector<std::string_view> split_library_names(std::string_view names) {
     std::vector<std::string_view> result;
-    TextCursor text(file, names);
-    text.next_line();
-    const char* start = nullptr;
-    while (text.has_word()) {
-        const std::string_view word = text.word();
-        if (start == nullptr) start = word.data();
-        const std::string_view name = without_quotes({start, word.data() + word.size()});
-        const bool is_whole = name.size() > 4 && equal_ignoring_case(name.substr(name.size() - 4), ".mtl");
-        if (!is_whole && text.has_word()) continue;
-        result.push_back(name);
-        start = nullptr;
+    const auto is_gap = [](char c) { return c == ' ' || c == '\t' || c == '"'; };
+    while (true) {
+        while (!names.empty() && is_gap(names.front())) names.remove_prefix(1);
+        if (names.empty() || (!result.empty() && names.starts_with('#'))) return result;
+        size_t end = std::min<size_t>(4, names.size());
+        while (end < names.size() &&
+               !(is_gap(names[end]) && equal_ignoring_case(names.substr(end - 4, 4), ".mtl")))
+            ++end;
+        result.push_back(names.substr(0, end));
+        names.remove_prefix(end);
     }
-    return result;
 }
 
 }  // namespace
@@ -148,18 +147,22 @@ Materials::Materials(Source& source, std::span<const std::string_view> libraries
     : source_(source), fallback_(std::move(fallback)) {
     std::unordered_set<std::string_view> tried;
     for (const std::string_view names : libraries) {
-        for (const std::string_view name : split_library_names(names, source.file())) {
+        for (const std::string_view name : split_library_names(names)) {
             if (tried.insert(name).second) open_library(name);
         }
     }
-    // Renaming a pair of files leaves the old name inside the OBJ.
-    const std::filesystem::path namesake = std::filesystem::path(source.file()).replace_extension(".mtl");
+    if (lacks_library_) open_namesake();
+}
+
+// Renaming a pair of files leaves the old name inside the OBJ, and some programs write no name at all.
+void Materials::open_namesake() {
+    const std::filesystem::path namesake = std::filesystem::path(source_.file()).replace_extension(".mtl");
     std::error_code error;
-    if (lacks_library_ && opened_.empty() && std::filesystem::exists(namesake, error)) {
-        open_library(namesake.filename().string());
-        if (!library_.empty())
-            source.warn(fmt::format("using the materials in \"{}\" instead", namesake.filename().string()));
-    }
+    if (!opened_.empty() || std::exchange(tried_namesake_, true) || !std::filesystem::exists(namesake, error))
+        return;
+    open_library(namesake.filename().string());
+    if (!library_.empty())
+        source_.warn(fmt::format("using the materials in \"{}\"", namesake.filename().string()));
 }
 
 void Materials::open_library(std::string_view name) {
@@ -176,8 +179,9 @@ uint32_t Materials::index_of(std::string_view name) {
     std::vector<Material>& materials = source_.scene.materials;
     const auto [place, is_new] = indices_.try_emplace(name, uint32_t(materials.size()));
     if (!is_new) return place->second;
-    const auto found = library_.find(std::string(name));
     const bool means_none = name.empty() || name == "(null)";
+    if (!means_none) open_namesake();
+    const auto found = library_.find(std::string(name));
     if (found == library_.end() && !means_none && !lacks_library_) {
         source_.warn(fmt::format("material {} is not defined; using a plain one", in_quotes(name)));
     }

@@ -24,12 +24,14 @@ public:
 
 private:
     void open_library(std::string_view name);
+    void open_namesake();
 
     Source& source_;
     Material fallback_;
     MtlLibrary library_;
     std::set<std::filesystem::path> opened_;
     bool lacks_library_ = false;
+    bool tried_namesake_ = false;
     std::unordered_map<std::string_view, uint32_t> indices_;
 };
 

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "core/files.h"
+#include "core/limits.h"
 #include "formats/text.h"
 
 namespace halation::obj {
@@ -101,6 +102,9 @@ Map read_map(TextCursor& text) {
         if (!read_option(word, text, map))
             name = {name.empty() ? word.data() : name.data(), word.data() + word.size()};
     }
+    // Before the extension, a # begins no comment: 3ds Max has names such as "Map #3.png".
+    if (const std::string_view tail = text.rest(); !tail.empty() && name.find('.') == std::string_view::npos)
+        name = {name.empty() ? tail.data() : name.data(), tail.data() + tail.size()};
     map.file = without_quotes(name);
     return map;
 }
@@ -125,18 +129,22 @@ void read_property(std::string_view keyword, TextCursor& text, MtlMaterial& mate
 }  // namespace
 
 void parse_mtl(Source& source, const std::filesystem::path& file, MtlLibrary& library) {
-    const Buffer<std::byte> bytes = read_file(file);
+    Buffer<std::byte> bytes = read_file(file, limits::mtl_file_bytes);
     const std::filesystem::path name = file.filename();
-    const std::string_view content = text_of(name, bytes);
+    const std::string_view content = source.prepare_text(name, bytes);
     MtlMaterial blank;
     blank.folder = file.parent_path();
     blank.from_blender = content.starts_with("# Blender");
     MtlMaterial* material = nullptr;
-    for (TextCursor text(name, content); text.next_line();) {
+    TextCursor text(name, content);
+    text.keep_lines_apart();
+    while (text.next_line()) {
         const std::string_view keyword = text.word();
+        if (library.size() > limits::mtl_materials)
+            text.fail(fmt::format("has more materials than the limit of {}", limits::mtl_materials));
         try {
             if (equal_ignoring_case(keyword, "newmtl")) {
-                material = &(library[std::string(text.rest())] = blank);
+                material = &(library[std::string(without_quotes(text.rest()))] = blank);
             } else if (material != nullptr) {
                 if (TextCursor ahead = text; names_a_file(keyword))
                     source.mention(read_map(ahead).file, blank.folder);

@@ -21,7 +21,7 @@ struct Map {
 };
 
 struct MtlMaterial {
-    std::filesystem::path folder;  // Of the library, from which its maps are found.
+    std::string folder;  // Of the library, from which its maps are found.
     bool from_blender = false;
     std::optional<Vec3f> ka, kd, ks, ke;  // Ambient, diffuse, specular and emitted colours.
     std::optional<float> ns;              // The highlight's exponent.

@@ -7,6 +7,7 @@
 
 #include "formats/mesh_builder.h"
 #include "formats/obj/materials.h"
+#include "formats/obj/smoothing.h"
 #include "formats/obj/statements.h"
 #include "formats/text.h"
 #include "geometry/large_vector.h"
@@ -16,9 +17,9 @@
 namespace halation::obj {
 namespace {
 
-// Consecutive faces and points, as in a Chunk.
+// Consecutive faces, lines and points, as in a Chunk.
 struct Run {
-    std::span<const uint32_t> face_sizes, positions, uvs, normals, points;
+    std::span<const uint32_t> face_sizes, positions, uvs, normals, line_ends, points;
 };
 using List = std::span<const uint32_t> Run::*;
 
@@ -26,8 +27,11 @@ Run run_between(const Chunk& chunk, const Offsets& begin, const Offsets& end) {
     const auto slice = [](std::span<const uint32_t> list, size_t from, size_t to) {
         return list.empty() ? list : list.subspan(from, to - from);
     };
-    return {slice(chunk.face_sizes, begin.face, end.face), slice(chunk.positions, begin.corner, end.corner),
-            slice(chunk.uvs, begin.corner, end.corner), slice(chunk.normals, begin.corner, end.corner),
+    return {slice(chunk.face_sizes, begin.face, end.face),
+            slice(chunk.positions, begin.corner, end.corner),
+            slice(chunk.uvs, begin.corner, end.corner),
+            slice(chunk.normals, begin.corner, end.corner),
+            slice(chunk.line_ends, begin.line_end, end.line_end),
             slice(chunk.points, begin.point, end.point)};
 }
 
@@ -90,8 +94,7 @@ ByName<ByName<Part>> sort_into_parts(const Statements& file) {
     for (const Chunk& chunk : file.chunks) {
         Offsets begin;
         const auto end_run = [&](const Offsets& end) {
-            if (end.face > begin.face || end.point > begin.point)
-                objects[object][material].runs.push_back(run_between(chunk, begin, end));
+            if (end != begin) objects[object][material].runs.push_back(run_between(chunk, begin, end));
             begin = end;
         };
         for (const Label& label : chunk.labels) {
@@ -104,82 +107,54 @@ ByName<ByName<Part>> sort_into_parts(const Statements& file) {
     return objects;
 }
 
-// The three indices that each of a mesh's vertices stands for, a list for each.
-struct VertexIndices {
-    std::vector<uint32_t> positions, uvs, normals;
-};
-
-// Where every corner reads "7" or "7/7/7", the file's own numbering will do, and no hashing is needed.
-std::optional<VertexIndices> keep_numbering(std::span<uint32_t> corners, const VertexIndices& written) {
-    const auto follows = [&](const std::vector<uint32_t>& list) {
-        return list.empty() || std::ranges::equal(list, corners);
-    };
-    if (corners.empty() || !follows(written.uvs) || !follows(written.normals)) return std::nullopt;
-    uint32_t first = absent;
-    uint32_t last = 0;
-    for (const uint32_t index : corners) {
-        first = std::min(first, index);
-        last = std::max(last, index);
-    }
-    if (last - first > 4 * corners.size()) return std::nullopt;
-    for (uint32_t& index : corners) index -= first;
-    VertexIndices vertices;
-    vertices.positions = large_vector<uint32_t>(last - first + 1);
-    std::iota(vertices.positions.begin(), vertices.positions.end(), first);
-    if (!written.uvs.empty()) vertices.uvs = vertices.positions;
-    if (!written.normals.empty()) vertices.normals = vertices.positions;
-    return vertices;
-}
-
-VertexIndices renumber(std::span<uint32_t> corners, const VertexIndices& written) {
-    const auto at = [](const std::vector<uint32_t>& list, size_t i) {
-        return list.empty() ? absent : list[i];
-    };
-    const std::vector<WeldKey> keys = weld(corners, corners.size() / 5, [&](size_t i) {
-        return WeldKey{corners[i], at(written.uvs, i), at(written.normals, i)};
-    });
-    VertexIndices vertices;
-    for (const auto& [position, uv, normal] : keys) {
-        vertices.positions.push_back(position);
-        if (!written.uvs.empty()) vertices.uvs.push_back(uv);
-        if (!written.normals.empty()) vertices.normals.push_back(normal);
-    }
-    return vertices;
-}
-
+// The values that one of the keys' three indices stands for.
 template <class T>
-std::vector<T> look_up(const Buffer<T>& values, std::span<const uint32_t> indices, size_t vertex_count) {
-    std::vector<T> result = large_vector<T>(vertex_count);
-    std::ranges::transform(indices, result.begin(),
-                           [&](uint32_t i) { return i == absent ? T(0) : values[i]; });
+std::vector<T> look_up(std::span<const T> values, std::span<const WeldKey> keys, size_t which) {
+    std::vector<T> result = large_vector<T>(keys.size());
+    std::ranges::transform(keys, result.begin(), [&](const WeldKey& key) {
+        return key[which] == absent ? T(0) : values[key[which]];
+    });
     return result;
 }
 
+// Adds the vertices that `indices` names to `keys`, and renumbers it to match.
+void add_bare_vertices(std::span<uint32_t> indices, std::vector<WeldKey>& keys) {
+    const auto first = uint32_t(keys.size());
+    for (const WeldKey& key : split_vertices(indices, {}, {})) keys.push_back({key[0], absent, absent});
+    for (uint32_t& index : indices) index += first;
+}
+
+// The file numbers positions, UVs and normals apart. A mesh has a vertex for each trio that is used.
 Mesh build_mesh(const Statements& file, const Part& part) {
-    Mesh faces;
+    Mesh mesh;
     const bool has_polygons = part.has_other_than(&Run::face_sizes, 3);
     const std::span corners =
-        allocate_faces(faces, has_polygons ? part.joined(&Run::face_sizes) : std::vector<uint32_t>(),
+        allocate_faces(mesh, has_polygons ? part.joined(&Run::face_sizes) : std::vector<uint32_t>(),
                        part.count(&Run::positions));
     part.copy(&Run::positions, corners);
-    VertexIndices written;
-    if (part.has_other_than(&Run::uvs, absent)) written.uvs = part.joined(&Run::uvs);
-    if (part.has_other_than(&Run::normals, absent)) written.normals = part.joined(&Run::normals);
-    std::optional<VertexIndices> kept = keep_numbering(corners, written);
-    VertexIndices vertices = kept ? std::move(*kept) : renumber(corners, written);
-    for (const uint32_t point : part.joined(&Run::points)) {
-        faces.points.push_back(uint32_t(vertices.positions.size()));
-        vertices.positions.push_back(point);
-    }
+    const bool has_uvs = part.has_other_than(&Run::uvs, absent);
+    const bool has_normals = part.has_other_than(&Run::normals, absent);
+    std::vector<WeldKey> keys =
+        split_vertices(corners, has_uvs ? part.joined(&Run::uvs) : std::vector<uint32_t>(),
+                       has_normals ? part.joined(&Run::normals) : std::vector<uint32_t>());
 
-    Mesh mesh = with_vertices(std::move(faces), file.vertices, vertices.positions);
-    if (!vertices.uvs.empty()) mesh.uv_sets.push_back(look_up(file.uvs, vertices.uvs, mesh.positions.size()));
-    if (!vertices.normals.empty())
-        mesh.normals = look_up(file.normals, vertices.normals, mesh.positions.size());
+    mesh.lines.resize(part.count(&Run::line_ends) / 2);
+    part.copy(&Run::line_ends, ends_of(mesh.lines));
+    add_bare_vertices(ends_of(mesh.lines), keys);
+    mesh.points = part.joined(&Run::points);
+    add_bare_vertices(mesh.points, keys);
+
+    mesh.origin = file.vertices.origin;
+    mesh.positions = look_up<Vec3f>(file.vertices.positions, keys, 0);
+    if (!file.vertices.colors.empty()) mesh.colors = look_up<Vec4f>(file.vertices.colors, keys, 0);
+    if (has_uvs) mesh.uv_sets.push_back(look_up<Vec2f>(file.uvs, keys, 1));
+    if (has_normals) mesh.normals = look_up<Vec3f>(file.normals, keys, 2);
     return mesh;
 }
 
 void add_point_cloud(Source& source, Statements& file) {
+    if (file.has_free_form)
+        throw FileError(source.file(), "has only free-form curves or surfaces; export it as a polygon mesh");
     Mesh& mesh = file.vertices;
     if (file.normals.size() == mesh.positions.size())
         mesh.normals.assign(file.normals.begin(), file.normals.end());
@@ -191,11 +166,11 @@ void add_point_cloud(Source& source, Statements& file) {
 }
 
 // Even a model that cannot be read names textures, which no output may replace.
-Statements parse_or_note_libraries(Source& source) try {
-    return parse_statements(source);
+Statements parse_or_note_libraries(Source& source, std::string_view content) try {
+    return parse_statements(source, content);
 } catch (const FileError&) {
     std::vector<std::string_view> libraries;
-    for (TextCursor text(source.file(), text_of(source.file(), source.bytes())); text.next_line();) {
+    for (TextCursor text(source.file(), content); text.next_line();) {
         if (text.word() == "mtllib") libraries.push_back(text.rest());
     }
     const Materials unused(source, libraries, {});
@@ -206,18 +181,22 @@ Statements parse_or_note_libraries(Source& source) try {
 }  // namespace halation::obj
 
 void halation::read_obj(Source& source) {
-    obj::Statements file = obj::parse_or_note_libraries(source);
+    obj::Statements file = obj::parse_or_note_libraries(source, source.text());
+    const bool flat = obj::apply_smoothing_groups(file);
     const auto objects = obj::sort_into_parts(file);
     if (objects.items.empty()) {
         obj::add_point_cloud(source, file);
         return;
     }
+    if (file.has_free_form) source.warn("free-form curves and surfaces are left out");
     obj::Materials materials(source, obj::names_after("mtllib", file), default_material(file.vertices));
     for (const auto& [name, parts] : objects.items) {
         add_object(source, name);
         for (const auto& [material, part] : parts.items) {
             Mesh mesh = obj::build_mesh(file, part);
             mesh.material = materials.index_of(material);
+            mesh.flat = flat && mesh.normals.empty();
+            prefer_texture_to_colors(source.scene.materials[mesh.material], mesh);
             add_mesh(source, std::move(mesh));
         }
     }

@@ -10,8 +10,8 @@
 
 #include "core/parallel.h"
 #include "formats/mesh_builder.h"
+#include "formats/obj/colors.h"
 #include "formats/text.h"
-#include "geometry/large_vector.h"
 
 namespace halation::obj {
 namespace {
@@ -52,7 +52,8 @@ bool is_one_of(std::string_view keyword, std::initializer_list<std::string_view>
 class ChunkParser {
 public:
     Chunk chunk;
-    std::vector<std::pair<uint32_t, Vec4f>> colors;  // With the index of each one's position.
+    std::vector<VertexColor> colors;
+    bool has_free_form = false;
     std::vector<std::string> warnings;
 
     ChunkParser(const TextCursor& text, const Counts& before, std::span<Vec3d> positions, Statements& file)
@@ -61,6 +62,8 @@ public:
     void parse(size_t face_count) {
         chunk.face_sizes.reserve(face_count);
         chunk.positions.reserve(3 * face_count);
+        if (!uvs_.empty()) chunk.uvs.reserve(3 * face_count);
+        if (!normals_.empty()) chunk.normals.reserve(3 * face_count);
         while (text_.next_line()) {
             const std::string_view keyword = text_.word();
             if (keyword == "v") {
@@ -71,10 +74,14 @@ public:
                 read_uv();
             } else if (keyword == "vn") {
                 normals_[seen_.normals++] = text_.vector();
+            } else if (keyword == "s") {
+                read_smoothing();
+            } else if (keyword == "l") {
+                read_polyline();
             } else if (keyword == "p") {
                 while (text_.has_word()) chunk.points.push_back(read_corner().position);
             } else if (is_one_of(keyword, {"o", "g", "usemtl", "mtllib"})) {
-                chunk.labels.push_back({keyword, text_.rest(), chunk.end()});
+                chunk.labels.push_back({keyword, without_quotes(text_.rest()), chunk.end()});
             } else {
                 skip_statement(keyword);
             }
@@ -100,8 +107,8 @@ private:
         if (!text_.has_word()) return;
         const double red = text_.number();
         if (!text_.has_word()) return;
-        colors.emplace_back(
-            index, Vec4d{red, text_.number(), text_.number(), text_.has_word() ? text_.number() : 1});
+        colors.push_back(
+            {index, Vec4d{red, text_.number(), text_.number(), text_.has_word() ? text_.number() : 1}});
     }
 
     void read_uv() {
@@ -162,15 +169,28 @@ private:
         chunk.face_sizes.push_back(size);
     }
 
+    void read_polyline() {
+        for (uint32_t previous = absent; text_.has_word();) {
+            const uint32_t next = read_corner().position;
+            if (previous != absent) chunk.line_ends.insert(chunk.line_ends.end(), {previous, next});
+            previous = next;
+        }
+    }
+
+    // "s 4", "s 0" or "s off", and from some programs "s on".
+    void read_smoothing() {
+        const std::string_view word = text_.word();
+        uint32_t group = equal_ignoring_case(word, "on") ? 1 : 0;
+        std::from_chars(word.data(), word.data() + word.size(), group);
+        chunk.smoothing.push_back({chunk.face_sizes.size(), group});
+    }
+
     void skip_statement(std::string_view keyword) {
-        if (is_one_of(keyword,
-                      {"s", "mg", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"}))
+        if (is_one_of(keyword, {"mg", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"}))
             return;
-        if (keyword == "l") {
-            warn("lines are left out");
-        } else if (is_one_of(keyword, {"vp", "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm",
-                                       "trim", "hole", "scrv", "sp", "end", "con", "ctech", "stech"})) {
-            warn("free-form curves and surfaces are left out");
+        if (is_one_of(keyword, {"vp", "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm",
+                                "trim", "hole", "scrv", "sp", "end", "con", "ctech", "stech"})) {
+            has_free_form = true;
         } else if (is_one_of(keyword, {"V", "VT", "VN", "F"}) || keyword.find_first_of(",;") <= 2) {
             // Skipping a vertex would shift every later index.
             text_.fail(fmt::format("{} is not a keyword; those are in lower case, with a space after them",
@@ -188,28 +208,11 @@ private:
     bool warned_of_indices_ = false;
 };
 
-// Vertices without a colour are white, if any has one.
-void collect_colors(std::span<const ChunkParser> parsers, Mesh& vertices) {
-    float brightest = -1;
-    for (const ChunkParser& parser : parsers) {
-        for (const auto& [index, color] : parser.colors)
-            brightest = std::max({brightest, color.r, color.g, color.b});
-    }
-    if (brightest < 0) return;
-    std::vector<Vec4f> colors = reserved_vector<Vec4f>(vertices.positions.size());
-    colors.assign(vertices.positions.size(), Vec4f(Vec3f(std::max(brightest, 1.0f)), 1));
-    for (const ChunkParser& parser : parsers) {
-        for (const auto& [index, color] : parser.colors) colors[index] = color;
-    }
-    set_colors(vertices, std::move(colors));
-}
-
 }  // namespace
 
-Statements parse_statements(Source& source) {
+Statements parse_statements(Source& source, std::string_view text) {
     std::vector<std::string_view> texts;
-    for (std::string_view rest = text_of(source.file(), source.bytes()); !rest.empty();)
-        texts.push_back(take_lines(rest, chunk_bytes));
+    for (std::string_view rest = text; !rest.empty();) texts.push_back(take_lines(rest, chunk_bytes));
     std::vector<Counts> counts(texts.size());
     parallel_for(texts.size(),
                  [&](size_t i) { counts[i] = count_statements(TextCursor(source.file(), texts[i])); });
@@ -232,11 +235,14 @@ Statements parse_statements(Source& source) {
     });
 
     set_positions(file.vertices, positions);
-    collect_colors(parsers, file.vertices);
+    std::vector<std::vector<VertexColor>> colors;
     for (ChunkParser& parser : parsers) {
         file.chunks.push_back(std::move(parser.chunk));
+        file.has_free_form = file.has_free_form || parser.has_free_form;
+        colors.push_back(std::move(parser.colors));
         for (const std::string& warning : parser.warnings) source.warn(warning);
     }
+    color_vertices(source, text, colors, file.vertices);
     return file;
 }
 

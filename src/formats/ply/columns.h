@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstring>
 #include <functional>
 #include <span>
 
@@ -14,8 +17,8 @@ struct Column {
     size_t width = 1;               // Values in each row, unless there are `lengths`.
     std::vector<uint32_t> lengths;  // Of each row's list.
 
-    std::vector<double> parsed;
-    const char* in_file = nullptr;  // Row 0, if the values were not parsed.
+    std::vector<std::vector<double>> parsed;  // In consecutive pieces.
+    const char* in_file = nullptr;            // Row 0, if the values were not parsed.
     size_t stride = 0;
     bool big_endian = false;
 
@@ -39,6 +42,8 @@ struct Table {
     size_t rows = 0;
     std::vector<Column> columns;
 
+    [[nodiscard]] bool has_scalar(std::string_view wanted) const;
+
     // Removes and returns the first column of single values, or of lists, that has one of `names`.
     std::optional<Column> take_scalar(std::initializer_list<std::string_view> names) {
         return take(names, false);
@@ -49,7 +54,46 @@ struct Table {
     std::optional<Column> take(std::initializer_list<std::string_view> names, bool list);
 };
 
-// One for each element that has properties. Throws FileError.
-[[nodiscard]] std::vector<Table> read_tables(Source& source, const Header& header);
+// With a column for each property, but no rows.
+[[nodiscard]] Table empty_table(const Element& element);
+
+[[nodiscard]] inline bool is_length(double value) {
+    return value >= 0 && value <= UINT32_MAX && value == double(uint32_t(value));
+}
+
+// Reverses the bytes if need be.
+template <class T>
+[[nodiscard]] T load(const char* from, bool big_endian) {
+    std::array<char, sizeof(T)> bytes;
+    std::memcpy(bytes.data(), from, sizeof(T));
+    if (big_endian == (std::endian::native == std::endian::big)) return std::bit_cast<T>(bytes);
+    std::array<char, sizeof(T)> reversed;
+    std::ranges::reverse_copy(bytes, reversed.begin());
+    return std::bit_cast<T>(reversed);
+}
+
+// Adds a row to `table` from a reader of either encoding.
+void parse_row(auto& reader, Table& table) {
+    for (Column& column : table.columns) {
+        const uint32_t count = column.property.length_type
+                                   ? column.lengths.emplace_back(
+                                         reader.length(column.property, &column == &table.columns.back()))
+                                   : 1;
+        std::vector<double>& values = column.parsed.back();
+        for (uint32_t i = 0; i < count; ++i) values.push_back(reader.value(column.property.type));
+        column.size += count;
+    }
+    ++table.rows;
+}
+
+// The cause to give if the file ends after `rows` of an element's rows.
+[[nodiscard]] std::string cut_short(const Element& element, size_t rows);
+
+// Each gives a table for each of the header's elements, or throws FileError.
+[[nodiscard]] std::vector<Table> read_ascii(Source& source, const Header& header);
+[[nodiscard]] std::vector<Table> read_binary(Source& source, const Header& header);
+
+inline constexpr std::string_view surplus_warning =
+    "the file holds more than its header counts; the rest is ignored";
 
 }  // namespace halation::ply

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/limits.h"
+#include "formats/dialects.h"
 #include "formats/text.h"
 
 namespace halation::ply {
@@ -68,11 +70,17 @@ std::string_view body_after(const TextCursor& text, std::string_view file) {
     return file.substr(took_data ? start - 1 : start);
 }
 
+bool looks_like_text(std::string_view body) {
+    const std::string_view start = body.substr(0, 256);
+    return start.size() >= 16 && start.find_first_not_of("0123456789+-.eE \t\r\n") == std::string_view::npos;
+}
+
 }  // namespace
 
 Header parse_header(Source& source) {
-    const std::string_view file = characters_of(source.bytes());
+    const std::string_view file = is_utf16(source.bytes()) ? source.text() : characters_of(source.bytes());
     TextCursor text(source.file(), file);
+    text.keep_lines_apart();
     text.next_line();
     if (!equal_ignoring_case(TextCursor(text).word(), "ply")) text.fail_expecting("\"ply\"");
     Header header;
@@ -88,7 +96,11 @@ Header parse_header(Source& source) {
             header.elements.push_back(read_element(text));
         } else if (is("property")) {
             if (header.elements.empty()) text.fail("a property comes before any element");
-            header.elements.back().properties.push_back(read_property(text));
+            std::vector<Property>& properties = header.elements.back().properties;
+            if (properties.size() == limits::ply_properties)
+                text.fail(fmt::format("an element has more properties than the limit of {}",
+                                      limits::ply_properties));
+            properties.push_back(read_property(text));
         } else {
             if (!is("comment") && !is("obj_info"))
                 source.warn(fmt::format("line {} of the header is taken as a comment", text.line_number()));
@@ -96,9 +108,14 @@ Header parse_header(Source& source) {
         }
     }
     if (!encoding) text.fail("the header has no \"format\" line");
+    std::erase_if(header.elements, [](const Element& element) { return element.properties.empty(); });
     header.encoding = *encoding;
     header.line_count = text.line_number();
     header.body = body_after(text, file);
+    if (header.encoding != Encoding::ascii && looks_like_text(header.body)) {
+        source.warn("the header says that the file is binary, but it is text");
+        header.encoding = Encoding::ascii;
+    }
     return header;
 }
 

@@ -46,7 +46,7 @@ struct Element {
 
 struct Header {
     Encoding encoding = Encoding::ascii;
-    std::vector<Element> elements;
+    std::vector<Element> elements;  // Each has properties.
     std::vector<std::string_view> texture_files;
     bool from_blender = false;
     size_t line_count = 0;

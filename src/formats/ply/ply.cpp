@@ -1,4 +1,4 @@
-// Makes meshes of a PLY file's faces, triangle strips or bare vertices.
+// Makes meshes of a PLY file's faces, triangle strips, edges or bare vertices.
 #include <halation/error.h>
 
 #include <fmt/format.h>
@@ -30,12 +30,13 @@ size_t row_holding(const Column& lists, size_t item) {
 
 constexpr uint32_t restart = UINT32_MAX;
 
-// In strips, -1 begins a new one.
-void read_indices(const Source& source, const Column& lists, bool are_strips, size_t vertex_count,
+// `row_name` is "face", "edge" or "strip". In strips, -1 begins a new one.
+void read_indices(const Source& source, const Column& lists, std::string_view row_name, size_t vertex_count,
                   std::span<uint32_t> indices) {
+    const bool are_strips = row_name == "strip";
     const auto refuse = [&](size_t i, double index) {
         throw FileError(
-            source.file(), fmt::format("{} {}", are_strips ? "strip" : "face", row_holding(lists, i)),
+            source.file(), fmt::format("{} {}", row_name, row_holding(lists, i)),
             fmt::format("uses vertex {}, but the file has {} vertices, counted from 0", index, vertex_count));
     };
     lists.for_each([&, limit = double(vertex_count)](size_t i, double index) {
@@ -54,7 +55,8 @@ std::vector<uint32_t> face_sizes(const Column& lists, size_t rows) {
 }
 
 Column take_index_lists(const Source& source, Table& table) {
-    std::optional<Column> lists = table.take_list({"vertex_indices", "vertex_index"});
+    std::optional<Column> lists =
+        table.take_list({"vertex_indices", "vertex_index", "vertex_ids", "indices"});
     if (!lists)
         throw FileError(source.file(), "header",
                         fmt::format("{} has no list \"vertex_indices\"", in_quotes(table.name)));
@@ -65,7 +67,7 @@ Column take_index_lists(const Source& source, Table& table) {
 Mesh read_strips(const Source& source, Table& strips, Mesh mesh) {
     const Column lists = take_index_lists(source, strips);
     std::vector<uint32_t> indices(lists.size);
-    read_indices(source, lists, true, mesh.positions.size(), indices);
+    read_indices(source, lists, "strip", mesh.positions.size(), indices);
     size_t end = 0;
     for (size_t row = 0; row < strips.rows; ++row) {
         size_t start = end;
@@ -80,6 +82,33 @@ Mesh read_strips(const Source& source, Table& strips, Mesh mesh) {
                 mesh.triangles.push_back(triangle);
         }
     }
+    return mesh;
+}
+
+Mesh read_edges(const Source& source, Table& edges, const Mesh& vertices) {
+    std::vector<uint32_t> ends(2 * edges.rows);
+    std::vector<uint32_t> indices(edges.rows);
+    for (size_t end = 0; const std::string_view name : {"vertex1", "vertex2"}) {
+        read_indices(source, *edges.take_scalar({name}), "edge", vertices.positions.size(), indices);
+        for (size_t edge = 0; edge < edges.rows; ++edge) ends[2 * edge + end] = indices[edge];
+        ++end;
+    }
+    Mesh mesh;
+    mesh.lines.resize(edges.rows);
+    const std::vector<Vec4f> edge_colors = read_colors(edges);
+    if (edge_colors.empty()) {
+        std::ranges::copy(ends, ends_of(mesh.lines).begin());
+        std::vector<uint32_t> used;
+        for (const WeldKey& key : split_vertices(ends_of(mesh.lines), {}, {})) used.push_back(key[0]);
+        return with_vertices(std::move(mesh), vertices, used);
+    }
+    std::vector<Vec4f> colors;
+    for (uint32_t edge = 0; edge < edges.rows; ++edge) {
+        mesh.lines[edge] = {2 * edge, 2 * edge + 1};
+        colors.insert(colors.end(), 2, edge_colors[edge]);
+    }
+    mesh = with_vertices(std::move(mesh), vertices, ends);
+    set_colors(mesh, std::move(colors));
     return mesh;
 }
 
@@ -140,9 +169,9 @@ void add_textured_mesh(Source& source, const Header& header, size_t texture, Mes
         if (const auto image = source.add_image(header.texture_files[texture], source.file().parent_path())) {
             material.color = Vec3f(1);
             material.color_texture = Texture{.image = *image};
-            mesh.colors.clear();  // Scans hold the same colours twice, and their product is too dark.
         }
     }
+    prefer_texture_to_colors(material, mesh);
     mesh.material = uint32_t(source.scene.materials.size());
     source.scene.materials.push_back(std::move(material));
     add_mesh(source, std::move(mesh));
@@ -161,21 +190,27 @@ std::vector<std::vector<uint32_t>> sort_by_texture(Table& table, size_t texture_
     return groups;
 }
 
+bool is_uniform(std::span<const Vec4f> colors) {
+    return std::ranges::adjacent_find(colors, std::not_equal_to()) == colors.end();
+}
+
 void add_faces(Source& source, const Header& header, Table table, Mesh mesh) {
     const Column lists = take_index_lists(source, table);
     const size_t vertex_count = mesh.positions.size();
     std::optional<Column> uv_lists = table.take_list({"texcoord"});
     if (uv_lists && uv_lists->size == 0) uv_lists.reset();
     Faces faces;
-    if (mesh.colors.empty()) faces.colors = read_colors(table);
+    // MeshLab saves both kinds of colour, and leaves the kind that was never set all one colour.
+    if (is_uniform(mesh.colors)) faces.colors = read_colors(table);
+    if (!mesh.colors.empty() && is_uniform(faces.colors)) faces.colors.clear();
     if (!uv_lists && faces.colors.empty()) {
-        read_indices(source, lists, false, vertex_count,
+        read_indices(source, lists, "face", vertex_count,
                      allocate_faces(mesh, face_sizes(lists, table.rows), lists.size));
         add_textured_mesh(source, header, 0, std::move(mesh));
         return;
     }
     faces.corners.resize(lists.size);
-    read_indices(source, lists, false, vertex_count, faces.corners);
+    read_indices(source, lists, "face", vertex_count, faces.corners);
     faces.starts.resize(table.rows + 1);
     for (size_t face = 0; face < table.rows; ++face)
         faces.starts[face + 1] = faces.starts[face] + uint32_t(lists.length(face));
@@ -187,33 +222,54 @@ void add_faces(Source& source, const Header& header, Table table, Mesh mesh) {
     }
 }
 
+void add_meshes(Source& source, const Header& header, std::vector<Table>& tables) {
+    Table vertices = take_table(tables, "vertex");
+    Table faces = take_table(tables, "face");
+    Table strips = take_table(tables, "tristrips");
+    if (faces.rows == 0 && vertices.has_scalar("f_dc_0")) {
+        add_textured_mesh(source, header, 0, read_splats(source, std::move(vertices)));
+        source.scene.materials.back().unlit = true;  // Their colours hold the light of the photographs.
+        return;
+    }
+    Mesh mesh = read_vertices(source, std::move(vertices));
+    Table edges = take_table(tables, "edge");
+    const bool has_edges = edges.rows > 0 && edges.has_scalar("vertex1") && edges.has_scalar("vertex2");
+    Mesh lines = has_edges ? read_edges(source, edges, mesh) : Mesh();
+    if (strips.rows > 0) add_textured_mesh(source, header, 0, read_strips(source, strips, mesh));
+    if (faces.rows > 0) {
+        add_faces(source, header, std::move(faces), std::move(mesh));
+    } else if (strips.rows == 0 && !has_edges) {
+        make_point_cloud(mesh);
+        add_textured_mesh(source, header, 0, std::move(mesh));
+    }
+    if (has_edges) {
+        add_textured_mesh(source, header, 0, std::move(lines));
+    } else {
+        tables.push_back(std::move(edges));
+    }
+}
+
+// PLY has no up axis. Most scans use Y; Blender uses Z, unless it was given a model that rests on y = 0.
+bool has_z_up(const Header& header, std::span<const Mesh> meshes) {
+    if (meshes.empty()) return false;
+    if (header.from_blender) return !rests_on_xz_plane(meshes.front());
+    return meshes.size() == 1 && stands_on_xy_plane(meshes.front());
+}
+
 }  // namespace
 }  // namespace halation::ply
 
 void halation::read_ply(Source& source) {
     const ply::Header header = ply::parse_header(source);
-    std::vector<ply::Table> tables = ply::read_tables(source, header);
-    Mesh mesh = ply::read_vertices(source, ply::take_table(tables, "vertex"));
-    ply::Table faces = ply::take_table(tables, "face");
-    ply::Table strips = ply::take_table(tables, "tristrips");
+    std::vector<ply::Table> tables = header.encoding == ply::Encoding::ascii
+                                         ? ply::read_ascii(source, header)
+                                         : ply::read_binary(source, header);
+    add_object(source, "");
+    ply::add_meshes(source, header, tables);
     for (const ply::Table& table : tables) {
         // Many point clouds carry a "camera", which is the scanner's pose and nothing to draw.
         if (table.rows > 0 && table.name != "camera")
             source.warn(fmt::format("element {} is left out", in_quotes(table.name)));
     }
-
-    add_object(source, "");
-    if (strips.rows > 0) ply::add_textured_mesh(source, header, 0, ply::read_strips(source, strips, mesh));
-    if (faces.rows > 0) {
-        ply::add_faces(source, header, std::move(faces), std::move(mesh));
-    } else if (strips.rows == 0) {
-        make_point_cloud(mesh);
-        ply::add_textured_mesh(source, header, 0, std::move(mesh));
-    }
-    // PLY has no up axis. Most scans use Y; Blender uses Z, unless it was given a model that rests on y = 0.
-    const std::vector<Mesh>& meshes = source.scene.meshes;
-    if (meshes.empty()) return;
-    if (header.from_blender ? !rests_on_xz_plane(meshes.front())
-                            : meshes.size() == 1 && stands_on_xy_plane(meshes.front()))
-        source.scene.up = Axis::z;
+    if (ply::has_z_up(header, source.scene.meshes)) source.scene.up = Axis::z;
 }

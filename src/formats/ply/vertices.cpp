@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "formats/mesh_builder.h"
 #include "geometry/large_vector.h"
@@ -13,9 +14,9 @@ namespace halation::ply {
 namespace {
 
 template <class Vector>
-void fill(Vector* vectors, int axis, const Column& column, double divisor = 1) {
+void fill(Vector* vectors, int axis, const Column& column) {
     using Scalar = typename Vector::value_type;
-    column.for_each([=](size_t i, double value) { vectors[i][axis] = Scalar(value / divisor); });
+    column.for_each([=](size_t i, double value) { vectors[i][axis] = Scalar(value); });
 }
 
 void read_positions(const Source& source, Table& vertices, Mesh& mesh) {
@@ -75,12 +76,50 @@ std::vector<Vec4f> read_colors(Table& table) {
     }
     std::vector<Vec4f> colors = large_vector<Vec4f>(table.rows);
     for (int channel = 0; const std::optional<Column>& column : channels) {
-        const Type type = column ? column->property.type : Type::float32;
-        const double white = type == Type::uint16 ? 65535 : 255;
-        if (column) fill(colors.data(), channel, *column, type >= Type::float32 ? 1 : white);
+        if (column) fill(colors.data(), channel, *column);
         ++channel;
     }
+    // Wide types often hold 8-bit values, so the values tell white better than the type does.
+    Vec4f largest{0};
+    for (const Vec4f& color : colors) largest = max(largest, color);
+    const auto white_of = [](const std::optional<Column>& column, float brightest) {
+        if (brightest > 256) return 65535.0f;
+        return column && column->property.type < Type::float32 ? 255.0f : 1.0f;
+    };
+    const Vec4f white(Vec3f(white_of(channels[0], std::max({largest.r, largest.g, largest.b}))),
+                      white_of(channels[3], largest.a));
+    const bool is_signed_byte = channels[0]->property.type == Type::int8;
+    for (Vec4f& color : colors) color = (is_signed_byte ? mod(color, 256.0f) : color) / white;
     return colors;
+}
+
+// Kerbl et al. 2023, "3D Gaussian Splatting for Real-Time Radiance Field Rendering": the colour is a half
+// plus a sum of spherical harmonics, of which the first is constant, and the opacity is a logit.
+Mesh read_splats(Source& source, Table splats) {
+    source.warn("Gaussian splats are drawn as plain points, without the faint ones");
+    check_counts(source, splats.rows, 0);
+    Mesh mesh;
+    read_positions(source, splats, mesh);
+    const double constant_harmonic = 0.5 * std::numbers::inv_sqrtpi;
+    std::vector<Vec4f> colors = large_vector<Vec4f>(splats.rows);
+    for (int channel = 0; const std::string_view name : {"f_dc_0", "f_dc_1", "f_dc_2"}) {
+        if (const std::optional<Column> column = splats.take_scalar({name})) {
+            column->for_each([&](size_t i, double weight) {
+                colors[i][channel] = float(std::min(0.5 + constant_harmonic * weight, 1.0));
+            });
+        }
+        ++channel;
+    }
+    set_colors(mesh, std::move(colors));
+
+    std::vector<float> logits(splats.rows);
+    if (const std::optional<Column> column = splats.take_scalar({"opacity"}))
+        column->for_each([&](size_t i, double logit) { logits[i] = float(logit); });
+    constexpr float faintest = -2;  // An opacity of 12%.
+    make_point_cloud(mesh);
+    if (std::ranges::max(logits) >= faintest)
+        std::erase_if(mesh.points, [&](uint32_t point) { return logits[point] < faintest; });
+    return mesh;
 }
 
 Mesh read_vertices(const Source& source, Table vertices) {
