@@ -111,7 +111,8 @@ TEST_F(Obj, SmoothsWithinGroupsOnly) {
         return at_corners(mesh, mesh.normals);
     };
     EXPECT_THAT(normals("s 1\nf 1 2 3\ns 2\nf 2 1 4\n"), ElementsAre(z, z, z, y, y, y));
-    const auto both = testing::Truly([](Vec3f n) { return distance(n, Vec3f(0, 0.707107f, 0.707107f)) < 1e-6f; });
+    const auto both =
+        testing::Truly([](Vec3f n) { return distance(n, Vec3f(0, 0.707107f, 0.707107f)) < 1e-6f; });
     EXPECT_THAT(normals("s 7\nf 1 2 3\nf 2 1 4\ns off\nf 1 3 4\n"),
                 ElementsAre(both, both, z, both, both, y, none, none, none));
     EXPECT_TRUE(read(tent + "s off\nf 1 2 3\n").meshes.at(0).flat);
