@@ -24,6 +24,8 @@ bool ends_in_backslash(std::string_view line) {
            (line.size() < 2 || static_cast<unsigned char>(line[line.size() - 2]) < 0x80);
 }
 
+}  // namespace
+
 // Beyond from_chars: a plus sign, too large an exponent, and the "1.#INF" and "-1.#IND" of old Windows
 // programs.
 std::optional<double> parse_number(std::string_view word) {
@@ -39,8 +41,6 @@ std::optional<double> parse_number(std::string_view word) {
     const bool tiny = word.find('-', 1) != std::string_view::npos;
     return tiny ? 0 : std::numeric_limits<double>::infinity();
 }
-
-}  // namespace
 
 std::string_view characters_of(std::span<const std::byte> bytes) {
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());

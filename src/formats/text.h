@@ -27,6 +27,9 @@ namespace halation {
 [[nodiscard]] std::string in_lower_case(std::string text);
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+// The number that all of `word` spells, if it does. Infinity and NaN count.
+[[nodiscard]] std::optional<double> parse_number(std::string_view word);
+
 // `word` in quotes and of a length fit for a message.
 [[nodiscard]] std::string in_quotes(std::string_view word);
 
