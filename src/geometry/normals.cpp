@@ -1,4 +1,4 @@
-// Corner 3 t + k is vertex k of triangle t. A site is a distinct position, and its fan is the corners there.
+// Corner 3 t + k is vertex k of triangle t. A site's fan is the corners there.
 #include "geometry/normals.h"
 
 #include <algorithm>
@@ -7,8 +7,9 @@
 
 #include "core/buffer.h"
 #include "core/parallel.h"
+#include "geometry/buckets.h"
 #include "geometry/large_vector.h"
-#include "geometry/weld.h"
+#include "geometry/sites.h"
 
 namespace halation {
 namespace {
@@ -45,33 +46,13 @@ Buffer<Face> measure_faces(std::span<const Vec3f> positions, std::span<const Tri
     return faces;
 }
 
-struct Fans {
-    Buffer<uint32_t> sites;        // For each vertex.
-    std::vector<uint32_t> starts;  // Site s has the corners from starts[s] up to starts[s + 1].
-    Buffer<uint32_t> corners;
-
-    [[nodiscard]] size_t size() const { return starts.size() - 1; }
-    [[nodiscard]] std::span<const uint32_t> operator[](size_t site) const {
-        return {corners.data() + starts[site], corners.data() + starts[site + 1]};
-    }
-};
-
-// A counting sort of the corners by site.
-Fans find_fans(std::span<const Vec3f> positions, std::span<const Triangle> triangles) {
-    Buffer<uint32_t> sites(positions.size());
-    const size_t site_count =
-        weld(sites, sites.size(), [&](size_t v) { return weld_key(positions[v]); }).size();
-    std::vector<uint32_t> starts = large_vector<uint32_t>(site_count + 1);
-    for (const Triangle& triangle : triangles) {
-        for (const uint32_t vertex : triangle) ++starts[sites[vertex]];
-    }
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    Buffer<uint32_t> corners(3 * triangles.size());
-    uint32_t corner = 0;
-    for (const Triangle& triangle : triangles) {
-        for (const uint32_t vertex : triangle) corners[--starts[sites[vertex]]] = corner++;
-    }
-    return {std::move(sites), std::move(starts), std::move(corners)};
+Buckets<uint32_t> find_fans(const Sites& sites, std::span<const Triangle> triangles) {
+    return {sites.size(), [&](const auto& put) {
+                uint32_t corner = 0;
+                for (const Triangle& triangle : triangles) {
+                    for (const uint32_t vertex : triangle) put(sites.of_vertex[vertex], corner++);
+                }
+            }};
 }
 
 Vec3f direction_or_zero(const Vec3d& sum) {
@@ -229,18 +210,22 @@ CreasedNormals without_creases(size_t vertex_count, std::span<const Triangle> tr
 
 CreasedNormals creased_normals(std::span<const Vec3f> positions, std::span<const Triangle> triangles,
                                float crease_degrees) {
-    Fans fans;
+    Sites sites;
+    Buckets<uint32_t> fans;
     Buffer<Face> faces;
     CreasedNormals result;
     parallel_for(3, [&](size_t task) {
-        if (task == 0) fans = find_fans(positions, triangles);
+        if (task == 0) {
+            sites = Sites(positions);
+            fans = find_fans(sites, triangles);
+        }
         if (task == 1) result = without_creases(positions.size(), triangles);
         if (task == 2) faces = measure_faces(positions, triangles);
     });
 
     std::vector<Copies> copies(fans.size() / grain + 1);
     parallel_ranges(fans.size(), grain, [&](size_t begin, size_t end) {
-        FanSmoother smoother(triangles, faces, fans.sites, crease_degrees);
+        FanSmoother smoother(triangles, faces, sites.of_vertex, crease_degrees);
         for (size_t site = begin; site < end; ++site)
             smoother.smooth(fans[site], result.normals, copies[begin / grain]);
     });
