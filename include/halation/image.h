@@ -31,13 +31,17 @@ struct Image {
 using ColorImage = Image<Rgba8>;   ///< sRGB, with straight alpha.
 using LinearImage = Image<Vec4f>;  ///< Linear light, with premultiplied alpha.
 
-/// Writes a .png or .jpg file, whole or not at all. JPEG drops alpha. Throws FileError.
+/// Writes a .png, .jpg or lossless .webp file, whole or not at all. JPEG drops alpha. Throws FileError.
 void save(const ColorImage& image, const std::filesystem::path& file);
 
 /// Writes an .exr or .npy file of 32-bit floats, whole or not at all. Throws FileError.
 void save(const LinearImage& image, const std::filesystem::path& file);
 
-/// Reads an .hdr or .exr file. Throws FileError.
+/// Reads an image of any type in docs/formats.md, known by its content. Linear light is clipped at 1 and
+/// encoded as sRGB, with no tone curve. Throws FileError.
+[[nodiscard]] ColorImage load_color_image(const std::filesystem::path& file);
+
+/// The same as light: the values of an HDR, OpenEXR or .npy file as they are, and others decoded from sRGB.
 [[nodiscard]] LinearImage load_linear_image(const std::filesystem::path& file);
 
 }  // namespace halation

@@ -4,10 +4,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "core/files.h"
 #include "core/limits.h"
+#include "image/conversions.h"
 #include "image/file_types.h"
 
 namespace halation {
@@ -30,47 +33,143 @@ void check_savable(const Image<Pixel>& image) {
                     image.pixels.size(), image.width, image.height, limits::image_side));
 }
 
+using namespace std::string_view_literals;
+
+struct Signature {
+    size_t offset;
+    std::string_view text;
+
+    [[nodiscard]] bool is_in(ImageBytes file) const {
+        return offset <= file.size() && as_text(file).substr(offset).starts_with(text);
+    }
+};
+
+template <class Meaning>
+using Sign = std::pair<Signature, Meaning>;
+
+constexpr auto linear_decoders = std::to_array<Sign<LinearImage (*)(ImageBytes)>>({
+    {{0, "#?"}, decode_hdr},
+    {{0, "v/1\x01"}, decode_exr},
+    {{0, "\x93NUMPY"}, decode_npy},
+});
+
+constexpr auto color_decoders = std::to_array<Sign<DecodedImage (*)(ImageBytes)>>({
+    {{0, png_signature}, decode_png},
+    {{8, "WEBP"}, decode_webp},
+    {{0, "BM"}, decode_bmp},
+    {{0, "GIF8"}, decode_gif},
+    {{0, "II*\0"sv}, decode_tiff},
+    {{0, "MM\0*"sv}, decode_tiff},
+    {{0, "II+\0"sv}, decode_tiff},
+    {{0, "MM\0+"sv}, decode_tiff},
+    {{0, "P2"}, decode_pnm},
+    {{0, "P3"}, decode_pnm},
+    {{0, "P5"}, decode_pnm},
+    {{0, "P6"}, decode_pnm},
+});
+
+constexpr auto refused_types = std::to_array<Sign<const char*>>({
+    {{1, "KTX 20"}, "KTX2"},
+    {{1, "KTX 11"}, "KTX"},
+    {{4, "ftypavi"}, "AVIF"},
+    {{4, "ftyphei"}, "HEIC"},
+    {{0, "DDS "}, "DDS"},
+    {{0, "8BPS"}, "Photoshop"},
+    {{4, "jP  "}, "JPEG 2000"},
+    {{4, "JXL "}, "JPEG XL"},
+    {{0, "\xff\x0a"}, "JPEG XL"},
+    {{0, "P1"}, "PBM"},
+    {{0, "P4"}, "PBM"},
+    {{0, "P7"}, "PAM"},
+    {{0, "PF"}, "PFM"},
+    {{0, "Pf"}, "PFM"},
+});
+
+template <class Meaning, size_t count>
+Meaning recognize(ImageBytes file, const std::array<Sign<Meaning>, count>& signatures) {
+    for (const auto& [signature, meaning] : signatures) {
+        if (signature.is_in(file)) return meaning;
+    }
+    return nullptr;
+}
+
+// Runs `work`, and puts the file's name on its errors.
+template <class Work>
+auto naming(const std::filesystem::path& file, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw FileError(file, error.what());
+    }
+}
+
 void write_encoded(const std::filesystem::path& file, const std::string& bytes) {
     write_file(file, std::as_bytes(std::span(bytes)));
 }
 
 }  // namespace
 
-void check_image_size(int64_t width, int64_t height, uint64_t room) {
+uint64_t memory_allowed_for(ImageBytes file) {
+    return limits::image_bytes + limits::image_expansion * file.size();
+}
+
+void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageBytes file, uint64_t room) {
     if (!within_limits(width, height)) {
         throw Error(fmt::format("the image is {} x {} pixels, but each side must be from 1 to {}", width,
                                 height, limits::image_side));
     }
-    if (uint64_t(width * height) > room) {
+    const auto count = uint64_t(width * height);
+    if (count > room) {
         throw Error(fmt::format("the image is cut short: too few bytes for {} x {} pixels", width, height));
+    }
+    if (count * pixel_size > memory_allowed_for(file)) {
+        throw Error(fmt::format(
+            "{} x {} pixels would take {} MiB, but a file of {} bytes may expand to {} MiB", width, height,
+            count * pixel_size >> 20, file.size(), memory_allowed_for(file) >> 20));
     }
 }
 
-DecodedImage decode_image(std::span<const std::byte> bytes) {
+DecodedImage with_alpha_if_used(ColorImage image) {
+    const bool used = std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a != 255; });
+    return {std::move(image), used};
+}
+
+bool holds_floats(std::span<const std::byte> bytes) {
+    return recognize(as_image_bytes(bytes), linear_decoders) != nullptr;
+}
+
+DecodedImage decode_image(std::span<const std::byte> bytes, const DecodeOptions& options) {
     const ImageBytes file = as_image_bytes(bytes);
-    const std::string_view text = as_text(file);
-    if (text.starts_with(png_signature)) return decode_png(file);
-    if (text.starts_with("\xff\xd8")) return decode_jpeg(file);
-    if (text.starts_with("BM")) return decode_bmp(file);
+    if (file.empty()) throw Error("the image is empty");
+    if (as_text(file).starts_with("\xff\xd8")) return decode_jpeg(file, options.repair);
+    if (const auto decode = recognize(file, color_decoders)) return decode(file);
+    if (const auto decode = recognize(file, linear_decoders))
+        return with_alpha_if_used(to_bytes(decode(file), options.is_data));
     if (looks_like_tga(file)) return decode_tga(file);
-    throw Error(text.empty() ? "the image is empty" : "not a PNG, JPEG, TGA or BMP image");
+    if (const char* type = recognize(file, refused_types))
+        throw Error(fmt::format("{} images cannot be read; convert it to PNG or OpenEXR", type));
+    throw Error("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, PNM, HDR, OpenEXR or .npy image");
+}
+
+ColorImage load_color_image(const std::filesystem::path& file) {
+    const Buffer<std::byte> content = read_file(file);
+    return naming(file, [&] { return decode_image(content).image; });
 }
 
 LinearImage load_linear_image(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
     const ImageBytes bytes = as_image_bytes(content);
-    try {
-        if (as_text(bytes).starts_with("#?")) return decode_hdr(bytes);
-        if (as_text(bytes).starts_with("v/1\x01")) return decode_exr(bytes);
-    } catch (const Error& error) {
-        throw FileError(file, error.what());
-    }
-    throw FileError(file, "byte 0", "not a Radiance HDR or OpenEXR image");
+    return naming(file, [&] {
+        if (const auto decode = recognize(bytes, linear_decoders)) return decode(bytes);
+        const ColorImage image = decode_image(content).image;
+        check_image_size(image.width, image.height, sizeof(Vec4f), bytes, any_number);
+        return to_linear(image);
+    });
 }
 
 std::optional<OutputFormat> output_format(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
-    if (extension == ".png") return OutputFormat{.linear = false, .has_alpha = true};
+    if (extension == ".png" || extension == ".webp") return OutputFormat{.linear = false, .has_alpha = true};
     if (extension == ".jpg" || extension == ".jpeg") return OutputFormat{.linear = false, .has_alpha = false};
     if (extension == ".exr" || extension == ".npy") return OutputFormat{.linear = true, .has_alpha = true};
     return std::nullopt;
@@ -79,8 +178,11 @@ std::optional<OutputFormat> output_format(const std::filesystem::path& file) {
 void save(const ColorImage& image, const std::filesystem::path& file) {
     check_savable(image);
     const auto format = output_format(file);
-    if (!format || format->linear) throw FileError(file, "an sRGB image is saved as .png or .jpg");
-    write_encoded(file, extension_of(file) == ".png" ? encode_png(image) : encode_jpeg(image));
+    if (!format || format->linear) throw FileError(file, "an sRGB image is saved as .png, .jpg or .webp");
+    const auto encode_with_alpha = extension_of(file) == ".png" ? encode_png : encode_webp;
+    write_encoded(file, naming(file, [&] {
+                      return format->has_alpha ? encode_with_alpha(image) : encode_jpeg(image);
+                  }));
 }
 
 void save(const LinearImage& image, const std::filesystem::path& file) {

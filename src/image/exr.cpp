@@ -10,6 +10,7 @@
 #include <ImfXdr.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "image/file_types.h"
@@ -17,21 +18,22 @@
 namespace halation {
 namespace {
 
+using Names = std::array<std::string, 4>;
+
 // Maps the named channels to the pixels' four floats. Those that a file lacks read as black and opaque.
-Imf::FrameBuffer frame_buffer(const LinearImage& image, const Imath::Box2i& window,
-                              const std::array<const char*, 4>& names) {
+Imf::FrameBuffer frame_buffer(const LinearImage& image, const Imath::Box2i& window, const Names& names) {
     Imf::FrameBuffer buffer;
     for (int c = 0; c < 4; ++c) {
         Imf::Slice slice = Imf::Slice::Make(Imf::FLOAT, &image.pixels[0][c], window, sizeof(Vec4f),
                                             sizeof(Vec4f) * image.width);
         slice.fillValue = c == 3 ? 1 : 0;
-        buffer.insert(names[c], slice);
+        if (!names[c].empty()) buffer.insert(names[c], slice);
     }
     return buffer;
 }
 
 // Imf::InputFile allocates for whatever size a header claims, so the header is first read by itself.
-void check_size(Imf::IStream& stream, size_t file_size) {
+void check_size(Imf::IStream& stream, ImageBytes file) {
     int magic = 0;
     int version = 0;
     Imf::Xdr::read<Imf::StreamIO>(stream, magic);
@@ -42,27 +44,65 @@ void check_size(Imf::IStream& stream, size_t file_size) {
     // Deflate's best ratio is about 1000, and DWA gives it only one value for a flat block of 8 x 8.
     const bool dwa =
         header.compression() == Imf::DWAA_COMPRESSION || header.compression() == Imf::DWAB_COMPRESSION;
-    const auto& [min, max] = header.dataWindow();
-    check_image_size(int64_t{max.x} - min.x + 1, int64_t{max.y} - min.y + 1,
-                     file_size * (dwa ? 64'000 : 1000));
+    const auto check = [&](const Imath::Box2i& window, uint64_t room) {
+        const auto& [min, max] = window;
+        check_image_size(int64_t{max.x} - min.x + 1, int64_t{max.y} - min.y + 1, sizeof(Vec4f), file, room);
+    };
+    check(header.dataWindow(), file.size() * (dwa ? 64'000 : 1000));
+    check(header.displayWindow(), any_number);
     if (header.hasTileDescription()) {
-        check_image_size(header.tileDescription().xSize, header.tileDescription().ySize, UINT64_MAX);
+        const Imf::TileDescription& tile = header.tileDescription();
+        check_image_size(tile.xSize, tile.ySize, sizeof(Vec4f), file, any_number);
     }
 }
 
-LinearImage read_pixels(Imf::InputFile& file) {
-    const auto has = [&](const char* name) { return file.header().channels().findChannel(name) != nullptr; };
-    const bool grey = !has("R") && !has("G") && !has("B");
-    if (grey && (!has("Y") || has("RY")))
-        throw Error("the image's channels are neither R, G and B nor Y alone");
-    const Imath::Box2i window = file.header().dataWindow();
-    LinearImage image(window.size().x + 1, window.size().y + 1);
-    file.setFrameBuffer(frame_buffer(image, window, {grey ? "Y" : "R", "G", "B", "A"}));
-    file.readPixels(window.min.y, window.max.y);
-    if (grey) {
-        for (Vec4f& pixel : image.pixels) pixel.y = pixel.z = pixel.x;
+// The channels to read as red, green, blue and alpha. Of a grey image only the first is named.
+Names choose_channels(const Imf::ChannelList& channels) {
+    const auto has = [&](const std::string& name) { return channels.findChannel(name) != nullptr; };
+    if (has("G") || has("B")) return {"R", "G", "B", "A"};
+    if (has("RY")) throw Error("the image's channels are luminance and chroma; save it as RGB");
+    std::vector<std::string> others;
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
+        if (std::string_view(channel.name()) != "A") others.emplace_back(channel.name());
+    }
+    if (has("Y") || others.size() == 1) return {has("Y") ? "Y" : others[0], "", "", "A"};
+    // Blender calls the finished picture of each view layer "Combined".
+    for (const std::string_view red : {".Combined.R", ".R"}) {
+        const auto is_red = [&](const std::string& name) { return name.ends_with(red); };
+        if (std::ranges::count_if(others, is_red) != 1) continue;
+        std::string layer = *std::ranges::find_if(others, is_red);
+        layer.pop_back();
+        return {layer + "R", layer + "G", layer + "B", layer + "A"};
+    }
+    throw Error("the image's channels are neither grey nor one set of R, G and B");
+}
+
+// The stored pixels may be only a part of the picture, or overhang it.
+LinearImage displayed(LinearImage stored, const Imf::Header& header, float alpha_outside) {
+    const Imath::Box2i data = header.dataWindow(), display = header.displayWindow();
+    if (data == display) return stored;
+    LinearImage image(display.size().x + 1, display.size().y + 1);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            const Imath::V2i place = display.min + Imath::V2i(x, y);
+            image.at(x, y) = data.intersects(place) ? stored.at(place.x - data.min.x, place.y - data.min.y)
+                                                    : Vec4f(0, 0, 0, alpha_outside);
+        }
     }
     return image;
+}
+
+LinearImage read_pixels(Imf::InputFile& file) {
+    const Imf::Header& header = file.header();
+    const Names names = choose_channels(header.channels());
+    const Imath::Box2i window = header.dataWindow();
+    LinearImage image(window.size().x + 1, window.size().y + 1);
+    file.setFrameBuffer(frame_buffer(image, window, names));
+    file.readPixels(window.min.y, window.max.y);
+    if (names[1].empty()) {
+        for (Vec4f& pixel : image.pixels) pixel.y = pixel.z = pixel.x;
+    }
+    return displayed(std::move(image), header, header.channels().findChannel(names[3]) != nullptr ? 0 : 1);
 }
 
 }  // namespace
@@ -71,7 +111,7 @@ LinearImage decode_exr(ImageBytes bytes) {
     try {
         Imf::StdISStream stream;
         stream.str(std::string(as_text(bytes)));
-        check_size(stream, bytes.size());
+        check_size(stream, bytes);
         Imf::InputFile file(stream);
         return read_pixels(file);
     } catch (const Iex::BaseExc& error) {
@@ -80,10 +120,10 @@ LinearImage decode_exr(ImageBytes bytes) {
 }
 
 std::string encode_exr(const LinearImage& image) {
-    constexpr std::array names{"R", "G", "B", "A"};
+    const Names names{"R", "G", "B", "A"};
     Imf::Header header(image.width, image.height);
     header.compression() = Imf::RLE_COMPRESSION;  // Shrinks a plain background, in a fraction of ZIP's time.
-    for (const char* name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
     Imf::StdOSStream stream;
     {
         Imf::OutputFile file(stream, header);  // Its destructor completes the table of rows.

@@ -13,14 +13,20 @@ namespace halation {
 using ImageBytes = std::span<const uint8_t>;
 
 [[nodiscard]] DecodedImage decode_png(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_jpeg(ImageBytes bytes);
+[[nodiscard]] DecodedImage decode_jpeg(ImageBytes bytes, std::string* repair);
 [[nodiscard]] DecodedImage decode_bmp(ImageBytes bytes);
 [[nodiscard]] DecodedImage decode_tga(ImageBytes bytes);
+[[nodiscard]] DecodedImage decode_webp(ImageBytes bytes);
+[[nodiscard]] DecodedImage decode_tiff(ImageBytes bytes);
+[[nodiscard]] DecodedImage decode_gif(ImageBytes bytes);
+[[nodiscard]] DecodedImage decode_pnm(ImageBytes bytes);
+[[nodiscard]] LinearImage decode_npy(ImageBytes bytes);
 [[nodiscard]] LinearImage decode_hdr(ImageBytes bytes);
 [[nodiscard]] LinearImage decode_exr(ImageBytes bytes);
 
 [[nodiscard]] std::string encode_png(const ColorImage& image);
 [[nodiscard]] std::string encode_jpeg(const ColorImage& image);
+[[nodiscard]] std::string encode_webp(const ColorImage& image);
 [[nodiscard]] std::string encode_exr(const LinearImage& image);
 [[nodiscard]] std::string encode_npy(const LinearImage& image);
 
@@ -29,9 +35,28 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 // TGA has no signature, so this asks whether the header makes sense.
 [[nodiscard]] bool looks_like_tga(ImageBytes bytes);
 
+[[nodiscard]] uint64_t memory_allowed_for(ImageBytes file);
+
 // Throws Error unless the size is within the limits and at most `room`: the number of pixels that the file
 // could hold at its format's best compression.
-void check_image_size(int64_t width, int64_t height, uint64_t room);
+void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageBytes file, uint64_t room);
+inline constexpr uint64_t any_number = UINT64_MAX;
+
+template <class Pixel>
+[[nodiscard]] Image<Pixel> new_image(int64_t width, int64_t height, ImageBytes file, uint64_t room) {
+    check_image_size(width, height, sizeof(Pixel), file, room);
+    return {int(width), int(height)};
+}
+
+// For decoders that give four channels, whatever the file holds.
+[[nodiscard]] DecodedImage with_alpha_if_used(ColorImage image);
+
+// Samples of 1, 2, 4, 8 or 16 bits, packed from the highest bit down.
+[[nodiscard]] inline unsigned sample_at(const uint8_t* row, size_t index, unsigned depth) {
+    if (depth == 16) return 256U * row[2 * index] + row[2 * index + 1];
+    const size_t bit = index * depth;
+    return (row[bit / 8] >> (8 - depth - bit % 8)) & ((1U << depth) - 1);
+}
 
 [[nodiscard]] inline std::string_view as_text(ImageBytes bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

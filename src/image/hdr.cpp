@@ -1,47 +1,14 @@
 // Radiance's RGBE pictures (Ward 1991, "Real Pixels"): three 8-bit mantissas that share an exponent.
-#include <halation/error.h>
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 
-#include "image/file_types.h"
+#include "image/byte_reader.h"
 
 namespace halation {
 namespace {
 
 using Rgbe = glm::vec<4, uint8_t>;
-
-class Reader {
-public:
-    explicit Reader(ImageBytes file) : size_(file.size()), rest_(file) {}
-
-    [[nodiscard]] ImageBytes rest() const { return rest_; }
-
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw Error(fmt::format("byte {}: {}", size_ - rest_.size(), cause));
-    }
-
-    ImageBytes take(size_t count) {
-        if (count > rest_.size()) fail("the image is cut short");
-        const ImageBytes taken = rest_.first(count);
-        rest_ = rest_.subspan(count);
-        return taken;
-    }
-
-    std::string_view line() {
-        std::string_view text = as_text(take(as_text(rest_).find('\n')));
-        take(1);
-        if (text.ends_with('\r')) text.remove_suffix(1);
-        return text;
-    }
-
-private:
-    size_t size_;
-    ImageBytes rest_;
-};
 
 struct Layout {
     int64_t width = 0;
@@ -50,7 +17,7 @@ struct Layout {
 };
 
 // Lines of settings, a blank line, and then the size, as in "-Y 512 +X 1024".
-Layout read_header(Reader& reader) {
+Layout read_header(ByteReader& reader) {
     for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
         if (line.starts_with("FORMAT=32-bit_rle_xyze"))
             reader.fail("the image is in XYZ, but only RGB is read");
@@ -68,7 +35,7 @@ Layout read_header(Reader& reader) {
 }
 
 // A count above 128 repeats the next byte; any other count is followed by that many bytes.
-void read_runs(Reader& reader, std::span<Rgbe> row, int channel) {
+void read_runs(ByteReader& reader, std::span<Rgbe> row, int channel) {
     while (!row.empty()) {
         const size_t code = reader.take(1)[0];
         const bool repeats = code > 128;
@@ -81,7 +48,7 @@ void read_runs(Reader& reader, std::span<Rgbe> row, int channel) {
 }
 
 // A row holds plain pixels, unless it starts with 2, 2 and its width: then runs, a channel at a time.
-void read_row(Reader& reader, std::span<Rgbe> row) {
+void read_row(ByteReader& reader, std::span<Rgbe> row) {
     const ImageBytes start = reader.rest();
     if (row.size() >= 8 && start.size() >= 4 && start[0] == 2 && start[1] == 2 && start[2] < 128) {
         if (start[2] * 256U + start[3] != row.size()) reader.fail("a row is not as wide as the image");
@@ -103,11 +70,11 @@ Vec4f to_linear(Rgbe pixel) {
 }  // namespace
 
 LinearImage decode_hdr(ImageBytes bytes) {
-    Reader reader(bytes);
+    ByteReader reader(bytes);
     const Layout layout = read_header(reader);
     constexpr size_t most_pixels_per_byte = 16;  // Four runs of two bytes make 127 pixels.
-    check_image_size(layout.width, layout.height, most_pixels_per_byte * reader.rest().size());
-    LinearImage image(int(layout.width), int(layout.height));
+    LinearImage image =
+        new_image<Vec4f>(layout.width, layout.height, bytes, most_pixels_per_byte * reader.rest().size());
     std::vector<Rgbe> row(image.width);
     for (int y = 0; y < image.height; ++y) {
         read_row(reader, row);

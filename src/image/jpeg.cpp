@@ -23,14 +23,55 @@ namespace {
     throw Error(fmt::format("the JPEG is unusable: {}", message.data()));
 }
 
-// After most warnings libjpeg would go on with invented pixels. These few are about harmless header slips.
-void throw_on_damage(j_common_ptr codec, int level) {
+// What libjpeg has had to make up for.
+struct Damage {
+    bool cut = false;
+    int first_invented_row = -1;
+    bool stray_bytes = false;
+};
+
+// After most warnings libjpeg would go on with invented pixels. Some are about harmless slips in the header,
+// and some about the file's last bytes, which are judged afterwards.
+void note_warning(j_common_ptr codec, int level) {
+    if (level >= 0) return;
+    if (codec->is_decompressor == 0) throw_error(codec);
+    const auto& jpeg = *reinterpret_cast<j_decompress_ptr>(codec);
+    auto& damage = *static_cast<Damage*>(codec->client_data);
     const int code = codec->err->msg_code;
-    const bool in_header =
-        codec->is_decompressor != 0 && reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number == 0;
-    const bool harmless =
-        code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL || (code == JWRN_EXTRANEOUS_DATA && in_header);
-    if (level < 0 && !harmless) throw_error(codec);
+    const bool in_header = jpeg.input_scan_number == 0;
+    if (code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL || (code == JWRN_EXTRANEOUS_DATA && in_header))
+        return;
+    if (code == JWRN_EXTRANEOUS_DATA && codec->err->msg_parm.i[1] == JPEG_EOI) {
+        damage.stray_bytes = true;
+    } else if (code == JWRN_JPEG_EOF && !in_header && jpeg.arith_code == 0) {
+        damage.cut = true;
+    } else if (!damage.cut) {
+        throw_error(codec);
+    } else if (damage.first_invented_row < 0) {
+        damage.first_invented_row = int(jpeg.input_iMCU_row) * DCTSIZE * jpeg.max_v_samp_factor;
+    }
+}
+
+// Whether a scan has at least begun to bring every bit of every coefficient.
+bool has_every_scan(const jpeg_decompress_struct& jpeg) {
+    for (int c = 0; c < jpeg.num_components; ++c) {
+        if (jpeg.comp_info[c].quant_table == nullptr) return false;
+        if (jpeg.coef_bits != nullptr && std::ranges::count(jpeg.coef_bits[c], 0) < DCTSIZE2) return false;
+    }
+    return true;
+}
+
+// Returns what was wrong, or nothing if only the end marker is missing.
+std::string mend(const Damage& damage, bool progressive, ColorImage& image) {
+    const int rows = damage.first_invented_row;
+    if (rows < 0 || rows >= image.height)
+        return damage.stray_bytes ? "the JPEG has stray bytes after its pixels, and may be corrupt" : "";
+    if (progressive) return "the JPEG is cut short, and lacks its finest detail";
+    if (rows < image.height * 9 / 10 || rows == 0)
+        throw Error(fmt::format("the JPEG is cut short, after {} of its {} rows", rows, image.height));
+    for (int y = rows; y < image.height; ++y)
+        std::copy_n(&image.at(0, rows - 1), image.width, &image.at(0, y));
+    return fmt::format("the JPEG is cut short, and lacks its last {} rows", image.height - rows);
 }
 
 // Each scan of a progressive file may take a few bytes and yet revisit every pixel. Encoders write about ten.
@@ -49,7 +90,7 @@ struct Codec : State {
     Codec() : State{} {
         this->err = jpeg_std_error(&errors);
         errors.error_exit = throw_error;
-        errors.emit_message = throw_on_damage;
+        errors.emit_message = note_warning;
     }
     Codec(const Codec&) = delete;
     Codec& operator=(const Codec&) = delete;
@@ -84,27 +125,34 @@ struct Destination : jpeg_destination_mgr {
 
 }  // namespace
 
-DecodedImage decode_jpeg(ImageBytes bytes) {
+DecodedImage decode_jpeg(ImageBytes bytes, std::string* repair) {
     Codec<jpeg_decompress_struct> jpeg;
     jpeg_create_decompress(&jpeg);
+    Damage damage;
+    jpeg.client_data = &damage;
     jpeg_progress_mgr progress{};
     progress.progress_monitor = limit_scans;
     jpeg.progress = &progress;
     jpeg_mem_src(&jpeg, bytes.data(), bytes.size());
     jpeg_read_header(&jpeg, TRUE);
     constexpr size_t most_pixels_per_byte = 512;  // Each block of 8 x 8 takes at least one bit.
-    check_image_size(jpeg.image_width, jpeg.image_height, most_pixels_per_byte * bytes.size());
+    ColorImage image =
+        new_image<Rgba8>(jpeg.image_width, jpeg.image_height, bytes, most_pixels_per_byte * bytes.size());
 
     const bool cmyk = jpeg.out_color_space == JCS_CMYK;
     if (!cmyk) jpeg.out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(&jpeg);
-    ColorImage image(int(jpeg.output_width), int(jpeg.output_height));
+    if (damage.cut && !has_every_scan(jpeg)) throw Error("the JPEG is cut short, before its last scan");
     for (int y = 0; y < image.height; ++y) {
         auto* row = reinterpret_cast<JSAMPROW>(&image.at(0, y));
         jpeg_read_scanlines(&jpeg, &row, 1);
     }
     jpeg_finish_decompress(&jpeg);
     if (cmyk) std::ranges::transform(image.pixels, image.pixels.begin(), from_cmyk);
+    if (const std::string fault = mend(damage, jpeg.progressive_mode != 0, image); !fault.empty()) {
+        if (repair == nullptr) throw Error(fault);
+        *repair = fault;
+    }
     return {.image = std::move(image)};
 }
 

@@ -1,10 +1,52 @@
-#include <fmt/format.h>
-
 #include <bit>
+#include <cstring>
+#include <sstream>
 
-#include "image/file_types.h"
+#include "image/byte_reader.h"
 
 namespace halation {
+namespace {
+
+// The numbers in "'shape': (480, 640, 4)".
+std::vector<int64_t> read_shape(std::string_view header) {
+    constexpr std::string_view key = "'shape': (";
+    const size_t start = header.find(key);
+    if (start == std::string_view::npos) return {};
+    std::istringstream words{std::string(header.substr(start + key.size()))};
+    std::vector<int64_t> shape;
+    char comma = ',';
+    for (int64_t size = 0; comma == ',' && words >> size >> comma;) shape.push_back(size);
+    return shape;
+}
+
+template <class Float>
+void read_pixels(ByteReader& reader, int channels, LinearImage& image) {
+    for (Vec4f& pixel : image.pixels) {
+        glm::vec<4, Float> values{0, 0, 0, 1};
+        const ImageBytes bytes = reader.take(channels * sizeof(Float));
+        std::memcpy(&values[0], bytes.data(), bytes.size());
+        pixel = channels == 1 ? Vec4f(Vec3f(float(values.x)), 1) : Vec4f(values);
+    }
+}
+
+}  // namespace
+
+LinearImage decode_npy(ImageBytes bytes) {
+    ByteReader reader(bytes);
+    const uint8_t version = reader.take(8)[6];
+    const std::string_view header = as_text(reader.take(reader.number(version == 1 ? 2 : 4)));
+    const auto says = [&](std::string_view words) { return header.find(words) != std::string_view::npos; };
+    const bool doubles = says("'descr': '<f8'");
+    if (!doubles && !says("'descr': '<f4'")) throw Error("the array is neither float32 nor float64");
+    if (!says("'fortran_order': False")) throw Error("the array is in Fortran order");
+    std::vector<int64_t> shape = read_shape(header);
+    if (shape.size() == 2) shape.push_back(1);
+    if (shape.size() != 3 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
+        throw Error("the array's shape is not (H, W), (H, W, 3) or (H, W, 4)");
+    LinearImage image = new_image<Vec4f>(shape[1], shape[0], bytes, reader.rest().size() / sizeof(float));
+    (doubles ? read_pixels<double> : read_pixels<float>)(reader, int(shape[2]), image);
+    return image;
+}
 
 // Version 1.0 of NumPy's format: a signature, the header's length in two bytes, the header, and the values.
 std::string encode_npy(const LinearImage& image) {

@@ -175,13 +175,6 @@ void unfilter(ImageBytes line, size_t pixel_size, const uint8_t* above, uint8_t*
     throw Error(fmt::format("a row of the PNG has the unknown filter {}", line[0]));
 }
 
-// Samples are packed from the highest bit down.
-unsigned sample_at(const uint8_t* row, size_t index, unsigned depth) {
-    if (depth == 16) return big_endian({row + 2 * index, 2});
-    const size_t bit = index * depth;
-    return (row[bit / 8] >> (8 - depth - bit % 8)) & ((1U << depth) - 1);
-}
-
 // Brightness is scaled to the nearest of 0 to 255. A palette's indices stay as they are.
 void convert_to_bytes(const Png& png, const uint8_t* row, std::span<uint8_t> bytes) {
     const float scale = png.color_type == ColorType::palette ? 1 : 255 / float((1 << png.depth) - 1);
@@ -248,7 +241,8 @@ DecodedImage decode_png(ImageBytes bytes) {
     Png png = read_chunks(bytes);
     if (png.depth == 0) throw Error("the PNG has no header");
     constexpr size_t best_ratio = 1032;  // Deflate spends at least two bits on a match of 258 bytes.
-    check_image_size(png.width, png.height, best_ratio * 8 * png.compressed.size() / png.bytes_for(8));
+    const size_t room = best_ratio * 8 * png.compressed.size() / png.bytes_for(8);
+    check_image_size(png.width, png.height, std::max(sizeof(Rgba8), png.bytes_for(1)), bytes, room);
     const Buffer<uint8_t> rows = inflate_rows(png);
 
     const bool has_alpha_channel =

@@ -1,4 +1,8 @@
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfTiledRgbaFile.h>
 #include <stb_image_write.h>
 
 #include "image/pictures.h"
@@ -66,7 +70,6 @@ TEST_F(Linear, HdrNamesWhatIsWrong) {
     expect_load_refused("#?RADIANCE\n\n-Y 9000 +X 9000\nabcd", "too few bytes for 9000 x 9000 pixels");
     expect_load_refused("#?RADIANCE\n\n+X 1 -Y 1\nabcd", "-Y HEIGHT +X WIDTH");
     expect_load_refused("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nabcd", "XYZ");
-    expect_load_refused(saved_as("a.png", ColorImage(1, 1)), "not a Radiance HDR or OpenEXR image");
 }
 
 TEST_F(Linear, HdrFilesOfTheCorpusAgreeWithStb) {
@@ -119,6 +122,73 @@ TEST_F(Linear, NpyIsRowsOfFloatsAfterAnAlignedHeader) {
     expected.resize(127, ' ');
     expected += "\n" + std::string(24, 0) + "\0\0\x80\x3f"s + std::string(68, 0);
     EXPECT_EQ(saved_as("a.npy", image), expected);
+    EXPECT_EQ(loaded(expected).pixels, image.pixels);
+    expect_no_cut_loads(expected);
+
+    const auto with = [&](const std::string& from, const std::string& to) {
+        return std::string(expected).replace(expected.find(from), from.size(), to);
+    };
+    EXPECT_EQ(loaded(with("(2, 3, 4)", "(2, 12)  ")).at(6, 0), Vec4f(1));
+    EXPECT_EQ(loaded(with("(2, 3, 4)", "(2, 4, 3)")).at(2, 0), Vec4f(1, 0, 0, 1));
+    expect_load_refused(with("(2, 3, 4)", "(2, 6, 2)"), "shape");
+    expect_load_refused(with("<f4", "<i4"), "neither float32 nor float64");
+    expect_load_refused(with("False", "True "), "Fortran");
+}
+
+TEST_F(Linear, ATiledExrIsPlacedInItsDisplayWindow) {
+    const Imath::Box2i display({0, 0}, {3, 1}), data({2, 1}, {5, 1});
+    const std::vector<Imf::Rgba> pixels{{}, {}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}, {4, 0, 0}};
+    {
+        Imf::TiledRgbaOutputFile file((scratch / "a.exr").c_str(), Imf::Header(display, data), Imf::WRITE_RGB,
+                                      4, 4, Imf::ONE_LEVEL);
+        file.setFrameBuffer(pixels.data(), 1, 0);
+        file.writeTile(0, 0);
+    }
+    LinearImage expected(4, 2);
+    std::ranges::fill(expected.pixels, Vec4f(0, 0, 0, 1));
+    expected.at(2, 1).x = 1;
+    expected.at(3, 1).x = 2;
+    EXPECT_EQ(load_linear_image(scratch / "a.exr").pixels, expected.pixels);
+}
+
+TEST_F(Linear, ExrChannelsAreFoundUnderOtherNames) {
+    const auto exr = [&](const std::vector<std::string>& names) {
+        std::vector<float> values{1, 2, 3, 4};
+        Imf::Header header(1, 1);
+        Imf::FrameBuffer buffer;
+        for (size_t i = 0; i < names.size(); ++i) {
+            header.channels().insert(names[i], Imf::Channel(Imf::FLOAT));
+            buffer.insert(names[i], Imf::Slice::Make(Imf::FLOAT, &values[i], header.dataWindow()));
+        }
+        {
+            Imf::OutputFile file((scratch / "a.exr").c_str(), header);
+            file.setFrameBuffer(buffer);
+            file.writePixels(1);
+        }
+        return content_of(scratch / "a.exr");
+    };
+    EXPECT_EQ(loaded(exr({"R"})).at(0, 0), Vec4f(1));
+    EXPECT_EQ(loaded(exr({"L.AO.R", "L.Combined.R", "L.Combined.G", "L.Combined.B"})).at(0, 0),
+              Vec4f(2, 3, 4, 1));
+    expect_load_refused(exr({"left.R", "right.R"}), "channels");
+}
+
+TEST_F(Linear, FloatsBecomeTexturesOfLightOrOfData) {
+    LinearImage image(2, 1);
+    image.pixels = {{0.1f, 0.1f, 0.1f, 0.5f}, {NAN, -1, INFINITY, 1}};
+    const std::string file = saved_as("a.exr", image);
+    using Pixels = decltype(ColorImage::pixels);
+    EXPECT_EQ(decoded(file).image.pixels, (Pixels{{124, 124, 124, 128}, {0, 0, 255, 255}}));
+    EXPECT_EQ(decoded(file, {.is_data = true}).image.at(0, 0), (Rgba8{51, 51, 51, 128}));
+}
+
+TEST_F(Linear, EveryByteSurvivesBeingLight) {
+    ColorImage image(256, 1);
+    for (int x = 0; x < 256; ++x) image.at(x, 0) = {uint8_t(x), 128, 0, 51};
+    const LinearImage light = loaded(saved_as("a.png", image));
+    EXPECT_NEAR(light.at(0, 0).y, 0.21586 * 0.2, 1e-5);
+    save(light, scratch / "a.npy");
+    EXPECT_EQ(load_color_image(scratch / "a.npy").pixels, image.pixels);
 }
 
 }  // namespace

@@ -34,9 +34,9 @@ std::string saved_as(std::string_view name, const Image<Pixel>& image) {
 }
 
 // Decodes a copy of exactly the right size, so that AddressSanitizer sees any read past its end.
-inline DecodedImage decoded(std::string_view file) {
+inline DecodedImage decoded(std::string_view file, const DecodeOptions& options = {}) {
     const std::vector<char> copy(file.begin(), file.end());
-    return decode_image(std::as_bytes(std::span(copy)));
+    return decode_image(std::as_bytes(std::span(copy)), options);
 }
 
 // stb_image is the second opinion on PNG and JPEG. It widens all samples to 16 bits.

@@ -1,0 +1,135 @@
+// libtiff brings in many other libraries, so it is loaded when the first TIFF turns up.
+#include <halation/error.h>
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <tiffio.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "image/file_types.h"
+
+namespace halation {
+namespace {
+
+template <class Function>
+Function* from_libtiff(const char* name) {
+    static void* const library = dlopen("libtiff.so.6", RTLD_NOW | RTLD_LOCAL);
+    void* function = library != nullptr ? dlsym(library, name) : nullptr;
+    if (function == nullptr) throw Error("reading TIFF needs libtiff 4.5 or later, which is not installed");
+    return reinterpret_cast<Function*>(function);
+}
+
+#define LIBTIFF(name) from_libtiff<decltype(name)>(#name)
+
+// A file in memory, and the first thing that libtiff found wrong with it.
+struct Stream {
+    ImageBytes bytes;
+    uint64_t position = 0;
+    std::array<char, 1024> complaint{};
+
+    static Stream& of(thandle_t handle) { return *static_cast<Stream*>(handle); }
+
+    static tmsize_t read(thandle_t handle, void* out, tmsize_t count) {
+        Stream& self = of(handle);
+        const ImageBytes rest = self.bytes.subspan(std::min<uint64_t>(self.position, self.bytes.size()));
+        const ImageBytes taken = rest.first(std::min(size_t(count), rest.size()));
+        std::ranges::copy(taken, static_cast<uint8_t*>(out));
+        self.position += taken.size();
+        return std::ssize(taken);
+    }
+
+    static toff_t seek(thandle_t handle, toff_t offset, int from) {
+        Stream& self = of(handle);
+        if (from != SEEK_SET) offset += from == SEEK_CUR ? self.position : self.bytes.size();
+        return self.position = offset;
+    }
+
+    static int complain(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format,
+                        va_list values) {
+        auto& text = of(handle).complaint;
+        if (text[0] == 0) std::vsnprintf(text.data(), text.size(), format, values);
+        return 1;
+    }
+
+    [[noreturn]] void fail() const { throw Error(fmt::format("the TIFF is unusable: {}", complaint.data())); }
+};
+
+using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
+
+Tiff open(Stream& stream) {
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        LIBTIFF(TIFFOpenOptionsAlloc)(), LIBTIFF(TIFFOpenOptionsFree));
+    LIBTIFF(TIFFOpenOptionsSetMaxSingleMemAlloc)(options.get(), tmsize_t(memory_allowed_for(stream.bytes)));
+    LIBTIFF(TIFFOpenOptionsSetErrorHandlerExtR)(options.get(), Stream::complain, &stream);
+    LIBTIFF(TIFFOpenOptionsSetWarningHandlerExtR)(
+        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    const auto close = [](thandle_t) { return 0; };
+    const auto size = [](thandle_t handle) { return toff_t{Stream::of(handle).bytes.size()}; };
+    const auto map = [](thandle_t handle, void** start, toff_t* length) {
+        *start = const_cast<uint8_t*>(Stream::of(handle).bytes.data());
+        *length = Stream::of(handle).bytes.size();
+        return 1;
+    };
+    const auto unmap = [](thandle_t, void*, toff_t) {};
+    Tiff tiff(LIBTIFF(TIFFClientOpenExt)("image", "r", &stream, Stream::read, Stream::read, Stream::seek,
+                                         close, size, map, unmap, options.get()),
+              LIBTIFF(TIFFClose));
+    if (!tiff) stream.fail();
+    stream.complaint = {};
+    return tiff;
+}
+
+template <class Value>
+Value field(const Tiff& tiff, uint32_t tag) {
+    Value value = 0;
+    LIBTIFF(TIFFGetFieldDefaulted)(tiff.get(), tag, &value);
+    return value;
+}
+
+// libtiff would multiply colours by a straight alpha, and so lose them, unless told that this has been done.
+// Returns what the first extra channel really is.
+uint16_t keep_colors_as_stored(const Tiff& tiff) {
+    uint16_t count = 0;
+    const uint16_t* kinds = nullptr;
+    if (LIBTIFF(TIFFGetField)(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 0 || count == 0)
+        return EXTRASAMPLE_UNSPECIFIED;
+    const uint16_t kind = kinds[0];
+    const std::vector<uint16_t> claimed(count, EXTRASAMPLE_ASSOCALPHA);
+    LIBTIFF(TIFFSetField)(tiff.get(), TIFFTAG_EXTRASAMPLES, count, claimed.data());
+    return kind;
+}
+
+Rgba8 unmultiplied(Rgba8 pixel) {
+    if (pixel.a == 0) return pixel;
+    const auto divide = [&](int value) {
+        return uint8_t(std::min(255, (255 * value + pixel.a / 2) / pixel.a));
+    };
+    return {divide(pixel.r), divide(pixel.g), divide(pixel.b), pixel.a};
+}
+
+}  // namespace
+
+DecodedImage decode_tiff(ImageBytes bytes) {
+    Stream stream{bytes};
+    const Tiff tiff = open(stream);
+    if (field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP)
+        throw Error("the TIFF holds floating-point values; save it as OpenEXR");
+    if (field<uint16_t>(tiff, TIFFTAG_ORIENTATION) > ORIENTATION_BOTLEFT)
+        throw Error("the TIFF is stored on its side; save it upright");
+    const uint16_t alpha = keep_colors_as_stored(tiff);
+    ColorImage image = new_image<Rgba8>(field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
+                                        field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), bytes, any_number);
+    constexpr int stop_on_error = 1;
+    if (LIBTIFF(TIFFReadRGBAImageOriented)(tiff.get(), image.width, image.height,
+                                           reinterpret_cast<uint32_t*>(image.pixels.data()),
+                                           ORIENTATION_TOPLEFT, stop_on_error) == 0)
+        stream.fail();
+    if (alpha == EXTRASAMPLE_ASSOCALPHA)
+        std::ranges::transform(image.pixels, image.pixels.begin(), unmultiplied);
+    return with_alpha_if_used(std::move(image));
+}
+
+}  // namespace halation
