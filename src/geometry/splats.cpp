@@ -118,14 +118,13 @@ struct Survey {
     size_t count = 0;
 
     // The points vote, so that a crease is still a surface, and a chance plane in a volume is not.
-    [[nodiscard]] size_t votes(Fit least_fit) const {
-        return std::ranges::count_if(std::span(planes).first(count),
-                                     [&](const Plane& plane) { return plane.fit >= least_fit; });
+    [[nodiscard]] size_t votes(Fit least_fit, float least_eighth = 0) const {
+        size_t total = 0;
+        for (size_t i = 0; i < count; ++i)
+            total += size_t(planes[i].fit >= least_fit && eighth[i] >= least_eighth);
+        return total;
     }
     [[nodiscard]] bool is_surface() const { return 5 * votes(Fit::rough) >= 2 * count; }
-    [[nodiscard]] bool is_surely_surface() const {
-        return votes(Fit::close) >= std::max<size_t>(3, count / 4);
-    }
 };
 
 Survey survey_leaf(const PointTree& tree, const Cell& leaf, bool with_planes) {
@@ -184,7 +183,9 @@ void size_leaf(const PointTree& tree, const Cell& leaf, const Norm& norm, Splats
     const float eighth = median(survey.eighth, survey.count);
     const bool lonely = eighth * eighth > unfound / 2;
     const bool sparse = wide && leaf.reach * eighth > 2 * norm.reach;
-    const bool strays = lonely || (sparse && !survey.is_surely_surface());
+    // Large discs need strong evidence, and a scrap of dense surface among strays is none.
+    const bool strays =
+        lonely || (sparse && survey.votes(Fit::close, 0.7f * eighth) < std::max<size_t>(3, survey.count / 4));
     // A scan's rough spots keep their normals, since patches without any would show.
     const bool surface =
         survey.is_surface() || (norm.surface && survey.votes(Fit::rough) >= survey.count / 24);

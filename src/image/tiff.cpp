@@ -119,6 +119,10 @@ DecodedImage decode_tiff(ImageBytes bytes) {
         throw Error("the TIFF holds floating-point values; save it as OpenEXR");
     if (field<uint16_t>(tiff, TIFFTAG_ORIENTATION) > ORIENTATION_BOTLEFT)
         throw Error("the TIFF is stored on its side; save it upright");
+    if (field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 2 &&
+        field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) != 8)
+        throw Error(
+            "a grey TIFF with alpha must have 8 bits; save it as PNG");  // libtiff would drop the alpha.
     const uint16_t alpha = keep_colors_as_stored(tiff);
     ColorImage image = new_image<Rgba8>(field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
                                         field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), bytes, any_number);

@@ -105,7 +105,7 @@ TEST_F(Splatting, StraysGetOrdinaryDiscs) {
     cloud.insert(cloud.end(), {{1e6, 0, 0}, {3e38, -3e38, 0}, {-3e38, 3e38, 3e38}});
     for (const float radius : size_splats(cloud, false).radii) {
         ASSERT_GT(radius, 0);
-        ASSERT_LT(radius, 3 * largest);
+        ASSERT_LT(radius, 2 * largest);
     }
 }
 
