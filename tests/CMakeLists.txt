@@ -12,6 +12,7 @@ foreach(floor ${floors})
   endif()
 endforeach()
 target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
+target_link_libraries(test_formats PRIVATE halation_animate)
 
 find_package(nlohmann_json REQUIRED)
 add_executable(test_cli cli/cli_test.cpp)

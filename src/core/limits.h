@@ -22,4 +22,8 @@ inline constexpr uint64_t ply_properties = 4096;  // Of one element.
 
 inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, in its own units.
 
+// What a 3MF file may expand to, in bytes: a base, and a multiple of its size.
+inline constexpr uint64_t package_base = 512 << 20, package_ratio = 64;
+inline constexpr uint64_t component_depth = 256;  // In a 3MF file.
+
 }  // namespace halation::limits

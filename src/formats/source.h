@@ -71,5 +71,8 @@ void read_gltf(Source& source);
 void read_obj(Source& source);
 void read_ply(Source& source);
 void read_stl(Source& source);
+void read_3mf(Source& source);
+void read_off(Source& source);
+void read_xyz(Source& source);
 
 }  // namespace halation
