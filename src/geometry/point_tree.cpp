@@ -72,7 +72,7 @@ void list_leaves(const Cell& cell, std::vector<const Cell*>& leaves) {
 
 inline bool overlap(const Box3f& a, const Box3f& b) {
     const Vec3f gaps = max(a.min - b.max, b.min - a.max);
-    return std::max(gaps.x, std::max(gaps.y, gaps.z)) <= 0;
+    return std::max({gaps.x, gaps.y, gaps.z}) <= 0;
 }
 
 struct Search {

@@ -79,7 +79,8 @@ Names choose_channels(const Imf::ChannelList& channels) {
 
 // The stored pixels may be only a part of the picture, or overhang it.
 LinearImage displayed(LinearImage stored, const Imf::Header& header, float alpha_outside) {
-    const Imath::Box2i data = header.dataWindow(), display = header.displayWindow();
+    const Imath::Box2i& data = header.dataWindow();
+    const Imath::Box2i& display = header.displayWindow();
     if (data == display) return stored;
     LinearImage image(display.size().x + 1, display.size().y + 1);
     for (int y = 0; y < image.height; ++y) {
