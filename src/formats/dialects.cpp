@@ -52,7 +52,7 @@ bool is_row_of_numbers(std::string_view line) {
 }
 
 bool has_decimal_commas(std::string_view text) {
-    for (size_t comma = text.find(','); comma != nowhere; comma = text.find(',', comma + 1)) {
+    for (size_t comma = find_byte(text, ','); comma != nowhere; comma = find_byte(text, ',', comma + 1)) {
         const std::string_view number = number_around(text, comma);
         if (number.empty() || could_mark_thousands(number)) continue;
         const size_t begin = text.find_last_of("\r\n", comma) + 1;

@@ -5,9 +5,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
+
+#include "core/parallel.h"
 
 namespace halation {
 namespace {
@@ -25,6 +29,24 @@ bool ends_in_backslash(std::string_view line) {
 }
 
 }  // namespace
+
+// The first LF, CR or zero byte, or else `end`.
+const char* find_line_end(const char* at, const char* end) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr uint64_t ones = 0x0101010101010101;
+    for (; at < end; ++at) {
+        // Eight bytes at a time: subtracting sets the top bit of the first that is CR or less.
+        for (uint64_t bytes = 0; end - at > 8; at += 8) {
+            std::memcpy(&bytes, at, sizeof bytes);
+            const uint64_t low = (bytes - ('\r' + 1) * ones) & ~bytes & (0x80 * ones);
+            if (low == 0) continue;
+            at += std::countr_zero(low) / 8;
+            break;
+        }
+        if (*at == '\n' || *at == '\r' || *at == '\0') return at;
+    }
+    return end;
+}
 
 // Beyond from_chars: a plus sign, too large an exponent, and the "1.#INF" and "-1.#IND" of old Windows
 // programs.
@@ -51,9 +73,22 @@ std::string_view without_padding(std::string_view text) {
     return text.substr(0, text.find_last_not_of("\0\x1A"sv) + 1);
 }
 
+size_t find_byte(std::string_view text, char byte, size_t from) {
+    constexpr size_t grain = 1 << 20;
+    std::atomic<size_t> first = text.substr(0, from + grain).find(byte, from);
+    if (first != std::string_view::npos || from >= text.size()) return first;
+    parallel_ranges(text.size() - from, grain, [&](size_t begin, size_t end) {
+        size_t known = first;
+        if (known < from + begin) return;
+        const size_t found = text.substr(0, from + end).find(byte, from + begin);
+        while (found < known && !first.compare_exchange_weak(known, found)) continue;
+    });
+    return first;
+}
+
 std::string_view text_of(const std::filesystem::path& file, std::span<const std::byte> bytes) {
     const std::string_view text = without_padding(characters_of(bytes));
-    if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
+    if (const size_t zero = find_byte(text, '\0'); zero != std::string_view::npos) {
         throw FileError(
             file, fmt::format("byte {}", text.data() + zero - reinterpret_cast<const char*>(bytes.data())),
             zero_byte_cause);
@@ -93,9 +128,9 @@ std::string_view take_lines(std::string_view& text, size_t size) {
     return lines;
 }
 
-void TextCursor::pass_line_break() {
+inline void TextCursor::pass_line_break() {
     ++lines_read_;
-    line_end_ = std::min(end_, next_line_ + std::strcspn(next_line_, "\r\n"));
+    line_end_ = find_line_end(next_line_, end_);
     if (line_end_ < end_ && *line_end_ == '\0') fail(zero_byte_cause);
     next_line_ = std::min(end_, line_end_ + (line_end_[0] == '\r' && line_end_[1] == '\n' ? 2 : 1));
 }
@@ -134,6 +169,12 @@ std::optional<double> TextCursor::try_number() {
 }
 
 double TextCursor::unusual_number() {
+    double long_number = 0;
+    if (const auto [stop, error] = std::from_chars(at_, line_end_, long_number);
+        error == std::errc() && is_blank(stop)) {
+        at_ = stop;
+        return long_number;
+    }
     if (const std::optional<double> value = try_number()) return *value;
     const std::string_view found = TextCursor(*this).word();
     if (found.find(',') == std::string_view::npos) fail_expecting("a number");

@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/decimal.h"
+
 // Lines, words and numbers, for the text formats. All text here must have a zero byte somewhere after it.
 namespace halation {
 
@@ -22,6 +24,9 @@ namespace halation {
 
 // Both of the above. Throws FileError if the file is not text.
 [[nodiscard]] std::string_view text_of(const std::filesystem::path& file, std::span<const std::byte> bytes);
+
+// As text.find(byte, from), with threads to share a long search.
+[[nodiscard]] size_t find_byte(std::string_view text, char byte, size_t from = 0);
 
 [[nodiscard]] inline char in_lower_case(char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; }
 [[nodiscard]] std::string in_lower_case(std::string text);
@@ -64,16 +69,20 @@ public:
 
     // Skips blanks, and tells whether the line has another word.
     bool has_word() {
-        while (at_ < line_end_ && is_blank(at_)) ++at_;
-        return at_ < line_end_ && *at_ != '#';
+        const char* at = at_;  // A local stays in a register, where a member might alias the text.
+        while (at < line_end_ && is_blank(at)) ++at;
+        at_ = at;
+        return at < line_end_ && *at != '#';
     }
 
     // Empty at the end of the line.
     std::string_view word() {
         if (!has_word()) return {};
         const char* start = at_;
-        while (at_ < line_end_ && !is_blank(at_)) ++at_;
-        return {start, at_};
+        const char* stop = start;
+        while (stop < line_end_ && !is_blank(stop)) ++stop;
+        at_ = stop;
+        return {start, stop};
     }
 
     // Passes the next word if it is `keyword`, which is in lower case, in any case.
@@ -96,8 +105,8 @@ public:
     double number() {
         double value = 0;
         if (!has_word()) fail_expecting("a number");
-        const auto [stop, error] = std::from_chars(at_, line_end_, value);
-        if (error != std::errc() || !is_blank(stop)) return unusual_number();
+        const char* stop = scan_short_decimal(at_, value);
+        if (stop == nullptr || stop > line_end_ || !is_blank(stop)) return unusual_number();
         at_ = stop;
         return value;
     }
@@ -106,11 +115,13 @@ public:
 
     // These three read parts of a word, such as "7/-2".
     int64_t integer() {
-        int64_t value = 0;
-        const auto [stop, error] = std::from_chars(at_ + (*at_ == '+' ? 1 : 0), end_, value);
-        if (error != std::errc()) fail_expecting("a whole number");
+        uint64_t value = 0;
+        const bool negative = *at_ == '-';
+        const char* start = at_ + (negative || *at_ == '+' ? 1 : 0);
+        const char* stop = scan_digits(start, value);
+        if (stop == start || stop - start > 19 || value > INT64_MAX) fail_expecting("a whole number");
         at_ = stop;
-        return value;
+        return negative ? -int64_t(value) : int64_t(value);
     }
     bool skip(char c) {
         const bool found = *at_ == c;

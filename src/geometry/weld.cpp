@@ -1,6 +1,7 @@
 #include "geometry/weld.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/buffer.h"
 #include "core/parallel.h"
@@ -27,6 +28,8 @@ public:
             homes[i] = home_slot(batch[i]);
             __builtin_prefetch(&slots_[homes[i]]);
         }
+        for (size_t i = 0; i < batch.size() && keys_.size() > block_size; ++i)
+            __builtin_prefetch(&keys_[std::min<size_t>(slots_[homes[i]], keys_.size() - 1)]);
         for (size_t i = 0; i < batch.size(); ++i) {
             uint32_t& id = find(batch[i], homes[i]);
             if (id == vacant) {
@@ -85,22 +88,30 @@ std::vector<WeldKey> weld_range(size_t first, std::span<uint32_t> ids, size_t ex
 // Most repeats lie close together. Threads remove those in blocks whose tables fit the cache, which leaves
 // the one large table a fraction of the items.
 std::vector<WeldKey> weld_in_blocks(std::span<uint32_t> ids, size_t expected, const WeldKeySource& source) {
-    std::vector<std::vector<WeldKey>> keys((ids.size() + block_size - 1) / block_size);
+    struct Block {
+        size_t first = 0;  // Of its distinct keys, in `keys`.
+        size_t count = 0;
+    };
+    std::vector<Block> blocks((ids.size() + block_size - 1) / block_size);
+    Buffer<WeldKey> keys(ids.size());
+    std::atomic<size_t> key_count = 0;
     parallel_ranges(ids.size(), block_size, [&](size_t begin, size_t end) {
-        keys[begin / block_size] = weld_range(begin, ids.subspan(begin, end - begin), block_size / 2, source);
+        const std::vector<WeldKey> own =
+            weld_range(begin, ids.subspan(begin, end - begin), block_size / 2, source);
+        const size_t first = key_count.fetch_add(own.size());
+        blocks[begin / block_size] = {first, own.size()};
+        std::ranges::copy(own, &keys[first]);
     });
     KeyTable table(expected);
-    std::vector<std::vector<uint32_t>> places(keys.size());
-    for (size_t block = 0; block < keys.size(); ++block) {
-        const std::vector<WeldKey> own = std::move(keys[block]);
-        places[block].resize(own.size());
-        for (size_t done = 0; done < own.size(); done += batch_size) {
-            table.add(std::span(own).subspan(done, std::min(batch_size, own.size() - done)),
-                      std::span(places[block]).subspan(done));
+    Buffer<uint32_t> places(key_count);
+    for (const auto& [first, count] : blocks) {
+        for (size_t i = first; i < first + count; i += batch_size) {
+            const size_t size = std::min(batch_size, first + count - i);
+            table.add({&keys[i], size}, {&places[i], size});
         }
     }
     parallel_ranges(ids.size(), block_size, [&](size_t begin, size_t end) {
-        const std::span place = places[begin / block_size];
+        const uint32_t* place = &places[blocks[begin / block_size].first];
         for (uint32_t& id : ids.subspan(begin, end - begin)) id = place[id];
     });
     return table.take_keys();

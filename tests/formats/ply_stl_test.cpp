@@ -264,6 +264,14 @@ TEST_F(Stl, ReadsBothConventionsForColour) {
     EXPECT_EQ(read(binary_stl("", 2, {0xCCCC, 0xCCCC})).materials.at(0).color, Material{}.color);
 }
 
+TEST_F(Stl, KeepsSurveyCoordinatesPrecise) {
+    const Mesh mesh = read(
+                          "solid\nfacet outer loop vertex 4500000.01 0 0 vertex 4500000.02 0 0 vertex "
+                          "4500000 0.03 0 endloop endfacet endsolid")
+                          .meshes.at(0);
+    EXPECT_LT(distance(mesh.origin + Vec3d(mesh.positions.at(1)), Vec3d(4500000.02, 0, 0)), 1e-8);
+}
+
 TEST_F(Stl, ReadsOddText) {
     const std::string facets = solid.substr(solid.find("facet"));
     for (const std::string& file : {in_utf16(solid), facets, "solid C:\\parts\\\n" + facets})

@@ -78,6 +78,12 @@ void parse_chunk(const Source& source, const Header& header, Chunk& chunk) {
         const size_t rows =
             std::min(rows_left, element.rows - (i == chunk.first_element ? chunk.rows_before : 0));
         Table piece = empty_table(element);
+        // Enough for triangles. A value takes two bytes at least, whatever the header says.
+        const size_t room = std::min(rows, chunk.text.size() / 2 / piece.columns.size());
+        for (Column& column : piece.columns) {
+            column.parsed.back().reserve(column.property.length_type ? 3 * room : room);
+            if (column.property.length_type) column.lengths.reserve(room);
+        }
         while (piece.rows < rows) {
             reader.text.next_line();
             parse_row(reader, piece);
@@ -90,15 +96,21 @@ void parse_chunk(const Source& source, const Header& header, Chunk& chunk) {
     }
 }
 
+void append(Column& column, size_t rows_before, Column more) {
+    column.size += more.size;
+    column.parsed.push_back(std::move(more.parsed.back()));
+    if (more.lengths.empty()) return;
+    if (rows_before == 0) column.width = more.lengths.front();
+    const auto is_usual = [&](uint32_t length) { return length == column.width; };
+    if (column.lengths.empty() && std::ranges::all_of(more.lengths, is_usual)) return;
+    column.lengths.resize(rows_before, uint32_t(column.width));
+    column.lengths.insert(column.lengths.end(), more.lengths.begin(), more.lengths.end());
+}
+
 void append(Table& table, Table piece) {
+    for (size_t i = 0; i < table.columns.size(); ++i)
+        append(table.columns[i], table.rows, std::move(piece.columns[i]));
     table.rows += piece.rows;
-    for (size_t i = 0; i < table.columns.size(); ++i) {
-        Column& column = table.columns[i];
-        Column& more = piece.columns[i];
-        column.size += more.size;
-        column.lengths.insert(column.lengths.end(), more.lengths.begin(), more.lengths.end());
-        column.parsed.push_back(std::move(more.parsed.back()));
-    }
 }
 
 }  // namespace

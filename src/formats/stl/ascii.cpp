@@ -18,15 +18,17 @@ struct Solid {
 };
 
 struct Chunk {
-    std::vector<Solid> solids;  // Those that begin here.
-    std::vector<Vec3d> corners;
+    std::vector<Solid> solids;   // Those that begin here.
+    std::vector<Vec3f> corners;  // Measured from the origin.
+    Box3d bounds;
     bool closed = false;  // Whether it ends in "endsolid".
 };
 
 // Line breaks mean nothing, except after a solid's name.
 class ChunkParser {
 public:
-    ChunkParser(const Source& source, std::string_view text) : text_(source.file(), text) {
+    ChunkParser(const Source& source, std::string_view text, const Vec3d& origin)
+        : text_(source.file(), text), origin_(origin) {
         text_.keep_lines_apart();
     }
 
@@ -35,7 +37,7 @@ public:
             if (accept("facet")) {
                 read_facet();
             } else if (accept("solid")) {
-                chunk_.solids.push_back({text_.rest(), chunk_.corners.size()});
+                chunk_.solids.push_back({text_.rest(), corners_.size()});
                 if (accept("color")) text_.rest();
             } else {
                 if (!accept_end("endsolid"))
@@ -44,21 +46,25 @@ public:
                 chunk_.closed = true;
             }
         }
+        chunk_.bounds = finite_bounds(corners_);
+        chunk_.corners.reserve(corners_.size());
+        for (const Vec3d& corner : corners_) chunk_.corners.emplace_back(corner - origin_);
         return std::move(chunk_);
     }
 
 private:
-    bool accept(std::string_view keyword) {
+    // Inlined, these compare a whole keyword at once.
+    [[gnu::always_inline]] bool accept(std::string_view keyword) {
         if (!text_.has_word()) text_.next_line();
         return text_.accept(keyword);
     }
 
-    void expect(std::string_view keyword) {
+    [[gnu::always_inline]] void expect(std::string_view keyword) {
         if (!accept(keyword)) text_.fail_expecting(in_quotes(keyword));
     }
 
     // Some programs write "end loop" for "endloop".
-    bool accept_end(std::string_view keyword) {
+    [[gnu::always_inline]] bool accept_end(std::string_view keyword) {
         return accept(keyword) || (accept("end") && accept(keyword.substr(3)));
     }
 
@@ -70,7 +76,7 @@ private:
         expect("loop");
         for (int corner = 0; corner < 3; ++corner) {
             expect("vertex");
-            chunk_.corners.push_back(text_.vector());
+            corners_.push_back(text_.vector());
         }
         if (!accept_end("endloop")) text_.fail_expecting("\"endloop\"");
         if (!accept_end("endfacet")) text_.fail_expecting("\"endfacet\"");
@@ -78,6 +84,8 @@ private:
     }
 
     TextCursor text_;
+    Vec3d origin_;
+    std::vector<Vec3d> corners_;
     Chunk chunk_;
 };
 
@@ -91,25 +99,44 @@ std::string_view take_facets(const Source& source, std::string_view& text) {
     return {start, text.data()};
 }
 
-std::vector<Chunk> parse_chunks(Source& source) {
-    const std::string_view whole = source.text();
+std::vector<Chunk> parse_chunks(const Source& source, std::string_view whole, const Vec3d& origin) {
     std::vector<std::string_view> texts;
     for (std::string_view rest = whole; !rest.empty();) texts.push_back(take_facets(source, rest));
     std::vector<Chunk> chunks(texts.size());
     try {
-        parallel_for(texts.size(), [&](size_t i) { chunks[i] = ChunkParser(source, texts[i]).parse(); });
+        parallel_for(texts.size(),
+                     [&](size_t i) { chunks[i] = ChunkParser(source, texts[i], origin).parse(); });
     } catch (const FileError&) {
         // Only a parser that starts from the top knows the line's number.
         chunks.assign(1, {});
-        chunks.front() = ChunkParser(source, whole).parse();
+        chunks.front() = ChunkParser(source, whole, origin).parse();
     }
     return chunks;
+}
+
+// Of the file's corners from `first` up to `end`. Chunk i holds those from starts[i].
+Mesh weld_corners(std::span<const Chunk> chunks, std::span<const size_t> starts, size_t first, size_t end) {
+    return weld_solid(end - first, [=](size_t offset, std::span<WeldKey> keys) {
+        size_t corner = first + offset;
+        size_t chunk = std::ranges::upper_bound(starts, corner) - starts.begin() - 1;
+        for (WeldKey& key : keys) {
+            while (corner == starts[chunk + 1]) ++chunk;
+            key = weld_key(chunks[chunk].corners[corner++ - starts[chunk]]);
+        }
+    });
 }
 
 }  // namespace
 
 void read_ascii(Source& source) {
-    std::vector<Chunk> chunks = parse_chunks(source);
+    const std::string_view text = source.text();
+    std::vector<Chunk> chunks = parse_chunks(source, text, Vec3d(0));
+    std::vector<Box3d> bounds(chunks.size());
+    std::ranges::transform(chunks, bounds.begin(), &Chunk::bounds);
+    const Vec3d origin = choose_origin(bounds);
+    // Reading the rare survey twice costs less than keeping doubles for every file.
+    if (origin != Vec3d(0)) chunks = parse_chunks(source, text, origin);
+
     std::vector<Solid> solids(1);  // For facets that come before any "solid".
     std::vector<size_t> starts{0};
     for (const Chunk& chunk : chunks) {
@@ -122,21 +149,11 @@ void read_ascii(Source& source) {
     if (!std::find_if(chunks.rbegin(), chunks.rend(), has_content)->closed)
         source.warn("the file has no \"endsolid\" after its last facet, so it may be cut short");
 
-    std::vector<Box3d> bounds(chunks.size());
-    parallel_for(chunks.size(), [&](size_t i) { bounds[i] = finite_bounds(chunks[i].corners); });
-    const Vec3d origin = choose_origin(bounds);
-    Buffer<Vec3f> corners(starts.back());
-    parallel_for(chunks.size(), [&](size_t i) {
-        std::ranges::transform(chunks[i].corners, corners.data() + starts[i],
-                               [&](const Vec3d& position) { return Vec3f(position - origin); });
-        chunks[i] = {};
-    });
-
     for (size_t i = 0; i < solids.size(); ++i) {
         const size_t first = solids[i].first_corner;
-        const size_t end = i + 1 < solids.size() ? solids[i + 1].first_corner : corners.size();
+        const size_t end = i + 1 < solids.size() ? solids[i + 1].first_corner : starts.back();
         if (end == first) continue;
-        Mesh mesh = weld_solid(end - first, [&](size_t corner) { return corners[first + corner]; });
+        Mesh mesh = weld_corners(chunks, starts, first, end);
         mesh.origin = origin;
         add_object(source, solids[i].name);
         add_mesh(source, std::move(mesh));

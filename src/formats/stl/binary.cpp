@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
 
 #include "core/limits.h"
+#include "core/parallel.h"
 #include "formats/dialects.h"
 #include "formats/stl/solid.h"
 #include "formats/text.h"
@@ -72,10 +74,16 @@ public:
         const std::string_view remarks(reinterpret_cast<const char*>(bytes.data()), count_offset);
         if (const size_t at = remarks.find(mark); at != std::string_view::npos)
             header_color_ = Vec3f(read_at<glm::u8vec3>(bytes, at + mark.size())) / 255.0f;
-        for (size_t facet = 0; facet < count; ++facet) {
-            in_any_ |= code_of(facet);
-            in_all_ &= code_of(facet);
-        }
+        parallel_ranges(count, 1 << 16, [&](size_t begin, size_t end) {
+            uint32_t in_any = 0;
+            uint32_t in_all = 0xFFFF;
+            for (size_t facet = begin; facet < end; ++facet) {
+                in_any |= code_of(facet);
+                in_all &= code_of(facet);
+            }
+            in_any_ |= in_any;
+            in_all_ &= in_all;
+        });
     }
 
     [[nodiscard]] uint32_t code_of(size_t facet) const {
@@ -105,8 +113,8 @@ private:
 
     std::span<const std::byte> bytes_;
     std::optional<Vec3f> header_color_;
-    uint32_t in_any_ = 0;  // The bits that are set in some facet.
-    uint32_t in_all_ = 0xFFFF;
+    std::atomic<uint32_t> in_any_ = 0;  // The bits that are set in some facet.
+    std::atomic<uint32_t> in_all_ = 0xFFFF;
 };
 
 void paint(const Palette& palette, Mesh& mesh, Material& material) {
@@ -132,9 +140,13 @@ void paint(const Palette& palette, Mesh& mesh, Material& material) {
 void read_binary(Source& source) {
     const size_t count = count_facets(source);
     check_counts(source, count, count);
-    Mesh mesh = weld_solid(3 * count, [bytes = source.bytes()](size_t corner) {
-        return read_at<Vec3f>(bytes,
-                              header_size + corner / 3 * facet_size + (1 + corner % 3) * sizeof(Vec3f));
+    Mesh mesh = weld_solid(3 * count, [bytes = source.bytes()](size_t corner, std::span<WeldKey> keys) {
+        for (WeldKey& key : keys) {
+            const size_t offset = header_size + corner / 3 * facet_size + (1 + corner % 3) * sizeof(Vec3f);
+            __builtin_prefetch(&bytes[std::min(offset + 4096, bytes.size() - 1)]);
+            key = weld_key(read_at<Vec3f>(bytes, offset));
+            ++corner;
+        }
     });
     if (const Palette palette(source.bytes(), count); palette.has_colors())
         paint(palette, mesh, source.scene.materials.front());
