@@ -125,6 +125,8 @@ TEST_F(Xyz, NamesTheCause) {
     EXPECT_THAT(refusal("3\n0 0 0\n1 1 1\n"), HasSubstr("cut short after 2 of its 3 points"));
     EXPECT_THAT(refusal("0 0 0\n1 1\n"), HasSubstr("line 2: expected 3 numbers"));
     EXPECT_THAT(refusal("0,0,0\n1,,1,1\n"), HasSubstr("line 2: expected a number"));
+    EXPECT_THAT(refusal("1.500,5;2;3;4\n1.501,5;2;3;4\n"), HasSubstr("line 1: expected x, y and z"));
+    EXPECT_THAT(read("n/a 0 0\n1 1 1\n"), warns_of("taken as a title"));
     EXPECT_THAT(refusal("hello\n"), HasSubstr("has no points"));
     EXPECT_THAT(read("0 0 0\nnan nan nan\n"), warns_of("NaN"));
 }

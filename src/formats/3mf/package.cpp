@@ -1,16 +1,17 @@
-// minizip reads the archive's directory. ISA-L inflates, several times faster than zlib.
+// libzip reads the archive's directory. It brings in OpenSSL, so it is loaded when the first 3MF file turns
+// up. ISA-L inflates, several times faster than zlib.
 #include "formats/3mf/package.h"
 
 #include <halation/error.h>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
-#include <minizip/unzip.h>
+#include <zip.h>
 
 #include <algorithm>
 #include <climits>
-#include <cstring>
 
 #include "core/limits.h"
 #include "formats/gltf/uri.h"
@@ -21,24 +22,42 @@ namespace {
 
 constexpr uint64_t best_deflate_ratio = 1032;
 
-using Bytes = std::span<const std::byte>;
-using Archive = std::unique_ptr<void, int (*)(unzFile)>;
+template <class Function>
+Function* from_libzip(const char* name) {
+    static void* const library = [] {
+        void* newer = dlopen("libzip.so.5", RTLD_LAZY | RTLD_LOCAL);
+        return newer != nullptr ? newer : dlopen("libzip.so.4", RTLD_LAZY | RTLD_LOCAL);
+    }();
+    void* function = library != nullptr ? dlsym(library, name) : nullptr;
+    if (function == nullptr) throw Error("reading 3MF needs libzip, which is not installed");
+    return reinterpret_cast<Function*>(function);
+}
 
-Archive open_archive(Bytes bytes) {
-    zlib_filefunc64_def calls{};
-    fill_fopen64_filefunc(&calls);
-    calls.zopen64_file = [](void* /*opaque*/, const void* name, int /*mode*/) -> void* {
-        const Bytes memory = *static_cast<const Bytes*>(name);
-        return fmemopen(const_cast<std::byte*>(memory.data()), memory.size(), "rb");
-    };
-    return {unzOpen2_64(&bytes, &calls), unzClose};
+#define LIBZIP(name) from_libzip<decltype(name)>(#name)
+
+zip_t* open_archive(const Source& source) {
+    const std::span bytes = source.bytes();
+    if (!characters_of(bytes).starts_with("PK"))
+        throw FileError(source.file(), "is not a ZIP archive, as a 3MF file must be");
+    zip_source_t* memory = LIBZIP(zip_source_buffer_create)(bytes.data(), bytes.size(), 0, nullptr);
+    if (memory == nullptr) throw std::bad_alloc();
+    if (zip_t* archive = LIBZIP(zip_open_from_source)(memory, ZIP_RDONLY, nullptr)) return archive;
+    LIBZIP(zip_source_free)(memory);
+    throw FileError(source.file(), "the ZIP archive is cut short, or its directory is damaged");
+}
+
+// Whether the entry, as it is stored, fills `stored`.
+bool read_stored(zip_t* archive, uint64_t entry, std::span<char> stored) {
+    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
+        LIBZIP(zip_fopen_index)(archive, entry, ZIP_FL_COMPRESSED), LIBZIP(zip_fclose));
+    return file && LIBZIP(zip_fread)(file.get(), stored.data(), stored.size()) == std::ssize(stored);
 }
 
 // Whether it gives exactly enough to fill `content`. It never writes more.
-bool inflate_into(Bytes stored, std::span<char> content) {
+bool inflate_into(std::span<char> stored, std::span<char> content) {
     const auto state = std::make_unique<inflate_state>();
     isal_inflate_init(state.get());
-    state->next_in = reinterpret_cast<uint8_t*>(const_cast<std::byte*>(stored.data()));
+    state->next_in = reinterpret_cast<uint8_t*>(stored.data());
     state->avail_in = uint32_t(stored.size());
     state->next_out = reinterpret_cast<uint8_t*>(content.data());
     state->avail_out = uint32_t(content.size());
@@ -49,42 +68,13 @@ bool inflate_into(Bytes stored, std::span<char> content) {
 }  // namespace
 
 Package::Package(const Source& source)
-    : source_(source), allowance_(limits::package_base + limits::package_ratio * source.bytes().size()) {
-    if (const Archive archive = open_archive(source.bytes())) {
-        list_entries(archive.get());
-        return;
-    }
-    const bool begins_well = source.bytes().size() >= 2 && std::memcmp(source.bytes().data(), "PK", 2) == 0;
-    throw FileError(source.file(), begins_well
-                                       ? "the ZIP archive is cut short or damaged: it has no directory"
-                                       : "is not a ZIP archive, as a 3MF file must be");
-}
-
-void Package::list_entries(void* archive) {
-    const Bytes bytes = source_.bytes();
-    std::array<char, 1024> name{};
-    for (int status = unzGoToFirstFile(archive); status == UNZ_OK; status = unzGoToNextFile(archive)) {
-        unz_file_info64 info{};
-        if (unzGetCurrentFileInfo64(archive, &info, name.data(), name.size() - 1, nullptr, 0, nullptr, 0) !=
-            UNZ_OK)
-            break;
-        Entry& entry = entries_[key_of(name.data())];
-        entry = {.size = info.uncompressed_size,
-                 .crc = uint32_t(info.crc),
-                 .deflated = info.compression_method == Z_DEFLATED};
-
-        const bool opened = unzOpenCurrentFile2(archive, nullptr, nullptr, /*raw=*/1) == UNZ_OK;
-        const uint64_t start = unzGetCurrentFileZStreamPos64(archive);
-        if ((info.flag & 1) != 0) {
-            entry.fault = "it is encrypted";
-        } else if (!entry.deflated && info.compression_method != 0) {
-            entry.fault = "it is compressed by a method other than Deflate";
-        } else if (!opened || start > bytes.size() || info.compressed_size > bytes.size() - start ||
-                   entry.size > info.compressed_size * (entry.deflated ? best_deflate_ratio : 1)) {
-            entry.fault = "its entry in the ZIP archive is damaged";
-        } else {
-            entry.stored = bytes.subspan(start, info.compressed_size);
-        }
+    : source_(source),
+      archive_(open_archive(source), LIBZIP(zip_discard)),
+      allowance_(limits::package_base + limits::package_ratio * source.bytes().size()) {
+    const int64_t count = LIBZIP(zip_get_num_entries)(archive_.get(), 0);
+    for (int64_t i = 0; i < count; ++i) {
+        if (const char* name = LIBZIP(zip_get_name)(archive_.get(), i, ZIP_FL_ENC_RAW))
+            entries_[key_of(name)] = i;
     }
 }
 
@@ -97,16 +87,26 @@ std::string Package::key_of(std::string_view name) {
 Buffer<char> Package::read(std::string_view name) {
     const auto found = entries_.find(key_of(name));
     if (found == entries_.end()) fail(name, "the archive has no such part");
-    const Entry& entry = found->second;
-    if (!entry.fault.empty()) fail(name, entry.fault);
-    spend(std::max<uint64_t>(entry.size, entry.stored.size()), name);
-    if (entry.size > UINT32_MAX) fail(name, "it unpacks to 4 GiB or more, the limit for one part");
+    constexpr std::string_view damaged =
+        "it is damaged: its size or checksum is not the one that the archive states";
+    zip_stat_t entry{};
+    if (LIBZIP(zip_stat_index)(archive_.get(), found->second, 0, &entry) != 0) fail(name, damaged);
+    const bool deflated = entry.comp_method == ZIP_CM_DEFLATE;
+    if (entry.encryption_method != ZIP_EM_NONE) fail(name, "it is encrypted");
+    if (!deflated && entry.comp_method != ZIP_CM_STORE)
+        fail(name, "it is compressed by a method other than Deflate");
+    if (entry.comp_size > source_.bytes().size() || entry.size > entry.comp_size * best_deflate_ratio)
+        fail(name, damaged);
+    const uint64_t size = std::max(entry.size, entry.comp_size);
+    spend(size, name);
+    if (size > UINT32_MAX) fail(name, "it unpacks to 4 GiB or more, the limit for one part");
 
     Buffer<char> content(entry.size);
-    if (!entry.deflated) std::memcpy(content.data(), entry.stored.data(), entry.size);
-    const bool whole = !entry.deflated || inflate_into(entry.stored, content);
+    Buffer<char> packed(deflated ? entry.comp_size : 0);
+    const bool whole = read_stored(archive_.get(), found->second, deflated ? packed : content) &&
+                       (!deflated || inflate_into(packed, content));
     if (!whole || crc32_gzip_refl(0, reinterpret_cast<uint8_t*>(content.data()), entry.size) != entry.crc)
-        fail(name, "it is damaged: its size or checksum is not the one that the archive states");
+        fail(name, damaged);
     return content;
 }
 

@@ -7,6 +7,8 @@
 #include "core/buffer.h"
 #include "formats/source.h"
 
+struct zip;  // NOLINT(readability-identifier-naming): libzip's own.
+
 namespace halation::three_mf {
 
 // The ZIP archive that a 3MF file is, and the allowance of memory that its content may grow into.
@@ -27,18 +29,9 @@ public:
     [[noreturn]] void fail(std::string_view place, std::string_view cause) const;
 
 private:
-    struct Entry {
-        std::span<const std::byte> stored;
-        uint64_t size = 0;
-        uint32_t crc = 0;
-        bool deflated = false;
-        std::string_view fault;  // Why it cannot be read, which matters only if it is needed.
-    };
-
-    void list_entries(void* archive);
-
     const Source& source_;
-    std::map<std::string, Entry> entries_;
+    std::unique_ptr<zip, void (*)(zip*)> archive_;
+    std::map<std::string, uint64_t> entries_;  // Each key's place in the archive.
     uint64_t allowance_;
     uint64_t spent_ = 0;
 };

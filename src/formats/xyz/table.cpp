@@ -34,6 +34,28 @@ Shape shape_of(std::string_view line) {
     return shape;
 }
 
+// Whether the first value is meant as a coordinate, though it may be miswritten, as "1.234,5" is.
+bool starts_with_fraction(std::string_view line, Separator separator) {
+    const std::string_view first = Fields(line, separator).text();
+    return first.find_first_of("+-0123456789") == 0 && first.find_first_of(".,") != std::string_view::npos &&
+           std::isdigit(static_cast<unsigned char>(first.back())) != 0;
+}
+
+// Whether it has some numbers, and as many values as a point does.
+bool resembles_point(std::string_view line, const Shape& shape) {
+    size_t numbers = 0;
+    size_t others = 0;
+    for (Fields fields(line, shape.separator); !fields.done();) {
+        if (fields.number()) {
+            ++numbers;
+        } else {
+            fields.text();
+            ++others;
+        }
+    }
+    return numbers > 0 && numbers + others == shape.numbers + (shape.labelled ? 1 : 0);
+}
+
 // Spreadsheets save an empty row as its separators.
 bool is_remark(std::string_view line) {
     return line.starts_with("//") || line.find_first_not_of(",;\" \t") == std::string_view::npos;
@@ -128,28 +150,36 @@ private:
     // A title may hold numbers too, so a labelled line counts only if the next is like it.
     static bool begins_points(const Shape& shape, TextCursor text) {
         if (!shape.labelled) return shape.numbers >= 2;
-        return shape.numbers >= 3 && text.next_line() && shape_of(text.rest()) == shape;
+        while (shape.numbers >= 3 && text.next_line()) {
+            if (const std::string_view line = text.rest(); !is_remark(line)) return shape_of(line) == shape;
+        }
+        return false;
     }
 
     // Returns the text from the first point on.
     std::string_view read_header() {
-        TextCursor text = cursor(text_);
-        while (text.next_line()) {
+        std::string_view title;
+        for (TextCursor text = cursor(text_); text.next_line();) {
             const std::string_view line = text.rest();
             if (is_remark(line)) continue;
-            shape_ = shape_of(line);
             if (const auto count = count_in(line)) {
                 first_count_ = count;
-            } else if (begins_points(shape_, text)) {
-                if (shape_.numbers > max_columns)
-                    text.fail(fmt::format("has {} columns; the limit is {}", shape_.numbers, max_columns));
-                table_.columns = shape_.numbers = std::max<size_t>(3, shape_.numbers);
-                find_names({text_.data(), line.data()});
-                return {line.data(), text_.end()};
-            } else if (!shape_.labelled &&
-                       Fields(line, shape_.separator).text().find('.') != std::string_view::npos) {
-                text.fail(fmt::format("expected x, y and z, but found {}", in_quotes(line)));
+                continue;
             }
+            shape_ = shape_of(line);
+            if (starts_with_fraction(line, shape_.separator) && (shape_.labelled || shape_.numbers < 3))
+                text.fail(fmt::format("expected x, y and z as plain numbers, but found {}", in_quotes(line)));
+            if (!begins_points(shape_, text)) {
+                title = line;
+                continue;
+            }
+            if (shape_.numbers > max_columns)
+                text.fail(fmt::format("has {} columns; the limit is {}", shape_.numbers, max_columns));
+            table_.columns = shape_.numbers = std::max<size_t>(3, shape_.numbers);
+            find_names({text_.data(), line.data()});
+            if (resembles_point(title, shape_))
+                source_.warn(fmt::format("{} is taken as a title, and not as a point", in_quotes(title)));
+            return {line.data(), text_.end()};
         }
         throw FileError(source_.file(), "has no points: no line starts with three numbers");
     }
