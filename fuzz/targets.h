@@ -1,0 +1,89 @@
+#pragma once
+
+#include <halation/load.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "animate/pose.h"
+#include "core/files.h"
+#include "image/codecs.h"
+#include "scene/validate.h"
+#include "support/zip.h"
+
+// A way into each reader, for libFuzzer and for tests/formats/mutation_test.cpp. Each returns or throws
+// halation::Error; anything else is a bug. Its seeds are in seeds/NAME/.
+namespace halation::fuzz {
+
+struct Input {
+    std::string_view content;
+    std::filesystem::path folder;  // The caller's own, for the files that a model refers to.
+};
+
+inline std::span<const std::byte> bytes_in(std::string_view text) { return std::as_bytes(std::span(text)); }
+
+// Splits off all that comes before `mark`.
+inline std::string_view take_until(std::string_view& text, char mark) {
+    const std::string_view front = text.substr(0, text.find(mark));
+    text.remove_prefix(std::min(text.size(), front.size() + 1));
+    return front;
+}
+
+inline void try_model(std::string_view content, std::string_view extension, const LoadOptions& options = {}) {
+    const Scene scene = load(bytes_in(content), extension, options);
+    validate(scene);
+    (void)rest_pose(scene);
+}
+
+// After a form feed comes the library "model.mtl".
+inline void try_obj(const Input& input) {
+    std::string_view rest = input.content;
+    const std::string_view model = take_until(rest, '\f');
+    write_file(input.folder / "model.mtl", bytes_in(rest));
+    try_model(model, ".obj", {.asset_root = input.folder});
+}
+
+// Parts between form feeds, each with its name on its first line. Zipping them here lets changes reach the
+// XML, rather than stop at a checksum.
+inline void try_3mf_parts(const Input& input) {
+    ZipParts parts;
+    for (std::string_view rest = input.content; !rest.empty();) {
+        std::string_view part = take_until(rest, '\f');
+        const std::string_view name = take_until(part, '\n');
+        parts.emplace_back(name, part);
+    }
+    try_model(zip_of(parts, false), ".3mf");
+}
+
+inline void try_image(const Input& input) {
+    std::string repair;
+    (void)decode_image(bytes_in(input.content), {.repair = &repair});
+}
+
+struct Target {
+    std::string_view name;
+    void (*run)(const Input&);
+};
+
+inline constexpr std::array targets{
+    Target{"gltf", [](const Input& input) { try_model(input.content, ".gltf"); }},
+    Target{"glb", [](const Input& input) { try_model(input.content, ".glb"); }},
+    Target{"obj", try_obj},
+    Target{"ply", [](const Input& input) { try_model(input.content, ".ply"); }},
+    Target{"stl", [](const Input& input) { try_model(input.content, ".stl"); }},
+    Target{"off", [](const Input& input) { try_model(input.content, ".off"); }},
+    Target{"xyz", [](const Input& input) { try_model(input.content, ".xyz"); }},
+    Target{"3mf", try_3mf_parts},
+    Target{"zip", [](const Input& input) { try_model(input.content, ".3mf"); }},
+    Target{"png", try_image},
+    Target{"bmp_tga", try_image},
+    Target{"jpeg_webp", try_image},
+    Target{"gif", try_image},
+    Target{"tiff", try_image},
+    Target{"pnm_npy", try_image},
+    Target{"hdr", try_image},
+    Target{"exr", try_image},
+};
+
+}  // namespace halation::fuzz
