@@ -1,5 +1,8 @@
 #include "command.h"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 namespace halation::cli {
 
 void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& style) {
@@ -12,6 +15,18 @@ void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& s
          {"--json", "", "Print one line of JSON for each input.", turn_on(style.json)},
          {"--strict", "", "Fail an input on any warning.", turn_on(strict)},
          {"--quiet", "", "Print no messages but errors.", turn_on(style.quiet)}});
+}
+
+Argument input_format_flag(std::string& format) {
+    return {"--input-format", "EXTENSION",
+            "The format of the model on stdin, such as obj, where its first bytes do not tell.",
+            store(format)};
+}
+
+void require_redirected(std::FILE* stream) {
+    if (isatty(fileno(stream)) == 0) return;
+    throw std::invalid_argument(fmt::format("- stands for {}, which is a terminal; use a pipe or a file",
+                                            stream == stdin ? "stdin" : "stdout"));
 }
 
 }  // namespace halation::cli

@@ -33,6 +33,7 @@ struct Command {
 
 [[nodiscard]] Command render_command();
 [[nodiscard]] Command info_command();
+[[nodiscard]] Command diff_command();
 
 template <class Text>
 [[nodiscard]] Setter store(Text& target) {
@@ -45,5 +46,11 @@ template <class Text>
 
 // The flags of every command that reads models.
 void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& style);
+
+// For a command whose input may be `-`.
+[[nodiscard]] Argument input_format_flag(std::string& format);
+
+// Throws std::invalid_argument if the stream is a terminal.
+void require_redirected(std::FILE* stream);
 
 }  // namespace halation::cli

@@ -9,20 +9,27 @@ namespace {
 
 struct Request {
     std::filesystem::path input;
+    std::string input_format;
     LoadOptions load;
     bool strict = false;
     Style style;
 };
 
-ExitCode describe(const Request& request) try {
-    const Scene scene = load(request.input, request.load);
-    if (request.strict && !scene.warnings.empty())
-        throw FileError(request.input, "a warning counts as an error: " + scene.warnings.front());
-    print_info(request.input, scene, request.style);
-    return done;
-} catch (const Error& error) {
-    print_info_failure(request.input, error.what(), request.style);
-    return input_failed;
+ExitCode describe(const Request& request) {
+    const bool piped = request.input == "-";
+    if (piped) require_redirected(stdin);
+    Scene scene;
+    try {
+        scene = piped ? load_stream(stdin, request.input_format, request.load)
+                      : load(request.input, request.load);
+        if (request.strict && !scene.warnings.empty())
+            throw Error("a warning counts as an error: " + scene.warnings.front());
+        print_info(request.input, scene, request.style);
+        return done;
+    } catch (const std::exception&) {
+        print_info_failure(request.input, failure_of(request.input), scene.warnings, request.style);
+        return input_failed;
+    }
 }
 
 }  // namespace
@@ -31,7 +38,8 @@ Command info_command() {
     const auto request = std::make_shared<Request>();
     Command command{.name = "info",
                     .help = "Say what is in a model.",
-                    .arguments = {{"INPUT", "", "A model file.", store(request->input)}},
+                    .arguments = {{"INPUT", "", "A model file, or - for stdin.", store(request->input)},
+                                  input_format_flag(request->input_format)},
                     .run = [request] { return describe(*request); }};
     add_model_flags(command, request->load, request->strict, request->style);
     return command;

@@ -11,9 +11,12 @@ constexpr const char* examples = R"(Examples:
   halation chair.glb                                  writes chair.png
   halation render part.stl --view front --ortho -o part.jpg
   halation render *.obj --size 256 -o 'thumbnails/{name}.png'
+  halation render downloads/ --size 256 -o thumbnails/ --skip-existing
+  halation render part.stl --view all --ortho --outlines --size 400
   halation render car.glb --env sunset.hdr --background env
   halation render vase.glb --renderer path --ground
-  halation info chair.glb --json)";
+  halation info chair.glb --json
+  halation diff before.png after.png -o heat.png --threshold 0.5)";
 
 // Puts each option's help under it, wrapped to a terminal's width.
 class HelpFormatter : public CLI::Formatter {
@@ -81,6 +84,7 @@ int run_program(Words words) {
     const std::array commands{
         render_command(),
         info_command(),
+        diff_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <memory>
 
@@ -15,6 +16,12 @@ volatile std::sig_atomic_t interrupt_asked = 0;
 
 // The first Ctrl-C lets the path tracer keep what it has; a second ends the program at once.
 ExitCode render_all(RenderJob& job, Style style) {
+    if (std::ranges::count(job.inputs, "-") > 0) require_redirected(job.in = stdin);
+    if (job.output == "-") {
+        if (style.json)
+            throw std::invalid_argument("-o - cannot be combined with --json, which also needs stdout");
+        require_redirected(job.out = stdout);
+    }
     if (job.options.renderer == Renderer::path) {
         std::signal(SIGINT, [](int /*signal*/) {
             interrupt_asked = 1;
@@ -30,16 +37,22 @@ ExitCode render_all(RenderJob& job, Style style) {
     return succeeded ? done : input_failed;
 }
 
-void add_render_options(Command& command, RenderOptions& options) {
+void add_render_options(Command& command, RenderJob& job) {
     for (const OptionInfo& option : describe_options()) {
-        command.arguments.push_back(
-            {.name = "--" + option.name,
-             .syntax = option.syntax,
-             .help = option.help,
-             .set = [&options, set = option.set](const std::string& text) { set(options, text); },
-             .repeats = option.repeats,
-             .implied = option.implied,
-             .group = option.group});
+        Argument& argument = command.arguments.emplace_back(
+            Argument{.name = "--" + option.name,
+                     .syntax = option.syntax,
+                     .help = option.help,
+                     .set = [&job, set = option.set](const std::string& text) { set(job.options, text); },
+                     .repeats = option.repeats,
+                     .implied = option.implied,
+                     .group = option.group});
+        if (option.name != "view") continue;
+        // One picture has one view, but a job may have several.
+        argument.repeats = true;
+        argument.set = [&job](const std::string& text) {
+            std::ranges::copy(read_views(text), std::back_inserter(job.views));
+        };
     }
 }
 
@@ -53,16 +66,22 @@ Command render_command() {
         .help = "Draw models as pictures.",
         .arguments = {{.name = "INPUT",
                        .syntax = "",
-                       .help = "A model file.",
+                       .help = "A model file, a folder to search for models, or - for stdin.",
                        .set = [&job](const std::string& text) { job.inputs.emplace_back(text); },
                        .repeats = true},
                       {"-o,--output", "OUT",
-                       "A .png, .jpg, .exr or .npy file, in which {name} stands for the input's name; or a "
-                       "folder. Default: {name}.png.",
-                       store(job.output)}},
+                       "A .png, .jpg, .webp, .exr or .npy file, in which {name} stands for the input's name "
+                       "and {view} for the view's; a folder; or - for stdout. Default: {name}.png.",
+                       store(job.output)},
+                      {"--format", "png|jpg|webp|exr|npy",
+                       "The format for a folder, stdout or the default name. Default: png.",
+                       store(job.format)},
+                      input_format_flag(job.input_format),
+                      {"--skip-existing", "", "Leave out each input whose pictures are there already.",
+                       turn_on(job.skip_existing)}},
         .run = [request] { return render_all(request->job, request->style); }};
     add_model_flags(command, job.load, job.strict, request->style);
-    add_render_options(command, job.options);
+    add_render_options(command, job);
     return command;
 }
 

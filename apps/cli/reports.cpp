@@ -29,6 +29,19 @@ void print_warnings(const std::filesystem::path& input, const std::vector<std::s
         fmt::print(stderr, "warning: {}: {}\n", printable(input.string()), warning);
 }
 
+// Returns them for the JSON.
+Json print_outputs(std::span<const std::filesystem::path> outputs, std::string_view verb,
+                   std::string_view note, Style style) {
+    Json names = Json::array();
+    for (const std::filesystem::path& output : outputs) {
+        names.push_back(output.string());
+        if (!style.quiet && !style.json)
+            fmt::print(stderr, "{} {}{}\n", verb, output == "-" ? "<output>" : printable(output.string()),
+                       note);
+    }
+    return names;
+}
+
 Json to_json(const Box3d& box) {
     if (box.empty()) return nullptr;
     return {{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
@@ -69,18 +82,21 @@ void print_names(std::string_view label, std::vector<std::string> names) {
 
 void print_info_text(const Scene& scene, const SceneInfo& facts) {
     fmt::print("triangles  {}\n", facts.triangles);
+    if (facts.lines > 0) fmt::print("lines      {}\n", facts.lines);
     if (facts.points > 0) fmt::print("points     {}\n", facts.points);
     fmt::print("bounds     {}\nup         {}\n", to_text(facts.bounds), name_of(scene.up));
     print_names("materials", names_of(scene.materials));
+    print_names("variants", scene.variants);
     print_names("images", names_of(scene.images));
     print_names("cameras", names_of(scene.cameras));
     print_names("lights", names_of(scene.lights));
     print_names("attributes", facts.attributes);
+    print_names("groups", facts.groups);
     fmt::print("objects    {}\n", facts.objects.size());
     for (const ObjectInfo& object :
          std::span(facts.objects).first(std::min(facts.objects.size(), most_listed))) {
         fmt::print("{:>5}  {:<24} {:>9} triangles  {}\n", object.id, printable(object.name), object.triangles,
-                   to_text(object.bounds));
+                   object.hidden ? "hidden by the file" : to_text(object.bounds));
     }
     if (facts.objects.size() > most_listed) fmt::print("  ...  --json lists them all\n");
 }
@@ -100,24 +116,17 @@ void print_progress(const Progress& progress, Style style) {
 
 void print_report(const Report& report, Style style) {
     if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
-    if (report.error) {
-        print_error(*report.error);
-    } else {
-        print_warnings(report.input, report.warnings, style);
-    }
-    Json outputs = Json::array();
-    for (const std::filesystem::path& output : report.outputs) {
-        outputs.push_back(output.string());
-        const std::string exposure =
-            report.exposure == 0 ? "" : fmt::format(" at exposure {:+g}", report.exposure);
-        if (!style.quiet && !style.json)
-            fmt::print(stderr, "wrote {}{}\n", printable(output.string()), exposure);
-    }
+    print_warnings(report.input, report.warnings, style);
+    const std::string exposure =
+        report.exposure == 0 ? "" : fmt::format(" at exposure {:+g}", report.exposure);
+    const Json outputs = print_outputs(report.outputs, report.skipped ? "kept" : "wrote", exposure, style);
+    if (report.error) print_error(*report.error);
     if (!style.json) return;
     const auto rounded = [](double ms) { return std::round(ms * 1000) / 1000; };
     const Timings& ms = report.ms;
     print_line({{"input", report.input.string()},
                 {"outputs", outputs},
+                {"skipped", report.skipped},
                 {"blank", report.blank},
                 {"exposure", report.exposure},
                 {"spp", report.spp},
@@ -141,27 +150,55 @@ void print_info(const std::filesystem::path& input, const Scene& scene, Style st
     for (const ObjectInfo& object : facts.objects) {
         objects.push_back({{"name", object.name},
                            {"id", object.id},
+                           {"hidden", object.hidden},
                            {"triangles", object.triangles},
                            {"bounds", to_json(object.bounds)}});
     }
     print_line({{"input", input.string()},
                 {"triangles", facts.triangles},
+                {"lines", facts.lines},
                 {"points", facts.points},
                 {"bounds", to_json(facts.bounds)},
                 {"up", name_of(scene.up)},
                 {"materials", names_of(scene.materials)},
+                {"variants", scene.variants},
                 {"images", names_of(scene.images)},
                 {"cameras", names_of(scene.cameras)},
                 {"lights", names_of(scene.lights)},
                 {"attributes", facts.attributes},
+                {"groups", facts.groups},
                 {"objects", objects},
                 {"warnings", scene.warnings},
                 {"error", nullptr}});
 }
 
-void print_info_failure(const std::filesystem::path& input, std::string_view error, Style style) {
+void print_info_failure(const std::filesystem::path& input, std::string_view error,
+                        const std::vector<std::string>& warnings, Style style) {
+    print_warnings(input, warnings, style);
     print_error(error);
-    if (style.json) print_line({{"input", input.string()}, {"error", error}});
+    if (style.json) print_line({{"input", input.string()}, {"warnings", warnings}, {"error", error}});
+}
+
+void print_diff(const DiffReport& report, Style style) {
+    Json json{{"inputs", {report.a.string(), report.b.string()}},
+              {"outputs", print_outputs(report.outputs, "wrote", "", style)}};
+    if (const auto& found = report.difference) {
+        json["psnr"] = found->psnr;  // JSON has no infinity, and gets null.
+        json["ciede2000"] = {{"mean", found->mean}, {"p99", found->p99}, {"max", found->max}};
+        json["changed_pixels"] = found->changed_pixels;
+        json["pixels"] = found->delta_e.pixels.size();
+        if (!style.json && !style.quiet) {
+            fmt::print(
+                "psnr       {:.2f} dB\nciede2000  mean {:.4g}, p99 {:.4g}, max {:.4g}\nchanged    {} of {} "
+                "pixels\n",
+                found->psnr, found->mean, found->p99, found->max, found->changed_pixels,
+                found->delta_e.pixels.size());
+        }
+    }
+    json["exceeded"] = report.exceeded;
+    json["error"] = report.error ? Json(*report.error) : Json();
+    if (report.error) print_error(*report.error);
+    if (style.json) print_line(json);
 }
 
 }  // namespace halation::cli

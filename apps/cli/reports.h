@@ -1,6 +1,7 @@
 #pragma once
 
 // What the program prints: messages to stderr, and results to stdout.
+#include <halation/diff.h>
 #include <halation/info.h>
 #include <halation/job.h>
 
@@ -11,11 +12,21 @@ struct Style {
     bool quiet = false;  // Errors only.
 };
 
+struct DiffReport {
+    std::filesystem::path a, b;
+    std::optional<Difference> difference;
+    std::vector<std::filesystem::path> outputs;
+    bool exceeded = false;
+    std::optional<std::string> error;
+};
+
 void print_error(std::string_view message);
 // A bar, on a terminal only.
 void print_progress(const Progress& progress, Style style);
 void print_report(const Report& report, Style style);
 void print_info(const std::filesystem::path& input, const Scene& scene, Style style);
-void print_info_failure(const std::filesystem::path& input, std::string_view error, Style style);
+void print_info_failure(const std::filesystem::path& input, std::string_view error,
+                        const std::vector<std::string>& warnings, Style style);
+void print_diff(const DiffReport& report, Style style);
 
 }  // namespace halation::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/diff.h>
 #include <halation/error.h>
 #include <halation/image.h>
 #include <halation/info.h>

@@ -9,14 +9,17 @@ struct ObjectInfo {
     int id = 0;
     uint64_t triangles = 0;
     Box3d bounds;
+    bool hidden = false;  ///< By the file. Then it has no triangles or bounds here.
 };
 
 /// Counts include every instance. Bounds are exact, posed, and in the file's coordinates.
 struct SceneInfo {
     uint64_t triangles = 0;
+    uint64_t lines = 0;
     uint64_t points = 0;
     Box3d bounds;
     std::vector<ObjectInfo> objects;
+    std::vector<std::string> groups;      ///< The names of the other nodes that have objects below them.
     std::vector<std::string> attributes;  ///< The names of the custom vertex attributes.
 };
 

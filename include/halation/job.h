@@ -3,36 +3,57 @@
 #include <halation/load.h>
 #include <halation/render.h>
 
+#include <cstdio>
+
 namespace halation {
 
 /// Model files to picture files: what `halation render` does.
 struct RenderJob {
+    /// Models, and folders to search for them; or "-" alone, for `in`.
     std::vector<std::filesystem::path> inputs;
-    /// Its extension picks the format, and "{name}" stands for the input's name. If this is empty or a
-    /// folder, the picture is NAME.png there. No output replaces an input, a file that one refers to, or
-    /// another output: a default name steps aside to NAME-2.png, and a given one fails that input.
+    /// Its extension picks the format, "{name}" stands for the input's name, and "{view}" for the view's. If
+    /// this is empty or a folder, the picture is NAME.png there; "-" is `out`. No output replaces an input, a
+    /// file that one refers to, or another output: docs/usage.md says which names step aside, and how.
     std::filesystem::path output;
     RenderOptions options;
     LoadOptions load;
-    /// Also called before each input. Stopping ends the job, and keeps what there is as NAME.partial.EXT.
+    /// In place of options.view. Several make one labelled sheet, unless `output` holds "{view}".
+    std::vector<NamedView> views;
+    std::string format;        ///< As "png" or ".png", for an `output` that has no extension to tell it.
+    std::string input_format;  ///< Of the model in `in`; see load_stream.
+    std::FILE* in = nullptr;
+    std::FILE* out = nullptr;
+    /// Also called between inputs. Stopping ends the job, and keeps what there is as NAME.partial.EXT.
     OnProgress on_progress;
-    bool strict = false;  ///< Any warning fails its input.
+    bool strict = false;         ///< Any warning fails its input.
+    bool skip_existing = false;  ///< Leave out an input whose outputs are all there.
 };
 
 /// What became of one input.
 struct Report {
     std::filesystem::path input;
-    std::vector<std::filesystem::path> outputs;
-    std::optional<std::string> error;  ///< If set, nothing was written.
+    std::vector<std::filesystem::path> outputs;  ///< Written, or found there if `skipped`.
+    std::optional<std::string> error;
     std::vector<std::string> warnings;
-    bool blank = false;
+    bool skipped = false;
+    bool blank = false;  ///< Nothing shows, in any view.
     double exposure = 0;
     int spp = 0;
     Timings ms;
 };
 
-/// Renders each input in turn, going on after one that fails. Returns whether all succeeded.
+/// Renders each input, going on after one that fails, and returns whether all succeeded. Small ones are drawn
+/// side by side, but `on_done` is called in their order, and never twice at once.
 /// Throws std::invalid_argument, before any work, if the job itself makes no sense.
 bool run(const RenderJob& job, const std::function<void(const Report&)>& on_done);
+
+/// Inside a catch block: one line on the std::exception being handled, which names `input` if it names no
+/// file.
+[[nodiscard]] std::string failure_of(const std::filesystem::path& input);
+
+/// Reads a model to the end of a stream. If `extension` is empty, the first bytes must tell its format, as
+/// those of glTF, PLY, STL, 3MF, OFF and FBX do. Throws FileError.
+[[nodiscard]] Scene load_stream(std::FILE* stream, std::string_view extension,
+                                const LoadOptions& options = {});
 
 }  // namespace halation

@@ -18,7 +18,8 @@ inline constexpr uint64_t texture_file_bytes = 1ULL << 30;
 inline constexpr uint64_t all_texture_file_bytes = 8ULL << 30;  // Of one model.
 inline constexpr uint64_t mtl_file_bytes = 256 << 20;
 inline constexpr uint64_t mtl_materials = 1'000'000;
-inline constexpr uint64_t ply_properties = 4096;  // Of one element.
+inline constexpr uint64_t ply_properties = 4096;             // Of one element.
+inline constexpr uint64_t piped_bytes = uint64_t{16} << 30;  // Of a model read from a stream.
 
 inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, in its own units.
 

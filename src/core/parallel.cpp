@@ -55,4 +55,8 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
     if (failure) std::rethrow_exception(failure);
 }
 
+void parallel_jobs(size_t count, const std::function<void(size_t)>& body) {
+    parallel_for(count, [&](size_t i) { tbb::this_task_arena::isolate([&] { body(i); }); });
+}
+
 }  // namespace halation

@@ -18,6 +18,10 @@ void with_threads(int count, const std::function<void()>& work);
 // If calls throw, the exception of the lowest i is passed on, so that errors do not depend on timing.
 void parallel_for(size_t count, const std::function<void(size_t)>& body);
 
+// The same for long calls that have parallel loops of their own. A thread that waits inside one call does not
+// begin another.
+void parallel_jobs(size_t count, const std::function<void(size_t)>& body);
+
 // Calls body(begin, end) on consecutive ranges of `grain` items. The cuts do not depend on the thread count.
 template <class Body>
 void parallel_ranges(size_t count, size_t grain, const Body& body) {

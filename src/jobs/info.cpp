@@ -4,6 +4,7 @@
 
 #include "animate/pose.h"
 #include "core/parallel.h"
+#include "jobs/selection.h"
 #include "scene/validate.h"
 
 namespace halation {
@@ -11,14 +12,19 @@ namespace halation {
 SceneInfo info(const Scene& scene) {
     validate(scene);
     SceneInfo all;
+    const Pose pose = rest_pose(scene);
+    const std::vector<bool> parts = parts_of(scene);
     std::vector<size_t> object_of(scene.nodes.size());
-    for (size_t node = 0; node < scene.nodes.size(); ++node) {
-        if (scene.nodes[node].meshes.empty()) continue;
-        object_of[node] = all.objects.size();
-        all.objects.push_back({scene.nodes[node].name, int(all.objects.size()) + 1, 0, {}});
+    for (size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (!node.meshes.empty()) {
+            object_of[i] = all.objects.size();
+            all.objects.push_back({node.name, int(all.objects.size()) + 1, 0, {}, !pose.node_shows[i]});
+        } else if (parts[i] && !node.name.empty()) {
+            all.groups.push_back(node.name);
+        }
     }
 
-    const Pose pose = rest_pose(scene);
     std::vector<Box3d> bounds(pose.instances.size());
     parallel_for(bounds.size(), [&](size_t i) {
         const Instance& instance = pose.instances[i];
@@ -33,6 +39,7 @@ SceneInfo info(const Scene& scene) {
         object.triangles += mesh.triangles.size();
         object.bounds.add(bounds[i]);
         all.triangles += mesh.triangles.size();
+        all.lines += mesh.lines.size();
         all.points += mesh.points.size();
         all.bounds.add(bounds[i]);
     }

@@ -4,92 +4,124 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
 namespace halation {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view name_field = "{name}";
-
-// The same for every spelling of a path, and through links.
-fs::path identity(const fs::path& file) {
-    std::error_code error;
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(file, error), error);
-    return error ? file : canonical;
+// Equal for two paths that are one file on some system: many ignore case.
+std::string identity(const fs::path& file) {
+    std::string text = resolved(file);
+    for (char& c : text) c = char(std::tolower(static_cast<unsigned char>(c)));
+    return text;
 }
 
-bool names_a_folder(const fs::path& output) {
-    std::error_code ignored;
-    return !output.has_filename() || fs::is_directory(output, ignored);
+// FNV-1a, which unlike std::hash is the same in every build.
+uint32_t hash_of(std::string_view text) {
+    uint32_t hash = 2166136261;
+    for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
+    return hash;
 }
 
-std::string fill_in(std::string pattern, const std::string& name) {
-    for (size_t at = 0; (at = pattern.find(name_field, at)) != std::string::npos; at += name.size())
-        pattern.replace(at, name_field.size(), name);
-    return pattern;
+// Ever more particular: chair, chair.obj, oak-chair, oak-chair.obj, chair-5f3a09c1.
+std::string name_for(const fs::path& file, int round) {
+    const std::string stem = file == "-" ? "stdin" : file.stem();
+    // As a folder, a name of dots would lead elsewhere.
+    const bool only_dots = stem.find_first_not_of('.') == std::string::npos;
+    if (round == 0 && !only_dots) return stem;
+    if (round <= 1 && file != "-" && file.has_extension()) return file.filename();
+    const fs::path folder = resolved(file.parent_path());
+    if (round == 2) return fmt::format("{}-{}", folder.filename().string(), stem);
+    if (round == 3) return fmt::format("{}-{}", folder.filename().string(), file.filename().string());
+    return fmt::format("{}-{:08x}", stem,
+                       hash_of(fmt::format("{}{}", round, (folder / file.filename()).string())));
 }
 
 }  // namespace
 
-OutputNames::OutputNames(const RenderJob& job)
-    : job_(job), given_(!names_a_folder(job.output)), all_sources_known_(job.inputs.size() == 1) {
-    pattern_ = given_ ? job.output : job.output / "{name}.png";
-    const auto refuse = [&](std::string_view cause) {
-        return std::invalid_argument(printable(fmt::format("output '{}' {}", pattern_, cause)));
-    };
-    const auto format = output_format(pattern_);
-    if (!format) throw refuse("must end in .png, .jpg, .exr or .npy");
-    if (given_ && fill_in(pattern_, "").find('{') != std::string::npos)
-        throw refuse("may hold {name}, but no other field");
-    if (job.inputs.size() > 1 && pattern_.find(name_field) == std::string::npos)
-        throw refuse("needs {name} in it to serve several inputs");
-    if (job.inputs.size() > 1 && job.options.checkpoint)
-        throw std::invalid_argument("a checkpoint serves one input only");
-    if (job.options.checkpoint) protect({&*job.options.checkpoint, 1});
-    format_ = *format;
-    protect(job.inputs);
-    if (const auto* environment = std::get_if<fs::path>(&job.options.env)) protect({environment, 1});
-}
-
-fs::path OutputNames::claim(const fs::path& input, std::span<const fs::path> files) {
-    protect(files);
-    std::string name = input.stem().string();
-    if (name == "." || name == "..")
-        name = input.filename().string();  // As a folder, it would lead elsewhere.
-    fs::path output = fill_in(pattern_, name);
-    for (int number = 2; !is_free(output); ++number) {
-        if (given_) {
-            const char* what = outputs_.contains(identity(output)) ? "another input's picture"
-                                                                   : "an input, or a file that one refers to";
-            throw FileError(input, fmt::format("will not write {}: that is {}", output.string(), what));
-        }
-        output = fill_in(pattern_, fmt::format("{}-{}", name, number));
+OutputNames::OutputNames(const RenderJob& job, const OutputPattern& pattern, std::span<const Input> inputs)
+    : pattern_(pattern), inputs_(inputs), asset_root_(job.load.asset_root), outputs_(inputs.size()) {
+    for (const Input& input : inputs) {
+        if (input.file != "-") protected_.insert(identity(input.file));
     }
-    outputs_.insert(identity(output));
-    return output;
-}
-
-fs::path OutputNames::claim_partial(fs::path output) {
-    do {
-        output.replace_extension(".partial" + output.extension().string());
-    } while (!is_free(output));
-    return output;
+    if (job.options.checkpoint) protected_.insert(identity(*job.options.checkpoint));
+    if (const auto* environment = std::get_if<fs::path>(&job.options.env))
+        protected_.insert(identity(*environment));
+    choose_names();
 }
 
 void OutputNames::protect(std::span<const fs::path> files) {
-    for (const fs::path& file : files) sources_.insert(identity(file));
+    bool in_the_way = false;
+    for (const fs::path& file : files)
+        in_the_way |= proposed_.contains(*protected_.insert(identity(file)).first);
+    if (in_the_way) choose_names();
 }
 
-bool OutputNames::is_free(const fs::path& output) {
-    const fs::path file = identity(output);
-    if (outputs_.contains(file)) return false;
-    // A file about to be replaced could be the texture of an input yet to come; only reading them all can
-    // tell.
-    if (std::error_code ignored; !all_sources_known_ && fs::exists(file, ignored)) {
-        for (const fs::path& input : job_.inputs) protect(referenced_files(input, job_.load));
-        all_sources_known_ = true;
+void OutputNames::choose_names() {
+    proposed_.clear();
+    std::vector<size_t> waiting(inputs_.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    std::erase_if(waiting, [&](size_t i) { return inputs_[i].error.has_value(); });
+    // A pattern such as {name}/../a.png cannot tell inputs apart, whatever their names.
+    constexpr int most_rounds = 8;
+    for (int round = 0; round < most_rounds && !waiting.empty(); ++round) waiting = propose(waiting, round);
+    for (const size_t i : waiting) outputs_[i].clear();
+}
+
+// Returns those that must try again. A name that two want goes to neither: a picture of that name may be
+// there already, from a run that had only one of them.
+std::vector<size_t> OutputNames::propose(std::span<const size_t> waiting, int round) {
+    std::vector<std::pair<size_t, std::string>> wishes;
+    std::unordered_map<std::string, int> demand;
+    for (const size_t i : waiting) {
+        outputs_[i] = pattern_.files(inputs_[i].subfolder, name_for(inputs_[i].file, round));
+        for (const fs::path& output : outputs_[i]) ++demand[wishes.emplace_back(i, identity(output)).second];
     }
-    return !sources_.contains(file);
+    std::vector<size_t> refused;
+    for (const auto& [i, file] : wishes) {
+        const bool taken = demand[file] > 1 || proposed_.contains(file) ||
+                           (!pattern_.is_given() && protected_.contains(file));
+        if (taken && (refused.empty() || refused.back() != i)) refused.push_back(i);
+    }
+    for (auto& [i, file] : wishes) proposed_.insert(std::move(file));
+    return refused;
+}
+
+bool OutputNames::could_be_assets() const {
+    std::unordered_set<std::string> roots;
+    for (const Input& input : inputs_) roots.insert(identity(input.file.parent_path()));
+    if (!asset_root_.empty()) roots.insert(identity(asset_root_));
+    const auto could_be_asset = [&](const fs::path& output) {
+        for (fs::path path = identity(output); path.has_relative_path();) {
+            if (roots.contains(path = path.parent_path())) return true;
+        }
+        std::error_code ignored;
+        return fs::exists(output, ignored);
+    };
+    return std::ranges::any_of(outputs_,
+                               [&](const auto& files) { return std::ranges::any_of(files, could_be_asset); });
+}
+
+const std::vector<fs::path>& OutputNames::outputs_of(size_t input) const {
+    const fs::path& file = inputs_[input].file;
+    if (outputs_[input].empty()) throw FileError(file, "every name for its picture is another input's too");
+    for (const fs::path& output : outputs_[input]) {
+        if (!protected_.contains(identity(output))) continue;
+        throw FileError(file, fmt::format("will not write {}: that is an input, or a file that one refers to",
+                                          output.string()));
+    }
+    return outputs_[input];
+}
+
+fs::path OutputNames::partial(fs::path output) const {
+    do {
+        output.replace_extension(".partial" + output.extension().string());
+    } while (protected_.contains(identity(output)) || proposed_.contains(identity(output)));
+    return output;
 }
 
 }  // namespace halation

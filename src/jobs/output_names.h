@@ -1,38 +1,41 @@
 #pragma once
 
-#include <halation/job.h>
+#include <unordered_set>
 
-#include <set>
-
-#include "image/codecs.h"
+#include "jobs/inputs.h"
+#include "jobs/output_pattern.h"
 
 namespace halation {
 
-// Gives each input of a job an output that harms nothing.
+// Gives each input of a job outputs that harm nothing. The names depend on which inputs there are, but not on
+// their order or on what an earlier run wrote, so a job can be resumed.
 class OutputNames {
 public:
-    // Throws std::invalid_argument if the job's output cannot serve its inputs.
-    explicit OutputNames(const RenderJob& job);
+    // The pattern and the inputs must outlive this.
+    OutputNames(const RenderJob& job, const OutputPattern& pattern, std::span<const Input> inputs);
 
-    [[nodiscard]] OutputFormat format() const { return format_; }
+    // Keeps all outputs away from these files, choosing the names anew.
+    void protect(std::span<const std::filesystem::path> files);
 
-    // `files` are the input and those that it refers to. Throws FileError if a given name is taken.
-    [[nodiscard]] std::filesystem::path claim(const std::filesystem::path& input,
-                                              std::span<const std::filesystem::path> files);
+    // Whether an output is there already, or will be where an input could read it. If not, it does not
+    // matter which files the inputs refer to.
+    [[nodiscard]] bool could_be_assets() const;
+
+    // Throws FileError if a given name is that of a protected file.
+    [[nodiscard]] const std::vector<std::filesystem::path>& outputs_of(size_t input) const;
 
     // The name for an unfinished picture.
-    [[nodiscard]] std::filesystem::path claim_partial(std::filesystem::path output);
+    [[nodiscard]] std::filesystem::path partial(std::filesystem::path output) const;
 
 private:
-    void protect(std::span<const std::filesystem::path> files);
-    [[nodiscard]] bool is_free(const std::filesystem::path& output);
+    void choose_names();
+    [[nodiscard]] std::vector<size_t> propose(std::span<const size_t> waiting, int round);
 
-    const RenderJob& job_;
-    std::string pattern_;
-    bool given_;
-    OutputFormat format_;
-    std::set<std::filesystem::path> sources_, outputs_;
-    bool all_sources_known_;
+    const OutputPattern& pattern_;
+    std::span<const Input> inputs_;
+    std::filesystem::path asset_root_;
+    std::vector<std::vector<std::filesystem::path>> outputs_;
+    std::unordered_set<std::string> protected_, proposed_;
 };
 
 }  // namespace halation

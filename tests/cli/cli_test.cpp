@@ -94,9 +94,28 @@ TEST_F(Cli, ABadFileGetsOneLineAndLeavesTheOldOutputAlone) {
 
 TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
     folder.write("a.obj", triangle);
-    for (const char* arguments :
-         {"", "render", "a.obj --size 0", "a.obj --nonsense", "a.obj -o a.gif", "a.obj a.obj -o b.png",
-          "a.obj -o '{frame}.png'", "a.obj --shadows on", "info a.obj --size 4"}) {
+    for (const char* arguments : {"",
+                                  "render",
+                                  "a.obj --size 0",
+                                  "a.obj --nonsense",
+                                  "a.obj -o a.gif",
+                                  "a.obj a.obj -o b.png",
+                                  "a.obj -o '{frame}.png'",
+                                  "a.obj --shadows on",
+                                  "info a.obj --size 4",
+                                  "a.obj -o - --json",
+                                  "a.obj -",
+                                  ". -o b.png",
+                                  "a.obj -o '{view}.png'",
+                                  "a.obj --view top,top",
+                                  "a.obj --view top,side",
+                                  "a.obj --view all --size 5000",
+                                  "a.obj --view top,left --eye 1,2,3",
+                                  "a.obj --format gif",
+                                  "a.obj --format jpg -o b.png",
+                                  "a.obj -o - --skip-existing",
+                                  "diff a.png",
+                                  "diff a.png b.png --threshold -1"}) {
         EXPECT_EQ(run(arguments), 2) << arguments;
         EXPECT_NE(err, "") << arguments;
     }
@@ -114,13 +133,14 @@ TEST_F(Cli, NoOutputReplacesAFileThatAnyInputRefersTo) {
     EXPECT_EQ(run("chair.obj --size 4 -o ./chair.png"), 1);
     EXPECT_THAT(err, HasSubstr("will not write"));
     EXPECT_EQ(run("table.obj chair.obj table.obj --size 4"), 0);
-    EXPECT_THAT(files(), testing::IsSupersetOf({"chair-2.png", "table-2.png", "table-3.png"}));
+    EXPECT_THAT(files(), testing::IsSupersetOf({"chair.obj.png", "table.obj.png"}));
     for (const char* texture : {"chair.png", "table.png"}) EXPECT_EQ(text_of(folder / texture), "precious");
 }
 
 TEST_F(Cli, StrictFailsOnAWarningAndQuietHidesIt) {
     folder.write("a.obj", fmt::format("mtllib gone.mtl\n{}", triangle));
     EXPECT_EQ(run("a.obj --strict"), 1);
+    EXPECT_THAT(err, StartsWith("warning: a.obj: "));
     EXPECT_THAT(files(), ElementsAre("a.obj"));
     EXPECT_EQ(run("a.obj --size 4"), 0);
     EXPECT_THAT(err, HasSubstr("gone.mtl"));
@@ -186,6 +206,53 @@ TEST_F(Cli, InfoDescribesObjectsAndKeepsTheirNamesFromSteeringTheTerminal) {
     EXPECT_EQ(facts["objects"][0]["id"], 1);
     ASSERT_EQ(run("info a.obj"), 0);
     EXPECT_THAT(out, HasSubstr("seat\\x1b[2J"));
+}
+
+TEST_F(Cli, PipesGiveTheSameBytesAsFiles) {
+    folder.write("a.obj", triangle);
+    ASSERT_EQ(run("'" HALATION_EXAMPLES "/first-light.glb' a.obj --size 16"), 0) << err;
+    ASSERT_EQ(run("- --size 16 -o -", "cat '" HALATION_EXAMPLES "/first-light.glb' |"), 0) << err;
+    EXPECT_EQ(out, text_of(folder / "first-light.png"));
+
+    EXPECT_EQ(run("- <a.obj"), 1);
+    EXPECT_THAT(err, HasSubstr("--input-format"));
+    ASSERT_EQ(run("- --input-format obj --size 16 <a.obj"), 0) << err;
+    EXPECT_EQ(text_of(folder / "stdin.png"), text_of(folder / "a.png"));
+    ASSERT_EQ(run("a.obj --size 16 --format jpg -o -"), 0) << err;
+    EXPECT_THAT(out, StartsWith("\xff\xd8"));
+    ASSERT_EQ(run("info - --input-format obj --json <a.obj"), 0) << err;
+    EXPECT_EQ(nlohmann::json::parse(out)["triangles"], 1);
+}
+
+TEST_F(Cli, ListsRepeatsAndBareFlagsTakeNoInputForTheirValue) {
+    folder.write("a.obj", fmt::format("o seat\n{}o leg\nf 1 3 2\no back\nf 2 1 3\n", triangle));
+    ASSERT_EQ(run("--view front,iso --view back --hide leg --hide 'b*' --wireframe a.obj --size 8 -o "
+                  "'{name}/{view}.png'"),
+              0)
+        << err;
+    EXPECT_THAT(files(), ElementsAre("a.obj", "a/back.png", "a/front.png", "a/iso.png"));
+    ASSERT_EQ(run("a.obj --view front -o '{name}/{view}.png' --wireframe off --skip-existing --json"), 0)
+        << err;
+    EXPECT_EQ(nlohmann::json::parse(out)["skipped"], true);
+}
+
+TEST_F(Cli, DiffHoldsTheChosenStatisticAgainstTheThreshold) {
+    ColorImage image(10, 10);
+    std::ranges::fill(image.pixels, Rgba8{0, 0, 0, 255});
+    save(image, folder / "a.png");
+    image.at(3, 4) = {255, 255, 255, 255};
+    save(image, folder / "b.png");
+
+    EXPECT_EQ(run("diff a.png a.png --threshold 0"), 0) << err;
+    ASSERT_EQ(run("diff a.png b.png --threshold 1.1 --json -o heat.png"), 0) << err;
+    EXPECT_NEAR(nlohmann::json::parse(out)["psnr"].get<double>(), 20, 1e-9);
+    EXPECT_EQ(picture("heat.png").at(3, 4), image.at(3, 4));
+    EXPECT_EQ(picture("heat.png").at(4, 3), image.at(4, 3));
+    EXPECT_EQ(run("diff a.png b.png --threshold 0.9"), 1);
+    EXPECT_EQ(run("diff a.png b.png --threshold 99 --statistic max"), 1);
+    EXPECT_THAT(err, HasSubstr("max CIEDE2000 of 100"));
+    EXPECT_EQ(run("diff a.png b.png -o ./a.png"), 1);
+    EXPECT_EQ(picture("a.png").at(3, 4).r, 0);
 }
 
 }  // namespace
