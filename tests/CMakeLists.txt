@@ -11,6 +11,7 @@ foreach(floor ${floors})
     add_test(NAME ${floor} COMMAND test_${floor})
   endif()
 endforeach()
+target_link_libraries(test_animate PRIVATE halation_formats)  # To pose real models.
 target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
 target_link_libraries(test_formats PRIVATE halation_animate)
 set_source_files_properties(formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz

@@ -1,26 +1,152 @@
 #include "animate/pose.h"
 
+#include <halation/error.h>
 #include <halation/transform.h>
 
-namespace halation {
+#include <fmt/format.h>
 
-Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden) {
-    Pose pose;
-    for (const Mesh& mesh : scene.meshes) pose.meshes.push_back(&mesh);
-    for (const Node& node : scene.nodes) {
-        pose.node_to_world.push_back(node.parent ? pose.node_to_world[*node.parent] * node.transform
-                                                 : node.transform);
-        pose.node_shows.push_back(node.visible && (!node.parent || pose.node_shows[*node.parent]));
+#include <map>
+
+#include "animate/deform.h"
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "scene/scan.h"
+
+namespace halation {
+namespace {
+
+// All that decides a deformed mesh. Nodes that agree on it share one.
+struct Shape {
+    uint32_t mesh = 0;
+    std::optional<uint32_t> skin;
+    bool mirrored = false;
+    std::vector<float> morph_weights;  // Without zeros at the end.
+
+    auto operator<=>(const Shape&) const = default;
+};
+
+// One of a node's meshes, before its copies are made.
+struct Part {
+    uint32_t node;
+    uint32_t mesh;  // An index into the pose's meshes.
+};
+
+// A skinned mesh ignores its node's transform, except that a mirroring one still turns its winding over (the
+// glTF 2.0 specification, section 3.7.4). So it is skinned into a mirror image, which its instance mirrors
+// back.
+Mat4d skinned_to_world(const Shape& shape) { return scaling({shape.mirrored ? -1 : 1, 1, 1}); }
+
+Shape shape_of(const Scene& scene, const Pose& pose, Part part, std::span<const float> weights) {
+    const Mesh& mesh = scene.meshes[part.mesh];
+    weights = weights.first(std::min(weights.size(), mesh.morph_targets.size()));
+    while (!weights.empty() && weights.back() == 0) weights = weights.first(weights.size() - 1);
+    Shape shape{.mesh = part.mesh, .morph_weights = {weights.begin(), weights.end()}};
+    if (!mesh.influences.empty()) shape.skin = scene.nodes[part.node].skin;
+    shape.mirrored = shape.skin && determinant(Mat3d(pose.node_to_world[part.node])) < 0;
+    return shape;
+}
+
+void check_cost(const Scene& scene, std::span<const Shape> shapes) {
+    std::vector<bool> is_deformed(scene.meshes.size());
+    uint64_t cost = 0;
+    for (const Shape& shape : shapes) {
+        if (is_deformed[shape.mesh]) cost += cost_of_deforming(scene.meshes[shape.mesh], shape.morph_weights);
+        if (shape.skin) cost += scene.skins[*shape.skin].joints.size() * sizeof(Mat4d);
+        is_deformed[shape.mesh] = true;
     }
+    if (cost > limits::deformed_bytes) {
+        throw Error(fmt::format(
+            "the scene's further poses of skinned and morphed meshes come to {} MiB; the limit is {} MiB",
+            cost >> 20, limits::deformed_bytes >> 20));
+    }
+}
+
+Mesh make_mesh(const Scene& scene, const Pose& pose, const Shape& shape) {
+    std::vector<Mat4d> joints;
+    if (shape.skin) {
+        const Skin& skin = scene.skins[*shape.skin];
+        const Mat4d from_world = skinned_to_world(shape);  // It is its own inverse.
+        for (size_t i = 0; i < skin.joints.size(); ++i)
+            joints.push_back(from_world * pose.node_to_world[skin.joints[i]] * skin.mesh_to_joint[i]);
+    }
+    Mesh mesh = deform(scene.meshes[shape.mesh], {shape.morph_weights, joints});
+    if (find_non_finite(components_of(mesh.positions)))
+        throw Error("a mesh's joints or morph weights move it beyond the range of a float");
+    return mesh;
+}
+
+void add_meshes(const Scene& scene, std::span<const Shape> shapes, Pose& pose) {
+    check_cost(scene, shapes);
+    pose.deformed.resize(shapes.size());
+    parallel_for(shapes.size(), [&](size_t i) {
+        pose.deformed[i] = std::make_unique<Mesh>(make_mesh(scene, pose, shapes[i]));
+    });
+    for (const Mesh& mesh : scene.meshes) pose.meshes.push_back(&mesh);
+    for (const auto& mesh : pose.deformed) pose.meshes.push_back(mesh.get());
+}
+
+// `shape` is null if the mesh is not deformed.
+void add_instances(const Node& node, Part part, const Shape* shape, Pose& pose) {
+    const Mat4d& node_to_world = pose.node_to_world[part.node];
+    const bool is_skinned = shape && shape->skin;
+    const Mat4d to_world =
+        (is_skinned ? skinned_to_world(*shape) : node_to_world) * translation(pose.meshes[part.mesh]->origin);
+    if (node.copies.empty()) {
+        pose.instances.push_back({part.node, part.mesh, to_world});
+        return;
+    }
+    if (is_skinned && determinant(node_to_world) == 0) return;  // The copies' space has collapsed.
+    const Mat4d to_node =
+        is_skinned ? inverse(node_to_world) * to_world : translation(pose.meshes[part.mesh]->origin);
+    for (const Mat4d& copy : node.copies)
+        pose.instances.push_back({part.node, part.mesh, node_to_world * copy * to_node});
+}
+
+void place_nodes(const Scene& scene, std::span<const NodeState> states, Pose& pose) {
+    pose.node_to_world.reserve(states.size());
+    for (size_t i = 0; i < states.size(); ++i) {
+        const std::optional<uint32_t> parent = scene.nodes[i].parent;
+        pose.node_to_world.push_back(parent ? pose.node_to_world[*parent] * states[i].transform
+                                            : states[i].transform);
+        pose.node_shows.push_back(states[i].visible && (!parent || pose.node_shows[*parent]));
+    }
+}
+
+}  // namespace
+
+Pose pose_of(const Scene& scene, std::span<const NodeState> states, std::span<const uint32_t> hidden) {
+    Pose pose;
+    place_nodes(scene, states, pose);
     std::vector<bool> drawn = pose.node_shows;
     for (const uint32_t node : hidden) drawn[node] = false;
+
+    const size_t stored = scene.meshes.size();
+    std::vector<Part> parts;
+    std::vector<Shape> shapes;
+    std::map<Shape, uint32_t> index_of;
     for (uint32_t node = 0; node < scene.nodes.size(); ++node) {
         if (!drawn[node]) continue;
-        for (const uint32_t mesh : scene.nodes[node].meshes)
-            pose.instances.push_back(
-                {node, mesh, pose.node_to_world[node] * translation(scene.meshes[mesh].origin)});
+        for (const uint32_t mesh : scene.nodes[node].meshes) {
+            Part& part = parts.emplace_back(Part{node, mesh});
+            Shape shape = shape_of(scene, pose, part, states[node].morph_weights);
+            if (!shape.skin && shape.morph_weights.empty()) continue;
+            const auto [entry, is_new] = index_of.try_emplace(shape, stored + shapes.size());
+            if (is_new) shapes.push_back(std::move(shape));
+            part.mesh = entry->second;
+        }
     }
+    add_meshes(scene, shapes, pose);
+    for (const Part part : parts)
+        add_instances(scene.nodes[part.node], part,
+                      part.mesh < stored ? nullptr : &shapes[part.mesh - stored], pose);
     return pose;
+}
+
+Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden) {
+    std::vector<NodeState> states;
+    states.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes) states.push_back({node.transform, node.morph_weights, node.visible});
+    return pose_of(scene, states, hidden);
 }
 
 }  // namespace halation

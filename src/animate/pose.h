@@ -24,8 +24,19 @@ struct Pose {
     std::vector<std::unique_ptr<const Mesh>> deformed;
 };
 
-// With each node's own transform and morph weights. The meshes of the `hidden` nodes are left out, though not
-// their children's.
+// What can change about a node from one moment to the next. The members are as in Node.
+struct NodeState {
+    Mat4d transform;
+    std::span<const float> morph_weights;
+    bool visible;
+};
+
+// With one state for each node. The meshes of the `hidden` nodes are left out, though not their children's.
+// Throws Error if the deformed meshes would pass limits::deformed_bytes, or the range of a float.
+[[nodiscard]] Pose pose_of(const Scene& scene, std::span<const NodeState> states,
+                           std::span<const uint32_t> hidden = {});
+
+// With each node's own state.
 [[nodiscard]] Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden = {});
 
 }  // namespace halation

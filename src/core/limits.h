@@ -21,6 +21,12 @@ inline constexpr uint64_t mtl_materials = 1'000'000;
 inline constexpr uint64_t ply_properties = 4096;             // Of one element.
 inline constexpr uint64_t piped_bytes = uint64_t{16} << 30;  // Of a model read from a stream.
 
+inline constexpr uint64_t nodes = 16'000'000;
+inline constexpr uint64_t nesting = 100'000;       // Levels of nodes.
+inline constexpr uint64_t instances = 16'000'000;  // Meshes in places, counting a node's copies.
+inline constexpr uint64_t deformed_bytes = 2ULL
+                                           << 30;  // Skinned or morphed meshes, after each one's first pose.
+
 inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, in its own units.
 
 // What a 3MF file may expand to, in bytes: a base, and a multiple of its size.
