@@ -1,5 +1,10 @@
 find_package(simdjson REQUIRED)
-halation_floor(formats halation_scene simdjson::simdjson)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+# Draco's shared library would slow every start.
+halation_floor(formats halation_scene simdjson::simdjson draco::draco_static meshoptimizer::meshoptimizer
+               nlohmann_json::nlohmann_json)
 
 find_package(pugixml REQUIRED GLOBAL)
 pkg_check_modules(zip REQUIRED libzip)  # Only its headers: 3mf/package.cpp loads it at run time.

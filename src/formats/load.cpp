@@ -7,8 +7,8 @@
 #include <array>
 
 #include "core/files.h"
-#include "core/limits.h"
 #include "formats/assimp/extensions.h"
+#include "formats/check_limits.h"
 #include "formats/source.h"
 
 namespace halation {
@@ -36,31 +36,13 @@ const Format& format_of(const std::filesystem::path& file) {
         file, fmt::format("unknown kind of model; the name must end in one of {}", fmt::join(known, ", ")));
 }
 
-void check_limits(const Scene& scene, const std::filesystem::path& file) {
-    const auto check = [&](uint64_t count, uint64_t limit, std::string_view what) {
-        if (count > limit)
-            throw FileError(file, fmt::format("has {} {}; the limit is {}", count, what, limit));
-    };
-    uint64_t vertices = 0;
-    uint64_t triangles = 0;
-    for (const Mesh& mesh : scene.meshes) {
-        vertices += mesh.positions.size();
-        triangles += mesh.triangles.size();
-    }
-    check(vertices, limits::vertices, "vertices");
-    check(triangles, limits::triangles, "triangles");
-
-    uint64_t instanced = 0;
-    for (const Node& node : scene.nodes) {
-        for (const uint32_t mesh : node.meshes) instanced += scene.meshes[mesh].triangles.size();
-    }
-    check(instanced, limits::instanced_triangles, "triangles, counting every instance");
-}
-
 template <class... Origin>
 Scene read_scene(const Format& format, const Origin&... origin) {
     Source source(origin...);
     format.read(source);
+    if (!source.variant().empty() && source.scene.variants.empty())
+        throw FileError(source.file(),
+                        fmt::format("has no variants, so \"{}\" cannot be chosen", source.variant()));
     check_limits(source.scene, source.file());
     return std::move(source.scene);
 }

@@ -44,7 +44,7 @@ std::string as_local_path(std::string_view reference) {
 }  // namespace
 
 Source::Source(const fs::path& file, const LoadOptions& options)
-    : file_(file), bytes_(read_file(file)), home_(".") {
+    : file_(file), variant_(options.variant), bytes_(read_file(file)), home_(".") {
     if (characters_of(bytes_).starts_with("version https://git-lfs."))
         throw FileError(file, "is only a Git LFS pointer; `git lfs pull` fetches the model");
     scene.files.push_back(file);
@@ -53,7 +53,7 @@ Source::Source(const fs::path& file, const LoadOptions& options)
 }
 
 Source::Source(std::span<const std::byte> bytes, fs::path name, const LoadOptions& options)
-    : file_(std::move(name)), bytes_(bytes.size()), home_(options.asset_root) {
+    : file_(std::move(name)), variant_(options.variant), bytes_(bytes.size()), home_(options.asset_root) {
     std::ranges::copy(bytes, bytes_.begin());
     if (!options.asset_root.empty()) folders_.permit(options.asset_root);
 }

@@ -22,6 +22,7 @@ public:
     Source(std::span<const std::byte> bytes, std::filesystem::path name, const LoadOptions& options);
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+    [[nodiscard]] const std::string& variant() const { return variant_; }
     // Followed by 64 zero bytes.
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
 
@@ -58,6 +59,7 @@ private:
     uint32_t read_image(const std::filesystem::path& file, std::string_view name);
 
     std::filesystem::path file_;
+    std::string variant_;
     Buffer<std::byte> bytes_;
     std::filesystem::path home_;  // What a relative `folder` starts from.
     AssetFolders folders_;        // The model's own comes first.

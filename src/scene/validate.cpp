@@ -178,19 +178,15 @@ void check_all(std::string_view name, const std::vector<T>& array, size_t grain,
 
 // A mesh's influences mean something only with the skin of a node that holds it.
 void check_joints(const Scene& scene) {
-    std::vector<size_t> joints_needed(scene.meshes.size());
-    for (size_t i = 0; i < scene.meshes.size(); ++i) {
-        for (const Influence& influence : scene.meshes[i].influences)
-            joints_needed[i] = std::max(joints_needed[i], size_t{influence.joint} + 1);
-    }
+    const std::vector<size_t> needed = joints_needed(scene);
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         if (!node.skin) continue;
         const size_t joints = scene.skins[*node.skin].joints.size();
         for (const uint32_t mesh : node.meshes) {
-            if (joints_needed[mesh] > joints) {
+            if (needed[mesh] > joints) {
                 Item{"nodes", i}.fail("skin has {} joints, but meshes[{}] needs {}", joints, mesh,
-                                      joints_needed[mesh]);
+                                      needed[mesh]);
             }
         }
     }
@@ -221,6 +217,15 @@ std::optional<std::string_view> fault_of(const Light& light) {
     const bool nested = light.inner_angle >= 0 && light.inner_angle <= light.outer_angle;
     if (!nested) return "inner_angle must be from 0 to outer_angle";
     return std::nullopt;
+}
+
+std::vector<size_t> joints_needed(const Scene& scene) {
+    std::vector<size_t> needed;
+    for (const Mesh& mesh : scene.meshes) {
+        const auto last = std::ranges::max_element(mesh.influences, {}, &Influence::joint);
+        needed.push_back(mesh.influences.empty() ? 0 : size_t{last->joint} + 1);
+    }
+    return needed;
 }
 
 void validate(const Scene& scene) {

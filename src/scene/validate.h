@@ -12,6 +12,9 @@ namespace halation {
 // A texture may name a UV set that its mesh lacks, and only positions among vertex values must be finite.
 void validate(const Scene& scene);
 
+// For each mesh, the fewest joints that a skin can have if it is to bend it.
+[[nodiscard]] std::vector<size_t> joints_needed(const Scene& scene);
+
 // What is wrong, starting with the member's name; nothing if all is well.
 [[nodiscard]] std::optional<std::string_view> fault_of(const Camera& camera);
 [[nodiscard]] std::optional<std::string_view> fault_of(const Light& light);

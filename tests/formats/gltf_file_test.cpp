@@ -28,12 +28,15 @@ Model with_every_feature() {
         "indices": {"bufferView": 1, "componentType": 5123}, "values": {"bufferView": 0, "byteOffset": 4}}})");
     model.primitives =
         R"({"indices": 1, "material": 0, "attributes": {"POSITION": 0, "TEXCOORD_0": 2, "NORMAL": 3}},
-                          {"mode": 5, "attributes": {"POSITION": 3, "COLOR_0": 0, "_A": 2}})";
+                          {"mode": 5, "attributes": {"POSITION": 3, "COLOR_0": 0, "_A": 2, "JOINTS_0": 4, "WEIGHTS_0": 4},
+                           "targets": [{"POSITION": 0, "TEXCOORD_0": 2}]})";
+    model.accessor<uint8_t>(5121, 4, {0, 1, 0, 0, 1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1});
     model.nodes = R"({"mesh": 0, "children": [1], "rotation": [0, 1, 0, 0], "scale": [1e19, 2, 3]},
-                     {"mesh": 0, "camera": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}})";
+                     {"mesh": 0, "camera": 0, "skin": 0, "weights": [1], "extensions": {"KHR_lights_punctual": {"light": 0},
+                      "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0, "ROTATION": 4}}}})";
     model.more =
         R"(, "scene": 0, "scenes": [{"nodes": [0]}], "textures": [{"source": 0}], "images": [{"bufferView": 2}],
-        "materials": [{"emissiveFactor": [1, 0, 0], "normalTexture": {"index": 0}}],
+        "skins": [{"joints": [0, 1]}], "materials": [{"emissiveFactor": [1, 0, 0], "normalTexture": {"index": 0}}],
         "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1, "zfar": 5}}],
         "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "range": 1, "spot": {"innerConeAngle": 0.5}}]}})";
     return model;
@@ -79,9 +82,11 @@ TEST_F(Gltf, RefusesWhatItCannotReadByName) {
     EXPECT_THAT(error_of(model.glb().replace(4, 4, word(1))), HasSubstr("byte 4: this is glTF 1"));
     EXPECT_THAT(error_of(replaced(model.json(), "2.0", "1.0")), HasSubstr("asset.version: this is glTF 1.0"));
     EXPECT_THAT(error_of(std::string("<!DOCTYPE html>")), HasSubstr("byte 0: expected glTF"));
-    EXPECT_THAT(error_of(std::string(R"({"asset": {"version": "2.0"},})")), HasSubstr("not valid JSON"));
-    model.more = R"(, "extensionsRequired": ["KHR_texture_transform", "KHR_draco_mesh_compression"])";
-    EXPECT_THAT(error_of(model), HasSubstr("extensionsRequired: the file needs KHR_draco_mesh_compression,"));
+    EXPECT_THAT(error_of(std::string(R"({"nodes": {"a": {}}})")), HasSubstr("this is glTF 1.0"));
+    EXPECT_THAT(error_of(std::string("\r\n{\"a\": [1],\r\n  }")),
+                HasSubstr("line 3, column 3: not valid JSON: unexpected '}'"));
+    model.more = R"(, "extensionsRequired": ["KHR_texture_transform", "KHR_texture_basisu"])";
+    EXPECT_THAT(error_of(model), HasSubstr("extensionsRequired: the file needs KHR_texture_basisu,"));
 }
 
 TEST_F(Gltf, RefusesEveryTruncation) {
@@ -166,6 +171,9 @@ TEST(GltfCorpus, HasThePublishedTriangleCounts) {
         {"gltf/SunglassesKhronos.glb", 13396},
         {"gltf/DispersionTest.glb", 51827},
         {"gltf/Lights.glb", 12},
+        {"gltf/BoxWebP/box-textured-separate.gltf", 12},
+        {"gltf/BoxMeshopt.glb", 12},
+        {"gltf/RiggedFigure-Draco/RiggedFigure.gltf", 256},
         {"gltf/BoxWebP/box-textured-with-fallback.gltf", 12},
         {"scenes/fireplace_room.glb", 105299},
     };

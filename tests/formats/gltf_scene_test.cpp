@@ -10,7 +10,6 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::UnorderedElementsAre;
 
 auto named(const std::string& name) { return Field(&Node::name, name); }
 
@@ -84,6 +83,8 @@ TEST_F(Gltf, ReadsAVeryDeepHierarchy) {
     Model model = triangle();
     for (int i = 0; i < depth; ++i) model.nodes += fmt::format(R"(,{{"children": [{}]}})", i);
     EXPECT_EQ(read(model).nodes.at(depth).parent, depth - 1);
+    for (int i = depth; i < 2 * depth; ++i) model.nodes += fmt::format(R"(,{{"children": [{}]}})", i);
+    EXPECT_THAT(error_of(model), HasSubstr("has 100001 levels of nodes"));
 }
 
 TEST_F(Gltf, KeepsPlacedCamerasInTheFilesOrder) {
@@ -248,16 +249,114 @@ TEST_F(Gltf, TransformsTextureCoordinates) {
     EXPECT_LT(glm::distance(texture.uv_transform * Vec3f(0, 1, 1), Vec2f(0.25, 1)), 1e-6);
 }
 
-TEST_F(Gltf, WarnsOnceOfEachThingLeftOut) {
+TEST_F(Gltf, WarnsOnlyOfExtensionsThatThePictureWouldShow) {
     Model model =
         with_material(R"({"extensions": {"KHR_materials_diffuse_transmission": {}, "KHR_xmp_json_ld": {}}})");
-    model.nodes = R"({"mesh": 0, "weights": [0, 0]})";
+    model.more += R"(, "extensionsRequired": ["KHR_xmp_json_ld", "KHR_animation_pointer"])";
     EXPECT_THAT(read(model).warnings, ElementsAre(HasSubstr("KHR_materials_diffuse_transmission")));
-    model.nodes =
-        R"({"mesh": 0, "skin": 0}, {"mesh": 0, "skin": 0, "weights": [0, 1], "extensions": {"EXT_mesh_gpu_instancing": {}}})";
-    EXPECT_THAT(read(model).warnings,
-                UnorderedElementsAre(HasSubstr("KHR_materials_diffuse_transmission"), HasSubstr("skins"),
-                                     HasSubstr("morph"), HasSubstr("EXT_mesh_gpu_instancing")));
+}
+
+TEST_F(Gltf, ChoosesAVariantByNameOrIndex) {
+    Model model = triangle();
+    const auto material_for = [&](const std::string& variant) -> std::string {
+        try {
+            const Scene scene = load(scratch.write("model.glb", model.glb()), {.variant = variant});
+            return scene.materials.at(scene.meshes.at(0).material).name;
+        } catch (const FileError& error) {
+            return error.what();
+        }
+    };
+    EXPECT_THAT(material_for("red"), HasSubstr("has no variants"));
+    model.primitives =
+        R"({"material": 0, "attributes": {"POSITION": 0}, "extensions": {"KHR_materials_variants":
+        {"mappings": [{"material": 1, "variants": [3, 0]}, {"material": 2, "variants": [1]}]}}})";
+    model.more =
+        R"(, "materials": [{"name": "a"}, {"name": "b"}, {"name": "c"}], "extensions": {"KHR_materials_variants":
+        {"variants": [{"name": "red"}, {"name": "0"}, {"name": "plain"}, {"name": "rose"}]}})";
+    EXPECT_THAT(read(model).variants, ElementsAre("red", "0", "plain", "rose"));
+    EXPECT_EQ(material_for(""), "a");
+    EXPECT_EQ(material_for("red"), "b");
+    EXPECT_EQ(material_for("plain"), "a");
+    EXPECT_EQ(material_for("0"), "c");
+    EXPECT_EQ(material_for("3"), "b");
+    EXPECT_THAT(material_for("4"),
+                HasSubstr(R"(no variant "4"; its variants are "red", "0", "plain", "rose")"));
+}
+
+TEST_F(Gltf, ReadsVisibilityAndCopies) {
+    Model model = triangle();
+    model.floats(3, {10, 0, 0, 0, 20, 0});
+    model.accessor<int8_t>(5120, 4, {0, 0, 0, 127, 0, 0, 90, 90}, true);
+    model.floats(3, {1, 1, 1, 2, 3, 4});
+    model.nodes = R"({"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}},
+        {"mesh": 0, "extensions": {"KHR_node_visibility": {},
+         "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1, "ROTATION": 2, "SCALE": 3}}}})";
+    const Scene scene = read(model);
+    EXPECT_THAT(scene.nodes, ElementsAre(Field(&Node::visible, false), Field(&Node::visible, true)));
+    ASSERT_EQ(scene.nodes[1].copies.size(), 2);
+    EXPECT_EQ(scene.nodes[1].copies[0] * Vec4d(1), Vec4d(11, 1, 1, 1));
+    EXPECT_LT(glm::distance(scene.nodes[1].copies[1] * Vec4d(1), Vec4d(-3, 22, 4, 1)), 1e-12);
+
+    model.nodes = replaced(model.nodes, R"("SCALE": 3)", R"("SCALE": 0)");
+    EXPECT_THAT(error_of(model), HasSubstr("SCALE: accessors[0] has 3 elements, but there are 2 instances"));
+    model.accessors[1] = R"({"componentType": 5126, "count": 700000000, "type": "VEC3"})";
+    EXPECT_THAT(error_of(model), HasSubstr("the model would expand"));
+}
+
+TEST_F(Gltf, ReadsMorphTargetsAndTheNodesWeightsBeforeTheMeshes) {
+    Model model = row_of_vertices(4);
+    model.indices({1, 2, 3});
+    model.view<uint8_t>({2});
+    model.view<float>({7, 8, 9});
+    model.accessors.emplace_back(R"({"componentType": 5126, "count": 4, "type": "VEC3", "sparse": {"count": 1,
+        "indices": {"bufferView": 2, "componentType": 5121}, "values": {"bufferView": 3}}})");
+    model.primitives =
+        R"({"indices": 1, "attributes": {"POSITION": 0}, "targets": [{"POSITION": 2}, {"COLOR_0": 2, "TANGENT": 0}]})";
+    model.nodes = R"({"mesh": 0}, {"mesh": 0, "weights": [0, -1]})";
+    const auto with_extras = [&](const std::string& extras) {
+        return read(
+            glb_of(replaced(model.json(), R"("name": "part")", R"("weights": [0.5, 0], "extras": )" + extras),
+                   model.binary));
+    };
+    const Scene scene = with_extras(R"({"targetNames": ["smile"]})");
+    const auto& targets = scene.meshes.at(0).morph_targets;
+    EXPECT_EQ(targets.at(0).name, "smile");
+    EXPECT_THAT(targets.at(0).positions, ElementsAre(Vec3f(0), Vec3f(7, 8, 9), Vec3f(0)));
+    EXPECT_THAT(targets.at(1).colors, ElementsAre(Vec4f(0), Vec4f(7, 8, 9, 0), Vec4f(0)));
+    EXPECT_THAT(scene.nodes.at(0).morph_weights, ElementsAre(0.5, 0));
+    EXPECT_THAT(scene.nodes.at(1).morph_weights, ElementsAre(0, -1));
+    EXPECT_THAT(with_extras("7").warnings, IsEmpty());
+}
+
+TEST_F(Gltf, ReadsSkinsWithEverySetOfJoints) {
+    Model model = triangle();
+    model.accessor<uint8_t>(5121, 4, {0, 1, 255, 255, 1, 0, 0, 0, 1, 0, 0, 0});
+    model.floats(4, {0.5, 0.5, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0});
+    model.accessor<uint16_t>(5123, 4, {0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0});
+    model.accessor<uint8_t>(5121, 4, {0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0}, true);
+    model.primitives =
+        R"({"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2, "JOINTS_1": 3, "WEIGHTS_1": 4}})";
+    model.nodes = R"({"mesh": 0, "skin": 0}, {}, {}, {"children": [2, 1]}, {})";
+    const auto with_joints = [&](const std::string& joints) {
+        model.more = R"(, "scenes": [{"nodes": [3, 0]}], "skins": [{"joints": )" + joints + "}]";
+        return model;
+    };
+    const Scene scene = read(with_joints("[1, 2, 3]"));
+    EXPECT_EQ(scene.nodes.at(3).skin, 0);
+    EXPECT_THAT(scene.skins.at(0).joints, ElementsAre(2, 1, 0));
+    EXPECT_THAT(scene.skins.at(0).mesh_to_joint, testing::Each(Mat4d(1)));
+    const std::vector<Influence>& influences = scene.meshes.at(0).influences;
+    ASSERT_EQ(influences.size(), 24);
+    std::array<Vec3f, 3> weights{};  // Of each joint, for each vertex.
+    for (size_t i = 0; i < 24; ++i) weights[i / 8][int(influences[i].joint)] += influences[i].weight;
+    EXPECT_THAT(weights, ElementsAre(Vec3f(0.25, 0.25, 0.5), Vec3f(0, 1, 0), Vec3f(0, 1, 0)));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("1 vertices have no weights")));
+
+    EXPECT_THAT(error_of(with_joints("[1, 2]")),
+                HasSubstr("nodes[0].skin: skins[0] has 2 joints, but the node's mesh uses joint 2"));
+    EXPECT_THAT(error_of(with_joints(R"([1, 2, 3], "inverseBindMatrices": 2)")), HasSubstr("must be MAT4"));
+    EXPECT_THAT(read(with_joints("[1, 2, 4]")).warnings,
+                testing::Contains(HasSubstr("joints[2]: is not in the scene")));
 }
 
 }  // namespace

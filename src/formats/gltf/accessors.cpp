@@ -96,6 +96,18 @@ void check_indices(const Accessor& accessor, const Json& place) {
     }
 }
 
+Accessor without_data(const Json& json) {
+    static constexpr std::array<std::byte, 16 * sizeof(float)> zeros{};
+    constexpr uint64_t max_count = 3 * limits::triangles;
+    Accessor accessor{.data = zeros.data(), .count = json["count"].integer()};
+    if (accessor.count > max_count)
+        json["count"].fail(fmt::format("is {}; the limit is {}", accessor.count, max_count));
+    accessor.type = read_component_type(json["componentType"]);
+    accessor.components = read_component_count(json["type"], accessor.type);
+    accessor.normalized = json["normalized"].is_true();
+    return accessor;
+}
+
 }  // namespace
 
 void read_floats(const Accessor& accessor, const Selection& selection, std::span<float> out) {
@@ -104,6 +116,15 @@ void read_floats(const Accessor& accessor, const Selection& selection, std::span
 
 void read_indices(const Accessor& accessor, std::span<uint32_t> out) {
     read_elements(accessor, {out.size(), {}}, out);
+}
+
+Accessor with_components(const Accessor& accessor, int least, int most, const Json& reference) {
+    if (accessor.components < least || accessor.components > most) {
+        reference.fail(fmt::format("accessors[{}] must be {}{}", reference.integer(),
+                                   least == 16 ? "MAT4" : fmt::format("VEC{}", least),
+                                   least == most ? "" : fmt::format(" or VEC{}", most)));
+    }
+    return accessor;
 }
 
 Accessors::Accessors(Document& document, Buffers& buffers)
@@ -119,15 +140,12 @@ const Accessor& Accessors::get_indices(const Json& reference) {
     return accessor;
 }
 
+Accessor Accessors::describe(const Json& reference) const {
+    return without_data(accessors_.table()[reference]);
+}
+
 Accessor Accessors::read(const Json& json) {
-    static constexpr std::array<std::byte, 16 * sizeof(float)> zeros{};
-    constexpr uint64_t max_count = 3 * limits::triangles;
-    Accessor accessor{.data = zeros.data(), .count = json["count"].integer()};
-    if (accessor.count > max_count)
-        json["count"].fail(fmt::format("is {}; the limit is {}", accessor.count, max_count));
-    accessor.type = read_component_type(json["componentType"]);
-    accessor.components = read_component_count(json["type"], accessor.type);
-    accessor.normalized = json["normalized"].is_true();
+    Accessor accessor = without_data(json);
     if (json["bufferView"]) attach(accessor, json, json["count"]);
     if (const Json sparse = json["sparse"]) apply_sparse(accessor, sparse);
     return accessor;

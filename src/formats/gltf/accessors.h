@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/gltf/buffers.h"
+#include "geometry/large_vector.h"
 
 namespace halation::gltf {
 
@@ -41,6 +42,18 @@ void read_floats(const Accessor& accessor, const Selection& selection, std::span
 // Fills `out` from the start of an accessor of unsigned scalars.
 void read_indices(const Accessor& accessor, std::span<uint32_t> out);
 
+// Checks that the accessor that `reference` names has from `least` to `most` components.
+Accessor with_components(const Accessor& accessor, int least, int most, const Json& reference);
+
+// For any vector or matrix of floats.
+template <class Vector>
+[[nodiscard]] std::vector<Vector> read_vectors(const Accessor& accessor, const Selection& selection) {
+    auto vectors = large_vector<Vector>(selection.count);
+    read_floats(accessor, selection,
+                {reinterpret_cast<float*>(vectors.data()), selection.count * sizeof(Vector) / sizeof(float)});
+    return vectors;
+}
+
 // The accessors last as long as this object.
 class Accessors {
 public:
@@ -49,6 +62,8 @@ public:
     [[nodiscard]] const Accessor& get(const Json& reference);
     // Also checks that it holds unsigned scalars.
     [[nodiscard]] const Accessor& get_indices(const Json& reference);
+    // Its count and type alone, for when its data is kept elsewhere.
+    [[nodiscard]] Accessor describe(const Json& reference) const;
 
 private:
     Accessor read(const Json& json);

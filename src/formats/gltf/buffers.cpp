@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/files.h"
+#include "formats/gltf/meshopt.h"
 #include "formats/gltf/uri.h"
 
 namespace halation::gltf {
@@ -18,17 +19,29 @@ const BufferView& Buffers::view(const Json& reference) {
 
 BufferView Buffers::read_view(const Json& view) {
     constexpr uint64_t max_stride = 252;
-    const Bytes buffer = buffers_.get(view["buffer"], [&](const Json& json) { return read_buffer(json); });
-    const uint64_t offset = view["byteOffset"].integer_or(0);
-    const uint64_t length = view["byteLength"].integer();
     const uint64_t stride = view["byteStride"].integer_or(0);
-    if (offset + length > buffer.size()) {
-        view["byteLength"].fail(fmt::format("the view ends at byte {}, but its buffer has {} bytes",
-                                            offset + length, buffer.size()));
-    }
     if (stride > max_stride)
         view["byteStride"].fail(fmt::format("must be at most {}, not {}", max_stride, stride));
-    return {buffer.subspan(offset, length), stride};
+    const Json meshopt = meshopt_extension(view);
+    if (!meshopt) return {read_range(view), stride};
+
+    const Bytes stream = read_range(meshopt);
+    const auto obstacle = meshopt_obstacle(meshopt, stream);
+    if (!obstacle) return {decoded_.emplace_back(decode_meshopt(meshopt, stream, document_)), stride};
+    if (!buffers_.table()[view["buffer"]]["uri"])
+        meshopt.fail(fmt::format("{} is not supported, and the file has no uncompressed copy", *obstacle));
+    return {read_range(view), stride};
+}
+
+Bytes Buffers::read_range(const Json& range) {
+    const Bytes buffer = buffers_.get(range["buffer"], [&](const Json& json) { return read_buffer(json); });
+    const uint64_t offset = range["byteOffset"].integer_or(0);
+    const uint64_t length = range["byteLength"].integer();
+    if (offset + length > buffer.size()) {
+        range["byteLength"].fail(fmt::format("the view ends at byte {}, but its buffer has {} bytes",
+                                             offset + length, buffer.size()));
+    }
+    return buffer.subspan(offset, length);
 }
 
 Bytes Buffers::read_buffer(const Json& buffer) {

@@ -21,6 +21,7 @@ public:
 
 private:
     BufferView read_view(const Json& view);
+    Bytes read_range(const Json& range);
     Bytes read_buffer(const Json& buffer);
     Bytes read_external(const Json& uri);
 
@@ -29,6 +30,7 @@ private:
     LazyTable<Bytes> buffers_;
     std::map<std::filesystem::path, Buffer<std::byte>> external_;
     std::deque<std::vector<std::byte>> embedded_;
+    std::deque<Buffer<std::byte>> decoded_;
 };
 
 }  // namespace halation::gltf

@@ -63,13 +63,13 @@ Container open_glb(const File& file) {
     return container;
 }
 
-// Drops a byte order mark, and padding of spaces or zeros.
+constexpr auto padding = " \t\r\n\0"sv;
+
+// Drops a byte order mark, and padding at the end. That at the start stays, so that lines keep their numbers.
 std::string_view trim(std::string_view json) {
     constexpr auto byte_order_mark = "\xEF\xBB\xBF"sv;
-    constexpr auto padding = " \t\r\n\0"sv;
     if (json.starts_with(byte_order_mark)) json.remove_prefix(byte_order_mark.size());
-    json = json.substr(0, json.find_last_not_of(padding) + 1);
-    return json.substr(std::min(json.size(), json.find_first_not_of(padding)));
+    return json.substr(0, json.find_last_not_of(padding) + 1);
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ Container open_container(const Source& source) {
         file.content.starts_with("glTF") ? open_glb(file) : Container{file.content, 0, std::nullopt};
     container.json = trim(container.json);
     container.json_offset = container.json.data() - file.content.data();
-    if (!container.json.starts_with('{')) {
+    if (container.json.empty() || container.json[container.json.find_first_not_of(padding)] != '{') {
         file.fail(container.json_offset,
                   fmt::format("expected glTF (a GLB header, or a JSON object in UTF-8), but found \"{}\"",
                               container.json.substr(0, 32)));

@@ -29,6 +29,8 @@ class LazyTable {
 public:
     explicit LazyTable(const Json& array) : table_(array) {}
 
+    [[nodiscard]] const Table& table() const { return table_; }
+
     // The result lives as long as the table.
     template <class Read>
     const T& get(const Json& reference, const Read& read) {
@@ -54,7 +56,8 @@ public:
 
     // A few bytes of JSON can ask for the same data again and again, or for any number of zeros. So memory is
     // paid for before it is taken, from an allowance that grows with the input really read.
-    void earn(size_t input_bytes);
+    void earn(size_t input_bytes) { input_bytes_ += input_bytes; }
+    void earn_for_draco(size_t input_bytes) { draco_bytes_ += input_bytes; }
     void spend(uint64_t bytes, const Json& spender);
 
     void warn(const Json& place, std::string_view message) const;
@@ -74,7 +77,8 @@ private:
     Source& source_;
     Container container_;
     JsonFile json_;
-    uint64_t allowance_;
+    uint64_t input_bytes_ = 0;
+    uint64_t draco_bytes_ = 0;  // Among those.
     uint64_t spent_ = 0;
 };
 

@@ -1,9 +1,11 @@
 // Reads glTF 2.0, from the default scene down: nodes, their meshes, those meshes' accessors and materials.
 #include <map>
 
+#include "formats/gltf/copies.h"
 #include "formats/gltf/fixtures.h"
 #include "formats/gltf/hierarchy.h"
 #include "formats/gltf/meshes.h"
+#include "formats/gltf/skins.h"
 #include "formats/source.h"
 
 namespace halation::gltf {
@@ -14,17 +16,22 @@ public:
     explicit SceneReader(Document& document)
         : document_(document),
           scene_(document.source().scene),
-          meshes_(document),
+          buffers_(document),
+          accessors_(document, buffers_),
+          meshes_(document, buffers_, accessors_),
           cameras_(document.root()["cameras"]),
           lights_(document.root()["extensions"]["KHR_lights_punctual"]["lights"]) {}
 
     void read() {
         const Table nodes(document_.root()["nodes"]);
+        document_.spend(nodes.items().size() * (sizeof(Node) + sizeof(PlacedNode)),
+                        document_.root()["nodes"]);
         const std::vector<PlacedNode> placed = flatten_scene(nodes, document_);
         scene_.nodes.reserve(placed.size());
         for (const PlacedNode& node : placed) add_node(node);
         for (auto& [index, camera] : placed_cameras_) scene_.cameras.push_back(std::move(camera));
         meshes_.build();
+        read_skins(nodes, placed, accessors_, document_);
         if (scene_.meshes.empty())
             document_.source().warn("the file's scene has no triangles, lines or points");
     }
@@ -37,7 +44,9 @@ private:
         node.name = json["name"].text_or("");
         node.parent = placed.parent;
         node.transform = placed.transform;
-        if (const Json mesh = json["mesh"]) attach(meshes_.plan(mesh), json);
+        if (const Json visible = json["extensions"]["KHR_node_visibility"]["visible"])
+            node.visible = visible.is_true();
+        if (const Json mesh = json["mesh"]) attach(meshes_.request(mesh), json);
         if (const Json reference = json["camera"]) {
             const auto& camera =
                 cameras_.get(reference, [&](const Json& item) { return read_camera(item, document_); });
@@ -51,18 +60,17 @@ private:
     }
 
     void attach(const MeshGroup& group, const Json& json) {
-        // A renderer keeps at least a matrix for each instance.
-        document_.spend(group.name.size() + group.meshes.size() * sizeof(Mat4d), json);
         Node& node = scene_.nodes.back();
         node.meshes = group.meshes;
         if (node.name.empty()) node.name = group.name;
+        node.morph_weights = json["weights"] ? read_morph_weights(json["weights"]) : group.morph_weights;
+        if (const Json instancing = json["extensions"]["EXT_mesh_gpu_instancing"])
+            node.copies = read_copies(instancing["attributes"], accessors_, document_);
 
-        Source& source = document_.source();
-        if (json["skin"])
-            source.warn("skins are not supported: skinned meshes are drawn as stored, without their joints");
-        if (const Json weights = json["weights"]; weights ? has_nonzero_weight(weights) : group.is_morphed) {
-            source.warn("morph targets are not supported: meshes are drawn without their default weights");
-        }
+        // A renderer keeps at least a matrix for each instance.
+        const size_t instances = node.meshes.size() * std::max<size_t>(node.copies.size(), 1);
+        document_.spend(
+            group.name.size() + node.morph_weights.size() * sizeof(float) + instances * sizeof(Mat4d), json);
     }
 
     template <class Fixture>
@@ -75,6 +83,8 @@ private:
 
     Document& document_;
     Scene& scene_;
+    Buffers buffers_;
+    Accessors accessors_;
     Meshes meshes_;
     LazyTable<std::optional<Camera>> cameras_;
     LazyTable<std::optional<Light>> lights_;

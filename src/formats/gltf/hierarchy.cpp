@@ -9,16 +9,6 @@
 namespace halation::gltf {
 namespace {
 
-Mat4d read_matrix(const Json& json) {
-    constexpr double rounding = 1e-4;
-    Mat4d rows = glm::transpose(json.numbers_or(Mat4d(1)));
-    if (glm::distance(rows[3], Vec4d(0, 0, 0, 1)) > rounding) {
-        json.fail("its last row must be 0, 0, 0, 1; glTF lists a matrix column by column");
-    }
-    rows[3] = Vec4d(0, 0, 0, 1);
-    return glm::transpose(rows);
-}
-
 Mat4d read_rotation(const Json& json, const Document& document) {
     const Vec4d xyzw = json.numbers_or(Vec4d(0, 0, 0, 1));
     if (glm::length(xyzw) > 0) return rotation(Quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
@@ -32,7 +22,7 @@ Mat4d read_transform(const Json& node, const Document& document) {
                             scaling(node["scale"].numbers_or(Vec3d(1)));
 
     // A node should have one form or the other, but some exporters also write the unused one's defaults.
-    const Mat4d matrix = read_matrix(node["matrix"]);
+    const Mat4d matrix = made_affine(node["matrix"].numbers_or(Mat4d(1)), node["matrix"]);
     if (matrix == Mat4d(1)) return transform;
     if (transform != Mat4d(1))
         document.warn(node, "has a matrix, so its translation, rotation and scale are left out");
@@ -118,6 +108,16 @@ private:
 };
 
 }  // namespace
+
+Mat4d made_affine(const Mat4d& matrix, const Json& place) {
+    constexpr double rounding = 1e-4;
+    Mat4d rows = glm::transpose(matrix);
+    if (glm::distance(rows[3], Vec4d(0, 0, 0, 1)) > rounding) {
+        place.fail("its last row must be 0, 0, 0, 1; glTF lists a matrix column by column");
+    }
+    rows[3] = Vec4d(0, 0, 0, 1);
+    return glm::transpose(rows);
+}
 
 std::vector<PlacedNode> flatten_scene(const Table& nodes, const Document& document) {
     const Table scenes(document.root()["scenes"]);

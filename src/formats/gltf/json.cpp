@@ -9,6 +9,8 @@
 #include <bit>
 #include <cmath>
 
+#include "formats/gltf/syntax_error.h"
+
 namespace halation::gltf {
 namespace {
 
@@ -86,6 +88,8 @@ uint64_t Json::integer() const {
 
 bool Json::is_true() const { return *this && as<bool>("true or false"); }
 
+bool Json::is_object() const { return handle_ && std::bit_cast<dom::element>(*handle_).is_object(); }
+
 void Json::read_numbers(std::span<double> numbers) const {
     const auto array = as<dom::array>("an array");
     if (array.size() != numbers.size())
@@ -110,6 +114,9 @@ JsonFile::JsonFile(const std::filesystem::path& file, std::string_view text, siz
     } else if (!text.ends_with('}')) {
         throw FileError(file, fmt::format("byte {}", offset + text.size()),
                         "the JSON does not end with its closing brace; is the file cut short?");
+    } else if (const auto found = find_syntax_error(text)) {
+        throw FileError(file, fmt::format("line {}, column {}", found->line, found->column),
+                        "not valid JSON: " + found->cause);
     } else {
         throw FileError(file, fmt::format("bytes {} to {}", offset, offset + text.size()),
                         fmt::format("not valid JSON: {}", simdjson::error_message(error)));

@@ -38,6 +38,7 @@ public:
     [[nodiscard]] double number_or(double absent) const { return *this ? number() : absent; }
     [[nodiscard]] uint64_t integer_or(uint64_t absent) const { return *this ? integer() : absent; }
     [[nodiscard]] bool is_true() const;
+    [[nodiscard]] bool is_object() const;
 
     // For a vector or matrix of doubles.
     template <class T>

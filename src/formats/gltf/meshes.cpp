@@ -1,123 +1,78 @@
 #include "formats/gltf/meshes.h"
 
-#include <fmt/format.h>
+#include <halation/error.h>
 
-#include <algorithm>
-#include <charconv>
-#include <utility>
+#include <fmt/format.h>
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "formats/gltf/primitive_plan.h"
 #include "scene/texture_slots.h"
 
 namespace halation::gltf {
 namespace {
 
-Mode read_mode(const Json& json) {
-    const uint64_t code = json.integer_or(uint64_t(Mode::triangles));
-    if (code > uint64_t(Mode::triangle_fan)) json.fail(fmt::format("must be from 0 to 6, not {}", code));
-    return Mode(code);
-}
-
-// The n of "TEXCOORD_n".
-std::optional<uint32_t> uv_set_of(std::string_view name) {
-    constexpr std::string_view prefix = "TEXCOORD_";
-    if (!name.starts_with(prefix)) return std::nullopt;
-    uint32_t set = max_uv_sets;
-    const char* end = name.data() + name.size();
-    if (std::from_chars(name.data() + prefix.size(), end, set).ptr != end || set >= max_uv_sets)
-        return std::nullopt;
-    return set;
-}
-
-Accessor with_components(const Accessor& accessor, int least, int most, const Json& reference) {
-    if (accessor.components < least || accessor.components > most) {
-        reference.fail(fmt::format("accessors[{}] must be VEC{}{}", reference.integer(), least,
-                                   least == most ? "" : fmt::format(" or VEC{}", most)));
-    }
-    return accessor;
+// Most exporters follow this convention, but `extras` may hold anything.
+std::vector<std::string_view> read_target_names(const Json& mesh) try {
+    std::vector<std::string_view> names;
+    for (const Json& name : mesh["extras"]["targetNames"].items()) names.push_back(name.text());
+    return names;
+} catch (const FileError&) {
+    return {};
 }
 
 }  // namespace
 
-bool has_nonzero_weight(const Json& weights) {
-    return std::ranges::any_of(weights.items(), [](const Json& weight) { return weight.number() != 0; });
+std::vector<float> read_morph_weights(const Json& weights) {
+    std::vector<float> values;
+    for (const Json& weight : weights.items()) values.push_back(float(weight.number()));
+    return values;
 }
 
-Meshes::Meshes(Document& document)
+Meshes::Meshes(Document& document, Buffers& buffers, Accessors& accessors)
     : document_(document),
-      buffers_(document),
-      accessors_(document, buffers_),
-      materials_(document, buffers_),
+      buffers_(buffers),
+      accessors_(accessors),
+      materials_(document, buffers),
+      variants_(document),
       groups_(document.root()["meshes"]) {}
 
-const MeshGroup& Meshes::plan(const Json& reference) {
-    return groups_.get(reference, [&](const Json& json) { return plan_group(json); });
+const MeshGroup& Meshes::request(const Json& reference) {
+    return groups_.get(reference, [&](const Json& json) { return request_group(json); });
 }
 
-MeshGroup Meshes::plan_group(const Json& json) {
-    MeshGroup group{json["name"].text_or(""), {}, has_nonzero_weight(json["weights"])};
-    for (const Json& item : json["primitives"].items()) {
-        std::optional<Primitive> primitive = plan_primitive(item);
-        if (!primitive) continue;
-        if (primitive->corners_per_face() == 3) triangle_count_ += primitive->face_count();
-        if (triangle_count_ > limits::triangles)
-            item.fail(fmt::format("the model passes the limit of {} triangles", limits::triangles));
-        document_.spend(primitive->size_in_bytes(), item);
-        warn_of_gaps(*primitive);
-        group.meshes.push_back(uint32_t(primitives_.size()));
-        primitives_.push_back(std::move(*primitive));
+MeshGroup Meshes::request_group(const Json& json) {
+    MeshGroup group{json["name"].text_or(""), {}, read_morph_weights(json["weights"])};
+    const auto target_names = std::make_shared<std::vector<std::string_view>>(read_target_names(json));
+    for (const Json& primitive : json["primitives"].items()) {
+        document_.warn_of_unread_extensions(primitive);
+        if (!primitive["attributes"]["POSITION"]) {
+            document_.warn(primitive, "has no POSITION, and is left out");
+            continue;
+        }
+        group.meshes.push_back(uint32_t(requests_.size()));
+        requests_.push_back({primitive, target_names, nullptr});
+        if (primitive["extensions"]["KHR_draco_mesh_compression"])
+            requests_.back().draco = std::make_unique<DracoMesh>(primitive, document_, buffers_, accessors_);
     }
     return group;
 }
 
-std::optional<Primitive> Meshes::plan_primitive(const Json& json) {
-    document_.warn_of_unread_extensions(json);
-    Primitive primitive(json);
-    primitive.mode = read_mode(json["mode"]);
-    const Json attributes = json["attributes"];
-    const Json position = attributes["POSITION"];
-    if (!position) {
-        document_.warn(json, "has no POSITION, and is left out");
-        return std::nullopt;
+Primitive Meshes::plan(const Request& request) {
+    const Json& json = request.primitive;
+    Primitive primitive = plan_primitive(json, request.draco.get(), accessors_, document_);
+    for (size_t i = 0; i < std::min(primitive.targets.size(), request.target_names->size()); ++i) {
+        primitive.targets[i].name = (*request.target_names)[i];
+        document_.spend(primitive.targets[i].name.size(), json);
     }
-    primitive.positions = with_components(accessors_.get(position), 3, 3, position);
-    if (const Json draco = json["extensions"]["KHR_draco_mesh_compression"];
-        draco && !primitive.positions.has_data()) {
-        draco.fail("is not supported, and the file has no uncompressed copy");
-    }
-    for (const std::string_view name : attributes.keys()) plan_attribute(name, attributes[name], primitive);
-    if (!primitive.normals) primitive.tangents.reset();  // As the specification demands.
-    if (const Json indices = json["indices"]) primitive.indices = accessors_.get_indices(indices);
-    primitive.material = materials_.get(json["material"], primitive.colors.has_value());
+    primitive.material = materials_.get(variants_.material_of(json), primitive.colors.has_value());
+    face_count_ += primitive.face_count();
+    if (face_count_ > limits::triangles)
+        json.fail(
+            fmt::format("the model passes the limit of {} {}", limits::triangles, primitive.name_of_faces()));
+    document_.spend(primitive.size_in_bytes(), json);
+    warn_of_gaps(primitive);
     return primitive;
-}
-
-void Meshes::plan_attribute(std::string_view name, const Json& reference, Primitive& primitive) {
-    const auto accessor = [&]() -> const Accessor& {
-        const Accessor& found = accessors_.get(reference);
-        if (found.count != primitive.positions.count) {
-            reference.fail(fmt::format("accessors[{}] has {} elements, but POSITION has {}",
-                                       reference.integer(), found.count, primitive.positions.count));
-        }
-        return found;
-    };
-    if (name == "NORMAL") {
-        primitive.normals = with_components(accessor(), 3, 3, reference);
-    } else if (name == "TANGENT") {
-        primitive.tangents = with_components(accessor(), 4, 4, reference);
-    } else if (name == "COLOR_0") {
-        Accessor& colors = primitive.colors.emplace(with_components(accessor(), 3, 4, reference));
-        if (colors.type != ComponentType::float32 && !std::exchange(colors.normalized, true)) {
-            document_.source().warn(
-                "integer vertex colours are not marked as normalized, but are read as if they were");
-        }
-    } else if (const auto set = uv_set_of(name)) {
-        if (*set >= primitive.uv_sets.size()) primitive.uv_sets.resize(*set + 1);
-        primitive.uv_sets[*set] = with_components(accessor(), 2, 2, reference);
-    } else if (name.starts_with('_')) {
-        primitive.custom.emplace_back(name, accessor());
-    }
 }
 
 void Meshes::warn_of_gaps(const Primitive& primitive) const {
@@ -142,18 +97,35 @@ void Meshes::warn_of_gaps(const Primitive& primitive) const {
     }
 }
 
+void Meshes::warn_of_repairs(const Primitive& primitive, const BuiltMesh& built) const {
+    const Json& json = primitive.json;
+    if (built.dropped != 0) {
+        document_.warn(json, fmt::format("positions that are not finite leave out {} of its {}",
+                                         built.dropped, primitive.name_of_faces()));
+    }
+    if (built.zeroed)
+        document_.warn(
+            json, "normals, tangents, colours, UVs, weights or morphs that are not finite are set to zero");
+    if (built.unweighted != 0)
+        document_.warn(
+            json, fmt::format("{} vertices have no weights; each follows its first joint", built.unweighted));
+}
+
 void Meshes::build() {
-    std::vector<BuiltMesh> built(primitives_.size());
-    parallel_for(built.size(), [&](size_t i) { built[i] = build_mesh(primitives_[i]); });
+    parallel_for(requests_.size(), [&](size_t i) {
+        if (requests_[i].draco) requests_[i].draco->decode();
+    });
+    std::vector<Primitive> primitives;
+    primitives.reserve(requests_.size());
+    for (const Request& request : requests_) primitives.push_back(plan(request));
+
+    std::vector<BuiltMesh> built(primitives.size());
+    parallel_for(built.size(), [&](size_t i) {
+        built[i] = build_mesh(primitives[i]);
+        requests_[i].draco.reset();
+    });
     for (size_t i = 0; i < built.size(); ++i) {
-        const Primitive& primitive = primitives_[i];
-        if (built[i].dropped != 0) {
-            document_.warn(primitive.json, fmt::format("positions that are not finite leave out {} of its {}",
-                                                       built[i].dropped, primitive.name_of_faces()));
-        }
-        if (built[i].zeroed)
-            document_.warn(primitive.json,
-                           "normals, tangents, colours or UVs that are not finite are set to zero");
+        warn_of_repairs(primitives[i], built[i]);
         document_.source().scene.meshes.push_back(std::move(built[i].mesh));
     }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "formats/gltf/draco.h"
 #include "formats/gltf/materials.h"
 #include "formats/gltf/primitive.h"
+#include "formats/gltf/variants.h"
 
 namespace halation::gltf {
 
@@ -9,34 +11,41 @@ namespace halation::gltf {
 struct MeshGroup {
     std::string_view name;
     std::vector<uint32_t> meshes;  // Indices that the scene's meshes will have.
-    bool is_morphed = false;       // Whether its default morph weights change it.
+    std::vector<float> morph_weights;
 };
 
-// Works in two passes. The first only checks and counts, so that a file that asks for too much is refused
-// before its vertices take any memory. The second reads them, on all threads.
+// Checks and counts every mesh before it reads any, so that a file that asks for too much is refused before
+// its vertices take any memory. Decompressing and reading happen on all threads.
 class Meshes {
 public:
-    explicit Meshes(Document& document);
+    Meshes(Document& document, Buffers& buffers, Accessors& accessors);
 
-    [[nodiscard]] const MeshGroup& plan(const Json& reference);
-    // Fills the scene's meshes with all that was planned.
+    [[nodiscard]] const MeshGroup& request(const Json& reference);
+    // Fills the scene's meshes with all that was requested.
     void build();
 
 private:
-    MeshGroup plan_group(const Json& json);
-    std::optional<Primitive> plan_primitive(const Json& json);
-    void plan_attribute(std::string_view name, const Json& reference, Primitive& primitive);
+    struct Request {
+        Json primitive;
+        std::shared_ptr<const std::vector<std::string_view>> target_names;
+        std::unique_ptr<DracoMesh> draco;
+    };
+
+    MeshGroup request_group(const Json& json);
+    Primitive plan(const Request& request);
     void warn_of_gaps(const Primitive& primitive) const;
+    void warn_of_repairs(const Primitive& primitive, const BuiltMesh& built) const;
 
     Document& document_;
-    Buffers buffers_;
-    Accessors accessors_;
+    Buffers& buffers_;
+    Accessors& accessors_;
     Materials materials_;
+    Variants variants_;
     LazyTable<MeshGroup> groups_;
-    std::vector<Primitive> primitives_;
-    uint64_t triangle_count_ = 0;
+    std::vector<Request> requests_;
+    uint64_t face_count_ = 0;
 };
 
-[[nodiscard]] bool has_nonzero_weight(const Json& weights);
+[[nodiscard]] std::vector<float> read_morph_weights(const Json& weights);
 
 }  // namespace halation::gltf

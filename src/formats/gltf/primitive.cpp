@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "formats/gltf/influences.h"
 #include "formats/gltf/used_vertices.h"
-#include "geometry/large_vector.h"
 #include "scene/scan.h"
 
 namespace halation::gltf {
@@ -51,13 +51,6 @@ void read_faces(const Primitive& primitive, Mesh& mesh) {
     }
 }
 
-template <class Vector>
-std::vector<Vector> read_vectors(const Accessor& accessor, const Selection& vertices) {
-    auto vectors = large_vector<Vector>(vertices.count);
-    read_floats(accessor, vertices, components_of(vectors));
-    return vectors;
-}
-
 bool is_finite(const auto& vector) { return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector)); }
 
 size_t drop_non_finite_faces(Mesh& mesh) {
@@ -81,24 +74,47 @@ Selection read_positions(const Primitive& primitive, BuiltMesh& built) {
     return vertices;
 }
 
+template <class Vector>
+void read_finite(const std::optional<Accessor>& accessor, const Selection& vertices,
+                 std::vector<Vector>& vectors, bool& zeroed) {
+    if (!accessor) return;
+    vectors = read_vectors<Vector>(*accessor, vertices);
+    if (!find_non_finite(components_of(vectors))) return;
+    std::ranges::replace_if(vectors, [](const Vector& vector) { return !is_finite(vector); }, Vector(0));
+    zeroed = true;
+}
+
+// Into a Mesh or a MorphTarget.
+void read_arrays(const VertexArrays& arrays, const Selection& vertices, auto& shape, bool& zeroed) {
+    read_finite(arrays.normals, vertices, shape.normals, zeroed);
+    read_finite(arrays.tangents, vertices, shape.tangents, zeroed);
+    read_finite(arrays.colors, vertices, shape.colors, zeroed);
+    shape.uv_sets.resize(arrays.uv_sets.size());
+    for (size_t i = 0; i < arrays.uv_sets.size(); ++i)
+        read_finite(arrays.uv_sets[i], vertices, shape.uv_sets[i], zeroed);
+}
+
+size_t floats_per_vertex(const VertexArrays& arrays) {
+    size_t floats = (arrays.normals ? 3 : 0) + (arrays.tangents ? 4 : 0) + (arrays.colors ? 4 : 0);
+    for (const auto& uvs : arrays.uv_sets) floats += uvs ? 2 : 0;
+    return floats;
+}
+
+void read_morph_targets(const Primitive& primitive, const Selection& vertices, BuiltMesh& built) {
+    for (const Target& target : primitive.targets) {
+        MorphTarget& shape = built.mesh.morph_targets.emplace_back();
+        shape.name = target.name;
+        read_finite(target.positions, vertices, shape.positions, built.zeroed);
+        read_arrays(target, vertices, shape, built.zeroed);
+    }
+}
+
 void read_other_attributes(const Primitive& primitive, const Selection& vertices, BuiltMesh& built) {
-    const auto read = [&]<class Vector>(const std::optional<Accessor>& accessor,
-                                        std::vector<Vector>& vectors) {
-        if (!accessor) return;
-        vectors = read_vectors<Vector>(*accessor, vertices);
-        if (!find_non_finite(components_of(vectors))) return;
-        std::ranges::replace_if(vectors, [](const Vector& vector) { return !is_finite(vector); }, Vector(0));
-        built.zeroed = true;
-    };
     Mesh& mesh = built.mesh;
-    read(primitive.normals, mesh.normals);
-    read(primitive.tangents, mesh.tangents);
-    read(primitive.colors, mesh.colors);
+    read_arrays(primitive, vertices, mesh, built.zeroed);
     if (primitive.colors && primitive.colors->components == 3) {
         for (Vec4f& color : mesh.colors) color.a = 1;
     }
-    mesh.uv_sets.resize(primitive.uv_sets.size());
-    for (size_t i = 0; i < mesh.uv_sets.size(); ++i) read(primitive.uv_sets[i], mesh.uv_sets[i]);
     for (const auto& [name, accessor] : primitive.custom) {
         mesh.attributes.push_back({std::string(name), accessor.components,
                                    std::vector<float>(vertices.count * accessor.components)});
@@ -124,8 +140,8 @@ std::string_view Primitive::name_of_faces() const {
 }
 
 uint64_t Primitive::size_in_bytes() const {
-    size_t floats = 3 + (normals ? 3 : 0) + (tangents ? 4 : 0) + (colors ? 4 : 0);
-    for (const auto& uvs : uv_sets) floats += uvs ? 2 : 0;
+    size_t floats = 3 + floats_per_vertex(*this) + 8 * influence_sets.size();
+    for (const Target& target : targets) floats += (target.positions ? 3 : 0) + floats_per_vertex(target);
     for (const auto& [name, accessor] : custom) floats += accessor.components;
     const size_t corners = std::max(index_count(), corners_per_face() * face_count());
     return corners * sizeof(uint32_t) + std::min(index_count(), positions.count) * floats * sizeof(float);
@@ -138,6 +154,8 @@ BuiltMesh build_mesh(const Primitive& primitive) {
     read_faces(primitive, built.mesh);
     const Selection vertices = read_positions(primitive, built);
     read_other_attributes(primitive, vertices, built);
+    read_morph_targets(primitive, vertices, built);
+    read_influences(primitive, vertices, built);
     return built;
 }
 

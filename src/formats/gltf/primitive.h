@@ -9,19 +9,35 @@ namespace halation::gltf {
 // The values are glTF's.
 enum class Mode : uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
+// The arrays that both a primitive and its morph targets may have.
+struct VertexArrays {
+    std::optional<Accessor> normals;
+    std::optional<Accessor> tangents;
+    std::optional<Accessor> colors;
+    std::vector<std::optional<Accessor>> uv_sets;
+};
+
+struct Target : VertexArrays {
+    std::string_view name;
+    std::optional<Accessor> positions;
+};
+
+// One JOINTS_n with its WEIGHTS_n.
+struct InfluenceSet {
+    Accessor joints, weights;
+};
+
 // Where a Mesh's data lies, checked but not yet read. All vertex accessors have the same count.
-struct Primitive {
+struct Primitive : VertexArrays {
     explicit Primitive(Json place) : json(std::move(place)) {}
 
     Json json;
     Mode mode = Mode::triangles;
     Accessor positions;
     std::optional<Accessor> indices;
-    std::optional<Accessor> normals;
-    std::optional<Accessor> tangents;
-    std::optional<Accessor> colors;
-    std::vector<std::optional<Accessor>> uv_sets;
     std::vector<std::pair<std::string_view, Accessor>> custom;
+    std::vector<Target> targets;
+    std::vector<InfluenceSet> influence_sets;
     uint32_t material = 0;
 
     [[nodiscard]] size_t index_count() const { return indices ? indices->count : positions.count; }
@@ -35,8 +51,9 @@ struct Primitive {
 
 struct BuiltMesh {
     Mesh mesh;
-    size_t dropped = 0;   // Faces with a position that is not finite.
-    bool zeroed = false;  // Whether any normal, tangent, colour or UV was not finite.
+    size_t dropped = 0;     // Faces with a position that is not finite.
+    bool zeroed = false;    // Whether any other value of a vertex was not finite.
+    size_t unweighted = 0;  // Vertices that no joint had a hold on.
 };
 
 // Reads the faces, and only the vertices that they use. Safe to call from several threads.
