@@ -173,7 +173,7 @@ std::string speed(const RayList& rays, double milliseconds, double embree_millis
 
 void compare(const std::filesystem::path& file) {
     Scene scene = load(file);
-    const Stage stage = prepare(scene, rest_pose(scene), {}, Glass::real, scene.warnings);
+    const Stage stage = prepare(scene, rest_pose(scene), {}, Glass::traced, scene.warnings);
     std::vector<int32_t> instances(stage.instances.size());
     std::iota(instances.begin(), instances.end(), 0);
     const auto build = [&](Accel kind) {

@@ -73,6 +73,9 @@ struct Axes {
         y = {b, sign + square(z.y) * a, -z.y};
     }
 
+    // The two must be at right angles.
+    HALATION_INLINE Axes(Float3 up, Float3 first) : x(first), y(cross(up, first)), z(up) {}
+
     [[nodiscard]] HALATION_INLINE Float3 to_world(Float3 v) const { return x * v.x + y * v.y + z * v.z; }
     [[nodiscard]] HALATION_INLINE Float3 to_local(Float3 v) const {
         return {dot(v, x), dot(v, y), dot(v, z)};
@@ -90,8 +93,8 @@ HALATION_INLINE Float3 sample_cosine(Float2 u) { return on_sphere(sqrt(1.f - u.y
 
 // The normal of a GGX microfacet, in proportion to how much of it the eye sees (Dupuy and Benyoub 2023,
 // "Sampling Visible GGX Normals with Spherical Caps").
-HALATION_INLINE Float3 sample_visible_normal(Float3 to_eye, Float alpha, Float2 u) {
-    const Float3 stretch{alpha, alpha, 1.f}, stretched = normalize(to_eye * stretch);
+HALATION_INLINE Float3 sample_visible_normal(Float3 to_eye, Float2 alpha, Float2 u) {
+    const Float3 stretch{alpha.x, alpha.y, 1.f}, stretched = normalize(to_eye * stretch);
     return normalize((on_sphere(1.f - u.y * (1.f + stretched.z), u.x) + stretched) * stretch);
 }
 

@@ -129,7 +129,7 @@ std::vector<Frame> draw(const Commission& commission, Environment environment, P
     const Pose pose = rest_pose(scene, hidden_nodes(scene, options));
     const bool rasterize = options.renderer == Renderer::raster;
     environment.upright = upright(options.up.value_or(scene.up));
-    Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::sketched : Glass::real,
+    Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::painted : Glass::traced,
                           common.warnings);
     const std::vector<View> views = choose_views(scene, pose, stage, options, sides);
     const std::unique_ptr<Painter> painter =

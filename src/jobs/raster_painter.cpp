@@ -1,5 +1,5 @@
 #include "jobs/painter.h"
-#include "render/raster_frame.h"
+#include "render/glass_passes.h"
 
 namespace halation {
 namespace {
@@ -11,13 +11,13 @@ public:
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
         LinearImage image(view.width, view.height);
-        commission_.kernels.draw_raster_frame({stage_, clusters_, view, 1, {.linear = &image}});
+        rasterize(commission_.kernels, {stage_, clusters_, view, 1, {.linear = &image}});
         return image;
     }
 
     void paint(const View& view, const Film& film, Frame& frame) const override {
         frame.spp = commission_.options.aa == Antialiasing::msaa ? max_samples : 1;
-        frame.blank = !commission_.kernels.draw_raster_frame({stage_, clusters_, view, frame.spp, film});
+        frame.blank = !rasterize(commission_.kernels, {stage_, clusters_, view, frame.spp, film});
     }
 
 private:

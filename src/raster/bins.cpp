@@ -14,11 +14,6 @@ namespace {
 constexpr size_t min_clusters_per_share = 2048;
 constexpr size_t max_shares = 256;
 
-struct Outline {
-    Rectangle rectangle;
-    float nearest_depth;
-};
-
 // Where a box may show, if anywhere. In clip space it is a centre plus or minus three half edges.
 std::optional<Outline> outline(const glm::mat4& to_clip, const Vec3f& center, const Vec3f& half_size,
                                const Vec2f& picture, float far_depth) {
@@ -73,7 +68,13 @@ void bin(const std::vector<Draw>& draws, const TileGrid& grid, std::vector<uint3
 
 }  // namespace
 
-Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view)
+std::optional<Outline> outline_of(const Stage& stage, const StageInstance& instance, const View& view) {
+    const Box3f& bounds = stage.meshes.meshes[instance.mesh].bounds;
+    return outline(stage_to_clip(view) * to_stage(instance), bounds.center(), bounds.size() / 2.f,
+                   {view.width, view.height}, float(far_depth(view)));
+}
+
+Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::span<const uint8_t> left_out)
     : stage_(stage), to_clip_(stage.instances.size()) {
     // All instances' clusters, counted one after another, are cut into equal shares.
     std::vector<size_t> firsts(stage.instances.size() + 1);
@@ -93,6 +94,7 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view)
             const glm::mat4 to_clip = camera * to_stage(instance), rows = transpose(to_clip);
             if (firsts[i] >= begin) to_clip_[i] = {rows[0], rows[1], rows[2], rows[3]};
             const Box3f& bounds = stage.meshes.meshes[instance.mesh].bounds;
+            if (!left_out.empty() && left_out[i]) continue;
             if (!outline(to_clip, bounds.center(), bounds.size() / 2.f, picture, far)) continue;
 
             for (size_t j = std::max(begin, firsts[i]); j < std::min(end, firsts[i + 1]); ++j) {

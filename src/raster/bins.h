@@ -13,6 +13,15 @@ struct Rectangle {
     int16_t left, top, right, bottom;
 };
 
+// Where something may show in a picture.
+struct Outline {
+    Rectangle rectangle;
+    float nearest_depth;
+};
+
+[[nodiscard]] std::optional<Outline> outline_of(const Stage& stage, const StageInstance& instance,
+                                                const View& view);
+
 // A cluster of an instance, which may show in the picture.
 struct Draw {
     // Kernels read these first four words together.
@@ -28,7 +37,8 @@ struct Draw {
 // For each tile, the clusters that may show in it.
 class Bins {
 public:
-    Bins(const Stage& stage, const Clusters& clusters, const View& view);
+    // `left_out` is empty, or says of each instance whether it is.
+    Bins(const Stage& stage, const Clusters& clusters, const View& view, std::span<const uint8_t> left_out);
 
     // Opaque draws come first, then masked, then blended; within each kind, the nearest first.
     void sorted_draws(int tile, std::vector<Draw>& draws) const;

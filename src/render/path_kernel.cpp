@@ -19,7 +19,7 @@ enum Dimension : uint8_t {
     dimension_count
 };
 
-constexpr uint32_t passing_dimension = UINT32_MAX;
+constexpr uint32_t passing_dimension = UINT32_MAX, hue_dimension = UINT32_MAX - 1;
 
 // Of several candidates for a shadow ray, keeps one in proportion to the light that it would bring, and gives
 // it the light of all (Talbot et al. 2005, "Importance Resampling for Global Illumination").
@@ -96,14 +96,19 @@ public:
             const int branches = bounce == 0 ? 2 : 1;
             for (int branch = 0; branch < branches; ++branch) {
                 const Bits index = flight.index * uint32_t(branches) + uint32_t(branch);
+                const Sampler sampler(flight.seed, index);
+                Float3 share = weight * (1.f / float(branches));
+                const Float hue =
+                    batch.material.dispersion > 0 ? pick_hue(flight.hue, sampler, share) : flight.hue;
                 const Vertex vertex{batch,
                                     i,
                                     bounce,
                                     staying,
-                                    weight * (1.f / float(branches)),
+                                    share,
+                                    hue,
                                     index,
-                                    Sampler(flight.seed, index),
-                                    batch.scatterer(i),
+                                    sampler,
+                                    batch.scatterer(i, hue),
                                     {batch.surfaces[i].position,
                                      batch.material.has_glass ? splat(0.f) : batch.surfaces[i].normal}};
 
@@ -122,6 +127,7 @@ private:
         int i, bounce;
         Mask active;
         Float3 weight;
+        Float hue;
         Bits index;
         Sampler sampler;
         Scatterer scatterer;
@@ -141,6 +147,13 @@ private:
         return frame_.techniques == Techniques::materials_only ? 1.f : 0.f;
     }
 
+    // A path keeps the hue that it got at its first dispersive glass.
+    static HALATION_INLINE Float pick_hue(Float hue, const Sampler& sampler, Float3& weight) {
+        const Float picked = 3.f * (sampler.pair(hue_dimension).x - 0.5f + 0x1p-25f);
+        weight = select(hue == 0.f, weight * channel_of_hue(picked) * 3.f, weight);
+        return select(hue == 0.f, picked, hue);
+    }
+
     HALATION_LOOP void add_glow(int bounce, const TracedBatch& batch, int i, Float3 weight) {
         const Flight& flight = batch.flights[i];
         if (bounce > 0 && !batch.material.unlit) {
@@ -148,7 +161,8 @@ private:
                                           batch.triangle(i), flight.ray.direction, batch.distances[i]);
             weight = weight * materials_share(flight.pdf, float(candidates_) * pdf);
         }
-        const Float3 light = weight * batch.emitted(i);
+        // Only the camera sees a coat dim a glow, since shadow rays know nothing of it.
+        const Float3 light = weight * batch.emitted(i) * (bounce == 0 ? batch.through_coat(i) : Float(1.f));
         wave_.add(bounce == 0 ? &Wavefront::Sample::glow : &Wavefront::Sample::light, batch.active[i],
                   flight.sample, with_w(light, 0.f));
         if (wave_.landings && bounce > 1)
@@ -174,7 +188,7 @@ private:
 
     HALATION_LOOP void note_first_surface(const TracedBatch& batch, int i, Mask staying, Float share) {
         const Albedo albedo = albedo_of(batch.material, batch.bsdf(i), batch.views[i]);
-        Float3 color = albedo.glossy + albedo.broad;
+        Float3 color = albedo.glossy + albedo.broad + splat(1.f - batch.through_coat(i));
         if (batch.material.has_glass) {
             const Float scattered =
                 GlassLobes(batch.material, batch.surfaces[i], batch.bsdf(i)).albedo(batch.views[i].cosine);
@@ -289,7 +303,7 @@ private:
 
         Flight flight =
             batch.scattered(vertex.i, sample.to_light, weight * (1.f / odds), 0.03f * fast_rsqrt(pdf + 0.1f));
-        flight.index = vertex.index;
+        flight.index = vertex.index, flight.hue = vertex.hue;
         flight.normal = vertex.receiver.normal;
         flight.pdf =
             scattering

@@ -11,8 +11,10 @@ struct RasterFrame {
     const Stage& stage;
     const Clusters& clusters;
     View view;
-    int sample_count;  // 1 or 4.
-    Film film;         // Its images have the view's size.
+    int sample_count;                   // 1 or 4.
+    Film film;                          // Its images have the view's size.
+    Scenery scenery;                    // What its glass shows.
+    std::span<const uint8_t> left_out;  // Empty, or whether each instance is.
 };
 
 }  // namespace halation

@@ -21,7 +21,9 @@ public:
           rays_(camera_rays(frame.view)),
           rasterizer_(frame.stage, frame.clusters, bins, frame.view, frame.sample_count),
           sorter_(Shade{this}),
-          film_(frame.film, stage_.environment, rays_) {}
+          film_(frame.film, stage_.environment, rays_) {
+        stage_.scenery = frame.scenery;
+    }
 
     bool render(const TileGrid& grid, int index) {
         const Tile tile = grid.tile(index);
@@ -37,11 +39,12 @@ private:
 
     HALATION_LOOP void shade(const HitBatch& hits) {
         Float3 radiance[HitBatch::max_vectors];
-        DirectShader(stage_, hits).shade(rays_, radiance);
-        film_.add(hits, radiance);
+        Float alpha[HitBatch::max_vectors];
+        DirectShader(stage_, hits).shade(rays_, radiance, alpha);
+        film_.add(hits, radiance, alpha);
     }
 
-    const StageData stage_;
+    StageData stage_;
     const RayGrid rays_;
     Rasterizer rasterizer_;
     HitSorter<Shade> sorter_;
@@ -51,7 +54,7 @@ private:
 }  // namespace
 
 bool draw_raster_frame(const RasterFrame& frame) {
-    const Bins bins(frame.stage, frame.clusters, frame.view);
+    const Bins bins(frame.stage, frame.clusters, frame.view, frame.left_out);
     const TileGrid grid{frame.view.width, frame.view.height};
     std::vector<std::unique_ptr<TileRenderer>> renderers(thread_count());
     std::atomic<bool> anything = false;

@@ -18,6 +18,7 @@ struct Flight {
     Float3 normal;        // Of the Receiver that it left.
     Float pdf;            // With which the material there chose it.
     Float3 absorption;    // Of the glass that it is in.
+    Float hue;            // 0 until glass has picked one from its spectrum.
 };
 
 // Rays waiting to be traced together. Each four values of a ray lie side by side, to be fetched by a Gather.
@@ -44,7 +45,7 @@ struct RayQueue {
             put(3, {flight.width, flight.spread, float_from_bits(as_int(flight.seed)),
                     float_from_bits(as_int(flight.index))});
             put(4, with_w(flight.normal, flight.pdf));
-            put(5, with_w(flight.absorption, 0.f));
+            put(5, with_w(flight.absorption, flight.hue));
         }
         count += count_of(chosen);
     }
@@ -59,11 +60,11 @@ struct RayQueue {
             flight.width = flight.spread = 0.f;
             return;
         }
-        const Float4 cone = get(3), left = get(4);
+        const Float4 cone = get(3), left = get(4), medium = get(5);
         flight.width = cone.x, flight.spread = cone.y;
         flight.seed = as_bits(bits_of(cone.z)), flight.index = as_bits(bits_of(cone.w));
         flight.normal = xyz(left), flight.pdf = left.w;
-        flight.absorption = xyz(get(5));
+        flight.absorption = xyz(medium), flight.hue = medium.w;
     }
 
 private:

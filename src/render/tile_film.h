@@ -18,13 +18,13 @@ public:
           shows_sky_(film.backdrop == Backdrop::environment && environment.texels),
           empty_pixel_(develop_color(film, splat(0.f), film.backdrop == Backdrop::environment ? 1.f : 0.f)) {}
 
-    void add(const HitBatch& hits, const Float3* radiance) {
+    void add(const HitBatch& hits, const Float3* radiance, const Float* alpha) {
         for (int first = 0; first < hits.count; first += lane_count) {
             const Int slots = pixel_slot(to_int(load(hits.x + first)) & (tile_width - 1),
                                          to_int(load(hits.y + first)) & (tile_height - 1));
             const Float weight = load(hits.weight + first);
             const Float3 light = radiance[first / lane_count] * weight;
-            const Float values[4] = {light.x, light.y, light.z, weight};
+            const Float values[4] = {light.x, light.y, light.z, alpha[first / lane_count] * weight};
 
             if (const int slot = first_lane(slots);
                 all(slots == lane_index() + slot) && first + lane_count <= hits.count) {

@@ -21,12 +21,7 @@ public:
             lifts_[i] = lift_to_smooth_surface(triangle, meeting, surface);
         });
         finishes.find(material, surfaces, count);
-        for (int i = 0; i < count; ++i) {
-            // A smoothed or bent normal may face away from the eye, and is then turned back just enough.
-            Surface& surface = surfaces[i];
-            surface.normal = normalize(
-                surface.normal + surface.to_eye * max(0.01f - dot(surface.normal, surface.to_eye), 0.f));
-        }
+        for (int i = 0; i < count; ++i) surfaces[i].normal = facing(surfaces[i].normal, surfaces[i].to_eye);
         make_bsdfs();
         for (int i = 0; i < count; ++i) {
             alphas[i] = material.alpha_mode == AlphaMode::opaque
@@ -37,8 +32,8 @@ public:
 
     [[nodiscard]] HALATION_INLINE Int instance(int i) const { return load(instances + i * lane_count); }
     [[nodiscard]] HALATION_INLINE Int triangle(int i) const { return load(triangles + i * lane_count); }
-    [[nodiscard]] HALATION_INLINE Scatterer scatterer(int i) const {
-        return {stage, material, surfaces[i], bsdf(i), views[i]};
+    [[nodiscard]] HALATION_INLINE Scatterer scatterer(int i, Float hue = 0.f) const {
+        return {stage, material, surfaces[i], bsdf(i), views[i], hue};
     }
 
     // The light that the surface itself sends along the ray. A single-sided face glows from its front only.

@@ -176,7 +176,8 @@ private:
             flight.far = stretch * float(view.far - view.near);
             flight.spread = view.orthographic ? Float(0.f) : footprint / stretch;
             flight.width = footprint * (view.orthographic ? 1 : near);
-            flight.weight = splat(1.f), flight.normal = flight.absorption = splat(0.f), flight.pdf = 0.f;
+            flight.weight = splat(1.f), flight.normal = flight.absorption = splat(0.f),
+            flight.pdf = flight.hue = 0.f;
             queue.push(flight.sample < count, flight);
         }
     }

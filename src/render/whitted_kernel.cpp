@@ -26,7 +26,8 @@ public:
     void begin(int bounce) {
         passed_ = &wave_.next_queue(bounce);
         reflected_ = &wave_.next_queue(bounce + 1);
-        refracted_ = &wave_.next_queue(bounce + 1);
+        off_coat_ = &wave_.next_queue(bounce + 1);
+        for (RayQueue*& queue : refracted_) queue = &wave_.next_queue(bounce + 1);
     }
 
     void escape(int bounce, Mask active, const Flight& flight) {
@@ -41,7 +42,8 @@ public:
                 passed_->push(batch.active[i] && largest(flight.weight) > 0.f, flight);
             }
             const Float3 arriving = batch.arriving_weight(i), weight = arriving * batch.alphas[i];
-            add(batch.active[i], batch.flights[i].sample, arriving * batch.emitted(i));
+            add(batch.active[i], batch.flights[i].sample,
+                arriving * batch.emitted(i) * batch.through_coat(i));
             if (batch.material.unlit) continue;
             add_lights(batch, i, weight);
             add_surroundings(batch, i, weight, bounce < wave_.frame.bounces);
@@ -95,24 +97,38 @@ private:
             add_sky(batch.active[i] && !followed, sample, weight * share, direction);
         };
 
-        const Float mirror = may_bounce ? saturate((0.3f - bsdf.roughness) * 10.f) : Float(0.f);
+        const auto mirror_share = [&](Float rough) {
+            return may_bounce ? saturate((0.3f - rough) * 10.f) : Float(0.f);
+        };
+        const Float mirror = mirror_share(material.has_grain ? sqrt(bsdf.grain.alpha) : bsdf.roughness);
         if (stage_.environment.texels)
             add(batch.active[i], sample,
                 weight *
                     reflect_environment(stage_.environment, material, surface, bsdf, view, 1.f - mirror));
+        if (material.has_coat) {
+            const Float coat_mirror = mirror_share(bsdf.coat.roughness);
+            if (stage_.environment.texels)
+                add(batch.active[i], sample,
+                    weight * environment_on_coat(stage_.environment, surface, bsdf) * (1.f - coat_mirror));
+            send(*off_coat_, reflect(surface.to_eye, bsdf.coat.normal),
+                 splat(bsdf.coat.albedo * coat_mirror));
+        }
         Float3 reflected = albedo_of(material, bsdf, view).glossy * mirror;
-        if (material.has_glass) {
-            const GlassLobes glass(material, surface, bsdf);
-            reflected += splat(bsdf.glass * glass.at(view.cosine).reflectance);
-            send(*refracted_, glass.through(surface.to_eye, surface.normal, surface.normal),
-                 bsdf.tint * (bsdf.glass * glass.odds_through(view.cosine)));
+        // Dispersive glass sends red, green and blue their own ways.
+        const int reach = material.dispersion > 0 ? 1 : 0;
+        for (int hue = -reach; hue <= reach && material.has_glass; ++hue) {
+            const GlassLobes glass(material, surface, bsdf, float(hue));
+            const Float3 share = (reach == 0 ? splat(1.f) : channel_of_hue(float(hue))) * bsdf.glass;
+            reflected += share * glass.reflectance(view.cosine);
+            send(*refracted_[hue + 1], glass.through(surface.to_eye, surface.normal, surface.normal),
+                 share * bsdf.tint * glass.odds_through(view.cosine));
         }
         send(*reflected_, reflect(surface.to_eye, surface.normal), reflected);
     }
 
     Wavefront& wave_;
     const StageData& stage_;
-    RayQueue *passed_ = nullptr, *reflected_ = nullptr, *refracted_ = nullptr;
+    RayQueue *passed_ = nullptr, *reflected_ = nullptr, *off_coat_ = nullptr, *refracted_[3] = {};
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ public:
         : stage(data),
           material(data.materials[material_index]),
           count(vector_count),
-          step_(finish_varies(material) ? 1 : 0) {}
+          step_(bsdf_varies(material) ? 1 : 0) {}
 
     // interpolate(i, triangle, surface) must call interpolate_surface with the rays of vector i.
     template <class Interpolate>
@@ -36,7 +36,8 @@ public:
     }
 
     HALATION_LOOP void make_bsdfs() __restrict {
-        for (int i = 0; i < (step_ ? count : 1); ++i) make_bsdf(stage, material, finishes, i, bsdfs_[i]);
+        for (int i = 0; i < (step_ ? count : 1); ++i)
+            make_bsdf(stage, material, finishes, i, surfaces[i], bsdfs_[i]);
         for (int i = 0; i < count; ++i) views[i].cosine = cosine_to_eye(surfaces[i]);
         look_up_outlooks(views);
     }
@@ -51,6 +52,11 @@ public:
     // The surfaces' own light.
     [[nodiscard]] HALATION_INLINE Float3 glow(int i) const {
         return finishes.at(material.unlit ? base_color : emission, i);
+    }
+
+    // The share of that which gets out, once there are Bsdfs.
+    [[nodiscard]] HALATION_INLINE Float through_coat(int i) const {
+        return material.has_coat ? 1.f - bsdf(i).coat.albedo : Float(1.f);
     }
 
     const StageData& stage;

@@ -6,13 +6,16 @@
 //    "Revisiting Physically Based Shading at Imageworks");
 //  - matte: on non-metals, what the highlight leaves (Kelemen and Szirmay-Kalos 2001, "A Microfacet Based
 //    Coupled Specular-Matte BRDF Model").
-// So a white surface under an even sky is as bright as the sky, at any roughness. Sheen lies on top of them.
+// So a white surface under an even sky is as bright as the sky, at any roughness. Sheen lies on top of them,
+// and a coat on top of that.
+#include "shade/coat.h"
 #include "shade/finish.h"
-#include "shade/lobes.h"
+#include "shade/grain.h"
+#include "shade/thin_film.h"
 
 namespace halation::HALATION_TARGET {
 
-// All that depends on neither the eye nor the light. Lobes that the material lacks are left unset.
+// All that does not depend on the light. Lobes that the material lacks are left unset.
 struct Bsdf {
     Float roughness, alpha2, occlusion;
     Int row;  // Of the GGX table.
@@ -23,43 +26,90 @@ struct Bsdf {
     Float3 matte, scattered;
     Float matte_scale, scattered_scale;
     Float3 sheen;
-    Float sheen_inverse_alpha;
+    Float sheen_strength, sheen_inverse_alpha;
     Int sheen_row;
     Float glass;  // Its share, which the lobes above have left to shade/glass.h.
     Float3 tint;
+    Float film;               // Its strength. It is already in `f0`, but glass has its own Fresnel term.
+    Float3 film_reflectance;  // Towards the eye.
+    Grain grain;
+    Coat coat;  // Its albedo is already taken from all the above.
 
     [[nodiscard]] HALATION_INLINE Float left(Float lost, Float grazing) const {
         return left_terms.x + left_terms.y * lost + left_terms.z * grazing;
     }
 };
 
+// Whether one Bsdf cannot serve all of a material's surfaces.
+HALATION_INLINE bool bsdf_varies(const StageMaterial& material) {
+    return material.color_map_count > 0 || material.scalar_map_count > 0 || material.layout.color ||
+           material.has_coat || material.has_grain || material.has_film;
+}
+
+// A film's colour is that at the angle between the eye and the normal, rather than each microfacet's. It then
+// acts as a new f0, and the tables of albedo still hold.
+HALATION_LOOP void add_film(const StageMaterial& material, Float nanometres, Float cosine, Float3& metal_f0,
+                            Float3& plastic_f0, Float& plastic_f90, Bsdf& bsdf) {
+    bsdf.film_reflectance = film_reflectance(material.film_ior, nanometres, plastic_f0, cosine);
+    plastic_f0 = mix(plastic_f0, f0_that_reflects(bsdf.film_reflectance, cosine), bsdf.film);
+    plastic_f90 = mix(plastic_f90, 1.f, bsdf.film);
+    if (!material.has_metal) return;
+    const Float3 on_metal = film_reflectance(material.film_ior, nanometres, metal_f0, cosine);
+    metal_f0 = mix(metal_f0, f0_that_reflects(on_metal, cosine), bsdf.film);
+}
+
+HALATION_LOOP void add_coat(const StageMaterial& material, Bsdf& bsdf) {
+    const Float left = 1.f - bsdf.coat.albedo;
+    bsdf.f0 = bsdf.f0 * left, bsdf.f90 *= left, bsdf.matte = bsdf.matte * left;
+    if (material.has_metal) bsdf.scattered = bsdf.scattered * left;
+    if (material.has_sheen) bsdf.sheen = bsdf.sheen * left;
+    if (material.has_glass || material.shows_scenery) bsdf.glass *= left;
+}
+
 template <int MaxCount>
 HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& material,
-                               const Finishes<MaxCount>& finishes, int i, Bsdf& bsdf) {
+                               const Finishes<MaxCount>& finishes, int i, const Surface& surface,
+                               Bsdf& bsdf) {
     const Float3 color = finishes.at(base_color, i);
-    const Float metal = finishes.at(metallic, i), plastic_f90 = finishes.at(specular, i);
-    const Float3 plastic =
-        each(finishes.at(plastic_f0, i), [&](Float f0) { return min(f0, 1.f) * plastic_f90; });
+    const Float metal = finishes.at(metallic, i);
+    Float plastic_f90 = finishes.at(specular, i);
+    Float3 metal_f0 = color,
+           plastic = each(finishes.at(plastic_f0, i), [&](Float f0) { return min(f0, 1.f) * plastic_f90; });
+    if (material.has_film) {
+        // A film much thinner than a wavelength is no film.
+        const Float nanometres = finishes.at(film_thickness, i);
+        bsdf.film = saturate(finishes.at(film_strength, i)) * saturate(nanometres * 0.1f);
+        add_film(material, nanometres, cosine_to_eye(surface), metal_f0, plastic, plastic_f90, bsdf);
+    }
     bsdf.roughness = saturate(finishes.at(roughness, i));
-    bsdf.alpha2 = square(max(square(bsdf.roughness), tables::ggx_min_alpha));
-    bsdf.occlusion = mix(1.f, finishes.at(occlusion, i), material.occlusion_strength);
+    bsdf.alpha2 = ggx_alpha2(bsdf.roughness);
+    bsdf.occlusion = finishes.at(occlusion, i);
     bsdf.row = table_row(bsdf.roughness);
-    bsdf.f0 = mix(plastic, color, metal);
+    if (material.has_grain) {
+        const Float x = finishes.at(grain_x, i), y = finishes.at(grain_y, i);
+        const Vec2f turn = material.grain_turn;
+        bsdf.grain = Grain(surface, {x * turn.x - y * turn.y, x * turn.y + y * turn.x},
+                           finishes.at(grain_strength, i), bsdf.alpha2);
+        bsdf.row = table_row(bsdf.grain.mean_roughness());
+    }
+    bsdf.f0 = mix(plastic, metal_f0, metal);
     bsdf.f90 = mix(plastic_f90, 1.f, metal);
 
     const auto [mean_lost, mean_grazing] = table_means(stage.ggx_table, bsdf.row);
     bsdf.left_terms = {1.f - largest(plastic), largest(plastic), largest(plastic) - plastic_f90};
     bsdf.matte = color * (1.f - metal);
     bsdf.matte_scale = (1 / pi) * fast_reciprocal(max(bsdf.left(mean_lost, mean_grazing), 1e-9f));
-    if (material.has_glass) {
+    if (material.has_glass || material.shows_scenery) {
         bsdf.glass = (1.f - metal) * saturate(finishes.at(transmission, i));
         bsdf.tint = color;
-        bsdf.f0 = bsdf.f0 - plastic * bsdf.glass;
-        bsdf.f90 = bsdf.f90 - plastic_f90 * bsdf.glass;
         bsdf.matte = bsdf.matte - color * bsdf.glass;
     }
+    if (material.has_glass) {
+        bsdf.f0 = bsdf.f0 - plastic * bsdf.glass;
+        bsdf.f90 = bsdf.f90 - plastic_f90 * bsdf.glass;
+    }
     if (material.has_metal) {
-        bsdf.scattered = each(color, [&, lost = mean_lost](Float f0) {
+        bsdf.scattered = each(metal_f0, [&, lost = mean_lost](Float f0) {
             const Float fresnel = min(f0, 1.f) * (20.f / 21) + 1.f / 21;  // The mean of Schlick's term.
             return metal * (1.f - lost) * square(fresnel) * fast_reciprocal(1.f - fresnel * lost);
         });
@@ -67,9 +117,14 @@ HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& mate
     }
     if (material.has_sheen) {
         bsdf.sheen = finishes.at(sheen_color, i);
+        bsdf.sheen_strength = largest(bsdf.sheen);
         bsdf.sheen_inverse_alpha =
             1.f / max(square(finishes.at(sheen_roughness, i)), tables::sheen_min_alpha);
         bsdf.sheen_row = table_row(finishes.at(sheen_roughness, i));
+    }
+    if (material.has_coat) {
+        bsdf.coat = Coat(stage, surface, finishes.at(coat_strength, i), finishes.at(coat_roughness, i));
+        add_coat(material, bsdf);
     }
 }
 
@@ -84,7 +139,8 @@ struct Outlook {
 // The outlooks must have their cosines. `step` is 0 if one Bsdf serves them all, else 1.
 HALATION_INLINE void complete_outlooks(const StageData& stage, const StageMaterial& material,
                                        const Bsdf* bsdfs, int step, int count, Outlook* __restrict outlooks) {
-    const LobeTable ggx(stage.ggx_table, material.has_roughness_map ? nullptr : &bsdfs->row);
+    const LobeTable ggx(stage.ggx_table,
+                        material.has_roughness_map || material.has_grain ? nullptr : &bsdfs->row);
     for (int i = 0; i < count; ++i) {
         const Float2 values = ggx(bsdfs[i * step].row, outlooks[i].cosine);
         outlooks[i].lost = values.x, outlooks[i].grazing = values.y;
@@ -99,21 +155,24 @@ HALATION_INLINE void complete_outlooks(const StageData& stage, const StageMateri
     }
 }
 
-// A normal that was interpolated or bent may face away from the eye; it is then taken as seen edge-on.
-HALATION_INLINE Float cosine_to_eye(const Surface& surface) {
-    return clamp(dot(surface.normal, surface.to_eye), 1e-4f, 1.f);
-}
-
 // The share of the light that gets past the sheen, by KHR_materials_sheen's albedo scaling.
 HALATION_INLINE Float under_sheen(const Bsdf& bsdf, Float sheen_albedo) {
-    return max(1.f - largest(bsdf.sheen) * sheen_albedo, 0.f);
+    return max(1.f - bsdf.sheen_strength * sheen_albedo, 0.f);
 }
 
-// The BRDF, without the light's cosine.
+// The glossy lobe with a grain: its value without Fresnel's term or the light's cosine, and its pdf.
+HALATION_LOOP Float2 grained_lobe(const Grain& grain, const Surface& surface, const Outlook& view,
+                                  const Outlook& light, Float3 to_light) {
+    const Float density = grain.density(surface.normal, surface.to_eye + to_light);
+    const Float view_masking = grain.masking(view.masking, dot(grain.direction, surface.to_eye)),
+                light_masking = grain.masking(light.masking, dot(grain.direction, to_light));
+    return {0.5f * density / (light.cosine * view_masking + view.cosine * light_masking),
+            ggx_pdf(density, view.cosine, view_masking)};
+}
+
+// The BRDF below the coat, without the light's cosine. `glossy` is from ggx_lobe or grained_lobe.
 HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view,
-                                const Outlook& light, Float cos_between) {
-    const HalfVector half = half_vector(view.cosine, light.cosine, cos_between);
-    const Float glossy = ggx_lobe(bsdf.alpha2, half, view.cosine, view.masking, light.cosine, light.masking);
+                                const Outlook& light, const HalfVector& half, Float glossy) {
     const Float glancing = glossy * half.schlick_weight();
     const Float matte = view.left * bsdf.matte_scale * light.left;
     Float3 value = bsdf.matte * matte + (bsdf.f0 * (glossy - glancing) + splat(bsdf.f90 * glancing));
@@ -124,7 +183,14 @@ HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf,
                                    light.cosine, light.sheen_masking);
 }
 
-// How much of an even sky is reflected by the glossy lobe, and by all the others.
+// The same, without a grain.
+HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view,
+                                const Outlook& light, const HalfVector& half) {
+    return evaluate(material, bsdf, view, light, half,
+                    ggx_lobe(bsdf.alpha2, half, view.cosine, view.masking, light.cosine, light.masking));
+}
+
+// How much of an even sky is reflected by the glossy lobe, and by all the others below the coat.
 struct Albedo {
     Float3 glossy, broad;
 };

@@ -2,8 +2,8 @@
 
 // The light that hits send to the camera: their own, and what they reflect of the lights and the environment.
 #include "shade/batch.h"
-#include "shade/environment.h"
 #include "shade/lights.h"
+#include "shade/scenery.h"
 
 namespace halation::HALATION_TARGET {
 
@@ -13,8 +13,8 @@ public:
     HALATION_INLINE DirectShader(const StageData& data, const HitBatch& hits)
         : ShadingBatch(data, hits.material, hits.vector_count()), hits_(hits) {}
 
-    // Fills one element of `radiance` for each vector of hits.
-    HALATION_INLINE void shade(const RayGrid& rays, Float3* radiance) {
+    // Fills one element of `radiance` and of `alpha` for each vector of hits.
+    HALATION_INLINE void shade(const RayGrid& rays, Float3* radiance, Float* alpha) {
         find_surfaces(
             hits_.instance, hits_.triangle, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
                 const PixelRay ray =
@@ -22,9 +22,11 @@ public:
                 interpolate_surface(material, triangle, ray, material.double_sided, surface);
             });
         finishes.find(material, surfaces, count);
-        for (int i = 0; i < count; ++i) radiance[i] = glow(i);
+        for (int i = 0; i < count; ++i) radiance[i] = glow(i), alpha[i] = 1.f;
         if (material.unlit) return;
         make_bsdfs();
+        if (material.has_coat) add_coat(radiance);
+        if (material.shows_scenery) add_scenery(radiance, alpha);
         for (int i = 0; i < stage.light_count; ++i) add_light(stage.lights[i], radiance);
         if (stage.environment.texels) add_environment(radiance);
     }
@@ -44,8 +46,45 @@ private:
         if (!any(largest_share > 0.f)) return;
         look_up_outlooks(outlooks);
         for (int i = 0; i < count; ++i) {
-            radiance[i] += evaluate(material, bsdf(i), views[i], outlooks[i], cos_between[i]) *
-                           (splat(light.intensity) * share[i]);
+            const HalfVector half = half_vector(views[i].cosine, outlooks[i].cosine, cos_between[i]);
+            const Float3 value = material.has_grain
+                                     ? evaluate_with_grain(i, light, outlooks[i], half)
+                                     : evaluate(material, bsdf(i), views[i], outlooks[i], half);
+            radiance[i] += value * (splat(light.intensity) * share[i]);
+        }
+    }
+
+    [[nodiscard]] HALATION_LOOP Float3 evaluate_with_grain(int i, const StageLight& light,
+                                                           const Outlook& outlook,
+                                                           const HalfVector& half) const {
+        const Float3 to_light = arrival(light, surfaces[i].position).to_light;
+        return evaluate(material, bsdf(i), views[i], outlook, half,
+                        grained_lobe(bsdf(i).grain, surfaces[i], views[i], outlook, to_light).x);
+    }
+
+    HALATION_LOOP void add_coat(Float3* __restrict radiance) const {
+        for (int i = 0; i < count; ++i) {
+            radiance[i] = radiance[i] * through_coat(i);
+            for (int j = 0; j < stage.light_count; ++j) {
+                const auto [to_light, strength] = arrival(stage.lights[j], surfaces[i].position);
+                radiance[i] += bsdf(i).coat.evaluate(surfaces[i], to_light).value *
+                               splat(stage.lights[j].intensity) * strength;
+            }
+            if (stage.environment.texels)
+                radiance[i] += environment_on_coat(stage.environment, surfaces[i], bsdf(i));
+        }
+    }
+
+    HALATION_LOOP void add_scenery(Float3* __restrict radiance, Float* __restrict alpha) const {
+        for (int i = 0; i < count; ++i) {
+            const Affine place = load_placement<Gather>(stage, load(hits_.instance + i * lane_count)).points;
+            const Float3 stretch{dot(xyz(place.x), xyz(place.x)), dot(xyz(place.y), xyz(place.y)),
+                                 dot(xyz(place.z), xyz(place.z))};
+            const Float depth =
+                finishes.at(thickness, i) * sqrt(dot(stretch, surfaces[i].to_eye * surfaces[i].to_eye));
+            const Float4 light = light_through_glass(stage, material, surfaces[i], bsdf(i), views[i], depth);
+            radiance[i] += xyz(light);
+            alpha[i] -= light.w;
         }
     }
 

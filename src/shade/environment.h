@@ -17,12 +17,8 @@ HALATION_INLINE Float2 panorama_uv(const StageEnvironment& environment, Float3 d
 
 HALATION_INLINE Float3 panorama_level(const StageEnvironment& environment, Float2 uv, Int level,
                                       Float share) {
-    const Quad quad =
-        find_quad(environment.levels, level, uv, Wrap::repeat, Wrap::clamp, share * environment.intensity);
-    const Gather top(quad.top_left << 2), bottom((quad.top_left + quad.row_length) << 2);
-    const auto* words = reinterpret_cast<const float*>(environment.texels);
-    return xyz(top(words)) * quad.weights.x + xyz(top(words + 4)) * quad.weights.y +
-           xyz(bottom(words)) * quad.weights.z + xyz(bottom(words + 4)) * quad.weights.w;
+    return xyz(filter_linear(environment.texels, find_quad(environment.levels, level, uv, Wrap::repeat,
+                                                           Wrap::clamp, share * environment.intensity)));
 }
 
 // What a ray that hits nothing sees.
@@ -30,25 +26,68 @@ HALATION_INLINE Float3 sky_radiance(const StageEnvironment& environment, Float3 
     return panorama_level(environment, panorama_uv(environment, direction), 0, 1.f);
 }
 
+HALATION_INLINE Float3 blurred_sky(const StageEnvironment& environment, Float3 direction, Float roughness) {
+    constexpr int last_level = panorama_level_count - 1;
+    const Float2 uv = panorama_uv(environment, direction);
+    const Float level = roughness * float(last_level);
+    const Float sharper = min(floor(level), float(last_level - 1)), blend = level - sharper;
+    return panorama_level(environment, uv, to_index(sharper), 1.f - blend) +
+           panorama_level(environment, uv, to_index(sharper) + 1, blend);
+}
+
+// A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014, "Moving
+// Frostbite to Physically Based Rendering").
+HALATION_INLINE Float3 mirrored_sky(const StageEnvironment& environment, Float3 normal, Float3 to_eye,
+                                    Float cos_view, Float roughness) {
+    const Float alpha = square(roughness);
+    return blurred_sky(
+        environment,
+        mix(normal, normal * (2.f * cos_view) - to_eye, (1.f - alpha) * (sqrt(1.f - alpha) + alpha)),
+        roughness);
+}
+
+// A streak is a row of round lobes, tilted along the grain by evenly spaced quantiles of GGX's slopes.
+HALATION_LOOP Float3 streaked_sky(const StageEnvironment& environment, const Surface& surface,
+                                  const Grain& grain) {
+    constexpr int lobe_count = 9;
+    const Float round_alpha = grain.alpha * max(grain.squeeze, 0.15f),
+                spread = sqrt(max(square(grain.alpha) - square(round_alpha), 0.f));
+    Float3 sum = splat(0.f);
+    Float total = 0.f;
+    for (int i = 0; i < lobe_count; ++i) {
+        const float quantile = float(2 * i + 1 - lobe_count) / lobe_count;
+        const Float3 tilted = surface.normal +
+                              grain.direction * (spread * (quantile / sqrtf(1 - quantile * quantile))),
+                     facet = normalize(tilted);
+        const Float seen = max(dot(tilted, surface.to_eye), 1e-4f);
+        const Float weight =
+            seen * clamp(4.f * dot(reflect(surface.to_eye, facet), surface.normal), 1e-3f, 1.f);
+        sum += mirrored_sky(environment, facet, surface.to_eye, saturate(dot(facet, surface.to_eye)),
+                            sqrt(round_alpha)) *
+               weight;
+        total += weight;
+    }
+    return sum * (1.f / total);
+}
+
+// By all that is below the coat.
 HALATION_INLINE Float3 reflect_environment(const StageEnvironment& environment, const StageMaterial& material,
                                            const Surface& surface, const Bsdf& bsdf, const Outlook& view,
                                            Float glossy_share = 1.f) {
-    constexpr int last_level = panorama_level_count - 1;
-    const Float roughness = bsdf.roughness;
-    const Float3 mirrored = surface.normal * (2.f * view.cosine) - surface.to_eye;
-    // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014, "Moving
-    // Frostbite to Physically Based Rendering").
-    const Float alpha = square(roughness);
-    const Float2 uv =
-        panorama_uv(environment, mix(surface.normal, mirrored, (1.f - alpha) * (sqrt(1.f - alpha) + alpha)));
-    const Float level = roughness * float(last_level);
-    const Float sharper = min(floor(level), float(last_level - 1)), blend = level - sharper;
-    const Float3 glossy = panorama_level(environment, uv, to_index(sharper), 1.f - blend) +
-                          panorama_level(environment, uv, to_index(sharper) + 1, blend);
+    const Float3 glossy = material.has_grain ? streaked_sky(environment, surface, bsdf.grain)
+                                             : mirrored_sky(environment, surface.normal, surface.to_eye,
+                                                            view.cosine, bsdf.roughness);
     const Float3 broad =
-        panorama_level(environment, panorama_uv(environment, surface.normal), last_level, 1.f);
+        panorama_level(environment, panorama_uv(environment, surface.normal), panorama_level_count - 1, 1.f);
     const Albedo albedo = albedo_of(material, bsdf, view);
     return (glossy * albedo.glossy * glossy_share + broad * albedo.broad) * bsdf.occlusion;
+}
+
+HALATION_LOOP Float3 environment_on_coat(const StageEnvironment& environment, const Surface& surface,
+                                         const Bsdf& bsdf) {
+    const Coat& coat = bsdf.coat;
+    return mirrored_sky(environment, coat.normal, surface.to_eye, coat.cos_view, coat.roughness) *
+           (coat.albedo * bsdf.occlusion);
 }
 
 }  // namespace halation::HALATION_TARGET

@@ -4,11 +4,6 @@
 
 namespace halation::HALATION_TARGET {
 
-// Whether a material's values differ from point to point.
-HALATION_INLINE bool finish_varies(const StageMaterial& material) {
-    return material.color_map_count > 0 || material.scalar_map_count > 0 || material.layout.color;
-}
-
 // A material's values at up to MaxCount vectors of surfaces: its factors times its maps.
 template <int MaxCount>
 class Finishes {
@@ -27,10 +22,14 @@ public:
             place(material.scalar_maps[i].map, surfaces);
             read_scalars(material.scalar_maps[i]);
         }
-        if (material.normal_map.texels) {
-            place(material.normal_map, surfaces);
-            bend_normals(surfaces);
+        if (material.coat_normal_map.texels) {
+            bend_normals(material.coat_normal_map, material.coat_normal_scale, &Surface::coat_normal,
+                         surfaces);
+        } else if (material.has_coat) {
+            for (int i = 0; i < count; ++i) surfaces[i].coat_normal = surfaces[i].normal;
         }
+        if (material.normal_map.texels)
+            bend_normals(material.normal_map, material.normal_scale, &Surface::normal, surfaces);
         if (material.layout.color) {
             for (int i = 0; i < count; ++i)
                 colors_[base_color][i] = at(base_color, i) * surfaces[i].vertex_color;
@@ -74,24 +73,24 @@ private:
     }
 
     HALATION_LOOP void read_scalars(const ScalarMap& scalars) __restrict {
-        const bool has_red = scalars.slots[0] != ScalarMap::unused;
         for (int i = 0; i < count_; ++i) {
-            const auto keep = [&](ScalarSlot slot, Float value) {
-                if (slot != ScalarMap::unused) scalars_[slot][i] = material_->scalars[slot] * value;
+            const auto keep = [&](int channel, Float value) {
+                if (const ScalarSlot slot = scalars.slots[channel]; slot != ScalarMap::unused)
+                    scalars_[slot][i] = scalars.offsets[channel] + scalars.scales[channel] * value;
             };
             const Float3 texel = filter_data(scalars.map, footprints_[i]);
-            if (has_red) keep(scalars.slots[0], texel.x);
-            keep(scalars.slots[1], texel.y), keep(scalars.slots[2], texel.z);
-            if (scalars.slots[3] != ScalarMap::unused)
-                keep(scalars.slots[3], filter_byte(scalars.map, footprints_[i], 24));
+            keep(0, texel.x), keep(1, texel.y), keep(2, texel.z);
+            if (scalars.slots[3] != ScalarMap::unused) keep(3, filter_byte(scalars.map, footprints_[i], 24));
         }
         for (const ScalarSlot slot : scalars.slots) varying_scalars_ |= 1U << slot;
     }
 
-    HALATION_LOOP void bend_normals(Surface* __restrict surfaces) const {
+    HALATION_LOOP void bend_normals(const Map& map, float scale, Float3 Surface::* normal,
+                                    Surface* __restrict surfaces) {
+        place(map, surfaces);
         Float3 texels[MaxCount];
-        for (int i = 0; i < count_; ++i) texels[i] = filter_data(material_->normal_map, footprints_[i]);
-        for (int i = 0; i < count_; ++i) bend_normal(surfaces[i], texels[i], material_->normal_scale);
+        for (int i = 0; i < count_; ++i) texels[i] = filter_data(map, footprints_[i]);
+        for (int i = 0; i < count_; ++i) surfaces[i].*normal = bent_normal(surfaces[i], texels[i], scale);
     }
 
     const StageMaterial* material_;

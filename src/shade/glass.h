@@ -10,42 +10,45 @@
 
 namespace halation::HALATION_TARGET {
 
-struct Scattering {
-    Float3 value;  // The BSDF times the light's cosine.
-    Float pdf;     // Of sampling that direction, over solid angle.
-};
-
 class GlassLobes {
 public:
-    HALATION_INLINE GlassLobes(const StageMaterial& material, const Surface& surface, const Bsdf& bsdf)
+    // `hue` runs from -1 for red light to 1 for blue.
+    HALATION_INLINE GlassLobes(const StageMaterial& material, const Surface& surface, const Bsdf& bsdf,
+                               Float hue = 0.f)
         : bsdf_(bsdf),
           solid_(material.solid),
-          eta_(select(surface.side < 0.f, Float(solid_ ? 1 / material.ior : material.ior),
-                      Float(material.ior))),
-          clear_(bsdf.roughness < (solid_ ? 0.f : clear_glass_roughness)) {}
+          has_film_(material.has_film),
+          eta_(material.ior + hue * material.dispersion),
+          clear_(bsdf.roughness < (solid_ ? 0.f : clear_glass_roughness)) {
+        if (solid_) eta_ = select(surface.side < 0.f, 1.f / eta_, eta_);
+    }
 
     // What goes straight through thin, clear glass. The lobes leave that out.
     [[nodiscard]] HALATION_INLINE Float3 passing(Float cos_view) const {
-        return bsdf_.tint * select(clear_, bsdf_.glass * (1.f - at(cos_view).reflectance), Float(0.f));
+        return bsdf_.tint * select(clear_, bsdf_.glass * (1.f - largest(reflectance(cos_view))), Float(0.f));
     }
 
     // Roughly what the lobes scatter.
     [[nodiscard]] HALATION_INLINE Float albedo(Float cos_view) const {
-        return bsdf_.glass * select(clear_, at(cos_view).reflectance, Float(1.f));
+        return bsdf_.glass * select(clear_, largest(reflectance(cos_view)), Float(1.f));
     }
 
-    [[nodiscard]] HALATION_INLINE Refraction at(Float cosine) const { return refraction(cosine, eta_); }
+    [[nodiscard]] HALATION_INLINE Float3 reflectance(Float cosine) const {
+        const Float bare = refraction(cosine, eta_).reflectance;
+        if (!has_film_) return splat(bare);
+        return mix(splat(bare), bsdf_.film_reflectance, select(bare < 1.f, bsdf_.film, Float(0.f)));
+    }
 
     // Where light that goes through a microfacet comes from. `normal` is the surface's.
     [[nodiscard]] HALATION_INLINE Float3 through(Float3 to_eye, Float3 facet, Float3 normal) const {
-        if (solid_) return refract(to_eye, facet, eta_, at(dot(facet, to_eye)).cos_inside);
+        if (solid_) return refract(to_eye, facet, eta_, refraction(dot(facet, to_eye), eta_).cos_inside);
         const Float3 reflected = reflect(to_eye, facet);
         return reflected - normal * (2.f * dot(normal, reflected));
     }
 
     // The chance with which sampling goes through a microfacet seen at this cosine.
     [[nodiscard]] HALATION_INLINE Float odds_through(Float cosine) const {
-        return select(clear_, Float(0.f), 1.f - at(cosine).reflectance);
+        return select(clear_, Float(0.f), 1.f - largest(reflectance(cosine)));
     }
 
     // `cos_light` is negative behind the surface.
@@ -72,13 +75,13 @@ public:
         const Float lobe = bsdf_.glass * facets * height /
                            (height * view_masking + cos_view * ggx_masking(bsdf_.alpha2, height));
         const Float odds = odds_through(facet_cosine);
-        return {select(behind, bsdf_.tint * odds, splat(at(facet_cosine).reflectance)) * lobe,
+        return {select(behind, bsdf_.tint * odds, reflectance(facet_cosine)) * lobe,
                 select(behind, odds, 1.f - odds) * facets / (cos_view + view_masking)};
     }
 
 private:
     const Bsdf& bsdf_;
-    bool solid_;
+    bool solid_, has_film_;
     Float eta_;
     Mask clear_;
 };
@@ -90,8 +93,11 @@ public:
     GlassScatter() = default;
     HALATION_INLINE GlassScatter(const StageMaterial& material, const Surface& surface, const Bsdf& bsdf,
                                  Float cos_view)
-        : bsdf_(&bsdf), table_(material.glass_table), on_back_(surface.side < 0.f) {
-        const Float2 means = table_means(table_, bsdf.row);
+        : bsdf_(&bsdf),
+          table_(material.glass_table),
+          row_(table_row(bsdf.roughness)),
+          on_back_(surface.side < 0.f) {
+        const Float2 means = table_means(table_, row_);
         const Float front_mean = max(means.x, 1e-9f), back_mean = max(means.y, 1e-9f);
         // About nine tenths goes in, as at a smooth face. Reciprocity then fixes how much comes out.
         const Float ratio = front_mean / back_mean * (material.solid ? 1 / (material.ior * material.ior) : 1);
@@ -117,12 +123,13 @@ public:
 
 private:
     [[nodiscard]] HALATION_INLINE Float lost(Float cosine, Mask from_back) const {
-        const Float2 values = LobeTable(table_, nullptr)(bsdf_->row, cosine);
+        const Float2 values = LobeTable(table_, nullptr)(row_, cosine);
         return max(select(from_back, values.y, values.x), 0.f);
     }
 
     const Bsdf* bsdf_;
     const float* table_;
+    Int row_;
     Mask on_back_;
     Float near_scale_, far_scale_;
 };

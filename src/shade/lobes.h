@@ -1,7 +1,7 @@
 #pragma once
 
-// The shapes of which materials are made. They are isotropic, so they depend only on three cosines: of the
-// eye and of the light with the normal, and of the two with each other.
+// The shapes of which materials are made. Without a grain they depend only on three cosines: of the eye
+// and of the light with the normal, and of the two with each other.
 #include "core/lane_vectors.h"
 #include "stage/fresnel.h"
 #include "stage/tables.h"
@@ -60,6 +60,15 @@ HALATION_INLINE HalfVector half_vector(Float cos_view, Float cos_light, Float co
     return {max(2.f * cos_between + 2.f, 1e-8f), square(cos_view + cos_light)};
 }
 
+struct Scattering {
+    Float3 value;  // The BSDF times the light's cosine.
+    Float pdf;     // Of sampling that direction, over solid angle.
+};
+
+HALATION_INLINE Float ggx_alpha2(Float roughness) {
+    return square(max(square(roughness), tables::ggx_min_alpha));
+}
+
 // cosine (1 + 2 Lambda), in the terms of Heitz 2014, "Understanding the Masking-Shadowing Function".
 HALATION_INLINE Float ggx_masking(Float alpha2, Float cosine) {
     const Float squared = alpha2 + (1.f - alpha2) * square(cosine);
@@ -80,12 +89,23 @@ HALATION_INLINE Float ggx_density(Float alpha2, const HalfVector& half) {
            (square(half.radius2() + alpha2 * half.height2) + 1e-36f);
 }
 
+// Of the directions that sample_visible_normal's microfacets reflect.
+HALATION_INLINE Float ggx_pdf(Float density, Float cos_view, Float view_masking) {
+    return 0.5f * density / (cos_view + view_masking);
+}
+
 HALATION_INLINE Float3 reflect(Float3 to_eye, Float3 normal) {
     return normal * (2.f * dot(normal, to_eye)) - to_eye;
 }
 
 HALATION_INLINE Float3 refract(Float3 to_eye, Float3 normal, Float eta, Float cos_inside) {
     return normal * (dot(normal, to_eye) / eta - cos_inside) - to_eye * (1.f / eta);
+}
+
+// Dispersion needs a spectrum. Hues from -1.5 to 1.5 stand for one: pure red at -1, green at 0, blue at 1.
+// Each channel's integral is 1.
+HALATION_INLINE Float3 channel_of_hue(Float hue) {
+    return {saturate(-hue), saturate(1.f - abs(hue)), saturate(hue)};
 }
 
 // Fibres that stand up from the surface (Conty and Kulla 2017, "Production Friendly Microfacet Sheen BRDF").

@@ -11,9 +11,10 @@ struct Surface {
     Float3 normal;        // Of unit length, on the side that is seen.
     Float3 face_normal;   // Of unit length, on the front.
     Float side;           // 1 on a front face, -1 on a back face.
-    Float4 tangent;       // Only with a normal map. As in Mesh::tangents, but of any length.
+    Float4 tangent;       // Only if the material has_tangent. As in Mesh::tangents, but of any length.
     Float3 vertex_color;  // Only if the material's layout has it.
-    TexturePoint texture_points[2];
+    Float3 coat_normal;   // Only with a coat. As `normal`.
+    TexturePoint texture_points[max_uv_slots];
 };
 
 // Without tangents in the file, the triangle's own: the way that u grows, and on which side of it v falls.
@@ -37,9 +38,9 @@ HALATION_INLINE Meeting interpolate_surface(const StageMaterial& material, const
     surface.face_normal = triangle.face_normal;
 
     find_texture_points(triangle, pixel, meeting, material.uv_slot_count, surface.texture_points);
-    if (material.normal_map.texels) {
+    if (material.has_tangent) {
         surface.tangent = material.layout.tangent ? triangle.tangent.at(meeting.point)
-                                                  : tangent_from_uvs(triangle, material.normal_map);
+                                                  : tangent_from_uvs(triangle, material.tangent_map);
     }
     if (material.layout.color) surface.vertex_color = xyz(triangle.color.at(meeting.point));
     return meeting;
@@ -52,15 +53,27 @@ HALATION_INLINE void normalize_surface(Surface& surface) {
         select(length2 > 1e-20f, surface.normal * rsqrt(length2), surface.face_normal) * surface.side;
 }
 
-// A back face gets the exact opposite of the front's normal, as glTF asks.
-HALATION_INLINE void bend_normal(Surface& surface, Float3 texel, float scale) {
+// From tangent space, along `tangent` and the bitangent. A back face gets the opposite of the front's.
+HALATION_INLINE Float3 along_surface(const Surface& surface, Float2 step) {
     const Float3 normal = surface.normal, given = xyz(surface.tangent);
     const Float3 tangent = normalize(given - normal * dot(normal, given));
-    const Float3 bitangent = cross(normal, tangent);
-    const Float3 bent = tangent * ((texel.x * 2.f - 1.f) * scale * surface.side) +
-                        bitangent * ((texel.y * 2.f - 1.f) * scale * surface.tangent.w) +
-                        normal * (texel.z * 2.f - 1.f);
-    surface.normal = normalize(select(dot(bent, bent) > 1e-6f, bent, normal));
+    return tangent * (step.x * surface.side) + cross(normal, tangent) * (step.y * surface.tangent.w);
+}
+
+HALATION_INLINE Float3 bent_normal(const Surface& surface, Float3 texel, float scale) {
+    const Float3 bent = along_surface(surface, Float2{texel.x * 2.f - 1.f, texel.y * 2.f - 1.f} * scale) +
+                        surface.normal * (texel.z * 2.f - 1.f);
+    return normalize(select(dot(bent, bent) > 1e-6f, bent, surface.normal));
+}
+
+// A normal that was interpolated or bent may face away from the eye; it is then taken as seen edge-on.
+HALATION_INLINE Float cosine_to_eye(const Surface& surface) {
+    return clamp(dot(surface.normal, surface.to_eye), 1e-4f, 1.f);
+}
+
+// For sampling, such a normal is turned back just enough.
+HALATION_INLINE Float3 facing(Float3 normal, Float3 to_eye) {
+    return normalize(normal + to_eye * max(0.01f - dot(normal, to_eye), 0.f));
 }
 
 }  // namespace halation::HALATION_TARGET

@@ -14,7 +14,7 @@ HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& mate
         const Meeting meeting = meet(triangle, pixel.ray);
         if (material.layout.color) alpha *= triangle.color.at(meeting.point).w;
         if (const Map& map = material.alpha_map; map.texels) {
-            TexturePoint points[2];
+            TexturePoint points[max_uv_slots];
             find_texture_points(triangle, pixel, meeting, material.uv_slot_count, points);
             Footprint footprint;
             find_footprint(map, points[map.uv_slot], footprint);

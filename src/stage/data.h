@@ -13,7 +13,7 @@ struct Map {
     const uint32_t* texels = nullptr;  // Null if the material has no such map.
     const Level* levels = nullptr;
     int level_count = 0;
-    int uv_slot = 0;  // Which of a vertex's two pairs of coordinates.
+    int uv_slot = 0;  // Which of a vertex's pairs of coordinates.
     Vec3f to_u{1, 0, 0};
     Vec3f to_v{0, 1, 0};
     Wrap wrap_u = Wrap::repeat;
@@ -31,6 +31,14 @@ enum ScalarSlot : uint8_t {
     specular,
     sheen_roughness,
     transmission,
+    thickness,
+    coat_strength,
+    coat_roughness,
+    grain_strength,
+    grain_x,
+    grain_y,
+    film_strength,
+    film_thickness,
     scalar_slot_count
 };
 
@@ -39,23 +47,26 @@ struct ColorMap {
     ColorSlot slot;
 };
 
-// Scalars often share an image, one in each channel.
+// Scalars often share an image, one in each channel. Each is its offset plus its scale times the channel.
 struct ScalarMap {
     static constexpr ScalarSlot unused = scalar_slot_count;
 
     Map map;
     ScalarSlot slots[4] = {unused, unused, unused, unused};
+    float scales[4] = {}, offsets[4] = {};
 };
 
 // Thin glass that is smoother than this lets rays through unbent, shadow rays too.
 inline constexpr float clear_glass_roughness = 0.1f;
+
+inline constexpr int max_uv_slots = 5;
 
 // A vertex is a row of floats: position and u, normal and v, then these where its material uses them.
 struct VertexLayout {
     int stride = 8;
     int tangent = 0;  // Offsets into the row; 0 if absent.
     int color = 0;
-    int second_uv = 0;
+    int more_uvs = 0;
 };
 
 // A scene's material, together with the layout of the vertices that it is on.
@@ -64,16 +75,22 @@ struct StageMaterial {
     Vec3f colors[color_slot_count];
     float scalars[scalar_slot_count];
     float alpha = 1, alpha_cutoff = 0;
-    float normal_scale = 1, occlusion_strength = 1;
+    float normal_scale = 1, coat_normal_scale = 1;
+    Vec2f grain_turn{1, 0};  // The cosine and sine of its rotation.
+    float film_ior = 1;
     AlphaMode alpha_mode = AlphaMode::opaque;
     bool double_sided = true;
     bool unlit = false;
     bool has_roughness_map = false;
-    bool has_metal = false, has_sheen = false,
-         has_glass = false;  // Shading skips the lobes that a material lacks.
+    // Shading skips the lobes that a material lacks.
+    bool has_metal = false, has_sheen = false, has_glass = false;
+    bool has_coat = false, has_grain = false, has_film = false;  // Clearcoat, anisotropy and iridescence.
+    bool has_tangent = false;
 
+    bool shows_scenery = false;  // The rasterizer's glass, instead of `has_glass`: see shade/scenery.h.
     bool solid = false;
     float ior = 1.5f;
+    float dispersion = 0;                // Red's index is this much less, and blue's this much more.
     Vec3f absorption{0};                 // Of solid glass: light halves this many times in a unit of length.
     const float* glass_table = nullptr;  // See tabulate_glass.
     bool see_through = false;  // Some rays pass straight through: it has alpha, or is thin, clear glass.
@@ -82,7 +99,8 @@ struct StageMaterial {
     int color_map_count = 0, scalar_map_count = 0;
     ColorMap color_maps[color_slot_count];
     ScalarMap scalar_maps[scalar_slot_count];
-    Map normal_map, alpha_map;
+    Map normal_map, coat_normal_map, alpha_map;
+    Map tangent_map;       // Whose coordinates give the tangents, if the vertices have none.
     int alpha_shift = 24;  // Where in a texel of `alpha_map` the alpha is.
 };
 
@@ -116,6 +134,15 @@ struct StageEnvironment {
     float intensity = 1;
 };
 
+// A picture of what is behind the rasterizer's glass, and ever more blurred copies of it.
+struct Scenery {
+    const Vec4f* texels = nullptr;  // Premultiplied.
+    const Level* levels = nullptr;
+    int level_count = 0;
+    Vec4f to_u, to_v, to_w;  // From the stage to the picture's (u w, v w, w).
+    float blur = 0;          // How many pixels it smears where light spreads by a radian.
+};
+
 struct StageData {
     const float* vertices = nullptr;
     const int32_t* triangles = nullptr;  // Three vertex numbers each, counted from the mesh's first.
@@ -124,6 +151,7 @@ struct StageData {
     const StageLight* lights = nullptr;
     int light_count = 0;
     StageEnvironment environment;
+    Scenery scenery;
     const float* ggx_table = nullptr;  // See stage/tables.h.
     const float* sheen_table = nullptr;
 };

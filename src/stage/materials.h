@@ -5,19 +5,9 @@
 #include <map>
 #include <span>
 
-#include "image/mipmap.h"
-#include "stage/data.h"
-#include "stage/meshes.h"
+#include "stage/maps.h"
 
 namespace halation {
-
-// What the materials need of one of the scene's images.
-struct StageImage {
-    std::optional<Mipmap> color, data;
-    bool stores_alpha = false;
-    bool opaque = true;
-    bool grey = false;
-};
 
 struct StageMaterials {
     std::vector<StageMaterial> materials;
@@ -27,17 +17,12 @@ struct StageMaterials {
     std::vector<StageImage> images;  // They own the texels that the materials point to.
 };
 
-// A renderer that cannot refract gets a faint mirror for glass.
-enum class Glass : uint8_t { real, sketched };
+// Rays go through glass; the rasterizer shows on it a picture of what is behind.
+enum class Glass : uint8_t { traced, painted };
 
 // Decodes the images of the meshes that have a plan. An image that cannot be decoded is a warning.
 [[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const Mesh* const> meshes,
                                              std::span<const std::optional<VertexPlan>> plans, Glass glass,
                                              std::vector<std::string>& warnings);
-
-// Those that affect the picture.
-[[nodiscard]] std::vector<const Texture*> textures_of(const Material& material);
-
-[[nodiscard]] bool has_uv_set(const Mesh& mesh, uint32_t set);
 
 }  // namespace halation

@@ -12,7 +12,7 @@
 #include "core/parallel.h"
 #include "geometry/character.h"
 #include "geometry/normals.h"
-#include "stage/materials.h"
+#include "stage/maps.h"
 
 namespace halation {
 namespace {
@@ -84,12 +84,10 @@ Arrangement arrange(const Mesh& mesh) {
 // Fills rows `begin` to `end`, and returns their bounds. What the mesh lacks becomes zero.
 Box3f pack_vertices(const Mesh& mesh, const Arrangement& arrangement, const VertexPlan& plan, size_t begin,
                     size_t end, float* rows) {
-    const auto uv_set = [&](size_t slot) -> const Vec2f* {
-        const bool present = slot < plan.uv_sets.size() && has_uv_set(mesh, plan.uv_sets[slot]);
-        return present ? mesh.uv_sets[plan.uv_sets[slot]].data() : nullptr;
-    };
-    const Vec2f* first_uvs = uv_set(0);
-    const Vec2f* second_uvs = uv_set(1);
+    std::array<const Vec2f*, max_uv_slots> uvs{};
+    for (size_t slot = 0; slot < plan.uv_sets.size(); ++slot) {
+        if (has_uv_set(mesh, plan.uv_sets[slot])) uvs.at(slot) = mesh.uv_sets[plan.uv_sets[slot]].data();
+    }
     const VertexLayout layout = plan.layout;
     Box3f bounds;
     for (size_t i = begin; i < end; ++i) {
@@ -97,15 +95,16 @@ Box3f pack_vertices(const Mesh& mesh, const Arrangement& arrangement, const Vert
         const auto put = [&](int offset, const Vec4f& words) {
             std::memcpy(rows + i * layout.stride + offset, &words, sizeof words);
         };
-        const Vec2f uv = first_uvs ? first_uvs[source] : Vec2f(0);
+        const auto uv = [&](size_t slot) { return uvs[slot] ? uvs[slot][source] : Vec2f(0); };
         Vec3f normal(0);
         if (!arrangement.normals.empty()) normal = arrangement.normals[i];
         if (!mesh.normals.empty()) normal = mesh.normals[source];
-        put(0, {mesh.positions[source], uv.x});
-        put(4, {normal, uv.y});
+        put(0, {mesh.positions[source], uv(0).x});
+        put(4, {normal, uv(0).y});
         if (layout.tangent) put(layout.tangent, mesh.tangents[source]);
         if (layout.color) put(layout.color, mesh.colors[source]);
-        if (layout.second_uv) put(layout.second_uv, {second_uvs ? second_uvs[source] : Vec2f(0), 0, 0});
+        for (int slot = 1; slot < std::ssize(plan.uv_sets); slot += 2)
+            put(layout.more_uvs + 2 * (slot - 1), {uv(slot), uv(slot + 1)});
         bounds.add(mesh.positions[source]);
     }
     return bounds;
@@ -132,12 +131,13 @@ VertexPlan plan_vertices(const Mesh& mesh, const Material& material) {
     VertexPlan plan;
     for (const Texture* texture : textures_of(material)) {
         const bool known = std::ranges::count(plan.uv_sets, texture->uv_set) > 0;
-        if (!known && plan.uv_sets.size() < 2) plan.uv_sets.push_back(texture->uv_set);
+        if (!known && plan.uv_sets.size() < max_uv_slots) plan.uv_sets.push_back(texture->uv_set);
     }
     const auto four_more_words = [&] { return std::exchange(plan.layout.stride, plan.layout.stride + 4); };
-    if (material.normal_texture && !mesh.tangents.empty()) plan.layout.tangent = four_more_words();
+    if (needs_tangents(material) && !mesh.tangents.empty()) plan.layout.tangent = four_more_words();
     if (!mesh.colors.empty()) plan.layout.color = four_more_words();
-    if (plan.uv_sets.size() == 2) plan.layout.second_uv = four_more_words();
+    if (plan.uv_sets.size() > 1) plan.layout.more_uvs = four_more_words();
+    if (plan.uv_sets.size() > 3) four_more_words();
     return plan;
 }
 

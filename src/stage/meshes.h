@@ -12,7 +12,7 @@ namespace halation {
 // Which of a mesh's attributes its material needs, and where they go.
 struct VertexPlan {
     VertexLayout layout;
-    std::vector<uint32_t> uv_sets;  // The mesh's set for each of the two slots that is in use.
+    std::vector<uint32_t> uv_sets;  // The mesh's set for each slot that is in use.
 };
 
 [[nodiscard]] VertexPlan plan_vertices(const Mesh& mesh, const Material& material);

@@ -45,6 +45,14 @@ HALATION_INLINE Quad find_quad(const Level* levels, Int level, Float2 uv, Wrap w
             {top - top_right, top_right, bottom - bottom_right, bottom_right}};
 }
 
+// For texels that are plain floats.
+HALATION_INLINE Float4 filter_linear(const Vec4f* texels, const Quad& quad) {
+    const Gather top(quad.top_left << 2), bottom((quad.top_left + quad.row_length) << 2);
+    const auto* words = reinterpret_cast<const float*>(texels);
+    return top(words) * quad.weights.x + top(words + 4) * quad.weights.y + bottom(words) * quad.weights.z +
+           bottom(words + 4) * quad.weights.w;
+}
+
 // The texels under a pixel: a quad in one level, and usually another in the next.
 struct Footprint {
     struct Layer {

@@ -30,8 +30,8 @@ struct PlacedTriangle {
     Float3 face_normal;                    // Of unit length, on the front.
     Float3 towards_second, towards_third;  // The gradients of the two barycentric coordinates.
     Float handedness;
-    Varying<Float2> uv[2];
     Varying<Float4> tangent, color;
+    Varying<Float2> uv[max_uv_slots];
 };
 
 struct Placement {
@@ -83,10 +83,12 @@ HALATION_LOOP void fetch_triangle(const StageData& stage, const StageMaterial& m
                           {position_u.to_second.w, normal_v.to_second.w},
                           {position_u.to_third.w, normal_v.to_third.w}};
     }
-    if (layout.second_uv) {
-        const auto pair = [](const Float4& words) { return Float2{words.x, words.y}; };
-        triangle.uv[1].set(pair(a(rows + layout.second_uv)), pair(b(rows + layout.second_uv)),
-                           pair(c(rows + layout.second_uv)));
+    for (int slot = 1; slot < material.uv_slot_count; ++slot) {
+        const auto pair = [&](const Fetch& vertex) {
+            const Float4 words = vertex(rows + layout.more_uvs + 2 * (slot - 1));
+            return Float2{words.x, words.y};
+        };
+        triangle.uv[slot].set(pair(a), pair(b), pair(c));
     }
     if (layout.color)
         triangle.color.set(a(rows + layout.color), b(rows + layout.color), c(rows + layout.color));

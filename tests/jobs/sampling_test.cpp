@@ -12,7 +12,7 @@ namespace {
 
 Stage stage_of(const Scene& scene, const Environment& environment = {}) {
     std::vector<std::string> warnings;
-    return prepare(scene, rest_pose(scene), environment, Glass::real, warnings);
+    return prepare(scene, rest_pose(scene), environment, Glass::traced, warnings);
 }
 
 // A material on a surface whose seen side faces +Z.
@@ -26,7 +26,7 @@ public:
         surface_.normal = {0, 0, 1}, surface_.to_eye = to_eye, surface_.side = side;
         Finishes<1> finishes;
         finishes.find(*data_.materials, &surface_, 1);
-        make_bsdf(data_, *data_.materials, finishes, 0, bsdf_);
+        make_bsdf(data_, *data_.materials, finishes, 0, surface_, bsdf_);
         view_.cosine = to_eye.z;
         complete_outlooks(data_, *data_.materials, &bsdf_, 0, 1, &view_);
         return {data_, *data_.materials, surface_, bsdf_, view_};

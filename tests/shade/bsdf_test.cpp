@@ -24,7 +24,7 @@ public:
         Finishes<1> finishes;
         Surface surface{};
         finishes.find(material_, &surface, 1);
-        make_bsdf(stage_, material_, finishes, 0, bsdf_);
+        make_bsdf(stage_, material_, finishes, 0, surface, bsdf_);
     }
 
     [[nodiscard]] Outlook outlook(float cosine) const {
@@ -35,7 +35,9 @@ public:
     }
 
     [[nodiscard]] float value(const Vec3f& eye, const Vec3f& light) const {
-        return evaluate(material_, bsdf_, outlook(eye.z), outlook(light.z), glm::dot(eye, light)).x;
+        return evaluate(material_, bsdf_, outlook(eye.z), outlook(light.z),
+                        half_vector(eye.z, light.z, glm::dot(eye, light)))
+            .x;
     }
 
     [[nodiscard]] float tabulated_albedo(float cosine) const {

@@ -45,7 +45,7 @@ inline std::vector<Contender> all_contenders() {
 
 inline Stage stage_of(const Scene& scene) {
     std::vector<std::string> warnings;
-    return prepare(scene, rest_pose(scene), {}, Glass::real, warnings);
+    return prepare(scene, rest_pose(scene), {}, Glass::traced, warnings);
 }
 
 inline std::vector<int32_t> all_instances(const Stage& stage) {

@@ -1,0 +1,121 @@
+#include "render/glass_passes.h"
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "raster/bins.h"
+
+namespace halation {
+namespace {
+
+constexpr int max_glass_layers = 3;
+constexpr size_t max_glass_compared = 256;  // The nearest are compared with all, to keep the time linear.
+
+struct Pane {
+    size_t instance;
+    Outline outline;
+    int layer = 0;  // How many panes are in front of it, one behind the other.
+};
+
+bool overlap(const Rectangle& a, const Rectangle& b) {
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+// Wine is behind its glass, since its nearest point is.
+std::vector<Pane> find_panes(const Stage& stage, const View& view) {
+    std::vector<Pane> panes;
+    if (std::ranges::none_of(stage.materials.materials, &StageMaterial::shows_scenery)) return panes;
+    for (size_t i = 0; i < stage.instances.size(); ++i) {
+        if (!stage.materials.materials[stage.instances[i].material].shows_scenery) continue;
+        if (const auto outline = outline_of(stage, stage.instances[i], view)) panes.push_back({i, *outline});
+    }
+    std::ranges::stable_sort(panes, std::greater(),
+                             [](const Pane& pane) { return pane.outline.nearest_depth; });
+    for (size_t i = 0; i < panes.size(); ++i) {
+        for (const Pane& nearer : std::span(panes).first(std::min(i, max_glass_compared))) {
+            if (overlap(nearer.outline.rectangle, panes[i].outline.rectangle))
+                panes[i].layer = std::clamp(nearer.layer + 1, panes[i].layer, max_glass_layers - 1);
+        }
+    }
+    return panes;
+}
+
+class Pyramid {
+public:
+    Pyramid(int width, int height) {
+        size_t texel_count = add_level(levels_, width, height);
+        while (width > 1 || height > 1)
+            texel_count = add_level(levels_, width = (width + 1) / 2, height = (height + 1) / 2);
+        texels_ = Buffer<Vec4f>(texel_count);
+    }
+
+    void fill(const LinearImage& picture) {
+        fill_level(0, [&](int x, int y) { return picture.at(x, y); });
+        // A tent rather than a box, so that a coarse level shows no blocks when it is magnified.
+        for (size_t level = 1; level < levels_.size(); ++level) {
+            const Level& finer = levels_[level - 1];
+            const auto tent = [](int middle, float size, auto at) {
+                return (at(std::max(middle - 1, 0)) + at(std::min(middle + 2, int(size) - 1))) * 0.125f +
+                       (at(middle) + at(std::min(middle + 1, int(size) - 1))) * 0.375f;
+            };
+            fill_level(level, [&](int x, int y) {
+                return tent(2 * y, finer.height, [&](int row) {
+                    const Vec4f* texels = &texels_[finer.first_texel + size_t(row) * finer.row_length];
+                    return tent(2 * x, finer.width, [&](int column) { return texels[column]; });
+                });
+            });
+        }
+    }
+
+    [[nodiscard]] Scenery as_seen_in(const View& view) const {
+        const Mat4d rows = transpose(stage_to_clip(view));
+        // How far behind the glass things are is unknown; they are taken to be a fifth of the view away.
+        return {texels_.data(),
+                levels_.data(),
+                int(levels_.size()),
+                rows[0] / double(view.width),
+                rows[1] / double(view.height),
+                rows[3],
+                0.2f * float(view.height)};
+    }
+
+private:
+    template <class Texel>
+    void fill_level(size_t index, const Texel& texel) {
+        const Level& level = levels_[index];
+        const int width = int(level.width), height = int(level.height);
+        parallel_ranges(height + 1, 32, [&](size_t begin, size_t end) {
+            for (size_t y = begin; y < end; ++y) {
+                Vec4f* row = &texels_[level.first_texel + y * level.row_length];
+                for (int x = 0; x < width; ++x) row[x] = texel(x, int(y) % height);
+                row[width] = row[0];
+            }
+        });
+    }
+
+    std::vector<Level> levels_;
+    Buffer<Vec4f> texels_;
+};
+
+}  // namespace
+
+bool rasterize(const Kernels& kernels, RasterFrame frame) {
+    const std::vector<Pane> panes = find_panes(frame.stage, frame.view);
+    if (panes.empty()) return kernels.draw_raster_frame(frame);
+
+    LinearImage picture(frame.view.width, frame.view.height);
+    Pyramid pyramid(picture.width, picture.height);
+    frame.scenery = pyramid.as_seen_in(frame.view);
+    std::vector<uint8_t> left_out(frame.stage.instances.size());
+    RasterFrame behind = frame;
+    behind.film = {.linear = &picture};
+    behind.left_out = left_out;
+    for (int layer = std::ranges::max(panes, {}, &Pane::layer).layer; layer >= 0; --layer) {
+        for (const Pane& pane : panes) left_out[pane.instance] = pane.layer <= layer ? 1 : 0;
+        kernels.draw_raster_frame(behind);
+        pyramid.fill(picture);
+    }
+    return kernels.draw_raster_frame(frame);
+}
+
+}  // namespace halation

@@ -1,0 +1,249 @@
+#include "stage/maps.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/parallel.h"
+#include "image/codecs.h"
+
+namespace halation {
+namespace {
+
+struct ImageUse {
+    bool color = false, data = false;
+    bool alpha = false;  // As data, but only if it is not opaque.
+};
+
+enum Channel : uint8_t { red, green, blue, alpha };
+
+// The slot's value is offset + scale times the channel.
+struct ScalarTexture {
+    const Texture* texture;
+    ScalarSlot slot;
+    Channel channel;
+    float scale, offset;
+};
+
+// A material's textures, without those that could not change the picture.
+struct TextureSlots {
+    std::vector<std::pair<const Texture*, ColorSlot>> colors;
+    std::vector<ScalarTexture> scalars;
+    const Texture *normal = nullptr, *coat_normal = nullptr, *opacity = nullptr;
+
+    explicit TextureSlots(const Material& m) {
+        color(m.color_texture, base_color, m.color);
+        if (m.alpha_texture && m.alpha_mode != AlphaMode::opaque) opacity = &*m.alpha_texture;
+        if (m.unlit) return;
+        if (m.normal_texture) normal = &*m.normal_texture;
+        color(m.emission_texture, emission, m.emission);
+        color(m.specular_color_texture, plastic_f0, m.specular_color);
+        color(m.sheen_color_texture, sheen_color, m.sheen_color);
+        if (m.glossiness_texture) {
+            scalar(m.glossiness_texture, roughness, alpha, m.roughness - 1, 1);
+        } else {
+            scalar(m.roughness_texture, roughness, green, m.roughness);
+        }
+        scalar(m.metallic_texture, metallic, blue, m.metallic);
+        scalar(m.occlusion_texture, occlusion, red, m.occlusion_strength, 1 - m.occlusion_strength);
+        scalar(m.transmission_texture, transmission, red, m.transmission);
+        scalar(m.specular_texture, specular, alpha, m.specular);
+        scalar(m.sheen_roughness_texture, sheen_roughness, alpha, m.sheen_roughness);
+        if (m.transmission > 0) scalar(m.thickness_texture, thickness, green, m.thickness);
+        if (m.clearcoat > 0) {
+            scalar(m.clearcoat_texture, coat_strength, red, m.clearcoat);
+            scalar(m.clearcoat_roughness_texture, coat_roughness, green, m.clearcoat_roughness);
+            if (m.clearcoat_normal_texture) coat_normal = &*m.clearcoat_normal_texture;
+        }
+        if (m.anisotropy > 0) {
+            scalar(m.anisotropy_texture, grain_x, red, 2, -1);
+            scalar(m.anisotropy_texture, grain_y, green, 2, -1);
+            scalar(m.anisotropy_texture, grain_strength, blue, m.anisotropy);
+        }
+        if (m.iridescence > 0) {
+            scalar(m.iridescence_texture, film_strength, red, m.iridescence);
+            scalar(m.iridescence_thickness_texture, film_thickness, green,
+                   m.iridescence_max_thickness - m.iridescence_min_thickness, m.iridescence_min_thickness);
+        }
+    }
+
+private:
+    void color(const std::optional<Texture>& texture, ColorSlot slot, const Vec3f& factor) {
+        if (texture && factor != Vec3f(0)) colors.emplace_back(&*texture, slot);
+    }
+    void scalar(const std::optional<Texture>& texture, ScalarSlot slot, Channel channel, float scale,
+                float offset = 0) {
+        if (texture && scale != 0) scalars.push_back({&*texture, slot, channel, scale, offset});
+    }
+};
+
+void note_uses(const Material& material, std::vector<ImageUse>& uses) {
+    const TextureSlots slots(material);
+    for (const auto& [texture, slot] : slots.colors) uses[texture->image].color = true;
+    for (const ScalarTexture& scalar : slots.scalars) uses[scalar.texture->image].data = true;
+    for (const Texture* normals : {slots.normal, slots.coat_normal}) {
+        if (normals) uses[normals->image].data = true;
+    }
+    if (slots.opacity) {
+        uses[slots.opacity->image].alpha = true;
+        uses[slots.opacity->image].data |= material.alpha_from_grey;
+    }
+}
+
+StageImage decode(const EncodedImage& encoded, ImageUse use) {
+    const auto [image, stores_alpha] = decode_image(encoded.bytes);
+    const auto is_grey = [](Rgba8 p) { return std::abs(p.r - p.g) < 16 && std::abs(p.b - p.g) < 16; };
+    StageImage staged;
+    staged.stores_alpha = stores_alpha;
+    staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
+    staged.grey = use.data && std::ranges::all_of(image.pixels, is_grey);
+    if (use.color) staged.color = make_mipmap(image, TexelFormat::color);
+    if (use.data || (use.alpha && !staged.opaque)) staged.data = make_mipmap(image, TexelFormat::data);
+    return staged;
+}
+
+bool same_placement(const Map& a, const Map& b) {
+    return a.levels->width == b.levels->width && a.levels->height == b.levels->height &&
+           a.uv_slot == b.uv_slot && a.to_u == b.to_u && a.to_v == b.to_v && a.wrap_u == b.wrap_u &&
+           a.wrap_v == b.wrap_v && a.pixelated == b.pixelated;
+}
+
+// Turns the textures of one material, on one mesh, into maps.
+struct MapMaker {
+    const Material& material;
+    const Mesh& mesh;
+    const VertexPlan& plan;
+    const std::vector<StageImage>& images;
+    std::set<std::string>& warnings;
+    std::vector<Map> made;
+
+    Map leave_out(std::string_view cause) {
+        warnings.insert(fmt::format("material '{}': a texture is left out: {}", material.name, cause));
+        return {};
+    }
+
+    Map operator()(const Texture* texture, TexelFormat format) {
+        const StageImage& image = images[texture->image];
+        const auto& mipmap = format == TexelFormat::color ? image.color : image.data;
+        if (!mipmap) return {};
+        const auto slot = std::ranges::find(plan.uv_sets, texture->uv_set);
+        if (slot == plan.uv_sets.end())
+            return leave_out(
+                fmt::format("a material can use only {} sets of texture coordinates", max_uv_slots));
+        if (!has_uv_set(mesh, texture->uv_set)) return leave_out("a mesh lacks its texture coordinates");
+
+        const auto rows = transpose(texture->uv_transform);
+        Map map{mipmap->texels.data(),
+                mipmap->levels.data(),
+                int(mipmap->levels.size()),
+                int(slot - plan.uv_sets.begin()),
+                rows[0],
+                rows[1],
+                texture->wrap_u,
+                texture->wrap_v,
+                texture->pixelated};
+        const auto twin =
+            std::ranges::find_if(made, [&](const Map& other) { return same_placement(map, other); });
+        map.placement = int(twin - made.begin());
+        made.push_back(map);
+        return map;
+    }
+};
+
+void add_scalar_map(const Map& map, const ScalarTexture& scalar, StageMaterial& staged) {
+    const std::span known(staged.scalar_maps, staged.scalar_map_count);
+    const auto shared = std::ranges::find_if(known, [&](const ScalarMap& other) {
+        return other.map.texels == map.texels && other.map.placement == map.placement &&
+               other.slots[scalar.channel] == ScalarMap::unused;
+    });
+    ScalarMap& scalar_map = shared != known.end() ? *shared : staged.scalar_maps[staged.scalar_map_count++];
+    scalar_map.map = map;
+    scalar_map.slots[scalar.channel] = scalar.slot;
+    scalar_map.scales[scalar.channel] = scalar.scale, scalar_map.offsets[scalar.channel] = scalar.offset;
+    staged.has_roughness_map |= scalar.slot == roughness;
+    if (scalar.slot == grain_x) staged.tangent_map = map;
+}
+
+}  // namespace
+
+std::vector<StageImage> decode_images(const Scene& scene, std::span<const Material* const> used,
+                                      std::set<std::string>& warnings) {
+    std::vector<ImageUse> uses(scene.images.size());
+    for (const Material* material : used) note_uses(*material, uses);
+    std::vector<size_t> largest_first(uses.size());
+    std::iota(largest_first.begin(), largest_first.end(), 0);
+    std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
+
+    std::vector<StageImage> images(uses.size());
+    std::vector<std::string> failures(uses.size());
+    parallel_for(uses.size(), [&](size_t turn) {
+        const size_t i = largest_first[turn];
+        try {
+            if (uses[i].color || uses[i].data || uses[i].alpha) images[i] = decode(scene.images[i], uses[i]);
+        } catch (const Error& error) {
+            failures[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());
+        }
+    });
+    for (const std::string& failure : failures) {
+        if (!failure.empty()) warnings.insert(failure);
+    }
+    return images;
+}
+
+void add_maps(const Material& material, const Mesh& mesh, const VertexPlan& plan,
+              const std::vector<StageImage>& images, StageMaterial& staged, std::set<std::string>& warnings) {
+    MapMaker make{material, mesh, plan, images, warnings};
+    const TextureSlots slots(material);
+    for (const auto& [texture, slot] : slots.colors) {
+        if (const Map map = make(texture, TexelFormat::color); map.texels) {
+            staged.color_maps[staged.color_map_count++] = {map, slot};
+        } else if (slot == emission) {
+            staged.colors[emission] = Vec3f(0);  // Or all of it would glow.
+        }
+    }
+    for (const ScalarTexture& scalar : slots.scalars) {
+        if (const Map map = make(scalar.texture, TexelFormat::data); map.texels)
+            add_scalar_map(map, scalar, staged);
+    }
+    const auto add_normals = [&](const Texture* texture, Map& map) {
+        if (!texture) return;
+        map = images[texture->image].grey ? make.leave_out("it is a grey height map, not a normal map")
+                                          : make(texture, TexelFormat::data);
+        if (map.texels) staged.tangent_map = map;
+    };
+    add_normals(slots.coat_normal, staged.coat_normal_map);
+    add_normals(slots.normal, staged.normal_map);
+    if (slots.opacity) {
+        const StageImage& image = images[slots.opacity->image];
+        const bool from_grey =
+            material.alpha_from_grey && (!image.stores_alpha || (image.opaque && image.grey));
+        if (from_grey || !image.opaque) staged.alpha_map = make(slots.opacity, TexelFormat::data);
+        staged.alpha_shift = 8 * (from_grey ? green : alpha);
+    }
+}
+
+std::vector<const Texture*> textures_of(const Material& material) {
+    const TextureSlots slots(material);
+    std::vector<const Texture*> textures;
+    textures.reserve(slots.colors.size() + slots.scalars.size() + 3);
+    for (const auto& [texture, slot] : slots.colors) textures.push_back(texture);
+    for (const Texture* texture : {slots.opacity, slots.normal, slots.coat_normal}) {
+        if (texture) textures.push_back(texture);
+    }
+    for (const ScalarTexture& scalar : slots.scalars) textures.push_back(scalar.texture);
+    return textures;
+}
+
+bool has_uv_set(const Mesh& mesh, uint32_t set) {
+    return set < mesh.uv_sets.size() && !mesh.uv_sets[set].empty();
+}
+
+bool needs_tangents(const Material& material) {
+    const TextureSlots slots(material);
+    return slots.normal || slots.coat_normal || material.anisotropy > 0;
+}
+
+}  // namespace halation

@@ -1,0 +1,38 @@
+#pragma once
+
+// From a material's textures to the maps that kernels read.
+#include <halation/scene.h>
+
+#include <set>
+#include <span>
+
+#include "image/mipmap.h"
+#include "stage/data.h"
+#include "stage/meshes.h"
+
+namespace halation {
+
+// What the materials need of one of the scene's images.
+struct StageImage {
+    std::optional<Mipmap> color, data;
+    bool stores_alpha = false;
+    bool opaque = true;
+    bool grey = false;
+};
+
+// One for each of the scene's; only those that `used` needs are decoded. A failure is a warning.
+[[nodiscard]] std::vector<StageImage> decode_images(const Scene& scene, std::span<const Material* const> used,
+                                                    std::set<std::string>& warnings);
+
+// `staged` must have its factors.
+void add_maps(const Material& material, const Mesh& mesh, const VertexPlan& plan,
+              const std::vector<StageImage>& images, StageMaterial& staged, std::set<std::string>& warnings);
+
+// Those that affect the picture.
+[[nodiscard]] std::vector<const Texture*> textures_of(const Material& material);
+
+[[nodiscard]] bool needs_tangents(const Material& material);
+
+[[nodiscard]] bool has_uv_set(const Mesh& mesh, uint32_t set);
+
+}  // namespace halation
