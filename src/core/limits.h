@@ -9,8 +9,9 @@ inline constexpr uint64_t triangles = 250'000'000;              // Stored in one
 inline constexpr uint64_t vertices = 250'000'000;               // Stored in one scene.
 inline constexpr uint64_t instanced_triangles = 2'000'000'000;  // Counting every instance.
 inline constexpr uint64_t emitters =
-    16'000'000;                            // Glowing triangles in the path tracer, counting every instance.
-inline constexpr int image_side = 16'384;  // Of a texture, environment or picture.
+    16'000'000;  // Glowing triangles in the path tracer, counting every instance.
+inline constexpr uint64_t strokes = 500'000'000;  // Points and lines to draw, counting every instance.
+inline constexpr int image_side = 16'384;         // Of a texture, environment or picture.
 // An image's pixels may fill this many bytes, and this many more for each byte of its file.
 inline constexpr uint64_t image_bytes = 256 << 20, image_expansion = 4096;
 

@@ -14,6 +14,7 @@
 #include "jobs/selection.h"
 #include "jobs/stopwatch.h"
 #include "scene/validate.h"
+#include "stage/strokes.h"
 
 namespace halation {
 namespace {
@@ -21,6 +22,13 @@ namespace {
 bool lit_by_studio(const RenderOptions& options) {
     const Sky* sky = std::get_if<Sky>(&options.env);
     return sky && *sky == Sky::studio;
+}
+
+Drawing drawing_of(const RenderOptions& options) {
+    const Edges edges = options.wireframe != Wireframe::off ? Edges::all
+                        : options.outlines                  ? Edges::sharp
+                                                            : Edges::none;
+    return {options.wireframe != Wireframe::only, edges};
 }
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
@@ -83,10 +91,7 @@ double meter_exposure(const Painter& painter, Stage& stage, std::span<const View
     return stops;
 }
 
-void add_warnings(const Scene& scene, const Stage& stage, Renderer renderer, Frame& frame) {
-    if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.points.empty(); })) {
-        frame.warnings.emplace_back("points are left out: only triangles are drawn");
-    }
+void add_warnings(const Stage& stage, Renderer renderer, Frame& frame) {
     const auto needs_light = [](const StageMaterial& material) {
         return !material.unlit && material.colors[emission] == Vec3f(0);
     };
@@ -130,10 +135,13 @@ std::vector<Frame> draw(const Commission& commission, Environment environment, P
     const bool rasterize = options.renderer == Renderer::raster;
     environment.upright = upright(options.up.value_or(scene.up));
     Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::painted : Glass::traced,
-                          common.warnings);
+                          common.warnings, drawing_of(options));
     const std::vector<View> views = choose_views(scene, pose, stage, options, sides);
-    const std::unique_ptr<Painter> painter =
-        (rasterize ? make_raster_painter : make_ray_painter)(commission, stage);
+    const auto painter_for = [&](const View& view) {
+        draw_strokes(stage, view, {options.point_size, options.line_width});
+        return (rasterize ? make_raster_painter : make_ray_painter)(commission, stage);
+    };
+    std::unique_ptr<Painter> painter = painter_for(views.front());
     const auto exposure =
         options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
     common.exposure = std::holds_alternative<double>(exposure)
@@ -143,8 +151,9 @@ std::vector<Frame> draw(const Commission& commission, Environment environment, P
     std::vector<Frame> frames(views.size(), common);
     frames.front().ms.prepare = stopwatch.lap();
     for (size_t i = 0; i < views.size(); ++i) {
+        if (i > 0 && !stage.strokes.empty()) painter = painter_for(views[i]);
         expose(*painter, views[i], options, pixels, frames[i]);
-        add_warnings(scene, stage, options.renderer, frames[i]);
+        add_warnings(stage, options.renderer, frames[i]);
     }
     return frames;
 }

@@ -169,10 +169,10 @@ void add_scalar_map(const Map& map, const ScalarTexture& scalar, StageMaterial& 
 
 }  // namespace
 
-std::vector<StageImage> decode_images(const Scene& scene, std::span<const Material* const> used,
+std::vector<StageImage> decode_images(const Scene& scene, std::span<const VertexPlan> plans,
                                       std::set<std::string>& warnings) {
     std::vector<ImageUse> uses(scene.images.size());
-    for (const Material* material : used) note_uses(*material, uses);
+    for (const VertexPlan& plan : plans) note_uses(*plan.material, uses);
     std::vector<size_t> largest_first(uses.size());
     std::iota(largest_first.begin(), largest_first.end(), 0);
     std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
@@ -193,9 +193,10 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Materi
     return images;
 }
 
-void add_maps(const Material& material, const Mesh& mesh, const VertexPlan& plan,
-              const std::vector<StageImage>& images, StageMaterial& staged, std::set<std::string>& warnings) {
-    MapMaker make{material, mesh, plan, images, warnings};
+void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, StageMaterial& staged,
+              std::set<std::string>& warnings) {
+    const Material& material = *plan.material;
+    MapMaker make{material, *plan.mesh, plan, images, warnings};
     const TextureSlots slots(material);
     for (const auto& [texture, slot] : slots.colors) {
         if (const Map map = make(texture, TexelFormat::color); map.texels) {
@@ -241,9 +242,11 @@ bool has_uv_set(const Mesh& mesh, uint32_t set) {
     return set < mesh.uv_sets.size() && !mesh.uv_sets[set].empty();
 }
 
-bool needs_tangents(const Material& material) {
+const Texture* oriented_texture(const Material& material) {
     const TextureSlots slots(material);
-    return slots.normal || slots.coat_normal || material.anisotropy > 0;
+    if (slots.normal || slots.coat_normal) return slots.normal ? slots.normal : slots.coat_normal;
+    const auto grain = std::ranges::find(slots.scalars, grain_x, &ScalarTexture::slot);
+    return grain == slots.scalars.end() ? nullptr : grain->texture;
 }
 
 }  // namespace halation

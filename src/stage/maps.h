@@ -20,18 +20,19 @@ struct StageImage {
     bool grey = false;
 };
 
-// One for each of the scene's; only those that `used` needs are decoded. A failure is a warning.
-[[nodiscard]] std::vector<StageImage> decode_images(const Scene& scene, std::span<const Material* const> used,
+// One for each of the scene's; only those that the plans need are decoded. A failure is a warning.
+[[nodiscard]] std::vector<StageImage> decode_images(const Scene& scene, std::span<const VertexPlan> plans,
                                                     std::set<std::string>& warnings);
 
 // `staged` must have its factors.
-void add_maps(const Material& material, const Mesh& mesh, const VertexPlan& plan,
-              const std::vector<StageImage>& images, StageMaterial& staged, std::set<std::string>& warnings);
+void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, StageMaterial& staged,
+              std::set<std::string>& warnings);
 
 // Those that affect the picture.
 [[nodiscard]] std::vector<const Texture*> textures_of(const Material& material);
 
-[[nodiscard]] bool needs_tangents(const Material& material);
+// The texture whose directions are in tangent space, if any.
+[[nodiscard]] const Texture* oriented_texture(const Material& material);
 
 [[nodiscard]] bool has_uv_set(const Mesh& mesh, uint32_t set);
 

@@ -56,13 +56,13 @@ void add_glass(const Material& material, Glass glass, StageMaterial& staged) {
         !material.solid && (material.roughness < clear_glass_roughness || staged.has_roughness_map);
 }
 
-StageMaterial stage_material(const Material& material, const Mesh& mesh, const VertexPlan& plan,
-                             const std::vector<StageImage>& images, Glass glass,
+StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImage>& images, Glass glass,
                              std::set<std::string>& warnings) {
+    const Material& material = *plan.material;
     StageMaterial staged = with_factors(material);
     staged.layout = plan.layout;
     staged.uv_slot_count = int(plan.uv_sets.size());
-    add_maps(material, mesh, plan, images, staged, warnings);
+    add_maps(plan, images, staged, warnings);
     // Exporters mark many opaque materials as blended, and opaque ones are much quicker to draw.
     const bool alpha_varies = staged.alpha_map.texels || staged.layout.color;
     const float solid_from = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 1;
@@ -86,31 +86,20 @@ StageMaterial stage_material(const Material& material, const Mesh& mesh, const V
 
 }  // namespace
 
-StageMaterials stage_materials(const Scene& scene, std::span<const Mesh* const> meshes,
-                               std::span<const std::optional<VertexPlan>> plans, Glass glass,
+StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans, Glass glass,
                                std::vector<std::string>& warnings) {
-    std::vector<const Material*> used;
-    for (size_t i = 0; i < plans.size(); ++i) {
-        if (plans[i]) used.push_back(&scene.materials[meshes[i]->material]);
-    }
     std::set<std::string> distinct_warnings;
-    StageMaterials staged{.of_mesh = std::vector<int32_t>(plans.size()),
-                          .images = decode_images(scene, used, distinct_warnings)};
+    StageMaterials staged{.images = decode_images(scene, plans, distinct_warnings)};
 
     // Meshes share a material if they also have the same attributes for it.
-    std::map<std::vector<uint32_t>, int32_t> known;
-    for (size_t i = 0; i < plans.size(); ++i) {
-        const auto& plan = plans[i];
-        if (!plan) continue;
-        const Mesh& mesh = *meshes[i];
-        std::vector<uint32_t> key{mesh.material, uint32_t(plan->layout.tangent),
-                                  uint32_t(plan->layout.color)};
-        for (const uint32_t set : plan->uv_sets) key.push_back(has_uv_set(mesh, set) ? 1 : 0);
-        const auto [entry, is_new] = known.emplace(key, int32_t(staged.materials.size()));
-        if (is_new)
-            staged.materials.push_back(stage_material(scene.materials[mesh.material], mesh, *plan,
-                                                      staged.images, glass, distinct_warnings));
-        staged.of_mesh[i] = entry->second;
+    std::map<std::pair<const Material*, std::vector<int>>, int32_t> known;
+    for (const VertexPlan& plan : plans) {
+        std::vector<int> attributes{plan.layout.tangent, plan.layout.color};
+        for (const uint32_t set : plan.uv_sets) attributes.push_back(has_uv_set(*plan.mesh, set) ? 1 : 0);
+        const auto [entry, is_new] =
+            known.emplace(std::pair(plan.material, attributes), int32_t(staged.materials.size()));
+        if (is_new) staged.materials.push_back(stage_material(plan, staged.images, glass, distinct_warnings));
+        staged.of_mesh.push_back(entry->second);
     }
     for (StageMaterial& material : staged.materials) {
         if (!material.has_glass) continue;

@@ -11,7 +11,7 @@ namespace halation {
 
 struct StageMaterials {
     std::vector<StageMaterial> materials;
-    std::vector<int32_t> of_mesh;  // For each of the scene's meshes, an index into `materials`.
+    std::vector<int32_t> of_mesh;  // For each plan, an index into `materials`.
     std::map<std::tuple<float, bool, std::optional<float>>, std::vector<Vec4f>>
         glass_tables;                // By their arguments.
     std::vector<StageImage> images;  // They own the texels that the materials point to.
@@ -20,9 +20,8 @@ struct StageMaterials {
 // Rays go through glass; the rasterizer shows on it a picture of what is behind.
 enum class Glass : uint8_t { traced, painted };
 
-// Decodes the images of the meshes that have a plan. An image that cannot be decoded is a warning.
-[[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const Mesh* const> meshes,
-                                             std::span<const std::optional<VertexPlan>> plans, Glass glass,
-                                             std::vector<std::string>& warnings);
+//  An image that cannot be decoded is a warning.
+[[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans,
+                                             Glass glass, std::vector<std::string>& warnings);
 
 }  // namespace halation

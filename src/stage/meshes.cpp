@@ -7,11 +7,13 @@
 #include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "core/parallel.h"
 #include "geometry/character.h"
 #include "geometry/normals.h"
+#include "geometry/tangents.h"
 #include "stage/maps.h"
 
 namespace halation {
@@ -20,7 +22,9 @@ namespace {
 constexpr size_t items_per_task = 1 << 15;
 
 // A mesh's triangles and vertices as they will be stored. An empty array means "as in the mesh".
-using Arrangement = CreasedNormals;
+struct Arrangement : CreasedNormals {
+    std::vector<Vec4f> tangents;
+};
 
 float half_area(const Box3f& box) {
     const Vec3f size = box.size();
@@ -49,7 +53,8 @@ bool is_scattered(std::span<const Vec3f> positions, std::span<const Triangle> tr
 
 // Triangles along a Morton curve, and vertices in the order of their first use.
 Arrangement sort_spatially(const Mesh& mesh) {
-    Arrangement sorted{.triangles = std::vector<Triangle>(mesh.triangles.size())};
+    Arrangement sorted;
+    sorted.triangles.resize(mesh.triangles.size());
     uint32_t* indices = sorted.triangles.front().data();
     const size_t index_count = 3 * mesh.triangles.size();
     meshopt_spatialSortTriangles(indices, mesh.triangles.front().data(), index_count, &mesh.positions[0].x,
@@ -66,24 +71,57 @@ Arrangement sort_spatially(const Mesh& mesh) {
     return sorted;
 }
 
-Arrangement arrange(const Mesh& mesh) {
-    Arrangement sorted = is_scattered(mesh.positions, mesh.triangles) ? sort_spatially(mesh) : Arrangement();
-    if (!mesh.normals.empty() || mesh.flat) return sorted;
+template <class T>
+std::vector<T> arranged(const std::vector<T>& values, const Arrangement& arrangement) {
+    if (arrangement.source_vertices.empty()) return values;
+    std::vector<T> picked;
+    picked.reserve(arrangement.source_vertices.size());
+    for (const uint32_t vertex : arrangement.source_vertices) picked.push_back(values[vertex]);
+    return picked;
+}
+
+void add_normals(const Mesh& mesh, Arrangement& arrangement) {
     // A machined part's 45-degree chamfer is a crease, but the bumps of a scan are not.
     const float crease_degrees = is_organic(mesh) ? 80 : 40;
-    if (sorted.triangles.empty()) return creased_normals(mesh.positions, mesh.triangles, crease_degrees);
+    if (arrangement.triangles.empty()) {
+        arrangement = {creased_normals(mesh.positions, mesh.triangles, crease_degrees)};
+        return;
+    }
+    CreasedNormals creased =
+        creased_normals(arranged(mesh.positions, arrangement), arrangement.triangles, crease_degrees);
+    for (uint32_t& vertex : creased.source_vertices) vertex = arrangement.source_vertices[vertex];
+    arrangement = {std::move(creased)};
+}
 
-    std::vector<Vec3f> positions;
-    positions.reserve(sorted.source_vertices.size());
-    for (const uint32_t vertex : sorted.source_vertices) positions.push_back(mesh.positions[vertex]);
-    Arrangement creased = creased_normals(positions, sorted.triangles, crease_degrees);
-    for (uint32_t& vertex : creased.source_vertices) vertex = sorted.source_vertices[vertex];
-    return creased;
+void add_tangents(const Mesh& mesh, const Texture& texture, Arrangement& arrangement) {
+    std::vector<Vec2f> uvs = arranged(mesh.uv_sets[texture.uv_set], arrangement);
+    for (Vec2f& uv : uvs) uv = texture.uv_transform * Vec3f(uv, 1);
+    if (!mesh.normals.empty()) arrangement.normals = arranged(mesh.normals, arrangement);
+    Tangents found = find_tangents(arranged(mesh.positions, arrangement), arrangement.normals, uvs,
+                                   arrangement.triangles.empty() ? mesh.triangles : arrangement.triangles);
+    arrangement.tangents = std::move(found.tangents);
+    if (found.split_vertices.empty()) return;
+    arrangement.triangles = std::move(found.triangles);
+    std::vector<uint32_t>& sources = arrangement.source_vertices;
+    if (sources.empty()) sources.resize(uvs.size()), std::iota(sources.begin(), sources.end(), 0);
+    for (const uint32_t vertex : found.split_vertices)
+        sources.push_back(sources[vertex]), arrangement.normals.push_back(arrangement.normals[vertex]);
+}
+
+Arrangement arrange(const VertexPlan& plan) {
+    const Mesh& mesh = *plan.mesh;
+    if (!plan.faces) return {};
+    Arrangement arrangement =
+        is_scattered(mesh.positions, mesh.triangles) ? sort_spatially(mesh) : Arrangement();
+    if (mesh.normals.empty() && !mesh.flat) add_normals(mesh, arrangement);
+    if (plan.tangent_source) add_tangents(mesh, *plan.tangent_source, arrangement);
+    return arrangement;
 }
 
 // Fills rows `begin` to `end`, and returns their bounds. What the mesh lacks becomes zero.
-Box3f pack_vertices(const Mesh& mesh, const Arrangement& arrangement, const VertexPlan& plan, size_t begin,
-                    size_t end, float* rows) {
+Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement, size_t begin, size_t end,
+                    float* rows) {
+    const Mesh& mesh = *plan.mesh;
     std::array<const Vec2f*, max_uv_slots> uvs{};
     for (size_t slot = 0; slot < plan.uv_sets.size(); ++slot) {
         if (has_uv_set(mesh, plan.uv_sets[slot])) uvs.at(slot) = mesh.uv_sets[plan.uv_sets[slot]].data();
@@ -101,7 +139,8 @@ Box3f pack_vertices(const Mesh& mesh, const Arrangement& arrangement, const Vert
         if (!mesh.normals.empty()) normal = mesh.normals[source];
         put(0, {mesh.positions[source], uv(0).x});
         put(4, {normal, uv(0).y});
-        if (layout.tangent) put(layout.tangent, mesh.tangents[source]);
+        if (layout.tangent)
+            put(layout.tangent, plan.tangent_source ? arrangement.tangents[i] : mesh.tangents[source]);
         if (layout.color) put(layout.color, mesh.colors[source]);
         for (int slot = 1; slot < std::ssize(plan.uv_sets); slot += 2)
             put(layout.more_uvs + 2 * (slot - 1), {uv(slot), uv(slot + 1)});
@@ -110,67 +149,88 @@ Box3f pack_vertices(const Mesh& mesh, const Arrangement& arrangement, const Vert
     return bounds;
 }
 
-void store_mesh(const Mesh& mesh, const Arrangement& arrangement, const VertexPlan& plan, StageMesh& stored,
-                StageMeshes& all) {
+void store_mesh(const VertexPlan& plan, const Arrangement& arrangement, StageMesh& stored, StageMeshes& all) {
     std::mutex bounds_mutex;
     parallel_ranges(stored.vertex_count, items_per_task, [&](size_t begin, size_t end) {
-        const Box3f bounds =
-            pack_vertices(mesh, arrangement, plan, begin, end, &all.vertices[stored.first_vertex_word]);
+        const Box3f bounds = pack_vertices(plan, arrangement, begin, end, all.row(stored, 0));
         const std::scoped_lock lock(bounds_mutex);
         stored.bounds.add(bounds);
     });
-    const auto& triangles = arrangement.triangles.empty() ? mesh.triangles : arrangement.triangles;
-    parallel_ranges(triangles.size(), items_per_task, [&](size_t begin, size_t end) {
+    const auto& triangles = arrangement.triangles.empty() ? plan.mesh->triangles : arrangement.triangles;
+    parallel_ranges(stored.triangle_count, items_per_task, [&](size_t begin, size_t end) {
         std::copy_n(&triangles[begin], end - begin, &all.triangles[stored.first_triangle + begin]);
     });
 }
 
+// The first word of vertices, and the first triangle, after these meshes.
+std::pair<size_t, size_t> end_of(std::span<const StageMesh> meshes) {
+    if (meshes.empty()) return {0, 0};
+    const StageMesh& last = meshes.back();
+    return {last.first_vertex_word + last.vertex_count * last.stride,
+            last.first_triangle + last.triangle_count};
+}
+
+template <class T>
+void make_room(Buffer<T>& buffer, size_t size, size_t kept) {
+    if (buffer.data() && size <= buffer.size()) return;
+    Buffer<T> larger(size);
+    parallel_ranges(kept, 1 << 20, [&](size_t begin, size_t end) {
+        std::copy_n(&buffer[begin], end - begin, &larger[begin]);
+    });
+    buffer = std::move(larger);
+}
+
 }  // namespace
 
-VertexPlan plan_vertices(const Mesh& mesh, const Material& material) {
-    VertexPlan plan;
+VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces) {
+    VertexPlan plan{&mesh, &material, faces};
     for (const Texture* texture : textures_of(material)) {
         const bool known = std::ranges::count(plan.uv_sets, texture->uv_set) > 0;
         if (!known && plan.uv_sets.size() < max_uv_slots) plan.uv_sets.push_back(texture->uv_set);
     }
     const auto four_more_words = [&] { return std::exchange(plan.layout.stride, plan.layout.stride + 4); };
-    if (needs_tangents(material) && !mesh.tangents.empty()) plan.layout.tangent = four_more_words();
+    // Flat faces need no smooth tangents: shading finds each one's own.
+    const Texture* oriented = oriented_texture(material);
+    if (oriented && faces && mesh.tangents.empty() && has_uv_set(mesh, oriented->uv_set) &&
+        !(mesh.flat && mesh.normals.empty()))
+        plan.tangent_source = oriented;
+    if (plan.tangent_source || ((oriented || material.anisotropy > 0) && !mesh.tangents.empty()))
+        plan.layout.tangent = four_more_words();
     if (!mesh.colors.empty()) plan.layout.color = four_more_words();
     if (plan.uv_sets.size() > 1) plan.layout.more_uvs = four_more_words();
     if (plan.uv_sets.size() > 3) four_more_words();
     return plan;
 }
 
-StageMeshes stage_meshes(std::span<const Mesh* const> meshes,
-                         std::span<const std::optional<VertexPlan>> plans) {
+StageMesh& StageMeshes::add(size_t vertex_count, int stride, size_t triangle_count) {
+    const auto [word, triangle] = end_of(meshes);
+    // Lanes index words with 31 bits.
+    if (std::max(word + vertex_count * stride, 3 * (triangle + triangle_count)) > INT32_MAX)
+        throw Error("the scene's vertices or triangles take more than 8 GiB");
+    return meshes.emplace_back(StageMesh{
+        int32_t(word), int32_t(vertex_count), stride, int32_t(triangle), int32_t(triangle_count), {}});
+}
+
+void StageMeshes::allocate(size_t kept) {
+    const auto [words, triangle_count] = end_of(meshes);
+    const auto [kept_words, kept_triangles] = end_of(std::span(meshes).first(kept));
+    make_room(vertices, words, kept_words);
+    make_room(triangles, triangle_count, kept_triangles);
+}
+
+StageMeshes stage_meshes(std::span<const VertexPlan> plans) {
     std::vector<Arrangement> arrangements(plans.size());
-    parallel_for(plans.size(), [&](size_t i) {
-        if (plans[i]) arrangements[i] = arrange(*meshes[i]);
-    });
+    parallel_for(plans.size(), [&](size_t i) { arrangements[i] = arrange(plans[i]); });
 
     StageMeshes all;
-    all.meshes.resize(plans.size());
-    size_t words = 0, triangles = 0;
     for (size_t i = 0; i < plans.size(); ++i) {
-        const auto& plan = plans[i];
-        if (!plan) continue;
-        const Mesh& mesh = *meshes[i];
+        const Mesh& mesh = *plans[i].mesh;
         const auto& sources = arrangements[i].source_vertices;
-        const size_t vertex_count = sources.empty() ? mesh.positions.size() : sources.size();
-        all.meshes[i] = {int32_t(words),     int32_t(vertex_count),          plan->layout.stride,
-                         int32_t(triangles), int32_t(mesh.triangles.size()), {}};
-        words += vertex_count * plan->layout.stride;
-        triangles += mesh.triangles.size();
+        all.add(sources.empty() ? mesh.positions.size() : sources.size(), plans[i].layout.stride,
+                plans[i].faces ? mesh.triangles.size() : 0);
     }
-    // Lanes index words with 31 bits.
-    if (std::max(words, 3 * triangles) > INT32_MAX)
-        throw Error("the scene's vertices or triangles take more than 8 GiB");
-
-    all.vertices = Buffer<float>(words);
-    all.triangles = Buffer<Triangle>(triangles);
-    parallel_for(plans.size(), [&](size_t i) {
-        if (const auto& plan = plans[i]) store_mesh(*meshes[i], arrangements[i], *plan, all.meshes[i], all);
-    });
+    all.allocate(0);
+    parallel_for(plans.size(), [&](size_t i) { store_mesh(plans[i], arrangements[i], all.meshes[i], all); });
     return all;
 }
 

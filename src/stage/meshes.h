@@ -9,13 +9,17 @@
 
 namespace halation {
 
-// Which of a mesh's attributes its material needs, and where they go.
+// A mesh in a material: which of its attributes that needs, and where they go.
 struct VertexPlan {
+    const Mesh* mesh;
+    const Material* material;
+    bool faces;  // Otherwise the vertices alone are stored, in their order, for points and lines to use.
     VertexLayout layout;
-    std::vector<uint32_t> uv_sets;  // The mesh's set for each slot that is in use.
+    std::vector<uint32_t> uv_sets;            // The mesh's set for each slot that is in use.
+    const Texture* tangent_source = nullptr;  // If tangents are to be found from its coordinates.
 };
 
-[[nodiscard]] VertexPlan plan_vertices(const Mesh& mesh, const Material& material);
+[[nodiscard]] VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces);
 
 struct StageMesh {
     int32_t first_vertex_word = 0, vertex_count = 0, stride = 0;
@@ -25,18 +29,25 @@ struct StageMesh {
 
 // Every mesh's vertices in one array, and its triangles in another, so that lanes can differ in their mesh.
 struct StageMeshes {
-    std::vector<StageMesh> meshes;  // One for each of the scene's.
+    std::vector<StageMesh> meshes;
     Buffer<float> vertices;
     Buffer<Triangle> triangles;  // Neighbours in this array are near each other in space.
 
-    [[nodiscard]] Vec3f position(const StageMesh& mesh, int32_t vertex) const {
-        const float* row = &vertices[mesh.first_vertex_word + vertex * mesh.stride];
-        return {row[0], row[1], row[2]};
+    [[nodiscard]] float* row(const StageMesh& mesh, size_t vertex) {
+        return &vertices[mesh.first_vertex_word + vertex * mesh.stride];
     }
+    [[nodiscard]] Vec3f position(const StageMesh& mesh, int32_t vertex) const {
+        const float* words = &vertices[mesh.first_vertex_word + vertex * mesh.stride];
+        return {words[0], words[1], words[2]};
+    }
+
+    // Adds a mesh after the last. There is no room for it until `allocate`.
+    StageMesh& add(size_t vertex_count, int stride, size_t triangle_count);
+    // The first `kept` meshes keep their contents.
+    void allocate(size_t kept);
 };
 
-// Meshes without a plan stay empty.
-[[nodiscard]] StageMeshes stage_meshes(std::span<const Mesh* const> meshes,
-                                       std::span<const std::optional<VertexPlan>> plans);
+// One for each plan.
+[[nodiscard]] StageMeshes stage_meshes(std::span<const VertexPlan> plans);
 
 }  // namespace halation

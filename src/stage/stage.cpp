@@ -14,40 +14,6 @@
 namespace halation {
 namespace {
 
-// Calls visit(mesh index, mesh to world) for each instance that can show. Files hide things by a scale or an
-// alpha of 0, and those must not count in the framing.
-template <class Visit>
-void for_each_instance(const Scene& scene, const Pose& pose, const Visit& visit) {
-    for (const Instance& instance : pose.instances) {
-        const Mesh& mesh = *pose.meshes[instance.mesh];
-        const Material& material = scene.materials[mesh.material];
-        const bool hidden = normal_matrix(instance.to_world) == Mat3d(0) ||
-                            (material.alpha_mode == AlphaMode::blend && material.alpha <= 0);
-        if (!mesh.triangles.empty() && !hidden) visit(instance.mesh, instance.to_world);
-    }
-}
-
-StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, const Stage& stage) {
-    const StageMesh& stored = stage.meshes.meshes[mesh];
-    Mat3d normals = normal_matrix(to_stage);
-    const double size = length(normals[0]) + length(normals[1]) + length(normals[2]);
-    if (size > 0) normals /= size;  // Or an extreme scale would take normals out of a float's range.
-    const Mat4d rows = transpose(to_stage);
-    const Mat3d normal_rows = transpose(normals);
-    const Vec3d farthest = max(abs(stored.bounds.min), abs(stored.bounds.max));
-    const Vec3d magnitude = abs(to_stage[0]) * farthest.x + abs(to_stage[1]) * farthest.y +
-                            abs(to_stage[2]) * farthest.z + abs(to_stage[3]);
-    return {.to_stage = {rows[0], rows[1], rows[2]},
-            .normal_row_x = normal_rows[0],
-            .first_vertex_word = stored.first_vertex_word,
-            .normal_row_y = normal_rows[1],
-            .handedness = determinant(Mat3d(to_stage)) < 0 ? -1.f : 1.f,
-            .normal_row_z = normal_rows[2],
-            .mesh = mesh,
-            .slack = 1e-6 * magnitude + 1e-7 * length(magnitude),
-            .material = stage.materials.of_mesh[mesh]};
-}
-
 // The cone's ramp is the one that KHR_lights_punctual recommends.
 StageLight make_light(const Light& light, const Mat4d& to_stage) {
     const float cos_outer = std::cos(light.outer_angle);
@@ -62,11 +28,11 @@ StageLight make_light(const Light& light, const Mat4d& to_stage) {
             .cone_offset = -cos_outer * cone_scale};
 }
 
-void place_everything(const Scene& scene, const Pose& pose, Stage& stage) {
-    for_each_instance(scene, pose, [&](uint32_t mesh, const Mat4d& to_world) {
+void place_everything(const Scene& scene, const Pose& pose, const Parts& parts, Stage& stage) {
+    for (const auto& [mesh, instance] : parts.placed) {
         const Box3f& box = stage.meshes.meshes[mesh].bounds;
-        stage.bounds.add(transform_box(to_world, {box.min, box.max}));
-    });
+        stage.bounds.add(transform_box(instance->to_world, {box.min, box.max}));
+    }
     if (!stage.bounds.empty()) {
         // Kernels square the areas of triangles, in floats.
         if (const double size = length(stage.bounds.size());
@@ -77,9 +43,10 @@ void place_everything(const Scene& scene, const Pose& pose, Stage& stage) {
         stage.origin = stage.bounds.center();
     }
     const Mat4d world_to_stage = translation(-stage.origin);
-    for_each_instance(scene, pose, [&](uint32_t mesh, const Mat4d& to_world) {
-        stage.instances.push_back(make_instance(world_to_stage * to_world, mesh, stage));
-    });
+    for (const auto& [mesh, instance] : parts.placed)
+        stage.instances.push_back(make_instance(world_to_stage * instance->to_world, mesh,
+                                                stage.materials.of_mesh[mesh], stage.meshes));
+    stage.fixed_instances = stage.instances.size();
     for (const Light& light : scene.lights) {
         if (pose.node_shows[light.node])
             stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
@@ -101,21 +68,39 @@ StageData Stage::data() const {
 }
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
-              std::vector<std::string>& warnings) {
-    std::vector<std::optional<VertexPlan>> plans(pose.meshes.size());
-    for_each_instance(scene, pose, [&](uint32_t index, const Mat4d& /*to_world*/) {
-        const Mesh& mesh = *pose.meshes[index];
-        if (!plans[index]) plans[index] = plan_vertices(mesh, scene.materials[mesh.material]);
-    });
-
+              std::vector<std::string>& warnings, Drawing drawing) {
+    Parts parts = find_parts(scene, pose, drawing);
     Stage stage;
     stage.environment = std::move(environment);
     parallel_for(2, [&](size_t half) {
-        if (half == 0) stage.materials = stage_materials(scene, pose.meshes, plans, glass, warnings);
-        if (half == 1) stage.meshes = stage_meshes(pose.meshes, plans);
+        if (half == 0) stage.materials = stage_materials(scene, parts.plans, glass, warnings);
+        if (half == 1) stage.meshes = stage_meshes(parts.plans);
     });
-    place_everything(scene, pose, stage);
+    place_everything(scene, pose, parts, stage);
+    stage.strokes = std::move(parts.strokes);
     return stage;
+}
+
+StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, int32_t material,
+                            const StageMeshes& meshes) {
+    const StageMesh& stored = meshes.meshes[mesh];
+    Mat3d normals = normal_matrix(to_stage);
+    const double size = length(normals[0]) + length(normals[1]) + length(normals[2]);
+    if (size > 0) normals /= size;  // Or an extreme scale would take normals out of a float's range.
+    const Mat4d rows = transpose(to_stage);
+    const Mat3d normal_rows = transpose(normals);
+    const Vec3d farthest = max(abs(stored.bounds.min), abs(stored.bounds.max));
+    const Vec3d magnitude = abs(to_stage[0]) * farthest.x + abs(to_stage[1]) * farthest.y +
+                            abs(to_stage[2]) * farthest.z + abs(to_stage[3]);
+    return {.to_stage = {rows[0], rows[1], rows[2]},
+            .normal_row_x = normal_rows[0],
+            .first_vertex_word = stored.first_vertex_word,
+            .normal_row_y = normal_rows[1],
+            .handedness = determinant(Mat3d(to_stage)) < 0 ? -1.f : 1.f,
+            .normal_row_z = normal_rows[2],
+            .mesh = mesh,
+            .slack = 1e-6 * magnitude + 1e-7 * length(magnitude),
+            .material = material};
 }
 
 Mat4d to_stage(const StageInstance& instance) {

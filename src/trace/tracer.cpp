@@ -34,6 +34,7 @@ struct Retry {
 Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh) : stage_(stage) {
     std::vector<int32_t> opaque, see_through;
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
+        if (stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0) continue;
         (stage.materials.materials[stage.instances[i].material].see_through ? see_through : opaque)
             .push_back(i);
     }
