@@ -45,15 +45,31 @@ struct Digest {
     }
 };
 
+void add_mesh(Digest& digest, const Mesh& mesh) {
+    const auto add_vertices = [&](const auto& shape) {
+        digest.add_arrays(shape.positions, shape.normals, shape.tangents, shape.colors);
+        for (const auto& uvs : shape.uv_sets) digest.add_arrays(uvs);
+    };
+    digest.add(mesh.origin, mesh.flat, mesh.material);
+    digest.add_arrays(mesh.triangles, mesh.lines, mesh.points, mesh.influences);
+    add_vertices(mesh);
+    for (const MorphTarget& target : mesh.morph_targets) add_vertices(target);
+}
+
 void add_material(Digest& digest, const Material& m) {
     digest.add(m.color, m.alpha, m.metallic, m.roughness, m.specular, m.ior, m.specular_color, m.sheen_color,
                m.sheen_roughness, m.transmission, m.solid, m.attenuation_color, m.attenuation_distance,
                m.emission, m.normal_scale, m.alpha_mode, m.alpha_cutoff, m.double_sided, m.unlit,
                m.alpha_from_grey);
+    digest.add(m.dispersion, m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale, m.anisotropy,
+               m.anisotropy_rotation, m.iridescence, m.iridescence_ior, m.iridescence_min_thickness,
+               m.iridescence_max_thickness);
     for (const auto& texture :
          {m.color_texture, m.alpha_texture, m.metallic_texture, m.roughness_texture, m.normal_texture,
           m.emission_texture, m.transmission_texture, m.specular_texture, m.specular_color_texture,
-          m.sheen_color_texture, m.sheen_roughness_texture}) {
+          m.sheen_color_texture, m.sheen_roughness_texture, m.glossiness_texture, m.clearcoat_texture,
+          m.clearcoat_roughness_texture, m.clearcoat_normal_texture, m.anisotropy_texture,
+          m.iridescence_texture, m.iridescence_thickness_texture}) {
         digest.add(texture.has_value());
         if (texture)
             digest.add(texture->image, texture->uv_set, texture->uv_transform, texture->wrap_u,
@@ -64,21 +80,21 @@ void add_material(Digest& digest, const Material& m) {
 // Of all that decides what the samples are. How many there are, and how they are developed, may change.
 uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, float sky_intensity) {
     Digest digest;
-    for (const Node& node : scene.nodes)
-        digest.add(node.parent.value_or(UINT32_MAX), node.transform), digest.add_arrays(node.meshes);
-    for (const Mesh& mesh : scene.meshes) {
-        digest.add(mesh.origin, mesh.flat, mesh.material);
-        digest.add_arrays(mesh.positions, mesh.normals, mesh.tangents, mesh.colors, mesh.triangles);
-        for (const auto& uvs : mesh.uv_sets) digest.add_arrays(uvs);
+    for (const Node& node : scene.nodes) {
+        digest.add(node.parent.value_or(UINT32_MAX), node.transform, node.skin.value_or(UINT32_MAX),
+                   node.visible);
+        digest.add_arrays(node.meshes, node.copies, node.morph_weights);
     }
+    for (const Skin& skin : scene.skins) digest.add_arrays(skin.joints, skin.mesh_to_joint);
+    for (const Mesh& mesh : scene.meshes) add_mesh(digest, mesh);
     for (const Material& material : scene.materials) add_material(digest, material);
     for (const EncodedImage& image : scene.images) digest.add_arrays(image.bytes);
     for (const Camera& c : scene.cameras) digest.add(c.node, c.orthographic, c.fov, c.height, c.near, c.far);
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle);
-    digest.add(sky_intensity, o.ortho, o.ground, o.up.value_or(scene.up));
+    digest.add(sky_intensity, o.ortho, o.ground, o.outlines, o.up.value_or(scene.up));
     digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
-                       o.show, o.hide);
+                       o.show, o.hide, o.wireframe, o.point_size, o.line_width);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         digest.add_bytes(read_file(*file));
     } else {

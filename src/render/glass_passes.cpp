@@ -40,19 +40,25 @@ std::vector<Pane> find_panes(const Stage& stage, const View& view) {
     return panes;
 }
 
-class Pyramid {
+// One for each layer of glass.
+class Pyramids {
 public:
-    Pyramid(int width, int height) {
-        size_t texel_count = add_level(levels_, width, height);
-        while (width > 1 || height > 1)
-            texel_count = add_level(levels_, width = (width + 1) / 2, height = (height + 1) / 2);
+    Pyramids(const View& view, int count) {
+        size_t texel_count = 0;
+        for (int i = 0; i < count; ++i) {
+            texel_count = add_level(levels_, view.width, view.height);
+            for (int width = view.width, height = view.height; width > 1 || height > 1;)
+                texel_count = add_level(levels_, width = (width + 1) / 2, height = (height + 1) / 2);
+        }
+        height_ = levels_.size() / count;
         texels_ = Buffer<Vec4f>(texel_count);
     }
 
-    void fill(const LinearImage& picture) {
-        fill_level(0, [&](int x, int y) { return picture.at(x, y); });
+    void fill(int layer, const LinearImage& picture) {
+        const size_t first = layer * height_;
+        fill_level(first, [&](int x, int y) { return picture.at(x, y); });
         // A tent rather than a box, so that a coarse level shows no blocks when it is magnified.
-        for (size_t level = 1; level < levels_.size(); ++level) {
+        for (size_t level = first + 1; level < first + height_; ++level) {
             const Level& finer = levels_[level - 1];
             const auto tent = [](int middle, float size, auto at) {
                 return (at(std::max(middle - 1, 0)) + at(std::min(middle + 2, int(size) - 1))) * 0.125f +
@@ -67,12 +73,13 @@ public:
         }
     }
 
-    [[nodiscard]] Scenery as_seen_in(const View& view) const {
+    [[nodiscard]] Scenery as_seen_in(const View& view, const int32_t* layers) const {
         const Mat4d rows = transpose(stage_to_clip(view));
         // How far behind the glass things are is unknown; they are taken to be a fifth of the view away.
         return {texels_.data(),
                 levels_.data(),
-                int(levels_.size()),
+                int(height_),
+                layers,
                 rows[0] / double(view.width),
                 rows[1] / double(view.height),
                 rows[3],
@@ -94,6 +101,7 @@ private:
     }
 
     std::vector<Level> levels_;
+    size_t height_;  // In levels.
     Buffer<Vec4f> texels_;
 };
 
@@ -103,17 +111,23 @@ bool rasterize(const Kernels& kernels, RasterFrame frame) {
     const std::vector<Pane> panes = find_panes(frame.stage, frame.view);
     if (panes.empty()) return kernels.draw_raster_frame(frame);
 
+    // Lanes index the pyramids' words with 31 bits.
+    const int fitting = int(INT32_MAX / (5.4 * (frame.view.width + 2) * (frame.view.height + 2)));
+    const int layer_count = std::min(std::ranges::max(panes, {}, &Pane::layer).layer + 1, fitting);
+    Buffer<int32_t> layers(frame.stage.instances.size());
+    for (const Pane& pane : panes) layers[pane.instance] = std::min(pane.layer, layer_count - 1);
+    Pyramids pyramids(frame.view, layer_count);
+    frame.scenery = pyramids.as_seen_in(frame.view, layers.data());
+
     LinearImage picture(frame.view.width, frame.view.height);
-    Pyramid pyramid(picture.width, picture.height);
-    frame.scenery = pyramid.as_seen_in(frame.view);
-    std::vector<uint8_t> left_out(frame.stage.instances.size());
+    std::vector<uint8_t> left_out(layers.size());
     RasterFrame behind = frame;
     behind.film = {.linear = &picture};
     behind.left_out = left_out;
-    for (int layer = std::ranges::max(panes, {}, &Pane::layer).layer; layer >= 0; --layer) {
-        for (const Pane& pane : panes) left_out[pane.instance] = pane.layer <= layer ? 1 : 0;
+    for (int layer = layer_count - 1; layer >= 0; --layer) {
+        for (const Pane& pane : panes) left_out[pane.instance] = layers[pane.instance] <= layer ? 1 : 0;
         kernels.draw_raster_frame(behind);
-        pyramid.fill(picture);
+        pyramids.fill(layer, picture);
     }
     return kernels.draw_raster_frame(frame);
 }

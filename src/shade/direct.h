@@ -77,12 +77,9 @@ private:
 
     HALATION_LOOP void add_scenery(Float3* __restrict radiance, Float* __restrict alpha) const {
         for (int i = 0; i < count; ++i) {
-            const Affine place = load_placement<Gather>(stage, load(hits_.instance + i * lane_count)).points;
-            const Float3 stretch{dot(xyz(place.x), xyz(place.x)), dot(xyz(place.y), xyz(place.y)),
-                                 dot(xyz(place.z), xyz(place.z))};
-            const Float depth =
-                finishes.at(thickness, i) * sqrt(dot(stretch, surfaces[i].to_eye * surfaces[i].to_eye));
-            const Float4 light = light_through_glass(stage, material, surfaces[i], bsdf(i), views[i], depth);
+            const Float4 light =
+                light_through_glass(stage, material, load(hits_.instance + i * lane_count), surfaces[i],
+                                    bsdf(i), views[i], finishes.at(thickness, i));
             radiance[i] += xyz(light);
             alpha[i] -= light.w;
         }

@@ -6,24 +6,29 @@
 
 namespace halation::HALATION_TARGET {
 
-HALATION_INLINE Float4 scenery_at(const Scenery& scenery, Float3 point, Float spread) {
+HALATION_INLINE Float4 scenery_at(const Scenery& scenery, Int instance, Float3 point, Float spread) {
     const auto row = [&](const Vec4f& to) { return dot(point, {to.x, to.y, to.z}) + to.w; };
     const Float per_w = 1.f / row(scenery.to_w);
     const Float2 uv{row(scenery.to_u) * per_w, row(scenery.to_v) * per_w};
     const auto last = float(scenery.level_count - 1);
     const Float level = clamp(rough_log2(spread * scenery.blur), 0.f, last), finer = floor(level);
+    const Int first = bits_of(look_up(scenery.layers, instance).x) * scenery.level_count;
     const auto look = [&](Float index, Float share) {
-        return filter_linear(scenery.texels,
-                             find_quad(scenery.levels, to_index(index), uv, Wrap::clamp, Wrap::clamp, share));
+        return filter_linear(scenery.texels, find_quad(scenery.levels, first + to_index(index), uv,
+                                                       Wrap::clamp, Wrap::clamp, share));
     };
     return look(finer, 1.f - (level - finer)) + look(min(finer + 1.f, last), level - finer);
 }
 
 // The light that comes through, and in w the share of the picture's background that shows. As in the ray
-// tracers, that takes thin, clear glass; any other shows the environment. `depth` is its thickness there.
-HALATION_LOOP Float4 light_through_glass(const StageData& stage, const StageMaterial& material,
+// tracers, that takes thin, clear glass; any other shows the environment.
+HALATION_LOOP Float4 light_through_glass(const StageData& stage, const StageMaterial& material, Int instance,
                                          const Surface& surface, const Bsdf& bsdf, const Outlook& view,
-                                         Float depth) {
+                                         Float mesh_depth) {
+    const Affine place = load_placement<Gather>(stage, instance).points;
+    const Float3 stretch2{dot(xyz(place.x), xyz(place.x)), dot(xyz(place.y), xyz(place.y)),
+                          dot(xyz(place.z), xyz(place.z))};
+    const Float depth = mesh_depth * sqrt(dot(stretch2, surface.to_eye * surface.to_eye));
     // A solid's two faces each bend the light by a part of a microfacet's tilt.
     const Float spread = square(bsdf.roughness) * (material.solid ? 1 - 1 / material.ior : 1);
     const Mask clear = bsdf.roughness < (material.solid ? 0.f : clear_glass_roughness);
@@ -37,7 +42,8 @@ HALATION_LOOP Float4 light_through_glass(const StageData& stage, const StageMate
         const float ior = material.solid ? material.ior + float(hue) * material.dispersion : 1;
         const Float3 direction =
             refract(surface.to_eye, surface.normal, ior, refraction(view.cosine, ior).cos_inside);
-        const Float4 behind = scenery_at(stage.scenery, surface.position + direction * depth, spread);
+        const Float4 behind =
+            scenery_at(stage.scenery, instance, surface.position + direction * depth, spread);
         const Float3 part = reach == 0 ? share : share * channel_of_hue(float(hue));
         const Float open = max(1.f - behind.w, 0.f), grey = select(clear, smallest(part), Float(0.f));
         Float3 light = xyz(behind) * part;

@@ -134,13 +134,14 @@ struct StageEnvironment {
     float intensity = 1;
 };
 
-// A picture of what is behind the rasterizer's glass, and ever more blurred copies of it.
+// For each layer of the rasterizer's glass, a picture of what is behind it, and ever more blurred copies.
 struct Scenery {
     const Vec4f* texels = nullptr;  // Premultiplied.
     const Level* levels = nullptr;
-    int level_count = 0;
-    Vec4f to_u, to_v, to_w;  // From the stage to the picture's (u w, v w, w).
-    float blur = 0;          // How many pixels it smears where light spreads by a radian.
+    int level_count = 0;              // In each layer.
+    const int32_t* layers = nullptr;  // Each instance's.
+    Vec4f to_u, to_v, to_w;           // From the stage to the picture's (u w, v w, w).
+    float blur = 0;                   // How many pixels it smears where light spreads by a radian.
 };
 
 struct StageData {

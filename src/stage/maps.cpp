@@ -93,14 +93,17 @@ void note_uses(const Material& material, std::vector<ImageUse>& uses) {
     }
 }
 
-StageImage decode(const EncodedImage& encoded, ImageUse use) {
-    const auto [image, stores_alpha] = decode_image(encoded.bytes);
+// What had to be mended is put in `repair`.
+StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair) {
+    auto [image, stores_alpha] = decode_image(encoded.bytes, {.is_data = !use.color, .repair = &repair});
     const auto is_grey = [](Rgba8 p) { return std::abs(p.r - p.g) < 16 && std::abs(p.b - p.g) < 16; };
     StageImage staged;
     staged.stores_alpha = stores_alpha;
     staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
     staged.grey = use.data && std::ranges::all_of(image.pixels, is_grey);
     if (use.color) staged.color = make_mipmap(image, TexelFormat::color);
+    if (use.color && use.data && holds_floats(encoded.bytes))
+        image = decode_image(encoded.bytes, {.is_data = true}).image;
     if (use.data || (use.alpha && !staged.opaque)) staged.data = make_mipmap(image, TexelFormat::data);
     return staged;
 }
@@ -178,17 +181,20 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
     std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
 
     std::vector<StageImage> images(uses.size());
-    std::vector<std::string> failures(uses.size());
+    std::vector<std::string> faults(uses.size());
     parallel_for(uses.size(), [&](size_t turn) {
         const size_t i = largest_first[turn];
         try {
-            if (uses[i].color || uses[i].data || uses[i].alpha) images[i] = decode(scene.images[i], uses[i]);
+            std::string repair;
+            if (uses[i].color || uses[i].data || uses[i].alpha)
+                images[i] = decode(scene.images[i], uses[i], repair);
+            if (!repair.empty()) faults[i] = fmt::format("texture {}: {}", scene.images[i].name, repair);
         } catch (const Error& error) {
-            failures[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());
+            faults[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());
         }
     });
-    for (const std::string& failure : failures) {
-        if (!failure.empty()) warnings.insert(failure);
+    for (const std::string& fault : faults) {
+        if (!fault.empty()) warnings.insert(fault);
     }
     return images;
 }

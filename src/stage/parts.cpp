@@ -4,12 +4,12 @@
 
 #include "core/parallel.h"
 #include "geometry/edges.h"
-#include "geometry/splats.h"
 
 namespace halation {
 namespace {
 
 constexpr float sharp_degrees = 35;
+constexpr float largest_disc = 0.025f;  // Its radius, as a share of its cloud's diagonal.
 
 const Material ink{.name = "ink", .color = Vec3f(0.02f), .unlit = true};
 
@@ -50,17 +50,31 @@ void plan_parts(const Mesh& mesh, const Material& material, Drawing drawing, Par
     }
 }
 
+// Discs that closed the gaps of a sparse cloud would hide its shape, so its points are small beads instead.
+Splats size_points(const Mesh& mesh, bool find_normals) {
+    if (mesh.points.empty()) return {};
+    std::vector<Vec3f> positions;
+    positions.reserve(mesh.points.size());
+    Box3f bounds;
+    for (const uint32_t vertex : mesh.points) bounds.add(positions.emplace_back(mesh.positions[vertex]));
+    Splats splats = size_splats(positions, find_normals);
+    const float size = length(bounds.size());
+    const auto too_large =
+        std::ranges::count_if(splats.radii, [&](float radius) { return radius > largest_disc * size; });
+    if (4 * size_t(too_large) > positions.size())
+        return {std::vector(positions.size(), bead_radius * size), {}};
+    for (float& radius : splats.radii) radius = std::min(radius, largest_disc * size);
+    return splats;
+}
+
 void find_strokes(const VertexPlan& plan, Edges edges, Strokes& strokes) {
     const Mesh& mesh = *plan.mesh;
     if (strokes.on_faces) {
         strokes.lines = edges == Edges::all ? polygon_edges(mesh) : sharp_edges(mesh, sharp_degrees);
         return;
     }
-    std::vector<Vec3f> positions;
-    positions.reserve(mesh.points.size());
-    for (const uint32_t vertex : mesh.points) positions.push_back(mesh.positions[vertex]);
-    auto [radii, normals] = size_splats(positions, !plan.material->unlit && mesh.normals.empty());
-    strokes = {mesh.points, std::move(radii), std::move(normals), mesh.lines, !mesh.triangles.empty()};
+    strokes = {mesh.points, size_points(mesh, !plan.material->unlit && mesh.normals.empty()), mesh.lines,
+               !mesh.triangles.empty()};
 }
 
 }  // namespace

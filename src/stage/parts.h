@@ -4,9 +4,13 @@
 #include <map>
 
 #include "animate/pose.h"
+#include "geometry/splats.h"
 #include "stage/meshes.h"
 
 namespace halation {
+
+inline constexpr float bead_radius =
+    0.008f;  // Of a point that stands apart, as a share of the whole's diagonal.
 
 enum class Edges : uint8_t { none, sharp, all };
 
@@ -18,8 +22,7 @@ struct Drawing {
 // Points and lines, on a staged mesh that has vertices but no triangles. See stage/strokes.h.
 struct Strokes {
     std::vector<uint32_t> points;
-    std::vector<float> radii;    // For each point, in the mesh's units: what closes the gaps between them.
-    std::vector<Vec3f> normals;  // For each point, if they were found here rather than given.
+    Splats splats;  // For each point. It has normals only if the mesh has none.
     std::vector<Line> lines;
     bool on_faces = false;  // The lines lie in a surface, and must show in front of it.
 };

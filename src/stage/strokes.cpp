@@ -15,9 +15,8 @@
 namespace halation {
 namespace {
 
-constexpr float largest_point = 0.008f;  // Its radius, as a share of the scene's diagonal.
-constexpr float smallest_point = 1;      // Its radius in pixels. One in each pixel leaves hardly a gap.
-constexpr float lift_off_faces = 2;      // In line widths.
+constexpr float smallest_point = 1;  // Its radius in pixels. One in each pixel leaves hardly a gap.
+constexpr float lift_off_faces = 2;  // In line widths.
 
 // One instance's strokes, in the camera's space: it looks down -Z.
 class Stroker {
@@ -31,7 +30,7 @@ public:
           to_camera_(inverse(view.camera_to_stage) * to_stage(instance)),
           normals_to_camera_(normal_matrix(Mat4d(to_camera_))),
           scale_((length(to_camera_[0]) + length(to_camera_[1]) + length(to_camera_[2])) / 3),
-          largest_radius_(largest_point * float(length(stage.bounds.size()))),
+          lone_radius_(bead_radius * float(length(stage.bounds.size()))),
           pixel_(float(2 * view.half_height / view.height)) {}
 
     // `total` counts the strokes of all instances.
@@ -103,9 +102,8 @@ private:
 
     [[nodiscard]] float radius(size_t point, const Vec3f& at) const {
         if (pen_.point_size) return float(*pen_.point_size / 2) * pixel_at(at);
-        const float closing = strokes_.radii[point] * scale_;
-        return std::max(closing > 0 ? std::min(closing, largest_radius_) : largest_radius_,
-                        0.999f * smallest_point * pixel_at(at));
+        const float closing = strokes_.splats.radii[point] * scale_;
+        return std::max(closing > 0 ? closing : lone_radius_, 0.999f * smallest_point * pixel_at(at));
     }
 
     // On the eye's side; zero if there is none.
@@ -142,9 +140,9 @@ private:
         const float* source = row(strokes_.points[point]);
         const Vec3f at = position(strokes_.points[point]);
         const float size = radius(point, at);
-        Vec3f normal = seen_normal({source[4], source[5], source[6]}, at);
-        if (!strokes_.normals.empty() && strokes_.radii[point] * scale_ <= largest_radius_)
-            normal = seen_normal(strokes_.normals[point], at);
+        const std::vector<Vec3f>& found = strokes_.splats.normals;
+        const Vec3f normal =
+            seen_normal(found.empty() ? Vec3f(source[4], source[5], source[6]) : found[point], at);
         Vec3f right(1, 0, 0), up(0, 1, 0);
         if (normal != Vec3f(0) && !pen_.point_size && size > 1.5f * smallest_point * pixel_at(at)) {
             const Vec3f facing = normalize(normal + 0.3f * to_eye(at));  // So that none is seen edge-on.
@@ -187,7 +185,7 @@ private:
     const Pen& pen_;
     const glm::mat4 to_camera_;
     const Mat3d normals_to_camera_;
-    const float scale_, largest_radius_, pixel_;
+    const float scale_, lone_radius_, pixel_;
     std::vector<uint32_t> points_, lines_;
     size_t sides_ = 4;
 };

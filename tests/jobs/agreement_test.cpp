@@ -98,6 +98,7 @@ TEST(Agreement, RayCastingAndRasterizingGiveTheSamePicture) {
     Scene scene = busy_scene();
     // Random maps would show each small difference in how the two filter them.
     scene.images.clear();
+    for (Material& material : scene.materials) material.transmission = 0;  // Casting would not go through it.
     for (int i = 0; i < 2; ++i) add_texture(scene, image_of(2, {{150, 120, 240, 255}, {110, 140, 230, 90}}));
     for (const Antialiasing aa : {Antialiasing::none, Antialiasing::msaa}) {
         RenderOptions options = busy_options(aa);

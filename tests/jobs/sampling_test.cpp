@@ -19,11 +19,12 @@ Stage stage_of(const Scene& scene, const Environment& environment = {}) {
 class Patch {
 public:
     explicit Patch(const Material& material)
-        : stage_(stage_of(scene_of(square_mesh(), material))), data_(stage_.data()) {}
+        : stage_(stage_of(scene_of(square_with_tangents(), material))), data_(stage_.data()) {}
 
     // It lasts until the next call.
     Scatterer seen_from(Float3 to_eye, float side = 1) {
         surface_.normal = {0, 0, 1}, surface_.to_eye = to_eye, surface_.side = side;
+        surface_.tangent = {0.6f, 0.8f, 0, 1};
         Finishes<1> finishes;
         finishes.find(*data_.materials, &surface_, 1);
         make_bsdf(data_, *data_.materials, finishes, 0, surface_, bsdf_);
@@ -54,11 +55,33 @@ std::vector<Material> white_materials(float rough) {
              .solid = true}};
 }
 
+std::vector<Material> layered_materials(float rough) {
+    std::vector<Material> materials;
+    for (Material material : white_materials(rough)) {
+        material.clearcoat = 0.8f, material.clearcoat_roughness = 0.5f;
+        material.iridescence = 0.7f;
+        material.anisotropy = 0.7f, material.anisotropy_rotation = 1;
+        materials.push_back(material);
+    }
+    return materials;
+}
+
+double albedo(const Scatterer& scatterer) {
+    double sum = 0;
+    for (uint32_t i = 0; i < 16384; ++i) {
+        const ScatterSample drawn = scatterer.sample(Sampler(7, i).pair(0));
+        const Scattering scattering = scatterer.evaluate(drawn.to_light);
+        if (drawn.valid && scattering.pdf > 0) sum += scattering.value.y / scattering.pdf / 16384;
+    }
+    return sum;
+}
+
 TEST(Sampling, EveryMaterialFollowsItsPdf) {
     for (const float rough : {0.6f, 1.f}) {
         std::vector<Material> materials = white_materials(rough);
         materials.push_back(
             {.name = "velvet", .roughness = rough, .sheen_color = Vec3f(1), .sheen_roughness = rough});
+        if (rough < 1) std::ranges::copy(layered_materials(rough), std::back_inserter(materials));
         for (const Material& material : materials) {
             Patch patch(material);
             for (const float side : {1.f, -1.f}) {
@@ -91,13 +114,36 @@ TEST(Sampling, EveryWhiteMaterialScattersAllLight) {
             Patch patch(material);
             for (const float cosine : {0.2f, 0.9f, -0.2f, -0.9f}) {
                 const Scatterer scatterer = patch.seen_from(on_sphere(abs(cosine), 0), cosine < 0 ? -1 : 1);
-                double sum = 0;
-                for (uint32_t i = 0; i < 16384; ++i) {
-                    const ScatterSample drawn = scatterer.sample(Sampler(7, i).pair(0));
-                    const Scattering scattering = scatterer.evaluate(drawn.to_light);
-                    if (drawn.valid && scattering.pdf > 0) sum += scattering.value.y / scattering.pdf / 16384;
-                }
-                EXPECT_NEAR(sum, 1, 0.012) << material.name << " " << rough << " " << cosine;
+                EXPECT_NEAR(albedo(scatterer), 1, 0.012) << material.name << " " << rough << " " << cosine;
+            }
+        }
+    }
+}
+
+TEST(Sampling, ACoatNeitherAddsNorLosesLight) {
+    for (const float rough : {0.f, 0.4f, 1.f}) {
+        for (Material material : white_materials(0.4f)) {
+            material.clearcoat = 1, material.clearcoat_roughness = rough;
+            Patch patch(material);
+            for (const float cosine : {0.2f, 0.9f})
+                EXPECT_NEAR(albedo(patch.seen_from(on_sphere(cosine, 0))), 1, 0.012)
+                    << material.name << " " << rough;
+        }
+    }
+}
+
+// Its lost light is made up from the isotropic table, which is furthest off at a grazing view across the
+// grain.
+TEST(Sampling, BrushedWhiteMetalReflectsNearlyAllLight) {
+    for (const float rough : {0.f, 0.4f, 0.8f}) {
+        for (const float strength : {0.3f, 0.7f, 1.f}) {
+            Patch patch({.color = Vec3f(1), .metallic = 1, .roughness = rough, .anisotropy = strength});
+            for (const float cosine : {0.2f, 0.6f, 1.f}) {
+                const double along = albedo(patch.seen_from(on_sphere(cosine, 0.148f))),
+                             across = albedo(patch.seen_from(on_sphere(cosine, 0.398f)));
+                EXPECT_NEAR(along, 1, 0.07) << rough << " " << strength << " " << cosine;
+                EXPECT_NEAR(across, cosine < 0.5 ? 0.92 : 1, cosine < 0.5 ? 0.14 : 0.05)
+                    << rough << " " << strength << " " << cosine;
             }
         }
     }

@@ -56,6 +56,13 @@ inline Mesh square_mesh() {
     return mesh;
 }
 
+inline Mesh square_with_tangents() {
+    Mesh mesh = square_mesh();
+    mesh.normals.assign(4, {0, 0, 1});
+    mesh.tangents.assign(4, {1, 0, 0, 1});
+    return mesh;
+}
+
 // A closed, convex unit sphere of 8 * 4^subdivisions triangles.
 inline Mesh sphere_mesh(int subdivisions) {
     Mesh mesh;
@@ -191,6 +198,9 @@ inline Scene busy_scene() {
         if (i % 4 == 0) material.normal_texture = odd_noise;
         if (i % 6 == 0) material.metallic_texture = material.occlusion_texture = odd_noise;
         if (i % 7 == 0) material.sheen_color = random.color(), material.sheen_roughness = 0.5f;
+        if (i % 8 == 3) material.clearcoat = 1, material.clearcoat_roughness = 0.4f, material.iridescence = 1;
+        if (i % 8 == 4) material.anisotropy = 0.6f;
+        if (i % 16 == 7) material.transmission = 1;
         material.alpha_texture = noise;
         add_object(scene, sphere_mesh(i % 5), material,
                    translation(random.point(1.5)) * random.turn() * scaling(Vec3d(0.3)));
