@@ -163,6 +163,7 @@ TEST_F(Obj, GivesEachCornerItsOwnValuesHoweverTheyAreNumbered) {
     for (size_t i = 0; i < expected.size(); ++i) {
         const Mesh& mesh = scene.meshes.at(i);
         std::vector<Vec2f> pairs;
+        pairs.reserve(mesh.positions.size());
         for (size_t v = 0; v < mesh.positions.size(); ++v)
             pairs.emplace_back(mesh.positions[v].x, mesh.uv_sets.at(0)[v].x);
         EXPECT_TRUE(at_corners(mesh, pairs) == expected[i]);

@@ -168,6 +168,7 @@ Vec3f ribbon_vertex(int i) { return {i / 2, i % 2, 0}; }
 
 std::vector<Vec3f> ribbon_corners() {
     std::vector<Vec3f> corners;
+    corners.reserve(3 * ribbon_size);
     for (int i = 0; i < 3 * ribbon_size; ++i) corners.push_back(ribbon_vertex(i / 3 + i % 3));
     return corners;
 }
@@ -277,6 +278,7 @@ TEST_F(Stl, ReadsOddText) {
     for (const std::string& file : {in_utf16(solid), facets, "solid C:\\parts\\\n" + facets})
         EXPECT_EQ(corner_positions(read(file)), unit_triangle()) << file;
     EXPECT_THAT(read(solid.substr(0, solid.find("endsolid"))), warns_of("may be cut short"));
+    EXPECT_THAT(read(solid + "\nsolid leg\n"), warns_of("may be cut short"));
 }
 
 TEST_F(Stl, WeldsALongFileAlikeOnAnyThreadCount) {

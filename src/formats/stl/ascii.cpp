@@ -38,6 +38,7 @@ public:
                 read_facet();
             } else if (accept("solid")) {
                 chunk_.solids.push_back({text_.rest(), corners_.size()});
+                chunk_.closed = false;
                 if (accept("color")) text_.rest();
             } else {
                 if (!accept_end("endsolid"))
@@ -114,6 +115,13 @@ std::vector<Chunk> parse_chunks(const Source& source, std::string_view whole, co
     return chunks;
 }
 
+bool ends_closed(std::span<const Chunk> chunks) {
+    bool closed = false;
+    for (const Chunk& chunk : chunks)
+        closed = chunk.closed || (closed && chunk.corners.empty() && chunk.solids.empty());
+    return closed;
+}
+
 // Of the file's corners from `first` up to `end`. Chunk i holds those from starts[i].
 Mesh weld_corners(std::span<const Chunk> chunks, std::span<const size_t> starts, size_t first, size_t end) {
     return weld_solid(end - first, [=](size_t offset, std::span<WeldKey> keys) {
@@ -145,9 +153,7 @@ void read_ascii(Source& source) {
         starts.push_back(starts.back() + chunk.corners.size());
     }
     check_counts(source, starts.back() / 3, starts.back() / 3);
-    const auto has_content = [](const Chunk& chunk) { return chunk.closed || !chunk.corners.empty(); };
-    if (!std::find_if(chunks.rbegin(), chunks.rend(), has_content)->closed)
-        source.warn("the file has no \"endsolid\" after its last facet, so it may be cut short");
+    if (!ends_closed(chunks)) source.warn("the file does not end in \"endsolid\", so it may be cut short");
 
     for (size_t i = 0; i < solids.size(); ++i) {
         const size_t first = solids[i].first_corner;
