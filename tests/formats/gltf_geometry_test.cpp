@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -65,6 +66,35 @@ TEST_F(Gltf, PatchesSparseValuesOverAViewOrZeros) {
     EXPECT_THAT(read(model).meshes.at(0).positions, ElementsAre(Vec3f(0), Vec3f(0), Vec3f(7, 8, 9)));
     model.accessors = {"{" + replaced(sparse, R"("count": 3)", R"("count": 2)")};
     EXPECT_THAT(error_of(model), HasSubstr("accessors[0].sparse.indices: index 0 is 2"));
+}
+
+TEST_F(Gltf, PatchesWhicheverVerticesAreUsed) {
+    std::mt19937 random(5);
+    for (int trial = 0; trial < 100; ++trial) {
+        std::vector<uint32_t> patched(60);
+        std::iota(patched.begin(), patched.end(), 0);
+        std::ranges::shuffle(patched, random);
+        patched.resize(1 + random() % 60);
+        std::vector<Vec3f> values;
+        for (const uint32_t vertex : patched) values.emplace_back(vertex, 1, 0);
+        std::vector<uint32_t> used(1 + random() % 300);
+        for (uint32_t& vertex : used) vertex = random() % 60;
+
+        Model model = row_of_vertices(60);
+        model.accessors[0].insert(1, fmt::format(R"("sparse": {{"count": {}, "values": {{"bufferView": 2}},
+            "indices": {{"bufferView": 1, "componentType": 5125}}}}, )",
+                                                 patched.size()));
+        model.view(patched);
+        model.view(values);
+        model.indices(used);
+        model.primitives = R"({"mode": 0, "indices": 1, "attributes": {"POSITION": 0}})";
+        const Mesh mesh = read(model).meshes.at(0);
+        for (size_t i = 0; i < used.size(); ++i) {
+            ASSERT_EQ(mesh.positions[mesh.points.at(i)],
+                      Vec3f(used[i], std::ranges::count(patched, used[i]), 0))
+                << "trial " << trial;
+        }
+    }
 }
 
 TEST_F(Gltf, CutsStripsLoopsAndFansAsTheSpecificationDoes) {

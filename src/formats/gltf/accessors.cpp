@@ -32,32 +32,56 @@ size_t element_size(const Accessor& accessor) {
     return accessor.components * with_type(accessor.type, [](auto zero) { return sizeof zero; });
 }
 
+template <class Stored, class Out>
+void convert_element(const Accessor& accessor, const std::byte* element, Out* out) {
+    constexpr bool can_normalize = std::is_integral_v<Stored> && std::is_floating_point_v<Out>;
+    for (int c = 0; c < accessor.components; ++c) {
+        Stored stored{};
+        std::memcpy(&stored, element + c * sizeof stored, sizeof stored);
+        auto value = Out(+stored);  // The + makes a number of what C++ takes for a character.
+        if constexpr (can_normalize) {
+            // Section 3.11: the most negative integer and the one above it both mean -1.
+            if (accessor.normalized)
+                value = std::max(value / Out(std::numeric_limits<Stored>::max()), Out(-1));
+        }
+        out[c] = value;
+    }
+}
+
+// Calls visit(item, data) for the items from `begin` to `end` of the selection that are patched. Each list
+// skips ahead to the other, so the time follows the shorter one.
+void for_each_patch(std::span<const Patch> patches, const Selection& selection, size_t begin, size_t end,
+                    const auto& visit) {
+    auto patch = patches.begin();
+    for (size_t i = begin; i < end;) {
+        patch = std::ranges::lower_bound(patch, patches.end(), selection[i], {}, &Patch::element);
+        if (patch == patches.end()) return;
+        if (patch->element == selection[i]) {
+            visit(i++, patch->data);
+        } else if (selection.elements.empty()) {
+            i = patch->element;
+        } else {
+            i = std::ranges::lower_bound(selection.elements, patch->element) - selection.elements.begin();
+        }
+    }
+}
+
 // Reads items `begin` to `end` of the selection.
 template <class Stored, class Out>
 void convert(const Accessor& accessor, const Selection& selection, std::span<Out> out, size_t begin,
              size_t end) {
     const size_t width = out.size() / selection.count;
+    const auto read_item = [&](size_t i, const std::byte* data) {
+        convert_element<Stored>(accessor, data, &out[i * width]);
+    };
     if (std::is_same_v<Stored, Out> && selection.elements.empty() && width == size_t(accessor.components) &&
         accessor.stride == width * sizeof(Out)) {
         std::memcpy(&out[begin * width], accessor.data + begin * accessor.stride,
                     (end - begin) * accessor.stride);
-        return;
+    } else {
+        for (size_t i = begin; i < end; ++i) read_item(i, accessor.data + selection[i] * accessor.stride);
     }
-    constexpr bool can_normalize = std::is_integral_v<Stored> && std::is_floating_point_v<Out>;
-    for (size_t i = begin; i < end; ++i) {
-        const std::byte* element = accessor.data + selection[i] * accessor.stride;
-        for (int c = 0; c < accessor.components; ++c) {
-            Stored stored{};
-            std::memcpy(&stored, element + c * sizeof stored, sizeof stored);
-            auto value = Out(+stored);  // The + makes a number of what C++ takes for a character.
-            if constexpr (can_normalize) {
-                // Section 3.11: the most negative integer and the one above it both mean -1.
-                if (accessor.normalized)
-                    value = std::max(value / Out(std::numeric_limits<Stored>::max()), Out(-1));
-            }
-            out[i * width + c] = value;
-        }
-    }
+    for_each_patch(accessor.patches, selection, begin, end, read_item);
 }
 
 template <class Out>
@@ -147,7 +171,8 @@ Accessor Accessors::describe(const Json& reference) const {
 Accessor Accessors::read(const Json& json) {
     Accessor accessor = without_data(json);
     if (json["bufferView"]) attach(accessor, json, json["count"]);
-    if (const Json sparse = json["sparse"]) apply_sparse(accessor, sparse);
+    if (const Json sparse = json["sparse"])
+        accessor.patches = patches_.emplace_back(read_patches(accessor, sparse));
     return accessor;
 }
 
@@ -169,8 +194,7 @@ void Accessors::attach(Accessor& accessor, const Json& location, const Json& cou
     accessor.data = view.bytes.data() + offset;
 }
 
-// Makes a packed copy with the sparse values in it, so that nothing else need know about them.
-void Accessors::apply_sparse(Accessor& accessor, const Json& sparse) {
+std::vector<Patch> Accessors::read_patches(const Accessor& accessor, const Json& sparse) {
     const Json count = sparse["count"];
     Accessor values = accessor;
     values.count = count.integer();
@@ -181,22 +205,19 @@ void Accessors::apply_sparse(Accessor& accessor, const Json& sparse) {
     check_indices(indices, sparse["indices"]["componentType"]);
     attach(indices, sparse["indices"], count);
 
-    const size_t size = element_size(accessor);
-    document_.spend(accessor.count * size + indices.count * sizeof(uint32_t), sparse);
+    document_.spend(indices.count * sizeof(Patch), sparse);
     std::vector<uint32_t> targets(indices.count);
     read_indices(indices, targets);
-    std::byte* patched = patched_.emplace_back(accessor.count * size).data();
-    for (size_t i = 0; i < accessor.count; ++i)
-        std::memcpy(patched + i * size, accessor.data + i * accessor.stride, size);
+    std::vector<Patch> patches(targets.size());
     for (size_t i = 0; i < targets.size(); ++i) {
         if (targets[i] >= accessor.count) {
             sparse["indices"].fail(fmt::format("index {} is {}, but the accessor has {} elements", i,
                                                targets[i], accessor.count));
         }
-        std::memcpy(patched + targets[i] * size, values.data + i * values.stride, size);
+        patches[i] = {targets[i], values.data + i * values.stride};
     }
-    accessor.data = patched;
-    accessor.stride = size;
+    if (!std::ranges::is_sorted(targets)) std::ranges::stable_sort(patches, {}, &Patch::element);
+    return patches;
 }
 
 }  // namespace halation::gltf

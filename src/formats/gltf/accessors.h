@@ -15,6 +15,12 @@ enum class ComponentType : uint16_t {
     float32 = 5126
 };
 
+// An element of a sparse accessor that takes the place of the stored one.
+struct Patch {
+    uint32_t element;
+    const std::byte* data;
+};
+
 // A typed array whose elements are all known to lie within their buffer. They may be unaligned.
 struct Accessor {
     const std::byte* data = nullptr;
@@ -23,15 +29,16 @@ struct Accessor {
     ComponentType type = ComponentType::float32;
     int components = 1;
     bool normalized = false;
+    std::span<const Patch> patches;  // In the order of their elements.
 
     // An accessor with neither a bufferView nor sparse values repeats one element of zeros.
-    [[nodiscard]] bool has_data() const { return stride != 0; }
+    [[nodiscard]] bool has_data() const { return stride != 0 || !patches.empty(); }
 };
 
 // Which of an accessor's elements are wanted.
 struct Selection {
     size_t count = 0;
-    std::vector<uint32_t> elements;  // Empty for the first `count`.
+    std::vector<uint32_t> elements;  // Ascending; empty for the first `count`.
 
     [[nodiscard]] size_t operator[](size_t i) const { return elements.empty() ? i : elements[i]; }
 };
@@ -68,12 +75,12 @@ public:
 private:
     Accessor read(const Json& json);
     void attach(Accessor& accessor, const Json& location, const Json& count);
-    void apply_sparse(Accessor& accessor, const Json& sparse);
+    std::vector<Patch> read_patches(const Accessor& accessor, const Json& sparse);
 
     Document& document_;
     Buffers& buffers_;
     LazyTable<Accessor> accessors_;
-    std::deque<Buffer<std::byte>> patched_;
+    std::deque<std::vector<Patch>> patches_;
 };
 
 }  // namespace halation::gltf

@@ -17,7 +17,7 @@ constexpr uint64_t allowance_per_draco_byte = 512;
 void check_version(const Json& root) {
     const Json asset = root["asset"];
     // glTF 1 kept its tables as objects, and did not have to give its version as text, or at all.
-    if (root["accessors"].is_object() || root["nodes"].is_object())
+    if (!asset["version"].is_text() && root["nodes"].is_object())
         root.fail("this is glTF 1.0, and only glTF 2 is supported");
     const std::string_view version = asset["version"].text();
     if (version != "2" && !version.starts_with("2.")) {

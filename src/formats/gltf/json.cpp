@@ -90,6 +90,8 @@ bool Json::is_true() const { return *this && as<bool>("true or false"); }
 
 bool Json::is_object() const { return handle_ && std::bit_cast<dom::element>(*handle_).is_object(); }
 
+bool Json::is_text() const { return handle_ && std::bit_cast<dom::element>(*handle_).is_string(); }
+
 void Json::read_numbers(std::span<double> numbers) const {
     const auto array = as<dom::array>("an array");
     if (array.size() != numbers.size())

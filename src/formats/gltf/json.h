@@ -39,6 +39,7 @@ public:
     [[nodiscard]] uint64_t integer_or(uint64_t absent) const { return *this ? integer() : absent; }
     [[nodiscard]] bool is_true() const;
     [[nodiscard]] bool is_object() const;
+    [[nodiscard]] bool is_text() const;
 
     // For a vector or matrix of doubles.
     template <class T>
