@@ -47,7 +47,7 @@ Vec3d position(const Pose& pose, size_t vertex, size_t instance = 0) {
                            mesh_of(pose, instance).positions.at(vertex));
 }
 
-MATCHER_P2(IsNear, expected, tolerance, "") {
+MATCHER_P2(is_near, expected, tolerance, "") {
     return glm::distance(Vec3d(arg), Vec3d(expected)) <= tolerance;
 }
 
@@ -65,9 +65,9 @@ TEST(Pose, ATwistBetweenTwoJointsShrinksTheRadiusByTheCosineOfHalfOfIt) {
     scene.nodes[0].transform = translation({5, 6, 7}) * scaling(Vec3d(9));
     scene.nodes[2].transform = rotation({1, 0, 0}, quarter_turn);
     const Pose pose = rest_pose(scene);
-    EXPECT_THAT(position(pose, 1), IsNear(Vec3d(1, 0, 0), 1e-6));
-    EXPECT_THAT(position(pose, 2), IsNear(Vec3d(0, 0.5, 0.5), 1e-6));
-    EXPECT_THAT(mesh_of(pose).normals[2], IsNear(glm::normalize(Vec3d(0, -1, 1)), 1e-6));
+    EXPECT_THAT(position(pose, 1), is_near(Vec3d(1, 0, 0), 1e-6));
+    EXPECT_THAT(position(pose, 2), is_near(Vec3d(0, 0.5, 0.5), 1e-6));
+    EXPECT_THAT(mesh_of(pose).normals[2], is_near(glm::normalize(Vec3d(0, -1, 1)), 1e-6));
 }
 
 TEST(Pose, MorphsBeforeItSkins) {
@@ -75,8 +75,8 @@ TEST(Pose, MorphsBeforeItSkins) {
     scene.nodes[0].morph_weights = {-0.25, 0.5};
     scene.nodes[1].transform = scene.nodes[2].transform = rotation({0, 0, 1}, quarter_turn);
     const Pose pose = rest_pose(scene);
-    EXPECT_THAT(position(pose, 1), IsNear(Vec3d(0, 0.5, 0), 1e-6));
-    EXPECT_THAT(mesh_of(pose).normals[1], IsNear(glm::normalize(Vec3d(-1, 0, 1)), 1e-6));
+    EXPECT_THAT(position(pose, 1), is_near(Vec3d(0, 0.5, 0), 1e-6));
+    EXPECT_THAT(mesh_of(pose).normals[1], is_near(glm::normalize(Vec3d(-1, 0, 1)), 1e-6));
 }
 
 // Joints that all agree must do just what their parent does to a mesh without a skin, mirror and all.
@@ -100,12 +100,12 @@ TEST(Pose, ASkinThatMovesAsOneIsARigidInstanceHoweverFarAway) {
         const Mat4d& to_world = pose.instances.at(0).to_world;
         const Mesh& mesh = mesh_of(pose);
         ASSERT_THAT(position(pose, 2),
-                    IsNear(transform_point(map, scene.meshes[0].origin + Vec3d(0, 1, 0)), 1e-6));
+                    is_near(transform_point(map, scene.meshes[0].origin + Vec3d(0, 1, 0)), 1e-6));
         ASSERT_EQ(determinant(to_world) < 0, determinant(map) < 0);
         ASSERT_THAT(transform_normal(to_world, mesh.normals[2]),
-                    IsNear(transform_normal(map, {0, 0, 1}), 1e-4));
+                    is_near(transform_normal(map, {0, 0, 1}), 1e-4));
         ASSERT_THAT(transform_vector(to_world, Vec3f(mesh.tangents[2])),
-                    IsNear(normalize(Vec3d(map[0])), 1e-4));
+                    is_near(normalize(Vec3d(map[0])), 1e-4));
         ASSERT_EQ(mesh.tangents[2].w, 1);
     }
 }
@@ -130,7 +130,7 @@ TEST(Pose, PlacesCopiesInTheirNodesSpaceAndSharesEqualShapes) {
     scene.nodes[0].transform = scaling(Vec3d(10));
     scene.nodes[0].copies = {translation({0, 1, 0}), translation({0, 2, 0})};
     scene.nodes[0].morph_weights = {1};
-    EXPECT_THAT(position(rest_pose(scene), 1, 1), IsNear(Vec3d(3, 20, 0), 1e-6));
+    EXPECT_THAT(position(rest_pose(scene), 1, 1), is_near(Vec3d(3, 20, 0), 1e-6));
 
     scene.nodes[0].skin.reset();
     scene.nodes[1].meshes = scene.nodes[2].meshes = {0};
@@ -187,8 +187,8 @@ TEST(PoseCorpus, HasTheBoundsThatBlenderGives) {
                 bounds.add(position(pose, vertex, i));
         }
         const double tolerance = 2e-4 * length(expected.size());
-        EXPECT_THAT(bounds.min, IsNear(expected.min, tolerance)) << name;
-        EXPECT_THAT(bounds.max, IsNear(expected.max, tolerance)) << name;
+        EXPECT_THAT(bounds.min, is_near(expected.min, tolerance)) << name;
+        EXPECT_THAT(bounds.max, is_near(expected.max, tolerance)) << name;
     }
 }
 

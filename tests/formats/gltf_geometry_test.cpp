@@ -76,6 +76,7 @@ TEST_F(Gltf, PatchesWhicheverVerticesAreUsed) {
         std::ranges::shuffle(patched, random);
         patched.resize(1 + random() % 60);
         std::vector<Vec3f> values;
+        values.reserve(patched.size());
         for (const uint32_t vertex : patched) values.emplace_back(vertex, 1, 0);
         std::vector<uint32_t> used(1 + random() % 300);
         for (uint32_t& vertex : used) vertex = random() % 60;

@@ -216,7 +216,7 @@ std::vector<Patch> Accessors::read_patches(const Accessor& accessor, const Json&
         }
         patches[i] = {targets[i], values.data + i * values.stride};
     }
-    if (!std::ranges::is_sorted(targets)) std::ranges::stable_sort(patches, {}, &Patch::element);
+    if (!std::ranges::is_sorted(targets)) std::ranges::sort(patches, {}, &Patch::element);
     return patches;
 }
 
