@@ -28,6 +28,7 @@ foreach(floor core color image geometry scene formats animate stage raster shade
   add_subdirectory(src/${floor})
 endforeach()
 add_subdirectory(tools)
+add_subdirectory(apps/assimp)
 add_subdirectory(apps/cli)
 add_subdirectory(bench)
 

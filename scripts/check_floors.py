@@ -33,12 +33,13 @@ PUBLIC_HEADERS = {
     "scene": ["scene.h"],
     "formats": ["load.h"],
     "trace": ["accel.h"],
-    "jobs": ["info.h", "job.h", "options.h", "render.h"],
+    "jobs": ["convert.h", "info.h", "job.h", "options.h", "render.h"],
     "umbrella": ["halation.h"],
 }
 OWNER = {header: folder for folder, headers in PUBLIC_HEADERS.items() for header in headers}
 
 THREADING_FILE = "src/core/parallel.cpp"
+READER_PROGRAM = "apps/assimp"  # A part of the library that runs in a process of its own.
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 
 
@@ -59,7 +60,8 @@ def objection(file: Path, own: str | None, header: str) -> str | None:
     other = folder_of(header)
     if other is None:
         return None
-    if file.parts[0] != "src" and not header.startswith("halation/"):
+    is_library = file.parts[0] == "src" or file.is_relative_to(READER_PROGRAM)
+    if not is_library and not header.startswith("halation/"):
         return "programs and public headers may include only public headers"
     if own is not None and other != own and HEIGHT[other] >= HEIGHT[own]:
         return f"{other} is not below {own}"

@@ -16,6 +16,7 @@ target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traverse
 target_link_libraries(test_formats PRIVATE halation_animate)
 set_source_files_properties(formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
+add_dependencies(test_formats halation-assimp)
 
 find_package(nlohmann_json REQUIRED)
 add_executable(test_cli cli/cli_test.cpp)

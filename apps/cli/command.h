@@ -34,6 +34,7 @@ struct Command {
 [[nodiscard]] Command render_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command diff_command();
+[[nodiscard]] Command convert_command();
 
 template <class Text>
 [[nodiscard]] Setter store(Text& target) {

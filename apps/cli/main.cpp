@@ -15,6 +15,7 @@ constexpr const char* examples = R"(Examples:
   halation render part.stl --view all --ortho --outlines --size 400
   halation render car.glb --env sunset.hdr --background env
   halation render vase.glb --renderer path --ground
+  halation convert chair.fbx -o chair.glb
   halation info chair.glb --json
   halation diff before.png after.png -o heat.png --threshold 0.5)";
 
@@ -84,6 +85,7 @@ int run_program(Words words) {
     const std::array commands{
         render_command(),
         info_command(),
+        convert_command(),
         diff_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/convert.h>
 #include <halation/diff.h>
 #include <halation/error.h>
 #include <halation/image.h>

@@ -28,6 +28,10 @@ inline constexpr uint64_t instances = 16'000'000;  // Meshes in places, counting
 inline constexpr uint64_t deformed_bytes = 2ULL
                                            << 30;  // Skinned or morphed meshes, after each one's first pose.
 
+// What assimp may use on one model: so much, and more for each part of the files that it reads.
+inline constexpr uint64_t assimp_seconds = 20, assimp_seconds_per_mib = 4;
+inline constexpr uint64_t assimp_bytes = 2ULL << 30, assimp_bytes_per_byte = 200;
+
 inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, in its own units.
 
 // What a 3MF file may expand to, in bytes: a base, and a multiple of its size.

@@ -32,8 +32,11 @@ const Format& format_of(const std::filesystem::path& file) {
         if (format.extension == extension) return format;
         known.push_back(format.extension);
     }
-    throw FileError(
-        file, fmt::format("unknown kind of model; the name must end in one of {}", fmt::join(known, ", ")));
+    static constexpr Format others{"", read_assimp};
+    if (is_model(file) || std::ranges::count(assimp_maybe_models, extension) > 0) return others;
+    throw FileError(file, fmt::format("unknown kind of model; the name must end in one of {}, .fbx, .dae, "
+                                      ".3ds or another that assimp reads",
+                                      fmt::join(known, ", ")));
 }
 
 template <class... Origin>

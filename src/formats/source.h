@@ -69,6 +69,7 @@ private:
 };
 
 // Each fills source.scene, or throws FileError.
+void read_assimp(Source& source);
 void read_gltf(Source& source);
 void read_obj(Source& source);
 void read_ply(Source& source);

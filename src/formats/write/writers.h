@@ -1,0 +1,45 @@
+#pragma once
+
+#include <halation/scene.h>
+
+#include <functional>
+#include <set>
+#include <span>
+#include <string_view>
+
+#include "core/buffer.h"
+
+// Scenes to the bytes of model files. The writers touch no disk, and trust the scene to be valid.
+namespace halation::writing {
+
+// What the file could not hold.
+using Warnings = std::set<std::string>;
+
+// Takes a file that belongs beside the model, such as ".mtl" or "-1.png", and returns its whole name.
+using AddSideFile = std::function<std::string(std::string_view ending, std::span<const std::byte> bytes)>;
+
+// One mesh in one place.
+struct Part {
+    uint32_t node;
+    const Mesh* mesh;
+    Mat4d to_world;
+};
+
+// A scene as the formats without a hierarchy see it.
+struct FlatModel {
+    const Scene& scene;  // For names, materials and images.
+    std::vector<Part> parts;
+    Axis up = Axis::y;
+    std::optional<Vec3d> far_center;  // If the model is too far from the origin for floats.
+};
+
+// `root` is applied to the whole scene. Throws Error, with the cause alone, if it does not fit the format.
+[[nodiscard]] Buffer<std::byte> encode_glb(const Scene& scene, const Mat4d& root, Warnings& warnings);
+
+[[nodiscard]] Buffer<std::byte> encode_obj(const FlatModel& model, const AddSideFile& add_file,
+                                           Warnings& warnings);
+[[nodiscard]] Buffer<std::byte> encode_ply(const FlatModel& model, const AddSideFile& add_file,
+                                           Warnings& warnings);
+[[nodiscard]] Buffer<std::byte> encode_stl(const FlatModel& model, Warnings& warnings);
+
+}  // namespace halation::writing
