@@ -120,6 +120,7 @@ struct Camera {
     double height = 2;  ///< Of the view, in scene units, if orthographic.
     double near = 0;    ///< Nothing closer is drawn.
     double far = std::numeric_limits<double>::infinity();
+    double aspect = 0;  ///< The shot's width over its height, if known. A narrower picture shows more height.
 };
 
 enum class LightKind : uint8_t { point, spot, directional };

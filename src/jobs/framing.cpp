@@ -133,6 +133,10 @@ void place_at(const Camera& camera, const Mat4d& to_stage, const RenderOptions& 
     view.orthographic = camera.orthographic;
     view.half_height =
         camera.orthographic ? camera.height / 2 : tangent_of_half(options.fov.value_or(camera.fov));
+    // So that a square picture does not crop a wide shot.
+    if (const double excess = camera.aspect * view.height / view.width;
+        !options.fov && excess > 1 && excess < 1e6)
+        view.half_height *= excess;
     view.near = camera.near;
     view.far = camera.far;
 }

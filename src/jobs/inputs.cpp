@@ -61,8 +61,8 @@ bool is_folder(const fs::path& path) {
 
 fs::path resolved(const fs::path& path) {
     std::error_code error;
-    fs::path canonical = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
-    return error ? path : std::move(canonical);
+    const fs::path canonical = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+    return error ? path : canonical;
 }
 
 }  // namespace halation

@@ -29,7 +29,7 @@ uint32_t hash_of(std::string_view text) {
 
 // Ever more particular: chair, chair.obj, oak-chair, oak-chair.obj, chair-5f3a09c1.
 std::string name_for(const fs::path& file, int round) {
-    const std::string stem = file == "-" ? "stdin" : file.stem();
+    std::string stem = file == "-" ? "stdin" : file.stem();
     // As a folder, a name of dots would lead elsewhere.
     const bool only_dots = stem.find_first_not_of('.') == std::string::npos;
     if (round == 0 && !only_dots) return stem;
@@ -97,7 +97,8 @@ bool OutputNames::could_be_assets() const {
     if (!asset_root_.empty()) roots.insert(identity(asset_root_));
     const auto could_be_asset = [&](const fs::path& output) {
         for (fs::path path = identity(output); path.has_relative_path();) {
-            if (roots.contains(path = path.parent_path())) return true;
+            path = path.parent_path();
+            if (roots.contains(path)) return true;
         }
         std::error_code ignored;
         return fs::exists(output, ignored);

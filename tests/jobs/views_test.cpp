@@ -65,6 +65,14 @@ TEST(Views, ASheetHoldsEachViewAsItIsAloneAboveItsOwnLabel) {
     EXPECT_EQ(labels.size(), 7);
 }
 
+TEST(Views, AFileCamerasWideShotIsNotCropped) {
+    Scene scene = scene_of(square_mesh(), {}, scaling({2, 1, 1}));
+    scene.nodes.push_back({"", {}, translation({0, 0, 1}), {}});
+    scene.cameras.push_back({.node = 1, .fov = 90, .aspect = 2});
+    EXPECT_NEAR(coverage(scene), 0.5, 1e-3);
+    EXPECT_NEAR(coverage(scene, {.fov = 90}), 1, 1e-3);
+}
+
 // car { wheel[1] (id 1) { nut (id 2) }, wheel2 (id 3) }, a node called 1 (id 4), and a bone.
 Scene garage() {
     Scene scene = scene_of(square_mesh(), {});
@@ -110,6 +118,15 @@ TEST(FlatModels, ShowTheirFaceWhicheverWayTheyLie) {
         // From its end, a rod would be a disc that fills the frame.
         EXPECT_LT(coverage(scene_of(sphere_mesh(3), {}, turns[i] * scaling({0.02, 0.02, 1}))), 0.04) << i;
     }
+}
+
+TEST(FlatModels, ALineOfPointsIsNotSeenEndOn) {
+    Mesh mesh;
+    const Vec3f towards_camera(0.4698f, 0.3420f, 0.8138f);  // 30 degrees round and 20 up.
+    for (uint32_t i = 0; i < 10; ++i)
+        mesh.positions.push_back(towards_camera * float(i)), mesh.points.push_back(i);
+    const double one_point = std::numbers::pi * 1.5 * 1.5 / (64 * 64);
+    EXPECT_GT(coverage(scene_of(mesh, {}), {.point_size = 3}), 6 * one_point);
 }
 
 TEST(Blank, IsTrueExactlyWhenNothingShows) {

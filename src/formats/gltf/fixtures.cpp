@@ -31,9 +31,11 @@ std::optional<Camera> read_camera(const Json& json, const Document& document) {
     Camera camera;
     if (type == "perspective") {
         camera.fov = glm::degrees(lens["yfov"].number());
+        camera.aspect = lens["aspectRatio"].number_or(0);
     } else if (type == "orthographic") {
         camera.orthographic = true;
         camera.height = 2 * lens["ymag"].number();
+        if (camera.height > 0) camera.aspect = 2 * lens["xmag"].number_or(0) / camera.height;
     } else {
         json["type"].fail(fmt::format("must be perspective or orthographic, not \"{:.20}\"", type));
     }
