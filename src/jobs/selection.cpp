@@ -44,7 +44,7 @@ NodeSet matches(const Scene& scene, const std::string& pattern) {
     for (const auto& fits : readings) {
         NodeSet found(parts.size());
         for (size_t i = 0; i < parts.size(); ++i) found[i] = parts[i] && fits(i);
-        if (std::find(found.begin(), found.end(), true) != found.end()) return found;
+        if (std::ranges::count(found, true) > 0) return found;
     }
     throw Error(fmt::format("no object or group matches '{}'; there are {}", pattern, choices(scene, parts)));
 }
