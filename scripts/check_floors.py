@@ -33,7 +33,7 @@ PUBLIC_HEADERS = {
     "scene": ["scene.h"],
     "formats": ["load.h"],
     "trace": ["accel.h"],
-    "jobs": ["convert.h", "info.h", "job.h", "options.h", "render.h"],
+    "jobs": ["convert.h", "diff.h", "info.h", "job.h", "options.h", "render.h"],
     "umbrella": ["halation.h"],
 }
 OWNER = {header: folder for folder, headers in PUBLIC_HEADERS.items() for header in headers}
