@@ -101,14 +101,19 @@ private:
         return uint32_t(skin.joints.size() - 1);
     }
 
-    // Renderers rewind the faces under a node that mirrors, but not under joints that do.
-    [[nodiscard]] bool is_mirrored_by_skin(const Mesh& mesh) const {
+    [[nodiscard]] bool mirrors(uint32_t node) const {
+        bool mirrored = false;
+        for (std::optional at = node; at; at = scene_.nodes[*at].parent)
+            mirrored ^= determinant(scene_.nodes[*at].transform) < 0;
+        return mirrored;
+    }
+
+    // In glTF a skinned mesh's own node decides its winding, though only its joints move it.
+    [[nodiscard]] bool would_be_inside_out(const Mesh& mesh, uint32_t node) const {
         const Skin& skin = scene_.skins.back();
         const uint32_t joint = mesh.influences.front().joint;
-        double volume = determinant(skin.mesh_to_joint[joint]);
-        for (std::optional node = skin.joints[joint]; node; node = scene_.nodes[*node].parent)
-            volume *= determinant(scene_.nodes[*node].transform);
-        return volume < 0;
+        const bool skin_mirrors = mirrors(skin.joints[joint]) != (determinant(skin.mesh_to_joint[joint]) < 0);
+        return skin_mirrors != mirrors(node);
     }
 
     // What has no bone stays with the mesh's own node.
@@ -123,7 +128,7 @@ private:
             if (joint == by_name_.end()) return add_joint(node, Mat4d(1));
             return add_joint(joint->second, matrix_of(from.mBones[bone]->mOffsetMatrix));
         });
-        if (mesh && is_mirrored_by_skin(scene_.meshes[*mesh])) {
+        if (mesh && would_be_inside_out(scene_.meshes[*mesh], node)) {
             for (Triangle& triangle : scene_.meshes[*mesh].triangles) std::swap(triangle[1], triangle[2]);
         }
         return mesh;

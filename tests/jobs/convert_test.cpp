@@ -88,7 +88,7 @@ TEST_F(Convert, FlatteningKeepsEverySolidRightSideOut) {
     Scene scene = scene_of(corner, {});
     double volume = 0;
     for (int i = 0; i < 30; ++i) {
-        scene.nodes[0].copies.push_back(Mat4d(Mat3d{vector(), vector(), vector()}));
+        scene.nodes[0].copies.emplace_back(Mat3d{vector(), vector(), vector()});
         volume += std::abs(determinant(scene.nodes[0].copies.back())) / 6;
     }
     for (const char* name : {"a.obj", "a.ply", "a.stl"})

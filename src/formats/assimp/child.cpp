@@ -87,7 +87,7 @@ Child::~Child() {
     close(socket_);
 }
 
-Allowance Child::allow(const Allowance& wanted) {
+Allowance Child::allow(const Allowance& wanted) const {
     // For a program that stalls without using the processor.
     const timeval patience{.tv_sec = time_t(10 * wanted.seconds)};
     setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] int socket() const { return socket_; }
 
     // Returns the limits now in force, which are lower where this process's own are.
-    Allowance allow(const Allowance& wanted);
+    [[nodiscard]] Allowance allow(const Allowance& wanted) const;
 
     // Ends it, and returns its status as waitpid gives it: its own, if it was ending anyway.
     int stop();

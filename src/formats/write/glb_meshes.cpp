@@ -24,6 +24,7 @@ public:
     std::vector<JsonObject> write(Warnings& warnings) {
         JsonObject attributes = shared_attributes(warnings);
         std::vector<JsonObject> targets;
+        targets.reserve(mesh_.morph_targets.size());
         for (const MorphTarget& target : mesh_.morph_targets) targets.push_back(add_target(target));
 
         std::vector<JsonObject> primitives;

@@ -144,6 +144,11 @@ Buffer<std::byte> join(std::vector<Blocks> parts) {
 
 void warn_of_losses(const Mesh& mesh, const Material& material, Warnings& warnings) {
     if (!mesh.attributes.empty()) warnings.emplace("OBJ holds no custom attributes; they are left out");
+    if (!mesh.colors.empty() && material.color_texture)
+        warnings.emplace(
+            "OBJ cannot multiply a texture by vertex colours; programs will show one or the other");
+    if (!mesh.points.empty() && !mesh.normals.empty() && mesh.triangles.empty())
+        warnings.emplace("OBJ cannot give points normals; most programs will ignore them");
     if (material.alpha_mode != AlphaMode::opaque &&
         std::ranges::any_of(mesh.colors, [](const Vec4f& color) { return color.a < 1; }))
         warnings.emplace("OBJ's vertex colours have no alpha; it is left out");

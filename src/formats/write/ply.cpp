@@ -232,6 +232,9 @@ Buffer<std::byte> encode_ply(const FlatModel& model, const AddSideFile& add_file
     const Counts total = firsts.back();
     for (const auto& [mesh, shape] : shapes) warn_of_losses(shape, total, warnings);
 
+    if (layout.image && layout.colors)
+        warnings.emplace("PLY cannot multiply a texture by colours; programs will show one or the other");
+
     std::string texture;
     if (layout.image && pictures.add(recipe_of(*layout.image)))
         texture = add_file(pictures.all()[0].jpeg ? "-1.jpg" : "-1.png", pictures.all()[0].bytes);
