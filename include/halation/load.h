@@ -15,7 +15,7 @@ struct LoadOptions {
     std::string variant;
 };
 
-/// Reads a .gltf, .glb, .obj, .ply or .stl file. Every index in the result is in range.
+/// Reads a model of any kind in docs/formats.md. Every index in the result is in range.
 /// Throws FileError if the file is missing, cut short or malformed.
 [[nodiscard]] Scene load(const std::filesystem::path& file, const LoadOptions& options = {});
 

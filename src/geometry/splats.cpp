@@ -136,7 +136,7 @@ Survey survey_leaf(const PointTree& tree, const Cell& leaf, bool with_planes) {
 
     Survey survey{.count = leaf.points.size()};
     for (size_t start = 0; start < leaf.points.size(); start += lanes) {
-        Floats3 points;
+        Floats3 points{};
         for (size_t i = 0; i < lanes; ++i) {
             const Vec3f& point = neighbours[std::min(start + i, leaf.points.size() - 1)];
             points[0][i] = point.x, points[1][i] = point.y, points[2][i] = point.z;

@@ -1,7 +1,6 @@
 // libtiff brings in many other libraries, so it is loaded when the first TIFF turns up.
 #include <halation/error.h>
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <tiffio.h>
 
@@ -9,20 +8,14 @@
 #include <array>
 #include <memory>
 
+#include "core/library.h"
 #include "image/file_types.h"
 
 namespace halation {
 namespace {
 
-template <class Function>
-Function* from_libtiff(const char* name) {
-    static void* const library = dlopen("libtiff.so.6", RTLD_NOW | RTLD_LOCAL);
-    void* function = library != nullptr ? dlsym(library, name) : nullptr;
-    if (function == nullptr) throw Error("reading TIFF needs libtiff 4.5 or later, which is not installed");
-    return reinterpret_cast<Function*>(function);
-}
-
-#define LIBTIFF(name) from_libtiff<decltype(name)>(#name)
+#define LIBTIFF(name) \
+    reinterpret_cast<decltype(name)*>(library_function(#name, {"libtiff.so.6"}, "reading TIFF"))
 
 // A file in memory, and the first thing that libtiff found wrong with it.
 struct Stream {

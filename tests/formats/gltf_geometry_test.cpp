@@ -141,7 +141,9 @@ TEST_F(Gltf, ReadsColorsUvSetsAndCustomAttributes) {
     EXPECT_THAT(mesh.tangents, IsEmpty());
     EXPECT_EQ(scene.meshes.at(1).tangents.at(2), Vec4f(1, 0, 0, -1));
     EXPECT_EQ(scene.materials[mesh.material].color, Vec3f(1));
-    EXPECT_EQ(scene.materials[scene.meshes[1].material].color, Material{}.color);
+    const Material& standard = scene.materials[scene.meshes[1].material];
+    EXPECT_THAT((std::tuple(standard.metallic, standard.roughness, standard.double_sided)),
+                testing::FieldsAre(1, 1, false));
 }
 
 TEST_F(Gltf, AMeshHoldsExactlyTheVerticesThatItUses) {

@@ -4,7 +4,6 @@
 
 #include <halation/error.h>
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
@@ -13,6 +12,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "core/library.h"
 #include "core/limits.h"
 #include "formats/gltf/uri.h"
 #include "formats/text.h"
@@ -22,18 +22,8 @@ namespace {
 
 constexpr uint64_t best_deflate_ratio = 1032;
 
-template <class Function>
-Function* from_libzip(const char* name) {
-    static void* const library = [] {
-        void* newer = dlopen("libzip.so.5", RTLD_LAZY | RTLD_LOCAL);
-        return newer != nullptr ? newer : dlopen("libzip.so.4", RTLD_LAZY | RTLD_LOCAL);
-    }();
-    void* function = library != nullptr ? dlsym(library, name) : nullptr;
-    if (function == nullptr) throw Error("reading 3MF needs libzip, which is not installed");
-    return reinterpret_cast<Function*>(function);
-}
-
-#define LIBZIP(name) from_libzip<decltype(name)>(#name)
+#define LIBZIP(name) \
+    reinterpret_cast<decltype(name)*>(library_function(#name, {"libzip.so.5", "libzip.so.4"}, "reading 3MF"))
 
 zip_t* open_archive(const Source& source) {
     const std::span bytes = source.bytes();

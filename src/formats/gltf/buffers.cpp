@@ -62,11 +62,12 @@ Bytes Buffers::read_buffer(const Json& buffer) {
 }
 
 Bytes Buffers::read_external(const Json& uri) {
+    constexpr uint64_t largest_buffer = uint64_t{16} << 30;
     Source& source = document_.source();
     try {
         const auto file = source.find_asset(percent_decoded(uri.text()), source.file().parent_path());
         if (!external_.contains(file)) {
-            external_[file] = read_file(file);
+            external_[file] = read_file(file, largest_buffer);
             document_.earn(external_[file].size());
         }
         return external_[file];

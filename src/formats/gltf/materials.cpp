@@ -156,7 +156,7 @@ private:
 Materials::Materials(Document& document, Buffers& buffers)
     : document_(document), textures_(document, buffers), materials_(document.root()["materials"]) {}
 
-uint32_t Materials::get(const Json& reference, bool has_vertex_colors) {
+uint32_t Materials::get(const Json& reference, bool bare_strokes) {
     if (reference) {
         return materials_.get(reference, [&](const Json& json) {
             document_.warn_of_unread_extensions(json);
@@ -164,12 +164,12 @@ uint32_t Materials::get(const Json& reference, bool has_vertex_colors) {
             return add(MaterialReader(document_, textures_).read(json));
         });
     }
-    std::optional<uint32_t>& index = has_vertex_colors ? white_ : grey_;
-    if (!index) {
-        Material plastic;
-        if (has_vertex_colors) plastic.color = Vec3f(1);
-        index = add(std::move(plastic));
-    }
+    // Points and lines are unlit, so in the specification's white they would vanish on a white page.
+    std::optional<uint32_t>& index = bare_strokes ? grey_ : standard_;
+    if (!index)
+        index = add(bare_strokes
+                        ? Material()
+                        : Material{.color = Vec3f(1), .metallic = 1, .roughness = 1, .double_sided = false});
     return *index;
 }
 

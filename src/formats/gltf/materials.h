@@ -9,8 +9,9 @@ class Materials {
 public:
     Materials(Document& document, Buffers& buffers);
 
-    // An index into the scene's materials. An absent `reference` gets halation's default.
-    [[nodiscard]] uint32_t get(const Json& reference, bool has_vertex_colors);
+    // An index into the scene's materials. An absent `reference` gets a default, which depends on whether it
+    // is for points or lines without colours.
+    [[nodiscard]] uint32_t get(const Json& reference, bool bare_strokes);
 
 private:
     uint32_t add(Material material);
@@ -19,7 +20,7 @@ private:
     Textures textures_;
     LazyTable<uint32_t> materials_;
     std::optional<uint32_t> grey_;
-    std::optional<uint32_t> white_;
+    std::optional<uint32_t> standard_;
 };
 
 }  // namespace halation::gltf

@@ -65,7 +65,8 @@ Primitive Meshes::plan(const Request& request) {
         primitive.targets[i].name = (*request.target_names)[i];
         document_.spend(primitive.targets[i].name.size(), json);
     }
-    primitive.material = materials_.get(variants_.material_of(json), primitive.colors.has_value());
+    primitive.material =
+        materials_.get(variants_.material_of(json), primitive.corners_per_face() < 3 && !primitive.colors);
     face_count_ += primitive.face_count();
     if (face_count_ > limits::triangles)
         json.fail(
