@@ -6,6 +6,7 @@
 #include <halation/image.h>
 #include <halation/info.h>
 #include <halation/job.h>
+#include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/render.h>
 #include <halation/scene.h>

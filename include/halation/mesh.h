@@ -33,6 +33,7 @@ struct Attribute {
     std::string name;
     int components = 1;
     std::vector<float> values;  ///< `components` for each vertex.
+    bool discrete = false;  ///< As labels are: a face takes its nearest vertex's values, rather than a blend.
 };
 
 /// Vertices and the faces between them. Each per-vertex array is empty or as long as `positions`.

@@ -4,6 +4,7 @@
 #include <halation/image.h>
 #include <halation/scene.h>
 #include <halation/tone.h>
+#include <halation/viewpoint.h>
 
 #include <filesystem>
 #include <functional>
@@ -28,14 +29,13 @@ enum class LightPart : uint8_t { all, emitted, direct };
 
 using ExposureChoice = std::variant<Exposure, double>;
 
-struct Size {
-    int width, height;
-};
-
 /// Each member is the command-line flag of the same name. docs/options.md says what they mean.
 struct RenderOptions {
     Renderer renderer = Renderer::raster;
     Size size{1024, 1024};
+
+    std::vector<std::string> layers;
+    bool boxes = false;
 
     std::vector<std::string> show, hide;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <halation/image.h>
+#include <halation/layer.h>
 #include <halation/options.h>
 #include <halation/scene.h>
 
@@ -15,13 +16,16 @@ struct Timings {
 };
 
 struct Frame {
-    ColorImage color;             ///< Exposed and tone mapped.
-    LinearImage linear;           ///< Exposed only.
-    double exposure = 0;          ///< In stops, as given or as metered.
-    int spp = 0;                  ///< The most samples that a pixel got; if stopped, the fewest.
-    int64_t dropped_samples = 0;  ///< For being NaN or infinite.
-    bool stopped = false;         ///< By the progress callback; the images hold what there was.
-    bool blank = false;           ///< Nothing of the scene shows.
+    ColorImage color;                 ///< Exposed and tone mapped.
+    LinearImage linear;               ///< Exposed only.
+    std::vector<Layer> layers;        ///< In the order of RenderOptions::layers.
+    std::vector<Sighting> sightings;  ///< With RenderOptions::boxes: the objects that show, by id.
+    Viewpoint viewpoint;              ///< As given, or as chosen.
+    double exposure = 0;              ///< In stops, as given or as metered.
+    int spp = 0;                      ///< The most samples that a pixel got; if stopped, the fewest.
+    int64_t dropped_samples = 0;      ///< For being NaN or infinite.
+    bool stopped = false;             ///< By the progress callback; the images hold what there was.
+    bool blank = false;               ///< Nothing of the scene shows.
     std::vector<std::string>
         warnings;  ///< What was left out in drawing. The reader's are in Scene::warnings.
     Timings ms;

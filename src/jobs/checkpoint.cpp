@@ -89,7 +89,8 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, float sky_in
     for (const Mesh& mesh : scene.meshes) add_mesh(digest, mesh);
     for (const Material& material : scene.materials) add_material(digest, material);
     for (const EncodedImage& image : scene.images) digest.add_arrays(image.bytes);
-    for (const Camera& c : scene.cameras) digest.add(c.node, c.orthographic, c.fov, c.height, c.near, c.far);
+    for (const Camera& c : scene.cameras)
+        digest.add(c.node, c.orthographic, c.fov, c.aspect, c.height, c.near, c.far);
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle);
     digest.add(sky_intensity, o.ortho, o.ground, o.outlines, o.up.value_or(scene.up));

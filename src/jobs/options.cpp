@@ -109,6 +109,12 @@ void for_each_option(const auto& declare) {
                              "What lies behind the model. A colour comes back exactly. Transparent is light "
                              "grey in a format without alpha."});
 
+    declare(&O::layers, {"Layers", "layers", "NAME,...",
+                         "Exact values at each pixel's centre: depth, distance, position, normal, uv, "
+                         "albedo, id, triangle, flow, or a vertex attribute's name."});
+    declare(&O::boxes, {"Layers", "boxes", "",
+                        "Report each object's box in the picture, and the share of it that is not hidden."});
+
     declare(&O::show, {"Parts", "show", "PATTERN",
                        "Draw only these objects or groups, and what is in them: a name, with * and ? as "
                        "wildcards, or an id. halation info lists them. May be repeated."});
@@ -165,6 +171,16 @@ void for_each_option(const auto& declare) {
         {"Speed", "repeat", "N", "Draw the frame this many times, and report the median time.", {1, 100000}});
 }
 
+std::vector<std::string> comma_separated(std::string_view text) {
+    std::vector<std::string> items;
+    for (const auto part : std::views::split(text, ',')) {
+        const std::string item(part.begin(), part.end());
+        if (const size_t first = item.find_first_not_of(' '); first != std::string::npos)
+            items.push_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
+    }
+    return items;
+}
+
 void refuse_together(bool both, std::string_view first, std::string_view second) {
     if (both) throw std::invalid_argument(fmt::format("{} cannot be combined with {}", first, second));
 }
@@ -187,7 +203,10 @@ std::vector<OptionInfo> describe_options() {
                 throw std::invalid_argument(
                     fmt::format("{} must be {}, not '{}'", name, syntax, printable(text)));
             if constexpr (repeats) {
-                (target.*member).push_back(*value);
+                // A pattern may hold a comma, but a layer's name may not.
+                for (std::string& item :
+                     member == &RenderOptions::layers ? comma_separated(*value) : std::vector{*value})
+                    (target.*member).push_back(std::move(item));
             } else {
                 target.*member = *value;
             }
@@ -201,10 +220,7 @@ std::vector<OptionInfo> describe_options() {
 std::vector<NamedView> read_views(std::string_view text) {
     std::vector<NamedView> views;
     if (text == "all") text = "front,right,back,left,top,bottom,iso";
-    for (const auto part : std::views::split(text, ',')) {
-        std::string name(part.begin(), part.end());
-        std::erase(name, ' ');
-        if (name.empty()) continue;
+    for (const std::string& name : comma_separated(text)) {
         const auto view = Text<NamedView>::read(name);
         if (!view) {
             throw std::invalid_argument(fmt::format("view must be {}, a list of those, or all, not '{}'",

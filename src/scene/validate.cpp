@@ -13,18 +13,6 @@
 namespace halation {
 namespace {
 
-bool is_finite(double value) { return std::isfinite(value); }
-
-// A vector or a matrix.
-template <class T>
-    requires requires { T::length(); }
-bool is_finite(const T& value) {
-    for (int i = 0; i < T::length(); ++i) {
-        if (!is_finite(value[i])) return false;
-    }
-    return true;
-}
-
 // The element of one of the scene's arrays that is being checked.
 struct Item {
     std::string_view array;

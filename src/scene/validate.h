@@ -2,10 +2,23 @@
 
 #include <halation/scene.h>
 
+#include <cmath>
 #include <optional>
 #include <string_view>
 
 namespace halation {
+
+inline bool is_finite(double value) { return std::isfinite(value); }
+
+// A vector or a matrix.
+template <class T>
+    requires requires { T::length(); }
+bool is_finite(const T& value) {
+    for (int i = 0; i < T::length(); ++i) {
+        if (!is_finite(value[i])) return false;
+    }
+    return true;
+}
 
 // Checks what renderers rely on and a scene built by hand may lack. Throws std::invalid_argument, as in
 // "scene.meshes[2].triangles[7] uses vertex 9, but there are 8 positions".

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <halation/render.h>
+
+#include <memory>
+#include <span>
+
+namespace halation {
+
+/// Where all of a scene was at one moment, for optical flow. It does not change when the scene does.
+struct Snapshot;
+
+/// One picture to take.
+struct Shot {
+    /// It replaces the options' size and camera. Without it they choose the view.
+    std::optional<Viewpoint> viewpoint;
+    /// The flow layer leads to this pose, seen from this viewpoint. Each that is missing stays as it is.
+    std::shared_ptr<const Snapshot> flow_pose;
+    std::optional<Viewpoint> flow_viewpoint;
+};
+
+/// What a ray meets first, from either side, whatever its material.
+struct RayHit {
+    double distance = std::numeric_limits<double>::infinity();  ///< In scene units; infinite for a miss.
+    int32_t id = 0, triangle = -1;                              ///< As in the layers.
+    Vec3d position{0};
+    Vec3f normal{0};       ///< Of the face's front.
+    Vec2f barycentric{0};  ///< The weights of the triangle's second and third vertices.
+};
+
+/// A scene that stays prepared from one picture to the next. Moving an object, or its vertices, redoes only
+/// that object. Like a standard container, it serves one caller at a time.
+///
+/// Every call throws std::invalid_argument for arguments that make no sense, and then has changed nothing.
+class LiveScene {
+public:
+    explicit LiveScene(Scene scene = {});
+    LiveScene(LiveScene&&) noexcept;
+    LiveScene& operator=(LiveScene&&) noexcept;
+    ~LiveScene();
+
+    [[nodiscard]] const Scene& scene() const;
+
+    void set_transform(uint32_t node, const Mat4d& transform);
+    void set_visible(uint32_t node, bool visible);
+    /// As many as before, from `origin`. Without `normals`, any that it had are dropped, and found anew.
+    void set_vertices(uint32_t mesh, std::span<const Vec3f> positions, std::span<const Vec3f> normals = {},
+                      const Vec3d& origin = Vec3d(0));
+    /// For any other change, up to the next call. The next picture checks the scene and prepares it again,
+    /// though images that are still the same stay decoded.
+    [[nodiscard]] Scene& edit();
+
+    /// As halation::render.
+    [[nodiscard]] Frame render(const Shot& shot = {}, const RenderOptions& options = {},
+                               Pixels pixels = Pixels::color, const OnProgress& on_progress = {});
+
+    /// Takes the shots side by side, with one exposure. `on_frame` gets each in order, on the caller's
+    /// thread. `on_progress` is also called between frames; if it stops the work, later frames are not made.
+    void render(std::span<const Shot> shots, const RenderOptions& options, Pixels pixels,
+                const std::function<void(size_t index, Frame frame)>& on_frame,
+                const OnProgress& on_progress = {});
+
+    [[nodiscard]] std::shared_ptr<const Snapshot> snapshot();
+
+    /// Directions may have any length but 0. Points and lines are not hit.
+    [[nodiscard]] std::vector<RayHit> cast(std::span<const Vec3d> origins, std::span<const Vec3d> directions);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace halation
