@@ -8,6 +8,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(HALATION_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HALATION_PYTHON "Build the Python module" OFF)
 option(HALATION_WERROR "Treat compiler warnings as errors" OFF)
 
 find_program(CCACHE ccache)
@@ -31,6 +32,10 @@ add_subdirectory(tools)
 add_subdirectory(apps/assimp)
 add_subdirectory(apps/cli)
 add_subdirectory(bench)
+
+if(HALATION_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(HALATION_TESTS)
   enable_testing()

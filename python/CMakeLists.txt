@@ -1,0 +1,25 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# The stable ABI is used from Python 3.12 on.
+file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
+nanobind_add_module(_halation STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+target_link_libraries(_halation PRIVATE halation::halation)
+target_compile_definitions(_halation PRIVATE HALATION_VERSION="${PROJECT_VERSION}")
+# Another extension may hold another version of a library that we link statically.
+target_link_options(_halation PRIVATE LINKER:--exclude-libs,ALL)
+install(TARGETS _halation LIBRARY DESTINATION halation COMPONENT python EXCLUDE_FROM_ALL)
+
+# With this folder of the build on PYTHONPATH, the package works as if installed.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/halation)
+set_target_properties(_halation PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package}/bin)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/halation halation/*.py halation/*.pyi)
+foreach(file ${files})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/halation/${file} ${package}/${file} SYMBOLIC)
+endforeach()
+foreach(program halation halation-assimp)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${program} ${package}/bin/${program} SYMBOLIC)
+endforeach()

@@ -1,0 +1,3 @@
+version: str
+
+def render_file(model: str, picture: str) -> None: ...
