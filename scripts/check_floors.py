@@ -28,12 +28,22 @@ HEIGHT = {folder: height for height, row in enumerate(FLOORS) for folder in row}
 PUBLIC_HEADERS = {
     "core": ["error.h", "geometry.h", "math.h", "memory.h", "transform.h"],
     "color": ["tone.h"],
-    "image": ["image.h", "layer.h"],
+    "image": ["image.h", "image_bytes.h", "layer.h"],
     "geometry": ["mesh.h"],
     "scene": ["scene.h", "viewpoint.h"],
     "formats": ["load.h"],
     "trace": ["accel.h"],
-    "jobs": ["convert.h", "diff.h", "info.h", "job.h", "live_scene.h", "options.h", "render.h"],
+    "jobs": [
+        "convert.h",
+        "dataset.h",
+        "diff.h",
+        "frame_io.h",
+        "info.h",
+        "job.h",
+        "live_scene.h",
+        "options.h",
+        "render.h",
+    ],
     "umbrella": ["halation.h"],
 }
 OWNER = {header: folder for folder, headers in PUBLIC_HEADERS.items() for header in headers}

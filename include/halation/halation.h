@@ -1,9 +1,12 @@
 #pragma once
 
 #include <halation/convert.h>
+#include <halation/dataset.h>
 #include <halation/diff.h>
 #include <halation/error.h>
+#include <halation/frame_io.h>
 #include <halation/image.h>
+#include <halation/image_bytes.h>
 #include <halation/info.h>
 #include <halation/job.h>
 #include <halation/live_scene.h>

@@ -1,0 +1,73 @@
+#pragma once
+
+// One scene from many cameras. docs/layers.md describes the files.
+#include <halation/frame_io.h>
+#include <halation/live_scene.h>
+
+namespace halation {
+
+struct SphereOptions {
+    int count = 100;
+    bool hemisphere = false;         ///< Only above the horizon.
+    std::optional<double> distance;  ///< By default, where all of the scene just fits from any side.
+    /// Without it the cameras follow a Fibonacci spiral from the top down. Each seed gives another set that
+    /// is spread as evenly, for a test set.
+    std::optional<int> seed;
+};
+
+/// Level cameras that look at the middle of what shows of the scene. Of `options`, it heeds size, fov, ortho,
+/// target, up, show and hide. Throws std::invalid_argument, and Error for an empty scene.
+[[nodiscard]] std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere = {},
+                                                       const RenderOptions& options = {});
+
+/// What a NeRF-style transforms.json holds.
+struct Transforms {
+    std::vector<Viewpoint> viewpoints;
+    /// One for each viewpoint, or none. They start from the working folder, as any path does.
+    std::vector<std::filesystem::path> pictures;
+    /// Each one's depth map, or none.
+    std::vector<std::filesystem::path> depth_maps;
+};
+
+/// Reads it as the Blender sets of NeRF, instant-ngp and nerfstudio write it. With `size`, the cameras are
+/// scaled to that, which must have their shape. If the file gives no size, its first picture's is taken;
+/// failing that, `size`, or else 1024 square. Throws FileError.
+[[nodiscard]] Transforms read_transforms(const std::filesystem::path& file, std::optional<Size> size = {});
+
+/// Throws std::invalid_argument, and FileError.
+void write_transforms(const Transforms& transforms, const std::filesystem::path& file);
+
+struct DatasetOptions {
+    std::string format = "png";  ///< Of the pictures: any extension that a frame is saved under.
+    SaveOptions save;
+    /// Where the flow layer leads. Without it, it leads to the next viewpoint, and the last one's is 0.
+    std::shared_ptr<const Snapshot> flow_pose;
+};
+
+/// What became of one picture.
+struct FrameReport {
+    std::vector<std::filesystem::path> files;
+    Viewpoint viewpoint;
+    std::vector<Sighting> sightings;
+    bool blank = false;
+};
+
+struct Dataset {
+    std::vector<FrameReport> frames;           ///< In order; fewer than the viewpoints if `stopped`.
+    std::vector<std::filesystem::path> files;  ///< All that were written.
+    std::vector<std::string> warnings;
+    bool stopped = false;
+    double exposure = 0;
+    int spp = 0;
+    Timings ms;
+};
+
+/// Writes 0000.png, 0001.png and so on into `folder`, each with its layers; then transforms.json, and with
+/// RenderOptions::boxes, boxes.json. Only a few frames are in memory at once. If `on_progress` stops it, the
+/// frames that are finished are kept, and listed in transforms.partial.json.
+/// Throws as LiveScene::render and `save` do. It replaces no file that the scene was read from.
+Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints,
+                       const std::filesystem::path& folder, const RenderOptions& options = {},
+                       const DatasetOptions& dataset = {}, const OnProgress& on_progress = {});
+
+}  // namespace halation
