@@ -39,8 +39,8 @@ void gather_vertices(const Mesh& from, std::span<const uint32_t> chosen, Mesh& t
     }
     to.attributes.resize(from.attributes.size());
     for (size_t i = 0; i < from.attributes.size(); ++i) {
-        const auto& [name, components, values] = from.attributes[i];
-        to.attributes[i] = {name, components, gather(values, chosen, components)};
+        const auto& [name, components, values, discrete] = from.attributes[i];
+        to.attributes[i] = {name, components, gather(values, chosen, components), discrete};
     }
 }
 

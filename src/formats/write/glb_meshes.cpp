@@ -113,7 +113,7 @@ private:
         set_uvs(attributes, mesh_.uv_sets);
         set_influences(attributes);
         std::set<std::string> names;
-        for (const auto& [name, components, values] : mesh_.attributes) {
+        for (const auto& [name, components, values, discrete] : mesh_.attributes) {
             const std::string key = name.starts_with('_') ? name : '_' + name;
             if (GlbFile::type_name(components).empty() || !names.insert(key).second) {
                 warnings.insert(fmt::format("glTF cannot hold the attribute '{}'; it is left out", name));
