@@ -5,7 +5,6 @@
 # and sealed, leaving its table of entry points as the only visible symbol. That takes GNU ld; without it, or
 # with HALATION_ONE_TARGET, a single set is built.
 option(HALATION_ONE_TARGET "Build the kernels for one instruction set only (AVX2 on x86-64)" OFF)
-find_package(hwy REQUIRED)
 find_program(HALATION_GNU_LD ld.bfd)
 
 function(halation_add_instruction_set library name)

@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 # The stable ABI is used from Python 3.12 on.
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(_halation STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(_halation PRIVATE halation::halation)
+target_link_libraries(_halation PRIVATE halation::halation fmt::fmt)
 target_compile_definitions(_halation PRIVATE HALATION_VERSION="${PROJECT_VERSION}")
 # Another extension may hold another version of a library that we link statically.
 target_link_options(_halation PRIVATE LINKER:--exclude-libs,ALL)

@@ -18,7 +18,6 @@ set_source_files_properties(formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTO
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
 add_dependencies(test_formats halation-assimp)
 
-find_package(nlohmann_json REQUIRED)
 add_executable(test_cli cli/cli_test.cpp)
 target_include_directories(test_cli PRIVATE .)
 target_link_libraries(test_cli PRIVATE halation_image GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)

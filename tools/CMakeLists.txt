@@ -3,5 +3,5 @@ target_link_libraries(make_tables PRIVATE halation_image)
 
 if(HALATION_TESTS)
   add_executable(make_options_page make_options_page.cpp)
-  target_link_libraries(make_options_page PRIVATE halation::halation)
+  target_link_libraries(make_options_page PRIVATE halation::halation fmt::fmt)
 endif()

@@ -1,2 +1,1 @@
-find_package(TBB REQUIRED)
 halation_floor(core fmt::fmt glm::glm TBB::tbb)

@@ -1,2 +1,1 @@
 halation_floor(jobs halation_render halation_formats)
-add_library(halation::halation ALIAS halation_jobs)

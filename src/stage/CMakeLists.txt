@@ -1,4 +1,3 @@
-find_package(meshoptimizer REQUIRED)
 halation_floor(stage halation_animate meshoptimizer::meshoptimizer)
 
 add_custom_command(OUTPUT tables.cpp COMMAND make_tables tables.cpp DEPENDS make_tables VERBATIM)
