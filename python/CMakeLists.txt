@@ -3,6 +3,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
+add_compile_options(-Wno-shadow)  # For the sources of nanobind itself.
+
 # The stable ABI is used from Python 3.12 on.
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(_halation STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
