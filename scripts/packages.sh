@@ -20,6 +20,12 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
+install_build_packages() {
+    local libraries
+    mapfile -t libraries < <(grep -oP '^ *halation_find\w*\(\K\S+' cmake/dependencies.cmake)
+    install_packages g++ cmake ninja-build "${libraries[@]}"
+}
+
 # install_python_packages FOLDER PACKAGE... keeps them in a virtual environment in that folder.
 install_python_packages() {
     install_packages python3 python3-venv
