@@ -81,8 +81,7 @@ std::vector<T> arranged(const std::vector<T>& values, const Arrangement& arrange
 }
 
 void add_normals(const Mesh& mesh, Arrangement& arrangement) {
-    // A machined part's 45-degree chamfer is a crease, but the bumps of a scan are not.
-    const float crease_degrees = is_organic(mesh) ? 80 : 40;
+    const float crease_degrees = crease_angle(mesh);
     if (arrangement.triangles.empty()) {
         arrangement = {creased_normals(mesh.positions, mesh.triangles, crease_degrees)};
         return;

@@ -11,7 +11,7 @@ CreasedNormals drawn_normals(const Mesh& mesh) {
     constexpr float flat_degrees = 1;
     if (mesh.triangles.empty()) return {};
     if (mesh.normals.empty()) {
-        const float crease_degrees = mesh.flat ? flat_degrees : is_organic(mesh) ? 80 : 40;
+        const float crease_degrees = mesh.flat ? flat_degrees : crease_angle(mesh);
         return creased_normals(mesh.positions, mesh.triangles, crease_degrees);
     }
     if (std::ranges::find(mesh.normals, Vec3f(0)) == mesh.normals.end()) return {};
