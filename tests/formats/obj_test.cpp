@@ -75,6 +75,11 @@ TEST_F(Obj, MakesAMeshForEachObjectAndMaterial) {
     EXPECT_EQ(read(three + "g x\n" + face + "g y\n" + face).nodes.at(1).name, "y");
 }
 
+TEST_F(Obj, AnObjectFromBlenderDoesNotInheritAMaterial) {
+    const Scene scene = read("# Blender 3.4.1\n" + three + "o a\nusemtl gold\nf 1 2 3\no b\nf 1 2 3\n");
+    EXPECT_NE(scene.meshes.at(1).material, scene.meshes[0].material);
+}
+
 TEST_F(Obj, ReadsPointsAndSrgbColours) {
     for (const char* text : {"v 0 0 0 1 0.4 0\nv 1 1 1\n", "v 0 0 0 255 102 0\nv 1 1 1\n"}) {
         const Scene scene = read(text);
@@ -294,6 +299,16 @@ TEST_F(Obj, ReadsMapsAndTheirOptions) {
     EXPECT_EQ(material("Kd 1 0.5 0\nmap_Kd a.png\n").color, Vec3f(1, 0.5f, 0));
     EXPECT_EQ(material("Kd 0 0 0\nmap_Kd lost.png\n").color, Material{}.color);
     EXPECT_THAT(with_material("newmtl unused\nmap_Kd lost.png\n").warnings, IsEmpty());
+}
+
+TEST_F(Obj, ReadsBlendersMapsAndWarnsOfOthers) {
+    const std::string library = "newmtl Material #25\nmap_Ns a.png\nmap_refl a.png\n";
+    const Scene blender = with_library("# Blender 3.4.1 MTL File\n" + library);
+    EXPECT_TRUE(blender.materials.at(0).roughness_texture && blender.materials[0].metallic_texture);
+    EXPECT_THAT(blender.warnings, IsEmpty());
+    EXPECT_THAT(with_library(library).warnings, ElementsAre(HasSubstr("shininess"), HasSubstr("reflection")));
+    EXPECT_THAT(with_material("map_Ka a.png\nmap_Kd a.png\n").warnings, IsEmpty());
+    EXPECT_THAT(with_material("Kd 255 128 0\n"), warns_of("0 to 255"));
 }
 
 TEST_F(Obj, SurvivesDamage) {

@@ -44,14 +44,28 @@ void set_textures(Source& source, const MtlMaterial& mtl, Material& material) {
     material.alpha_from_grey = material.alpha_texture && mtl.map_d.file != mtl.map_kd.file;
 }
 
-void set_colors(const MtlMaterial& mtl, Material& material) {
+void warn_of_unused_maps(Source& source, const MtlMaterial& mtl) {
+    const auto warn_of = [&](const Map& map, std::string_view kind) {
+        if (!map.file.empty()) source.warn(fmt::format("{} maps are left out", kind));
+    };
+    if (mtl.map_kd.file.empty()) warn_of(mtl.map_ka, "ambient");  // Otherwise it only repeats the colour.
+    warn_of(mtl.map_ks, "specular");
+    warn_of(mtl.map_ns, "shininess");
+    warn_of(mtl.refl, "reflection");
+    warn_of(mtl.disp, "displacement");
+    warn_of(mtl.decal, "decal");
+}
+
+void set_colors(Source& source, const MtlMaterial& mtl, Material& material) {
     // Beside a map, black or grey is an exporter's unused default. Only a tint is meant to multiply the map.
     const bool tinted = mtl.kd && *mtl.kd != Vec3f(mtl.kd->r);
     const bool black_for_lost_map = !mtl.map_kd.file.empty() && mtl.kd == Vec3f(0);
     if (material.color_texture && !tinted) {
         material.color = Vec3f(1);
     } else if (mtl.kd && !black_for_lost_map) {
-        material.color = clamp(largest(*mtl.kd) >= 16 ? *mtl.kd / 255.0f : *mtl.kd, 0.0f, 1.0f);
+        const bool in_bytes = largest(*mtl.kd) >= 16;
+        if (in_bytes) source.warn("a Kd far above 1 is taken to run from 0 to 255");
+        material.color = clamp(in_bytes ? *mtl.kd / 255.0f : *mtl.kd, 0.0f, 1.0f);
     }
     material.emission = max(mtl.ke.value_or(Vec3f(0)), 0.0f);
     if (material.emission_texture && material.emission == Vec3f(0)) material.emission = Vec3f(1);
@@ -117,7 +131,8 @@ void set_physical_values(const MtlMaterial& mtl, Material& material) {
 
 Material convert(Source& source, const MtlMaterial& mtl, Material material) {
     set_textures(source, mtl, material);
-    set_colors(mtl, material);
+    warn_of_unused_maps(source, mtl);
+    set_colors(source, mtl, material);
     set_alpha(source, mtl, material);
     set_highlight(mtl, material);
     set_mirror_or_glass(mtl, material);

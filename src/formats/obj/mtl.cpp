@@ -38,7 +38,15 @@ constexpr auto maps = std::to_array<Field<Map>>({{"map_Kd", &M::map_kd},
                                                  {"norm", &M::norm},
                                                  {"map_Kn", &M::norm},
                                                  {"bump", &M::bump},
-                                                 {"map_Bump", &M::bump}});
+                                                 {"map_Bump", &M::bump},
+                                                 {"map_Ka", &M::map_ka},
+                                                 {"map_Ks", &M::map_ks},
+                                                 {"map_Ns", &M::map_ns},
+                                                 {"refl", &M::refl},
+                                                 {"map_refl", &M::refl},
+                                                 {"disp", &M::disp},
+                                                 {"map_disp", &M::disp},
+                                                 {"decal", &M::decal}});
 
 constexpr auto ignored_options = std::to_array<std::string_view>(
     {"-blendu", "-blendv", "-boost", "-cc", "-colorspace", "-imfchan", "-texres", "-type"});
@@ -116,6 +124,9 @@ bool names_a_file(std::string_view keyword) {
 }
 
 void read_property(std::string_view keyword, TextCursor& text, MtlMaterial& material) {
+    // Unless asked for the PBR keywords, Blender writes its maps of roughness and metalness under these.
+    if (material.from_blender && keyword == "map_Ns") keyword = "map_Pr";
+    if (material.from_blender && (keyword == "map_refl" || keyword == "refl")) keyword = "map_Pm";
     const auto read_any = [&](const auto& fields, const auto& read) {
         for (const auto& field : fields) {
             if (equal_ignoring_case(keyword, field.keyword)) material.*field.member = read(text);

@@ -30,6 +30,7 @@ struct MtlMaterial {
     std::optional<float> pr, pm;          // Roughness and metalness.
     std::optional<float> illum;           // The number of an illumination model.
     Map map_kd, map_ke, map_d, map_pr, map_pm, norm, bump;
+    Map map_ka, map_ks, map_ns, refl, disp, decal;  // These are not drawn.
 };
 
 using MtlLibrary = std::unordered_map<std::string, MtlMaterial>;

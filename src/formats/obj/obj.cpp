@@ -85,8 +85,9 @@ std::vector<std::string_view> names_after(std::string_view keyword, const Statem
     return names;
 }
 
-// By object, then by material.
-ByName<ByName<Part>> sort_into_parts(const Statements& file) {
+// By object, then by material. A material lasts until the next, but Blender names one in every object that
+// has any, and writes nothing for those that do not.
+ByName<ByName<Part>> sort_into_parts(const Statements& file, bool from_blender) {
     const std::string_view object_keyword = names_after("o", file).empty() ? "g" : "o";
     ByName<ByName<Part>> objects;
     std::string_view object;
@@ -100,6 +101,7 @@ ByName<ByName<Part>> sort_into_parts(const Statements& file) {
         for (const Label& label : chunk.labels) {
             end_run(label.offsets);
             if (label.keyword == object_keyword) object = label.name;
+            if (label.keyword == "o" && from_blender) material = {};
             if (label.keyword == "usemtl") material = label.name;
         }
         end_run(chunk.end());
@@ -181,9 +183,10 @@ Statements parse_or_note_libraries(Source& source, std::string_view content) try
 }  // namespace halation::obj
 
 void halation::read_obj(Source& source) {
-    obj::Statements file = obj::parse_or_note_libraries(source, source.text());
+    const std::string_view content = source.text();
+    obj::Statements file = obj::parse_or_note_libraries(source, content);
     const bool flat = obj::apply_smoothing_groups(file);
-    const auto objects = obj::sort_into_parts(file);
+    const auto objects = obj::sort_into_parts(file, content.starts_with("# Blender"));
     if (objects.items.empty()) {
         obj::add_point_cloud(source, file);
         return;
