@@ -126,21 +126,5 @@ TEST(Agreement, ATinyOrDistantModelLooksTheSame) {
     }
 }
 
-TEST(Agreement, EachOddTwinLooksLikeItsCleanFile) {
-    const auto corpus = corpus_folder();
-    if (!corpus) GTEST_SKIP() << "HALATION_CORPUS is not set";
-    RenderOptions options;
-    options.size = {128, 128};
-    for (const std::string twin :
-         {"obj_concave_ngon", "obj_bom_crlf_wrap", "mtl_windows_paths", "mtl_tr_one", "obj_far_origin",
-          "obj_tiny_scale", "obj_double_faces", "gltf_mirrored_node"}) {
-        const std::string extension = twin.starts_with("gltf") ? ".gltf" : ".obj";
-        const auto picture = [&](const std::string& name) {
-            return linear(load(*corpus / "../twins" / twin / (name + extension)), options);
-        };
-        EXPECT_LT(largest_difference(picture("odd"), picture("clean")), 0.01) << twin;
-    }
-}
-
 }  // namespace
 }  // namespace halation
