@@ -10,6 +10,7 @@
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <csignal>
+#include <cstring>
 #include <new>
 
 #include "core/files.h"
@@ -42,6 +43,15 @@ private:
     Source& source_;
 };
 
+// A COLLADA mesh that names no material is given the file's first, which assimp logs only as a warning.
+struct MaterialWatch : Assimp::LogStream {
+    bool borrowed = false;
+
+    void write(const char* message) override {
+        borrowed |= std::strstr(message, "No material specified for subgroup") != nullptr;
+    }
+};
+
 // Returns the steps to run after reading.
 unsigned configure(Assimp::Importer& importer, std::string_view extension) {
     // A file without meshes gets a made-up one for its nodes, which is the picture only for motion capture.
@@ -55,8 +65,10 @@ unsigned configure(Assimp::Importer& importer, std::string_view extension) {
 
 void read_model(Source& source) {
     const std::string name = source.file().string();
-    Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)
-        ->attachStream(new Log(source), Assimp::Logger::Err);
+    Assimp::Logger* logger = Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0);
+    auto* watch = new MaterialWatch;  // The logger owns its streams.
+    logger->attachStream(watch, Assimp::Logger::Warn);
+    logger->attachStream(new Log(source), Assimp::Logger::Err);
     Assimp::Importer importer;
     auto* files = new ParentFiles(name);  // The importer owns it.
     importer.SetIOHandler(files);
@@ -64,10 +76,15 @@ void read_model(Source& source) {
     const std::vector<std::string> refusals = files->refusals();
     if (scene == nullptr || (scene->mNumMeshes == 0 && !refusals.empty())) {
         if (!refusals.empty()) throw Error(refusals.front());
-        throw Error(fmt::format("assimp cannot read it: {}", importer.GetErrorString()));
+        const std::string_view cause = importer.GetErrorString();
+        if (cause.find("BlendDNA: Did not find") != cause.npos)
+            throw Error("assimp cannot read this version of Blender's files; export a .glb from Blender");
+        throw Error(fmt::format("assimp cannot read it: {}", cause));
     }
     for (const std::string& refusal : refusals) source.warn(fmt::format("a file is left out: {}", refusal));
     import_scene(*scene, source);
+    if (watch->borrowed && text_of(scene->mMaterials[0]->GetName()) != AI_DEFAULT_MATERIAL_NAME)
+        source.warn("assimp gives faces that have no material one of the file's others");
 }
 
 void serve(const char* name) {
@@ -79,6 +96,7 @@ void serve(const char* name) {
     for (const std::string& loss : losses) source.warn(loss);
     for (const std::string& warning : source.scene.warnings) send(parent, Topic::warning, warning);
     if (source.scene.up == Axis::z) send(parent, Topic::z_is_up);
+    if (source.scene.animated) send(parent, Topic::animated);
     send(parent, Topic::scene, glb);
 }
 

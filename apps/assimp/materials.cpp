@@ -1,4 +1,5 @@
 // Turns assimp's materials, which are mostly Phong's, into metallic-roughness ones.
+#include <assimp/commonMetaData.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -98,6 +99,21 @@ void set_highlight(const aiMaterial& from, Material& material) {
     material.metallic = material.metallic_texture ? 1 : saturate(metallic.value_or(0));
 }
 
+bool is_fbx_from_blender(const aiScene& scene) {
+    aiString program;
+    return scene.mMetaData != nullptr && scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, program) &&
+           text_of(program).starts_with("Blender (stable FBX IO)");
+}
+
+// Blender keeps metalness in FBX's reflection factor, and writes an exponent of 100 (1 - roughness)^2.
+void set_blenders_highlight(const aiMaterial& from, Material& material) {
+    if (const auto exponent = number(from, AI_MATKEY_SHININESS); exponent >= 0)
+        material.roughness = saturate(1 - std::sqrt(*exponent) / 10);
+    if (material.roughness_texture) material.roughness = 1;
+    material.metallic =
+        material.metallic_texture ? 1 : saturate(number(from, AI_MATKEY_REFLECTIVITY).value_or(0));
+}
+
 void set_alpha(const aiMaterial& from, Material& material) {
     material.alpha = saturate(number(from, AI_MATKEY_OPACITY).value_or(1));
     int flags = 0;
@@ -174,17 +190,21 @@ Material Materials::convert(const aiMaterial& from, const Mesh& mesh) {
     material.alpha_texture = texture(from, {aiTextureType_OPACITY}, mesh);
     material.emission_texture = texture(from, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}, mesh);
     material.metallic_texture = texture(from, {aiTextureType_METALNESS}, mesh);
-    material.roughness_texture = texture(from, {aiTextureType_DIFFUSE_ROUGHNESS}, mesh);
+    const bool from_blender = is_fbx_from_blender(from_);
+    material.roughness_texture =
+        texture(from, {from_blender ? aiTextureType_SHININESS : aiTextureType_DIFFUSE_ROUGHNESS}, mesh);
     material.occlusion_texture = texture(from, {aiTextureType_AMBIENT_OCCLUSION}, mesh);
     // Many a "bump map" is a normal map. The writer drops those that are not.
     material.normal_texture =
         texture(from, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT}, mesh);
+    if (from.GetTextureCount(aiTextureType_SPECULAR) > 0) source_.warn("specular maps are left out");
+    if (from.GetTextureCount(aiTextureType_DISPLACEMENT) > 0) source_.warn("displacement maps are left out");
     set_colors(from, material);
     // The older formats were made for OpenGL's fixed lighting, where the texture multiplies the glow too.
     const bool adds_glow = is_one_of(extension_of(source_.file()), {".dae", ".fbx", ".zae"});
     if (!adds_glow && !material.emission_texture && material.emission != Vec3f(0))
         material.emission_texture = material.color_texture;
-    set_highlight(from, material);
+    (from_blender ? set_blenders_highlight : set_highlight)(from, material);
     set_alpha(from, material);
     return material;
 }

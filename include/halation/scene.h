@@ -151,6 +151,7 @@ struct Scene {
     Axis up = Axis::y;
     /// The names that LoadOptions::variant can take for this file.
     std::vector<std::string> variants;
+    bool animated = false;  ///< The file has animation clips. They are not read.
 
     /// The file that this was read from, then every file that it refers to.
     std::vector<std::filesystem::path> files;

@@ -41,6 +41,11 @@ std::string as_local_path(std::string_view reference) {
     return text;
 }
 
+std::string_view decode(const fs::path& name, Buffer<std::byte>& bytes) {
+    if (is_utf16(bytes)) bytes = utf16_to_utf8(name, bytes);
+    return text_of(name, bytes);
+}
+
 }  // namespace
 
 Source::Source(const fs::path& file, const LoadOptions& options)
@@ -58,9 +63,10 @@ Source::Source(std::span<const std::byte> bytes, fs::path name, const LoadOption
     if (!options.asset_root.empty()) folders_.permit(options.asset_root);
 }
 
+std::string_view Source::plain_text() { return decode(file_, bytes_); }
+
 std::string_view Source::prepare_text(const fs::path& name, Buffer<std::byte>& bytes) {
-    if (is_utf16(bytes)) bytes = utf16_to_utf8(name, bytes);
-    const std::string_view content = text_of(name, bytes);
+    const std::string_view content = decode(name, bytes);
     if (replace_decimal_commas(bytes))
         warn(fmt::format("commas in the numbers of \"{}\" are read as decimal points",
                          name.filename().string()));

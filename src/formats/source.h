@@ -26,8 +26,9 @@ public:
     // Followed by 64 zero bytes.
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
 
-    // The model as text_of() gives it, once UTF-16 is decoded and decimal commas are points. bytes() changes
-    // to match. Throws FileError.
+    // The model as text_of() gives it, once UTF-16 is decoded. bytes() changes to match. Throws FileError.
+    std::string_view plain_text();
+    // As that, with decimal commas turned into points.
     std::string_view text() { return prepare_text(file_, bytes_); }
     // The same for another file's bytes.
     std::string_view prepare_text(const std::filesystem::path& name, Buffer<std::byte>& bytes);

@@ -11,6 +11,7 @@
 #include "core/limits.h"
 #include "formats/write/mtl.h"
 #include "jobs/framing.h"
+#include "jobs/inputs.h"
 #include "jobs/stopwatch.h"
 #include "scene/validate.h"
 
@@ -94,6 +95,7 @@ public:
         if (is_source(output_))
             throw FileError(output_, "will not replace an input, or a file that one refers to");
         if (!scene.variants.empty()) warnings_.emplace("only one of the model's variants is written");
+        if (scene.animated) warnings_.emplace("animation clips are left out");
         try {
             model_ = encode();
         } catch (const Error& error) {
@@ -152,12 +154,7 @@ private:
 
     // However either path is spelt or linked, and whether or not the file exists.
     [[nodiscard]] bool is_source(const fs::path& file) const {
-        std::error_code ignored;
-        const auto identity = [&](const fs::path& path) {
-            return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-        };
-        const fs::path wanted = identity(file);
-        return !wanted.empty() && std::ranges::count(scene_.files, wanted, identity) > 0;
+        return std::ranges::count(scene_.files, resolved(file), resolved) > 0;
     }
 
     // The user named only the model, so a side file steps aside from any file but its own twin.

@@ -118,6 +118,59 @@ TEST_F(AssimpTest, ReadsOtherFilesOnlyThroughThePathCheck) {
     EXPECT_EQ(load(layout, {.asset_root = scratch.folder()}).meshes.size(), 1);
 }
 
+TEST_F(AssimpTest, WarnsWhenFacesBorrowAMaterial) {
+    std::string text = collada("a.png");
+    text.replace(text.find(R"(material="s")"), 12, "");
+    EXPECT_THAT(load(scratch.write("a.dae", text)).warnings, Contains(HasSubstr("have no material")));
+}
+
+TEST_F(AssimpTest, ReadsBlendersMetalAndNoticesClipsInFbx) {
+    const Scene scene = load(scratch.write("a.fbx", R"(; FBX 7.4.0 project file
+FBXHeaderExtension: {
+ FBXVersion: 7400
+ Creator: "Blender (stable FBX IO) - 3.4.1"
+}
+Objects: {
+ Geometry: 1, "Geometry::g", "Mesh" {
+  Vertices: *9 { a: 0,0,0,1,0,0,0,1,0 }
+  PolygonVertexIndex: *3 { a: 0,1,-3 }
+  LayerElementMaterial: 0 {
+   MappingInformationType: "AllSame"
+   ReferenceInformationType: "IndexToDirect"
+   Materials: *1 { a: 0 }
+  }
+  Layer: 0 {
+   LayerElement: {
+    Type: "LayerElementMaterial"
+    TypedIndex: 0
+   }
+  }
+ }
+ Model: 2, "Model::m", "Mesh" {
+ }
+ Material: 3, "Material::gold", "" {
+  ShadingModel: "phong"
+  Properties70: {
+   P: "ShininessExponent", "Number", "", "A",64
+   P: "ReflectionFactor", "Number", "", "A",0.75
+  }
+ }
+ AnimationCurve: 4, "AnimCurve::", "" {
+  KeyTime: *1 { a: 0 }
+  KeyValueFloat: *1 { a: 0 }
+ }
+}
+Connections: {
+ C: "OO",2,0
+ C: "OO",1,2
+ C: "OO",3,2
+}
+)"));
+    EXPECT_EQ(scene.materials.at(0).metallic, 0.75f);
+    EXPECT_NEAR(scene.materials[0].roughness, 0.2, 1e-6);
+    EXPECT_TRUE(scene.animated);
+}
+
 TEST_F(AssimpTest, ReadsUtf16AndMemory) {
     std::string wide = "\xff\xfe";
     for (const char c : collada("a.png")) wide += {c, '\0'};
@@ -134,7 +187,7 @@ TEST_F(AssimpTest, NamesTheCauseOfEachFailure) {
     EXPECT_THAT(cause_with("while :; do :; done", {1, 1 << 30}), HasSubstr("within its limit of 1 s"));
     EXPECT_THAT(cause_with("echo this is not a message >&0"), HasSubstr("garbage"));
     // A scene of four bytes.
-    EXPECT_THAT(cause_with(R"(printf '\7\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0glTF' >&0)"), HasSubstr("cut short"));
+    EXPECT_THAT(cause_with(R"(printf '\10\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0glTF' >&0)"), HasSubstr("cut short"));
     EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a child is left";
 }
 

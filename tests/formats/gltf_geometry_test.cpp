@@ -146,6 +146,16 @@ TEST_F(Gltf, ReadsColorsUvSetsAndCustomAttributes) {
                 testing::FieldsAre(1, 1, false));
 }
 
+TEST_F(Gltf, ClampsColorsWithAWarning) {
+    Model model = triangle();
+    model.floats(3, {255, 0, 0, -1, 0.5, 0, 0, 0, 1});
+    model.primitives = R"({"attributes": {"POSITION": 0, "COLOR_0": 1}})";
+    const Scene scene = read(model);
+    EXPECT_THAT(scene.meshes.at(0).colors,
+                ElementsAre(Vec4f(1, 0, 0, 1), Vec4f(0, 0.5, 0, 1), Vec4f(0, 0, 1, 1)));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("clamped")));
+}
+
 TEST_F(Gltf, AMeshHoldsExactlyTheVerticesThatItUses) {
     std::mt19937 random(1);
     for (int trial = 0; trial < 100; ++trial) {

@@ -83,6 +83,12 @@ TEST_F(Xyz, ReadsEverySpellingOfTwoPoints) {
     }
 }
 
+TEST_F(Xyz, ReadsUtf16) {
+    std::string wide = "\xFF\xFE";
+    for (const char c : std::string_view("1,5\t2\t3\r\n4\t5\t-6\r\n")) wide += {c, '\0'};
+    EXPECT_THAT(cloud(wide).positions, ElementsAre(Vec3f(1.5, 2, 3), Vec3f(4, 5, -6)));
+}
+
 TEST_F(Xyz, TellsColorsFromNormalsAndIntensity) {
     const Mesh normals = cloud("0 0 0 0 0 1\n5 0 0 0 -1 0\n");
     EXPECT_THAT(normals.normals, ElementsAre(Vec3f(0, 0, 1), Vec3f(0, -1, 0)));

@@ -152,8 +152,8 @@ TEST(Load, PicksTheReaderByExtensionInAnyCase) {
     const std::string content = R"({"asset": {"version": "2.0"}, "nodes": [{}]})";
     EXPECT_EQ(load(scratch.write("a.GlTF", content)).nodes.size(), 1);
     EXPECT_THAT(
-        [&] { return load(scratch.write("a.blend", content)); },
-        ThrowsMessage<FileError>(AllOf(HasSubstr("a.blend"), HasSubstr(".gltf, .glb, .obj, .ply, .stl"))));
+        [&] { return load(scratch.write("a.step", content)); },
+        ThrowsMessage<FileError>(AllOf(HasSubstr("a.step"), HasSubstr(".gltf, .glb, .obj, .ply, .stl"))));
     EXPECT_THAT([&] { return load(scratch / "absent.glb"); },
                 ThrowsMessage<FileError>(HasSubstr("absent.glb: cannot read")));
 }

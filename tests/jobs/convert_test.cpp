@@ -148,8 +148,8 @@ TEST_F(Convert, GlbKeepsWhatMovesAndWhatLooks) {
     scene.nodes.resize(6);
     scene.nodes[5].transform = translation({0, 0, 10});
     scene.skins = {{{1, 2, 3, 4, 5}, std::vector(5, Mat4d(1))}};
-    scene.cameras = {{.name = "a \"b\"", .node = 5, .fov = 50},
-                     {.node = 5, .orthographic = true, .height = 7}};
+    scene.cameras = {{.name = "a \"b\"", .node = 5, .fov = 50, .aspect = 1.5},
+                     {.node = 5, .orthographic = true, .height = 7, .aspect = 2}};
     scene.lights = {{.node = 1, .kind = LightKind::spot, .intensity = 9, .range = 3}};
     scene.nodes.push_back(
         {.meshes = {1}, .copies = {translation({1, 0, 0}), scaling({-1, 2, 3})}, .visible = false});
@@ -167,6 +167,8 @@ TEST_F(Convert, GlbKeepsWhatMovesAndWhatLooks) {
     EXPECT_EQ(copy.cameras.at(0).name, "a \"b\"");
     EXPECT_DOUBLE_EQ(copy.cameras[0].fov, 50);
     EXPECT_EQ(copy.cameras.at(1).height, 7);
+    EXPECT_EQ(copy.cameras[0].aspect, 1.5);
+    EXPECT_EQ(copy.cameras[1].aspect, 2);
     EXPECT_EQ(copy.lights.at(0).range, 3);
 
     EXPECT_LT(distance(info(through(scene, "a.obj")).bounds.max, Vec3d(2, 3, 2)), 1e-5);
@@ -230,6 +232,19 @@ TEST_F(Convert, PlyKeepsQuadsColoursAndAttributes) {
     add_object(scene, triangle(), {});
     EXPECT_EQ(info(through(scene, "a.ply")).triangles, 3);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("cut into triangles")));
+}
+
+TEST_F(Convert, PlyKeepsItsUpAxis) {
+    Scene scene = scene_of(triangle(), {});
+    for (const Axis up : {Axis::y, Axis::z}) {
+        scene.up = up;
+        EXPECT_EQ(through(scene, "a.ply").up, up);
+    }
+}
+
+TEST_F(Convert, WarnsOfClipsThatItLeavesOut) {
+    through(load(scratch.write("a.gltf", R"({"asset": {"version": "2.0"}, "animations": [{}]})")), "a.glb");
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("animation clips")));
 }
 
 TEST_F(Convert, ReplacesNoFileButTheOneNamed) {

@@ -15,6 +15,7 @@
 #include "core/limits.h"
 #include "formats/assimp/channel.h"
 #include "formats/dialects.h"
+#include "formats/text.h"
 
 namespace halation::assimp {
 namespace {
@@ -47,6 +48,7 @@ private:
             case Topic::want_file: return send_asset(message.text());
             case Topic::warning: return source_.warn(message.text());
             case Topic::z_is_up: source_.scene.up = Axis::z; return;
+            case Topic::animated: source_.scene.animated = true; return;
             case Topic::failure: throw Error(message.text().substr(0, longest_cause));
             case Topic::out_of_memory:
                 throw Error(fmt::format("assimp needs more than its limit of {} MiB to read it",
@@ -103,6 +105,12 @@ Scene read_reply(std::span<const std::byte> glb) {
     return std::move(reply.scene);
 }
 
+// assimp is told to skip an FBX file's clips, which are often most of it, so it cannot say if there are any.
+bool has_fbx_curves(const Source& source) {
+    return extension_of(source.file()) == ".fbx" &&
+           characters_of(source.bytes()).find("KeyValueFloat") != std::string_view::npos;
+}
+
 }  // namespace
 
 void read(Source& source, const std::filesystem::path& program, Allowance base) try {
@@ -114,6 +122,7 @@ void read(Source& source, const std::filesystem::path& program, Allowance base) 
     scene.warnings = std::move(source.scene.warnings);
     scene.files = std::move(source.scene.files);
     scene.up = source.scene.up;
+    scene.animated = source.scene.animated || has_fbx_curves(source);
     source.scene = std::move(scene);
 } catch (const Error& error) {
     throw FileError(source.file(), error.what());

@@ -107,6 +107,7 @@ void Meshes::warn_of_repairs(const Primitive& primitive, const BuiltMesh& built)
     if (built.zeroed)
         document_.warn(
             json, "normals, tangents, colours, UVs, weights or morphs that are not finite are set to zero");
+    if (built.clamped) document_.warn(json, "colours outside the range from 0 to 1 are clamped");
     if (built.unweighted != 0)
         document_.warn(
             json, fmt::format("{} vertices have no weights; each follows its first joint", built.unweighted));

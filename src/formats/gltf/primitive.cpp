@@ -109,12 +109,24 @@ void read_morph_targets(const Primitive& primitive, const Selection& vertices, B
     }
 }
 
+// Returns whether any was well out of the range that the specification allows.
+bool clamp_colors(std::span<Vec4f> colors) {
+    bool changed = false;
+    for (Vec4f& color : colors) {
+        const Vec4f clamped = clamp(color, 0.f, 1.f);
+        changed |= any(greaterThan(abs(color - clamped), Vec4f(0.01f)));
+        color = clamped;
+    }
+    return changed;
+}
+
 void read_other_attributes(const Primitive& primitive, const Selection& vertices, BuiltMesh& built) {
     Mesh& mesh = built.mesh;
     read_arrays(primitive, vertices, mesh, built.zeroed);
     if (primitive.colors && primitive.colors->components == 3) {
         for (Vec4f& color : mesh.colors) color.a = 1;
     }
+    built.clamped = clamp_colors(mesh.colors);
     for (const auto& [name, accessor] : primitive.custom) {
         mesh.attributes.push_back({std::string(name), accessor.components,
                                    std::vector<float>(vertices.count * accessor.components)});

@@ -53,6 +53,7 @@ struct BuiltMesh {
     Mesh mesh;
     size_t dropped = 0;     // Faces with a position that is not finite.
     bool zeroed = false;    // Whether any other value of a vertex was not finite.
+    bool clamped = false;   // Some colours were out of range.
     size_t unweighted = 0;  // Vertices that no joint had a hold on.
 };
 

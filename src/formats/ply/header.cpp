@@ -58,9 +58,12 @@ void read_comment(TextCursor& text, Header& header) {
     if (equal_ignoring_case(TextCursor(text).word(), "TextureFile")) {
         text.word();
         header.texture_files.push_back(without_quotes(text.rest()));
-    } else if (text.rest().find("Blender") != std::string_view::npos) {
-        header.from_blender = true;
+        return;
     }
+    const std::string_view comment = text.rest();
+    if (comment.find("Blender") != std::string_view::npos) header.from_blender = true;
+    if (equal_ignoring_case(comment, "up y")) header.up = Axis::y;
+    if (equal_ignoring_case(comment, "up z")) header.up = Axis::z;
 }
 
 // Binary data may begin with the byte LF, which is no part of a header whose lines end in CR alone.

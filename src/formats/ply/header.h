@@ -49,6 +49,7 @@ struct Header {
     std::vector<Element> elements;  // Each has properties.
     std::vector<std::string_view> texture_files;
     bool from_blender = false;
+    std::optional<Axis> up;  // From "comment up z".
     size_t line_count = 0;
     std::string_view body;  // The rest of the file.
 };

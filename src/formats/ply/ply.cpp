@@ -251,6 +251,7 @@ void add_meshes(Source& source, const Header& header, std::vector<Table>& tables
 
 // PLY has no up axis. Most scans use Y; Blender uses Z, unless it was given a model that rests on y = 0.
 bool has_z_up(const Header& header, std::span<const Mesh> meshes) {
+    if (header.up) return header.up == Axis::z;
     if (meshes.empty()) return false;
     if (header.from_blender) return !rests_on_xz_plane(meshes.front());
     return meshes.size() == 1 && stands_on_xy_plane(meshes.front());

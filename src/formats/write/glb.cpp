@@ -18,11 +18,12 @@ JsonObject camera_json(const Camera& camera) {
     constexpr double nearest = 1e-9, farthest = 1e10;
     JsonObject lens;
     if (camera.orthographic) {
-        lens.set("xmag", camera.height / 2).set("ymag", camera.height / 2);
+        lens.set("xmag", (camera.aspect > 0 ? camera.aspect : 1) * camera.height / 2)
+            .set("ymag", camera.height / 2);
         lens.set("znear", camera.near).set("zfar", std::isinf(camera.far) ? farthest : camera.far);
     } else {
         lens.set("yfov", glm::radians(camera.fov)).set("znear", std::max(camera.near, nearest));
-        lens.set_unless("zfar", camera.far, INFINITY);
+        lens.set_unless("zfar", camera.far, INFINITY).set_unless("aspectRatio", camera.aspect, 0);
     }
     const std::string_view type = camera.orthographic ? "orthographic" : "perspective";
     return JsonObject().set_if_any("name", camera.name).set("type", type).set(type, lens);

@@ -109,7 +109,7 @@ std::vector<std::string> names_in(std::string_view line, const Shape& shape) {
 
 class Parser {
 public:
-    explicit Parser(Source& source) : source_(source), text_(text_of(source.file(), source.bytes())) {}
+    explicit Parser(Source& source) : source_(source), text_(source.plain_text()) {}
 
     Table read() {
         refuse_molecule(cursor(text_));
