@@ -11,6 +11,9 @@ struct SaveOptions {
     double depth_scale = 1000;
 };
 
+/// Throws std::invalid_argument.
+void check(const SaveOptions& options);
+
 struct Saved {
     std::vector<std::filesystem::path> files;  ///< As files_for gives them.
     std::vector<std::string> warnings;

@@ -11,14 +11,10 @@
 #include "core/files.h"
 #include "core/limits.h"
 #include "image/conversions.h"
-#include "image/file_types.h"
+#include "image/npy.h"
 
 namespace halation {
 namespace {
-
-ImageBytes as_image_bytes(std::span<const std::byte> bytes) {
-    return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
-}
 
 bool within_limits(int64_t width, int64_t height) {
     return std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side;
@@ -93,18 +89,12 @@ Meaning recognize(ImageBytes file, const std::array<Sign<Meaning>, count>& signa
     return nullptr;
 }
 
-// Runs `work`, and puts the file's name on its errors.
-template <class Work>
-auto naming(const std::filesystem::path& file, const Work& work) {
-    try {
-        return work();
-    } catch (const Error& error) {
-        throw FileError(file, error.what());
-    }
-}
+constexpr const char* color_formats = "an sRGB image is saved as .png, .jpg or .webp";
+constexpr const char* linear_formats = "a linear image is saved as .exr, .npy or .npz";
 
-void write_encoded(const std::filesystem::path& file, const std::string& bytes) {
-    write_file(file, std::as_bytes(std::span(bytes)));
+bool suits(const std::filesystem::path& file, bool linear) {
+    const auto format = output_format(file);
+    return format && format->linear == linear;
 }
 
 }  // namespace
@@ -151,6 +141,8 @@ DecodedImage decode_image(std::span<const std::byte> bytes, const DecodeOptions&
     throw Error("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, PNM, HDR, OpenEXR or .npy image");
 }
 
+ColorImage decode_color_image(std::span<const std::byte> bytes) { return decode_image(bytes).image; }
+
 ColorImage load_color_image(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
     return naming(file, [&] { return decode_image(content).image; });
@@ -158,7 +150,7 @@ ColorImage load_color_image(const std::filesystem::path& file) {
 
 LinearImage load_linear_image(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
-    const ImageBytes bytes = as_image_bytes(content);
+    const ImageBytes bytes = as_image_bytes(std::span(content));
     return naming(file, [&] {
         if (const auto decode = recognize(bytes, linear_decoders)) return decode(bytes);
         const ColorImage image = decode_image(content).image;
@@ -171,25 +163,48 @@ std::optional<OutputFormat> output_format(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
     if (extension == ".png" || extension == ".webp") return OutputFormat{.linear = false, .has_alpha = true};
     if (extension == ".jpg" || extension == ".jpeg") return OutputFormat{.linear = false, .has_alpha = false};
-    if (extension == ".exr" || extension == ".npy") return OutputFormat{.linear = true, .has_alpha = true};
+    if (extension == ".npy") return OutputFormat{.linear = true, .has_alpha = true};
+    if (extension == ".exr" || extension == ".npz")
+        return OutputFormat{.linear = true, .has_alpha = true, .holds_layers = true};
     return std::nullopt;
 }
 
-void save(const ColorImage& image, const std::filesystem::path& file) {
+std::filesystem::path name_with(std::string_view extension) {
+    return std::filesystem::path("picture").replace_extension(extension);
+}
+
+std::string encode(const ColorImage& image, std::string_view extension) {
     check_savable(image);
-    const auto format = output_format(file);
-    if (!format || format->linear) throw FileError(file, "an sRGB image is saved as .png, .jpg or .webp");
-    const auto encode_with_alpha = extension_of(file) == ".png" ? encode_png : encode_webp;
-    write_encoded(file, naming(file, [&] {
-                      return format->has_alpha ? encode_with_alpha(image) : encode_jpeg(image);
-                  }));
+    const std::filesystem::path file = name_with(extension);
+    if (!suits(file, false)) throw std::invalid_argument(color_formats);
+    if (extension_of(file) == ".webp") return encode_webp(image);
+    return extension_of(file) == ".png" ? encode_png(image) : encode_jpeg(image);
+}
+
+std::string encode(const LinearImage& image, std::span<const Layer> layers, std::string_view extension) {
+    check_savable(image);
+    const std::filesystem::path file = name_with(extension);
+    if (!suits(file, true)) throw std::invalid_argument(linear_formats);
+    if (extension_of(file) == ".npy") return NpyArray(image).file();
+    return extension_of(file) == ".exr" ? encode_exr(image, layers) : encode_npz(image, layers);
+}
+
+std::string encode(const LinearImage& image, std::string_view extension) {
+    return encode(image, {}, extension);
+}
+
+void write_encoded(const std::filesystem::path& file, std::string_view bytes) {
+    write_file(file, std::as_bytes(std::span(bytes)));
+}
+
+void save(const ColorImage& image, const std::filesystem::path& file) {
+    if (!suits(file, false)) throw FileError(file, color_formats);
+    write_encoded(file, naming(file, [&] { return encode(image, extension_of(file)); }));
 }
 
 void save(const LinearImage& image, const std::filesystem::path& file) {
-    check_savable(image);
-    const auto format = output_format(file);
-    if (!format || !format->linear) throw FileError(file, "a linear image is saved as .exr or .npy");
-    write_encoded(file, extension_of(file) == ".exr" ? encode_exr(image) : encode_npy(image));
+    if (!suits(file, true)) throw FileError(file, linear_formats);
+    write_encoded(file, encode(image, extension_of(file)));
 }
 
 }  // namespace halation

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <halation/image.h>
+#include <halation/error.h>
+#include <halation/image_bytes.h>
+#include <halation/layer.h>
 
 #include <cstddef>
 #include <optional>
@@ -30,9 +32,29 @@ struct DecodeOptions {
 struct OutputFormat {
     bool linear;  // Takes a LinearImage rather than a ColorImage.
     bool has_alpha;
+    bool holds_layers = false;
 };
 
 // What `save` would write under this name; nothing if it does not know the extension.
 [[nodiscard]] std::optional<OutputFormat> output_format(const std::filesystem::path& file);
+
+// A file's name, for an extension that is given as "png" or ".png".
+[[nodiscard]] std::filesystem::path name_with(std::string_view extension);
+
+// The layers, which are of the image's size, are left out unless the format holds them.
+[[nodiscard]] std::string encode(const LinearImage& image, std::span<const Layer> layers,
+                                 std::string_view extension);
+
+void write_encoded(const std::filesystem::path& file, std::string_view bytes);
+
+// Runs `work`, and puts the file's name on its errors.
+template <class Work>
+auto naming(const std::filesystem::path& file, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw FileError(file, error.what());
+    }
+}
 
 }  // namespace halation

@@ -106,6 +106,29 @@ LinearImage read_pixels(Imf::InputFile& file) {
     return displayed(std::move(image), header, header.channels().findChannel(names[3]) != nullptr ? 0 : 1);
 }
 
+// Compositors group channels by what comes before the last dot.
+std::string channel_name(const Layer& layer, int channel) {
+    const std::string_view letters = layer.name == "depth" || layer.name == "distance" ? "Z"
+                                     : layer.name == "albedo"                          ? "RGB"
+                                     : layer.name == "uv"                              ? "UV"
+                                                                                       : "XYZW";
+    return layer.channels <= std::ssize(letters) ? fmt::format("{}.{}", layer.name, letters[channel])
+                                                 : fmt::format("{}.{:03}", layer.name, channel);
+}
+
+void add_channels(const Layer& layer, const Imath::Box2i& window, Imf::FrameBuffer& buffer) {
+    const auto add = [&]<class T>(const LayerValues<T>& values) {
+        const size_t stride = sizeof(T) * layer.channels;
+        for (int c = 0; c < layer.channels; ++c) {
+            const std::string name = channel_name(layer, c);
+            if (name.size() > Imf::Name::MAX_LENGTH) throw Error("a layer's name is too long for OpenEXR");
+            buffer.insert(name, Imf::Slice::Make(std::is_integral_v<T> ? Imf::UINT : Imf::FLOAT, &values[c],
+                                                 window, stride, stride * layer.width));
+        }
+    };
+    std::visit(add, layer.values);
+}
+
 }  // namespace
 
 LinearImage decode_exr(ImageBytes bytes) {
@@ -120,15 +143,17 @@ LinearImage decode_exr(ImageBytes bytes) {
     }
 }
 
-std::string encode_exr(const LinearImage& image) {
-    const Names names{"R", "G", "B", "A"};
+std::string encode_exr(const LinearImage& image, std::span<const Layer> layers) {
     Imf::Header header(image.width, image.height);
     header.compression() = Imf::RLE_COMPRESSION;  // Shrinks a plain background, in a fraction of ZIP's time.
-    for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    Imf::FrameBuffer buffer = frame_buffer(image, header.dataWindow(), {"R", "G", "B", "A"});
+    for (const Layer& layer : layers) add_channels(layer, header.dataWindow(), buffer);
+    for (auto slice = buffer.begin(); slice != buffer.end(); ++slice)
+        header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
     Imf::StdOSStream stream;
     {
         Imf::OutputFile file(stream, header);  // Its destructor completes the table of rows.
-        file.setFrameBuffer(frame_buffer(image, header.dataWindow(), names));
+        file.setFrameBuffer(buffer);
         file.writePixels(image.height);
     }
     return stream.str();

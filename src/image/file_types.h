@@ -1,5 +1,7 @@
 #pragma once
 
+#include <halation/layer.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -27,8 +29,10 @@ using ImageBytes = std::span<const uint8_t>;
 [[nodiscard]] std::string encode_png(const ColorImage& image);
 [[nodiscard]] std::string encode_jpeg(const ColorImage& image);
 [[nodiscard]] std::string encode_webp(const ColorImage& image);
-[[nodiscard]] std::string encode_exr(const LinearImage& image);
-[[nodiscard]] std::string encode_npy(const LinearImage& image);
+[[nodiscard]] std::string encode_exr(const LinearImage& image, std::span<const Layer> layers);
+[[nodiscard]] std::string encode_npz(const LinearImage& image, std::span<const Layer> layers);
+// Of data rather than colours, with one or three samples for each pixel.
+[[nodiscard]] std::string encode_deep_png(int width, int height, std::span<const uint16_t> samples);
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
@@ -56,6 +60,11 @@ template <class Pixel>
     if (depth == 16) return 256U * row[2 * index] + row[2 * index + 1];
     const size_t bit = index * depth;
     return (row[bit / 8] >> (8 - depth - bit % 8)) & ((1U << depth) - 1);
+}
+
+template <class T>
+[[nodiscard]] ImageBytes as_image_bytes(std::span<T> values) {
+    return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
 }
 
 [[nodiscard]] inline std::string_view as_text(ImageBytes bytes) {

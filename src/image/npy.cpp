@@ -1,3 +1,5 @@
+#include "image/npy.h"
+
 #include <bit>
 #include <cstring>
 #include <sstream>
@@ -29,6 +31,17 @@ void read_pixels(ByteReader& reader, int channels, LinearImage& image) {
     }
 }
 
+// Version 1.0 of NumPy's format: a signature, the length of a description in two bytes, and the description.
+std::string header_for(std::string_view type, int height, int width, int channels) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr size_t description_size = 118;  // Padded so that the values start at byte 128.
+    std::string header{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, description_size, 0};
+    header += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{})}}", type, height,
+                          width, channels == 1 ? "" : fmt::format(", {}", channels));
+    header.resize(10 + description_size - 1, ' ');
+    return header + '\n';
+}
+
 }  // namespace
 
 LinearImage decode_npy(ImageBytes bytes) {
@@ -48,17 +61,13 @@ LinearImage decode_npy(ImageBytes bytes) {
     return image;
 }
 
-// Version 1.0 of NumPy's format: a signature, the header's length in two bytes, the header, and the values.
-std::string encode_npy(const LinearImage& image) {
-    static_assert(std::endian::native == std::endian::little);
-    constexpr size_t header_size = 118;  // Padded so that the values start at byte 128.
-    std::string file{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, header_size, 0};
-    file += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}, 4)}}", image.height,
-                        image.width);
-    file.resize(10 + header_size - 1, ' ');
-    file += '\n';
-    return file.append(reinterpret_cast<const char*>(image.pixels.data()),
-                       image.pixels.size() * sizeof(Vec4f));
-}
+NpyArray::NpyArray(const LinearImage& image)
+    : header(header_for("<f4", image.height, image.width, 4)),
+      values(as_image_bytes(std::span(image.pixels))) {}
+
+NpyArray::NpyArray(const Layer& layer)
+    : header(header_for(std::holds_alternative<LayerValues<float>>(layer.values) ? "<f4" : "<i4",
+                        layer.height, layer.width, layer.channels)),
+      values(std::visit([](const auto& held) { return as_image_bytes(std::span(held)); }, layer.values)) {}
 
 }  // namespace halation

@@ -1,13 +1,9 @@
-#include <halation/error.h>
-
-#include <isa-l/igzip_lib.h>
-
 #include <algorithm>
 #include <cstring>
-#include <memory>
 
 #include "core/buffer.h"
 #include "core/parallel.h"
+#include "image/deflate.h"
 #include "image/png_format.h"
 
 namespace halation {
@@ -54,43 +50,53 @@ Buffer<uint8_t> filter_rows(const ColorImage& image) {
     return lines;
 }
 
-// `out` has room for `bytes` in uncompressed blocks, which is the worst case.
-ImageBytes deflate(std::span<uint8_t> bytes, std::span<uint8_t> out) {
-    std::vector<uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
-    const auto stream = std::make_unique<isal_zstream>();
-    isal_deflate_stateless_init(stream.get());
-    stream->level = 1;
-    stream->level_buf = workspace.data();
-    stream->level_buf_size = uint32_t(workspace.size());
-    stream->gzip_flag = IGZIP_ZLIB;
-    stream->end_of_stream = 1;
-    stream->next_in = bytes.data();
-    stream->avail_in = uint32_t(bytes.size());
-    stream->next_out = out.data();
-    stream->avail_out = uint32_t(out.size());
-    if (isal_deflate_stateless(stream.get()) != COMP_OK) throw Error("cannot compress the PNG");
-    return out.first(stream->total_out);
+Buffer<uint8_t> filter_deep_rows(std::span<const uint16_t> samples, size_t height) {
+    const size_t count = samples.size() / height, line_size = 1 + 2 * count;
+    const std::vector<uint16_t> zeros(count);
+    Buffer<uint8_t> lines(line_size * height);
+    for (size_t y = 0; y < height; ++y) {
+        const uint16_t* row = &samples[y * count];
+        const uint16_t* above = y == 0 ? zeros.data() : row - count;
+        uint8_t* out = &lines[y * line_size];
+        *out++ = uint8_t(png::Filter::up);
+        for (size_t i = 0; i < count; ++i) {
+            out[2 * i] = uint8_t((row[i] >> 8) - (above[i] >> 8));
+            out[2 * i + 1] = uint8_t(row[i] - above[i]);
+        }
+    }
+    return lines;
+}
+
+std::string header(int width, int height, char depth, png::ColorType type) {
+    std::string file(png_signature);
+    append_chunk(file, "IHDR",
+                 big_endian(width) + big_endian(height) + std::string{depth, char(type), 0, 0, 0});
+    return file;
+}
+
+void finish(std::string& file, ImageBytes lines) {
+    const std::string compressed = deflate(lines, DeflateStream::zlib);
+    file.reserve(compressed.size() + 100);
+    append_chunk(file, "IDAT", compressed);
+    append_chunk(file, "IEND", "");
 }
 
 }  // namespace
 
 std::string encode_png(const ColorImage& image) {
     const bool opaque = is_opaque(image);
-    Buffer<uint8_t> lines = opaque ? filter_rows<3>(image) : filter_rows<4>(image);
-    Buffer<uint8_t> room(lines.size() + lines.size() / 1000 + 1000);
-    const ImageBytes compressed = deflate(lines, room);
-
-    const char depth = 8;
-    const auto color_type = char(opaque ? png::ColorType::rgb : png::ColorType::rgba);
+    std::string file =
+        header(image.width, image.height, 8, opaque ? png::ColorType::rgb : png::ColorType::rgba);
     const char perceptual_intent = 0;
-    std::string file(png_signature);
-    file.reserve(compressed.size() + 100);
-    append_chunk(
-        file, "IHDR",
-        big_endian(image.width) + big_endian(image.height) + std::string{depth, color_type, 0, 0, 0});
     append_chunk(file, "sRGB", {&perceptual_intent, 1});
-    append_chunk(file, "IDAT", as_text(compressed));
-    append_chunk(file, "IEND", "");
+    finish(file, opaque ? filter_rows<3>(image) : filter_rows<4>(image));
+    return file;
+}
+
+std::string encode_deep_png(int width, int height, std::span<const uint16_t> samples) {
+    const bool grey = samples.size() == size_t(width) * height;
+    std::string file = header(width, height, 16, grey ? png::ColorType::grey : png::ColorType::rgb);
+    finish(file, filter_deep_rows(samples, height));
     return file;
 }
 

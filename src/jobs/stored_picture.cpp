@@ -26,14 +26,6 @@ DeepImage decode_deep_png(ImageBytes bytes) {
 
 }  // namespace
 
-std::string encode(const ColorImage& image, std::string_view extension) {
-    if (extension == ".webp") return encode_webp(image);
-    return extension == ".png" ? encode_png(image) : encode_jpeg(image);
-}
-std::string encode(const LinearImage& image, std::string_view extension) {
-    return extension == ".exr" ? encode_exr(image) : encode_npy(image);
-}
-
 StoredPicture load_picture(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
     const ImageBytes bytes(reinterpret_cast<const uint8_t*>(content.data()), content.size());

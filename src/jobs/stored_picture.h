@@ -15,8 +15,4 @@ using StoredPicture = std::variant<ColorImage, DeepImage, LinearImage>;
 // Reads any texture or environment, and whatever `save` writes. Throws FileError.
 [[nodiscard]] StoredPicture load_picture(const std::filesystem::path& file);
 
-// What `save` would write under a name with this extension, which is in lower case.
-[[nodiscard]] std::string encode(const ColorImage& image, std::string_view extension);
-[[nodiscard]] std::string encode(const LinearImage& image, std::string_view extension);
-
 }  // namespace halation
