@@ -15,6 +15,9 @@ struct SphereOptions {
     std::optional<int> seed;
 };
 
+/// Throws std::invalid_argument.
+void check(const SphereOptions& sphere);
+
 /// Level cameras that look at the middle of what shows of the scene. Of `options`, it heeds size, fov, ortho,
 /// target, up, show and hide. Throws std::invalid_argument, and Error for an empty scene.
 [[nodiscard]] std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere = {},
@@ -27,6 +30,7 @@ struct Transforms {
     std::vector<std::filesystem::path> pictures;
     /// Each one's depth map, or none.
     std::vector<std::filesystem::path> depth_maps;
+    double depth_scale = 1000;  ///< Of those, as in SaveOptions.
 };
 
 /// Reads it as the Blender sets of NeRF, instant-ngp and nerfstudio write it. With `size`, the cameras are
@@ -36,6 +40,10 @@ struct Transforms {
 
 /// Throws std::invalid_argument, and FileError.
 void write_transforms(const Transforms& transforms, const std::filesystem::path& file);
+
+/// As JSON: the size, K, distortion and world_to_camera, all as OpenCV has them.
+[[nodiscard]] std::string camera_json(const Viewpoint& viewpoint);
+[[nodiscard]] std::string boxes_json(std::span<const Sighting> sightings);
 
 struct DatasetOptions {
     std::string format = "png";  ///< Of the pictures: any extension that a frame is saved under.
@@ -65,7 +73,9 @@ struct Dataset {
 /// Writes 0000.png, 0001.png and so on into `folder`, each with its layers; then transforms.json, and with
 /// RenderOptions::boxes, boxes.json. Only a few frames are in memory at once. If `on_progress` stops it, the
 /// frames that are finished are kept, and listed in transforms.partial.json.
-/// Throws as LiveScene::render and `save` do. It replaces no file that the scene was read from.
+/// The options may be those that sphere_viewpoints had: the viewpoints replace their fov, ortho and target.
+/// Throws as LiveScene::render and `save` do. It replaces no file that the scene was read from, and its
+/// lists step aside from another program's, as transforms.rendered.json.
 Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints,
                        const std::filesystem::path& folder, const RenderOptions& options = {},
                        const DatasetOptions& dataset = {}, const OnProgress& on_progress = {});

@@ -22,6 +22,9 @@ inline constexpr uint64_t mtl_materials = 1'000'000;
 inline constexpr uint64_t ply_properties = 4096;             // Of one element.
 inline constexpr uint64_t piped_bytes = uint64_t{16} << 30;  // Of a model read from a stream.
 
+inline constexpr int cameras = 1'000'000;  // In one dataset.
+inline constexpr uint64_t camera_file_bytes = 1ULL << 30;
+
 inline constexpr uint64_t nodes = 16'000'000;
 inline constexpr uint64_t nesting = 100'000;       // Levels of nodes.
 inline constexpr uint64_t instances = 16'000'000;  // Meshes in places, counting a node's copies.

@@ -1,0 +1,193 @@
+// transforms.json has no specification. This follows what the readers of instant-ngp (nerf_loader.cu) and
+// nerfstudio (nerfstudio_dataparser.py, cameras.py) make of it.
+#include <halation/dataset.h>
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/files.h"
+#include "core/limits.h"
+#include "formats/dialects.h"
+#include "formats/gltf/json.h"
+#include "formats/text.h"
+#include "jobs/transforms_format.h"
+
+namespace halation {
+namespace {
+
+namespace fs = std::filesystem;
+using gltf::Json;
+
+// A frame's own value, or else the one that all share.
+struct Settings {
+    const Json& frame;
+    const Json& shared;
+
+    [[nodiscard]] Json operator[](std::string_view key) const {
+        Json own = frame[key];
+        return own ? own : shared[key];
+    }
+};
+
+std::string_view camera_model(const Settings& settings) {
+    if (const Json fisheye = settings["is_fisheye"]; fisheye.is_true())
+        fisheye.fail("fisheye cameras are not supported");
+    for (const char* lens : {"ftheta_p0", "latlong", "equirectangular"}) {
+        if (const Json found = settings[lens]) found.fail("fisheye and panoramic cameras are not supported");
+    }
+    constexpr std::array known{"SIMPLE_PINHOLE", "PINHOLE",     "SIMPLE_RADIAL", "RADIAL",
+                               "OPENCV",         "FULL_OPENCV", "ORTHOPHOTO"};
+    const Json model = settings["camera_model"];
+    const std::string_view name = model.text_or("OPENCV");
+    if (std::ranges::find(known, name) == known.end())
+        model.fail(
+            fmt::format("{:.40} cameras are not supported; these are: {}", name, fmt::join(known, ", ")));
+    return name;
+}
+
+Distortion read_distortion(const Settings& settings, std::string_view model) {
+    Distortion distortion{};
+    for (size_t i = 0; i < distortion.size(); ++i) distortion[i] = settings[distortion_keys[i]].number_or(0);
+    const Json list = settings["distortion_params"];
+    if (list) {
+        const auto [k1, k2, k3, k4, p1, p2] = list.numbers_or(std::array<double, 6>());
+        distortion = {k1, k2, p1, p2, k3, k4};
+    }
+    if (model != "FULL_OPENCV" && needs_full_model(distortion)) {
+        (list ? list : settings.frame)
+            .fail(
+                "OpenCV and nerfstudio mean different things by coefficients past k3; if these are OpenCV's, "
+                "set camera_model to FULL_OPENCV");
+    }
+    return distortion;
+}
+
+// In pixels; 0 if it is not given.
+double focal_length(const Json& json, char axis, int pixels) {
+    if (const Json length = json[fmt::format("fl_{}", axis)]) {
+        if (length.number() <= 0) length.fail("must be above 0");
+        return length.number();
+    }
+    const Json degrees = json[fmt::format("{}_fov", axis)];
+    const Json angle = degrees ? degrees : json[fmt::format("camera_angle_{}", axis)];
+    if (!angle) return 0;
+    const double radians = degrees ? glm::radians(angle.number()) : angle.number();
+    if (radians <= 0 || radians >= std::numbers::pi)
+        angle.fail(fmt::format("must be between 0 and {}, not {}", degrees ? "180 degrees" : "pi radians",
+                               angle.number()));
+    return pixels / (2 * std::tan(radians / 2));
+}
+
+Vec2d focal_lengths(const Settings& settings, Size size) {
+    for (const Json* json : {&settings.frame, &settings.shared}) {
+        const double x = focal_length(*json, 'x', size.width), y = focal_length(*json, 'y', size.height);
+        if (x > 0 || y > 0) return {x > 0 ? x : y, y > 0 ? y : x};
+    }
+    settings.frame.fail("has neither fl_x nor camera_angle_x, and nor has the top level");
+}
+
+Mat4d read_pose(const Json& json) {
+    const std::vector<Json> rows = json.items();
+    if (!json) json.fail("is missing");
+    if (rows.size() != 3 && rows.size() != 4) json.fail("must have 3 or 4 rows of 4 numbers");
+    Mat4d pose(1);
+    for (int i = 0; i < std::ssize(rows); ++i) pose[i] = rows[i].numbers_or(Vec4d(NAN));
+    if (pose[3] != Vec4d(0, 0, 0, 1)) json.fail("its last row must be 0, 0, 0, 1; is it transposed?");
+    pose = transpose(pose);
+    if (classify(pose, 1e-12) == MapClass()) return pose;
+    // Files round their numbers, and Blender keeps a camera's scale, which changes nothing that it sees.
+    const MapClass found = classify(pose, 5e-3);
+    if (found.kind > MapKind::similar || found.mirrored || !(std::abs(determinant(pose)) > 0))
+        json.fail("must be a rotation and a translation, with no stretch or mirror");
+    return translation(pose[3]) * look_at(Vec3d(0), -Vec3d(pose[2]), pose[1]);
+}
+
+int read_side(const Json& json) {
+    if (json.integer() < 1 || json.integer() > INT32_MAX) json.fail("is not a count of pixels");
+    return int(json.integer());
+}
+
+// NeRF's own sets leave out the extension.
+fs::path named_file(const Json& json, const fs::path& folder) {
+    std::string name(json.text());
+    std::ranges::replace(name, '\\', '/');
+    const fs::path file = (folder / name).lexically_normal();
+    return file.has_extension() ? file : fs::path(file) += ".png";
+}
+
+// The size that a file without `w` and `h` has in mind.
+Size implied_size(const Settings& settings, const fs::path& folder, std::optional<Size> wanted) {
+    const bool in_pixels = settings["fl_x"] || settings["fl_y"] || settings["cx"] || settings["cy"];
+    if (wanted && !in_pixels) return *wanted;
+    std::error_code ignored;
+    if (const Json name = settings.frame["file_path"];
+        name && fs::exists(named_file(name, folder), ignored)) {
+        const ColorImage picture = load_color_image(named_file(name, folder));
+        return {picture.width, picture.height};
+    }
+    if (wanted) return *wanted;
+    if (in_pixels) settings.frame.fail("has no w and h, and its picture is not there; give the size");
+    constexpr int side = 1024;
+    const Vec2d focal = focal_lengths(settings, {side, side});
+    return {side, int(std::clamp(std::round(side * focal.x / focal.y), 1.0, 1e6))};
+}
+
+Viewpoint read_viewpoint(const Settings& settings, Size own, Size size) {
+    const Vec2d pixels(own.width, own.height), scale = Vec2d(size.width, size.height) / pixels;
+    if (std::abs(scale.x - scale.y) * std::min(pixels.x, pixels.y) >= 1) {
+        settings.frame.fail(fmt::format("is {}x{}, so size {}x{} would stretch it", own.width, own.height,
+                                        size.width, size.height));
+    }
+    const std::string_view model = camera_model(settings);
+    const Vec2d center(settings["cx"].number_or(pixels.x / 2), settings["cy"].number_or(pixels.y / 2));
+    const Viewpoint viewpoint{.size = size,
+                              .camera_to_world = read_pose(settings.frame["transform_matrix"]),
+                              .orthographic = model == "ORTHOPHOTO",
+                              .focal_length = focal_lengths(settings, own) * scale,
+                              .principal_point = center * scale - first_pixel_center,
+                              .distortion = read_distortion(settings, model)};
+    try {
+        check(viewpoint);
+    } catch (const std::invalid_argument& error) {
+        settings.frame.fail(error.what());
+    }
+    return viewpoint;
+}
+
+}  // namespace
+
+Transforms read_transforms(const fs::path& file, std::optional<Size> size) {
+    Buffer<std::byte> bytes = read_file(file, limits::camera_file_bytes);
+    if (is_utf16(bytes)) bytes = utf16_to_utf8(file, bytes);
+    const std::string_view text = text_of(file, bytes);
+    const gltf::JsonFile json(file, text.substr(0, text.find_last_not_of(" \t\r\n") + 1), 0);
+    const Json list = json.root()["frames"];
+    const std::vector<Json> frames = list.items();
+    if (frames.empty() || frames.size() > limits::cameras)
+        list.fail(fmt::format("must list from 1 to {} cameras", limits::cameras));
+
+    Transforms transforms;
+    if (const double unit = json.root()["integer_depth_scale"].number_or(0); unit > 0)
+        transforms.depth_scale = 1 / unit;
+    std::optional<Size> implied;
+    for (const Json& frame : frames) {
+        const Settings settings{frame, json.root()};
+        const bool has_size = settings["w"] || settings["h"];
+        if (!has_size && !implied) implied = implied_size(settings, file.parent_path(), size);
+        const Size own = has_size ? Size{read_side(settings["w"]), read_side(settings["h"])} : *implied;
+        transforms.viewpoints.push_back(read_viewpoint(settings, own, size.value_or(own)));
+        const auto add_file = [&](std::string_view key, std::vector<fs::path>& files) {
+            if (!frame[key]) return;
+            files.resize(frames.size());
+            files[&frame - frames.data()] = named_file(frame[key], file.parent_path());
+        };
+        add_file("file_path", transforms.pictures);
+        add_file("depth_file_path", transforms.depth_maps);
+    }
+    return transforms;
+}
+
+}  // namespace halation
