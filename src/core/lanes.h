@@ -85,6 +85,16 @@ HALATION_INLINE int store_chosen(Mask chosen, Lanes x, T* to) {
     return count_of(chosen);
 }
 
+// Calls visit(value, lanes) for each value that the chosen lanes have, none of which may be negative.
+template <class Visit>
+HALATION_INLINE void for_each_value(Int values, Mask chosen, Visit visit) {
+    while (any(chosen)) {
+        const int32_t value = max_of_lanes(select(chosen, values, Int(0)));
+        visit(value, chosen && values == value);
+        chosen = chosen && values != value;
+    }
+}
+
 // atan2(y, x) / 2 pi, within 2e-6. The polynomial is a minimax fit on the first octant.
 HALATION_INLINE Float atan2_turns(Float y, Float x) {
     const Float ratio = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-30f);

@@ -5,15 +5,68 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <pthread.h>
+
 #include <atomic>
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
 
 namespace halation {
 
+namespace {
+
+// oneTBB's threads do not survive fork, and its locks may be held for ever in the child. So a child leaves it
+// alone, and each outermost loop there starts threads of its own.
+std::atomic<bool> forked = false;
+const int cores = [] {
+    pthread_atfork(nullptr, nullptr, [] { forked = true; });
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}();
+
+// What oneTBB would know of the calling thread.
+struct Crew {
+    int size = cores, index = 0;
+    bool at_work = false;
+};
+thread_local Crew crew;
+
+class ScopedCrew {
+public:
+    explicit ScopedCrew(Crew now) : before_(std::exchange(crew, now)) {}
+    ScopedCrew(const ScopedCrew&) = delete;
+    ScopedCrew& operator=(const ScopedCrew&) = delete;
+    ~ScopedCrew() { crew = before_; }
+
+private:
+    Crew before_;
+};
+
+void run_on_new_threads(int count, const std::function<void(size_t)>& work) {
+    const auto join_in = [&work, size = crew.size](int index) {
+        const ScopedCrew scope({size, index, true});
+        work(index);
+    };
+    std::vector<std::jthread> others;
+    for (int i = 1; i < count; ++i) others.emplace_back(join_in, i);
+    join_in(0);
+}
+
+}  // namespace
+
+bool is_forked() { return forked; }
+
 void with_threads(int count, const std::function<void()>& work) {
-    if (count == 0 || count == thread_count()) {
+    if (count == 0 || count == thread_count() || crew.at_work) {
+        work();
+        return;
+    }
+    if (forked) {
+        const ScopedCrew scope({.size = count});
         work();
         return;
     }
@@ -24,9 +77,9 @@ void with_threads(int count, const std::function<void()>& work) {
     tbb::task_arena(count).execute(work);
 }
 
-int thread_count() { return tbb::this_task_arena::max_concurrency(); }
+int thread_count() { return forked ? crew.size : tbb::this_task_arena::max_concurrency(); }
 
-int thread_index() { return std::max(0, tbb::this_task_arena::current_thread_index()); }
+int thread_index() { return forked ? crew.index : std::max(0, tbb::this_task_arena::current_thread_index()); }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
     std::atomic<size_t> next = 0;
@@ -46,8 +99,10 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
             }
         }
     };
-    if (count <= 1) {
+    if (count <= 1 || (forked && crew.at_work)) {
         work(0);
+    } else if (forked) {
+        run_on_new_threads(int(std::min<size_t>(count, crew.size)), work);
     } else {
         tbb::parallel_for(size_t{0}, std::min<size_t>(count, thread_count()), work,
                           tbb::simple_partitioner());
@@ -56,7 +111,8 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
 }
 
 void parallel_jobs(size_t count, const std::function<void(size_t)>& body) {
-    parallel_for(count, [&](size_t i) { tbb::this_task_arena::isolate([&] { body(i); }); });
+    parallel_for(count,
+                 [&](size_t i) { forked ? body(i) : tbb::this_task_arena::isolate([&] { body(i); }); });
 }
 
 }  // namespace halation

@@ -78,8 +78,12 @@ void add_material(Digest& digest, const Material& m) {
 }
 
 // Of all that decides what the samples are. How many there are, and how they are developed, may change.
-uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, float sky_intensity) {
+uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::optional<Viewpoint>& v,
+                        float sky_intensity) {
     Digest digest;
+    if (v)
+        digest.add(v->size.width, v->size.height, v->camera_to_world, v->orthographic, v->focal_length,
+                   v->principal_point, v->distortion, v->near, v->far);
     for (const Node& node : scene.nodes) {
         digest.add(node.parent.value_or(UINT32_MAX), node.transform, node.skin.value_or(UINT32_MAX),
                    node.visible);
@@ -113,8 +117,8 @@ uint64_t checksum_of(const Accumulation& accumulation) {
 }  // namespace
 
 Checkpoint::Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
-                       float sky_intensity)
-    : file_(std::move(file)), fingerprint_(fingerprint_of(scene, options, sky_intensity)) {}
+                       const std::optional<Viewpoint>& viewpoint, float sky_intensity)
+    : file_(std::move(file)), fingerprint_(fingerprint_of(scene, options, viewpoint, sky_intensity)) {}
 
 void Checkpoint::load(Accumulation& accumulation) const {
     if (std::error_code ignored; !std::filesystem::exists(file_, ignored)) return;

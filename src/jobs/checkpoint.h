@@ -10,7 +10,7 @@ namespace halation {
 class Checkpoint {
 public:
     Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
-               float sky_intensity);
+               const std::optional<Viewpoint>& viewpoint, float sky_intensity);
 
     // Does nothing if there is no such file. Throws FileError if it is not a checkpoint of this very render.
     void load(Accumulation& accumulation) const;

@@ -175,6 +175,31 @@ Mat3d upright(Axis up) {
     return frames.at(size_t(up));
 }
 
+View view_from(const Viewpoint& viewpoint, const Stage& stage) {
+    const Vec2d size(viewpoint.size.width, viewpoint.size.height), focal = viewpoint.focal_length;
+    View view{.camera_to_stage = translation(-stage.origin) * viewpoint.camera_to_world,
+              .orthographic = viewpoint.orthographic,
+              .half_height = size.y / (2 * focal.y),
+              .near = viewpoint.near,
+              .far = viewpoint.far,
+              .width = viewpoint.size.width,
+              .height = viewpoint.size.height,
+              .middle = (size / 2.0 - (viewpoint.principal_point + 0.5)) / focal * Vec2d(1, -1),
+              .pixel_aspect = focal.y / focal.x,
+              .distortion = viewpoint.distortion};
+    tighten_planes(stage, view);
+    return view;
+}
+
+Viewpoint viewpoint_of(const View& view, const Stage& stage) {
+    return {{view.width, view.height},
+            translation(stage.origin) * view.camera_to_stage,
+            view.orthographic,
+            view.focal_length(),
+            view.principal_point() - 0.5,
+            view.distortion};
+}
+
 std::vector<View> choose_views(const Scene& scene, const Pose& pose, const Stage& stage,
                                const RenderOptions& options, std::span<const NamedView> sides) {
     if (sides.empty()) return {choose_view(scene, pose, stage, options)};

@@ -16,4 +16,9 @@ namespace halation {
 [[nodiscard]] std::vector<View> choose_views(const Scene& scene, const Pose& pose, const Stage& stage,
                                              const RenderOptions& options, std::span<const NamedView> sides);
 
+[[nodiscard]] View view_from(const Viewpoint& viewpoint, const Stage& stage);
+
+// Without its near and far planes.
+[[nodiscard]] Viewpoint viewpoint_of(const View& view, const Stage& stage);
+
 }  // namespace halation

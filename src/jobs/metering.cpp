@@ -31,4 +31,56 @@ double meter(const LinearImage& image, bool may_brighten) {
     return 0;
 }
 
+bool glows_above(const Stage& stage, float nits) {
+    return std::ranges::any_of(stage.materials.materials, [nits](const StageMaterial& material) {
+        return any(greaterThan(material.colors[emission], Vec3f(nits)));
+    });
+}
+
+namespace {
+
+bool lit_by_studio(const RenderOptions& options) { return options.env == decltype(options.env)(Sky::studio); }
+
+// Whether the studio is sure to light what the camera sees. Walls keep it out of a path-traced room.
+bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& options) {
+    const Vec3d eye = Vec3d(view.camera_to_stage[3]) + stage.origin;
+    const bool indoors = options.renderer == Renderer::path &&
+                         all(lessThan(stage.bounds.min, eye) && lessThan(eye, stage.bounds.max));
+    return lit_by_studio(options) && !indoors;
+}
+
+// Of up to a dozen views, in one long row. Their size depends on the picture's shape alone, so that a
+// thumbnail is exposed as a poster is.
+LinearImage previews(const Painter& painter, std::span<const View> views) {
+    LinearImage all;
+    for (size_t i = 0; i < views.size(); i += views.size() / 12 + 1) {
+        View view = views[i];
+        const double scale = 160.0 / std::max(view.width, view.height);
+        view.width = int(std::ceil(view.width * scale));
+        view.height = int(std::ceil(view.height * scale));
+        const LinearImage preview = painter.preview(view);
+        all.pixels.insert(all.pixels.end(), preview.pixels.begin(), preview.pixels.end());
+    }
+    all.width = int(all.pixels.size()), all.height = 1;
+    return all;
+}
+
+}  // namespace
+
+double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
+                      const RenderOptions& options) {
+    // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
+    // be dark.
+    const bool in_studio = studio_reaches(stage, views.front(), options);
+    if (in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
+
+    const double stops = meter(previews(painter, views), !in_studio);
+    // Beside sunlight in lux the studio would be nothing, and the shaded sides black; it stays on as a fill
+    // light.
+    constexpr double fill_stops = -2;
+    if (lit_by_studio(options) && stops < fill_stops)
+        stage.environment.intensity = float(std::exp2(fill_stops - stops));
+    return stops;
+}
+
 }  // namespace halation

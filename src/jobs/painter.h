@@ -1,9 +1,10 @@
 #pragma once
 
-#include <halation/render.h>
+#include <halation/live_scene.h>
 
 #include <memory>
 
+#include "jobs/staged_scene.h"
 #include "render/film.h"
 #include "render/kernels.h"
 #include "render/trace_frame.h"
@@ -26,12 +27,17 @@ public:
 
     // A quick picture to meter: linear, unexposed and on nothing.
     [[nodiscard]] virtual LinearImage preview(const View& view) const = 0;
-    // Fills the film's images, and what it knows of the frame's other members.
-    virtual void paint(const View& view, const Film& film, Frame& frame) const = 0;
+    // Fills the film, and what it knows of the frame's other members.
+    virtual void paint(const Shot& shot, const View& view, const Film& film, Frame& frame) const = 0;
+    // Fills layers alone. `left_out` is empty, or says of each instance whether it is.
+    virtual void survey(const View& view, const LayerFilm& layers,
+                        std::span<const uint8_t> left_out) const = 0;
 };
 
-// The commission and the stage must outlive the result.
-[[nodiscard]] std::unique_ptr<Painter> make_raster_painter(const Commission& commission, const Stage& stage);
-[[nodiscard]] std::unique_ptr<Painter> make_ray_painter(const Commission& commission, const Stage& stage);
+// The arguments must outlive the result. With `rasterize_layers`, a ray tracer's layers are the rasterizer's
+// own.
+[[nodiscard]] std::unique_ptr<Painter> make_raster_painter(const Commission& commission, StagedScene& staged);
+[[nodiscard]] std::unique_ptr<Painter> make_ray_painter(const Commission& commission, StagedScene& staged,
+                                                        bool rasterize_layers);
 
 }  // namespace halation

@@ -10,19 +10,15 @@
 #include "color/srgb.h"
 #include "core/parallel.h"
 #include "jobs/framing.h"
+#include "jobs/layers.h"
 #include "jobs/metering.h"
 #include "jobs/selection.h"
 #include "jobs/stopwatch.h"
-#include "scene/validate.h"
+
 #include "stage/strokes.h"
 
 namespace halation {
 namespace {
-
-bool lit_by_studio(const RenderOptions& options) {
-    const Sky* sky = std::get_if<Sky>(&options.env);
-    return sky && *sky == Sky::studio;
-}
 
 Drawing drawing_of(const RenderOptions& options) {
     const Edges edges = options.wireframe != Wireframe::off ? Edges::all
@@ -34,9 +30,9 @@ Drawing drawing_of(const RenderOptions& options) {
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
     if (pixels != Pixels::linear)
-        film.color = &(frame.color = ColorImage(options.size.width, options.size.height));
+        film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
     if (pixels != Pixels::color)
-        film.linear = &(frame.linear = LinearImage(options.size.width, options.size.height));
+        film.linear = &(frame.linear = LinearImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
     if (const auto* color = std::get_if<Rgba8>(&options.background)) {
         film.backdrop = Backdrop::color;
         film.backdrop_color = Vec3d(srgb_to_linear(color->r / 255.0), srgb_to_linear(color->g / 255.0),
@@ -45,50 +41,6 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
         film.backdrop = Backdrop::environment;
     }
     return film;
-}
-
-bool glows_above(const Stage& stage, float nits) {
-    return std::ranges::any_of(stage.materials.materials, [nits](const StageMaterial& material) {
-        return any(greaterThan(material.colors[emission], Vec3f(nits)));
-    });
-}
-
-// Whether the studio is sure to light what the camera sees. Walls keep it out of a path-traced room.
-bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& options) {
-    const Vec3d eye = Vec3d(view.camera_to_stage[3]) + stage.origin;
-    const bool indoors = options.renderer == Renderer::path &&
-                         all(lessThan(stage.bounds.min, eye) && lessThan(eye, stage.bounds.max));
-    return lit_by_studio(options) && !indoors;
-}
-
-// One under the other. Their size depends on the picture's shape alone, so that a thumbnail is exposed as a
-// poster is.
-LinearImage previews(const Painter& painter, std::span<const View> views) {
-    LinearImage all;
-    for (View view : views) {
-        const double scale = 160.0 / std::max(view.width, view.height);
-        all.width = view.width = int(std::ceil(view.width * scale));
-        all.height += view.height = int(std::ceil(view.height * scale));
-        const LinearImage preview = painter.preview(view);
-        all.pixels.insert(all.pixels.end(), preview.pixels.begin(), preview.pixels.end());
-    }
-    return all;
-}
-
-double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
-                      const RenderOptions& options) {
-    // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
-    // be dark.
-    const bool in_studio = studio_reaches(stage, views.front(), options);
-    if (in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
-
-    const double stops = meter(previews(painter, views), !in_studio);
-    // Beside sunlight in lux the studio would be nothing, and the shaded sides black; it stays on as a fill
-    // light.
-    constexpr double fill_stops = -2;
-    if (lit_by_studio(options) && stops < fill_stops)
-        stage.environment.intensity = float(std::exp2(fill_stops - stops));
-    return stops;
 }
 
 void add_warnings(const Stage& stage, Renderer renderer, Frame& frame) {
@@ -110,55 +62,149 @@ void add_warnings(const Stage& stage, Renderer renderer, Frame& frame) {
             fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));
 }
 
-void expose(const Painter& painter, const View& view, const RenderOptions& options, Pixels pixels,
-            Frame& frame) {
-    Stopwatch stopwatch;
-    const Film film = make_film(options, pixels, frame);
-    frame.ms.prepare += stopwatch.lap();
-    std::vector<double> times;
-    while (std::ssize(times) < options.repeat && !frame.stopped) {
-        painter.paint(view, film, frame);
-        times.push_back(stopwatch.lap());
+void check_shots(std::span<const Shot> shots, const RenderOptions& o) {
+    for (const Shot& shot : shots) {
+        if (shot.viewpoint) check(*shot.viewpoint);
+        if (shot.flow_viewpoint) check(*shot.flow_viewpoint);
+        if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov))
+            throw std::invalid_argument(
+                "a camera of your own cannot be combined with camera, view, ortho, eye, target or fov");
+        if (!shot.flow_pose && !shot.flow_viewpoint && std::ranges::count(o.layers, "flow") > 0)
+            throw std::invalid_argument("the flow layer needs another pose or camera to lead to");
     }
-    std::ranges::sort(times);
-    frame.ms.render = times[times.size() / 2];
+    if (o.checkpoint && shots.size() > 1) throw std::invalid_argument("a checkpoint serves one picture only");
 }
 
-std::vector<Frame> draw(const Commission& commission, Environment environment, Pixels pixels,
-                        std::span<const NamedView> sides) {
-    Stopwatch stopwatch;
-    const Scene& scene = commission.scene;
-    const RenderOptions& options = commission.options;
-    validate(scene);
-    Frame common;
-    const Pose pose = rest_pose(scene, hidden_nodes(scene, options));
-    const bool rasterize = options.renderer == Renderer::raster;
-    environment.upright = upright(options.up.value_or(scene.up));
-    Stage stage = prepare(scene, pose, std::move(environment), rasterize ? Glass::painted : Glass::traced,
-                          common.warnings, drawing_of(options));
-    const std::vector<View> views = choose_views(scene, pose, stage, options, sides);
-    const auto painter_for = [&](const View& view) {
-        draw_strokes(stage, view, {options.point_size, options.line_width});
-        return (rasterize ? make_raster_painter : make_ray_painter)(commission, stage);
-    };
-    std::unique_ptr<Painter> painter = painter_for(views.front());
-    const auto exposure =
-        options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
-    common.exposure = std::holds_alternative<double>(exposure)
-                          ? std::get<double>(exposure)
-                          : meter_exposure(*painter, stage, views, options);
+// Some pictures of one stage.
+class Shoot {
+public:
+    Shoot(const Commission& commission, StagedScene& staged, Pixels pixels, std::span<const Shot> shots)
+        : commission_(commission),
+          options_(commission.options),
+          staged_(staged),
+          pixels_(pixels),
+          shots_(shots),
+          distorted_(std::ranges::any_of(
+              shots,
+              [](const Shot& shot) { return shot.viewpoint && shot.viewpoint->distortion != Distortion(); })),
+          // Straight edges bend in a lens, so there rays stand in for the rasterizer.
+          traced_(options_.renderer != Renderer::raster || distorted_) {}
 
-    std::vector<Frame> frames(views.size(), common);
-    frames.front().ms.prepare = stopwatch.lap();
-    for (size_t i = 0; i < views.size(); ++i) {
-        if (i > 0 && !stage.strokes.empty()) painter = painter_for(views[i]);
-        expose(*painter, views[i], options, pixels, frames[i]);
-        add_warnings(stage, options.renderer, frames[i]);
+    void set_up(const Environment& environment, std::span<const NamedView> sides) {
+        const Scene& scene = commission_.scene;
+        staged_.check(scene);
+        check_layer_names(scene, options_.layers);
+        const uint64_t samples =
+            options_.renderer == Renderer::path ? uint64_t{6} * options_.spp : max_samples;
+        staged_.update(scene, {hidden_nodes(scene, options_), drawing_of(options_),
+                               traced_ ? Glass::traced : Glass::painted,
+                               traced_ ? shots_.size() * pixel_count() * samples : 0});
+        Stage& stage = staged_.stage;
+        erase_strokes(stage);
+        stage.environment = environment;
+        stage.environment.upright = upright(options_.up.value_or(scene.up));
+
+        std::vector<View> chosen;
+        for (size_t i = 0; i < shots_.size(); ++i) {
+            const auto& viewpoint = shots_[i].viewpoint;
+            if (!viewpoint && chosen.empty())
+                chosen = choose_views(scene, staged_.pose, stage, options_, sides);
+            views_.push_back(viewpoint ? view_from(*viewpoint, stage) : chosen[i % chosen.size()]);
+        }
+        face(views_.front());
+        const auto exposure =
+            options_.exposure.value_or(pixels_ == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
+        exposure_ = std::holds_alternative<double>(exposure)
+                        ? std::get<double>(exposure)
+                        : meter_exposure(*painter_, stage, views_, options_);
     }
-    return frames;
-}
+
+    // Small pictures are drawn side by side, unless each needs strokes of its own.
+    void take_all(const OnFrame& on_frame) {
+        const bool has_strokes = !staged_.stage.parts.strokes.empty();
+        const bool one_by_one = has_strokes || options_.renderer == Renderer::path || options_.repeat > 1;
+        const size_t round =
+            one_by_one ? 1 : std::clamp<size_t>((4 << 20) / pixel_count(), 1, 8) * thread_count();
+        for (size_t first = 0; first < shots_.size(); first += round) {
+            if (first > 0 && commission_.on_progress &&
+                !commission_.on_progress({double(first) / double(shots_.size()), 0}))
+                return;
+            if (first > 0 && has_strokes) face(views_[first]);
+            std::vector<Frame> frames(std::min(round, shots_.size() - first));
+            parallel_jobs(frames.size(),
+                          [&](size_t i) { frames[i] = take(shots_[first + i], views_[first + i]); });
+            const bool stopped = frames.back().stopped;
+            for (size_t i = 0; i < frames.size(); ++i) on_frame(first + i, std::move(frames[i]));
+            if (stopped) return;
+        }
+    }
+
+private:
+    [[nodiscard]] size_t pixel_count() const {
+        const auto& viewpoint = shots_.front().viewpoint;
+        const Size size = viewpoint ? viewpoint->size : options_.size;
+        return size_t(size.width) * size.height;
+    }
+
+    void face(const View& view) {
+        draw_strokes(staged_.stage, view, {options_.point_size, options_.line_width});
+        const bool has_layers = !options_.layers.empty() || options_.boxes;
+        painter_ = traced_ ? make_ray_painter(commission_, staged_, has_layers && !distorted_)
+                           : make_raster_painter(commission_, staged_);
+        if (has_layers) provenance_.emplace(commission_.scene, staged_.pose, staged_.stage);
+    }
+
+    [[nodiscard]] Frame take(const Shot& shot, const View& view) const {
+        Stopwatch stopwatch;
+        Frame frame{.viewpoint = shot.viewpoint ? *shot.viewpoint : viewpoint_of(view, staged_.stage),
+                    .exposure = exposure_,
+                    .warnings = staged_.warnings};
+        Film film = make_film(options_, pixels_, frame);
+        std::optional<FrameLayers> layers;
+        if (provenance_) film.layers = &layers.emplace(commission_, *provenance_, frame).film();
+        frame.ms.prepare = stopwatch.lap();
+        std::vector<double> times;
+        while (std::ssize(times) < options_.repeat && !frame.stopped) {
+            painter_->paint(shot, view, film, frame);
+            times.push_back(stopwatch.lap());
+        }
+        std::ranges::sort(times);
+        if (layers) layers->finish(shot, *painter_, view);
+        frame.ms.render = times[times.size() / 2] + stopwatch.lap();
+        add_warnings(staged_.stage, options_.renderer, frame);
+        return frame;
+    }
+
+    const Commission& commission_;
+    const RenderOptions& options_;
+    StagedScene& staged_;
+    const Pixels pixels_;
+    const std::span<const Shot> shots_;
+    const bool distorted_, traced_;
+    std::vector<View> views_;
+    double exposure_ = 0;
+    std::unique_ptr<Painter> painter_;
+    std::optional<Provenance> provenance_;
+};
 
 }  // namespace
+
+void take_pictures(const Commission& commission, StagedScene& staged, const Environment& environment,
+                   Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
+                   const OnFrame& on_frame) {
+    check_shots(shots, commission.options);
+    if (shots.empty()) return;
+    with_threads(commission.options.threads, [&] {
+        Stopwatch stopwatch;
+        Shoot shoot(commission, staged, pixels, shots);
+        shoot.set_up(environment, sides);
+        double setting_up = stopwatch.lap();
+        shoot.take_all([&](size_t index, Frame frame) {
+            frame.ms.prepare += std::exchange(setting_up, 0);
+            on_frame(index, std::move(frame));
+        });
+    });
+}
 
 Environment load_environment(const RenderOptions& options) {
     if (const auto* file = std::get_if<std::filesystem::path>(&options.env))
@@ -168,13 +214,16 @@ Environment load_environment(const RenderOptions& options) {
         even.pixels[0] = Vec4d(*color, 1);
         return Environment(even);
     }
-    return lit_by_studio(options) ? Environment::studio() : Environment();
+    return std::get<Sky>(options.env) == Sky::studio ? Environment::studio() : Environment();
 }
 
 std::vector<Frame> render(const Commission& commission, const Environment& environment, Pixels pixels,
                           std::span<const NamedView> sides) {
     std::vector<Frame> frames;
-    with_threads(commission.options.threads, [&] { frames = draw(commission, environment, pixels, sides); });
+    StagedScene staged;
+    take_pictures(commission, staged, environment, pixels,
+                  std::vector<Shot>(std::max<size_t>(sides.size(), 1)), sides,
+                  [&](size_t /*index*/, Frame frame) { frames.push_back(std::move(frame)); });
     return frames;
 }
 

@@ -7,6 +7,14 @@ namespace halation {
 // Throws FileError.
 [[nodiscard]] Environment load_environment(const RenderOptions& options);
 
+using OnFrame = std::function<void(size_t index, Frame frame)>;
+
+// What LiveScene::render does. Shots without a viewpoint take the options' camera, or else each one of
+// `sides`.
+void take_pictures(const Commission& commission, StagedScene& staged, const Environment& environment,
+                   Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
+                   const OnFrame& on_frame);
+
 // halation::render, for callers that choose the instruction set or use an environment many times.
 [[nodiscard]] Frame render(const Commission& commission, const Environment& environment, Pixels pixels);
 

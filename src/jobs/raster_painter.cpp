@@ -6,8 +6,8 @@ namespace {
 
 class RasterPainter final : public Painter {
 public:
-    RasterPainter(const Commission& commission, const Stage& stage)
-        : commission_(commission), stage_(stage), clusters_(make_clusters(stage.meshes)) {}
+    RasterPainter(const Commission& commission, StagedScene& staged)
+        : commission_(commission), stage_(staged.stage), clusters_(staged.clusters()) {}
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
         LinearImage image(view.width, view.height);
@@ -15,21 +15,26 @@ public:
         return image;
     }
 
-    void paint(const View& view, const Film& film, Frame& frame) const override {
+    void paint(const Shot& /*shot*/, const View& view, const Film& film, Frame& frame) const override {
         frame.spp = commission_.options.aa == Antialiasing::msaa ? max_samples : 1;
         frame.blank = !rasterize(commission_.kernels, {stage_, clusters_, view, frame.spp, film});
+    }
+
+    void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
+        commission_.kernels.draw_raster_frame(
+            {stage_, clusters_, view, 1, {.layers = &layers}, {}, left_out});
     }
 
 private:
     const Commission& commission_;
     const Stage& stage_;
-    Clusters clusters_;
+    const Clusters& clusters_;
 };
 
 }  // namespace
 
-std::unique_ptr<Painter> make_raster_painter(const Commission& commission, const Stage& stage) {
-    return std::make_unique<RasterPainter>(commission, stage);
+std::unique_ptr<Painter> make_raster_painter(const Commission& commission, StagedScene& staged) {
+    return std::make_unique<RasterPainter>(commission, staged);
 }
 
 }  // namespace halation

@@ -42,15 +42,16 @@ void add_shadow(const LinearImage& shadow, bool fade, LinearImage& light) {
 
 class RayPainter final : public Painter {
 public:
-    RayPainter(const Commission& commission, const Stage& stage)
+    RayPainter(const Commission& commission, StagedScene& staged, bool rasterize_layers)
         : commission_(commission),
           options_(commission.options),
-          stage_(stage),
-          tracer_(stage, options_.accel, commission.kernels.make_bvh) {
+          stage_(staged.stage),
+          tracer_(staged.tracer(commission.kernels, options_.accel)),
+          rasterizer_(rasterize_layers ? make_raster_painter(commission, staged) : nullptr) {
         if (options_.renderer != Renderer::path) return;
         if (options_.denoise == Denoise::oidn)
             (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
-        emitters_.emplace(stage);
+        emitters_.emplace(stage_);
     }
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
@@ -65,10 +66,11 @@ public:
         return light;
     }
 
-    void paint(const View& view, const Film& film, Frame& frame) const override {
+    void paint(const Shot& shot, const View& view, const Film& film, Frame& frame) const override {
+        if (film.layers) survey(view, *film.layers, {});
         const int samples = options_.aa == Antialiasing::msaa ? max_samples : 1;
         const Accumulation accumulation = emitters_
-                                              ? sample(view, film, frame)
+                                              ? sample(shot, view, film, frame)
                                               : trace_whitted(commission_.kernels, frame_for(view), samples);
         LinearImage light = denoised(mean_picture(accumulation));
         add_glow(accumulation, light);
@@ -80,7 +82,21 @@ public:
                 fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
         frame.dropped_samples = accumulation.dropped;
         if (options_.ground) add_shadow(denoised(ground_shadow(accumulation)), !options_.eye, light);
-        commission_.kernels.develop_picture(light, stage_, view, film);
+        const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
+        commission_.kernels.develop_picture(light, has_unlit ? unlit_picture(accumulation) : LinearImage(),
+                                            stage_, view, film);
+    }
+
+    void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
+        const Kernels& kernels = commission_.kernels;
+        if (rasterizer_) {
+            rasterizer_->survey(view, layers, left_out);
+        } else if (left_out.empty()) {
+            kernels.trace_layers(stage_, tracer_, view, layers);
+        } else {
+            kernels.trace_layers(stage_, Tracer(stage_, options_.accel, kernels.make_bvh, left_out), view,
+                                 layers);
+        }
     }
 
 private:
@@ -89,7 +105,8 @@ private:
                 .tracer = tracer_,
                 .view = view,
                 .bounces = options_.bounces,
-                .shadows = options_.shadows != Switch::off,
+                .shadows = options_.shadows != Switch::off && options_.renderer != Renderer::raster,
+                .mirrors = options_.renderer != Renderer::raster,
                 .lights = emitters_ ? emitters_->data() : LightData(),
                 .orders = orders_of(options_),
                 .seed = uint32_t(options_.seed),
@@ -98,12 +115,13 @@ private:
     }
 
     // The long part, with its progress, time limit and checkpoints.
-    Accumulation sample(const View& view, const Film& film, Frame& frame) const {
+    Accumulation sample(const Shot& shot, const View& view, const Film& film, Frame& frame) const {
         Accumulation accumulation(view.width, view.height);
         std::optional<Checkpoint> checkpoint;
         if (options_.checkpoint)
             checkpoint
-                .emplace(*options_.checkpoint, commission_.scene, options_, stage_.environment.intensity)
+                .emplace(*options_.checkpoint, commission_.scene, options_, shot.viewpoint,
+                         stage_.environment.intensity)
                 .load(accumulation);
         const double done_before = double(std::ranges::min(accumulation.tile_samples)) / options_.spp;
         const double limit = options_.time_limit.value_or(INFINITY);
@@ -152,14 +170,16 @@ private:
     const Commission& commission_;
     const RenderOptions& options_;
     const Stage& stage_;
-    Tracer tracer_;
+    const Tracer& tracer_;
+    std::unique_ptr<Painter> rasterizer_;
     std::optional<Emitters> emitters_;  // For the path tracer.
 };
 
 }  // namespace
 
-std::unique_ptr<Painter> make_ray_painter(const Commission& commission, const Stage& stage) {
-    return std::make_unique<RayPainter>(commission, stage);
+std::unique_ptr<Painter> make_ray_painter(const Commission& commission, StagedScene& staged,
+                                          bool rasterize_layers) {
+    return std::make_unique<RayPainter>(commission, staged, rasterize_layers);
 }
 
 }  // namespace halation

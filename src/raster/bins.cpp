@@ -79,7 +79,9 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::
     // All instances' clusters, counted one after another, are cut into equal shares.
     std::vector<size_t> firsts(stage.instances.size() + 1);
     for (size_t i = 0; i < stage.instances.size(); ++i)
-        firsts[i + 1] = firsts[i] + clusters.of_mesh[stage.instances[i].mesh].size();
+        firsts[i + 1] = firsts[i] + (left_out.empty() || !left_out[i]
+                                         ? clusters.of_mesh[stage.instances[i].mesh].clusters.size()
+                                         : 0);
     const size_t share_size = std::max(min_clusters_per_share, firsts.back() / max_shares + 1);
     shares_.resize((firsts.back() + share_size - 1) / share_size);
 
@@ -90,15 +92,16 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::
         Share& share = shares_[begin / share_size];
         share.draws.reserve(std::min(end - begin, min_clusters_per_share));
         for (size_t i = std::ranges::upper_bound(firsts, begin) - firsts.begin() - 1; firsts[i] < end; ++i) {
+            if (firsts[i] == firsts[i + 1]) continue;
             const StageInstance& instance = stage.instances[i];
             const glm::mat4 to_clip = camera * to_stage(instance), rows = transpose(to_clip);
             if (firsts[i] >= begin) to_clip_[i] = {rows[0], rows[1], rows[2], rows[3]};
             const Box3f& bounds = stage.meshes.meshes[instance.mesh].bounds;
-            if (!left_out.empty() && left_out[i]) continue;
+
             if (!outline(to_clip, bounds.center(), bounds.size() / 2.f, picture, far)) continue;
 
             for (size_t j = std::max(begin, firsts[i]); j < std::min(end, firsts[i + 1]); ++j) {
-                const Cluster& cluster = clusters.of_mesh[instance.mesh][j - firsts[i]];
+                const Cluster& cluster = clusters.of_mesh[instance.mesh].clusters[j - firsts[i]];
                 if (const auto seen = outline(to_clip, cluster.center, cluster.half_size, picture, far)) {
                     share.draws.push_back({int32_t(i), cluster.first_triangle, instance.material,
                                            seen->nearest_depth, &cluster, seen->rectangle});

@@ -7,18 +7,19 @@
 namespace halation {
 namespace {
 
-constexpr int32_t triangles_per_task = 1 << 14;
+constexpr int32_t triangles_per_task = 1 << 12;
 
 struct Task {
     size_t mesh;
     int32_t begin, end;
     std::vector<Cluster> clusters;
+    std::vector<int32_t> vertex_list;
 };
 
 // Takes triangles in their order until a cluster is full. Most runs draw a single frame, so nothing dearer
 // pays.
-void cut(const StageMeshes& meshes, Task& task, std::array<Buffer<uint8_t>, 3>& corners,
-         std::vector<int32_t>& vertex_list) {
+void cut(const StageMeshes& meshes, Task& task, std::array<Buffer<uint8_t>, 3>& corners) {
+    std::vector<int32_t>& vertex_list = task.vertex_list;
     const StageMesh& mesh = meshes.meshes[task.mesh];
     // Where a vertex was last put, by a hash of its number. A collision only stores a vertex twice.
     std::array<uint8_t, 4096> last_place{};
@@ -54,25 +55,28 @@ void cut(const StageMeshes& meshes, Task& task, std::array<Buffer<uint8_t>, 3>& 
 
 }  // namespace
 
-Clusters make_clusters(const StageMeshes& meshes) {
+void Clusters::update(const StageMeshes& meshes) {
+    if (corners[0].size() < meshes.triangles.size()) {
+        for (Buffer<uint8_t>& corner : corners) corner = Buffer<uint8_t>(meshes.triangles.size());
+        of_mesh.clear();
+    }
+    of_mesh.resize(meshes.meshes.size());
     std::vector<Task> tasks;
-    for (size_t i = 0; i < meshes.meshes.size(); ++i) {
-        const int32_t end = meshes.meshes[i].first_triangle + meshes.meshes[i].triangle_count;
-        for (int32_t begin = meshes.meshes[i].first_triangle; begin < end; begin += triangles_per_task) {
-            tasks.push_back({i, begin, std::min(end, begin + triangles_per_task), {}});
-        }
+    for (size_t i = 0; i < of_mesh.size(); ++i) {
+        const StageMesh& mesh = meshes.meshes[i];
+        if (of_mesh[i].version == mesh.version) continue;
+        of_mesh[i] = {};
+        for (int32_t begin = mesh.first_triangle, end = begin + mesh.triangle_count; begin < end;
+             begin += triangles_per_task)
+            tasks.push_back({i, begin, std::min(end, begin + triangles_per_task)});
     }
-    Clusters all;
-    for (Buffer<uint8_t>& corner : all.corners) corner = Buffer<uint8_t>(meshes.triangles.size());
-    all.vertex_lists.resize(tasks.size());
-    parallel_for(tasks.size(), [&](size_t i) { cut(meshes, tasks[i], all.corners, all.vertex_lists[i]); });
-
-    all.of_mesh.resize(meshes.meshes.size());
-    for (const Task& task : tasks) {
-        all.of_mesh[task.mesh].insert(all.of_mesh[task.mesh].end(), task.clusters.begin(),
-                                      task.clusters.end());
+    parallel_for(tasks.size(), [&](size_t i) { cut(meshes, tasks[i], corners); });
+    for (Task& task : tasks) {
+        OfMesh& cut_mesh = of_mesh[task.mesh];
+        cut_mesh.clusters.insert(cut_mesh.clusters.end(), task.clusters.begin(), task.clusters.end());
+        cut_mesh.vertex_lists.push_back(std::move(task.vertex_list));
+        cut_mesh.version = meshes.meshes[task.mesh].version;
     }
-    return all;
 }
 
 }  // namespace halation

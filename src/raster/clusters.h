@@ -21,12 +21,18 @@ struct Cluster {
 };
 
 struct Clusters {
-    std::vector<std::vector<Cluster>> of_mesh;
+    struct OfMesh {
+        std::vector<Cluster> clusters;
+        std::vector<std::vector<int32_t>> vertex_lists;
+        uint64_t version = 0;  // The mesh's, when it was cut.
+    };
+
+    std::vector<OfMesh> of_mesh;
     // For each of the stage's triangles, where its three vertices are in its cluster's list.
     std::array<Buffer<uint8_t>, 3> corners;
-    std::vector<std::vector<int32_t>> vertex_lists;
-};
 
-[[nodiscard]] Clusters make_clusters(const StageMeshes& meshes);
+    // Cuts the meshes that are new or have changed.
+    void update(const StageMeshes& meshes);
+};
 
 }  // namespace halation

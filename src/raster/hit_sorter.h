@@ -19,8 +19,8 @@ public:
         draws_ = rasterizer.draws().data();
         const VisibilityBuffer& visibility = rasterizer.visibility();
         const float* transmittance = nullptr;
-        if (!rasterizer.layers().empty()) {
-            blender_.blend(rasterizer.layers(), visibility.sample_count);
+        if (!rasterizer.glazes().empty()) {
+            blender_.blend(rasterizer.glazes(), visibility.sample_count);
             transmittance = blender_.transmittance.data();
             for (int i = 0; i < blender_.count; i += lane_count) {
                 add(lane_index() < blender_.count - i, load(&blender_.id[i]),
@@ -154,7 +154,7 @@ private:
 
     Shade shade_;
     const Draw* draws_ = nullptr;
-    LayerBlender blender_;
+    GlazeBlender blender_;
     HitBatch batches_[material_count * kind_count];
 };
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "raster/layers.h"
+#include "raster/glazes.h"
 #include "raster/visibility.h"
 
 namespace halation::HALATION_TARGET {
@@ -10,15 +10,28 @@ namespace halation::HALATION_TARGET {
 // Finds which triangles each sample of a tile sees. Each thread has its own.
 class Rasterizer {
 public:
-    Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view,
-               int sample_count);
+    Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view);
 
     // Returns false, and leaves the results as they were, if nothing comes near the tile.
-    bool draw_tile(int index);
+    bool draw_tile(int index, int sample_count);
+
+    // Takes the glazes that have this much alpha for opaque, and drops the others.
+    void flatten_glazes(float least_alpha);
+
+    // The instances, or -1, and triangles that a vector of first samples sees.
+    [[nodiscard]] HALATION_INLINE std::pair<Int, Int> hits_at(int slot) const {
+        const Int id = load(visibility_.id + slot);
+        if (all(id == no_id)) return {id, id};
+        const Float4 draw =
+            look_up(reinterpret_cast<const float*>(draws_.data()),
+                    (max(id, Int(0)) >> Cluster::triangle_bits) * int(sizeof(Draw) / sizeof(float)));
+        return {select(id == no_id, id, bits_of(draw.x)),
+                bits_of(draw.y) + (id & (Cluster::max_triangles - 1))};
+    }
 
     [[nodiscard]] const std::vector<Draw>& draws() const { return draws_; }
     [[nodiscard]] const VisibilityBuffer& visibility() const { return visibility_; }
-    [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+    [[nodiscard]] const std::vector<Glaze>& glazes() const { return glazes_; }
 
 private:
     // Small triangles wait here, across clusters, until there are enough to fill the lanes.
@@ -40,7 +53,7 @@ private:
     void draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id);
     void draw_small();
     void test_fragments();
-    void add_layer(const Layer& layer);
+    void add_glaze(const Glaze& glaze);
     void flush();
 
     const StageData data_;
@@ -52,8 +65,8 @@ private:
     Tile tile_{};
     std::vector<Draw> draws_;
     VisibilityBuffer visibility_;
-    std::vector<Layer> layers_;
-    std::vector<Veil> veils_;  // For each sample, the layers since it last hid anything.
+    std::vector<Glaze> glazes_;
+    std::vector<Veil> veils_;  // For each sample, the glazes since it last hid anything.
 
     // The cluster being drawn.
     const Draw* draw_ = nullptr;

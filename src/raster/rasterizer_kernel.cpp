@@ -19,18 +19,21 @@ HALATION_INLINE void for_each_lane(Mask mask, Visit visit) {
 
 }  // namespace
 
-Rasterizer::Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view,
-                       int sample_count)
-    : data_(stage.data()), clusters_(clusters), bins_(bins), view_(view), rays_(camera_rays(view)), small_{} {
-    visibility_.sample_count = sample_count;
-}
+Rasterizer::Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view)
+    : data_(stage.data()),
+      clusters_(clusters),
+      bins_(bins),
+      view_(view),
+      rays_(camera_rays(view)),
+      small_{} {}
 
-bool Rasterizer::draw_tile(int index) {
+bool Rasterizer::draw_tile(int index, int sample_count) {
+    visibility_.sample_count = sample_count;
     bins_.sorted_draws(index, draws_);
     if (draws_.empty()) return false;
     tile_ = TileGrid{view_.width, view_.height}.tile(index);
     visibility_.clear(float(far_depth(view_)));
-    layers_.clear();
+    glazes_.clear();
 
     for (const Draw& draw : draws_) {
         const StageMaterial& material = data_.materials[draw.material];
@@ -49,6 +52,14 @@ bool Rasterizer::draw_tile(int index) {
     }
     flush();
     return true;
+}
+
+void Rasterizer::flatten_glazes(float least_alpha) {
+    for (const Glaze& glaze : glazes_) {
+        if (glaze.alpha < least_alpha || glaze.depth < visibility_.depth[glaze.sample]) continue;
+        visibility_.depth[glaze.sample] = glaze.depth, visibility_.id[glaze.sample] = glaze.id;
+    }
+    glazes_.clear();
 }
 
 // Draws come in order of depth, and so from all over memory. Each link of the chain from a draw to its
@@ -228,24 +239,24 @@ void Rasterizer::test_fragments() {
         alignas(Float) float alphas[lane_count];
         store(alpha, alphas);
         for_each_lane(alpha > 0.f && lane_index() < count - first, [&](int lane) {
-            const Layer layer{fragments_.sample[first + lane], fragments_.depth[first + lane],
+            const Glaze glaze{fragments_.sample[first + lane], fragments_.depth[first + lane],
                               fragments_.id[first + lane], alphas[lane]};
             if (material_->alpha_mode == AlphaMode::mask) {
-                visibility_.keep_nearer(layer.sample, layer.depth, layer.id);
-            } else if (layer.depth >= visibility_.depth[layer.sample]) {
-                add_layer(layer);
+                visibility_.keep_nearer(glaze.sample, glaze.depth, glaze.id);
+            } else if (glaze.depth >= visibility_.depth[glaze.sample]) {
+                add_glaze(glaze);
             }
         });
     }
 }
 
-// Once a sample's layers let next to nothing through, the farthest of them hides all that is behind it.
-void Rasterizer::add_layer(const Layer& layer) {
-    if (layers_.empty()) veils_.assign(size_t(visibility_.sample_count) * tile_pixels, {});
-    layers_.push_back(layer);
-    Veil& veil = veils_[layer.sample];
-    veil = {veil.transmittance * (1 - layer.alpha), std::min(veil.farthest_depth, layer.depth)};
-    if (veil.transmittance < 1e-4f) visibility_.depth[layer.sample] = std::exchange(veil, {}).farthest_depth;
+// Once a sample's glazes let next to nothing through, the farthest of them hides all that is behind it.
+void Rasterizer::add_glaze(const Glaze& glaze) {
+    if (glazes_.empty()) veils_.assign(size_t(visibility_.sample_count) * tile_pixels, {});
+    glazes_.push_back(glaze);
+    Veil& veil = veils_[glaze.sample];
+    veil = {veil.transmittance * (1 - glaze.alpha), std::min(veil.farthest_depth, glaze.depth)};
+    if (veil.transmittance < 1e-4f) visibility_.depth[glaze.sample] = std::exchange(veil, {}).farthest_depth;
 }
 
 void Rasterizer::flush() {

@@ -6,9 +6,12 @@
 
 namespace halation::HALATION_TARGET {
 
-// `light` is premultiplied by `alpha`, as the result is.
-HALATION_INLINE Float4 develop_linear(const Film& film, Float3 light, Float alpha) {
+// `light` is premultiplied by `alpha`, as the result is. `unlit` is a further part of the pixel, within that
+// alpha, whose colour is to come back as it is.
+HALATION_INLINE Float4 develop_linear(const Film& film, Float3 light, Float alpha,
+                                      const Float4* unlit = nullptr) {
     light = light * film.exposure;
+    if (unlit) light += xyz(*unlit);
     if (film.backdrop == Backdrop::color) {
         light += splat(film.backdrop_color) * (1.f - alpha);
         alpha = 1.f;
@@ -17,10 +20,13 @@ HALATION_INLINE Float4 develop_linear(const Film& film, Float3 light, Float alph
 }
 
 // The four bytes of an Rgba8, red lowest.
-HALATION_INLINE Int develop_color(const Film& film, Float3 light, Float alpha) {
+HALATION_INLINE Int develop_color(const Film& film, Float3 light, Float alpha,
+                                  const Float4* unlit = nullptr) {
     const bool opaque = all(alpha == 1.f);
+    const Float lit = max(unlit ? alpha - unlit->w : alpha, 1e-9f);
     Float3 color =
-        apply_tone(film.tonemap, light * (opaque ? Float(film.exposure) : film.exposure / max(alpha, 1e-9f)));
+        apply_tone(film.tonemap, light * (opaque && !unlit ? Float(film.exposure) : film.exposure / lit));
+    if (unlit) color = each(color * lit + xyz(*unlit), [&](Float sum) { return saturate(sum / alpha); });
     if (film.backdrop == Backdrop::color) {
         if (!opaque) color = mix(splat(film.backdrop_color), color, alpha);
         alpha = 1.f;

@@ -7,12 +7,13 @@
 
 namespace halation::HALATION_TARGET {
 
-void develop_picture(const LinearImage& light, const Stage& stage, const View& view, const Film& film) {
+void develop_picture(const LinearImage& light, const LinearImage& unlit, const Stage& stage, const View& view,
+                     const Film& film) {
     const TileGrid grid{view.width, view.height};
     parallel_for(grid.count(), [&](size_t index) {
         const Tile tile = grid.tile(int(index));
         const auto tile_film = std::make_unique<TileFilm>(film, stage.environment.data(), camera_rays(view));
-        tile_film->copy(light, tile);
+        tile_film->copy(light, unlit, tile);
         tile_film->develop(tile);
     });
 }

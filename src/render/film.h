@@ -1,11 +1,44 @@
 #pragma once
 
 #include <halation/image.h>
+#include <halation/layer.h>
 #include <halation/tone.h>
 
 namespace halation {
 
 enum class Backdrop : uint8_t { transparent, color, environment };
+
+// The triangle at a pixel's centre.
+struct CentreHit {
+    int32_t instance_plus_one, triangle;  // So that zeros mean nothing.
+    Vec2f point;                          // Barycentric.
+};
+
+// Some of a picture's pixels.
+struct Extent {
+    PixelBox box;
+    int64_t count = 0;
+
+    void add(const Extent& other) {
+        if (other.count == 0) return;
+        box = count == 0
+                  ? other.box
+                  : PixelBox{std::min(box.left, other.box.left), std::min(box.top, other.box.top),
+                             std::max(box.right, other.box.right), std::max(box.bottom, other.box.bottom)};
+        count += other.count;
+    }
+    void add(int x, int y) { add({{x, y, x + 1, y + 1}, 1}); }
+};
+
+// Where what the pixels' centres see goes. Each array that is not null starts as zeros.
+struct LayerFilm {
+    float *depth = nullptr, *distance = nullptr;
+    float *position = nullptr, *normal = nullptr, *albedo = nullptr;  // Three for each pixel.
+    int32_t* id = nullptr;
+    CentreHit* hits = nullptr;
+    Extent* covered = nullptr;  // One for each tile.
+    const int32_t* instance_ids = nullptr;
+};
 
 // Where a picture goes, and how its light becomes pixel values.
 struct Film {
@@ -15,6 +48,7 @@ struct Film {
     Tonemap tonemap = Tonemap::neutral;
     Backdrop backdrop = Backdrop::transparent;
     Vec3f backdrop_color{0};  // Linear. It is neither exposed nor tone mapped, so it comes back exactly.
+    const LayerFilm* layers = nullptr;
 };
 
 }  // namespace halation

@@ -7,7 +7,9 @@
 
 namespace halation {
 
+class Tracer;
 struct Film;
+struct LayerFilm;
 struct PixelSums;
 struct RasterFrame;
 struct TileTask;
@@ -22,7 +24,10 @@ struct Kernels {
     // Each adds its tasks' samples to the picture's sums, and returns how many it dropped.
     int64_t (*trace_whitted)(const TraceFrame&, std::span<const TileTask>, PixelSums*);
     int64_t (*trace_paths)(const TraceFrame&, std::span<const TileTask>, PixelSums*);
-    void (*develop_picture)(const LinearImage&, const Stage&, const View&, const Film&);
+    // See TileFilm::copy.
+    void (*develop_picture)(const LinearImage& light, const LinearImage& unlit, const Stage&, const View&,
+                            const Film&);
+    void (*trace_layers)(const Stage&, const Tracer&, const View&, const LayerFilm&);
 };
 
 struct InstructionSet {

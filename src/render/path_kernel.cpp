@@ -156,6 +156,10 @@ private:
 
     HALATION_LOOP void add_glow(int bounce, const TracedBatch& batch, int i, Float3 weight) {
         const Flight& flight = batch.flights[i];
+        if (bounce == 0 && batch.material.unlit) {
+            wave_.see_unlit(batch, i, weight);
+            return;
+        }
         if (bounce > 0 && !batch.material.unlit) {
             const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal}, batch.instance(i),
                                           batch.triangle(i), flight.ray.direction, batch.distances[i]);

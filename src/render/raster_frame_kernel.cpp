@@ -8,6 +8,7 @@
 #include "raster/hit_sorter.h"
 #include "render/kernels.h"
 #include "render/tile_film.h"
+#include "render/tile_layers.h"
 #include "shade/direct.h"
 
 namespace halation::HALATION_TARGET {
@@ -17,18 +18,28 @@ namespace {
 class TileRenderer {
 public:
     TileRenderer(const RasterFrame& frame, const Bins& bins)
-        : stage_(frame.stage.data()),
+        : frame_(frame),
+          stage_(frame.stage.data()),
           rays_(camera_rays(frame.view)),
-          rasterizer_(frame.stage, frame.clusters, bins, frame.view, frame.sample_count),
-          sorter_(Shade{this}),
-          film_(frame.film, stage_.environment, rays_) {
+          rasterizer_(frame.stage, frame.clusters, bins, frame.view),
+          sorter_(Shade{this}) {
         stage_.scenery = frame.scenery;
+        if (frame.film.color || frame.film.linear) film_.emplace(frame.film, stage_.environment, rays_);
+        if (frame.film.layers) layers_.emplace(frame.stage, frame.view, *frame.film.layers);
     }
 
     bool render(const TileGrid& grid, int index) {
         const Tile tile = grid.tile(index);
-        if (rasterizer_.draw_tile(index)) sorter_.sort(rasterizer_, tile);
-        return film_.develop(tile);
+        const int sample_count = film_ ? frame_.sample_count : 1;
+        const bool drawn = rasterizer_.draw_tile(index, sample_count);
+        if (drawn && film_) sorter_.sort(rasterizer_, tile);
+        if (drawn && layers_) {
+            if (sample_count > 1)
+                rasterizer_.draw_tile(index, 1);  // None of several samples is at the centre.
+            rasterizer_.flatten_glazes(solid_alpha);
+            layers_->write(index, [&](int slot) { return rasterizer_.hits_at(slot); });
+        }
+        return film_ && film_->develop(tile);
     }
 
 private:
@@ -41,14 +52,16 @@ private:
         Float3 radiance[HitBatch::max_vectors];
         Float alpha[HitBatch::max_vectors];
         DirectShader(stage_, hits).shade(rays_, radiance, alpha);
-        film_.add(hits, radiance, alpha);
+        if (film_) film_->add(hits, radiance, alpha, stage_.materials[hits.material].unlit);
     }
 
+    const RasterFrame& frame_;
     StageData stage_;
     const RayGrid rays_;
     Rasterizer rasterizer_;
     HitSorter<Shade> sorter_;
-    TileFilm film_;
+    std::optional<TileFilm> film_;
+    std::optional<TileLayers> layers_;
 };
 
 }  // namespace

@@ -8,10 +8,12 @@ std::unique_ptr<Accelerator> make_bvh(const Stage& stage, std::span<const int32_
 
 int64_t trace_whitted(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture);
 int64_t trace_paths(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture);
-void develop_picture(const LinearImage& light, const Stage& stage, const View& view, const Film& film);
+void develop_picture(const LinearImage& light, const LinearImage& unlit, const Stage& stage, const View& view,
+                     const Film& film);
+void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, const LayerFilm& film);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
-extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh, trace_whitted, trace_paths,
-                                        develop_picture};
+extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,        trace_whitted,
+                                        trace_paths,       develop_picture, trace_layers};
 
 }  // namespace halation::HALATION_TARGET

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "core/cache.h"
 #include "raster/tiles.h"
 #include "render/develop.h"
@@ -18,7 +20,8 @@ public:
           shows_sky_(film.backdrop == Backdrop::environment && environment.texels),
           empty_pixel_(develop_color(film, splat(0.f), film.backdrop == Backdrop::environment ? 1.f : 0.f)) {}
 
-    void add(const HitBatch& hits, const Float3* radiance, const Float* alpha) {
+    void add(const HitBatch& hits, const Float3* radiance, const Float* alpha, bool unlit) {
+        auto& sums = (unlit ? unlit_sums() : lit_).planes;
         for (int first = 0; first < hits.count; first += lane_count) {
             const Int slots = pixel_slot(to_int(load(hits.x + first)) & (tile_width - 1),
                                          to_int(load(hits.y + first)) & (tile_height - 1));
@@ -28,7 +31,7 @@ public:
 
             if (const int slot = first_lane(slots);
                 all(slots == lane_index() + slot) && first + lane_count <= hits.count) {
-                for (int c = 0; c < 4; ++c) store(load(sums_[c] + slot) + values[c], sums_[c] + slot);
+                for (int c = 0; c < 4; ++c) store(load(sums[c] + slot) + values[c], sums[c] + slot);
                 continue;
             }
             alignas(Int) int32_t slot_of[lane_count];
@@ -36,16 +39,22 @@ public:
             store(slots, slot_of);
             for (int c = 0; c < 4; ++c) store(values[c], value_of[c]);
             for (int lane = 0, count = std::min(lane_count, hits.count - first); lane < count; ++lane) {
-                for (int c = 0; c < 4; ++c) sums_[c][slot_of[lane]] += value_of[c][lane];
+                for (int c = 0; c < 4; ++c) sums[c][slot_of[lane]] += value_of[c][lane];
             }
         }
     }
 
-    // Takes the tile from a picture that is already summed.
-    void copy(const LinearImage& light, const Tile& tile) {
+    // Takes the tile from pictures that are already summed. The alpha of `light` includes that of `unlit`,
+    // which may be empty.
+    void copy(const LinearImage& light, const LinearImage& unlit, const Tile& tile) {
         for (int y = 0; y < tile.height; ++y) {
             for (int x = 0; x < tile.width; ++x) {
-                for (int c = 0; c < 4; ++c) sums_[c][pixel_slot(x, y)] = light.at(tile.x + x, tile.y + y)[c];
+                const int slot = pixel_slot(x, y);
+                for (int c = 0; c < 4; ++c) lit_.planes[c][slot] = light.at(tile.x + x, tile.y + y)[c];
+                if (unlit.pixels.empty()) continue;
+                for (int c = 0; c < 4; ++c)
+                    unlit_sums().planes[c][slot] = unlit.at(tile.x + x, tile.y + y)[c];
+                lit_.planes[3][slot] -= unlit_->planes[3][slot];
             }
         }
     }
@@ -57,7 +66,8 @@ public:
             const int first = pixel_slot(0, y),
                       end = pixel_slot(tile.width - 1, y) / block_pixels * block_pixels + block_pixels;
             for (int slot = first; slot < end; slot += lane_count)
-                anything |= develop_vector(tile, slot, slot - first);
+                anything |= unlit_ ? develop_vector<true>(tile, slot, slot - first)
+                                   : develop_vector<false>(tile, slot, slot - first);
             if (film_.color) copy_rows(color_row_, tile, y, *film_.color);
             if (film_.linear) copy_rows(linear_row_, tile, y, *film_.linear);
         }
@@ -66,25 +76,48 @@ public:
     }
 
 private:
+    // Red, green, blue and alpha. The padding keeps a pixel's four values out of one cache set.
+    struct Sums {
+        alignas(64) float planes[4][tile_pixels + 5 * block_pixels] = {};
+
+        HALATION_INLINE Float4 take(int slot) {
+            const Float4 sum{load(planes[0] + slot), load(planes[1] + slot), load(planes[2] + slot),
+                             load(planes[3] + slot)};
+            for (auto& plane : planes) store(Float(0.f), plane + slot);
+            return sum;
+        }
+    };
+
+    Sums& unlit_sums() {
+        if (!unlit_) unlit_ = std::make_unique<Sums>();
+        return *unlit_;
+    }
+
+    template <bool HasUnlit>
     HALATION_INLINE bool develop_vector(const Tile& tile, int slot, int in_row) {
-        Float alpha = min(load(sums_[3] + slot), 1.f);
+        Float alpha = load(lit_.planes[3] + slot);
+        if (HasUnlit) alpha += load(unlit_->planes[3] + slot);
         const bool anything = any(alpha > 0.f);
         if (!anything && !shows_sky_ && !film_.linear) {
             store(empty_pixel_, color_row_ + in_row);
             return false;
         }
-        Float3 light{load(sums_[0] + slot), load(sums_[1] + slot), load(sums_[2] + slot)};
-        for (auto& plane : sums_) store(Float(0.f), plane + slot);
+        alpha = min(alpha, 1.f);
+        Float3 light = xyz(lit_.take(slot));
+        const Float4 unlit = HasUnlit ? unlit_->take(slot) : Float4{};
 
         if (shows_sky_ && any(alpha < 1.f)) {
             const Int slots = lane_index() + slot;
-            const PixelRay pixel = camera_ray(rays_, to_float(slot_x(slots) + tile.x) + 0.5f,
-                                              to_float(slot_y(slots) + tile.y) + 0.5f);
-            light += sky_radiance(environment_, pixel.ray.direction) * (1.f - alpha);
+            const Sightline line = sightline(rays_, to_float(slot_x(slots) + tile.x) + 0.5f,
+                                             to_float(slot_y(slots) + tile.y) + 0.5f);
+            light += sky_radiance(environment_, line.ray.direction) *
+                     select(line.far < 0.f, Float(0.f), 1.f - alpha);
         }
         if (film_.backdrop == Backdrop::environment) alpha = 1.f;
-        if (film_.color) store(develop_color(film_, light, alpha), color_row_ + in_row);
-        if (film_.linear) store_interleaved(develop_linear(film_, light, alpha), &linear_row_[in_row].x);
+        const Float4* extra = HasUnlit ? &unlit : nullptr;
+        if (film_.color) store(develop_color(film_, light, alpha, extra), color_row_ + in_row);
+        if (film_.linear)
+            store_interleaved(develop_linear(film_, light, alpha, extra), &linear_row_[in_row].x);
         return anything;
     }
 
@@ -111,8 +144,8 @@ private:
     const RayGrid rays_;
     const bool shows_sky_;
     const Int empty_pixel_;
-    // Red, green, blue and alpha. The padding keeps a pixel's four values out of one cache set.
-    alignas(64) float sums_[4][tile_pixels + 5 * block_pixels] = {};
+    Sums lit_;
+    std::unique_ptr<Sums> unlit_;
     alignas(64) int32_t color_row_[tile_width * block_side];
     alignas(64) Vec4f linear_row_[tile_width * block_side];
 };

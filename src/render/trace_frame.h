@@ -19,6 +19,7 @@ struct PixelSums {
     Vec3f normal;
     float ground_light;  // What the ground would get without the model.
     float ground_lit;    // What it does get.
+    Vec4f unlit;         // What the camera sees of unlit surfaces, and their alpha. They are not developed.
 };
 
 // Which paths count, by how many times their light was scattered: 0 is emitted, and 1 is direct.
@@ -38,6 +39,7 @@ struct TraceFrame {
     View view;
     int bounces = 8;
     bool shadows = true;  // Whitted only.
+    bool mirrors = true;
 
     // The path tracer only.
     LightData lights;

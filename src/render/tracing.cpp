@@ -43,6 +43,7 @@ bool has_converged(const Accumulation& accumulation, size_t tile, float exposure
         // One round can miss rare light altogether, and then shows no variance.
         converged =
             converged && (empty || (count >= 2 * round_samples && alpha > 0.999f && sums.glow == Vec3f(0) &&
+                                    sums.unlit == Vec4f(0) &&
                                     variance(sums, count) * exposure * exposure < 1e-4f * (value + 0.003f)));
     });
     return converged;
@@ -169,6 +170,18 @@ void add_glow(const Accumulation& accumulation, LinearImage& picture) {
     for_each_sampled_pixel(accumulation, [&](size_t i, const PixelSums& sums, float count) {
         picture.pixels[i] += Vec4f(sums.glow / count, 0);
     });
+}
+
+LinearImage unlit_picture(const Accumulation& accumulation) {
+    LinearImage picture(accumulation.width, accumulation.height);
+    parallel_ranges(accumulation.tile_samples.size(), 64, [&](size_t begin, size_t end) {
+        for (size_t tile = begin; tile < end; ++tile) {
+            const auto count = float(std::max(accumulation.tile_samples[tile], 1));
+            for_each_pixel(accumulation, tile,
+                           [&](size_t i) { picture.pixels[i] = accumulation.pixels[i].unlit / count; });
+        }
+    });
+    return picture;
 }
 
 NoisyPicture ground_shadow(const Accumulation& accumulation) {

@@ -40,6 +40,8 @@ void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampl
 [[nodiscard]] NoisyPicture mean_picture(const Accumulation& accumulation);
 void add_glow(const Accumulation& accumulation, LinearImage& picture);
 
+[[nodiscard]] LinearImage unlit_picture(const Accumulation& accumulation);
+
 // The share of the ground's light that the model takes, as a picture of grey.
 [[nodiscard]] NoisyPicture ground_shadow(const Accumulation& accumulation);
 

@@ -22,7 +22,7 @@ public:
         Vec4f light;   // w is the share that escaped unscattered: 1 - alpha.
         Vec4f albedo;  // w is PixelSums::ground_light.
         Vec4f normal;
-        Vec4f glow;  // See PixelSums.
+        Vec4f glow, unlit;  // See PixelSums.
     };
     // A shadow ray that adds to this plus its sample adds to PixelSums::ground_lit.
     static constexpr int ground_samples = TileTask::max_rays;
@@ -99,6 +99,12 @@ public:
         return flight.weight - splat(grey);
     }
 
+    // For a camera ray that meets an unlit surface.
+    HALATION_INLINE void see_unlit(const TracedBatch& batch, int i, Float3 weight) {
+        add(&Sample::unlit, batch.active[i], batch.flights[i].sample,
+            with_w(weight * batch.emitted(i), smallest(weight) * batch.alphas[i]));
+    }
+
     // Returns how many samples were not finite, and so were dropped.
     int add_to_pixels(const TileTask& task, PixelSums* picture) const {
         int dropped = 0;
@@ -111,22 +117,23 @@ public:
             for (const Sample* end = sample + task.sample_count; sample != end; ++sample) {
                 const float brightness = (sample->light.r + sample->light.g + sample->light.b) / 3;
                 const bool finite = std::isfinite(brightness + sample->albedo.w + sample->normal.x +
-                                                  sample->glow.r + sample->glow.g + sample->glow.b);
+                                                  sample->glow.r + sample->glow.g + sample->glow.b +
+                                                  sample->unlit.r + sample->unlit.g + sample->unlit.b);
                 round.light.a += 1 - sample->light.w;
                 dropped += finite ? 0 : 1;
                 if (!finite) continue;
                 round.light += Vec4f(Vec3f(sample->light), 0);
-                round.glow += Vec3f(sample->glow);
+                round.glow += Vec3f(sample->glow), round.unlit += sample->unlit;
                 round.brightness2 += brightness * brightness;
                 round.albedo += Vec3f(sample->albedo), round.normal += Vec3f(sample->normal);
                 if (frame.ground)
                     round.ground_light += sample->albedo.w,
                         round.ground_lit += sample[ground_samples].light.g;
             }
-            sums = {sums.light + round.light,          sums.glow + round.glow,
-                    sums.albedo + round.albedo,        sums.brightness2 + round.brightness2,
-                    sums.normal + round.normal,        sums.ground_light + round.ground_light,
-                    sums.ground_lit + round.ground_lit};
+            sums = {sums.light + round.light,           sums.glow + round.glow,
+                    sums.albedo + round.albedo,         sums.brightness2 + round.brightness2,
+                    sums.normal + round.normal,         sums.ground_light + round.ground_light,
+                    sums.ground_lit + round.ground_lit, sums.unlit + round.unlit};
         }
         return dropped;
     }
@@ -166,16 +173,10 @@ private:
             flight.seed = hash(as_bits(y << 16 | x) ^ hash(Bits(frame.seed)));
             flight.index = as_bits(flight.sample - pixel * task.sample_count + task.first_sample);
             const Float2 within = renderer.position(flight, task.sample_count);
-            const Ray ray = camera_ray(grid_, to_float(x) + within.x, to_float(y) + within.y).ray;
-
-            // The grid's directions advance 1 along the camera's axis; orthographic rays start on the near
-            // plane.
-            const Float stretch = sqrt(dot(ray.direction, ray.direction));
-            const float near = view.orthographic ? 0 : float(view.near);
-            flight.ray = {ray.origin + ray.direction * near, ray.direction * (1.f / stretch)};
-            flight.far = stretch * float(view.far - view.near);
+            const auto [ray, far, stretch] = sightline(grid_, to_float(x) + within.x, to_float(y) + within.y);
+            flight.ray = ray, flight.far = far;
             flight.spread = view.orthographic ? Float(0.f) : footprint / stretch;
-            flight.width = footprint * (view.orthographic ? 1 : near);
+            flight.width = footprint * (view.orthographic ? 1 : grid_.near);
             flight.weight = splat(1.f), flight.normal = flight.absorption = splat(0.f),
             flight.pdf = flight.hue = 0.f;
             queue.push(flight.sample < count, flight);

@@ -42,6 +42,10 @@ public:
                 passed_->push(batch.active[i] && largest(flight.weight) > 0.f, flight);
             }
             const Float3 arriving = batch.arriving_weight(i), weight = arriving * batch.alphas[i];
+            if (bounce == 0 && batch.material.unlit) {
+                wave_.see_unlit(batch, i, arriving);
+                continue;
+            }
             add(batch.active[i], batch.flights[i].sample,
                 arriving * batch.emitted(i) * batch.through_coat(i));
             if (batch.material.unlit) continue;
@@ -98,7 +102,7 @@ private:
         };
 
         const auto mirror_share = [&](Float rough) {
-            return may_bounce ? saturate((0.3f - rough) * 10.f) : Float(0.f);
+            return may_bounce && wave_.frame.mirrors ? saturate((0.3f - rough) * 10.f) : Float(0.f);
         };
         const Float mirror = mirror_share(material.has_grain ? sqrt(bsdf.grain.alpha) : bsdf.roughness);
         if (stage_.environment.texels)

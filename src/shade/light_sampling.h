@@ -17,16 +17,6 @@ struct LightSample {
 
 inline constexpr float unhittable = INFINITY;
 
-// Calls visit(value, lanes) for each value that the chosen lanes have, none of which may be negative.
-template <class Visit>
-HALATION_INLINE void for_each_value(Int values, Mask chosen, Visit visit) {
-    while (any(chosen)) {
-        const int32_t value = max_of_lanes(select(chosen, values, Int(0)));
-        visit(value, chosen && values == value);
-        chosen = chosen && values != value;
-    }
-}
-
 // The glow of one material's triangles where rays meet them, through its maps and its alpha.
 HALATION_LOOP Float3 mapped_glow(const StageData& stage, const StageMaterial& material, Int instance,
                                  Int index, const Ray& ray) {

@@ -157,12 +157,20 @@ struct StageData {
     const float* sheen_table = nullptr;
 };
 
+struct Lens {
+    bool distorts;
+    Vec2f focal_length, principal_point;  // As in View.
+    float coefficients[12];
+};
+
 // A camera's rays. The one through the point (x, y), in pixels from the picture's top left corner, starts at
 // origin + x origin_dx + y origin_dy; its direction is made likewise.
 struct RayGrid {
     Vec3f origin, origin_dx, origin_dy;
     Vec3f direction, direction_dx, direction_dy;
-    bool parallel;  // Then only the origin changes; otherwise only the direction.
+    bool parallel;      // Then only the origin changes; otherwise only the direction.
+    float near, range;  // Along the axis, which directions advance by 1. Parallel rays start at `near`.
+    Lens lens;
 };
 
 }  // namespace halation

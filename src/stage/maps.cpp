@@ -93,6 +93,11 @@ void note_uses(const Material& material, std::vector<ImageUse>& uses) {
     }
 }
 
+bool lacks(const StageImage& image, ImageUse use) {
+    const bool alpha_is_known = image.data || (image.color && image.opaque);
+    return (use.color && !image.color) || (use.data && !image.data) || (use.alpha && !alpha_is_known);
+}
+
 // What had to be mended is put in `repair`.
 StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair) {
     auto [image, stores_alpha] = decode_image(encoded.bytes, {.is_data = !use.color, .repair = &repair});
@@ -173,21 +178,20 @@ void add_scalar_map(const Map& map, const ScalarTexture& scalar, StageMaterial& 
 }  // namespace
 
 std::vector<StageImage> decode_images(const Scene& scene, std::span<const VertexPlan> plans,
-                                      std::set<std::string>& warnings) {
+                                      std::vector<StageImage> images, std::set<std::string>& warnings) {
     std::vector<ImageUse> uses(scene.images.size());
     for (const VertexPlan& plan : plans) note_uses(*plan.material, uses);
     std::vector<size_t> largest_first(uses.size());
     std::iota(largest_first.begin(), largest_first.end(), 0);
     std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
 
-    std::vector<StageImage> images(uses.size());
+    images.resize(uses.size());
     std::vector<std::string> faults(uses.size());
     parallel_for(uses.size(), [&](size_t turn) {
         const size_t i = largest_first[turn];
         try {
             std::string repair;
-            if (uses[i].color || uses[i].data || uses[i].alpha)
-                images[i] = decode(scene.images[i], uses[i], repair);
+            if (lacks(images[i], uses[i])) images[i] = decode(scene.images[i], uses[i], repair);
             if (!repair.empty()) faults[i] = fmt::format("texture {}: {}", scene.images[i].name, repair);
         } catch (const Error& error) {
             faults[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());

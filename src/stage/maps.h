@@ -20,8 +20,10 @@ struct StageImage {
     bool grey = false;
 };
 
-// One for each of the scene's; only those that the plans need are decoded. A failure is a warning.
+// One for each of the scene's; only those that the plans need are decoded, unless
+// `images` has them already. A failure is a warning.
 [[nodiscard]] std::vector<StageImage> decode_images(const Scene& scene, std::span<const VertexPlan> plans,
+                                                    std::vector<StageImage> images,
                                                     std::set<std::string>& warnings);
 
 // `staged` must have its factors.

@@ -87,9 +87,9 @@ StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImag
 }  // namespace
 
 StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans, Glass glass,
-                               std::vector<std::string>& warnings) {
+                               std::vector<StageImage> decoded, std::vector<std::string>& warnings) {
     std::set<std::string> distinct_warnings;
-    StageMaterials staged{.images = decode_images(scene, plans, distinct_warnings)};
+    StageMaterials staged{.images = decode_images(scene, plans, std::move(decoded), distinct_warnings)};
 
     // Meshes share a material if they also have the same attributes for it.
     std::map<std::pair<const Material*, std::vector<int>>, int32_t> known;

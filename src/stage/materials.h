@@ -22,6 +22,7 @@ enum class Glass : uint8_t { traced, painted };
 
 //  An image that cannot be decoded is a warning.
 [[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans,
-                                             Glass glass, std::vector<std::string>& warnings);
+                                             Glass glass, std::vector<StageImage> decoded,
+                                             std::vector<std::string>& warnings);
 
 }  // namespace halation

@@ -24,6 +24,7 @@ constexpr size_t items_per_task = 1 << 15;
 // A mesh's triangles and vertices as they will be stored. An empty array means "as in the mesh".
 struct Arrangement : CreasedNormals {
     std::vector<Vec4f> tangents;
+    std::vector<int32_t> source_triangles;
 };
 
 float half_area(const Box3f& box) {
@@ -54,14 +55,20 @@ bool is_scattered(std::span<const Vec3f> positions, std::span<const Triangle> tr
 // Triangles along a Morton curve, and vertices in the order of their first use.
 Arrangement sort_spatially(const Mesh& mesh) {
     Arrangement sorted;
-    sorted.triangles.resize(mesh.triangles.size());
-    uint32_t* indices = sorted.triangles.front().data();
-    const size_t index_count = 3 * mesh.triangles.size();
-    meshopt_spatialSortTriangles(indices, mesh.triangles.front().data(), index_count, &mesh.positions[0].x,
-                                 mesh.positions.size(), sizeof(Vec3f));
+    const size_t count = mesh.triangles.size();
+    std::vector<Vec3f> middles;
+    middles.reserve(count);
+    for (const auto [a, b, c] : mesh.triangles)
+        middles.push_back((mesh.positions[a] + mesh.positions[b] + mesh.positions[c]) / 3.f);
+    std::vector<uint32_t> places(count);
+    meshopt_spatialSortRemap(places.data(), &middles[0].x, count, sizeof(Vec3f));
+    sorted.triangles.resize(count), sorted.source_triangles.resize(count);
+    for (size_t i = 0; i < count; ++i)
+        sorted.triangles[places[i]] = mesh.triangles[i], sorted.source_triangles[places[i]] = int32_t(i);
+
     constexpr uint32_t unseen = UINT32_MAX;
     std::vector<uint32_t> new_index(mesh.positions.size(), unseen);
-    for (uint32_t& vertex : std::span(indices, index_count)) {
+    for (uint32_t& vertex : std::span(sorted.triangles.front().data(), 3 * count)) {
         if (new_index[vertex] == unseen) {
             new_index[vertex] = sorted.source_vertices.size();
             sorted.source_vertices.push_back(vertex);
@@ -83,13 +90,14 @@ std::vector<T> arranged(const std::vector<T>& values, const Arrangement& arrange
 void add_normals(const Mesh& mesh, Arrangement& arrangement) {
     const float crease_degrees = crease_angle(mesh);
     if (arrangement.triangles.empty()) {
-        arrangement = {creased_normals(mesh.positions, mesh.triangles, crease_degrees)};
+        static_cast<CreasedNormals&>(arrangement) =
+            creased_normals(mesh.positions, mesh.triangles, crease_degrees);
         return;
     }
     CreasedNormals creased =
         creased_normals(arranged(mesh.positions, arrangement), arrangement.triangles, crease_degrees);
     for (uint32_t& vertex : creased.source_vertices) vertex = arrangement.source_vertices[vertex];
-    arrangement = {std::move(creased)};
+    static_cast<CreasedNormals&>(arrangement) = std::move(creased);
 }
 
 void add_tangents(const Mesh& mesh, const Texture& texture, Arrangement& arrangement) {
@@ -148,7 +156,9 @@ Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement, size
     return bounds;
 }
 
-void store_mesh(const VertexPlan& plan, const Arrangement& arrangement, StageMesh& stored, StageMeshes& all) {
+void store_mesh(const VertexPlan& plan, Arrangement& arrangement, StageMesh& stored, StageMeshes& all) {
+    stored.bounds = {};
+    stored.sources = std::move(arrangement.source_triangles);
     std::mutex bounds_mutex;
     parallel_ranges(stored.vertex_count, items_per_task, [&](size_t begin, size_t end) {
         const Box3f bounds = pack_vertices(plan, arrangement, begin, end, all.row(stored, 0));
@@ -161,12 +171,21 @@ void store_mesh(const VertexPlan& plan, const Arrangement& arrangement, StageMes
     });
 }
 
+size_t vertex_count_of(const VertexPlan& plan, const Arrangement& arrangement) {
+    return arrangement.source_vertices.empty() ? plan.mesh->positions.size()
+                                               : arrangement.source_vertices.size();
+}
+
+// Lanes index words with 31 bits.
+void check_words(size_t count) {
+    if (count > INT32_MAX) throw Error("the scene's vertices or triangles take more than 8 GiB");
+}
+
 // The first word of vertices, and the first triangle, after these meshes.
 std::pair<size_t, size_t> end_of(std::span<const StageMesh> meshes) {
     if (meshes.empty()) return {0, 0};
     const StageMesh& last = meshes.back();
-    return {last.first_vertex_word + last.vertex_count * last.stride,
-            last.first_triangle + last.triangle_count};
+    return {last.first_vertex_word + last.room * last.stride, last.first_triangle + last.triangle_count};
 }
 
 template <class T>
@@ -203,11 +222,15 @@ VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces)
 
 StageMesh& StageMeshes::add(size_t vertex_count, int stride, size_t triangle_count) {
     const auto [word, triangle] = end_of(meshes);
-    // Lanes index words with 31 bits.
-    if (std::max(word + vertex_count * stride, 3 * (triangle + triangle_count)) > INT32_MAX)
-        throw Error("the scene's vertices or triangles take more than 8 GiB");
-    return meshes.emplace_back(StageMesh{
-        int32_t(word), int32_t(vertex_count), stride, int32_t(triangle), int32_t(triangle_count), {}});
+    check_words(std::max(word + vertex_count * stride, 3 * (triangle + triangle_count)));
+    return meshes.emplace_back(StageMesh{int32_t(word),
+                                         int32_t(vertex_count),
+                                         stride,
+                                         int32_t(triangle),
+                                         int32_t(triangle_count),
+                                         {},
+                                         int32_t(vertex_count),
+                                         ++last_version});
 }
 
 void StageMeshes::allocate(size_t kept) {
@@ -217,16 +240,34 @@ void StageMeshes::allocate(size_t kept) {
     make_room(triangles, triangle_count, kept_triangles);
 }
 
+void StageMeshes::replace(size_t index, const VertexPlan& plan) {
+    Arrangement arrangement = arrange(plan);
+    StageMesh& mesh = meshes[index];
+    const size_t count = vertex_count_of(plan, arrangement);
+    // New creases have split vertices. The meshes after it move up, by enough that they seldom have to.
+    if (count > size_t(mesh.room)) {
+        const size_t room = count + count / 4, shift = (room - mesh.room) * mesh.stride,
+                     end = end_of(meshes).first;
+        check_words(end + shift);
+        make_room(vertices, end + shift, end);
+        std::copy_backward(row(mesh, mesh.room), vertices.data() + end, vertices.data() + end + shift);
+        for (StageMesh& later : std::span(meshes).subspan(index + 1))
+            later.first_vertex_word += int32_t(shift);
+        mesh.room = int32_t(room);
+    }
+    mesh.vertex_count = int32_t(count);
+    mesh.version = ++last_version;
+    store_mesh(plan, arrangement, mesh, *this);
+}
+
 StageMeshes stage_meshes(std::span<const VertexPlan> plans) {
     std::vector<Arrangement> arrangements(plans.size());
     parallel_for(plans.size(), [&](size_t i) { arrangements[i] = arrange(plans[i]); });
 
     StageMeshes all;
     for (size_t i = 0; i < plans.size(); ++i) {
-        const Mesh& mesh = *plans[i].mesh;
-        const auto& sources = arrangements[i].source_vertices;
-        all.add(sources.empty() ? mesh.positions.size() : sources.size(), plans[i].layout.stride,
-                plans[i].faces ? mesh.triangles.size() : 0);
+        all.add(vertex_count_of(plans[i], arrangements[i]), plans[i].layout.stride,
+                plans[i].faces ? plans[i].mesh->triangles.size() : 0);
     }
     all.allocate(0);
     parallel_for(plans.size(), [&](size_t i) { store_mesh(plans[i], arrangements[i], all.meshes[i], all); });

@@ -25,6 +25,11 @@ struct StageMesh {
     int32_t first_vertex_word = 0, vertex_count = 0, stride = 0;
     int32_t first_triangle = 0, triangle_count = 0;
     Box3f bounds;
+    int32_t room = 0;      // For vertices.
+    uint64_t version = 0;  // It changes when the rest does.
+    // For each triangle, what of the scene's mesh it draws, counted as in the triangle layer. Empty if that
+    // is the triangle with the same number.
+    std::vector<int32_t> sources;
 };
 
 // Every mesh's vertices in one array, and its triangles in another, so that lanes can differ in their mesh.
@@ -45,6 +50,10 @@ struct StageMeshes {
     StageMesh& add(size_t vertex_count, int stride, size_t triangle_count);
     // The first `kept` meshes keep their contents.
     void allocate(size_t kept);
+    // Stores a mesh again, after its vertices have moved.
+    void replace(size_t index, const VertexPlan& plan);
+
+    uint64_t last_version = 0;
 };
 
 // One for each plan.

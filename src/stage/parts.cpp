@@ -13,12 +13,6 @@ constexpr float largest_disc = 0.025f;  // Its radius, as a share of its cloud's
 
 const Material ink{.name = "ink", .color = Vec3f(0.02f), .unlit = true};
 
-// Files hide things by a scale or an alpha of 0, and those must not count in the framing.
-bool is_hidden(const Instance& instance, const Material& material) {
-    return normal_matrix(instance.to_world) == Mat3d(0) ||
-           (material.alpha_mode == AlphaMode::blend && material.alpha <= 0);
-}
-
 // Without normals, glTF leaves points and lines unlit, and a scan's colours already hold their light. But
 // bare points would then be a silhouette, so they get normals.
 bool needs_normals(const Mesh& mesh, const Material& material) {
@@ -38,14 +32,15 @@ const Material& stroke_material(const Mesh& mesh, const Material& source, Parts&
     return material;
 }
 
-void plan_parts(const Mesh& mesh, const Material& material, Drawing drawing, Parts& parts) {
+void plan_parts(const Mesh& mesh, const Material& material, Parts& parts) {
+    const Drawing drawing = parts.drawing;
     if (!mesh.triangles.empty() && drawing.faces) parts.plans.push_back(plan_vertices(mesh, material, true));
     if (!mesh.triangles.empty() && drawing.edges != Edges::none) {
-        parts.strokes[parts.plans.size()].on_faces = true;
+        parts.strokes[parts.plans.size()].is_ink = true;
         parts.plans.push_back({&mesh, &ink, false});
     }
     if (!mesh.points.empty() || !mesh.lines.empty()) {
-        parts.strokes[parts.plans.size()].on_faces = false;
+        parts.strokes[parts.plans.size()].is_ink = false;
         parts.plans.push_back(plan_vertices(mesh, stroke_material(mesh, material, parts), false));
     }
 }
@@ -67,37 +62,39 @@ Splats size_points(const Mesh& mesh, bool find_normals) {
     return splats;
 }
 
-void find_strokes(const VertexPlan& plan, Edges edges, Strokes& strokes) {
-    const Mesh& mesh = *plan.mesh;
-    if (strokes.on_faces) {
-        strokes.lines = edges == Edges::all ? polygon_edges(mesh) : sharp_edges(mesh, sharp_degrees);
-        return;
-    }
-    strokes = {mesh.points, size_points(mesh, !plan.material->unlit && mesh.normals.empty()), mesh.lines,
-               !mesh.triangles.empty()};
-}
-
 }  // namespace
 
+void Parts::find_strokes(uint32_t plan) {
+    const Mesh& mesh = *plans[plan].mesh;
+    Strokes& found = strokes.at(plan);
+    found.on_faces = !mesh.triangles.empty();
+    if (found.is_ink) {
+        found.lines = drawing.edges == Edges::all ? polygon_edges(mesh) : sharp_edges(mesh, sharp_degrees);
+        return;
+    }
+    found.points = mesh.points, found.lines = mesh.lines;
+    found.splats = size_points(mesh, !plans[plan].material->unlit && mesh.normals.empty());
+}
+
+bool can_show(const Scene& scene, const Pose& pose, const Instance& instance) {
+    const Material& material = scene.materials[pose.meshes[instance.mesh]->material];
+    return normal_matrix(instance.to_world) != Mat3d(0) &&
+           (material.alpha_mode != AlphaMode::blend || material.alpha > 0);
+}
+
 Parts find_parts(const Scene& scene, const Pose& pose, Drawing drawing) {
-    Parts parts;
-    std::vector<std::optional<std::pair<uint32_t, uint32_t>>> plans_of(pose.meshes.size());
+    Parts parts{.drawing = drawing};
+    parts.plans_of.resize(pose.meshes.size());
     for (const Instance& instance : pose.instances) {
+        if (parts.plans_of[instance.mesh] || !can_show(scene, pose, instance)) continue;
         const Mesh& mesh = *pose.meshes[instance.mesh];
-        const Material& material = scene.materials[mesh.material];
-        if (is_hidden(instance, material)) continue;
-        auto& range = plans_of[instance.mesh];
-        if (!range) {
-            const size_t first = parts.plans.size();
-            plan_parts(mesh, material, drawing, parts);
-            range.emplace(first, parts.plans.size());
-        }
-        for (uint32_t plan = range->first; plan < range->second; ++plan)
-            parts.placed.push_back({plan, &instance});
+        const auto first = uint32_t(parts.plans.size());
+        plan_parts(mesh, scene.materials[mesh.material], parts);
+        parts.plans_of[instance.mesh] = {first, uint32_t(parts.plans.size())};
     }
     if (parts.strokes.empty()) return parts;
     parallel_for(parts.plans.size(), [&](size_t i) {
-        if (!parts.plans[i].faces) find_strokes(parts.plans[i], drawing.edges, parts.strokes.at(i));
+        if (!parts.plans[i].faces) parts.find_strokes(i);
     });
     return parts;
 }

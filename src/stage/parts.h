@@ -17,6 +17,7 @@ enum class Edges : uint8_t { none, sharp, all };
 struct Drawing {
     bool faces = true;
     Edges edges = Edges::none;
+    bool operator==(const Drawing&) const = default;
 };
 
 // Points and lines, on a staged mesh that has vertices but no triangles. See stage/strokes.h.
@@ -24,21 +25,28 @@ struct Strokes {
     std::vector<uint32_t> points;
     Splats splats;  // For each point. It has normals only if the mesh has none.
     std::vector<Line> lines;
+    bool is_ink = false;
     bool on_faces = false;  // The lines lie in a surface, and must show in front of it.
 };
 
 struct Parts {
-    struct Placed {
-        uint32_t plan;
-        const Instance* instance;
+    struct Range {
+        uint32_t begin, end;
     };
 
+    Drawing drawing;
     std::vector<VertexPlan> plans;
-    std::map<uint32_t, Strokes> strokes;  // By plan.
-    std::vector<Placed> placed;
-    std::map<std::pair<const Material*, bool>, Material>
-        stroke_materials;  // By their source, and whether unlit.
+    std::vector<std::optional<Range>> plans_of;  // For each of the pose's meshes, if it has been planned.
+    std::map<uint32_t, Strokes> strokes;         // By plan.
+    // By their source, and whether they are unlit.
+    std::map<std::pair<const Material*, bool>, Material> stroke_materials;
+
+    // Again, after its mesh has changed shape.
+    void find_strokes(uint32_t plan);
 };
+
+// Files hide things by a scale or an alpha of 0, and those must not count in the framing.
+[[nodiscard]] bool can_show(const Scene& scene, const Pose& pose, const Instance& instance);
 
 // Only of the instances that can show.
 [[nodiscard]] Parts find_parts(const Scene& scene, const Pose& pose, Drawing drawing);

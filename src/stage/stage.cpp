@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/limits.h"
@@ -28,10 +29,19 @@ StageLight make_light(const Light& light, const Mat4d& to_stage) {
             .cone_offset = -cos_outer * cone_scale};
 }
 
-void place_everything(const Scene& scene, const Pose& pose, const Parts& parts, Stage& stage) {
-    for (const auto& [mesh, instance] : parts.placed) {
-        const Box3f& box = stage.meshes.meshes[mesh].bounds;
-        stage.bounds.add(transform_box(instance->to_world, {box.min, box.max}));
+void place_everything(const Scene& scene, const Pose& pose, bool keep_origin, Stage& stage) {
+    std::vector<uint32_t> meshes;
+    stage.bounds = {};
+    stage.sources.clear(), stage.instances.clear(), stage.lights.clear();
+    for (uint32_t i = 0; i < pose.instances.size(); ++i) {
+        const Instance& instance = pose.instances[i];
+        const auto& plans = stage.parts.plans_of[instance.mesh];
+        if (!plans || !can_show(scene, pose, instance)) continue;
+        for (uint32_t mesh = plans->begin; mesh < plans->end; ++mesh) {
+            const Box3f& box = stage.meshes.meshes[mesh].bounds;
+            stage.bounds.add(transform_box(instance.to_world, {box.min, box.max}));
+            meshes.push_back(mesh), stage.sources.push_back(i);
+        }
     }
     if (!stage.bounds.empty()) {
         // Kernels square the areas of triangles, in floats.
@@ -40,12 +50,14 @@ void place_everything(const Scene& scene, const Pose& pose, const Parts& parts, 
             throw Error(fmt::format("the scene is {:.2g} units across; the limits are {:g} and {:g}", size,
                                     limits::smallest_scene, limits::largest_scene));
         }
-        stage.origin = stage.bounds.center();
+        if (!keep_origin || distance(stage.origin, stage.bounds.center()) > length(stage.bounds.size()))
+            stage.origin = stage.bounds.center();
     }
     const Mat4d world_to_stage = translation(-stage.origin);
-    for (const auto& [mesh, instance] : parts.placed)
-        stage.instances.push_back(make_instance(world_to_stage * instance->to_world, mesh,
-                                                stage.materials.of_mesh[mesh], stage.meshes));
+    for (size_t i = 0; i < meshes.size(); ++i) {
+        stage.instances.push_back(make_instance(world_to_stage * pose.instances[stage.sources[i]].to_world,
+                                                meshes[i], stage.materials.of_mesh[meshes[i]], stage.meshes));
+    }
     stage.fixed_instances = stage.instances.size();
     for (const Light& light : scene.lights) {
         if (pose.node_shows[light.node])
@@ -68,17 +80,46 @@ StageData Stage::data() const {
 }
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
-              std::vector<std::string>& warnings, Drawing drawing) {
-    Parts parts = find_parts(scene, pose, drawing);
-    Stage stage;
-    stage.environment = std::move(environment);
+              std::vector<std::string>& warnings, Drawing drawing, std::vector<StageImage> decoded) {
+    Stage stage{.environment = std::move(environment), .parts = find_parts(scene, pose, drawing)};
     parallel_for(2, [&](size_t half) {
-        if (half == 0) stage.materials = stage_materials(scene, parts.plans, glass, warnings);
-        if (half == 1) stage.meshes = stage_meshes(parts.plans);
+        if (half == 0)
+            stage.materials = stage_materials(scene, stage.parts.plans, glass, std::move(decoded), warnings);
+        if (half == 1) stage.meshes = stage_meshes(stage.parts.plans);
     });
-    place_everything(scene, pose, parts, stage);
-    stage.strokes = std::move(parts.strokes);
+    place_everything(scene, pose, false, stage);
     return stage;
+}
+
+bool can_update(const Stage& stage, const Scene& scene, const Pose& pose) {
+    return pose.meshes.size() == stage.parts.plans_of.size() &&
+           std::ranges::all_of(pose.instances, [&](const Instance& instance) {
+               return stage.parts.plans_of[instance.mesh] || !can_show(scene, pose, instance);
+           });
+}
+
+void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const uint32_t> reshaped,
+            bool keep_origin) {
+    erase_strokes(stage);
+    Parts& parts = stage.parts;
+    const auto for_each_plan = [&](size_t mesh, const auto& visit) {
+        const auto [begin, end] = parts.plans_of[mesh].value_or(Parts::Range{});
+        for (uint32_t plan = begin; plan < end; ++plan) visit(plan);
+    };
+    for (size_t mesh = scene.meshes.size(); mesh < pose.meshes.size(); ++mesh)
+        for_each_plan(mesh, [&](uint32_t plan) { parts.plans[plan].mesh = pose.meshes[mesh]; });
+    for (const uint32_t mesh : reshaped) {
+        for_each_plan(mesh, [&](uint32_t plan) {
+            stage.meshes.replace(plan, parts.plans[plan]);
+            if (!parts.plans[plan].faces) parts.find_strokes(plan);
+        });
+    }
+    place_everything(scene, pose, keep_origin, stage);
+}
+
+void erase_strokes(Stage& stage) {
+    stage.instances.resize(stage.fixed_instances), stage.sources.resize(stage.fixed_instances);
+    stage.meshes.meshes.resize(stage.parts.plans.size());
 }
 
 StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, int32_t material,

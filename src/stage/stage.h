@@ -10,7 +10,7 @@
 
 namespace halation {
 
-// A posed scene as flat arrays, ready for kernels. It does not refer back to the scene.
+// A posed scene as flat arrays, ready for kernels.
 struct Stage {
     Vec3d origin{0};  // The point of the world that is (0, 0, 0) here.
     Box3d bounds;     // In the world. It holds everything, though not tightly.
@@ -20,15 +20,29 @@ struct Stage {
     std::vector<StageLight> lights;
     Environment environment;
 
-    std::map<uint32_t, Strokes> strokes;  // By mesh.
-    size_t fixed_instances = 0;  // Any after these were made from `strokes` for one view, each with a mesh.
+    Parts parts;                    // They refer to the scene and the pose.
+    std::vector<uint32_t> sources;  // For each instance, an index into the pose's.
+    size_t fixed_instances = 0;     // Any after these draw strokes for one view, each with a mesh of its own.
 
     [[nodiscard]] StageData data() const;
 };
 
 // Only the meshes and images that the pose shows are touched. What has to be left out is added to `warnings`.
+// `decoded` may hold what an earlier stage had of the same images.
 [[nodiscard]] Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
-                            std::vector<std::string>& warnings, Drawing drawing = {});
+                            std::vector<std::string>& warnings, Drawing drawing = {},
+                            std::vector<StageImage> decoded = {});
+
+// Whether the stage has all the meshes that another pose of its scene shows.
+[[nodiscard]] bool can_update(const Stage& stage, const Scene& scene, const Pose& pose);
+
+// Moves the stage to such a pose, and stores the `reshaped` ones of its meshes again. With `keep_origin`,
+// what has not moved keeps its very coordinates, unless the scene has drifted far.
+void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const uint32_t> reshaped,
+            bool keep_origin);
+
+// Leaves the fixed instances alone.
+void erase_strokes(Stage& stage);
 
 // How far the stage's vertices reach along each of four directions: the largest dot product with each.
 [[nodiscard]] Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions);

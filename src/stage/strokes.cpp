@@ -22,16 +22,18 @@ constexpr float lift_off_faces = 2;  // In line widths.
 class Stroker {
 public:
     Stroker(const Stage& stage, const StageInstance& instance, const View& view, const Pen& pen)
-        : strokes_(stage.strokes.at(instance.mesh)),
+        : strokes_(stage.parts.strokes.at(instance.mesh)),
           meshes_(stage.meshes),
           source_(stage.meshes.meshes[instance.mesh]),
+          first_line_(stage.parts.plans[instance.mesh].mesh->triangles.size()),
           view_(view),
           pen_(pen),
           to_camera_(inverse(view.camera_to_stage) * to_stage(instance)),
           normals_to_camera_(normal_matrix(Mat4d(to_camera_))),
           scale_((length(to_camera_[0]) + length(to_camera_[1]) + length(to_camera_[2])) / 3),
           lone_radius_(bead_radius * float(length(stage.bounds.size()))),
-          pixel_(float(2 * view.half_height / view.height)) {}
+          pixel_(float(2 * view.half_height / view.height)),
+          principal_point_(view.principal_point()) {}
 
     // `total` counts the strokes of all instances.
     void choose(uint64_t total) {
@@ -45,8 +47,8 @@ public:
             return Mark{(start + end) / 2.f, -(a.position.z + b.position.z) / 2,
                         a.share < b.share ? distance(start, end) / 2 : -1};
         });
-        // Few points are large, and need round rims.
-        sides_ = std::clamp<size_t>(size_t(view_.width) * view_.height / (total + 1), 4, 16);
+        // Few points are large, and need round rims. An even count keeps each ribbon's first triangle even.
+        sides_ = std::clamp<size_t>(size_t(view_.width) * view_.height / (total + 1), 4, 16) / 2 * 2;
     }
 
     void reserve(StageMeshes& meshes) const {
@@ -56,6 +58,7 @@ public:
 
     void write(StageMeshes& meshes, StageMesh& mesh) const {
         const size_t points = points_.size();
+        mesh.sources.resize(mesh.triangle_count);
         std::vector<Vec2f> rim;
         for (size_t i = 0; i < sides_; ++i) {
             // The polygon has the area of the circle.
@@ -70,9 +73,13 @@ public:
                 } else {
                     write_ribbon(strokes_.lines[lines_[i - points]], meshes.row(mesh, first));
                 }
-                Triangle* fan = &meshes.triangles[mesh.first_triangle + first - 2 * i];
-                for (size_t j = 2; j < (i < points ? sides_ : 4); ++j)
-                    *fan++ = {uint32_t(first), uint32_t(first + j - 1), uint32_t(first + j)};
+                const size_t source =
+                    first_line_ + (i < points ? strokes_.lines.size() + points_[i] : lines_[i - points]);
+                for (size_t j = 2, triangle = first - 2 * i; j < (i < points ? sides_ : 4); ++j, ++triangle) {
+                    meshes.triangles[mesh.first_triangle + triangle] = {
+                        uint32_t(first), uint32_t(first + j - 1), uint32_t(first + j)};
+                    mesh.sources[triangle] = strokes_.is_ink ? -1 : int32_t(source);
+                }
             }
         });
         for (int32_t i = 0; i < mesh.vertex_count; ++i) mesh.bounds.add(meshes.position(mesh, i));
@@ -97,7 +104,7 @@ private:
         return view_.orthographic ? pixel_ : pixel_ * -at.z;
     }
     [[nodiscard]] Vec2f on_screen(const Vec3f& at) const {
-        return Vec2f(at.x, -at.y) / pixel_at(at) + Vec2f(view_.width, view_.height) / 2.f;
+        return Vec2f(at.x / float(view_.pixel_aspect), -at.y) / pixel_at(at) + principal_point_;
     }
 
     [[nodiscard]] float radius(size_t point, const Vec3f& at) const {
@@ -181,31 +188,34 @@ private:
     const Strokes& strokes_;
     const StageMeshes& meshes_;
     const StageMesh source_;
+    const size_t first_line_;  // As the triangle layer counts.
     const View& view_;
     const Pen& pen_;
     const glm::mat4 to_camera_;
     const Mat3d normals_to_camera_;
     const float scale_, lone_radius_, pixel_;
+    const Vec2f principal_point_;
     std::vector<uint32_t> points_, lines_;
     size_t sides_ = 4;
 };
 
 }  // namespace
 
-void draw_strokes(Stage& stage, const View& view, const Pen& pen) {
-    const size_t fixed_meshes = stage.materials.of_mesh.size();
-    stage.instances.resize(stage.fixed_instances);
-    stage.meshes.meshes.resize(fixed_meshes);
-
+void draw_strokes(Stage& stage, View view, const Pen& pen) {
+    erase_strokes(stage);
+    if (stage.parts.strokes.empty()) return;
+    // A wide lens sees beyond a pinhole's picture.
+    if (view.is_distorted()) view.width *= 2, view.height *= 2, view.half_height *= 2;
+    const size_t fixed_meshes = stage.meshes.meshes.size();
     std::vector<Stroker> strokers;
-    std::vector<int32_t> materials;
+    std::vector<size_t> instances;
     uint64_t total = 0;
-    for (const StageInstance& instance : stage.instances) {
-        const auto strokes = stage.strokes.find(instance.mesh);
-        if (strokes == stage.strokes.end()) continue;
+    for (size_t i = 0; i < stage.instances.size(); ++i) {
+        const auto strokes = stage.parts.strokes.find(stage.instances[i].mesh);
+        if (strokes == stage.parts.strokes.end()) continue;
         total += strokes->second.points.size() + strokes->second.lines.size();
-        strokers.emplace_back(stage, instance, view, pen);
-        materials.push_back(instance.material);
+        strokers.emplace_back(stage, stage.instances[i], view, pen);
+        instances.push_back(i);
     }
     if (total > limits::strokes)
         throw Error(
@@ -217,8 +227,10 @@ void draw_strokes(Stage& stage, const View& view, const Pen& pen) {
     parallel_for(strokers.size(),
                  [&](size_t i) { strokers[i].write(stage.meshes, stage.meshes.meshes[fixed_meshes + i]); });
     for (size_t i = 0; i < strokers.size(); ++i) {
-        if (stage.meshes.meshes[fixed_meshes + i].triangle_count > 0)
-            stage.instances.push_back(make_instance(Mat4d(1), fixed_meshes + i, materials[i], stage.meshes));
+        if (stage.meshes.meshes[fixed_meshes + i].triangle_count == 0) continue;
+        stage.instances.push_back(
+            make_instance(Mat4d(1), fixed_meshes + i, stage.instances[instances[i]].material, stage.meshes));
+        stage.sources.push_back(stage.sources[instances[i]]);
     }
 }
 

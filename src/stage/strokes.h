@@ -13,6 +13,6 @@ struct Pen {
 
 // Turns the stage's points into discs and its lines into ribbons, in place of those made for an earlier view.
 // They are then triangles like any others, to every renderer.
-void draw_strokes(Stage& stage, const View& view, const Pen& pen);
+void draw_strokes(Stage& stage, View view, const Pen& pen);
 
 }  // namespace halation

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <halation/math.h>
+#include <halation/viewpoint.h>
 
 #include "stage/data.h"
 
@@ -13,6 +13,16 @@ struct View {
     double half_height = 1;  // Of the view; in perspective, at a distance of 1.
     double near = 0, far = 1;
     int width = 1, height = 1;
+    Vec2d middle{0};          // Of the picture, along the camera's X and Y, in the units of `half_height`.
+    double pixel_aspect = 1;  // Width over height.
+    Distortion distortion{};  // Only rays can follow it.
+
+    [[nodiscard]] bool is_distorted() const { return distortion != Distortion(); }
+    // As in Viewpoint, but from the picture's top left corner.
+    [[nodiscard]] Vec2d focal_length() const { return height / (2 * half_height) / Vec2d(pixel_aspect, 1); }
+    [[nodiscard]] Vec2d principal_point() const {
+        return Vec2d(width, height) / 2.0 + Vec2d(-middle.x, middle.y) * focal_length();
+    }
 };
 
 [[nodiscard]] RayGrid camera_rays(const View& view);

@@ -5,10 +5,6 @@
 namespace halation {
 namespace {
 
-float margin(const Vec4f& origin, float distance) {
-    return Tracer::coincidence * (distance + std::abs(origin.x) + std::abs(origin.y) + std::abs(origin.z));
-}
-
 // Some of a batch's rays, between new limits.
 struct Retry {
     std::vector<size_t> indices;
@@ -31,20 +27,28 @@ struct Retry {
 
 }  // namespace
 
-Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh) : stage_(stage) {
+Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, std::span<const uint8_t> left_out)
+    : stage_(stage), opaque_(kind, make_bvh), see_through_(kind, make_bvh) {
+    update(false, left_out);
+}
+
+void Tracer::update(bool may_split, std::span<const uint8_t> left_out) {
+    const Stage& stage = stage_;
     std::vector<int32_t> opaque, see_through;
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
-        if (stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0) continue;
+        if (stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 ||
+            (!left_out.empty() && left_out[i]))
+            continue;
         (stage.materials.materials[stage.instances[i].material].see_through ? see_through : opaque)
             .push_back(i);
     }
-    opaque_ = make_accelerator(kind, stage, opaque, make_bvh);
-    if (!see_through.empty()) see_through_ = make_accelerator(kind, stage, see_through, make_bvh);
+    opaque_.update(stage, opaque, may_split);
+    if (!see_through.empty() || has_see_through()) see_through_.update(stage, see_through, may_split);
 }
 
 void Tracer::closest(const Rays& rays, bool from_camera, Hit* hits) const {
-    if (!see_through_) {
-        settle(*opaque_, rays, from_camera, hits);
+    if (!has_see_through()) {
+        settle(opaque_, rays, from_camera, hits);
         return;
     }
     // A ray that has just passed a decal must still find the wall under it.
@@ -52,13 +56,13 @@ void Tracer::closest(const Rays& rays, bool from_camera, Hit* hits) const {
     for (size_t i = 0; i < rays.count; ++i)
         all.add(rays, i, rays.origins[i].w - 3 * margin(rays.origins[i], rays.origins[i].w),
                 rays.directions[i].w);
-    settle(*opaque_, all.rays(), from_camera, hits);
+    settle(opaque_, all.rays(), from_camera, hits);
     for (size_t i = 0; i < rays.count; ++i) {
         if (hits[i].instance != Hit::nothing)
             all.directions[i].w = hits[i].distance + margin(rays.origins[i], hits[i].distance);
     }
     all.hits.resize(rays.count);
-    settle(*see_through_, {rays.origins, all.directions.data(), rays.count}, from_camera, all.hits.data());
+    settle(see_through_, {rays.origins, all.directions.data(), rays.count}, from_camera, all.hits.data());
     for (size_t i = 0; i < rays.count; ++i) {
         if (all.hits[i].instance != Hit::nothing) hits[i] = all.hits[i];
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/accelerator.h"
+#include "trace/changing.h"
 
 namespace halation {
 
@@ -10,25 +10,32 @@ namespace halation {
 // How much passes a see-through face is for shading to say; the ray then goes on from `beyond` it.
 class Tracer {
 public:
-    Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh);
+    // `left_out` is empty, or says of each instance whether it is.
+    Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, std::span<const uint8_t> left_out = {});
+
+    // After the stage has been updated. See ChangingAccelerator.
+    void update(bool may_split, std::span<const uint8_t> left_out = {});
 
     void closest(const Rays& rays, bool from_camera, Hit* hits) const;
 
     // These two together tell what a shadow ray meets.
-    void blocked_by_opaque(const Rays& rays, uint8_t* blocked) const { opaque_->blocked(rays, blocked); }
+    void blocked_by_opaque(const Rays& rays, uint8_t* blocked) const { opaque_.blocked(rays, blocked); }
     void closest_see_through(const Rays& rays, Hit* hits) const {
-        see_through_->closest(rays, Query::scattered, hits);
+        see_through_.closest(rays, Query::scattered, hits);
     }
-    [[nodiscard]] bool has_see_through() const { return see_through_ != nullptr; }
+    [[nodiscard]] bool has_see_through() const { return !see_through_.empty(); }
 
     // Faces coincide along a ray if they are this share of its origin's coordinates and its length apart.
     static constexpr float coincidence = 2e-6f;
+    static float margin(const Vec4f& origin, float distance) {
+        return coincidence * (distance + std::abs(origin.x) + std::abs(origin.y) + std::abs(origin.z));
+    }
 
 private:
     void settle(const Accelerator& accelerator, const Rays& rays, bool from_camera, Hit* hits) const;
 
     const Stage& stage_;
-    std::unique_ptr<Accelerator> opaque_, see_through_;
+    ChangingAccelerator opaque_, see_through_;
 };
 
 }  // namespace halation

@@ -1,195 +1,176 @@
-// glTF's material extensions, against their specifications' formulas, in all three renderers.
+// Layers and calibrated cameras, against geometry worked out here.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
-
-#include <complex>
 
 #include "support/scenes.h"
 
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
 constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
+const Mat3d intrinsics(70, 0, 0, 0, 82, 0, 30.3, 27.1, 1);
+const std::vector<double> barrel{-0.28, 0.07, 0.004, -0.003, 0.01, 0.02, 0, 0.01, 0.002, 0, -0.001, 0};
 
-RenderOptions narrow_options(Renderer renderer, int spp = 1) {
-    RenderOptions options = path_options(3, spp);
-    options.renderer = renderer;
-    options.fov = 0.01;
-    return options;
+// OpenCV's documented model.
+Vec2d opencv_pixel(const Vec3d& p, std::vector<double> k) {
+    k.resize(12);
+    const double x = p.x / p.z, y = p.y / p.z, r2 = x * x + y * y, r4 = r2 * r2, r6 = r4 * r2;
+    const double radial = (1 + k[0] * r2 + k[1] * r4 + k[4] * r6) / (1 + k[5] * r2 + k[6] * r4 + k[7] * r6);
+    return intrinsics *
+           Vec3d(x * radial + 2 * k[2] * x * y + k[3] * (r2 + 2 * x * x) + k[8] * r2 + k[9] * r4,
+                 y * radial + k[2] * (r2 + 2 * y * y) + 2 * k[3] * x * y + k[10] * r2 + k[11] * r4, 1);
 }
 
-// The BRDF times the light's cosine, seen head-on.
-Vec3f lit_from(const Vec3d& direction, Scene scene, Renderer renderer) {
-    add_light(scene, {.kind = LightKind::directional}, direction);
-    return center_of(linear(scene, narrow_options(renderer)));
+Vec3d value_at(const Frame& frame, std::string_view name, int x, int y) {
+    const Layer& layer = *std::ranges::find(frame.layers, name, &Layer::name);
+    Vec3d value(0);
+    for (int c = 0; c < layer.channels; ++c)
+        value[c] = std::visit(
+            [&](const auto& values) { return double(values.at((y * layer.width + x) * layer.channels + c)); },
+            layer.values);
+    return value;
 }
 
-TEST(Layers, ACoatAddsItsOwnHighlightAndDimsTheBase) {
-    Material material = lambert(Vec3f(0.5f));
-    material.emission = Vec3f(2);
-    material.clearcoat = 0.5f, material.clearcoat_roughness = 0.3f;
-    // Head-on, D = 1 / (pi alpha^2), V = 1/4 and F = 0.04.
-    const double expected = (2 + 0.5 / pi) * (1 - 0.5 * 0.04) + 0.5 * 0.04 / (4 * pi * std::pow(0.3, 4));
-    for (const Renderer renderer : renderers)
-        EXPECT_NEAR(lit_from({0, 0, 1}, scene_of(square_mesh(), material), renderer).g, expected, 3e-3);
-}
-
-TEST(Layers, ACoatFollowsItsOwnNormalMap) {
-    Scene scene = scene_of(square_mesh(), lambert(Vec3f(0)));
-    Material& material = scene.materials[0];
-    material.clearcoat = 1, material.clearcoat_roughness = 0.2f;
-    material.clearcoat_normal_texture =
-        add_texture(scene, image_of(1, {{191, 128, 238, 255}}));  // 30 degrees.
-    for (const Renderer renderer : renderers) {
-        EXPECT_GT(lit_from({std::sqrt(3), 0, 1}, scene, renderer).g, 1.5);
-        EXPECT_LT(lit_from({0, 0, 1}, scene, renderer).g, 0.01);
+// A square cut into many triangles, in no order.
+Mesh shuffled_grid() {
+    constexpr uint32_t side = 24;
+    Mesh mesh;
+    mesh.uv_sets.resize(1), mesh.attributes = {{"twice", 2}, {"corner", 1, {}, true}};
+    for (uint32_t i = 0; i < side * side; ++i) {
+        const Vec2f uv = Vec2f(glm::uvec2(i % side, i / side)) / (side - 1.f);
+        mesh.positions.emplace_back(2.f * uv - 1.f, 0), mesh.uv_sets[0].push_back(uv);
+        mesh.attributes[0].values.insert(mesh.attributes[0].values.end(), {2 * uv.x, 2 * uv.y});
+        mesh.attributes[1].values.push_back(float(i));
+        if (uv.x < 1 && uv.y < 1)
+            mesh.triangles.insert(mesh.triangles.end(),
+                                  {{i, i + 1, i + side}, {i + 1, i + side + 1, i + side}});
     }
+    std::ranges::shuffle(mesh.triangles, std::mt19937(1));
+    return mesh;
 }
 
-TEST(Layers, AnisotropyStretchesTheHighlightAsItsSpecificationSays) {
-    // A black metal would reflect nothing head-on, so this is a black non-metal with f0 = 1.
-    const Material plain{.color = Vec3f(0), .roughness = 0.3f, .ior = 0, .anisotropy = 0.6f};
-    const double across = 0.09, along = glm::mix(across, 1.0, 0.36);
-    Random random(2);
-    for (int i = 0; i < 12; ++i) {
-        Scene scene = scene_of(square_with_tangents(), plain);
-        double turn = random.between(0, 6);
-        scene.materials[0].anisotropy_rotation = float(turn);
-        if (i % 2 == 0) {  // Its direction is (1, 1), and its strength 1.
-            scene.materials[0].anisotropy_texture = add_texture(scene, image_of(1, {{255, 255, 255, 255}}));
-            turn += pi / 4;
-        }
-        const Vec3d light = normalize(random.point(0.4) + Vec3d(0, 0, 1)),
-                    local = light * Mat3d(rotation({0, 0, 1}, turn));
-        const Vec3d half = normalize(local + Vec3d(0, 0, 1)), stretched = half / Vec3d(along, across, 1);
-        const double density = 1 / (pi * along * across * std::pow(dot(stretched, stretched), 2));
-        const double expected = density * 0.5 / (local.z + length(local * Vec3d(along, across, 1))) * local.z;
-        EXPECT_NEAR(lit_from(light, scene, renderers.at(i % 3)).g, expected, 0.005 * expected) << i;
-    }
-}
-
-// Airy's sum for one film, head-on, over the CIE 1931 observer as Wyman et al. 2013 fit it.
-Vec3d airy_color(double ior, double nanometres, double base_ior) {
-    const double top = (1 - ior) / (1 + ior), bottom = (ior - base_ior) / (ior + base_ior);
-    Vec3d xyz(0), white(0);
-    for (int nm = 380; nm < 780; ++nm) {
-        const auto lobe = [nm](double centre, double below, double above) {
-            return std::exp(-0.5 * std::pow((nm - centre) * (nm < centre ? below : above), 2));
-        };
-        const Vec3d observer(0.362 * lobe(442.0, 0.0624, 0.0374) + 1.056 * lobe(599.8, 0.0264, 0.0323) -
-                                 0.065 * lobe(501.1, 0.0490, 0.0382),
-                             0.821 * lobe(568.8, 0.0213, 0.0247) + 0.286 * lobe(530.9, 0.0613, 0.0322),
-                             1.217 * lobe(437.0, 0.0845, 0.0278) + 0.681 * lobe(459.0, 0.0385, 0.0725));
-        const std::complex<double> delayed = bottom * std::polar(1.0, 4 * pi * ior * nanometres / nm);
-        xyz += observer * std::norm((top + delayed) / (1.0 + top * delayed)), white += observer;
-    }
-    const Mat3d to_rgb(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314,
-                       0.0415560, 1.0572252);
-    return (to_rgb * xyz) / (to_rgb * white);
-}
-
-TEST(Layers, AFilmHasTheColoursOfAirysFormula) {
-    for (const auto& [ior, base] : {std::pair(1.8f, 1.5f), {1.3f, 2.f}}) {
-        for (int nanometres = 100; nanometres < 700; nanometres += 70) {
-            const Material material{.color = Vec3f(0),
-                                    .roughness = 0,
-                                    .ior = base,
-                                    .iridescence = 1,
-                                    .iridescence_ior = ior,
-                                    .iridescence_max_thickness = float(nanometres)};
-            RenderOptions options = narrow_options(renderers.at(nanometres % 3), 16);
-            options.env = Vec3d(1);
-            const Vec3d seen = center_of(linear(scene_of(square_mesh(), material), options));
-            EXPECT_LT(largest_difference(seen, max(airy_color(ior, nanometres, base), 0.0)), 0.022)
-                << ior << " " << nanometres;
-        }
-    }
-}
-
-TEST(Layers, GlossinessIsTheOppositeOfRoughness) {
-    Scene glossy = scene_of(square_mesh(), {.roughness = 0.25f});
-    glossy.materials[0].glossiness_texture = add_texture(glossy, image_of(1, {{0, 0, 0, 204}}));
-    const Scene rough = scene_of(square_mesh(), {.roughness = 1 - 0.75f * 0.8f});
-    EXPECT_NEAR(lit_from({0, 0, 1}, glossy, Renderer::raster).g,
-                lit_from({0, 0, 1}, rough, Renderer::raster).g, 1e-3);
-}
-
-TEST(Layers, FiveTexturesEachFollowTheirOwnCoordinates) {
-    Scene scene = scene_of(square_mesh(), lambert(Vec3f(1)));
-    const Texture dark_then_white = add_texture(scene, image_of(2, {{0, 0, 0, 0}, {255, 255, 255, 255}}));
-    Material& m = scene.materials[0];
-    m.emission = m.sheen_color = Vec3f(1), m.metallic = 1;
-    uint32_t set = 0;
-    for (auto* slot : {&m.color_texture, &m.emission_texture, &m.sheen_color_texture, &m.metallic_texture,
-                       &m.occlusion_texture})
-        (*slot = dark_then_white)->uv_set = set++;
-    RenderOptions options = narrow_options(Renderer::raster);
-    options.env = Vec3d(1);
-    for (const auto& [glow, open] : {std::pair(0.f, 1.f), {1.f, 0.f}, {1.f, 1.f}}) {
-        scene.meshes[0].uv_sets.clear();
-        for (const float value : {1.f, glow, 0.f, 0.f, open})
-            scene.meshes[0].uv_sets.emplace_back(4, Vec2f(0.25f + value / 2));
-        EXPECT_NEAR(center_of(linear(scene, options)).g, glow + open, 5e-3);
-    }
-}
-
-// A wall that is white where x > 0 and black elsewhere, at z = -1.
-Scene half_white_wall() {
-    Scene scene = scene_of(square_mesh(), unlit(Vec3f(1)), translation({5, 0, -1}) * scaling(Vec3d(5)));
-    add_object(scene, square_mesh(), unlit(Vec3f(0)), translation({-5, 0, -1}) * scaling(Vec3d(5)));
-    return scene;
-}
-
-TEST(Layers, SolidGlassBendsEachColourByItsOwnIndexAndAbsorbs) {
-    Scene scene = half_white_wall();  // It is inside the glass, which fills z < 0.
-    add_object(scene, square_mesh(),
-               {.color = Vec3f(1),
-                .roughness = 0,
-                .transmission = 1,
-                .solid = true,
-                .attenuation_color = Vec3f(0.5f),
-                .thickness = 0.1134f,
-                .dispersion = 8},
-               scaling(Vec3d(10)));
-    for (const Renderer renderer : renderers) {
-        RenderOptions options = path_options(64, 8);
-        options.renderer = renderer;
-        options.eye = Vec3d(-1.53, 0, 1), options.target = Vec3d(-0.53, 0, 0), options.fov = 20;
-        const LinearImage image = linear(scene, options);
-        std::array<double, 3> lit{};
-        for (int c = 0; c < 3; ++c) {
-            for (int x = 0; x < 64; ++x) {
-                for (int y = 28; y < 36; ++y) lit.at(c) += image.at(x, y)[c] / 8;
+TEST(Layers, EachHoldsWhatIsAtThePixelsCentreInEveryRenderer) {
+    const Mat4d place = translation({3, -2, 1}) * rotation({1, 2, 0}, 0.5),
+                later = place * translation({0.1, 0, 0.05});
+    const Mat4d to_camera =
+        translation({0.1, 0, 3.5}) * rotation({0, 1, 0.2}, 0.3) * translation({-3, 2, -1});
+    LiveScene live(scene_of(shuffled_grid(), lambert({0.2f, 0.4f, 0.6f}), later));
+    const Mesh& mesh = live.scene().meshes[0];
+    const auto then = live.snapshot();
+    live.set_transform(0, place);
+    RenderOptions options{.layers = {"depth", "distance", "position", "normal", "uv", "albedo", "id",
+                                     "triangle", "flow", "twice", "corner"},
+                          .spp = 1};
+    for (int i = 0; i < 6; ++i) {
+        options.renderer = renderers.at(i % 3);
+        const auto lens = i < 3 ? std::vector<double>() : barrel;
+        const Frame frame =
+            live.render({Viewpoint::from_opencv(intrinsics, {67, 58}, to_camera, lens), then}, options);
+        int covered = 0;
+        for (int pixel = 0; pixel < 67 * 58; ++pixel) {
+            const int x = pixel % 67, y = pixel / 67;
+            const auto at = [&](std::string_view name) { return value_at(frame, name, x, y); };
+            if (at("id").x == 0) {
+                ASSERT_EQ(Vec2d(at("depth").x, at("triangle").x), Vec2d(0, -1));
+                continue;
             }
-            // The eye ray that just finds the white half, with indices of 1.4, 1.5 and 1.6.
-            const double ior = 1.4 + 0.1 * c;
-            double expected = 0;
-            for (int x = 0; x < 640; ++x) {
-                const double angle = pi / 4 + std::atan((x - 319.5) / 320 * std::tan(glm::radians(10.0)));
-                const double inside = std::asin(std::sin(angle) / ior);
-                if (-1.53 + std::tan(angle) + std::tan(inside) > 0)
-                    expected += 0.1 * 0.945 * std::exp2(-1 / std::cos(inside));
-            }
-            // The rasterizer sees the wall from the eye, not from where the ray comes out.
-            EXPECT_NEAR(lit.at(c), expected, renderer == Renderer::raster ? 0.9 : 0.5)
-                << int(renderer) << " " << c;
+            ++covered;
+            const Vec3d local = at("uv") * 2.0 - Vec3d(1, 1, 0), world = transform_point(place, local),
+                        seen = transform_point(to_camera, world);
+            ASSERT_LT(distance(opencv_pixel(seen, lens), Vec2d(x, y)), 0.005) << i;
+            ASSERT_NEAR(at("depth").x, seen.z, 1e-4);
+            ASSERT_NEAR(at("distance").x, length(seen), 2e-4);
+            ASSERT_LT(distance(at("position"), world), 1e-5);
+            ASSERT_LT(distance(at("normal"), -Vec3d(place[2])), 1e-3);
+            ASSERT_LT(distance(at("albedo"), Vec3d(0.2, 0.4, 0.6)), 1e-6);
+            ASSERT_LT(distance(at("twice"), 2.0 * at("uv")), 1e-5);
+            ASSERT_LT(distance(Vec2d(at("flow")) + Vec2d(x, y),
+                               opencv_pixel(transform_point(to_camera * later, local), lens)),
+                      0.005);
+            const Triangle triangle = mesh.triangles.at(size_t(at("triangle").x));
+            ASSERT_THAT(triangle, testing::Contains(at("corner").x));
+            ASSERT_LT(distance(Vec3d(mesh.positions[size_t(at("corner").x)]), local), 0.07);
         }
-        EXPECT_GT(lit[0], lit[2] + 1.5) << int(renderer);
+        EXPECT_GT(covered, 1000);
     }
 }
 
-TEST(Layers, RasterizedThinGlassLooksAsItDoesRayTraced) {
-    Scene scene = scene_of(square_mesh(), unlit(Vec3f(0.8f)), translation({2, 0, -1}) * scaling(Vec3d(2)));
-    add_object(scene, square_mesh(), {.color = {1, 0.5f, 0.5f}, .roughness = 0, .transmission = 1},
-               scaling(Vec3d(0.2)));
-    add_object(scene, square_mesh(), {.color = {0.9f, 0.9f, 0.4f}, .roughness = 0, .transmission = 1},
-               translation({0, 0.15, -0.5}) * scaling(Vec3d(0.3)));
+TEST(Layers, OrthographicDepthIsFromTheCamerasPlane) {
+    LiveScene live(scene_of(square_mesh(), {}, rotation({0, 1, 0}, std::numbers::pi / 4)));
+    const Frame frame = live.render({Viewpoint::parallel({0, 0, 7}, Vec3d(0), {20, 10}, 1)},
+                                    {.layers = {"depth", "distance"}});
+    EXPECT_NEAR(value_at(frame, "depth", 12, 3).x, 7.25, 1e-5);
+    EXPECT_NEAR(value_at(frame, "distance", 12, 3).x, 7.25, 1e-5);
+}
+
+TEST(Layers, ABlendedSurfaceCountsFromHalfAlpha) {
+    for (const auto& lens : {std::vector<double>(), barrel}) {
+        for (const float alpha : {0.4f, 0.6f}) {
+            Scene scene = scene_of(square_mesh(), {}, translation({0, 0, 3}));
+            add_object(scene, square_mesh(), unlit(Vec3f(1), alpha), translation({0, 0, 2}));
+            const Frame frame = LiveScene(scene).render(
+                {Viewpoint::from_opencv(intrinsics, {64, 64}, Mat4d(1), lens)}, {.layers = {"id"}});
+            EXPECT_EQ(value_at(frame, "id", 33, 20).x, alpha < 0.5 ? 1 : 2);
+        }
+    }
+}
+
+TEST(Layers, PointsAndLinesCarryTheirAttributes) {
+    Mesh mesh;
+    mesh.positions = {{-1, 0, 0}, {1, 0, 0}, {0, 0.5f, 0}};
+    mesh.attributes = {{"heat", 1, {0, 32, 7}}};
+    mesh.lines = {{0, 1}}, mesh.points = {2};
     RenderOptions options = plain_options(64);
-    options.fov = 30;
-    const LinearImage rasterized = linear(scene, options);
-    options.renderer = Renderer::whitted;
-    EXPECT_LT(largest_difference(rasterized, linear(scene, options)), 0.03);
-    EXPECT_NEAR(rasterized.at(40, 24).b, 0.8 * 0.5 * 0.4 * 0.96 * 0.96, 0.005);
+    options.layers = {"heat", "triangle"}, options.point_size = 5;
+    const Frame frame = render(scene_of(mesh, {}), options);
+    EXPECT_EQ(value_at(frame, "heat", 32, 16).x, 7);
+    EXPECT_EQ(value_at(frame, "triangle", 32, 16).x, 1);
+    for (const int y : {31, 32}) {
+        EXPECT_NEAR(value_at(frame, "heat", 48, y).x, 24, 0.3);
+        EXPECT_EQ(value_at(frame, "triangle", 48, y).x, 0);
+    }
+}
+
+TEST(Layers, BoxesAndVisibleFractionsAreThoseOfTheRectangles) {
+    Scene scene = scene_of(square_mesh(), {}, scaling({4, 2, 1}));
+    add_object(scene, square_mesh(), {}, translation({5, 0, 1}) * scaling(Vec3d(3)));
+    add_object(scene, square_mesh(), {}, translation({0, 0, -1}));
+    const Frame frame =
+        LiveScene(scene).render({Viewpoint::parallel({0, 0, 5}, Vec3d(0), {280, 200}, 10)}, {.boxes = true});
+    ASSERT_EQ(frame.sightings.size(), 2);
+    EXPECT_EQ(frame.sightings[0].box, (PixelBox{60, 60, 180, 140}));
+    EXPECT_EQ(frame.sightings[0].whole_box, (PixelBox{60, 60, 220, 140}));
+    EXPECT_EQ(frame.sightings[0].visible_fraction(), 0.75);
+    EXPECT_EQ(frame.sightings[1].box, (PixelBox{180, 40, 280, 160}));
+    EXPECT_EQ(frame.sightings[1].visible_fraction(), 1);
+}
+
+TEST(Layers, UnlitColoursComeBackExactlyWhateverTheExposure) {
+    Random random(5);
+    for (int i = 0; i < 24; ++i) {
+        Rgba8 color = i < 3 ? Rgba8{255, 0, 3} : random.image(1, 1).pixels[0];
+        color.a = 255;
+        Scene scene = scene_of(square_mesh(), unlit(Vec3f(1)), rotation({0, 0, 1}, 0.3));
+        scene.materials[0].color_texture = add_texture(scene, image_of(1, {color}));
+        const Frame frame = render(
+            scene, {.renderer = renderers.at(i % 3), .size = {16, 16}, .exposure = double(i - 9), .spp = 16});
+        for (const Rgba8 pixel : frame.color.pixels) {  // At its edges too, so that it has no fringe.
+            if (pixel.a > 0) {
+                ASSERT_EQ((Rgba8{pixel.r, pixel.g, pixel.b, 255}), color) << i;
+            }
+        }
+        EXPECT_EQ(frame.color.at(8, 8).a, 255);
+    }
+}
+
+TEST(Layers, AChosenCameraIsReportedSoThatItGivesTheSamePicture) {
+    LiveScene live(scene_of(sphere_mesh(1), {}, translation({5, 6, 7})));
+    for (const bool ortho : {false, true}) {
+        const Frame framed = live.render({}, {.size = {40, 30}, .ortho = ortho}, Pixels::linear);
+        EXPECT_LT(
+            largest_difference(framed.linear, live.render({framed.viewpoint}, {}, Pixels::linear).linear),
+            1e-3);
+    }
 }
 
 }  // namespace

@@ -8,18 +8,18 @@
 namespace halation {
 
 // A sample of a blended triangle that lies in front of everything opaque.
-struct Layer {
+struct Glaze {
     int32_t sample;  // As in Fragments.
     int32_t depth;
     int32_t id;
     float alpha;
 };
 
-// Turns a tile's layers, in any order, into each triangle's share of each pixel. Shading can then add them up
+// Turns a tile's glazes, in any order, into each triangle's share of each pixel. Shading can then add them up
 // in any order too, and the result is that of blending every sample from back to front.
-class LayerBlender {
+class GlazeBlender {
 public:
-    void blend(std::span<const Layer> layers, int sample_count);
+    void blend(std::span<const Glaze> glazes, int sample_count);
 
     // One entry for each triangle in each pixel. The position is the middle of its samples, in pixels from
     // the tile's corner. Each array has room for a SIMD load after `count` entries.
@@ -27,14 +27,14 @@ public:
     std::vector<float> x, y, weight;
     int count = 0;
 
-    // For each sample, the share that the layers leave to what is behind them.
+    // For each sample, the share that the glazes leave to what is behind them.
     std::vector<float> transmittance;
 
 private:
-    void blend_pixel(std::span<Layer> layers, int sample_count);
+    void blend_pixel(std::span<Glaze> glazes, int sample_count);
 
     std::vector<uint32_t> pixel_starts_;
-    std::vector<Layer> by_pixel_;
+    std::vector<Glaze> by_pixel_;
 };
 
 }  // namespace halation

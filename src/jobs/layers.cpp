@@ -1,0 +1,188 @@
+#include "jobs/layers.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/parallel.h"
+#include "jobs/sightings.h"
+#include "jobs/snapshot.h"
+
+namespace halation {
+namespace {
+
+struct Kind {
+    std::string_view name;
+    int channels;
+    float* LayerFilm::* painted;  // Where a painter puts it, if it does and it holds floats.
+};
+
+constexpr std::array<Kind, 9> kinds{{{"depth", 1, &LayerFilm::depth},
+                                     {"distance", 1, &LayerFilm::distance},
+                                     {"position", 3, &LayerFilm::position},
+                                     {"normal", 3, &LayerFilm::normal},
+                                     {"uv", 2},
+                                     {"albedo", 3, &LayerFilm::albedo},
+                                     {"id", 1},
+                                     {"triangle", 1},
+                                     {"flow", 2}}};
+
+const Kind* kind_of(std::string_view name) {
+    const auto* kind = std::ranges::find(kinds, name, &Kind::name);
+    return kind == kinds.end() ? nullptr : kind;
+}
+
+const Attribute* attribute_of(const Mesh& mesh, std::string_view name) {
+    const auto found = std::ranges::find(mesh.attributes, name, &Attribute::name);
+    return found == mesh.attributes.end() || found->values.empty() ? nullptr : &*found;
+}
+
+// The most that any mesh has; 0 if none has the attribute.
+int attribute_channels(const Scene& scene, std::string_view name) {
+    int channels = 0;
+    for (const Mesh& mesh : scene.meshes) {
+        if (const Attribute* attribute = attribute_of(mesh, name))
+            channels = std::max(channels, attribute->components);
+    }
+    return channels;
+}
+
+template <class T>
+T* data_of(Layer& layer) {
+    return std::get<LayerValues<T>>(layer.values).data();
+}
+
+}  // namespace
+
+void check_layer_names(const Scene& scene, std::span<const std::string> names) {
+    for (const std::string& name : names) {
+        if (kind_of(name) || attribute_channels(scene, name) > 0) continue;
+        std::vector<std::string_view> known;
+        for (const Kind& kind : kinds) known.push_back(kind.name);
+        for (const Mesh& mesh : scene.meshes) {
+            for (const Attribute& attribute : mesh.attributes) {
+                if (known.size() < 40 && std::ranges::count(known, attribute.name) == 0)
+                    known.push_back(attribute.name);
+            }
+        }
+        throw Error(fmt::format("there is no layer '{}'; the choices are {}", name, fmt::join(known, ", ")));
+    }
+}
+
+FrameLayers::FrameLayers(const Commission& commission, const Provenance& provenance, Frame& frame)
+    : commission_(commission),
+      provenance_(provenance),
+      frame_(frame),
+      film_{.instance_ids = provenance.ids.data()} {
+    frame.layers.reserve(commission.options.layers.size());
+    for (const std::string& name : commission.options.layers) add(name);
+    if (!commission.options.boxes || film_.id) return;
+    ids_.resize(size_t(frame.viewpoint.size.width) * frame.viewpoint.size.height);
+    film_.id = ids_.data();
+}
+
+void FrameLayers::add(const std::string& name) {
+    if (std::ranges::count(frame_.layers, name, &Layer::name) > 0) return;
+    const auto [width, height] = frame_.viewpoint.size;
+    const size_t pixels = size_t(width) * height;
+    const Kind* kind = kind_of(name);
+    Layer& layer = frame_.layers.emplace_back(
+        Layer{name, width, height, kind ? kind->channels : attribute_channels(commission_.scene, name)});
+    if (name == "id" || name == "triangle") {
+        layer.values = LayerValues<int32_t>(pixels, name == "id" ? 0 : -1);
+    } else {
+        layer.values = LayerValues<float>(pixels * layer.channels);
+    }
+
+    if (name == "id") {
+        film_.id = data_of<int32_t>(layer);
+    } else if (kind && kind->painted) {
+        film_.*kind->painted = data_of<float>(layer);
+    } else {
+        hits_.resize(pixels);
+        film_.hits = hits_.data();
+    }
+}
+
+// Calls visit(index of the pixel, Provenance::Place).
+template <class Visit>
+void FrameLayers::for_each_hit(const Visit& visit) const {
+    parallel_ranges(hits_.size(), 8192, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            if (hits_[i].instance_plus_one == 0) continue;
+            const auto place =
+                provenance_.place_of(hits_[i].instance_plus_one - 1, hits_[i].triangle, hits_[i].point);
+            if (place.triangle >= 0) visit(i, place);
+        }
+    });
+}
+
+void FrameLayers::fill_attribute(Layer& layer) const {
+    auto* const out = data_of<float>(layer);
+    for_each_hit([&](size_t pixel, const Provenance::Place& place) {
+        const Attribute* attribute = attribute_of(*place.mesh, layer.name);
+        if (!attribute) return;
+        const Vec3f w = place.weights;
+        const int nearest = w.x >= std::max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2;
+        for (int c = 0; c < attribute->components; ++c) {
+            const auto at = [&](int corner) {
+                return attribute->values[size_t(place.vertices[corner]) * attribute->components + c];
+            };
+            // In this form, a value that all three share comes back exactly.
+            out[pixel * layer.channels + c] =
+                attribute->discrete ? at(nearest) : at(0) + (at(1) - at(0)) * w.y + (at(2) - at(0)) * w.z;
+        }
+    });
+}
+
+void FrameLayers::fill_flow(const Shot& shot, float* flow) const {
+    std::atomic<bool> unmatched = false;
+    const Viewpoint& later_view = shot.flow_viewpoint ? *shot.flow_viewpoint : frame_.viewpoint;
+    for_each_hit([&](size_t pixel, const Provenance::Place& place) {
+        const auto in_world = [&](const Mat4d& to_world, const std::vector<Vec3f>& positions) {
+            return Vec3d(to_world * Vec4d(place.blend(positions), 1));
+        };
+        const Vec3d now = in_world(place.instance->to_world, place.mesh->positions);
+        std::optional<Vec2d> to;
+        if (!shot.flow_pose) {
+            to = project(later_view, now);
+        } else if (const Snapshot::Part* part = shot.flow_pose->find(place.instance->node, place.in_node,
+                                                                     place.mesh->positions.size())) {
+            to = project(later_view, in_world(part->to_world, *part->positions));
+        } else {
+            unmatched = true;
+        }
+        const auto from = project(frame_.viewpoint, now);
+        const Vec2f step = to && from ? *to - *from : Vec2d(NAN);
+        flow[2 * pixel] = step.x, flow[2 * pixel + 1] = step.y;
+    });
+    if (unmatched)
+        frame_.warnings.emplace_back(
+            "flow is NaN on objects that the other pose lacks, or has with other vertices");
+}
+
+void FrameLayers::finish(const Shot& shot, const Painter& painter, const View& view) {
+    for (Layer& layer : frame_.layers) {
+        if (layer.name == "triangle") {
+            for_each_hit([out = data_of<int32_t>(layer)](size_t pixel, const Provenance::Place& place) {
+                out[pixel] = place.triangle;
+            });
+        } else if (layer.name == "uv") {
+            for_each_hit([out = data_of<float>(layer)](size_t pixel, const Provenance::Place& place) {
+                const Vec2f uv = has_uv_set(*place.mesh, 0) ? place.blend(place.mesh->uv_sets[0]) : Vec2f(0);
+                out[2 * pixel] = uv.x, out[2 * pixel + 1] = uv.y;
+            });
+        } else if (layer.name == "flow") {
+            fill_flow(shot, data_of<float>(layer));
+        } else if (!kind_of(layer.name)) {
+            fill_attribute(layer);
+        }
+    }
+    if (commission_.options.boxes)
+        frame_.sightings = find_sightings(commission_.scene, provenance_.ids, film_.id, painter, view);
+}
+
+}  // namespace halation

@@ -1,0 +1,47 @@
+#include "jobs/provenance.h"
+
+namespace halation {
+
+Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage)
+    : ids(stage.instances.size()), pose_(pose), stage_(stage), in_node_(pose.instances.size()) {
+    std::vector<int32_t> id_of_node(scene.nodes.size());
+    for (size_t node = 0, count = 0; node < scene.nodes.size(); ++node)
+        id_of_node[node] = scene.nodes[node].meshes.empty() ? 0 : int32_t(++count);
+    for (size_t i = 0; i < ids.size(); ++i) ids[i] = id_of_node[pose.instances[stage.sources[i]].node];
+
+    for (size_t i = 1; i < in_node_.size(); ++i) {
+        const Instance& before = pose.instances[i - 1];
+        if (pose.instances[i].node != before.node) continue;
+        in_node_[i] = {in_node_[i - 1].index + 1, in_node_[i - 1].first_triangle};
+        if (in_node_[i].index % std::max<size_t>(scene.nodes[before.node].copies.size(), 1) != 0) continue;
+        const Mesh& mesh = *pose.meshes[before.mesh];
+        in_node_[i].first_triangle += int32_t(mesh.triangles.size() + mesh.lines.size() + mesh.points.size());
+    }
+}
+
+Provenance::Place Provenance::place_of(int32_t instance, int32_t triangle, Vec2f point) const {
+    const uint32_t source = stage_.sources[instance];
+    const Mesh& mesh = *pose_.meshes[pose_.instances[source].mesh];
+    const StageMesh& staged = stage_.meshes.meshes[stage_.instances[instance].mesh];
+    triangle -= staged.first_triangle;
+    const int32_t drawn = staged.sources.empty() ? triangle : staged.sources[triangle];
+    Place place{&pose_.instances[source],
+                &mesh,
+                in_node_[source].index,
+                drawn < 0 ? -1 : in_node_[source].first_triangle + drawn,
+                {},
+                {1 - point.x - point.y, point}};
+    if (drawn < 0) return place;
+    if (const size_t line = drawn - mesh.triangles.size(); size_t(drawn) < mesh.triangles.size()) {
+        place.vertices = mesh.triangles[drawn];
+    } else if (line < mesh.lines.size()) {
+        const auto [a, b] = mesh.lines[line];
+        place.vertices = {a, triangle % 2 == 0 ? a : b, b};  // The two halves of its ribbon.
+    } else {
+        place.vertices.fill(mesh.points[line - mesh.lines.size()]);
+        place.weights = {1, 0, 0};
+    }
+    return place;
+}
+
+}  // namespace halation

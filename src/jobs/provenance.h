@@ -1,0 +1,43 @@
+#pragma once
+
+#include "stage/stage.h"
+
+namespace halation {
+
+// Where the stage's instances and triangles came from in the scene.
+class Provenance {
+public:
+    Provenance(const Scene& scene, const Pose& pose, const Stage& stage);
+
+    struct Place {
+        const Instance* instance;  // The pose's.
+        const Mesh* mesh;
+        uint32_t in_node;  // Which of its node's instances that is.
+        int32_t triangle;  // As in the triangle layer; -1 for ink, which has no vertices.
+        Triangle vertices;
+        Vec3f weights;
+
+        template <class T>
+        [[nodiscard]] T blend(const std::vector<T>& values) const {
+            return values[vertices[0]] * weights.x + values[vertices[1]] * weights.y +
+                   values[vertices[2]] * weights.z;
+        }
+    };
+
+    // `point` is barycentric.
+    [[nodiscard]] Place place_of(int32_t instance, int32_t triangle, Vec2f point) const;
+
+    Buffer<int32_t> ids;  // The object of each of the stage's instances.
+
+private:
+    struct InNode {
+        uint32_t index;
+        int32_t first_triangle;
+    };
+
+    const Pose& pose_;
+    const Stage& stage_;
+    std::vector<InNode> in_node_;  // For each of the pose's instances.
+};
+
+}  // namespace halation

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <halation/options.h>
+
+#include <set>
+
+#include "raster/clusters.h"
+#include "render/kernels.h"
+#include "trace/tracer.h"
+
+namespace halation {
+
+// A scene's pose, its stage and what renderers build over that, kept up to date at the least cost.
+class StagedScene {
+public:
+    // What a picture needs of the stage.
+    struct Needs {
+        std::vector<uint32_t> hidden;  // Nodes.
+        Drawing drawing;
+        std::optional<Glass> glass;  // If it matters.
+        uint64_t rays = 0;           // Roughly how many it will trace.
+    };
+
+    // It will be checked again.
+    void note_edit() { edited_ = true; }
+    void note_move() { moved_ = true; }
+    void note_new_vertices(uint32_t mesh) { moved_ = true, reshaped_.insert(mesh); }
+
+    // Throws std::invalid_argument for a scene that makes no sense.
+    void check(const Scene& scene);
+
+    // Always with the same scene, once it is checked.
+    void update(const Scene& scene, Needs needs);
+
+    [[nodiscard]] const Clusters& clusters();
+    [[nodiscard]] const Tracer& tracer(const Kernels& kernels, Accel kind);
+
+    Pose pose;
+    Stage stage;
+    std::vector<std::string> warnings;  // What the stage has left out.
+
+private:
+    bool try_update(const Scene& scene, Pose next);
+    void prepare_anew(const Scene& scene);
+    [[nodiscard]] bool building_outweighs_tracing() const;
+
+    bool edited_ = true, staged_ = false, moved_ = false;
+    std::set<uint32_t> reshaped_;
+    Needs needs_;
+    std::vector<uint64_t> image_checksums_;
+    Clusters clusters_;
+    std::optional<Tracer> tracer_;
+    Accel tracer_kind_{};
+};
+
+}  // namespace halation

@@ -1,0 +1,68 @@
+#include "trace/changing.h"
+
+#include <algorithm>
+
+namespace halation {
+
+void ChangingAccelerator::update(const Stage& stage, std::span<const int32_t> instances, bool may_split) {
+    const auto mesh_of = [&](int32_t instance) -> const StageMesh& {
+        return stage.meshes.meshes[stage.instances[instance].mesh];
+    };
+    std::vector<Member> now;
+    for (const int32_t i : instances) now.push_back({i, mesh_of(i).version, to_stage(stage.instances[i])});
+    if (still_ && now == members_ && (may_split || !moving_)) return;
+
+    // Those of `now` that are as they were in a list. All lists are in the order of their instances.
+    const auto unchanged_in = [&](const std::vector<Member>& before) {
+        std::vector<Member> same;
+        std::ranges::copy_if(now, std::back_inserter(same), [&](const Member& member) {
+            const auto old = std::ranges::lower_bound(before, member.instance, {}, &Member::instance);
+            return old != before.end() && *old == member;
+        });
+        return same;
+    };
+    const auto triangles_in = [&](const std::vector<Member>& list) {
+        uint64_t count = 0;
+        for (const Member& member : list) count += mesh_of(member.instance).triangle_count;
+        return count;
+    };
+    std::vector<Member> still = may_split ? unchanged_in(still_members_) : now;
+    if (const auto resting = unchanged_in(members_);
+        may_split && triangles_in(resting) > 2 * triangles_in(still))
+        still = resting;
+    if (2 * triangles_in(still) < triangles_in(now)) still = now;
+
+    std::vector<int32_t> stay, move;
+    for (const Member& member : still) stay.push_back(member.instance);
+    std::ranges::set_difference(instances, stay, std::back_inserter(move));
+    members_.clear();  // Should a build throw, nothing passes for up to date.
+    if (!still_ || still != still_members_) {
+        still_.reset();
+        still_ = make_accelerator(kind_, stage, stay, make_bvh_);
+    }
+    still_members_ = std::move(still);
+    moving_ = move.empty() ? nullptr : make_accelerator(kind_, stage, move, make_bvh_);
+    members_ = std::move(now);
+}
+
+void ChangingAccelerator::closest(const Rays& rays, Query query, Hit* hits) const {
+    still_->closest(rays, query, hits);
+    if (!moving_) return;
+    std::vector<Hit> others(rays.count);
+    moving_->closest(rays, query, others.data());
+    for (size_t i = 0; i < rays.count; ++i) {
+        if (others[i].instance != Hit::nothing &&
+            (hits[i].instance == Hit::nothing || others[i].distance < hits[i].distance))
+            hits[i] = others[i];
+    }
+}
+
+void ChangingAccelerator::blocked(const Rays& rays, uint8_t* blocked) const {
+    still_->blocked(rays, blocked);
+    if (!moving_) return;
+    std::vector<uint8_t> others(rays.count);
+    moving_->blocked(rays, others.data());
+    for (size_t i = 0; i < rays.count; ++i) blocked[i] |= others[i];
+}
+
+}  // namespace halation
