@@ -15,6 +15,8 @@ constexpr const char* examples = R"(Examples:
   halation render part.stl --view all --ortho --outlines --size 400
   halation render car.glb --env sunset.hdr --background env
   halation render vase.glb --renderer path --ground
+  halation render scan.ply --layers depth,normal,id -o scan.npz
+  halation render lego.glb --cameras hemisphere:100 --size 800 -o train/
   halation convert chair.fbx -o chair.glb
   halation info chair.glb --json
   halation diff before.png after.png -o heat.png --threshold 0.5)";

@@ -1,4 +1,7 @@
+#include <halation/error.h>
+
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <memory>
 
@@ -14,7 +17,7 @@ struct Request {
 
 volatile std::sig_atomic_t interrupt_asked = 0;
 
-// The first Ctrl-C lets the path tracer keep what it has; a second ends the program at once.
+// The first Ctrl-C lets the path tracer, or a dataset, keep what it has; a second ends the program at once.
 ExitCode render_all(RenderJob& job, Style style) {
     if (std::ranges::count(job.inputs, "-") > 0) require_redirected(job.in = stdin);
     if (job.output == "-") {
@@ -22,7 +25,9 @@ ExitCode render_all(RenderJob& job, Style style) {
             throw std::invalid_argument("-o - cannot be combined with --json, which also needs stdout");
         require_redirected(job.out = stdout);
     }
-    if (job.options.renderer == Renderer::path) {
+    style.boxes = job.options.boxes;
+    style.dataset = !job.cameras.empty();
+    if (job.options.renderer == Renderer::path || style.dataset) {
         std::signal(SIGINT, [](int /*signal*/) {
             interrupt_asked = 1;
             std::signal(SIGINT, SIG_DFL);
@@ -47,6 +52,12 @@ void add_render_options(Command& command, RenderJob& job) {
                      .repeats = option.repeats,
                      .implied = option.implied,
                      .group = option.group});
+        if (option.name == "size") {
+            argument.set = [&job, set = argument.set](const std::string& text) {
+                set(text);
+                job.resize_cameras = true;
+            };
+        }
         if (option.name != "view") continue;
         // One picture has one view, but a job may have several.
         argument.repeats = true;
@@ -54,6 +65,29 @@ void add_render_options(Command& command, RenderJob& job) {
             std::ranges::copy(read_views(text), std::back_inserter(job.views));
         };
     }
+}
+
+void add_layer_flags(Command& command, RenderJob& job) {
+    const auto set_depth_scale = [&job](const std::string& text) {
+        const auto [end, error] =
+            std::from_chars(text.data(), text.data() + text.size(), job.save.depth_scale);
+        if (error != std::errc() || *end != 0)
+            throw std::invalid_argument("depth-scale must be a number, not '" + printable(text) + "'");
+    };
+    const std::vector<Argument> flags{
+        {"--depth-scale", "N",
+         "What a 16-bit PNG of depth or distance counts for each unit of the model. Default: 1000, which is "
+         "millimetres for a model in metres.",
+         set_depth_scale},
+        {"--flow-to", "MODEL",
+         "The same model in another pose, to which the flow layer leads. Default: the next of the cameras.",
+         store(job.flow_to)},
+        {"--cameras", "FILE|sphere:N|hemisphere:N",
+         "A picture from each camera of a NeRF-style transforms.json, or from N spread around the model; "
+         "sphere:N:SEED gives another N. They go to a folder, or a name with {frame} in it, with a new "
+         "transforms.json.",
+         store(job.cameras)}};
+    for (const Argument& flag : flags) command.arguments.emplace_back(flag).group = "Layers";
 }
 
 }  // namespace
@@ -64,24 +98,26 @@ Command render_command() {
     Command command{
         .name = "render",
         .help = "Draw models as pictures.",
-        .arguments = {{.name = "INPUT",
-                       .syntax = "",
-                       .help = "A model file, a folder to search for models, or - for stdin.",
-                       .set = [&job](const std::string& text) { job.inputs.emplace_back(text); },
-                       .repeats = true},
-                      {"-o,--output", "OUT",
-                       "A .png, .jpg, .webp, .exr or .npy file, in which {name} stands for the input's name "
-                       "and {view} for the view's; a folder; or - for stdout. Default: {name}.png.",
-                       store(job.output)},
-                      {"--format", "png|jpg|webp|exr|npy",
-                       "The format for a folder, stdout or the default name. Default: png.",
-                       store(job.format)},
-                      input_format_flag(job.input_format),
-                      {"--skip-existing", "", "Leave out each input whose pictures are there already.",
-                       turn_on(job.skip_existing)}},
+        .arguments =
+            {{.name = "INPUT",
+              .syntax = "",
+              .help = "A model file, a folder to search for models, or - for stdin.",
+              .set = [&job](const std::string& text) { job.inputs.emplace_back(text); },
+              .repeats = true},
+             {"-o,--output", "OUT",
+              "A .png, .jpg, .webp, .exr, .npy or .npz file, in which {name} stands for the input's name, "
+              "{view} for the view's and {frame} for the camera's number; a folder; or - for stdout. "
+              "Default: {name}.png.",
+              store(job.output)},
+             {"--format", "png|jpg|webp|exr|npy|npz",
+              "The format for a folder, stdout or the default name. Default: png.", store(job.format)},
+             input_format_flag(job.input_format),
+             {"--skip-existing", "", "Leave out each input whose pictures are there already.",
+              turn_on(job.skip_existing)}},
         .run = [request] { return render_all(request->job, request->style); }};
     add_model_flags(command, job.load, job.strict, request->style);
     add_render_options(command, job);
+    add_layer_flags(command, job);
     return command;
 }
 

@@ -101,6 +101,47 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     if (facts.objects.size() > most_listed) fmt::print("  ...  --json lists them all\n");
 }
 
+// A dataset's are too many to list, and are in its boxes.json.
+void print_boxes(const FrameReport& frame) {
+    fmt::print(stderr, "in {}:\n", printable(frame.files.front().string()));
+    for (const Sighting& seen :
+         std::span(frame.sightings).first(std::min(frame.sightings.size(), most_listed))) {
+        fmt::print(stderr, "{:>5}  {:<24} ({}, {}) to ({}, {}), {:.1f}% visible\n", seen.id,
+                   printable(seen.name), seen.box.left, seen.box.top, seen.box.right, seen.box.bottom,
+                   100 * seen.visible_fraction());
+    }
+    if (frame.sightings.size() > most_listed) std::fputs("  ...  --json lists them all\n", stderr);
+}
+
+void print_files(const Report& report, Style style) {
+    if (style.quiet || style.json) return;
+    const std::string_view verb = report.skipped ? "kept" : "wrote";
+    const std::string exposure =
+        report.exposure == 0 ? "" : fmt::format(" at exposure {:+g}", report.exposure);
+    if (!style.dataset) {
+        print_outputs(report.outputs, verb, exposure, style);
+        if (style.boxes) std::ranges::for_each(report.frames, print_boxes);
+        return;
+    }
+    const auto lists = std::ranges::find(report.outputs, ".json", &std::filesystem::path::extension);
+    if (lists != report.outputs.begin()) {
+        fmt::print(stderr, "{} {} files, {} to {}{}\n", verb, lists - report.outputs.begin(),
+                   printable(report.outputs.front().string()), printable(lists[-1].string()), exposure);
+    }
+    print_outputs({lists, report.outputs.end()}, verb, "", style);
+}
+
+// A lone picture's camera and boxes stand at the top level.
+void add_frames(std::span<const FrameReport> frames, Style style, Json& json) {
+    const bool listed = style.dataset || frames.size() > 1;
+    for (const FrameReport& frame : frames) {
+        Json& entry = listed ? json["frames"].emplace_back() : json;
+        if (listed) entry = {{"outputs", print_outputs(frame.files, "", "", style)}, {"blank", frame.blank}};
+        entry["camera"] = Json::parse(camera_json(frame.viewpoint));
+        if (style.boxes) entry["boxes"] = Json::parse(boxes_json(frame.sightings));
+    }
+}
+
 }  // namespace
 
 void print_error(std::string_view message) { fmt::print(stderr, "error: {}\n", printable(message)); }
@@ -117,26 +158,26 @@ void print_progress(const Progress& progress, Style style) {
 void print_report(const Report& report, Style style) {
     if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
     print_warnings(report.input, report.warnings, style);
-    const std::string exposure =
-        report.exposure == 0 ? "" : fmt::format(" at exposure {:+g}", report.exposure);
-    const Json outputs = print_outputs(report.outputs, report.skipped ? "kept" : "wrote", exposure, style);
+    print_files(report, style);
     if (report.error) print_error(*report.error);
     if (!style.json) return;
     const auto rounded = [](double ms) { return std::round(ms * 1000) / 1000; };
     const Timings& ms = report.ms;
-    print_line({{"input", report.input.string()},
-                {"outputs", outputs},
-                {"skipped", report.skipped},
-                {"blank", report.blank},
-                {"exposure", report.exposure},
-                {"spp", report.spp},
-                {"warnings", report.warnings},
-                {"error", report.error ? Json(*report.error) : Json()},
-                {"ms",
-                 {{"load", rounded(ms.load)},
-                  {"prepare", rounded(ms.prepare)},
-                  {"render", rounded(ms.render)},
-                  {"write", rounded(ms.write)}}}});
+    Json json{{"input", report.input.string()},
+              {"outputs", print_outputs(report.outputs, "", "", style)},
+              {"skipped", report.skipped},
+              {"blank", report.blank},
+              {"exposure", report.exposure},
+              {"spp", report.spp},
+              {"warnings", report.warnings},
+              {"error", report.error ? Json(*report.error) : Json()},
+              {"ms",
+               {{"load", rounded(ms.load)},
+                {"prepare", rounded(ms.prepare)},
+                {"render", rounded(ms.render)},
+                {"write", rounded(ms.write)}}}};
+    add_frames(report.frames, style, json);
+    print_line(json);
 }
 
 void print_info(const std::filesystem::path& input, const Scene& scene, Style style) {

@@ -10,6 +10,8 @@ namespace halation::cli {
 struct Style {
     bool json = false;
     bool quiet = false;  // Errors only.
+    bool boxes = false;
+    bool dataset = false;  // An input has many pictures, even if they happen to be one.
 };
 
 struct DiffReport {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/dataset.h>
 #include <halation/load.h>
 #include <halation/render.h>
 
@@ -11,14 +12,21 @@ namespace halation {
 struct RenderJob {
     /// Models, and folders to search for them; or "-" alone, for `in`.
     std::vector<std::filesystem::path> inputs;
-    /// Its extension picks the format, "{name}" stands for the input's name, and "{view}" for the view's. If
-    /// this is empty or a folder, the picture is NAME.png there; "-" is `out`. No output replaces an input, a
-    /// file that one refers to, or another output: docs/usage.md says which names step aside, and how.
+    /// Its extension picks the format, "{name}" stands for the input's name, "{view}" for the view's, and
+    /// "{frame}" for the number of one of the `cameras`. If this is empty or a folder, the picture is
+    /// NAME.png there; "-" is `out`. No output replaces an input, a file that one refers to, or another
+    /// output: docs/usage.md says which names step aside, and how.
     std::filesystem::path output;
     RenderOptions options;
     LoadOptions load;
     /// In place of options.view. Several make one labelled sheet, unless `output` holds "{view}".
     std::vector<NamedView> views;
+    /// In place of the options' camera, for a dataset: a transforms.json, "sphere:COUNT" or
+    /// "hemisphere:COUNT". ":SEED" may follow the count.
+    std::string cameras;
+    bool resize_cameras = false;    ///< Whether options.size also applies to those of a file.
+    std::filesystem::path flow_to;  ///< The same model in another pose, for the flow layer.
+    SaveOptions save;
     std::string format;        ///< As "png" or ".png", for an `output` that has no extension to tell it.
     std::string input_format;  ///< Of the model in `in`; see load_stream.
     std::FILE* in = nullptr;
@@ -33,6 +41,7 @@ struct RenderJob {
 struct Report {
     std::filesystem::path input;
     std::vector<std::filesystem::path> outputs;  ///< Written, or found there if `skipped`.
+    std::vector<FrameReport> frames;             ///< Each picture that was written, unless they made a sheet.
     std::optional<std::string> error;
     std::vector<std::string> warnings;
     bool skipped = false;
@@ -44,7 +53,8 @@ struct Report {
 
 /// Renders each input, going on after one that fails, and returns whether all succeeded. Small ones are drawn
 /// side by side, but `on_done` is called in their order, and never twice at once.
-/// Throws std::invalid_argument, before any work, if the job itself makes no sense.
+/// Throws std::invalid_argument, before any work, if the job itself makes no sense, and FileError if its
+/// `cameras` cannot be read.
 bool run(const RenderJob& job, const std::function<void(const Report&)>& on_done);
 
 /// Inside a catch block: one line on the std::exception being handled, which names `input` if it names no

@@ -111,8 +111,7 @@ std::string flow_png(const Layer& flow, const std::vector<bool>& covered,
     }
     if (!all_fit)
         warnings.emplace_back(
-            "flow of over 512 pixels does not fit a 16-bit PNG, and is marked as not valid; .npz, .exr and "
-            ".npy hold it all");
+            "flow that is unknown, or over the 512 pixels that a 16-bit PNG holds, is marked as not valid");
     return encode_deep_png(flow.width, flow.height, samples);
 }
 

@@ -64,6 +64,10 @@ Pixels pixels_for(const fs::path& file) { return known_format(file).linear ? Pix
 
 std::vector<fs::path> files_for(const fs::path& file, std::span<const std::string> layers) {
     const OutputFormat format = known_format(file);
+    for (const std::string& layer : layers) {
+        if (std::ranges::count(layers, layer) > 1)
+            throw std::invalid_argument(printable("layer " + layer + " is given twice"));
+    }
     std::vector<fs::path> files{file};
     if (format.holds_layers) return files;
     for (const std::string& layer : layers) {

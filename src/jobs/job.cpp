@@ -6,12 +6,13 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "jobs/batch.h"
+#include "jobs/camera_source.h"
 #include "jobs/option_text.h"
 #include "jobs/output_names.h"
 #include "jobs/picture.h"
+#include "jobs/series.h"
 #include "jobs/sheet.h"
 #include "jobs/stopwatch.h"
-#include "jobs/stored_picture.h"
 
 namespace halation {
 namespace {
@@ -35,13 +36,11 @@ void check_job(const RenderJob& job) {
     require((!piped_in || job.in) && (!piped_out || job.out), "- needs a stream");
     require(piped_in || job.input_format.empty(), "input-format is only for the input -");
     require(!job.skip_existing || !(piped_in || piped_out), "skip-existing cannot be combined with -");
-}
-
-RenderOptions options_for(OutputFormat format, RenderOptions options) {
-    constexpr Rgba8 light_grey{232, 232, 232, 255};
-    if (!format.has_alpha && options.background == decltype(options.background)(Background::transparent))
-        options.background = light_grey;
-    return options;
+    check(job.save);
+    const bool flow = std::ranges::count(options.layers, "flow") > 0;
+    require(!flow || !job.flow_to.empty() || !job.cameras.empty(),
+            "the flow layer needs somewhere to lead: flow-to, or cameras");
+    require(job.flow_to.empty() || flow, "flow-to needs the flow layer");
 }
 
 bool is_there(const fs::path& output) {
@@ -56,23 +55,27 @@ void require_geometry(const Scene& scene) {
     if (std::ranges::all_of(scene.meshes, is_empty)) throw Error("it has no triangles, lines or points");
 }
 
-void summarise(std::span<const Frame> frames, std::span<const NamedView> views, Report& report) {
-    report.exposure = frames.front().exposure;
-    report.blank = std::ranges::all_of(frames, &Frame::blank);
-    for (size_t i = 0; i < frames.size(); ++i) {
-        report.spp = std::max(report.spp, frames[i].spp);
-        report.ms.prepare += frames[i].ms.prepare;
-        report.ms.render += frames[i].ms.render;
-        for (const std::string& warning : frames[i].warnings) {
-            if (i == 0 || std::ranges::count(report.warnings, warning) == 0)
-                report.warnings.push_back(warning);
-        }
-        if (frames[i].blank && !report.blank)
-            report.warnings.push_back(
+void warn_of_blank_views(std::span<const NamedView> views, Dataset& done) {
+    if (std::ranges::all_of(done.frames, &FrameReport::blank)) {
+        done.warnings.emplace_back("nothing shows in the picture; try another camera or view");
+        return;
+    }
+    for (size_t i = 0; i < views.size(); ++i) {
+        if (done.frames[i].blank)
+            done.warnings.push_back(
                 fmt::format("nothing shows in the {} view", Text<NamedView>::print(views[i])));
     }
-    if (report.blank)
-        report.warnings.emplace_back("nothing shows in the picture; try another camera or view");
+}
+
+void summarise(Dataset done, bool is_sheet, Report& report) {
+    report.blank = !done.frames.empty() && std::ranges::all_of(done.frames, &FrameReport::blank);
+    std::erase_if(done.frames, [&](const FrameReport& frame) { return is_sheet || frame.files.empty(); });
+    report.outputs = std::move(done.files);
+    report.frames = std::move(done.frames);
+    report.warnings = std::move(done.warnings);
+    report.exposure = done.exposure;
+    report.spp = done.spp;
+    report.ms = done.ms;
 }
 
 // A job under way.
@@ -80,7 +83,8 @@ class Run {
 public:
     explicit Run(const RenderJob& job)
         : job_(job),
-          pattern_(job),
+          cameras_(job),
+          pattern_(job, cameras_.count()),
           options_(options_for(pattern_.format(), job.options)),
           makes_sheet_(job.views.size() > 1 && !pattern_.has_view()),
           inputs_(find_inputs(job.inputs)),
@@ -88,8 +92,13 @@ public:
           reports_(inputs_.size()) {
         require(!options_.checkpoint || (inputs_.size() == 1 && job.views.size() <= 1),
                 "a checkpoint serves one input and one view only");
+        require(job.flow_to.empty() || (inputs_.size() == 1 && job.views.size() <= 1),
+                "flow-to serves one input and one view only");
+        names_.protect(cameras_.files());
         if (job.views.size() == 1) options_.view = job.views.front();
         if (!makes_sheet_) return;
+        require(options_.layers.empty() && !options_.boxes,
+                "a sheet has no layers or boxes; put {view} in the output's name, for a file of each view");
         const Size size = sheet_size(options_.size, job.views.size());
         require(std::max(size.width, size.height) <= limits::image_side,
                 fmt::format("size is each view's, so the sheet would be {}; the limit is {} a side",
@@ -98,6 +107,10 @@ public:
 
     bool render_all(const std::function<void(const Report&)>& on_done) {
         const auto carry_on = [&] { return !job_.on_progress || job_.on_progress({0, 0}); };
+        if (!job_.flow_to.empty()) {
+            other_pose_.emplace(load(job_.flow_to, job_.load));
+            names_.protect(other_pose_->scene().files);
+        }
         if (!names_wait_for_scene() && names_.could_be_assets()) {
             const auto assets = assets_of(inputs_, job_.load, carry_on);
             if (!assets) return false;
@@ -129,73 +142,115 @@ private:
     [[nodiscard]] bool pictures_are_quick() const {
         const size_t pixels =
             size_t(options_.size.width) * options_.size.height * std::max<size_t>(job_.views.size(), 1);
-        return options_.renderer != Renderer::path && options_.repeat == 1 && pixels <= size_t{2048} * 1024;
+        return options_.renderer != Renderer::path && options_.repeat == 1 && cameras_.count() == 0 &&
+               pixels <= size_t{2048} * 1024;
     }
 
     // Returns false if it should be tried again alone.
     bool attempt(size_t index, bool in_company) {
         Report& report = reports_[index] = {.input = inputs_[index].file};
         report.error = inputs_[index].error ? inputs_[index].error : environment_error_;
+        if (report.error) return true;
+        Dataset done;
+        bool settled = true;
         try {
-            return report.error || render_input(index, in_company, report);
+            settled = render_input(index, in_company, report.skipped, done);
+            if (job_.strict) refuse_warnings(done.warnings);
         } catch (const std::exception& error) {
             report.error = failure_of(report.input);
-            return dynamic_cast<const std::bad_alloc*>(&error) == nullptr;
+            settled = dynamic_cast<const std::bad_alloc*>(&error) == nullptr;
         }
+        summarise(std::move(done), makes_sheet_, report);
+        return settled;
     }
 
-    bool render_input(size_t index, bool in_company, Report& report) {
-        report.skipped = job_.skip_existing && std::ranges::all_of(names_.outputs_of(index), is_there);
-        if (report.skipped) {
-            report.outputs = names_.outputs_of(index);
-            return true;
+    bool render_input(size_t index, bool in_company, bool& skipped, Dataset& done) {
+        if (job_.skip_existing) {
+            std::vector<fs::path> files = all_files(names_.outputs_of(index));
+            skipped = std::ranges::all_of(files, is_there);
+            if (skipped) done.files = std::move(files);
+            if (skipped) return true;
         }
         Stopwatch stopwatch;
-        const Scene scene = report.input == "-" ? load_stream(job_.in, job_.input_format, job_.load)
-                                                : load(report.input, job_.load);
+        const fs::path& input = inputs_[index].file;
+        Scene scene =
+            input == "-" ? load_stream(job_.in, job_.input_format, job_.load) : load(input, job_.load);
         if (in_company && !is_small(scene)) return false;
-        report.warnings = scene.warnings;
+        done.warnings = scene.warnings;
         if (names_wait_for_scene()) names_.protect(scene.files);
-        const std::vector<fs::path>& outputs = names_.outputs_of(index);
+        const Outputs& outputs = names_.outputs_of(index);
         require_geometry(scene);
-        report.ms.load = stopwatch.lap();
+        done.ms.load = stopwatch.lap();
+        if (job_.strict) refuse_warnings(done.warnings);
 
-        std::vector<Frame> frames =
-            render({*instruction_sets().front().kernels, scene, options_, job_.on_progress}, environment_,
-                   pattern_.format().linear ? Pixels::linear : Pixels::color, job_.views);
-        summarise(frames, job_.views, report);
-        if (job_.strict && !report.warnings.empty())
-            throw Error(fmt::format("a warning counts as an error: {}", report.warnings.front()));
-
-        stopwatch.lap();
-        if (makes_sheet_) frames.front() = contact_sheet(frames, job_.views, options_);
-        for (size_t i = 0; i < outputs.size(); ++i) report.outputs.push_back(write(frames[i], outputs[i]));
-        report.ms.write = stopwatch.lap();
+        if (cameras_.count() == 0) {
+            write_stills(render_stills(std::move(scene)), outputs, done);
+        } else {
+            const std::vector<Viewpoint> viewpoints = cameras_.around(scene);
+            LiveScene live(std::move(scene));
+            render_series(live, series_of(outputs, viewpoints), options_,
+                          {.save = job_.save, .flow_pose = other_pose_ ? other_pose_->snapshot() : nullptr},
+                          job_.on_progress, done);
+        }
         return true;
     }
 
-    // Returns the name that it went under.
-    [[nodiscard]] fs::path write(const Frame& frame, fs::path output) const {
-        const bool linear = pattern_.format().linear;
-        if (job_.output == "-") {
-            const std::string bytes = linear ? encode(frame.linear, pattern_.extension())
-                                             : encode(frame.color, pattern_.extension());
-            if (std::fwrite(bytes.data(), bytes.size(), 1, job_.out) != 1 || std::fflush(job_.out) != 0)
-                throw FileError("<output>", fmt::format("cannot write: {}", std::strerror(errno)));
-            return output;
+    [[nodiscard]] Series series_of(const Outputs& outputs, std::span<const Viewpoint> viewpoints) const {
+        return {viewpoints, outputs.pictures, outputs.list_prefix,
+                [this](const fs::path& file) { return names_.is_protected(file); }, job_.strict};
+    }
+
+    [[nodiscard]] std::vector<fs::path> all_files(const Outputs& outputs) const {
+        std::vector<fs::path> files = outputs.files;
+        if (cameras_.count() == 0) return files;
+        files.push_back(series_of(outputs, {}).list("transforms"));
+        if (options_.boxes) files.push_back(series_of(outputs, {}).list("boxes"));
+        return files;
+    }
+
+    [[nodiscard]] std::vector<Frame> render_stills(Scene scene) {
+        const Pixels pixels = pattern_.format().linear ? Pixels::linear : Pixels::color;
+        if (!other_pose_) {
+            return render({*instruction_sets().front().kernels, scene, options_, job_.on_progress},
+                          environment_, pixels, job_.views);
         }
-        if (frame.stopped) output = names_.partial(output);
-        linear ? save(frame.linear, output) : save(frame.color, output);
-        return output;
+        std::vector<Frame> frames;
+        frames.push_back(
+            LiveScene(std::move(scene))
+                .render({.flow_pose = other_pose_->snapshot()}, options_, pixels, job_.on_progress));
+        return frames;
+    }
+
+    void write_stills(std::vector<Frame> frames, const Outputs& outputs, Dataset& done) const {
+        for (const Frame& frame : frames) record(frame, done);
+        warn_of_blank_views(job_.views, done);
+        if (job_.strict) refuse_warnings(done.warnings);
+
+        Stopwatch stopwatch;
+        if (makes_sheet_) frames.front() = contact_sheet(frames, job_.views, options_);
+        for (size_t i = 0; i < outputs.pictures.size(); ++i)
+            record(write(frames[i], outputs.pictures[i]), done.frames[i], done);
+        done.ms.write = stopwatch.lap();
+    }
+
+    [[nodiscard]] Saved write(const Frame& frame, const fs::path& output) const {
+        if (job_.output != "-")
+            return save(frame, frame.stopped ? names_.partial(output) : output, job_.save);
+        const std::string bytes = encode(frame, pattern_.extension());
+        if (std::fwrite(bytes.data(), bytes.size(), 1, job_.out) != 1 || std::fflush(job_.out) != 0)
+            throw FileError("<output>", fmt::format("cannot write: {}", std::strerror(errno)));
+        return {{output}, {}};
     }
 
     const RenderJob& job_;
+    CameraSource cameras_;
     OutputPattern pattern_;
     RenderOptions options_;
     bool makes_sheet_;
     std::vector<Input> inputs_;
     OutputNames names_;
     std::vector<Report> reports_;
+    std::optional<LiveScene> other_pose_;
     Environment environment_;
     std::optional<std::string> environment_error_;
 };

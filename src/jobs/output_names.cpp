@@ -44,7 +44,11 @@ std::string name_for(const fs::path& file, int round) {
 }  // namespace
 
 OutputNames::OutputNames(const RenderJob& job, const OutputPattern& pattern, std::span<const Input> inputs)
-    : pattern_(pattern), inputs_(inputs), asset_root_(job.load.asset_root), outputs_(inputs.size()) {
+    : pattern_(pattern),
+      inputs_(inputs),
+      asset_root_(job.load.asset_root),
+      layers_(job.options.layers),
+      outputs_(inputs.size()) {
     for (const Input& input : inputs) {
         if (input.file != "-") protected_.insert(identity(input.file));
     }
@@ -69,7 +73,7 @@ void OutputNames::choose_names() {
     // A pattern such as {name}/../a.png cannot tell inputs apart, whatever their names.
     constexpr int most_rounds = 8;
     for (int round = 0; round < most_rounds && !waiting.empty(); ++round) waiting = propose(waiting, round);
-    for (const size_t i : waiting) outputs_[i].clear();
+    for (const size_t i : waiting) outputs_[i] = {};
 }
 
 // Returns those that must try again. A name that two want goes to neither: a picture of that name may be
@@ -78,8 +82,9 @@ std::vector<size_t> OutputNames::propose(std::span<const size_t> waiting, int ro
     std::vector<std::pair<size_t, std::string>> wishes;
     std::unordered_map<std::string, int> demand;
     for (const size_t i : waiting) {
-        outputs_[i] = pattern_.files(inputs_[i].subfolder, name_for(inputs_[i].file, round));
-        for (const fs::path& output : outputs_[i]) ++demand[wishes.emplace_back(i, identity(output)).second];
+        outputs_[i] = pattern_.outputs(inputs_[i].subfolder, name_for(inputs_[i].file, round));
+        for (const fs::path& output : outputs_[i].files)
+            ++demand[wishes.emplace_back(i, identity(output)).second];
     }
     std::vector<size_t> refused;
     for (const auto& [i, file] : wishes) {
@@ -103,15 +108,18 @@ bool OutputNames::could_be_assets() const {
         std::error_code ignored;
         return fs::exists(output, ignored);
     };
-    return std::ranges::any_of(outputs_,
-                               [&](const auto& files) { return std::ranges::any_of(files, could_be_asset); });
+    return std::ranges::any_of(
+        outputs_, [&](const Outputs& outputs) { return std::ranges::any_of(outputs.files, could_be_asset); });
 }
 
-const std::vector<fs::path>& OutputNames::outputs_of(size_t input) const {
+bool OutputNames::is_protected(const fs::path& file) const { return protected_.contains(identity(file)); }
+
+const Outputs& OutputNames::outputs_of(size_t input) const {
     const fs::path& file = inputs_[input].file;
-    if (outputs_[input].empty()) throw FileError(file, "every name for its picture is another input's too");
-    for (const fs::path& output : outputs_[input]) {
-        if (!protected_.contains(identity(output))) continue;
+    if (outputs_[input].files.empty())
+        throw FileError(file, "every name for its picture is another input's too");
+    for (const fs::path& output : outputs_[input].files) {
+        if (!is_protected(output)) continue;
         throw FileError(file, fmt::format("will not write {}: that is an input, or a file that one refers to",
                                           output.string()));
     }
@@ -119,9 +127,12 @@ const std::vector<fs::path>& OutputNames::outputs_of(size_t input) const {
 }
 
 fs::path OutputNames::partial(fs::path output) const {
+    const auto is_taken = [&](const fs::path& file) {
+        return is_protected(file) || proposed_.contains(identity(file));
+    };
     do {
         output.replace_extension(".partial" + output.extension().string());
-    } while (protected_.contains(identity(output)) || proposed_.contains(identity(output)));
+    } while (std::ranges::any_of(files_for(output, layers_), is_taken));
     return output;
 }
 

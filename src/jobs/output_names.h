@@ -22,7 +22,9 @@ public:
     [[nodiscard]] bool could_be_assets() const;
 
     // Throws FileError if a given name is that of a protected file.
-    [[nodiscard]] const std::vector<std::filesystem::path>& outputs_of(size_t input) const;
+    [[nodiscard]] const Outputs& outputs_of(size_t input) const;
+
+    [[nodiscard]] bool is_protected(const std::filesystem::path& file) const;
 
     // The name for an unfinished picture.
     [[nodiscard]] std::filesystem::path partial(std::filesystem::path output) const;
@@ -34,7 +36,8 @@ private:
     const OutputPattern& pattern_;
     std::span<const Input> inputs_;
     std::filesystem::path asset_root_;
-    std::vector<std::vector<std::filesystem::path>> outputs_;
+    std::vector<std::string> layers_;
+    std::vector<Outputs> outputs_;
     std::unordered_set<std::string> protected_, proposed_;
 };
 

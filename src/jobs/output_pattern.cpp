@@ -5,27 +5,45 @@
 #include "core/files.h"
 #include "jobs/inputs.h"
 #include "jobs/option_text.h"
+#include "jobs/series.h"
 
 namespace halation {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view name_field = "{name}", view_field = "{view}";
+constexpr std::string_view name_field = "{name}", view_field = "{view}", frame_field = "{frame}";
+
+bool holds(std::string_view text, std::string_view field) {
+    return text.find(field) != std::string_view::npos;
+}
 
 // In one pass, so that a file called {view}.obj is taken at its word.
-std::string fill_in(std::string_view pattern, std::string_view name, std::string_view view) {
+std::string fill_in(std::string_view pattern, std::string_view name, std::string_view view,
+                    std::string_view frame) {
+    const std::array<std::pair<std::string_view, std::string_view>, 3> fields{
+        {{name_field, name}, {view_field, view}, {frame_field, frame}}};
     std::string filled;
     while (!pattern.empty()) {
-        const bool is_name = pattern.starts_with(name_field), is_view = pattern.starts_with(view_field);
-        filled += is_name ? name : is_view ? view : pattern.substr(0, 1);
-        pattern.remove_prefix(is_name ? name_field.size() : is_view ? view_field.size() : 1);
+        const auto* found =
+            std::ranges::find_if(fields, [&](const auto& field) { return pattern.starts_with(field.first); });
+        filled += found == fields.end() ? pattern.substr(0, 1) : found->second;
+        pattern.remove_prefix(found == fields.end() ? 1 : found->first.size());
     }
     return filled;
 }
 
-std::string extension_for(std::string_view format) {
-    return extension_of(fs::path("picture").replace_extension(format));
+std::string extension_for(std::string_view format) { return extension_of(name_with(format)); }
+
+[[noreturn]] void refuse(const RenderJob& job, std::string_view cause) {
+    throw std::invalid_argument(printable(fmt::format("output '{}' {}", job.output.string(), cause)));
+}
+
+// A dataset's lists lie in the last folder that all its frames share, and bear its name if that does not.
+std::string list_prefix_of(std::string_view pattern) {
+    const std::string_view folder = pattern.substr(0, pattern.rfind('/', pattern.find(frame_field)) + 1);
+    const bool needs_name = holds(pattern, name_field) && !holds(folder, name_field);
+    return fmt::format("{}{}", folder, needs_name ? "{name}." : "");
 }
 
 std::vector<std::string> view_names(const RenderJob& job) {
@@ -37,51 +55,78 @@ std::vector<std::string> view_names(const RenderJob& job) {
 
 }  // namespace
 
-OutputPattern::OutputPattern(const RenderJob& job)
+OutputPattern::OutputPattern(const RenderJob& job, size_t frames)
     : given_(job.output == "-" || (job.output.has_filename() && !is_folder(job.output))),
       extension_(extension_for(job.format.empty() ? "png" : job.format)),
-      views_(view_names(job)) {
-    const auto refuse = [&](std::string_view cause) {
-        return std::invalid_argument(printable(fmt::format("output '{}' {}", job.output.string(), cause)));
-    };
-    if (!output_format("picture" + extension_))
+      views_(view_names(job)),
+      layers_(job.options.layers),
+      frames_(frames) {
+    if (!output_format(name_with(extension_)))
         throw std::invalid_argument(
-            printable(fmt::format("format must be png, jpg, webp, exr or npy, not '{}'", job.format)));
+            printable(fmt::format("format must be png, jpg, webp, exr, npy or npz, not '{}'", job.format)));
     const bool several = job.inputs.size() > 1 || std::ranges::any_of(job.inputs, is_folder);
-    const bool has_field = job.output.native().find('{') != std::string::npos;
-    // For several inputs, `-o thumbnails` can only mean a folder.
-    if (several && !has_field && !job.output.has_extension() && job.output != "-") given_ = false;
+    split(job, several);
+    if (job.output != "-") extension_ = extension_of(rest_);
+    if (!job.format.empty() && extension_ != extension_for(job.format))
+        refuse(job, fmt::format("does not end as format {} says", job.format));
+    const auto format = output_format("picture" + extension_);
+    if (!format) refuse(job, "must end in .png, .jpg, .webp, .exr, .npy or .npz, or in / for a folder");
+    format_ = *format;
+    check(job, several);
+}
+
+void OutputPattern::split(const RenderJob& job, bool several) {
+    const bool has_field = holds(job.output.native(), "{");
+    // For many pictures, `-o thumbnails` can only mean a folder.
+    if ((several || frames_ > 0) && !has_field && !job.output.has_extension() && job.output != "-")
+        given_ = false;
 
     fs::path rest;
     if (has_field && !is_folder(job.output)) {
         for (const fs::path& part : job.output)
-            (rest.empty() && part.native().find('{') == std::string::npos ? folder_ : rest) /= part;
+            (rest.empty() && !holds(part.native(), "{") ? folder_ : rest) /= part;
     } else {
         folder_ = given_ ? job.output.parent_path() : job.output;
         if (given_) rest = job.output.filename();
     }
-    if (fill_in(rest.native(), "", "").find('{') != std::string::npos)
-        throw refuse("may hold {name} and {view}, but no other field");
-    rest_ = given_ ? rest : rest / (std::string(name_field) + extension_);
-
-    if (job.output != "-") extension_ = extension_of(rest_);
-    if (!job.format.empty() && extension_ != extension_for(job.format))
-        throw refuse(fmt::format("does not end as format {} says", job.format));
-    const auto format = output_format("picture" + extension_);
-    if (!format) throw refuse("must end in .png, .jpg, .webp, .exr or .npy, or in / for a folder");
-    format_ = *format;
-    if (several && rest_.find(name_field) == std::string::npos)
-        throw refuse("needs {name} in it to serve several inputs or a folder");
-    if (has_view() && views_.empty()) throw refuse("holds {view}, but no view is given");
+    if (given_) {
+        rest_ = rest;
+    } else if (frames_ == 0) {
+        rest_ = rest / (std::string(name_field) + extension_);
+    } else {
+        if (job.output.empty() || (several && !holds(rest.native(), name_field))) rest /= name_field;
+        rest_ = rest / (std::string(frame_field) + extension_);
+        given_ = !holds(rest_, name_field);  // Then it has no way to step aside.
+    }
 }
 
-bool OutputPattern::has_view() const { return rest_.find(view_field) != std::string::npos; }
+void OutputPattern::check(const RenderJob& job, bool several) const {
+    if (holds(fill_in(rest_, "", "", ""), "{"))
+        refuse(job, "may hold {name}, {view} and {frame}, but no other field");
+    if (several && !holds(rest_, name_field))
+        refuse(job, "needs {name} in it to serve several inputs or a folder");
+    if (has_view() && views_.empty()) refuse(job, "holds {view}, but no view is given");
+    if (frames_ == 0 && holds(rest_, frame_field)) refuse(job, "holds {frame}, but no cameras are given");
+    if (frames_ > 0 && !holds(rest_, frame_field))
+        refuse(job, "must hold {frame}, or be a folder, to serve cameras");
+    if (job.output == "-" && !layers_.empty() && !format_.holds_layers)
+        refuse(job, "is one file, so its layers need format npz or exr");
+}
 
-std::vector<fs::path> OutputPattern::files(const fs::path& subfolder, std::string_view name) const {
-    std::vector<fs::path> files(has_view() ? views_.size() : 1);
-    for (size_t i = 0; i < files.size(); ++i)
-        files[i] = folder_ / subfolder / fill_in(rest_, name, has_view() ? views_[i] : "");
-    return files;
+bool OutputPattern::has_view() const { return holds(rest_, view_field); }
+
+Outputs OutputPattern::outputs(const fs::path& subfolder, std::string_view name) const {
+    const fs::path folder = folder_ / subfolder;
+    Outputs outputs{.list_prefix = folder / fill_in(list_prefix_of(rest_), name, "", "")};
+    const size_t count = has_view() ? views_.size() : std::max<size_t>(frames_, 1);
+    for (size_t i = 0; i < count; ++i) {
+        const fs::path picture =
+            folder / fill_in(rest_, name, has_view() ? views_[i] : "", frame_number(i, count));
+        outputs.pictures.push_back(picture);
+        std::ranges::copy(picture == "-" ? std::vector{picture} : files_for(picture, layers_),
+                          std::back_inserter(outputs.files));
+    }
+    return outputs;
 }
 
 }  // namespace halation

@@ -1,6 +1,7 @@
 // transforms.json has no specification. This follows what the readers of instant-ngp (nerf_loader.cu) and
 // nerfstudio (nerfstudio_dataparser.py, cameras.py) make of it.
 #include <halation/dataset.h>
+#include <halation/error.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -163,6 +164,7 @@ Transforms read_transforms(const fs::path& file, std::optional<Size> size) {
     Buffer<std::byte> bytes = read_file(file, limits::camera_file_bytes);
     if (is_utf16(bytes)) bytes = utf16_to_utf8(file, bytes);
     const std::string_view text = text_of(file, bytes);
+    if (text.empty()) throw FileError(file, "the file is empty");
     const gltf::JsonFile json(file, text.substr(0, text.find_last_not_of(" \t\r\n") + 1), 0);
     const Json list = json.root()["frames"];
     const std::vector<Json> frames = list.items();

@@ -248,13 +248,13 @@ TEST(Decode, SaysWhatItCanRead) {
 }
 
 TEST(Save, TheExtensionPicksTheFormat) {
-    const auto is = [](bool linear, bool has_alpha) {
-        return testing::Optional(testing::FieldsAre(linear, has_alpha));
+    const auto is = [](bool linear, bool has_alpha, bool holds_layers = false) {
+        return testing::Optional(testing::FieldsAre(linear, has_alpha, holds_layers));
     };
     EXPECT_THAT(output_format("a.png"), is(false, true));
     EXPECT_THAT(output_format("a.webp"), is(false, true));
     EXPECT_THAT(output_format("a.JPG"), is(false, false));
-    EXPECT_THAT(output_format("a.exr"), is(true, true));
+    EXPECT_THAT(output_format("a.exr"), is(true, true, true));
     EXPECT_THAT(output_format("a.npy"), is(true, true));
     EXPECT_FALSE(output_format("a.gif"));
 }

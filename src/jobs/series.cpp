@@ -1,0 +1,222 @@
+#include "jobs/series.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+#include "core/files.h"
+#include "core/parallel.h"
+#include "jobs/inputs.h"
+#include "jobs/stopwatch.h"
+#include "jobs/transforms_format.h"
+
+namespace halation {
+namespace {
+
+namespace fs = std::filesystem;
+
+void warn_once(std::span<const std::string> warnings, Dataset& dataset) {
+    for (const std::string& warning : warnings) {
+        if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(warning);
+    }
+}
+
+std::vector<Shot> shots_of(std::span<const Viewpoint> viewpoints, const DatasetOptions& dataset) {
+    std::vector<Shot> shots(viewpoints.size());
+    for (size_t i = 0; i < shots.size(); ++i) {
+        shots[i] = {viewpoints[i], dataset.flow_pose, {}};
+        if (!dataset.flow_pose) shots[i].flow_viewpoint = viewpoints[std::min(i + 1, shots.size() - 1)];
+    }
+    return shots;
+}
+
+// These have had their say if the viewpoints are a sphere's.
+RenderOptions without_framing(RenderOptions options) {
+    options.fov.reset();
+    options.target.reset();
+    options.ortho = false;
+    return options;
+}
+
+// A picture is compressed by one thread, so frames wait here until there is one for each.
+class FrameQueue {
+public:
+    FrameQueue(const Series& series, const SaveOptions& options, Dataset& done)
+        : series_(series), options_(options), done_(done) {}
+
+    void add(Frame frame) {
+        if (series_.strict) refuse_warnings(frame.warnings);
+        constexpr size_t most_pixels = 16 << 20;
+        const size_t pixels = size_t(frame.viewpoint.size.width) * frame.viewpoint.size.height;
+        // One that took seconds is not left at risk.
+        const bool dear = frame.ms.render > 1000;
+        waiting_.push_back(std::move(frame));
+        if (dear || std::ssize(waiting_) >= thread_count() || (waiting_.size() + 1) * pixels > most_pixels)
+            flush();
+    }
+
+    void flush() {
+        Stopwatch stopwatch;
+        const std::vector<Frame> frames = std::exchange(waiting_, {});
+        const size_t first = done_.frames.size();
+        std::vector<Saved> saved(frames.size());
+        std::vector<std::exception_ptr> failures(frames.size());
+        parallel_jobs(frames.size(), [&](size_t i) {
+            try {
+                saved[i] = save(frames[i], series_.pictures[first + i], options_);
+            } catch (const std::exception&) {
+                failures[i] = std::current_exception();
+            }
+        });
+        for (size_t i = 0; i < frames.size(); ++i) {
+            if (!failures[i]) record(std::move(saved[i]), record(frames[i], done_), done_);
+        }
+        done_.ms.write += stopwatch.lap();
+        for (const std::exception_ptr& failure : failures) {
+            if (failure) std::rethrow_exception(failure);
+        }
+        if (series_.strict) refuse_warnings(done_.warnings);
+    }
+
+private:
+    const Series& series_;
+    const SaveOptions& options_;
+    Dataset& done_;
+    std::vector<Frame> waiting_;
+};
+
+Transforms transforms_of(std::span<const FrameReport> frames, const RenderOptions& options,
+                         double depth_scale) {
+    Transforms transforms{.depth_scale = depth_scale};
+    const size_t depth = std::ranges::find(options.layers, "depth") - options.layers.begin() + 1;
+    for (const FrameReport& frame : frames) {
+        transforms.viewpoints.push_back(frame.viewpoint);
+        transforms.pictures.push_back(frame.files.front());
+        if (depth < frame.files.size() && frame.files[depth].extension() == ".png")
+            transforms.depth_maps.push_back(frame.files[depth]);
+    }
+    return transforms;
+}
+
+// Lists from an earlier run would be wrong about the pictures that have just replaced its own.
+void replace_lists(const Series& series, const RenderOptions& options, double depth_scale, Dataset& done) {
+    if (done.frames.empty()) return;
+    std::error_code ignored;
+    for (const char* name : {"transforms", "transforms.partial", "boxes", "boxes.partial"})
+        fs::remove(series.list(name), ignored);
+    const bool partial = done.frames.size() < series.viewpoints.size();
+    const fs::path transforms = series.list(partial ? "transforms.partial" : "transforms");
+    write_transforms(transforms_of(done.frames, options, depth_scale), transforms);
+    done.files.push_back(transforms);
+    if (!options.boxes) return;
+    const fs::path boxes = series.list(partial ? "boxes.partial" : "boxes");
+    write_boxes(done.frames, boxes);
+    done.files.push_back(boxes);
+}
+
+void warn_of_blank_frames(Dataset& done) {
+    const auto first = std::ranges::find_if(done.frames, &FrameReport::blank);
+    if (first == done.frames.end()) return;
+    done.warnings.push_back(printable(fmt::format(
+        "nothing shows in {} of the {} pictures, first in {}; are the cameras in the model's coordinates?",
+        std::ranges::count_if(done.frames, &FrameReport::blank), done.frames.size(),
+        first->files[0].string())));
+}
+
+}  // namespace
+
+RenderOptions options_for(OutputFormat format, RenderOptions options) {
+    constexpr Rgba8 light_grey{232, 232, 232, 255};
+    if (!format.has_alpha && options.background == decltype(options.background)(Background::transparent))
+        options.background = light_grey;
+    return options;
+}
+
+std::string frame_number(size_t index, size_t count) {
+    return fmt::format("{:0{}}", index, std::max<size_t>(4, fmt::formatted_size("{}", count - 1)));
+}
+
+FrameReport& record(const Frame& frame, Dataset& dataset) {
+    dataset.exposure = frame.exposure;
+    dataset.spp = std::max(dataset.spp, frame.spp);
+    dataset.ms.prepare += frame.ms.prepare;
+    dataset.ms.render += frame.ms.render;
+    warn_once(frame.warnings, dataset);
+    return dataset.frames.emplace_back(FrameReport{{}, frame.viewpoint, frame.sightings, frame.blank});
+}
+
+void record(Saved saved, FrameReport& entry, Dataset& dataset) {
+    warn_once(saved.warnings, dataset);
+    dataset.files.insert(dataset.files.end(), saved.files.begin(), saved.files.end());
+    entry.files = std::move(saved.files);
+}
+
+void refuse_warnings(std::span<const std::string> warnings) {
+    if (!warnings.empty()) throw Error(fmt::format("a warning counts as an error: {}", warnings.front()));
+}
+
+fs::path Series::list(std::string_view name) const {
+    fs::path file = fs::path(list_prefix) += fmt::format("{}.json", name);
+    std::error_code ignored;
+    while (is_protected(file) || (fs::exists(file, ignored) && !is_our_list(file)))
+        file.replace_extension(".rendered.json");
+    return file;
+}
+
+void render_series(LiveScene& scene, const Series& series, const RenderOptions& options,
+                   const DatasetOptions& dataset, const OnProgress& on_progress, Dataset& done) {
+    FrameQueue queue(series, dataset.save, done);
+    const auto on_frame = [&](size_t /*index*/, Frame frame) {
+        done.stopped = done.stopped || frame.stopped;
+        if (!done.stopped) queue.add(std::move(frame));
+    };
+    Stopwatch stopwatch;
+    double seconds = 0;
+    const auto on_overall_progress = [&](const Progress& /*of_one_picture*/) {
+        seconds += stopwatch.lap() / 1000;
+        const double share = double(done.frames.size()) / double(series.viewpoints.size());
+        return !on_progress || on_progress({share, share > 0 ? seconds * (1 - share) / share : 0});
+    };
+    std::exception_ptr failure;
+    try {
+        scene.render(shots_of(series.viewpoints, dataset), without_framing(options),
+                     pixels_for(series.pictures.front()), on_frame, on_overall_progress);
+        queue.flush();
+    } catch (const std::exception&) {
+        failure = std::current_exception();
+    }
+    done.stopped = done.frames.size() < series.viewpoints.size();
+    replace_lists(series, options, dataset.save.depth_scale, done);
+    if (failure) std::rethrow_exception(failure);
+    warn_of_blank_frames(done);
+}
+
+Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints, const fs::path& folder,
+                       const RenderOptions& options, const DatasetOptions& dataset,
+                       const OnProgress& on_progress) {
+    check(options);
+    check(dataset.save);
+    if (viewpoints.empty()) throw std::invalid_argument("there must be at least one viewpoint");
+    std::set<fs::path> sources;
+    for (const fs::path& file : scene.scene().files) sources.insert(resolved(file));
+    if (const auto* environment = std::get_if<fs::path>(&options.env)) sources.insert(resolved(*environment));
+    const auto is_source = [&](const fs::path& file) { return sources.contains(resolved(file)); };
+
+    std::vector<fs::path> pictures(viewpoints.size());
+    for (size_t i = 0; i < pictures.size(); ++i) {
+        pictures[i] = folder / (frame_number(i, pictures.size()) + extension_of(name_with(dataset.format)));
+        for (const fs::path& file : files_for(pictures[i], options.layers)) {
+            if (is_source(file)) throw FileError(file, "will not be replaced: the scene was read from it");
+        }
+    }
+    Dataset done;
+    with_threads(options.threads, [&] {
+        render_series(scene, {viewpoints, pictures, folder / "", is_source},
+                      options_for(output_format(pictures.front()).value_or(OutputFormat()), options), dataset,
+                      on_progress, done);
+    });
+    return done;
+}
+
+}  // namespace halation
