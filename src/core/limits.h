@@ -11,9 +11,14 @@ inline constexpr uint64_t instanced_triangles = 2'000'000'000;  // Counting ever
 inline constexpr uint64_t emitters =
     16'000'000;  // Glowing triangles in the path tracer, counting every instance.
 inline constexpr uint64_t strokes = 500'000'000;  // Points and lines to draw, counting every instance.
-inline constexpr int image_side = 16'384;         // Of a texture, environment or picture.
+inline constexpr uint64_t drawn_strokes =
+    12'000'000;                            // Of those, in the picture and not hidden within a pixel.
+inline constexpr int image_side = 16'384;  // Of a texture, environment or picture.
 // An image's pixels may fill this many bytes, and this many more for each byte of its file.
 inline constexpr uint64_t image_bytes = 256 << 20, image_expansion = 4096;
+
+// Likewise all of a scene's textures, with their mipmaps.
+inline constexpr uint64_t all_texture_bytes = 2ULL << 30, all_texture_expansion = 64;
 
 inline constexpr uint64_t texture_file_bytes = 1ULL << 30;
 inline constexpr uint64_t all_texture_file_bytes = 8ULL << 30;  // Of one model.

@@ -127,7 +127,7 @@ void warn_of_blank_frames(Dataset& done) {
 }  // namespace
 
 RenderOptions options_for(OutputFormat format, RenderOptions options) {
-    constexpr Rgba8 light_grey{232, 232, 232, 255};
+    constexpr Rgba8 light_grey{214, 214, 214, 255};  // A white model in the studio is brighter.
     if (!format.has_alpha && options.background == decltype(options.background)(Background::transparent))
         options.background = light_grey;
     return options;

@@ -44,6 +44,8 @@ private:
     struct Veil {
         float transmittance = 1;
         int32_t farthest_depth = INT32_MAX;
+        int count = 0;
+        float held_back = 0;  // The alpha of faint glazes, which waits to be added to a later one.
     };
 
     void prefetch_after(const Draw& draw) const;
@@ -53,7 +55,7 @@ private:
     void draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id);
     void draw_small();
     void test_fragments();
-    void add_glaze(const Glaze& glaze);
+    void add_glaze(Glaze glaze);
     void flush();
 
     const StageData data_;

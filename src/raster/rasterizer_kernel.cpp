@@ -251,11 +251,16 @@ void Rasterizer::test_fragments() {
 }
 
 // Once a sample's glazes let next to nothing through, the farthest of them hides all that is behind it.
-void Rasterizer::add_glaze(const Glaze& glaze) {
+void Rasterizer::add_glaze(Glaze glaze) {
     if (glazes_.empty()) veils_.assign(size_t(visibility_.sample_count) * tile_pixels, {});
-    glazes_.push_back(glaze);
     Veil& veil = veils_[glaze.sample];
-    veil = {veil.transmittance * (1 - glaze.alpha), std::min(veil.farthest_depth, glaze.depth)};
+    // Deep in a stack, faint glazes are merged, ever more coarsely. So a sample keeps about a hundred at
+    // most.
+    glaze.alpha = veil.held_back += (1 - veil.held_back) * glaze.alpha;
+    if (veil.count >= 16 && glaze.alpha < float(veil.count) / 512) return;
+    glazes_.push_back(glaze);
+    veil = {veil.transmittance * (1 - glaze.alpha), std::min(veil.farthest_depth, glaze.depth),
+            veil.count + 1};
     if (veil.transmittance < 1e-4f) visibility_.depth[glaze.sample] = std::exchange(veil, {}).farthest_depth;
 }
 

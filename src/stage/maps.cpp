@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
+#include "core/limits.h"
 #include "core/parallel.h"
 #include "image/codecs.h"
 
@@ -186,6 +188,10 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
     std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
 
     images.resize(uses.size());
+    uint64_t allowed = limits::all_texture_bytes;
+    for (const EncodedImage& image : scene.images)
+        allowed += limits::all_texture_expansion * image.bytes.size();
+    std::atomic<uint64_t> used = 0;
     std::vector<std::string> faults(uses.size());
     parallel_for(uses.size(), [&](size_t turn) {
         const size_t i = largest_first[turn];
@@ -196,6 +202,11 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
         } catch (const Error& error) {
             faults[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());
         }
+        for (const auto* mipmap : {&images[i].color, &images[i].data})
+            used += *mipmap ? (*mipmap)->texels.size() * sizeof(uint32_t) : 0;
+        if (used > allowed)
+            throw Error(fmt::format(
+                "the textures expand to more than {} MiB, the limit for files of their size", allowed >> 20));
     });
     for (const std::string& fault : faults) {
         if (!fault.empty()) warnings.insert(fault);

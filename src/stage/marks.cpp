@@ -1,11 +1,18 @@
 #include "stage/marks.h"
 
+#include <halation/error.h>
+
+#include <fmt/format.h>
+#include <glm/ext/vector_uint2_sized.hpp>
+
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cmath>
 #include <numeric>
 #include <optional>
 
+#include "core/limits.h"
 #include "core/parallel.h"
 
 namespace halation {
@@ -16,39 +23,29 @@ constexpr size_t fewest_thinned = 1 << 18;
 constexpr double marks_per_cell = 4;  // They are sorted into squares, were they spread over all the picture.
 
 struct Filed {
-    uint32_t cell, index;
+    uint32_t index;
+    glm::u16vec2 pixel;
 };
 
-class Cells {
-public:
-    Cells(const View& view, size_t mark_count)
-        : last_(view.width - 1, view.height - 1),
-          side_(int(std::sqrt(marks_per_cell * view.width * view.height / double(mark_count + 1))) + 8),
-          columns_((view.width + side_ - 1) / side_) {}
-
-    [[nodiscard]] uint32_t at(Vec2f pixel) const {
-        const glm::ivec2 cell = glm::ivec2(min(last_, max(Vec2f(0), pixel))) / side_;
-        return cell.y * columns_ + cell.x;
+// A counting sort into squares.
+std::vector<uint32_t> sort_by_place(std::span<const std::vector<Filed>> lists, const View& view) {
+    size_t count = 1;
+    for (const auto& list : lists) count += list.size();
+    const int side = int(std::sqrt(marks_per_cell * view.width * view.height / double(count))) + 8;
+    const auto cell_of = [&](glm::ivec2 pixel) {
+        return pixel.y / side * (view.width / side + 1) + pixel.x / side;
+    };
+    std::vector<uint32_t> starts(cell_of({view.width, view.height}) + 2);
+    for (const auto& list : lists) {
+        for (const Filed& filed : list) ++starts[cell_of(filed.pixel) + 1];
     }
-
-    // A counting sort.
-    [[nodiscard]] std::vector<uint32_t> sort(const std::vector<std::vector<Filed>>& lists) const {
-        std::vector<uint32_t> starts(at(last_) + 2);
-        for (const auto& list : lists) {
-            for (const Filed& filed : list) ++starts[filed.cell + 1];
-        }
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        std::vector<uint32_t> sorted(starts.back());
-        for (const auto& list : lists) {
-            for (const Filed& filed : list) sorted[starts[filed.cell]++] = filed.index;
-        }
-        return sorted;
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<uint32_t> sorted(starts.back());
+    for (const auto& list : lists) {
+        for (const Filed& filed : list) sorted[starts[cell_of(filed.pixel)]++] = filed.index;
     }
-
-private:
-    Vec2f last_;
-    int side_, columns_;
-};
+    return sorted;
+}
 
 // A z-buffer of marks. Each pixel holds a depth above an index, so the least is the nearest in any order.
 class Nearest {
@@ -64,13 +61,11 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<Filed> winners(const Cells& cells) const {
-        std::vector<Filed> list;
+    template <class Visit>
+    void for_each_winner(Visit visit) const {
         for (size_t i = 0; i < pixels_.size(); ++i) {
-            if (pixels_[i] != empty)
-                list.push_back({cells.at(glm::ivec2(i % width_, i / width_)), uint32_t(pixels_[i])});
+            if (pixels_[i] != empty) visit(Filed{uint32_t(pixels_[i]), {i % width_, i / width_}});
         }
-        return list;
     }
 
 private:
@@ -80,33 +75,55 @@ private:
     std::vector<uint64_t> pixels_;
 };
 
+// `first` numbers the set's first mark among all. `nearest` may be null.
+std::vector<Filed> file_marks(const Marks& marks, size_t begin, size_t end, size_t first, const View& view,
+                              Nearest* nearest) {
+    const Vec2f picture(view.width, view.height);
+    std::vector<Filed> list;
+    for (size_t i = begin; i < end; ++i) {
+        const Mark mark = marks.at(i);
+        const auto within = [&](float margin) {
+            return all(greaterThanEqual(mark.middle, Vec2f(-margin)) &&
+                       lessThan(mark.middle, picture + margin));
+        };
+        if (!(mark.reach >= 0) || (nearest && !within(mark.reach))) continue;
+        if (nearest && mark.reach <= 1 && within(0)) {
+            nearest->offer(mark, first + i);
+        } else {
+            list.push_back({uint32_t(i), min(picture, max(Vec2f(0), mark.middle))});
+        }
+    }
+    return list;
+}
+
 }  // namespace
 
-std::vector<uint32_t> choose_marks(size_t count, const View& view,
-                                   const std::function<Mark(size_t)>& mark_of) {
-    const Cells cells(view, count);
-    const Vec2f picture(view.width, view.height);
+void choose_marks(std::span<const Marks> sets, const View& view) {
+    std::vector<size_t> firsts{0};
+    for (const Marks& marks : sets) firsts.push_back(firsts.back() + marks.count);
     std::optional<Nearest> nearest;
-    if (count > std::max(fewest_thinned, size_t(view.width) * view.height / 4)) nearest.emplace(view);
+    if (firsts.back() > std::max(fewest_thinned, size_t(view.width) * view.height / 4)) nearest.emplace(view);
 
-    std::vector<std::vector<Filed>> lists(count / marks_per_task + 1);
-    parallel_ranges(count, marks_per_task, [&](size_t begin, size_t end) {
-        for (size_t i = begin; i < end; ++i) {
-            const Mark mark = mark_of(i);
-            const auto within = [&](float margin) {
-                return all(greaterThanEqual(mark.middle, Vec2f(-margin)) &&
-                           lessThan(mark.middle, picture + margin));
-            };
-            if (!(mark.reach >= 0) || (nearest && !within(mark.reach))) continue;
-            if (nearest && mark.reach <= 1 && within(0)) {
-                nearest->offer(mark, i);
-            } else {
-                lists[begin / marks_per_task].push_back({cells.at(mark.middle), uint32_t(i)});
-            }
-        }
+    std::vector<std::vector<std::vector<Filed>>> lists(sets.size());
+    std::atomic<uint64_t> kept = 0;
+    parallel_for(sets.size(), [&](size_t set) {
+        lists[set].resize(sets[set].count / marks_per_task + 1);
+        parallel_ranges(sets[set].count, marks_per_task, [&](size_t begin, size_t end) {
+            auto& list = lists[set][begin / marks_per_task] =
+                file_marks(sets[set], begin, end, firsts[set], view, nearest ? &*nearest : nullptr);
+            if ((kept += list.size()) > limits::drawn_strokes)
+                throw Error(
+                    fmt::format("more than {} points and lines larger than a pixel are in the picture",
+                                limits::drawn_strokes));
+        });
     });
-    if (nearest) lists.push_back(nearest->winners(cells));
-    return cells.sort(lists);
+    if (nearest) {
+        nearest->for_each_winner([&](Filed filed) {
+            const size_t set = std::ranges::upper_bound(firsts, filed.index) - firsts.begin() - 1;
+            lists[set].back().push_back({uint32_t(filed.index - firsts[set]), filed.pixel});
+        });
+    }
+    parallel_for(sets.size(), [&](size_t set) { sets[set].chosen = sort_by_place(lists[set], view); });
 }
 
 }  // namespace halation

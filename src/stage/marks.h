@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "stage/view.h"
@@ -14,10 +15,14 @@ struct Mark {
     float reach;  // From its middle. Negative if it is behind the camera.
 };
 
+struct Marks {
+    size_t count;
+    std::function<Mark(size_t)> at;
+    std::vector<uint32_t>& chosen;  // Neighbours in this list are near each other in the picture.
+};
+
 // Of very many marks, most hide each other. Then those outside the picture are dropped, and of those smaller
-// than a pixel, only the nearest in each is kept. So the work that follows is bounded by the picture's size.
-// Neighbours in the result are near each other in the picture.
-[[nodiscard]] std::vector<uint32_t> choose_marks(size_t count, const View& view,
-                                                 const std::function<Mark(size_t)>& mark_of);
+// than a pixel, only the nearest in each is kept. Throws Error if too many are left.
+void choose_marks(std::span<const Marks> sets, const View& view);
 
 }  // namespace halation

@@ -15,8 +15,8 @@
 namespace halation {
 namespace {
 
-constexpr float smallest_point = 1;  // Its radius in pixels. One in each pixel leaves hardly a gap.
-constexpr float lift_off_faces = 2;  // In line widths.
+constexpr float smallest_point = 1;     // Its radius in pixels. One in each pixel leaves hardly a gap.
+constexpr float lift_off_faces = 1.3f;  // In line widths.
 
 // One instance's strokes, in the camera's space: it looks down -Z.
 class Stroker {
@@ -35,23 +35,26 @@ public:
           pixel_(float(2 * view.half_height / view.height)),
           principal_point_(view.principal_point()) {}
 
-    // `total` counts the strokes of all instances.
-    void choose(uint64_t total) {
-        points_ = choose_marks(strokes_.points.size(), view_, [&](size_t i) {
+    void offer(std::vector<Marks>& sets) {
+        const auto point = [this](size_t i) {
             const Vec3f at = position(strokes_.points[i]);
             return Mark{on_screen(at), -at.z, -at.z < view_.near ? -1 : radius(i, at) / pixel_at(at)};
-        });
-        lines_ = choose_marks(strokes_.lines.size(), view_, [&](size_t i) {
+        };
+        const auto line = [this](size_t i) {
             const auto [a, b] = visible_part(strokes_.lines[i]);
             const Vec2f start = on_screen(a.position), end = on_screen(b.position);
             return Mark{(start + end) / 2.f, -(a.position.z + b.position.z) / 2,
                         a.share < b.share ? distance(start, end) / 2 : -1};
-        });
-        // Few points are large, and need round rims. An even count keeps each ribbon's first triangle even.
-        sides_ = std::clamp<size_t>(size_t(view_.width) * view_.height / (total + 1), 4, 16) / 2 * 2;
+        };
+        sets.push_back({strokes_.points.size(), point, points_}),
+            sets.push_back({strokes_.lines.size(), line, lines_});
     }
 
-    void reserve(StageMeshes& meshes) const {
+    // `total` counts the strokes of all instances.
+    void reserve(StageMeshes& meshes, uint64_t total) {
+        // Few points are large, and need round rims. An even count keeps each ribbon's first triangle even.
+        sides_ = std::clamp<size_t>(size_t(view_.width) * view_.height / (total + 1), 4, 16) / 2 * 2;
+
         const size_t points = points_.size(), lines = lines_.size();
         meshes.add(points * sides_ + lines * 4, source_.stride, points * (sides_ - 2) + lines * 2);
     }
@@ -221,8 +224,10 @@ void draw_strokes(Stage& stage, View view, const Pen& pen) {
         throw Error(
             fmt::format("there are {} points and lines to draw; the limit is {}", total, limits::strokes));
 
-    parallel_for(strokers.size(), [&](size_t i) { strokers[i].choose(total); });
-    for (const Stroker& stroker : strokers) stroker.reserve(stage.meshes);
+    std::vector<Marks> sets;
+    for (Stroker& stroker : strokers) stroker.offer(sets);
+    choose_marks(sets, view);
+    for (Stroker& stroker : strokers) stroker.reserve(stage.meshes, total);
     stage.meshes.allocate(fixed_meshes);
     parallel_for(strokers.size(),
                  [&](size_t i) { strokers[i].write(stage.meshes, stage.meshes.meshes[fixed_meshes + i]); });

@@ -198,7 +198,7 @@ TEST_F(Cli, TheExtensionPicksTheFormat) {
         ASSERT_EQ(run(fmt::format("a.obj --size 32 --eye -1,0.5,9 --up -y --exposure -1 -o {}", name)), 0)
             << err;
     }
-    EXPECT_NEAR(picture("a.JPG").at(0, 0).g, 232, 2);
+    EXPECT_NEAR(picture("a.JPG").at(0, 0).g, 214, 2);
     const LinearImage exr = load_linear_image(folder / "a.exr");
     EXPECT_EQ(exr.at(0, 0), Vec4f(0));
     EXPECT_TRUE(

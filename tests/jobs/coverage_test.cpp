@@ -244,5 +244,12 @@ TEST(Alpha, AMaskIsCutWhereTextureTimesFactorFallsBelowTheCutoff) {
         ASSERT_EQ(image.at(x, 77), x < 150 ? Vec4f(0, 1, 0, 1) : Vec4f(1, 0, 0, 1)) << x;
 }
 
+TEST(Blending, HundredsOfFaintLayersAddUp) {
+    Scene scene;
+    for (int i = 0; i < 400; ++i)
+        add_object(scene, square_mesh(), unlit(Vec3f(1), 0.005f), translation({0, 0, -0.001 * i}));
+    EXPECT_NEAR(center_of(linear(scene, plain_options(5))).a, 1 - std::pow(0.995, 400), 0.015);
+}
+
 }  // namespace
 }  // namespace halation

@@ -142,7 +142,7 @@ TEST(LiveScene, AForkedChildDrawsTheSamePictures) {
     LiveScene live(few_balls(4));
     for (const Renderer renderer : {Renderer::raster, Renderer::path}) {
         RenderOptions options = small_options(renderer);
-        options.size = {150, 40};
+        options.size = {150, 40}, options.accel = Accel::bvh;
         const LinearImage in_parent = live.render({}, options, Pixels::linear).linear;
         const pid_t child = fork();
         if (child == 0) {
@@ -150,6 +150,7 @@ TEST(LiveScene, AForkedChildDrawsTheSamePictures) {
             options.threads = 3;
             const bool same =
                 largest_difference(live.render({}, options, Pixels::linear).linear, in_parent) == 0;
+            options.accel = Accel::embree;
             _exit(same && largest_difference(mean_of(linear(live.scene(), options)), mean_of(in_parent)) <
                               1e-3
                       ? 0
