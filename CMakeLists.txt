@@ -40,14 +40,14 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
 endif()
 
-if(HALATION_PYTHON)
-  add_subdirectory(python)
-endif()
-
 if(HALATION_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(fuzz)
+endif()
+
+if(HALATION_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)

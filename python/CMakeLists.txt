@@ -9,6 +9,7 @@ add_compile_options(-Wno-shadow)  # For the sources of nanobind itself.
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(_halation STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(_halation PRIVATE halation::halation fmt::fmt)
+target_include_directories(_halation PRIVATE ${PROJECT_SOURCE_DIR}/src)  # For rules that it shares with the readers.
 target_compile_definitions(_halation PRIVATE HALATION_VERSION="${PROJECT_VERSION}")
 # Another extension may hold another version of a library that we link statically.
 target_link_options(_halation PRIVATE LINKER:--exclude-libs,ALL)
@@ -25,3 +26,8 @@ endforeach()
 foreach(program halation halation-assimp)
   file(CREATE_LINK ${PROJECT_BINARY_DIR}/${program} ${package}/bin/${program} SYMBOLIC)
 endforeach()
+
+if(HALATION_TESTS)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()

@@ -1,11 +1,86 @@
-#include <halation/load.h>
-#include <halation/render.h>
+// The extension itself, with its errors, options and cameras.
+#include <halation/dataset.h>
+#include <halation/error.h>
 
-#include <nanobind/nanobind.h>
+#include "binding.h"
+
+namespace halation::python {
+namespace {
+
+void bind_options(nb::module_& module) {
+    module.def("describe_options", [] {
+        nb::list all;
+        for (const OptionInfo& option : describe_options())
+            all.append(
+                nb::make_tuple(option.name, option.syntax, option.help, option.implied, option.repeats));
+        return all;
+    });
+    nb::class_<RenderOptions>(module, "Options")
+        .def(nb::init<>())
+        .def(nb::init<const RenderOptions&>())
+        .def("set",
+             [](RenderOptions& options, size_t index, const nb::bytes& value) {
+                 static const std::vector<OptionInfo> all = describe_options();
+                 all.at(index).set(options, {value.c_str(), value.size()});
+             })
+        .def("check", [](const RenderOptions& options) { check(options); })
+        .def_ro("size", &RenderOptions::size);
+}
+
+// Points behind the camera get NaN.
+Output project_all(const Viewpoint& viewpoint, const Array<double, -1, 3>& points) {
+    std::vector<Vec2d> pixels;
+    pixels.reserve(points.shape(0));
+    for (const Vec3d& point : span_of<Vec3d>(points))
+        pixels.push_back(project(viewpoint, point).value_or(Vec2d(NAN)));
+    return to_numpy<double>(std::move(pixels), {points.shape(0), 2});
+}
+
+void bind_viewpoint(nb::module_& module) {
+    nb::class_<Viewpoint>(module, "Viewpoint")
+        .def(nb::init<>())
+        .def_rw("size", &Viewpoint::size)
+        .def_rw("camera_to_world", &Viewpoint::camera_to_world)
+        .def_rw("orthographic", &Viewpoint::orthographic)
+        .def_rw("focal_length", &Viewpoint::focal_length)
+        .def_rw("principal_point", &Viewpoint::principal_point)
+        .def_rw("distortion", &Viewpoint::distortion)
+        .def_rw("near", &Viewpoint::near)
+        .def_rw("far", &Viewpoint::far)
+        .def_static("look_at", &Viewpoint::look_at)
+        .def_static("orbit", &Viewpoint::orbit)
+        .def_static("parallel", &Viewpoint::parallel)
+        .def_static("from_opencv",
+                    [](const Mat3d& intrinsics, Size size, const Mat4d& pose, const Array<double, -1>& lens) {
+                        return Viewpoint::from_opencv(intrinsics, size, pose, span_of<double>(lens));
+                    })
+        .def("check", [](const Viewpoint& viewpoint) { check(viewpoint); })
+        .def("opencv_world_to_camera", &opencv_world_to_camera)
+        .def("project", &project_all);
+
+    using Paths = std::vector<std::filesystem::path>;
+    module.def("read_transforms", [](const std::filesystem::path& file, std::optional<Size> size) {
+        const Transforms read = read_transforms(file, size);
+        return nb::make_tuple(read.viewpoints, read.pictures, read.depth_maps);
+    });
+    module.def("write_transforms", [](const std::vector<Viewpoint>& viewpoints, const Paths& pictures,
+                                      const Paths& depth_maps, const std::filesystem::path& file) {
+        write_transforms({viewpoints, pictures, depth_maps}, file);
+    });
+}
+
+}  // namespace
+}  // namespace halation::python
 
 NB_MODULE(_halation, module) {
+    using namespace halation::python;
+    // A daemon thread may still hold a scene when the interpreter ends.
+    nb::set_leak_warnings(false);
     module.attr("version") = HALATION_VERSION;
-    module.def("render_file", [](const char* model, const char* picture) {
-        save(render(halation::load(model)).color, picture);
-    });
+    const nb::exception<halation::Error> error(module, "Error");
+    nb::module_::import_("atexit").attr("register")(nb::cpp_function(&halt_other_threads));
+    bind_options(module);
+    bind_viewpoint(module);
+    bind_frame(module);
+    bind_scene(module);
 }

@@ -1,0 +1,23 @@
+#pragma once
+
+// Changes to a scene that keep its nodes' indices, and so its objects' ids.
+#include <halation/scene.h>
+
+namespace halation::python {
+
+// Puts all of `other` but its cameras under a new node, and returns that node.
+uint32_t merge(Scene& scene, Scene other);
+
+[[nodiscard]] bool shares_meshes(const Scene& scene, uint32_t node);
+
+// Gives a node copies of any meshes that it shares, so that it can be changed alone.
+void unshare_meshes(Scene& scene, uint32_t node);
+
+// Frees the meshes, materials and images that nothing refers to.
+void drop_unused(Scene& scene);
+
+// For pickling: bytes that only the same build can read back.
+[[nodiscard]] std::string to_bytes(const Scene& scene);
+[[nodiscard]] Scene from_bytes(std::string_view bytes);
+
+}  // namespace halation::python

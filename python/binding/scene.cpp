@@ -1,0 +1,162 @@
+// Loading, rendering and querying a scene.
+#include <halation/convert.h>
+#include <halation/dataset.h>
+#include <halation/info.h>
+
+#include <algorithm>
+
+#include "editing.h"
+#include "shared_scene.h"
+
+namespace halation::python {
+namespace {
+
+using std::filesystem::path;
+using Callback = std::optional<nb::callable>;
+
+struct HeldSnapshot {
+    std::shared_ptr<const Snapshot> pose;
+};
+
+std::shared_ptr<const Snapshot> pose_of(const std::optional<HeldSnapshot>& held) {
+    return held ? held->pose : nullptr;
+}
+
+// Calls job(live scene, on_progress). Ctrl-C or an exception in `callback` stops it, and is raised here.
+auto interruptibly(SharedScene& self, const Callback& callback, const auto& job) {
+    std::exception_ptr failure;
+    const OnProgress on_progress = [&](const Progress& progress) {
+        if (failure || must_halt()) return false;
+        const nb::gil_scoped_acquire held;
+        try {
+            if (PyErr_CheckSignals() != 0) throw nb::python_error();
+            return !callback || !(*callback)(progress.done, progress.seconds_left).is(Py_False);
+        } catch (const nb::python_error&) {
+            failure = std::current_exception();
+            return false;
+        }
+    };
+    auto result = self.work([&](LiveScene& scene) { return job(scene, on_progress); });
+    if (failure) std::rethrow_exception(failure);
+    return result;
+}
+
+Frame render_one(SharedScene& self, const Shot& shot, const RenderOptions& options, bool linear,
+                 const Callback& callback) {
+    return interruptibly(self, callback, [&](LiveScene& scene, const OnProgress& on_progress) {
+        return scene.render(shot, options, linear ? Pixels::both : Pixels::color, on_progress);
+    });
+}
+
+std::vector<Frame> render_many(SharedScene& self, const std::vector<Shot>& shots,
+                               const RenderOptions& options) {
+    return interruptibly(self, {}, [&](LiveScene& scene, const OnProgress& on_progress) {
+        std::vector<Frame> frames;
+        const auto keep = [&](size_t /*index*/, Frame frame) { frames.push_back(std::move(frame)); };
+        scene.render(shots, options, Pixels::both, keep, on_progress);
+        return frames;
+    });
+}
+
+nb::tuple write_dataset(SharedScene& self, const std::vector<Viewpoint>& viewpoints, const path& folder,
+                        const RenderOptions& options, const std::string& format, double depth_scale,
+                        const std::optional<HeldSnapshot>& flow_pose, const Callback& callback) {
+    const DatasetOptions how{format, {depth_scale}, pose_of(flow_pose)};
+    const Dataset dataset =
+        interruptibly(self, callback, [&](LiveScene& scene, const OnProgress& on_progress) {
+            return render_dataset(scene, viewpoints, folder, options, how, on_progress);
+        });
+    return nb::make_tuple(dataset.files, texts(dataset.warnings));
+}
+
+nb::tuple cast_rays(SharedScene& self, const Array<double, -1, 3>& origins,
+                    const Array<double, -1, 3>& directions) {
+    const std::vector<RayHit> hits = self.work(
+        [&](LiveScene& scene) { return scene.cast(span_of<Vec3d>(origins), span_of<Vec3d>(directions)); });
+    const auto column = [&]<class Component, class T>(T RayHit::* member, Component /*type*/) {
+        std::vector<T> values(hits.size());
+        std::ranges::transform(hits, values.begin(), member);
+        return to_numpy<Component>(std::move(values), {hits.size(), sizeof(T) / sizeof(Component)});
+    };
+    return nb::make_tuple(column(&RayHit::distance, 0.0), column(&RayHit::id, 0),
+                          column(&RayHit::triangle, 0), column(&RayHit::position, 0.0),
+                          column(&RayHit::normal, 0.f), column(&RayHit::barycentric, 0.f));
+}
+
+nb::tuple describe_scene(SharedScene& self) {
+    const SceneInfo all = self.work([](LiveScene& scene) { return info(scene.scene()); });
+    const auto corners = [](const Box3d& box) {
+        return box.empty() ? nb::none() : nb::object(nb::make_tuple(box.min, box.max));
+    };
+    nb::list objects;
+    for (const ObjectInfo& object : all.objects)
+        objects.append(
+            nb::make_tuple(text(object.name), object.id, object.triangles, corners(object.bounds)));
+    return nb::make_tuple(all.triangles, all.lines, all.points, corners(all.bounds), objects,
+                          texts(all.attributes));
+}
+
+void bind_files(nb::class_<SharedScene>& scene) {
+    scene
+        .def_static("load",
+                    [](const path& file, const path& asset_root, const std::string& variant) {
+                        return SharedScene(without_gil([&] { return load(file, {asset_root, variant}); }));
+                    })
+        .def_static(
+            "load_bytes",
+            [](const nb::bytes& bytes, const std::string& format, const path& asset_root,
+               const std::string& variant) {
+                const auto model = bytes_of(bytes);
+                return SharedScene(without_gil([&] { return load(model, format, {asset_root, variant}); }));
+            })
+        .def("save",
+             [](SharedScene& self, const path& file) {
+                 const SavedModel saved =
+                     self.work([&](LiveScene& live) { return save(live.scene(), file); });
+                 return nb::make_tuple(saved.files, texts(saved.warnings));
+             })
+        .def("to_bytes",
+             [](SharedScene& self) {
+                 const std::string bytes = to_bytes(self.scene());
+                 return nb::bytes(bytes.data(), bytes.size());
+             })
+        .def_static(
+            "from_bytes",
+            [](const nb::bytes& bytes) { return SharedScene(from_bytes({bytes.c_str(), bytes.size()})); })
+        .def("warnings", [](SharedScene& self) { return texts(self.scene().warnings); })
+        .def("write_dataset", &write_dataset);
+}
+
+}  // namespace
+
+void bind_scene(nb::module_& module) {
+    const nb::class_<HeldSnapshot> snapshot(module, "Snapshot");
+    nb::class_<Shot>(module, "Shot")
+        .def("__init__", [](Shot* shot, const std::optional<Viewpoint>& viewpoint,
+                            const std::optional<HeldSnapshot>& flow_pose,
+                            const std::optional<Viewpoint>& flow_viewpoint) {
+            new (shot) Shot{viewpoint, pose_of(flow_pose), flow_viewpoint};
+        });
+    nb::class_<SharedScene> scene(module, "Scene");
+    scene.def(nb::init<>())
+        .def("render", &render_one)
+        .def("render_many", &render_many)
+        .def("snapshot",
+             [](SharedScene& self) {
+                 return HeldSnapshot{self.work([](LiveScene& live) { return live.snapshot(); })};
+             })
+        .def("cast", &cast_rays)
+        .def("info", &describe_scene)
+        .def("copy", [](SharedScene& self) { return SharedScene(self.scene()); })
+        .def("set_up", [](SharedScene& self, uint8_t up) { self.live().edit().up = Axis(up); })
+        .def("sphere", [](SharedScene& self, int count, bool hemisphere, std::optional<double> distance,
+                          std::optional<int> seed, const RenderOptions& options) {
+            return self.work([&](LiveScene& live) {
+                return sphere_viewpoints(live.scene(), {count, hemisphere, distance, seed}, options);
+            });
+        });
+    bind_files(scene);
+    bind_parts(module, scene);
+}
+
+}  // namespace halation::python

@@ -1,0 +1,258 @@
+"""Materials and their textures."""
+
+from __future__ import annotations
+
+import dataclasses
+import io
+import os
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays, _halation
+from ._arrays import Color
+from .errors import FilePath, existing
+
+Wrap = Literal["repeat", "clamp", "mirror"]
+_WRAPS = ("repeat", "clamp", "mirror")
+_ALPHA_MODES = ("opaque", "mask", "blend")
+
+
+class Texture:
+    """An image, and how it lies on a mesh. Its top left corner is at uv (0, 0).
+
+    `image` is a file, a file's bytes, a Pillow image, or an (H, W), (H, W, 3) or (H, W, 4) array. As a
+    colour, integers are sRGB and floats are linear. `uv_transform` is 2 x 3, and takes (u, v, 1) to the
+    image's coordinates. `pixelated` magnifies by the nearest texel.
+    """
+
+    __slots__ = ("_members",)
+    _members: tuple[Any, ...]
+
+    def __init__(
+        self,
+        image: ArrayLike | FilePath,
+        *,
+        wrap: Wrap | tuple[Wrap, Wrap] = "repeat",
+        pixelated: bool = False,
+        uv_transform: ArrayLike = ((1, 0, 0), (0, 1, 0)),
+        uv_set: int = 0,
+    ) -> None:
+        across, down = (wrap, wrap) if isinstance(wrap, str) else wrap
+        if _arrays.integer("uv_set", uv_set) < 0:
+            raise ValueError("uv_set must not be negative")
+        self._members = (
+            _encoded("image", image),
+            int(uv_set),
+            _arrays.floats("uv_transform", uv_transform, (2, 3), dtype=np.float32).T.tolist(),
+            _arrays.choice("wrap", across, _WRAPS),
+            _arrays.choice("wrap", down, _WRAPS),
+            bool(pixelated),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Texture) and self._members == other._members
+
+    def __hash__(self) -> int:
+        return hash(self._members[0])
+
+    def __repr__(self) -> str:
+        return f"<Texture of {len(self._members[0])} bytes>"
+
+
+def _encoded(name: str, image: Any, *, grey_is_alpha: bool = False) -> bytes:
+    """As the bytes of a file, which is how a scene keeps an image."""
+    if isinstance(image, bytes):
+        return image
+    if isinstance(image, str | os.PathLike):
+        return existing(image).read_bytes()
+    array = _arrays.pixels(name, image)
+    if grey_is_alpha and np.shape(image)[2:] in ((), (1,)) and getattr(image, "mode", "L") != "P":
+        array = array[..., [0, 0, 0, 0]]
+    if array.dtype.kind != "f":
+        return _halation.encode_png(_arrays.picture(name, array))
+    _arrays.require(name, array, (array >= -1e-4) & (array <= 1 + 1e-4), "but floats run from 0 to 1")
+    file = io.BytesIO()
+    np.save(file, _arrays.packed(array, np.float32))
+    return file.getvalue()
+
+
+class _Default(float):
+    """Marks a factor that was not given, which becomes 1 if there is something for it to multiply."""
+
+
+_ZERO, _GREY, _SATIN = _Default(0), _Default(0.45), _Default(0.4)
+Image = Texture | ArrayLike | FilePath | None
+
+
+@dataclass(frozen=True, repr=False)
+class Material:
+    """glTF's metallic-roughness material; by default, light grey plastic. To vary one, see `replace`.
+
+    A colour is floats from 0 to 1, which are linear; or integers from 0 to 255 or '#RRGGBB', which are sRGB.
+    A fourth value is `alpha`. Each texture is a Texture, or any image that one takes. It multiplies its
+    factor, which is then 1 unless given. Vertex colours multiply `color` likewise.
+    """
+
+    color: Color = _GREY
+    _: KW_ONLY
+    name: str = ""
+    alpha: float = 1
+    metallic: float = _ZERO
+    roughness: float = _SATIN
+    unlit: bool = False
+    """Show `color` as it is, whatever the light."""
+    emission: ArrayLike = _ZERO
+    """In nits: one number or three."""
+    double_sided: bool = True
+    """Otherwise the camera sees through back faces."""
+    alpha_mode: Literal["opaque", "mask", "blend"] | None = None
+    """By default, blend if `alpha`, `alpha_texture` or vertex colours call for it. To use the alpha channel
+    of `color_texture`, say mask or blend."""
+    alpha_cutoff: float = 0.5
+    """With mask, less alpha than this is a hole."""
+    specular: float = 1
+    """Scales a non-metal's highlight; 0 leaves a pure Lambert surface."""
+    specular_color: ArrayLike = 1
+    ior: float = 1.5
+    sheen_color: Color = _ZERO
+    sheen_roughness: float = _ZERO
+    transmission: float = _ZERO
+    """The share of a non-metal that is glass."""
+    solid: bool = False
+    """The glass fills a closed mesh, and refracts. Otherwise it is a thin wall."""
+    attenuation_color: Color = 1.0
+    """What white light becomes after `attenuation_distance` in solid glass."""
+    attenuation_distance: float = 1
+    thickness: float = _ZERO
+    """Of solid glass. Only the rasterizer needs to be told."""
+    dispersion: float = 0
+    """20 over the glass's Abbe number."""
+    clearcoat: float = _ZERO
+    clearcoat_roughness: float = _ZERO
+    clearcoat_normal_scale: float = 1
+    anisotropy: float = _ZERO
+    anisotropy_rotation: float = 0
+    """In radians."""
+    iridescence: float = _ZERO
+    iridescence_ior: float = 1.3
+    iridescence_min_thickness: float = 100
+    """In nanometres."""
+    iridescence_max_thickness: float = 400
+    normal_scale: float = 1
+    occlusion_strength: float = 1
+    alpha_from_grey: bool = True
+    """If `alpha_texture` has no alpha channel, use its green."""
+
+    # Each reads the channels that glTF gives it. A grey image serves for any that reads one channel.
+    color_texture: Image = None
+    alpha_texture: Image = None
+    metallic_texture: Image = None
+    roughness_texture: Image = None
+    occlusion_texture: Image = None
+    normal_texture: Image = None
+    emission_texture: Image = None
+    transmission_texture: Image = None
+    specular_texture: Image = None
+    specular_color_texture: Image = None
+    sheen_color_texture: Image = None
+    sheen_roughness_texture: Image = None
+    glossiness_texture: Image = None
+    thickness_texture: Image = None
+    clearcoat_texture: Image = None
+    clearcoat_roughness_texture: Image = None
+    clearcoat_normal_texture: Image = None
+    anisotropy_texture: Image = None
+    iridescence_texture: Image = None
+    iridescence_thickness_texture: Image = None
+
+    def __post_init__(self) -> None:
+        members = vars(self)
+        if not isinstance(self.color, str) and _arrays.numbers("color", self.color).shape == (4,):
+            members["alpha"] = _arrays.linear_colors("color", self.color)[3]
+        for name, value in members.items():
+            if value is not _DEFAULTS[name]:
+                members[name] = _checked(name, value)
+        if self.alpha_mode in ("mask", "blend") and self.alpha_texture is None and self.color_texture:
+            members.update(alpha_texture=self.color_texture, alpha_from_grey=False)
+
+    def replace(self, **changes: Any) -> Material:
+        """A copy with these members changed."""
+        if "color_texture" in changes and self.alpha_texture == self.color_texture:
+            changes.setdefault("alpha_texture", None)
+        return dataclasses.replace(self, **changes)
+
+    def __repr__(self) -> str:
+        given = (f"{name}={value!r}" for name, value in vars(self).items() if value != _DEFAULTS[name])
+        return f"Material({', '.join(given)})"
+
+
+_DEFAULTS: dict[str, Any] = {field.name: field.default for field in dataclasses.fields(Material)}
+_COLORS = ("color", "sheen_color", "attenuation_color")
+_AMOUNTS = ("emission", "specular_color")
+_SHARES = (
+    *("alpha", "metallic", "roughness", "sheen_roughness", "transmission"),
+    *("clearcoat", "clearcoat_roughness", "anisotropy", "iridescence"),
+)
+_SIGNED = ("anisotropy_rotation", "normal_scale", "clearcoat_normal_scale")
+_READ_ALPHA = ("alpha_texture", "specular_texture", "sheen_roughness_texture", "glossiness_texture")
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name.endswith("_texture"):
+        if isinstance(value, Texture):
+            return value
+        return Texture(_encoded(name, value, grey_is_alpha=name in _READ_ALPHA))
+    if name == "alpha_mode":
+        return _ALPHA_MODES[_arrays.choice(name, value, _ALPHA_MODES)]
+    if isinstance(value, _Default):
+        return value
+    if isinstance(_DEFAULTS[name], bool | str):
+        return type(_DEFAULTS[name])(value)
+    if name in _COLORS:
+        return tuple(_arrays.linear_colors(name, [value] * 3 if _is_number(value) else value)[:3].tolist())
+    shapes = [(), (3,)] if name in _AMOUNTS else [()]
+    array = _arrays.floats(name, value, *shapes, dtype=np.float32)
+    if name not in _SIGNED:
+        _arrays.require(name, array, array >= 0, "but must not be negative")
+    if name in _SHARES:
+        _arrays.require(name, array, array <= 1, "but must be from 0 to 1")
+    return tuple(array.tolist()) if array.ndim else float(value)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number)
+
+
+def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[str, Any]:
+    """For a mesh that may have vertex colours, and whose colours may have alpha."""
+    if not isinstance(material, Material):
+        raise TypeError(f"material must be a halation.Material, not {type(material).__name__}")
+    given = vars(material)
+    members = {}
+    for name, value in given.items():
+        if isinstance(value, _Default) and (given[f"{name}_texture"] or (colored and name == "color")):
+            value = 1
+        if name in _COLORS + _AMOUNTS and _is_number(value):
+            value = (value,) * 3
+        members[name] = value._members if isinstance(value, Texture) else value
+    blends = translucent or material.alpha < 1 or material.alpha_texture
+    members["alpha_mode"] = _ALPHA_MODES.index(material.alpha_mode or ("blend" if blends else "opaque"))
+    return members
+
+
+def from_native(members: dict[str, Any]) -> Material:
+    """Unchecked, since a file's values may be out of range."""
+    material = Material()
+    for name, value in members.items():
+        if isinstance(value, tuple):
+            texture = vars(material)[name] = Texture.__new__(Texture)
+            texture._members = value
+        else:
+            vars(material)[name] = tuple(value) if isinstance(value, list) else value
+    # So that a lower alpha, through `replace`, takes effect.
+    plain = members["alpha_mode"] == 0 and material.alpha == 1 and not material.alpha_texture
+    vars(material)["alpha_mode"] = None if plain else _ALPHA_MODES[members["alpha_mode"]]
+    return material

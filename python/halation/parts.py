@@ -1,0 +1,156 @@
+"""Handles to the things in a scene."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _halation
+from ._state import State
+from .material import Material, from_native, to_native
+
+
+class Node:
+    """Something with a place in a scene. The arrays that it returns are read-only: assign new ones."""
+
+    __slots__ = ("_index", "_name", "_removed", "_state")
+
+    def __init__(self, state: State, index: int, name: str) -> None:
+        self._state = state
+        self._index = index
+        self._name = name
+        self._removed = False
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def transform(self) -> NDArray[np.float64]:
+        """4 x 4, from its own space to the world. Setting it moves what is below it too, and redoes no more."""
+        with self._state.lock:
+            return _arrays.read_only(self._to_world(self._node))
+
+    @transform.setter
+    def transform(self, value: ArrayLike) -> None:
+        state, matrix = self._state, _arrays.matrix("transform", value)
+        with state.lock:
+            if (parent := state.parents[self._node]) is not None:
+                matrix = _arrays.matrix("transform", np.linalg.solve(self._to_world(parent), matrix)[:3])
+            state.change(self._node, state.native.transform, _halation.Scene.set_transform, matrix.T.tolist())
+
+    @property
+    def visible(self) -> bool:
+        """If not, it and all below it are left out of pictures and ray queries."""
+        with self._state.lock:
+            return self._state.native.visible(self._node)
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        with self._state.lock:
+            self._state.change(
+                self._node, self._state.native.visible, _halation.Scene.set_visible, bool(value)
+            )
+
+    @property
+    def _node(self) -> int:
+        if self._removed:
+            raise ValueError(f"{self!r} has been removed from its scene")
+        return self._index
+
+    def _to_world(self, node: int | None) -> _arrays.Array:
+        matrix = np.eye(4)
+        while node is not None:
+            matrix = np.transpose(self._state.native.transform(node)) @ matrix
+            node = self._state.parents[node]
+        return matrix
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}>"
+
+
+class Light(Node):
+    """It shines from the origin of its `transform`, or down its -Z."""
+
+    __slots__ = ()
+
+
+class Part(Node):
+    """One object: a mesh, points or lines."""
+
+    __slots__ = ("_id", "_translucent", "_unshared")
+
+    def __init__(self, state: State, index: int, name: str, object_id: int) -> None:
+        super().__init__(state, index, name)
+        self._id = object_id
+        self._translucent = False
+        self._unshared = False
+
+    @property
+    def id(self) -> int:
+        """Its value in the id layer. Ids count from 1, in the order of adding."""
+        return self._id
+
+    @property
+    def vertices(self) -> NDArray[np.float64]:
+        """(V, 3), in its own space. Set as many again to move them; this redoes no other object."""
+        with self._state.lock:
+            return _arrays.read_only(self._state.native.vertices(self._node))
+
+    @vertices.setter
+    def vertices(self, value: ArrayLike) -> None:
+        self.set_vertices(value)
+
+    def set_vertices(self, vertices: ArrayLike, normals: ArrayLike | None = None) -> None:
+        """As setting `vertices`. Without `normals`, any that it had are dropped and found anew."""
+        state, positions = self._state, _arrays.positions(vertices)
+        if normals is not None:
+            normals = _arrays.floats("normals", normals, positions.shape, dtype=np.float32)
+        with state.lock:
+            shape = state.native.make_shape(self._node, positions, normals)
+            self._unshare()
+            state.change(self._node, state.native.shape, _halation.Scene.set_shape, shape)
+
+    @property
+    def faces(self) -> NDArray[np.int64]:
+        """(F, 3): the triangles, whose rows the triangle layer and ray queries count."""
+        with self._state.lock:
+            return _arrays.read_only(self._state.native.faces(self._node))
+
+    @property
+    def material(self) -> Material:
+        """A loaded object may have several. Then this is its first, and setting it replaces them all."""
+        with self._state.lock:
+            return from_native(self._state.native.material(self._node))
+
+    @material.setter
+    def material(self, value: Material) -> None:
+        with self._state.lock:
+            colored = self._state.native.has_colors(self._node)
+            members = to_native(value, colored=colored, translucent=self._translucent)
+            self._unshare()
+            self._state.rebuilding().set_material(self._node, members)
+            self._state.has_unused = True
+
+    def _unshare(self) -> None:
+        if not self._unshared:
+            self._state.native.unshare(self._node)
+            self._unshared = True
+
+    def __repr__(self) -> str:
+        return f"<Part {self.id} {self.name!r}>"
+
+
+class Group(Node):
+    """A whole model inside a scene, which moves and hides as one."""
+
+    __slots__ = ("_lights", "_parts")
+
+    def __init__(self, state: State, index: int, name: str, parts: list[Part], lights: list[Light]) -> None:
+        super().__init__(state, index, name)
+        self._parts = parts
+        self._lights = lights
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in self._parts if not part._removed]

@@ -1,0 +1,106 @@
+import pickle
+
+import cv2
+import halation as hl
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+SIZE = (200, 150)
+K = np.array([[210.0, 0, 104.3], [0, 190, 69.8], [0, 0, 1]])
+RVEC, TVEC = np.array([0.3, -0.5, 0.2]), np.array([0.4, -0.2, 3.0])
+POSE = np.column_stack([cv2.Rodrigues(RVEC)[0], TVEC])
+LENSES = {
+    "pinhole": None,
+    "barrel": np.array([-0.25, 0.08, 0.002, -0.003, 0.01]),
+    "rational": np.array([0.3, -0.1, 0.001, 0.002, 0.02, 0.1, -0.02, 0.01, 0.003, -0.001, 0.002, 0.001]),
+}
+
+
+def by_opencv(points, distortion):
+    return cv2.projectPoints(points.reshape(-1, 3), RVEC, TVEC, K, distortion)[0][:, 0]
+
+
+def to_world(points):
+    return (points - TVEC) @ POSE[:, :3]
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_project_agrees_with_opencv(lens, rng):
+    camera = hl.Camera.from_opencv(K, SIZE, world_to_camera=POSE, distortion=LENSES[lens])
+    points = rng.uniform(-0.8, 0.8, (50, 3))
+    assert_allclose(camera.project(points), by_opencv(points, LENSES[lens]), atol=1e-9)
+    assert np.isnan(camera.project(to_world(np.array([0, 0, -1])))).all()
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_centroids_are_where_opencv_projects_them(lens, renderer, rng):
+    angles = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+    rim = 0.13 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    fan = [[0, i, i + 1] for i in range(1, 63)]
+    scene, outlines = hl.Scene(), []
+    for x, y in [(x, y) for x in (-1.2, -0.4, 0.4, 1.1) for y in (-0.8, 0.1, 0.95)]:
+        disc = to_world(rim + np.array([x, y, 3]) + rng.uniform(-0.02, 0.02, 3))
+        scene.add_mesh(disc, fan, material=hl.Material(unlit=True))
+        outlines.append(by_opencv(disc, LENSES[lens]).astype(np.float32))
+    camera = hl.Camera.from_opencv(K, SIZE, world_to_camera=POSE, distortion=LENSES[lens])
+    coverage = hl.render(scene, camera, **renderer).linear[..., 3]
+
+    pixels = np.stack(np.meshgrid(np.arange(SIZE[0]), np.arange(SIZE[1])), axis=-1)
+    errors = []
+    for outline in outlines:
+        moments = cv2.moments(outline)
+        expected = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+        near = np.linalg.norm(pixels - expected, axis=-1) < 16
+        errors.append(np.linalg.norm(np.average(pixels[near], 0, coverage[near]) - expected))
+    print(f"worst centroid: {max(errors):.4f} pixel")
+    assert max(errors) < 0.05
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_each_pixel_holds_the_point_that_opencv_projects_there(lens, renderer, square):
+    scene = hl.Scene()
+    scene.add_mesh(square[0] * 1.5, square[1])
+    camera = hl.Camera.from_opencv(K, SIZE, world_to_camera=POSE, distortion=LENSES[lens])
+    frame = hl.render(scene, camera, ["position", "id"], **renderer | {"spp": 1})
+    rows, columns = frame.id.nonzero()
+    assert len(rows) > 10000
+    projected = by_opencv(frame.position[rows, columns].astype(float), LENSES[lens])
+    assert_allclose(projected, np.column_stack([columns, rows]), atol=0.01)
+
+
+def test_every_way_to_give_a_pose_agrees():
+    world_to_camera = np.vstack([POSE, [0, 0, 0, 1]])
+    camera_to_world, flip = np.linalg.inv(world_to_camera), np.diag([1, -1, -1, 1])
+    for pose in [
+        {"world_to_camera": POSE},
+        {"camera_to_world": camera_to_world},
+        {"camera_to_world": camera_to_world @ flip, "axes": "opengl"},
+        {"world_to_camera": flip @ world_to_camera, "axes": "opengl"},
+    ]:
+        camera = pickle.loads(pickle.dumps(hl.Camera.from_opencv(K, SIZE, **pose)))
+        assert_allclose(camera.world_to_camera, world_to_camera, atol=1e-12)
+        assert_allclose(camera.camera_to_world, camera_to_world, atol=1e-12)
+        assert_allclose(camera.opengl_camera_to_world, camera_to_world @ flip, atol=1e-12)
+        assert_array_equal(camera.K, K)
+
+
+def test_look_at_orbit_and_orthographic():
+    look = hl.Camera.look_at((0, 0, 2), size=(41, 21), fov=90)
+    assert_allclose(look.project([[0, 0, 0], [2, 2, 0]]), [[20, 10], [30.5, -0.5]], atol=1e-9)
+    orbit = hl.Camera.orbit((1, 1, 1), distance=2, azimuth=90, elevation=30)
+    assert_allclose(orbit.camera_to_world[:3, 3], [1 + 3**0.5, 2, 1], atol=1e-12)
+    flat = hl.Camera.orthographic((0, 0, 9), height=2, size=11)
+    assert_allclose(flat.project([1, 0, -4]), [10.5, 5])
+
+
+def test_with_no_pose_the_light_comes_from_the_top(ball):
+    ball.parts[0].transform = np.column_stack([np.eye(3), [0, 0, 5]])
+    frame = hl.render(ball, hl.Camera.from_opencv([[60, 0, 15.5], [0, 60, 15.5], [0, 0, 1]], 32))
+    assert frame.linear[6:10, 12:20, :3].mean() > 1.2 * frame.linear[22:26, 12:20, :3].mean()
+
+
+def test_the_chosen_camera_draws_the_same_picture(model_file):
+    scene = hl.load(model_file)
+    chosen = hl.render(scene, "auto", "id", size=(64, 48))
+    assert (hl.render(scene, chosen.camera, "id").id != chosen.id).sum() <= 2
