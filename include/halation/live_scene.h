@@ -17,6 +17,9 @@ struct Shot {
     /// The flow layer leads to this pose, seen from this viewpoint. Each that is missing stays as it is.
     std::shared_ptr<const Snapshot> flow_pose;
     std::optional<Viewpoint> flow_viewpoint;
+    /// An earlier Frame::exposure, for `auto` to keep, so that a sequence does not flicker. Of several shots,
+    /// the first one's counts.
+    std::optional<double> metered_exposure;
 };
 
 /// What a ray meets first, from either side, whatever its material.

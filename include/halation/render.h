@@ -17,7 +17,7 @@ struct Timings {
 
 struct Frame {
     ColorImage color;                 ///< Exposed and tone mapped.
-    LinearImage linear;               ///< Exposed only.
+    LinearImage linear;               ///< Exposed only, and only if RenderOptions::exposure is set.
     std::vector<Layer> layers;        ///< In the order of RenderOptions::layers.
     std::vector<Sighting> sightings;  ///< With RenderOptions::boxes: the objects that show, by id.
     Viewpoint viewpoint;              ///< As given, or as chosen.

@@ -68,13 +68,13 @@ LinearImage previews(const Painter& painter, std::span<const View> views) {
 }  // namespace
 
 double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
-                      const RenderOptions& options) {
+                      const RenderOptions& options, std::optional<double> earlier) {
     // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
     // be dark.
     const bool in_studio = studio_reaches(stage, views.front(), options);
-    if (in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
+    if (!earlier && in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
 
-    const double stops = meter(previews(painter, views), !in_studio);
+    const double stops = earlier ? *earlier : meter(previews(painter, views), !in_studio);
     // Beside sunlight in lux the studio would be nothing, and the shaded sides black; it stays on as a fill
     // light.
     constexpr double fill_stops = -2;

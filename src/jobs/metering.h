@@ -11,7 +11,8 @@ namespace halation {
 [[nodiscard]] bool glows_above(const Stage& stage, float nits);
 
 // One exposure for all the views, in stops. It may brighten the stage's studio to go with it.
+// An `earlier` result is kept, rather than measured again.
 [[nodiscard]] double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
-                                    const RenderOptions& options);
+                                    const RenderOptions& options, std::optional<double> earlier);
 
 }  // namespace halation

@@ -29,6 +29,7 @@ Drawing drawing_of(const RenderOptions& options) {
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
+    if (options.exposure) film.linear_exposure = film.exposure;
     if (pixels != Pixels::linear)
         film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
     if (pixels != Pixels::color)
@@ -66,6 +67,8 @@ void check_shots(std::span<const Shot> shots, const RenderOptions& o) {
     for (const Shot& shot : shots) {
         if (shot.viewpoint) check(*shot.viewpoint);
         if (shot.flow_viewpoint) check(*shot.flow_viewpoint);
+        if (!(std::abs(shot.metered_exposure.value_or(0)) < 127))
+            throw std::invalid_argument("metered_exposure must be an earlier frame's exposure");
         if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov))
             throw std::invalid_argument(
                 "a camera of your own cannot be combined with camera, view, ortho, eye, target or fov");
@@ -116,7 +119,7 @@ public:
             options_.exposure.value_or(pixels_ == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
         exposure_ = std::holds_alternative<double>(exposure)
                         ? std::get<double>(exposure)
-                        : meter_exposure(*painter_, stage, views_, options_);
+                        : meter_exposure(*painter_, stage, views_, options_, shots_.front().metered_exposure);
     }
 
     // Small pictures are drawn side by side, unless each needs strokes of its own.

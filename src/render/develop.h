@@ -10,7 +10,7 @@ namespace halation::HALATION_TARGET {
 // alpha, whose colour is to come back as it is.
 HALATION_INLINE Float4 develop_linear(const Film& film, Float3 light, Float alpha,
                                       const Float4* unlit = nullptr) {
-    light = light * film.exposure;
+    light = light * film.linear_exposure;
     if (unlit) light += xyz(*unlit);
     if (film.backdrop == Backdrop::color) {
         light += splat(film.backdrop_color) * (1.f - alpha);

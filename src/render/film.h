@@ -44,7 +44,8 @@ struct LayerFilm {
 struct Film {
     ColorImage* color = nullptr;  // Either image may be null.
     LinearImage* linear = nullptr;
-    float exposure = 1;  // The pixel value of one nit.
+    float exposure = 1;         // The pixel value of one nit.
+    float linear_exposure = 1;  // The same for the linear image.
     Tonemap tonemap = Tonemap::neutral;
     Backdrop backdrop = Backdrop::transparent;
     Vec3f backdrop_color{0};  // Linear. It is neither exposed nor tone mapped, so it comes back exactly.
