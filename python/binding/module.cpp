@@ -61,12 +61,13 @@ void bind_viewpoint(nb::module_& module) {
     using Paths = std::vector<std::filesystem::path>;
     module.def("read_transforms", [](const std::filesystem::path& file, std::optional<Size> size) {
         const Transforms read = read_transforms(file, size);
-        return nb::make_tuple(read.viewpoints, read.pictures, read.depth_maps);
+        return nb::make_tuple(read.viewpoints, read.pictures, read.depth_maps, read.depth_scale);
     });
-    module.def("write_transforms", [](const std::vector<Viewpoint>& viewpoints, const Paths& pictures,
-                                      const Paths& depth_maps, const std::filesystem::path& file) {
-        write_transforms({viewpoints, pictures, depth_maps}, file);
-    });
+    module.def("write_transforms",
+               [](const std::vector<Viewpoint>& viewpoints, const Paths& pictures, const Paths& depth_maps,
+                  double depth_scale, const std::filesystem::path& file) {
+                   write_transforms({viewpoints, pictures, depth_maps, depth_scale}, file);
+               });
 }
 
 }  // namespace

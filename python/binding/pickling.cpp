@@ -10,8 +10,9 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
 // A struct that gains a member stops these from compiling, until the member is listed.
 void members(Is<Scene> auto& scene, const auto& each) {
-    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, files, warnings] = scene;
-    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, files, warnings);
+    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, animated, files,
+           warnings] = scene;
+    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, animated, files, warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
     auto& [name, parent, transform, meshes, copies, weights, skin, visible] = node;

@@ -132,6 +132,7 @@ void bind_files(nb::class_<SharedScene>& scene) {
 void bind_scene(nb::module_& module) {
     const nb::class_<HeldSnapshot> snapshot(module, "Snapshot");
     nb::class_<Shot>(module, "Shot")
+        .def_rw("metered_exposure", &Shot::metered_exposure)
         .def("__init__", [](Shot* shot, const std::optional<Viewpoint>& viewpoint,
                             const std::optional<HeldSnapshot>& flow_pose,
                             const std::optional<Viewpoint>& flow_viewpoint) {

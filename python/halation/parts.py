@@ -27,7 +27,7 @@ class Node:
 
     @property
     def transform(self) -> NDArray[np.float64]:
-        """4 x 4, from its own space to the world. Setting it moves what is below it too, and redoes no more."""
+        """4 x 4, from its own space to the world. Setting it also moves any objects below it."""
         with self._state.lock:
             return _arrays.read_only(self._to_world(self._node))
 

@@ -193,22 +193,25 @@ class Transforms(NamedTuple):
     cameras: list[Camera]
     pictures: list[Path]
     depth_maps: list[Path]
+    depth_scale: float
+    """What those count for each unit of the scene."""
 
 
 def read_transforms(file: FilePath, size: Size | None = None) -> Transforms:
     """Reads it as NeRF's Blender sets, instant-ngp and nerfstudio write it. `size` scales the cameras."""
-    viewpoints, *files = _halation.read_transforms(
+    viewpoints, pictures, depth_maps, depth_scale = _halation.read_transforms(
         existing(file), None if size is None else _arrays.size_of(size)
     )
-    return Transforms([Camera(viewpoint) for viewpoint in viewpoints], *files)
+    return Transforms([Camera(viewpoint) for viewpoint in viewpoints], pictures, depth_maps, depth_scale)
 
 
 def write_transforms(
     file: FilePath,
     cameras: Iterable[Camera],
     pictures: Sequence[FilePath] = (),
-    depth_maps: Sequence[FilePath] = (),
+    depth_maps: Sequence[FilePath] = (), depth_scale: float = 1000,
 ) -> None:
     """Writes a NeRF-style transforms.json. The files' names start from the working folder, as any do."""
     viewpoints = [native_camera("each of cameras", camera) for camera in cameras]
-    _halation.write_transforms(viewpoints, list(map(Path, pictures)), list(map(Path, depth_maps)), Path(file))
+    files = list(map(Path, pictures)), list(map(Path, depth_maps))
+    _halation.write_transforms(viewpoints, *files, _arrays.number("depth_scale", depth_scale), Path(file))
