@@ -209,7 +209,8 @@ def write_transforms(
     file: FilePath,
     cameras: Iterable[Camera],
     pictures: Sequence[FilePath] = (),
-    depth_maps: Sequence[FilePath] = (), depth_scale: float = 1000,
+    depth_maps: Sequence[FilePath] = (),
+    depth_scale: float = 1000,
 ) -> None:
     """Writes a NeRF-style transforms.json. The files' names start from the working folder, as any do."""
     viewpoints = [native_camera("each of cameras", camera) for camera in cameras]

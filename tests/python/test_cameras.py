@@ -35,11 +35,12 @@ def test_project_agrees_with_opencv(lens, rng):
 
 @pytest.mark.parametrize("lens", LENSES)
 def test_centroids_are_where_opencv_projects_them(lens, renderer, rng):
+    """The discs are 50 pixels wide. On smaller ones, four samples a pixel leave more noise than this."""
     angles = np.linspace(0, 2 * np.pi, 64, endpoint=False)
-    rim = 0.13 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    rim = 0.38 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
     fan = [[0, i, i + 1] for i in range(1, 63)]
     scene, outlines = hl.Scene(), []
-    for x, y in [(x, y) for x in (-1.2, -0.4, 0.4, 1.1) for y in (-0.8, 0.1, 0.95)]:
+    for x, y in [(x, y) for x in (-0.95, -0.05, 0.85) for y in (-0.55, 0.65)]:
         disc = to_world(rim + np.array([x, y, 3]) + rng.uniform(-0.02, 0.02, 3))
         scene.add_mesh(disc, fan, material=hl.Material(unlit=True))
         outlines.append(by_opencv(disc, LENSES[lens]).astype(np.float32))
@@ -51,7 +52,8 @@ def test_centroids_are_where_opencv_projects_them(lens, renderer, rng):
     for outline in outlines:
         moments = cv2.moments(outline)
         expected = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
-        near = np.linalg.norm(pixels - expected, axis=-1) < 16
+        inside = cv2.fillPoly(np.zeros(coverage.shape, np.uint8), [outline.round().astype(np.int32)], 1)
+        near = cv2.dilate(inside, np.ones((5, 5))) > 0
         errors.append(np.linalg.norm(np.average(pixels[near], 0, coverage[near]) - expected))
     print(f"worst centroid: {max(errors):.4f} pixel")
     assert max(errors) < 0.05

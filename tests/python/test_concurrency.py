@@ -75,7 +75,8 @@ def test_ctrl_c_from_a_thread_that_runs_meanwhile(ball):
 
 
 def test_the_callback_can_stop_a_render_but_not_touch_its_scene(ball):
-    assert hl.render(ball, on_progress=lambda done, seconds_left: False, **ENDLESS).stopped
+    with pytest.warns(hl.HalationWarning, match="stopped early"):
+        assert hl.render(ball, on_progress=lambda done, seconds_left: False, **ENDLESS).stopped
     with pytest.raises(RuntimeError, match="during one of its own renders"):
         hl.render(ball, on_progress=lambda done, seconds_left: ball.add_points([[0, 0, 0]]), **ENDLESS)
 

@@ -107,10 +107,10 @@ def test_a_stream_is_lazy_and_matches_single_frames(ball):
 def test_a_stream_keeps_one_exposure_and_one_fill_light(ball):
     ball.add_light("directional", intensity=1e5)
     lit, shaded = (hl.Camera.look_at((0, 0, z), size=8) for z in (5, -5))
-    frames = list(hl.render_many(ball, [lit, shaded] + [shaded] * 600))
+    frames = list(hl.render_many(ball, [shaded] + [lit] * 300 + [shaded] * 300))
     assert frames[0].exposure < -5
-    assert_array_equal(frames[-1].color, frames[1].color)
-    assert_array_equal(frames[-1].linear, frames[1].linear)
+    assert_array_equal(frames[-1].color, frames[0].color)
+    assert_array_equal(frames[-1].linear, frames[0].linear)
 
 
 def test_a_stream_flows_to_the_next_camera(ball):
