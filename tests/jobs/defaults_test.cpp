@@ -107,10 +107,8 @@ TEST(Exposure, StaysAtZeroUnlessThePictureIsBurntOutOrBlack) {
     for (const double lux : {0.0, 0.5, 3.0}) EXPECT_EQ(frame_under(lux).exposure, 0) << lux;
     for (const double lux : {1e-4, 0.05, 20.0, 1e5}) {
         const Frame frame = frame_under(lux);
-        EXPECT_NEAR(center_of(frame.linear).g, 0.65, 0.3) << lux;
-        EXPECT_NEAR(center_of(frame.linear).g / (lux * std::exp2(frame.exposure)), 0.8 / std::numbers::pi,
-                    0.003)
-            << lux;
+        EXPECT_NEAR(center_of(frame.linear).g * std::exp2(frame.exposure), 0.65, 0.3) << lux;
+        EXPECT_NEAR(center_of(frame.linear).g / lux, 0.8 / std::numbers::pi, 0.003) << lux;
     }
     EXPECT_EQ(frame_under(1e5, Pixels::linear).exposure, 0);
 }
