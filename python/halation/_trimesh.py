@@ -55,7 +55,7 @@ def convert(geometry: Any, material: Material | None, known: dict[int, Material 
         elif not material:
             material = known[id(source)] = known.get(id(source)) or _material(source, textured=True)
     # Asking for normals that it does not hold would make it smooth every sharp edge.
-    if "vertex_normals" in getattr(geometry, "_cache", ()) and visual.kind == "texture":
+    if "vertex_normals" in getattr(geometry, "_cache", ()):
         looks["normals"] = geometry.vertex_normals
     return build(positions, _arrays.indices("faces", geometry.faces, 3, len(positions)), material, **looks)
 
