@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 import contenders
+import library
 import loading
 import path_tracing
 from contenders import WORK, Contender, RunError
@@ -144,6 +145,7 @@ SECTIONS = {
     "msaa": msaa,
     "file": file_to_png,
     "load": loading.load,
+    "library": library.library,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
 }
