@@ -75,11 +75,11 @@ def columns(ours: Contender, peers: Sequence[Contender], pixels_apart: float) ->
         check_depths(frame["depth"], np.load(peer.picture)["depth"], peer.name, pixels_apart)
     best = min(peers, key=lambda peer: peer.ms)
     opaque = frame["color"][..., 3] == 255
-    difference = np.abs(frame["color"].astype(int) - np.load(best.picture)["color"])[opaque, :3].mean()
+    difference = np.abs(frame["color"][opaque, :3].astype(int) - np.load(best.picture)["color"][opaque, :3])
     return {
         **{contender.name: f"{contender.ms:.2f}" for contender in (ours, *peers)},
         "Speed-up over the fastest": f"{best.ms / ours.ms:.1f}x",
-        "Mean difference, in 255ths": f"{difference:.1f}",
+        "Mean difference, in 255ths": f"{difference.mean():.1f}",
     }
 
 
