@@ -1,6 +1,8 @@
 // Adding to a scene, and reading and changing its nodes.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "editing.h"
 #include "formats/mesh_builder.h"
 #include "material.h"
@@ -19,11 +21,25 @@ struct Shape {
     std::vector<Mesh> meshes;
 };
 
+// A few vertices usually show that floats will do, which saves a pass over them all in each frame.
+bool may_be_far(std::span<const Vec3d> positions) {
+    Box3d sample;
+    for (size_t i = 0; i < positions.size(); i += positions.size() / 16 + 1) sample.add(positions[i]);
+    return choose_origin({&sample, 1}) != Vec3d(0) || sample.size() == Vec3d(0);
+}
+
 // From `count` of the rows, starting at `first`.
 Mesh vertices_of(const Numbers& vertices, const Normals& normals, size_t first, size_t count) {
     Mesh mesh;
     if (vertices.dtype() == nb::dtype<double>()) {
-        set_positions(mesh, span_of<Vec3d>(vertices).subspan(first, count));
+        const auto rows = span_of<Vec3d>(vertices).subspan(first, count);
+        if (may_be_far(rows)) {
+            set_positions(mesh, rows);
+        } else {
+            mesh.positions.resize(count);
+            const auto components = span_of<double>(vertices).subspan(3 * first, 3 * count);
+            std::ranges::copy(components, components_of(mesh.positions).begin());
+        }
     } else {
         const auto rows = span_of<Vec3f>(vertices).subspan(first, count);
         mesh.positions.assign(rows.begin(), rows.end());
@@ -162,6 +178,12 @@ void clear(SharedScene& self, uint32_t index, bool lights) {
     }
 }
 
+// Whether a node's first mesh has vertex colours, and whether they have alpha.
+std::array<bool, 2> coloring(SharedScene& self, uint32_t node) {
+    const Mesh& mesh = self.scene().meshes[self.node(node).meshes.at(0)];
+    return {!mesh.colors.empty(), default_material(mesh).alpha_mode == AlphaMode::blend};
+}
+
 void set_material(SharedScene& self, uint32_t node, const nb::dict& members) {
     const std::vector<uint32_t> meshes = self.node(node).meshes;
     Scene& scene = self.live().edit();
@@ -215,10 +237,7 @@ void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene) {
         .def("set_shape", &set_shape)
         .def("vertices", &all_vertices)
         .def("faces", &all_faces)
-        .def("has_colors",
-             [](SharedScene& self, uint32_t node) {
-                 return !self.scene().meshes[self.node(node).meshes.at(0)].colors.empty();
-             })
+        .def("coloring", &coloring)
         .def("material",
              [](SharedScene& self, uint32_t node) {
                  const Scene& all = self.scene();

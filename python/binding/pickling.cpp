@@ -74,7 +74,7 @@ void transfer(auto& bytes, T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
         transfer_run(bytes, &value, 1);
     } else if constexpr (Is<T, std::filesystem::path>) {
-        std::conditional_t<reading, std::string, const std::string> name = value.native();
+        std::conditional_t<reading, std::string, const std::string&> name = value.native();
         transfer(bytes, name);
         if constexpr (reading) value = name;
     } else if constexpr (std::ranges::range<T>) {

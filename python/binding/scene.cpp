@@ -76,7 +76,8 @@ nb::tuple cast_rays(SharedScene& self, const Array<double, -1, 3>& origins,
     const auto column = [&]<class Component, class T>(T RayHit::* member, Component /*type*/) {
         std::vector<T> values(hits.size());
         std::ranges::transform(hits, values.begin(), member);
-        return to_numpy<Component>(std::move(values), {hits.size(), sizeof(T) / sizeof(Component)});
+        constexpr size_t bytes = sizeof(T);
+        return to_numpy<Component>(std::move(values), {hits.size(), bytes / sizeof(Component)});
     };
     return nb::make_tuple(column(&RayHit::distance, 0.0), column(&RayHit::id, 0),
                           column(&RayHit::triangle, 0), column(&RayHit::position, 0.0),

@@ -15,7 +15,6 @@ from .material import Material, to_native
 class Built(NamedTuple):
     mesh: _halation.Mesh
     material: dict[str, Any]
-    translucent: bool
 
 
 def build(
@@ -58,7 +57,7 @@ def build(
     for name, value in members.items():
         if name.endswith("_texture") and value and uv is None:
             raise ValueError(f"the material has a {name}, so uv must be given")
-    return Built(mesh, members, translucent)
+    return Built(mesh, members)
 
 
 def _colors(name: str, value: Color, count: int) -> Array:

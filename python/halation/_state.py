@@ -20,8 +20,9 @@ _held_for_fork: "list[threading.RLock]" = []
 class State:
     """Its callers hold `lock`, but for `settle`."""
 
-    def __init__(self, native: _halation.Scene) -> None:
+    def __init__(self, native: _halation.Scene, owner: Callable[[], Any]) -> None:
         self.native = native
+        self.owner = owner  # A weak reference to the Scene.
         self.lock = threading.RLock()
         self.parents: list[int | None] = []  # Of each node.
         self.prepared = False

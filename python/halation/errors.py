@@ -8,6 +8,9 @@ from pathlib import Path
 
 from ._halation import Error
 
+Error.__module__ = "halation"
+Error.__doc__ = "An input that cannot be used, or an output that cannot be written."
+
 FilePath = str | os.PathLike[str]
 
 

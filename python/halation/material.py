@@ -243,7 +243,7 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
     return members
 
 
-def from_native(members: dict[str, Any]) -> Material:
+def from_native(members: dict[str, Any], *, translucent: bool) -> Material:
     """Unchecked, since a file's values may be out of range."""
     material = Material()
     for name, value in members.items():
@@ -253,6 +253,6 @@ def from_native(members: dict[str, Any]) -> Material:
         else:
             vars(material)[name] = tuple(value) if isinstance(value, list) else value
     # So that a lower alpha, through `replace`, takes effect.
-    plain = members["alpha_mode"] == 0 and material.alpha == 1 and not material.alpha_texture
+    plain = members["alpha_mode"] == 0 and material.alpha == 1 and not (material.alpha_texture or translucent)
     vars(material)["alpha_mode"] = None if plain else _ALPHA_MODES[members["alpha_mode"]]
     return material

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -68,6 +70,16 @@ class Node:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled with its scene, it comes back as a handle to the copy."""
+        if (scene := self._state.owner()) is None:
+            raise TypeError(f"{self!r} cannot be pickled, since its scene is gone")
+        return _find, (scene, type(self), self._node)
+
+
+def _find(scene: Any, kind: type, index: int) -> Any:
+    return next(node for node in (scene.parts if kind is Part else scene.lights) if node._index == index)
+
 
 class Light(Node):
     """It shines from the origin of its `transform`, or down its -Z."""
@@ -78,12 +90,11 @@ class Light(Node):
 class Part(Node):
     """One object: a mesh, points or lines."""
 
-    __slots__ = ("_id", "_translucent", "_unshared")
+    __slots__ = ("_id", "_unshared")
 
     def __init__(self, state: State, index: int, name: str, object_id: int) -> None:
         super().__init__(state, index, name)
         self._id = object_id
-        self._translucent = False
         self._unshared = False
 
     @property
@@ -121,13 +132,14 @@ class Part(Node):
     def material(self) -> Material:
         """A loaded object may have several. Then this is its first, and setting it replaces them all."""
         with self._state.lock:
-            return from_native(self._state.native.material(self._node))
+            _, translucent = self._state.native.coloring(self._node)
+            return from_native(self._state.native.material(self._node), translucent=translucent)
 
     @material.setter
     def material(self, value: Material) -> None:
         with self._state.lock:
-            colored = self._state.native.has_colors(self._node)
-            members = to_native(value, colored=colored, translucent=self._translucent)
+            colored, translucent = self._state.native.coloring(self._node)
+            members = to_native(value, colored=colored, translucent=translucent)
             self._unshare()
             self._state.rebuilding().set_material(self._node, members)
             self._state.has_unused = True
@@ -154,3 +166,12 @@ class Group(Node):
     @property
     def parts(self) -> list[Part]:
         return [part for part in self._parts if not part._removed]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        _, (scene, _, index) = super().__reduce__()
+        lights = [light for light in self._lights if not light._removed]
+        return _regroup, (scene, index, self.name, self.parts, lights)
+
+
+def _regroup(scene: Any, *members: Any) -> Group:
+    return Group(scene._state, *members)

@@ -51,10 +51,16 @@ def render(
     state = scene._state
     with state.lock:
         later = parsed.repeatable and state.prepared and not state.linear_is_wanted
-        native = state.tidied().render(shot, parsed.native, not later, on_progress)
+        native = state.tidied().render(shot, parsed.native, not later, _callback(on_progress))
         state.prepared = True
         promise = LinearPromise(native, state, shot, parsed.native) if later else None
-    return Frame(native, camera, promise)
+    frame = Frame(native, camera, promise)
+    if native.blank:
+        frame.warnings.append(
+            "nothing of the scene shows; is the camera facing it, with the axes that you meant?"
+        )
+        warn(frame.warnings[-1:])
+    return frame
 
 
 render.__doc__ = (render.__doc__ or "").rstrip(" ") + textwrap.indent(_options.help_text(), "    ")
@@ -124,12 +130,22 @@ def _viewpoint(camera: Camera, parsed: _options.Parsed) -> _halation.Viewpoint:
     return viewpoint
 
 
-def _shot(camera: Camera | None, parsed: _options.Parsed, pose: Snapshot | None, then: Camera | None) -> Shot:
+def _pose(pose: Snapshot | None) -> Snapshot | None:
     if pose is not None and not isinstance(pose, Snapshot):
         raise TypeError(f"flow_pose must come from Scene.snapshot, but is {type(pose).__name__}")
+    return pose
+
+
+def _callback(on_progress: OnProgress | None) -> OnProgress | None:
+    if on_progress is not None and not callable(on_progress):
+        raise TypeError(f"on_progress must be a function, not {type(on_progress).__name__}")
+    return on_progress
+
+
+def _shot(camera: Camera | None, parsed: _options.Parsed, pose: Snapshot | None, then: Camera | None) -> Shot:
     return Shot(
         None if camera is None else _viewpoint(camera, parsed),
-        pose,
+        _pose(pose),
         None if then is None else native_camera("flow_camera", then),
     )
 
@@ -179,7 +195,7 @@ def render_dataset(
     cameras = list(cameras)
     parsed = _parse(options, layers, cameras[0] if cameras else None)
     viewpoints = [_viewpoint(camera, parsed) for camera in cameras]
-    how = format, _arrays.number("depth_scale", depth_scale), flow_pose, on_progress
+    how = format, _arrays.number("depth_scale", depth_scale), _pose(flow_pose), _callback(on_progress)
     state = as_scene(model)._state
     with state.lock:
         files, warnings = state.tidied().write_dataset(viewpoints, Path(folder), parsed.native, *how)

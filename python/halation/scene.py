@@ -40,7 +40,7 @@ class Scene:
         self._state.native.set_up(_arrays.choice("up", up, _AXES))
 
     def _adopt(self, native: _halation.Scene) -> None:
-        self._state = State(native)
+        self._state = State(native, weakref.ref(self))
         self._parts: list[Part] = []
         self._lights: list[Light] = []
         self._spare_parts: list[Part] = []  # Removed, with places in the scene that others can take.
@@ -190,7 +190,7 @@ class Scene:
         self, model: Scene | FilePath, *, transform: ArrayLike | None = None, name: str = ""
     ) -> Group:
         """Adds a file's objects and lights, or a copy of another scene's, in their own coordinates."""
-        matrix = _placement(transform)
+        matrix, name = _placement(transform), _name(name)
         other = model if isinstance(model, Scene) else load(model)
         with other._state.lock:
             copy = other._state.tidied().copy()
@@ -235,20 +235,20 @@ class Scene:
         )
         with self._state.lock:
             spare = self._spare_lights[-1]._index if self._spare_lights else None
-            index = self._state.rebuilding().add_light(name, *members, pose.T.tolist(), spare)
+            index = self._state.rebuilding().add_light(_name(name), *members, pose.T.tolist(), spare)
             del self._spare_lights[-1:]
             self._lights = [*self.lights, self._keep(Light(self._state, index, name))]
             return self._lights[-1]
 
     def _add(self, built: Built, transform: ArrayLike | None, name: str) -> Part:
-        matrix = _placement(transform)
+        matrix, name = _placement(transform), _name(name)
         with self._state.lock:
             spare = self._spare_parts[-1] if self._spare_parts else None
             native = self._state.rebuilding()
             index = native.add_part(built.mesh, built.material, name, matrix, spare._index if spare else None)
             del self._spare_parts[-1:]
             part = self._keep(Part(self._state, index, name, spare.id if spare else len(self._parts) + 1))
-            part._translucent, part._unshared = built.translucent, True
+            part._unshared = True
             self._parts[part.id - 1 : part.id] = [part]
             self._state.has_unused |= spare is not None
             return part
@@ -312,6 +312,12 @@ class Scene:
         self._adopt(_halation.Scene.from_bytes(data))
         for part, gone in zip(self._parts, removed, strict=True):
             part._removed = gone
+
+
+def _name(name: str) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"name must be text, not {type(name).__name__}")
+    return name
 
 
 def _placement(transform: ArrayLike | None) -> list[list[float]]:

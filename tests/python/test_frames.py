@@ -37,19 +37,20 @@ def test_keywords_match_the_command_line(model_file, tmp_path):
 def test_linear_is_of_the_moment_of_rendering(ending, square, front):
     scene = hl.Scene()
     part = scene.add_mesh(*square, material=hl.Material(0.25, unlit=True))
+    corner = scene.add_mesh(square[0] / 4 - 1.5, square[1], material=part.material)
     frames = []
     for step in range(6):
         if step % 2:
             part.transform = translation_matrix([step / 8, 0, 0])
         else:
             part.vertices = square[0] * (1 - step / 8)
-        part.visible = step != 3
+        corner.visible = step != 3
         frames.append(hl.render(scene, front))
     if ending == "new material":
         part.material = hl.Material(1.0, unlit=True)
     if ending == "scene dropped":
         state = weakref.ref(scene._state)
-        del scene, part
+        del scene, part, corner
         assert state() is None
     for frame in frames:
         assert_allclose(frame.linear, frame.color[..., 3:] / 255 * [0.25, 0.25, 0.25, 1], atol=0.003)

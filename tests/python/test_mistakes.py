@@ -36,6 +36,8 @@ MISTAKES = {
     "attributes cannot hold 'depth'": lambda s: s.add_mesh(V, F, attributes={"depth": V}),
     "so uv must be given": lambda s: s.add_mesh(V, F, material=hl.Material(color_texture=V)),
     "material must be a halation.Material": lambda s: s.add_mesh(V, F, material="red"),
+    "name must be text": lambda s: s.add_mesh(V, F, name=3),
+    "on_progress must be a function": lambda s: hl.render(s, on_progress=3),
     "roughness is nan": lambda s: hl.Material(roughness=np.nan),
     "metallic is 2.0": lambda s: hl.Material(metallic=2),
     "normal_texture must have shape": lambda s: hl.Material(normal_texture=np.zeros((3, 8, 8))),
@@ -100,7 +102,8 @@ def test_warnings_point_at_the_caller(ball):
 
 
 def test_an_empty_scene_gives_an_empty_picture(renderer):
-    frame = hl.render(hl.Scene(), CAMERA, "depth", **renderer)
+    with pytest.warns(hl.HalationWarning, match="nothing of the scene shows"):
+        frame = hl.render(hl.Scene(), CAMERA, "depth", **renderer)
     assert frame.blank
     assert not frame.depth.any()
     assert not hl.Scene().cast(V, V).hit.any()

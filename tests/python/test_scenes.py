@@ -217,3 +217,18 @@ def test_a_pickled_scene_draws_the_same(model_file):
     assert_array_equal(
         hl.render(pickle.loads(pickle.dumps(scene)), size=48).color, hl.render(scene, size=48).color
     )
+
+
+def test_handles_follow_their_scene_through_a_pickle(ball):
+    scene = hl.Scene()
+    group = scene.add_model(ball)
+    group, light, copy = pickle.loads(pickle.dumps((group, scene.add_light("point"), scene)))
+    group.transform = translation_matrix([5, 0, 0])
+    assert (group.parts, [light]) == (copy.parts, copy.lights)
+    assert_allclose([copy.bounds[0, 0], scene.bounds[0, 0]], [4, -1])
+
+
+def test_a_new_material_keeps_vertex_colours_and_their_alpha(square, front):
+    scene = hl.Scene()
+    scene.add_mesh(*square, colors=(200, 100, 0, 51)).material = UNLIT
+    assert_allclose(hl.render(scene, front).color[16, 16], [200, 100, 0, 51], atol=1)
