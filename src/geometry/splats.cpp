@@ -136,11 +136,13 @@ Survey survey_leaf(const PointTree& tree, const Cell& leaf, bool with_planes) {
 
     Survey survey{.count = leaf.points.size()};
     for (size_t start = 0; start < leaf.points.size(); start += lanes) {
-        Floats3 points{};
-        for (size_t i = 0; i < lanes; ++i) {
-            const Vec3f& point = neighbours[std::min(start + i, leaf.points.size() - 1)];
-            points[0][i] = point.x, points[1][i] = point.y, points[2][i] = point.z;
-        }
+        const auto along = [&](int axis) {
+            const auto at = [&](size_t i) {
+                return neighbours[std::min(start + i, leaf.points.size() - 1)][axis];
+            };
+            return Floats{at(0), at(1), at(2), at(3)};
+        };
+        const Floats3 points{along(0), along(1), along(2)};
         const Spacing spacing = measure_spacing(points, neighbours);
         for (size_t i = 0; i < lanes; ++i) {
             survey.first[start + i] = std::sqrt(spacing.first[i]);

@@ -82,7 +82,9 @@ void check_shots(std::span<const Shot> shots, const RenderOptions& o) {
 class Shoot {
 public:
     Shoot(const Commission& commission, StagedScene& staged, Pixels pixels, std::span<const Shot> shots)
-        : commission_(commission),
+        : on_progress_(overall_progress(commission.on_progress)),
+          commission_{commission.kernels, commission.scene, commission.options, on_progress_,
+                      commission.techniques},
           options_(commission.options),
           staged_(staged),
           pixels_(pixels),
@@ -129,9 +131,8 @@ public:
         const size_t round =
             one_by_one ? 1 : std::clamp<size_t>((4 << 20) / pixel_count(), 1, 8) * thread_count();
         for (size_t first = 0; first < shots_.size(); first += round) {
-            if (first > 0 && commission_.on_progress &&
-                !commission_.on_progress({double(first) / double(shots_.size()), 0}))
-                return;
+            shots_done_ = first;
+            if (first > 0 && on_progress_ && !on_progress_({0, 0})) return;
             if (first > 0 && has_strokes) face(views_[first]);
             std::vector<Frame> frames(std::min(round, shots_.size() - first));
             parallel_jobs(frames.size(),
@@ -143,6 +144,16 @@ public:
     }
 
 private:
+    [[nodiscard]] OnProgress overall_progress(const OnProgress& report) {
+        if (!report) return {};
+        return [this, &report, stopwatch = Stopwatch(), seconds = 0.0](const Progress& picture) mutable {
+            if (shots_.size() == 1) return report(picture);
+            const double done = (double(shots_done_) + picture.done) / double(shots_.size());
+            seconds += stopwatch.lap() / 1000;
+            return report({done, done > 0 ? seconds * (1 - done) / done : 0});
+        };
+    }
+
     [[nodiscard]] size_t pixel_count() const {
         const auto& viewpoint = shots_.front().viewpoint;
         const Size size = viewpoint ? viewpoint->size : options_.size;
@@ -178,13 +189,15 @@ private:
         return frame;
     }
 
-    const Commission& commission_;
+    const OnProgress on_progress_;  // Takes the progress of one picture.
+    const Commission commission_;
     const RenderOptions& options_;
     StagedScene& staged_;
     const Pixels pixels_;
     const std::span<const Shot> shots_;
     const bool distorted_, traced_;
     std::vector<View> views_;
+    size_t shots_done_ = 0;
     double exposure_ = 0;
     std::unique_ptr<Painter> painter_;
     std::optional<Provenance> provenance_;

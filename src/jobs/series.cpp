@@ -171,17 +171,10 @@ void render_series(LiveScene& scene, const Series& series, const RenderOptions& 
         done.stopped = done.stopped || frame.stopped;
         if (!done.stopped) queue.add(std::move(frame));
     };
-    Stopwatch stopwatch;
-    double seconds = 0;
-    const auto on_overall_progress = [&](const Progress& /*of_one_picture*/) {
-        seconds += stopwatch.lap() / 1000;
-        const double share = double(done.frames.size()) / double(series.viewpoints.size());
-        return !on_progress || on_progress({share, share > 0 ? seconds * (1 - share) / share : 0});
-    };
     std::exception_ptr failure;
     try {
         scene.render(shots_of(series.viewpoints, dataset), without_framing(options),
-                     pixels_for(series.pictures.front()), on_frame, on_overall_progress);
+                     pixels_for(series.pictures.front()), on_frame, on_progress);
         queue.flush();
     } catch (const std::exception&) {
         failure = std::current_exception();

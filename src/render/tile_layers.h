@@ -104,30 +104,29 @@ private:
             put(pixels, film_.id, std::array{look_up(film_.instance_ids, max(instances, Int(0))).x});
         if (rays_.lens.distorts) (void)undistort(rays_.lens, x, y);
         const PixelRay pixel = camera_ray(rays_, x, y);
-        for_each_material(stage_, instances, triangles,
-                          [&](const StageMaterial& material, Mask lanes, Int instance, Int index) {
-                              pixels.lanes = lane_bits(lanes);
-                              PlacedTriangle triangle;
-                              load_triangle(stage_, material, instance, index, triangle);
-                              const Meeting meeting = meet(triangle, pixel.ray);
-                              const Float3 position = triangle.position.at(meeting.point),
-                                           direction = pixel.ray.direction;
-                              // Along the plane, which is exact however large the triangle. Seen edge-on,
-                              // that may lie far outside it.
-                              const Float stretch2 = dot(direction, direction),
-                                          within = dot(position - pixel.ray.origin, direction) / stretch2;
-                              const Float along = select(abs(meeting.distance - within) < 1e-3f * within,
-                                                         meeting.distance, within);
-                              const Float depth = along + (rays_.parallel ? rays_.near : 0);
-                              put(pixels, film_.depth, std::array{depth});
-                              put(pixels, film_.distance, std::array{depth * sqrt(stretch2)});
-                              put(pixels, film_.position, position + splat(origin_));
-                              put(pixels, film_.hits,
-                                  std::array{float_from_bits(instance + 1), float_from_bits(index),
-                                             meeting.point.x, meeting.point.y});
-                              if (film_.normal || film_.albedo)
-                                  write_finish(pixels, material, triangle, pixel);
-                          });
+        for_each_material(
+            stage_, instances, triangles,
+            [&](const StageMaterial& material, Mask lanes, Int instance, Int index) {
+                pixels.lanes = lane_bits(lanes);
+                PlacedTriangle triangle;
+                load_triangle(stage_, material, instance, index, triangle);
+                const Meeting meeting = meet(triangle, pixel.ray);
+                const Float3 position = triangle.position.at(meeting.point), direction = pixel.ray.direction;
+                // Along the plane, which is exact however large the triangle. Seen edge-on,
+                // that may lie far outside it.
+                const Float stretch2 = dot(direction, direction),
+                            within = dot(position - pixel.ray.origin, direction) / stretch2;
+                const Float along =
+                    select(abs(meeting.distance - within) < 1e-3f * within, meeting.distance, within);
+                const Float depth = along + (rays_.parallel ? rays_.near : 0);
+                put(pixels, film_.depth, std::array{depth});
+                put(pixels, film_.distance, std::array{depth * sqrt(stretch2)});
+                put(pixels, film_.position, pixel.ray.origin + direction * along + splat(origin_));
+                put(pixels, film_.hits,
+                    std::array{float_from_bits(instance + 1), float_from_bits(index), meeting.point.x,
+                               meeting.point.y});
+                if (film_.normal || film_.albedo) write_finish(pixels, material, triangle, pixel);
+            });
     }
 
     HALATION_LOOP void write_finish(const Pixels& pixels, const StageMaterial& material,
