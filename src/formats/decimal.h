@@ -9,7 +9,9 @@ namespace halation {
 
 // Appends digits to `value`, which overflows after 19 of them.
 inline const char* scan_digits(const char* text, uint64_t& value) {
-    for (unsigned digit = 0; (digit = unsigned(*text - '0')) < 10; ++text) value = 10 * value + digit;
+    uint64_t sum = value;  // A local stays in a register, where `value` might alias the text.
+    for (unsigned digit = 0; (digit = unsigned(*text - '0')) < 10; ++text) sum = 10 * sum + digit;
+    value = sum;
     return text;
 }
 

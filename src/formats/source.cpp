@@ -41,15 +41,15 @@ std::string as_local_path(std::string_view reference) {
     return text;
 }
 
-std::string_view decode(const fs::path& name, Buffer<std::byte>& bytes) {
-    if (is_utf16(bytes)) bytes = utf16_to_utf8(name, bytes);
+std::string_view decode(const fs::path& name, FileBytes& bytes) {
+    if (is_utf16(bytes)) bytes = FileBytes(utf16_to_utf8(name, bytes));
     return text_of(name, bytes);
 }
 
 }  // namespace
 
 Source::Source(const fs::path& file, const LoadOptions& options)
-    : file_(file), variant_(options.variant), bytes_(read_file(file)), home_(".") {
+    : file_(file), variant_(options.variant), bytes_(file), home_(".") {
     if (characters_of(bytes_).starts_with("version https://git-lfs."))
         throw FileError(file, "is only a Git LFS pointer; `git lfs pull` fetches the model");
     scene.files.push_back(file);
@@ -58,14 +58,17 @@ Source::Source(const fs::path& file, const LoadOptions& options)
 }
 
 Source::Source(std::span<const std::byte> bytes, fs::path name, const LoadOptions& options)
-    : file_(std::move(name)), variant_(options.variant), bytes_(bytes.size()), home_(options.asset_root) {
+    : file_(std::move(name)),
+      variant_(options.variant),
+      bytes_(Buffer<std::byte>(bytes.size())),
+      home_(options.asset_root) {
     std::ranges::copy(bytes, bytes_.begin());
     if (!options.asset_root.empty()) folders_.permit(options.asset_root);
 }
 
 std::string_view Source::plain_text() { return decode(file_, bytes_); }
 
-std::string_view Source::prepare_text(const fs::path& name, Buffer<std::byte>& bytes) {
+std::string_view Source::prepare_text(const fs::path& name, FileBytes& bytes) {
     const std::string_view content = decode(name, bytes);
     if (replace_decimal_commas(bytes))
         warn(fmt::format("commas in the numbers of \"{}\" are read as decimal points",

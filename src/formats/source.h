@@ -9,7 +9,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "core/buffer.h"
+#include "core/file_bytes.h"
 #include "formats/asset_folders.h"
 
 namespace halation {
@@ -31,7 +31,7 @@ public:
     // As that, with decimal commas turned into points.
     std::string_view text() { return prepare_text(file_, bytes_); }
     // The same for another file's bytes.
-    std::string_view prepare_text(const std::filesystem::path& name, Buffer<std::byte>& bytes);
+    std::string_view prepare_text(const std::filesystem::path& name, FileBytes& bytes);
 
     // The file that `reference`, written in a file in `folder`, means; it is added to scene.files.
     // Throws Error with the cause alone if there is none, or if it lies outside the permitted folders.
@@ -61,7 +61,7 @@ private:
 
     std::filesystem::path file_;
     std::string variant_;
-    Buffer<std::byte> bytes_;
+    FileBytes bytes_;
     std::filesystem::path home_;  // What a relative `folder` starts from.
     AssetFolders folders_;        // The model's own comes first.
     std::unordered_set<std::string> assets_;

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <experimental/simd>
 #include <limits>
 
 #include "core/parallel.h"
@@ -28,25 +29,19 @@ bool ends_in_backslash(std::string_view line) {
            (line.size() < 2 || static_cast<unsigned char>(line[line.size() - 2]) < 0x80);
 }
 
-}  // namespace
-
 // The first LF, CR or zero byte, or else `end`.
-const char* find_line_end(const char* at, const char* end) {
-    static_assert(std::endian::native == std::endian::little);
-    constexpr uint64_t ones = 0x0101010101010101;
-    for (; at < end; ++at) {
-        // Eight bytes at a time: subtracting sets the top bit of the first that is CR or less.
-        for (uint64_t bytes = 0; end - at > 8; at += 8) {
-            std::memcpy(&bytes, at, sizeof bytes);
-            const uint64_t low = (bytes - ('\r' + 1) * ones) & ~bytes & (0x80 * ones);
-            if (low == 0) continue;
-            at += std::countr_zero(low) / 8;
-            break;
-        }
-        if (*at == '\n' || *at == '\r' || *at == '\0') return at;
+[[gnu::always_inline]] inline const char* find_line_end(const char* at, const char* end) {
+    using Block = std::experimental::native_simd<unsigned char>;
+    constexpr auto size = ptrdiff_t(Block::size());
+    for (; end - at >= size; at += size) {
+        const Block bytes(reinterpret_cast<const unsigned char*>(at), std::experimental::element_aligned);
+        if (const auto ends = bytes == 10 || bytes == 13 || bytes == 0; any_of(ends))
+            return at + find_first_set(ends);
     }
-    return end;
+    return std::find_if(at, end, [](char c) { return c == '\n' || c == '\r' || c == '\0'; });
 }
+
+}  // namespace
 
 // Beyond from_chars: a plus sign, too large an exponent, and the "1.#INF" and "-1.#IND" of old Windows
 // programs.

@@ -80,7 +80,7 @@ public:
         if (!has_word()) return {};
         const char* start = at_;
         const char* stop = start;
-        while (stop < line_end_ && !is_blank(stop)) ++stop;
+        for (const char* const end = line_end_; stop < end && !is_blank(stop);) ++stop;
         at_ = stop;
         return {start, stop};
     }

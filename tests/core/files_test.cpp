@@ -5,6 +5,10 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
+#include <fstream>
+#include <thread>
+
+#include "core/file_bytes.h"
 #include "support/scratch.h"
 
 namespace halation {
@@ -20,6 +24,21 @@ std::string text_of(const std::filesystem::path& file) {
 
 ptrdiff_t entries_in(const std::filesystem::path& folder) {
     return std::distance(std::filesystem::directory_iterator(folder), {});
+}
+
+TEST(FileBytes, ALargeFileStaysWholeThoughAWriterEmptiesIt) {
+    Scratch scratch;
+    for (const size_t size : {size_t{5} << 20, (size_t{5} << 20) - 7}) {
+        const auto file = scratch.write("large", std::string(size, 'a'));
+        std::jthread writer;
+        const FileBytes bytes(file);
+        *bytes.data() = std::byte('b');
+        EXPECT_EQ(text_of(file).front(), 'a');
+        writer = std::jthread([file] { const std::ofstream emptied(file); });
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        EXPECT_EQ(std::ranges::count(bytes, std::byte('a')), size - 1);
+        EXPECT_EQ(std::count(bytes.end(), bytes.end() + 64, std::byte(0)), 64);
+    }
 }
 
 TEST(Error, NamesFilePlaceAndCause) {

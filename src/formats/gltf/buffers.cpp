@@ -67,7 +67,7 @@ Bytes Buffers::read_external(const Json& uri) {
     try {
         const auto file = source.find_asset(percent_decoded(uri.text()), source.file().parent_path());
         if (!external_.contains(file)) {
-            external_[file] = read_file(file, largest_buffer);
+            external_[file] = FileBytes(file, largest_buffer);
             document_.earn(external_[file].size());
         }
         return external_[file];

@@ -28,7 +28,7 @@ private:
     Document& document_;
     LazyTable<BufferView> views_;
     LazyTable<Bytes> buffers_;
-    std::map<std::filesystem::path, Buffer<std::byte>> external_;
+    std::map<std::filesystem::path, FileBytes> external_;
     std::deque<std::vector<std::byte>> embedded_;
     std::deque<Buffer<std::byte>> decoded_;
 };

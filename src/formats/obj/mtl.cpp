@@ -140,7 +140,7 @@ void read_property(std::string_view keyword, TextCursor& text, MtlMaterial& mate
 }  // namespace
 
 void parse_mtl(Source& source, const std::filesystem::path& file, MtlLibrary& library) {
-    Buffer<std::byte> bytes = read_file(file, limits::mtl_file_bytes);
+    FileBytes bytes(file, limits::mtl_file_bytes);
     const std::filesystem::path name = file.filename();
     const std::string_view content = source.prepare_text(name, bytes);
     MtlMaterial blank;

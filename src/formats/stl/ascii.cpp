@@ -30,6 +30,7 @@ public:
     ChunkParser(const Source& source, std::string_view text, const Vec3d& origin)
         : text_(source.file(), text), origin_(origin) {
         text_.keep_lines_apart();
+        corners_.reserve(std::min(text.size(), chunk_bytes) / 32);
     }
 
     Chunk parse() && {
