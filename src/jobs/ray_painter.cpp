@@ -79,7 +79,8 @@ public:
         frame.spp = frame.stopped ? fewest : most;
         if (frame.stopped)
             frame.warnings.push_back(
-                fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
+                fewest == most ? fmt::format("stopped early, with {} samples a pixel", most)
+                               : fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
         frame.dropped_samples = accumulation.dropped;
         if (options_.ground) add_shadow(denoised(ground_shadow(accumulation)), !options_.eye, light);
         const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
