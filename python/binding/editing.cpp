@@ -1,5 +1,7 @@
 #include "editing.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include <algorithm>
 
 #include "scene/texture_slots.h"
@@ -10,6 +12,11 @@ namespace {
 // Each of these calls visit(index) for every reference to one kind of thing.
 constexpr auto references_to_meshes = [](Scene& scene, const auto& visit) {
     for (Node& node : scene.nodes) std::ranges::for_each(node.meshes, visit);
+};
+constexpr auto references_to_skins = [](Scene& scene, const auto& visit) {
+    for (Node& node : scene.nodes) {
+        if (node.skin) visit(*node.skin);
+    }
 };
 constexpr auto references_to_materials = [](Scene& scene, const auto& visit) {
     for (Mesh& mesh : scene.meshes) visit(mesh.material);
@@ -47,6 +54,12 @@ bool is_shared(const Scene& scene, uint32_t mesh) {
     return users > 1;
 }
 
+Mat4d to_world(const Scene& scene, std::optional<uint32_t> node) {
+    Mat4d map(1);
+    for (; node; node = scene.nodes[*node].parent) map = scene.nodes[*node].transform * map;
+    return map;
+}
+
 }  // namespace
 
 uint32_t merge(Scene& scene, Scene other) {
@@ -58,10 +71,8 @@ uint32_t merge(Scene& scene, Scene other) {
     references_to_meshes(other, past(scene.meshes));
     references_to_materials(other, past(scene.materials));
     references_to_images(other, past(scene.images));
-    for (Node& node : other.nodes) {
-        node.parent = node.parent ? *node.parent + group + 1 : group;
-        if (node.skin) past(scene.skins)(*node.skin);
-    }
+    references_to_skins(other, past(scene.skins));
+    for (Node& node : other.nodes) node.parent = node.parent ? *node.parent + group + 1 : group;
     for (Skin& skin : other.skins) std::ranges::for_each(skin.joints, past(scene.nodes));
     for (Light& light : other.lights) past(scene.nodes)(light.node);
 
@@ -90,7 +101,22 @@ void unshare_meshes(Scene& scene, uint32_t node) {
     }
 }
 
+uint32_t attach_joints(Scene& scene, uint32_t node) {
+    const Mat4d node_to_world = to_world(scene, node);
+    if (!scene.nodes[node].skin || determinant(node_to_world) == 0) return 0;
+    Skin skin = scene.skins[*scene.nodes[node].skin];
+    for (uint32_t& joint : skin.joints) {
+        scene.nodes.push_back({.name = scene.nodes[joint].name,
+                               .parent = node,
+                               .transform = affineInverse(node_to_world) * to_world(scene, joint)});
+        joint = scene.nodes.size() - 1;
+    }
+    scene.nodes[node].skin = scene.skins.size();
+    return scene.skins.emplace_back(std::move(skin)).joints.size();
+}
+
 void drop_unused(Scene& scene) {
+    keep_used(scene, scene.skins, references_to_skins);
     keep_used(scene, scene.meshes, references_to_meshes);
     keep_used(scene, scene.materials, references_to_materials);
     keep_used(scene, scene.images, references_to_images);

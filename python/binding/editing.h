@@ -13,11 +13,16 @@ uint32_t merge(Scene& scene, Scene other);
 // Gives a node copies of any meshes that it shares, so that it can be changed alone.
 void unshare_meshes(Scene& scene, uint32_t node);
 
-// Frees the meshes, materials and images that nothing refers to.
+// Joints alone place a skinned mesh. This hangs copies of them below its node, so that the node's transform
+// moves it as it would any other. Returns how many nodes it added.
+uint32_t attach_joints(Scene& scene, uint32_t node);
+
+// Frees the meshes, skins, materials and images that nothing refers to.
 void drop_unused(Scene& scene);
 
 // For pickling: bytes that only the same build can read back.
 [[nodiscard]] std::string to_bytes(const Scene& scene);
+[[nodiscard]] size_t byte_count(const Scene& scene);
 [[nodiscard]] Scene from_bytes(std::string_view bytes);
 
 }  // namespace halation::python

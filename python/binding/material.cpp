@@ -5,6 +5,23 @@
 namespace halation::python {
 namespace {
 
+struct Anything {
+    template <class T>
+    operator T() const {
+        return {};
+    }
+};
+
+template <size_t... Index>
+constexpr bool has_at_least(std::index_sequence<Index...> /*members*/) {
+    return requires { Material{(void(Index), Anything())...}; };
+}
+
+constexpr size_t listed = 33 + texture_slots.size();
+static_assert(has_at_least(std::make_index_sequence<listed>()) &&
+                  !has_at_least(std::make_index_sequence<listed + 1>()),
+              "list Material's new member in for_each_member and in halation/material.py");
+
 nb::object describe(const Texture& texture, const Scene& scene) {
     const std::vector<std::byte>& image = scene.images[texture.image].bytes;
     return nb::make_tuple(nb::bytes(image.data(), image.size()), texture.uv_set, texture.uv_transform,

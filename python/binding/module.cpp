@@ -24,6 +24,7 @@ void bind_options(nb::module_& module) {
                  all.at(index).set(options, {value.c_str(), value.size()});
              })
         .def("check", [](const RenderOptions& options) { check(options); })
+        .def_ro("boxes", &RenderOptions::boxes)
         .def_ro("size", &RenderOptions::size);
 }
 

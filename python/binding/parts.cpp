@@ -191,8 +191,8 @@ void set_material(SharedScene& self, uint32_t node, const nb::dict& members) {
     for (const uint32_t mesh : meshes) scene.meshes[mesh].material = material;
 }
 
-// For the nodes from `first` on: each one's name, its parent, whether it is an object, and whether it has a
-// light.
+// For the nodes from `first` on: each one's name, its parent, and whether it is an object, has a light, and
+// has a skin.
 nb::list describe_nodes(SharedScene& self, uint32_t first) {
     const Scene& scene = self.scene();
     std::vector<bool> lit(scene.nodes.size());
@@ -200,7 +200,8 @@ nb::list describe_nodes(SharedScene& self, uint32_t first) {
     nb::list all;
     for (size_t i = first; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
-        all.append(nb::make_tuple(text(node.name), node.parent, !node.meshes.empty(), bool(lit[i])));
+        all.append(nb::make_tuple(text(node.name), node.parent, !node.meshes.empty(), bool(lit[i]),
+                                  node.skin.has_value()));
     }
     return all;
 }
@@ -224,6 +225,9 @@ void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene) {
              [](SharedScene& self, uint32_t node) {
                  if (shares_meshes(self.scene(), node)) unshare_meshes(self.live().edit(), node);
              })
+        .def("attach_joints",
+             [](SharedScene& self, uint32_t node) { return attach_joints(self.live().edit(), node); })
+        .def("keep_nodes", [](SharedScene& self, uint32_t count) { self.live().edit().nodes.resize(count); })
         .def("drop_unused", [](SharedScene& self) { drop_unused(self.live().edit()); })
         .def("nodes", &describe_nodes)
         .def("transform", [](SharedScene& self, uint32_t node) { return self.node(node).transform; })

@@ -95,6 +95,15 @@ std::string to_bytes(const Scene& scene) {
     return bytes;
 }
 
+size_t byte_count(const Scene& scene) {
+    struct {
+        size_t count = 0;
+        void append(const char* /*run*/, size_t length) { count += length; }
+    } bytes;
+    transfer(bytes, scene);
+    return bytes.count;
+}
+
 Scene from_bytes(std::string_view bytes) {
     Scene scene;
     transfer(bytes, scene);

@@ -149,6 +149,7 @@ void bind_scene(nb::module_& module) {
              })
         .def("cast", &cast_rays)
         .def("info", &describe_scene)
+        .def("byte_count", [](SharedScene& self) { return byte_count(self.scene()); })
         .def("copy", [](SharedScene& self) { return SharedScene(self.scene()); })
         .def("set_up", [](SharedScene& self, uint8_t up) { self.live().edit().up = Axis(up); })
         .def("sphere", [](SharedScene& self, int count, bool hemisphere, std::optional<double> distance,

@@ -28,6 +28,7 @@ OPTIONS = {
 class Parsed(NamedTuple):
     native: _halation.Options
     has_size: bool
+    has_boxes: bool
     repeatable: bool  # Drawing it again is quick, and reads no file.
 
 
@@ -53,6 +54,8 @@ def _hashable(name: str, value: Any) -> Any:
         return tuple([_hashable(name, item) for item in value])
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
+    if name == "background" and hasattr(value, "dtype"):  # As a list, bytes of 0 and 1 would count as floats.
+        return tuple(_arrays.linear_colors(name, value).tolist())
     if hasattr(value, "tolist"):
         return _hashable(name, value.tolist())
     raise TypeError(f"{name} must be text, a number, a path or a list, not {type(value).__name__}")
@@ -64,6 +67,10 @@ def _parse(*items: tuple[str, Any]) -> Parsed:
     for name, value in items:
         if name not in OPTIONS:
             raise TypeError(f"there is no render option {name!r}{suggestion(name, OPTIONS)}")
+        if name == "view" and (value == "all" or isinstance(value, tuple) or "," in str(value)):
+            raise ValueError(
+                "view must be one side; for a sheet, run the command: halation render --view all"
+            )
         option = OPTIONS[name]
         for item in value if option.repeats and isinstance(value, tuple) else [value]:
             native.set(option.position, os.fsencode(_text(name, option, item)))
@@ -71,7 +78,8 @@ def _parse(*items: tuple[str, Any]) -> Parsed:
     given = dict(items)
     env = given.get("env")
     env_is_file = isinstance(env, str) and env not in OPTIONS["env"].syntax.split("|")
-    return Parsed(native, "size" in given, given.get("renderer", "raster") == "raster" and not env_is_file)
+    repeatable = given.get("renderer", "raster") == "raster" and not env_is_file
+    return Parsed(native, "size" in given, native.boxes, repeatable)
 
 
 def _text(name: str, option: Option, value: Any) -> str:

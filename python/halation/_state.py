@@ -1,5 +1,6 @@
 """What a scene shares with its parts and frames: the extension's scene, its lock, and its recent past."""
 
+import itertools
 import os
 import threading
 import weakref
@@ -7,14 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _halation
-from ._arrays import Array
+from ._past import Past
 
-Setter = Callable[[_halation.Scene, int, Any], None]
-Edits = dict[tuple[Setter, int], Any]
-
-_states: "weakref.WeakSet[State]" = weakref.WeakSet()
-_states_lock = threading.RLock()
-_held_for_fork: "list[threading.RLock]" = []
+_locks: "weakref.WeakSet[threading.RLock]" = weakref.WeakSet()
+_locks_lock = threading.RLock()
+_held_for_fork = threading.local()
 
 
 class State:
@@ -25,27 +23,20 @@ class State:
         self.owner = owner  # A weak reference to the Scene.
         self.lock = threading.RLock()
         self.parents: list[int | None] = []  # Of each node.
-        self.prepared = False
-        self.linear_is_wanted = False
+        self.skinned: set[int] = set()  # The nodes that do not yet carry their own joints.
         self.has_unused = False
-        self.edits: Edits = {}  # The quick changes since the last of any other kind.
-        self.originals: Edits = {}  # What each of them replaced first.
-        self.promises: weakref.WeakSet[LinearPromise] = weakref.WeakSet()
-        with _states_lock:
-            _states.add(self)
+        self.past = Past(native, self.lock)
+        with _locks_lock:
+            _locks.add(self.lock)
 
-    def change(self, node: int, getter: Callable[[int], Any], setter: Setter, value: Any) -> None:
-        """A quick change: to a node's transform, shape or visibility."""
-        key = setter, node
-        if key not in self.originals:
-            self.originals[key] = getter(node)
-        setter(self.native, node, value)
-        self.edits[key] = value
+    def settle(self) -> None:
+        """Frees the frames so far from the scene."""
+        with self.lock:
+            self.past = self.past.close()
 
     def rebuilding(self) -> _halation.Scene:
-        """The scene, for a change of any other kind."""
+        """The scene, for a change that Past cannot undo."""
         self.settle()
-        self.edits, self.originals, self.prepared = {}, {}, False
         return self.native
 
     def tidied(self) -> _halation.Scene:
@@ -54,72 +45,34 @@ class State:
             self.has_unused = False
         return self.native
 
-    def settle(self) -> None:
-        """Keeps every promise, while it still can."""
-        with self.lock:
-            for promise in list(self.promises):
-                promise.keep()
-
-    def go(self, start: Edits, end: Edits) -> None:
-        for key, original in self.originals.items():
-            if (value := end.get(key, original)) is not start.get(key, original):
-                setter, node = key
-                setter(self.native, node, value)
-
-
-class LinearPromise:
-    """A frame's linear image, to be drawn if it is ever wanted.
-
-    It has four times the bytes of the colour image, and few callers look at it. So the rasterizer leaves it
-    out, and on demand draws the frame again, with the scene put back as it was.
-    """
-
-    __slots__ = ("__weakref__", "_frame", "_past")
-
-    def __init__(
-        self, frame: _halation.Frame, state: State, shot: _halation.Shot, options: _halation.Options
-    ) -> None:
-        self._frame = frame
-        self._past: tuple[State, Edits, _halation.Shot, _halation.Options] | None
-        self._past = state, state.edits.copy(), shot, options
-        state.promises.add(self)
-
-    def demand(self) -> None:
-        if past := self._past:
-            past[0].linear_is_wanted = True  # So later frames are not drawn twice.
-            self.keep()
-
-    def keep(self) -> None:
-        if not (past := self._past):
-            return
-        state, edits, shot, options = past
-        with state.lock:
-            if not self._past:
-                return
-            try:
-                state.go(state.edits, edits)
-                linear: Array = state.native.render(shot, options, True, None).linear()
-            finally:
-                state.go(edits, state.edits)
-            self._frame.fill_linear(linear)
-            self._past = None
-            state.promises.discard(self)
+    def root_of(self, node: int) -> int:
+        while (parent := self.parents[node]) is not None:
+            node = parent
+        return node
 
 
 def _before_fork() -> None:
-    """Waits for other threads' calls, so that a child's scenes are whole and unlocked."""
-    _states_lock.acquire()
-    _held_for_fork.append(_states_lock)
-    for state in list(_states):
-        state.lock.acquire()
-        _held_for_fork.append(state.lock)
+    """Waits for other threads' calls, so that a child's scenes are whole and unlocked.
+
+    A render's callback may be waiting for a lock that we already have, so from time to time they all go back.
+    """
+    for attempt in itertools.count():
+        _locks_lock.acquire()
+        _held_for_fork.locks = held = [_locks_lock]
+        for lock in list(_locks):
+            if not lock.acquire(timeout=0.1 * 2**attempt):
+                break
+            held.append(lock)
+        else:
+            return
+        _after_fork()
+        with lock:
+            pass
 
 
 def _after_fork() -> None:
-    held = _held_for_fork[::-1]
-    _held_for_fork.clear()
-    for lock in held:
-        lock.release()
+    while _held_for_fork.locks:
+        _held_for_fork.locks.pop().release()
 
 
 os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)

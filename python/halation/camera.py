@@ -30,8 +30,9 @@ class Camera:
     def __init__(self, native: Viewpoint, near: float | None = None, far: float | None = None) -> None:
         if not isinstance(native, Viewpoint):
             raise TypeError("make a Camera with look_at, orbit, orthographic or from_opencv")
-        if near is not None and far is not None:
-            native.near, native.far = number("near", near), number("far", far)
+        if near is not None or far is not None:
+            native.near = 0 if near is None else number("near", near)
+            native.far = math.inf if far is None else number("far", far)
             native.check()
         self._native = native
         self._unposed = False

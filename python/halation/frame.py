@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _halation
-from ._state import LinearPromise
+from ._past import LinearPromise
 from .camera import Camera
 from .errors import FilePath, existing, warn
 
@@ -61,10 +60,19 @@ class Frame:
     flow: NDArray[np.float32]
     """(H, W, 2): in pixels, right and down, to where the point is for `flow_pose` and `flow_camera`."""
 
-    def __init__(self, native: _halation.Frame, camera: Camera | None, promise: LinearPromise | None) -> None:
+    def __init__(
+        self,
+        native: _halation.Frame,
+        camera: Camera | None,
+        has_boxes: bool,
+        promise: LinearPromise | None = None,
+    ) -> None:
         self._native = native
         self._camera = camera
         self._promise = promise
+        self._boxes = (
+            {members[0]: Sighting(*members) for members in native.sightings()} if has_boxes else None
+        )
         self.color: NDArray[np.uint8] = native.color()
         """(H, W, 4): tone-mapped sRGB, with straight alpha."""
         self.layers: dict[str, NDArray[Any]] = native.layers()
@@ -84,10 +92,12 @@ class Frame:
         """As given, or as chosen."""
         return self._camera or Camera(self._native.viewpoint())
 
-    @functools.cached_property
+    @property
     def boxes(self) -> dict[int, Sighting]:
         """With `boxes=True`: the objects that show, by id."""
-        return {members[0]: Sighting(*members) for members in self._native.sightings()}
+        if self._boxes is None:
+            raise AttributeError  # Python then asks __getattr__, which says why.
+        return self._boxes
 
     @property
     def exposure(self) -> float:
@@ -138,7 +148,12 @@ class Frame:
     def __getattr__(self, name: str) -> NDArray[Any]:
         layers: dict[str, NDArray[Any]] = vars(self).get("layers", {})
         if name not in layers:
-            raise AttributeError(f"the frame has no {name!r}; for a layer, render it with layers=[{name!r}]")
+            how = (
+                "render it with boxes=True"
+                if name == "boxes"
+                else f"for a layer, render it with layers=[{name!r}]"
+            )
+            raise AttributeError(f"the frame has no {name!r}; {how}")
         return layers[name]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -152,7 +167,7 @@ class Frame:
 
     def __reduce__(self) -> tuple[Any, ...]:
         facts = self.exposure, self.spp, self.blank, self.stopped
-        members = {"boxes": self.boxes, "warnings": self.warnings}
+        members = {"_boxes": self._boxes, "warnings": self.warnings}
         return _unpickle, (self.color, self.linear, self.layers, self.camera, facts), members
 
 
@@ -169,7 +184,7 @@ def _unpickle(
         _arrays.shaped(name, values, color.shape[:2], (*color.shape[:2], "N"))
         add = native.add_floats if values.dtype.kind == "f" else native.add_integers
         add(name, np.atleast_3d(values))
-    return Frame(native, camera, None)
+    return Frame(native, camera, has_boxes=False)
 
 
 @dataclass(frozen=True)

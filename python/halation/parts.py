@@ -39,7 +39,12 @@ class Node:
         with state.lock:
             if (parent := state.parents[self._node]) is not None:
                 matrix = _arrays.matrix("transform", np.linalg.solve(self._to_world(parent), matrix)[:3])
-            state.change(self._node, state.native.transform, _halation.Scene.set_transform, matrix.T.tolist())
+            if self._node in state.skinned:
+                state.parents += [self._node] * state.rebuilding().attach_joints(self._node)
+                state.skinned.remove(self._node)
+            state.past.change(
+                self._node, state.native.transform, _halation.Scene.set_transform, matrix.T.tolist()
+            )
 
     @property
     def visible(self) -> bool:
@@ -50,7 +55,7 @@ class Node:
     @visible.setter
     def visible(self, value: bool) -> None:
         with self._state.lock:
-            self._state.change(
+            self._state.past.change(
                 self._node, self._state.native.visible, _halation.Scene.set_visible, bool(value)
             )
 
@@ -120,7 +125,8 @@ class Part(Node):
         with state.lock:
             shape = state.native.make_shape(self._node, positions, normals)
             self._unshare()
-            state.change(self._node, state.native.shape, _halation.Scene.set_shape, shape)
+            state.past.change(self._node, state.native.shape, _halation.Scene.set_shape, shape)
+            state.past.new_bytes += 12 * len(positions) * (1 if normals is None else 2)
 
     @property
     def faces(self) -> NDArray[np.int64]:
@@ -145,8 +151,9 @@ class Part(Node):
             self._state.has_unused = True
 
     def _unshare(self) -> None:
+        """Before the first change to a loaded mesh, which may be shared, or have tangents to lose."""
         if not self._unshared:
-            self._state.native.unshare(self._node)
+            self._state.rebuilding().unshare(self._node)
             self._unshared = True
 
     def __repr__(self) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from . import _arrays, _halation, _options
 from ._arrays import Size
 from ._halation import Shot, Snapshot
-from ._state import LinearPromise
+from ._past import LinearPromise
 from .camera import Camera, native_camera
 from .errors import FilePath, existing, warn
 from .frame import Frame
@@ -48,13 +48,12 @@ def render(
     parsed = _parse(options, layers, camera)
     shot = _shot(camera, parsed, flow_pose, flow_camera)
     scene = as_scene(model)
-    state = scene._state
+    state, pixels = scene._state, math.prod(parsed.native.size if camera is None else camera._native.size)
     with state.lock:
-        later = parsed.repeatable and state.prepared and not state.linear_is_wanted
+        later = state.past.defers(pixels) and parsed.repeatable
         native = state.tidied().render(shot, parsed.native, not later, _callback(on_progress))
-        state.prepared = True
-        promise = LinearPromise(native, state, shot, parsed.native) if later else None
-    frame = Frame(native, camera, promise)
+        promise = LinearPromise(native, pixels, state.past, shot, parsed.native) if later else None
+    frame = Frame(native, camera, parsed.has_boxes, promise)
     if native.blank:
         frame.warnings.append(
             "nothing of the scene shows; is the camera facing it, with the axes that you meant?"
@@ -96,7 +95,7 @@ def render_many(
                 frames = state.tidied().render_many(shots, parsed.native)
             metered = frames[0].exposure
             for camera, _ in batch:
-                yield Frame(frames.pop(0), camera, None)
+                yield Frame(frames.pop(0), camera, parsed.has_boxes)
 
     return stream()
 
@@ -112,12 +111,14 @@ def _batch(pairs: Iterator[Any]) -> list[tuple[Camera, Camera | None]]:
 
 
 def _names(layers: Iterable[str] | str | None) -> tuple[str, ...]:
-    return tuple(map(str.strip, layers.split(","))) if isinstance(layers, str) else tuple(layers or ())
+    if isinstance(layers, str):
+        return tuple(map(str.strip, layers.split(","))) if layers else ()
+    return () if layers is None else tuple(layers)
 
 
 def _parse(options: dict[str, Any], layers: Iterable[str] | str, camera: Camera | None) -> _options.Parsed:
-    if layers:
-        options["layers"] = _names(layers)
+    if names := _names(layers):
+        options["layers"] = names
     if isinstance(camera, Camera) and camera._unposed and options.get("up") is None:
         options["up"] = "-y"
     return _options.parse(options)

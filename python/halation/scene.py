@@ -45,6 +45,7 @@ class Scene:
         self._lights: list[Light] = []
         self._spare_parts: list[Part] = []  # Removed, with places in the scene that others can take.
         self._spare_lights: list[Light] = []
+        self._removed_groups: set[int] = set()
         self._own: set[int] = set()  # The nodes of our own making, which nothing else refers to.
         self._find_new_nodes()
         # So that its frames do not keep it in memory.
@@ -53,8 +54,12 @@ class Scene:
     def _find_new_nodes(self) -> tuple[list[Part], list[Light]]:
         state, parts, lights = self._state, len(self._parts), len(self._lights)
         first = len(state.parents)
-        for index, (name, parent, is_object, is_light) in enumerate(state.native.nodes(first), first):
+        for index, (name, parent, is_object, is_light, is_skinned) in enumerate(
+            state.native.nodes(first), first
+        ):
             state.parents.append(parent)
+            if is_skinned:
+                state.skinned.add(index)
             if is_object:
                 self._parts.append(Part(state, index, name, len(self._parts) + 1))
             if is_light:
@@ -268,6 +273,8 @@ class Scene:
                 for member in (*node._parts, *node._lights):
                     if not member._removed:
                         self.remove(member)
+                self._removed_groups.add(index)
+                self._forget_last_groups()
             else:
                 self._state.rebuilding().clear(index, isinstance(node, Light))
                 self._state.has_unused = True
@@ -276,6 +283,19 @@ class Scene:
                 self._spare_parts.append(node)
             elif index in self._own and isinstance(node, Light):
                 self._spare_lights.append(node)
+
+    def _forget_last_groups(self) -> None:
+        """Frees the nodes and ids of removed groups that nothing follows, so that models can come and go."""
+        state = self._state
+        while state.parents and state.root_of(last := len(state.parents) - 1) in self._removed_groups:
+            state.parents.pop()
+            state.skinned.discard(last)
+            self._removed_groups.discard(last)
+        count = len(state.parents)
+        state.rebuilding().keep_nodes(count)
+        state.has_unused = True
+        self._parts = [part for part in self._parts if part._index < count]
+        self._lights = self.lights
 
     def snapshot(self) -> _halation.Snapshot:
         """Where everything is now, for `flow_pose`. It does not change when the scene does."""
@@ -353,6 +373,10 @@ def as_scene(model: Any) -> Scene:
     if isinstance(model, Scene):
         return model
     if isinstance(model, str | os.PathLike):
+        if Path(model).is_dir():
+            raise IsADirectoryError(
+                f"{model} is a folder; for every model in it, run the command: halation render"
+            )
         return load(model)
     if not (_trimesh.is_geometry(model) or _trimesh.is_scene(model)):
         raise TypeError(

@@ -33,19 +33,18 @@ def test_project_agrees_with_opencv(lens, rng):
     assert np.isnan(camera.project(to_world(np.array([0, 0, -1])))).all()
 
 
-@pytest.mark.parametrize("lens", LENSES)
-def test_centroids_are_where_opencv_projects_them(lens, renderer, rng):
-    """The discs are 50 pixels wide. On smaller ones, four samples a pixel leave more noise than this."""
+def centroid_errors(lens, radius, centres, options):
+    """For each of some discs that face the camera from 3 units away, where one unit is about 67 pixels."""
     angles = np.linspace(0, 2 * np.pi, 64, endpoint=False)
-    rim = 0.38 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    rim = radius * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
     fan = [[0, i, i + 1] for i in range(1, 63)]
     scene, outlines = hl.Scene(), []
-    for x, y in [(x, y) for x in (-0.95, -0.05, 0.85) for y in (-0.55, 0.65)]:
-        disc = to_world(rim + np.array([x, y, 3]) + rng.uniform(-0.02, 0.02, 3))
+    for centre in centres:
+        disc = to_world(rim + centre)
         scene.add_mesh(disc, fan, material=hl.Material(unlit=True))
         outlines.append(by_opencv(disc, LENSES[lens]).astype(np.float32))
     camera = hl.Camera.from_opencv(K, SIZE, world_to_camera=POSE, distortion=LENSES[lens])
-    coverage = hl.render(scene, camera, **renderer).linear[..., 3]
+    coverage = hl.render(scene, camera, **options).linear[..., 3]
 
     pixels = np.stack(np.meshgrid(np.arange(SIZE[0]), np.arange(SIZE[1])), axis=-1)
     errors = []
@@ -54,9 +53,39 @@ def test_centroids_are_where_opencv_projects_them(lens, renderer, rng):
         expected = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
         inside = cv2.fillPoly(np.zeros(coverage.shape, np.uint8), [outline.round().astype(np.int32)], 1)
         near = cv2.dilate(inside, np.ones((5, 5))) > 0
-        errors.append(np.linalg.norm(np.average(pixels[near], 0, coverage[near]) - expected))
-    print(f"worst centroid: {max(errors):.4f} pixel")
-    assert max(errors) < 0.05
+        errors.append(np.average(pixels[near], 0, coverage[near]) - expected)
+    return np.array(errors)
+
+
+def scattered(xs, ys, rng):
+    grid = np.array([(x, y, 3) for x in xs for y in ys])
+    return grid + rng.uniform(-0.02, 0.02, grid.shape)
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_centroids_of_wide_discs_are_where_opencv_projects_them(lens, renderer, rng):
+    errors = centroid_errors(lens, 0.38, scattered((-0.95, -0.05, 0.85), (-0.55, 0.65), rng), renderer)
+    assert np.linalg.norm(errors, axis=1).max() < 0.05
+
+
+@pytest.mark.parametrize("lens", LENSES)
+@pytest.mark.parametrize(
+    ("options", "worst"),
+    [
+        ({"renderer": "path"}, 0.05),
+        ({}, 0.15),
+        ({"renderer": "whitted"}, 0.15),
+        ({"aa": "none"}, 0.3),
+        ({"renderer": "whitted", "aa": "none"}, 0.3),
+    ],
+    ids=str,
+)
+def test_centroids_of_discs_8_pixels_wide_have_no_bias(lens, options, worst, rng):
+    """A few samples a pixel cannot tell just where an edge is, but they err as much one way as the other."""
+    centres = scattered(np.linspace(-1.1, 1.1, 10), np.linspace(-0.75, 0.85, 7), rng)
+    errors = centroid_errors(lens, 0.06, centres, options)
+    assert np.linalg.norm(errors, axis=1).max() < worst
+    assert np.linalg.norm(errors.mean(axis=0)) < worst / 8
 
 
 @pytest.mark.parametrize("lens", LENSES)
@@ -106,3 +135,8 @@ def test_the_chosen_camera_draws_the_same_picture(model_file):
     scene = hl.load(model_file)
     chosen = hl.render(scene, "auto", "id", size=(64, 48))
     assert (hl.render(scene, chosen.camera, "id").id != chosen.id).sum() <= 2
+
+
+def test_near_counts_without_far(ball):
+    with pytest.warns(hl.HalationWarning, match="nothing of the scene shows"):
+        assert hl.render(ball, hl.Camera.look_at((0, 0, 5), size=8, near=7, far=None)).blank

@@ -59,6 +59,37 @@ def test_children_render_after_a_fork_beside_a_busy_thread(ball, renderer):
     busy.result()
 
 
+def test_a_fork_waits_for_a_callback_that_makes_a_scene(ball):
+    started, forking = threading.Event(), threading.Event()
+    os.register_at_fork(before=forking.set)  # The last to be registered runs first.
+
+    def on_progress(done, seconds_left):
+        was_forking = forking.is_set()
+        started.set()
+        hl.Scene()
+        return not was_forking
+
+    thread = threading.Thread(target=hl.render, args=[ball], kwargs=ENDLESS | {"on_progress": on_progress})
+    with pytest.warns(hl.HalationWarning, match=r"stopped early, with (\d+)( to (?!\1 )\d+)? samples"):
+        thread.start()
+        started.wait()
+        child = multiprocessing.get_context("fork").Process(target=hl.Scene)
+        child.start()
+        child.join()
+        thread.join()
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_pool_of_processes(method, ball):
+    expected = [hl.render(ball, camera, "depth") for camera in CAMERAS[:3]]
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        frames = pool.starmap(hl.render, [(ball, camera, "depth") for camera in CAMERAS[:3]])
+    for frame, wanted in zip(frames, expected, strict=True):
+        assert_array_equal(frame.linear, wanted.linear)
+        assert_array_equal(frame.depth, wanted.depth)
+
+
 def test_ctrl_c_from_a_thread_that_runs_meanwhile(ball):
     started = threading.Event()
 

@@ -33,9 +33,12 @@ def test_keywords_match_the_command_line(model_file, tmp_path):
     assert_array_equal(frame.color, Image.open(tmp_path / "a.png").convert("RGBA"))
 
 
+@pytest.mark.parametrize("ballast", [0, 10000])
 @pytest.mark.parametrize("ending", ["nothing", "new material", "scene dropped"])
-def test_linear_is_of_the_moment_of_rendering(ending, square, front):
+def test_linear_is_of_the_moment_of_rendering(ending, ballast, square, front):
+    """The frames are left whichever is smaller: a copy of the scene, or their images."""
     scene = hl.Scene()
+    scene.add_points(np.zeros((ballast, 3))).visible = False
     part = scene.add_mesh(*square, material=hl.Material(0.25, unlit=True))
     corner = scene.add_mesh(square[0] / 4 - 1.5, square[1], material=part.material)
     frames = []
@@ -52,10 +55,27 @@ def test_linear_is_of_the_moment_of_rendering(ending, square, front):
         state = weakref.ref(scene._state)
         del scene, part, corner
         assert state() is None
+    drawn = [frame._native.linear() is not None for frame in frames[1:]]
+    assert drawn == [ending != "nothing" and ballast > 0] * 5
     for frame in frames:
         assert_allclose(frame.linear, frame.color[..., 3:] / 255 * [0.25, 0.25, 0.25, 1], atol=0.003)
     if ending == "nothing":
         assert_array_equal(hl.render(scene, front).color, frames[-1].color)
+
+
+def test_a_frame_does_not_remember_more_than_its_linear_image(rng, front):
+    scene = hl.Scene()
+    cloud = scene.add_points(rng.random((5000, 3)))
+    hl.render(scene, front)
+    assert hl.render(scene, front)._promise
+    cloud.vertices = cloud.vertices / 2
+    assert not hl.render(scene, front)._promise
+
+
+def test_arrays_as_options(ball):
+    frame = hl.render(ball, None, np.array(["id", "depth"]), size=8, background=np.uint8([1, 0, 1]))
+    assert list(frame.layers) == ["id", "depth"]
+    assert frame.color[0, 0].tolist() == [1, 0, 1, 255]
 
 
 def test_arrays_outlive_their_frame(ball, front):

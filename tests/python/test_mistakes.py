@@ -53,6 +53,7 @@ MISTAKES = {
     "did you mean 'point_size'?": lambda s: hl.render(s, pointsize=2),
     "renderer must be raster|whitted|path": lambda s: hl.render(s, renderer="gpu"),
     "size must be from 1 to": lambda s: hl.render(s, size=0),
+    "halation render --view all": lambda s: hl.render(s, view="all"),
     "size differs from the Camera's": lambda s: hl.render(s, CAMERA, size=9),
     "cannot be combined with camera, view": lambda s: hl.render(s, CAMERA, view="top"),
     "camera must be a halation.Camera": lambda s: hl.render(s, V),
@@ -83,6 +84,8 @@ def test_files(ball, tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent\.glb") as caught:
         hl.render(tmp_path / "absent.glb")
     assert isinstance(caught.value, hl.Error)
+    with pytest.raises(IsADirectoryError, match="run the command"):
+        hl.render(tmp_path)
     (tmp_path / "short.glb").write_bytes(b"glTF\2\0\0\0")
     with pytest.raises(hl.Error, match=r"short\.glb"):
         hl.load(tmp_path / "short.glb")
@@ -93,6 +96,8 @@ def test_files(ball, tmp_path):
 def test_a_missing_layer_says_how_to_get_it(ball):
     with pytest.raises(AttributeError, match=re.escape("layers=['depth']")):
         _ = hl.render(ball, CAMERA).depth
+    with pytest.raises(AttributeError, match="boxes=True"):
+        _ = hl.render(ball, CAMERA).boxes
 
 
 def test_warnings_point_at_the_caller(ball):
