@@ -228,4 +228,25 @@ Splats size_splats(std::span<const Vec3f> positions, bool find_normals) {
     return splats;
 }
 
+Box3f bounds_without_strays(std::span<const Vec3f> positions) {
+    constexpr size_t most_samples = 4096, stray_share = 200;
+    Box3f bulk;
+    for (int axis = 0; axis < 3 && !positions.empty(); ++axis) {
+        std::vector<float> values;
+        for (size_t i = 0; i < positions.size(); i += (positions.size() / most_samples) | 1)
+            values.push_back(positions[i][axis]);
+        const auto low = values.begin() + ptrdiff_t(values.size() / stray_share),
+                   high = values.end() - 1 - (low - values.begin());
+        std::ranges::nth_element(values, low), bulk.min[axis] = *low;
+        std::ranges::nth_element(values, high), bulk.max[axis] = *high;
+    }
+    const float margin = bulk.min == bulk.max ? INFINITY : 3 * length(bulk.size());
+    Box3f bounds;
+    for (const Vec3f& position : positions) {
+        if (all(greaterThanEqual(position, bulk.min - margin) && lessThanEqual(position, bulk.max + margin)))
+            bounds.add(position);
+    }
+    return bounds;
+}
+
 }  // namespace halation

@@ -186,6 +186,10 @@ private:
         if (layers) layers->finish(shot, *painter_, view);
         frame.ms.render = times[times.size() / 2] + stopwatch.lap();
         add_warnings(staged_.stage, options_.renderer, frame);
+        const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
+        if (!shot.viewpoint && !options_.eye && std::ranges::any_of(staged_.stage.parts.strokes, has_strays))
+            frame.warnings.emplace_back(
+                "a few points lie far from their cloud, and automatic framing leaves them out");
         return frame;
     }
 

@@ -87,7 +87,7 @@ std::vector<Filed> file_marks(const Marks& marks, size_t begin, size_t end, size
                        lessThan(mark.middle, picture + margin));
         };
         if (!(mark.reach >= 0) || (nearest && !within(mark.reach))) continue;
-        if (nearest && mark.reach <= 1 && within(0)) {
+        if (nearest && mark.reach <= marks.small_reach && within(0)) {
             nearest->offer(mark, first + i);
         } else {
             list.push_back({uint32_t(i), min(picture, max(Vec2f(0), mark.middle))});
@@ -112,9 +112,8 @@ void choose_marks(std::span<const Marks> sets, const View& view) {
             auto& list = lists[set][begin / marks_per_task] =
                 file_marks(sets[set], begin, end, firsts[set], view, nearest ? &*nearest : nullptr);
             if ((kept += list.size()) > limits::drawn_strokes)
-                throw Error(
-                    fmt::format("more than {} points and lines larger than a pixel are in the picture",
-                                limits::drawn_strokes));
+                throw Error(fmt::format("more than {} large points and lines are in the picture",
+                                        limits::drawn_strokes));
         });
     });
     if (nearest) {

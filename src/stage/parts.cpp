@@ -46,20 +46,23 @@ void plan_parts(const Mesh& mesh, const Material& material, Parts& parts) {
 }
 
 // Discs that closed the gaps of a sparse cloud would hide its shape, so its points are small beads instead.
-Splats size_points(const Mesh& mesh, bool find_normals) {
-    if (mesh.points.empty()) return {};
+void size_points(const Mesh& mesh, bool find_normals, Strokes& strokes) {
+    if (mesh.points.empty()) return;
     std::vector<Vec3f> positions;
     positions.reserve(mesh.points.size());
-    Box3f bounds;
-    for (const uint32_t vertex : mesh.points) bounds.add(positions.emplace_back(mesh.positions[vertex]));
-    Splats splats = size_splats(positions, find_normals);
+    Box3f whole;
+    for (const uint32_t vertex : mesh.points) whole.add(positions.emplace_back(mesh.positions[vertex]));
+    const Box3f bounds = bounds_without_strays(positions);
+    const bool has_strays = bounds.size() != whole.size() && mesh.lines.empty() && mesh.triangles.empty();
+    strokes.without_strays = has_strays ? std::optional(bounds) : std::nullopt;
+
+    Splats& splats = strokes.splats = size_splats(positions, find_normals);
     const float size = length(bounds.size());
     const auto too_large =
         std::ranges::count_if(splats.radii, [&](float radius) { return radius > largest_disc * size; });
     if (4 * size_t(too_large) > positions.size())
-        return {std::vector(positions.size(), bead_radius * size), {}};
+        splats = {std::vector(positions.size(), bead_radius * size), {}};
     for (float& radius : splats.radii) radius = std::min(radius, largest_disc * size);
-    return splats;
 }
 
 }  // namespace
@@ -73,7 +76,7 @@ void Parts::find_strokes(uint32_t plan) {
         return;
     }
     found.points = mesh.points, found.lines = mesh.lines;
-    found.splats = size_points(mesh, !plans[plan].material->unlit && mesh.normals.empty());
+    size_points(mesh, !plans[plan].material->unlit && mesh.normals.empty(), found);
 }
 
 bool can_show(const Scene& scene, const Pose& pose, const Instance& instance) {

@@ -23,7 +23,8 @@ struct Drawing {
 // Points and lines, on a staged mesh that has vertices but no triangles. See stage/strokes.h.
 struct Strokes {
     std::vector<uint32_t> points;
-    Splats splats;  // For each point. It has normals only if the mesh has none.
+    Splats splats;                        // For each point. It has normals only if the mesh has none.
+    std::optional<Box3f> without_strays;  // What is to be framed, if the mesh is a cloud that has any.
     std::vector<Line> lines;
     bool is_ink = false;
     bool on_faces = false;  // The lines lie in a surface, and must show in front of it.

@@ -44,7 +44,8 @@ void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const 
 // Leaves the fixed instances alone.
 void erase_strokes(Stage& stage);
 
-// How far the stage's vertices reach along each of four directions: the largest dot product with each.
+// How far the stage's vertices, but for a cloud's strays, reach along each of four directions: the largest
+// dot product with each.
 [[nodiscard]] Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions);
 
 [[nodiscard]] StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, int32_t material,

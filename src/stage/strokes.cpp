@@ -46,14 +46,14 @@ public:
             return Mark{(start + end) / 2.f, -(a.position.z + b.position.z) / 2,
                         a.share < b.share ? distance(start, end) / 2 : -1};
         };
-        sets.push_back({strokes_.points.size(), point, points_}),
-            sets.push_back({strokes_.lines.size(), line, lines_});
+        sets.push_back({strokes_.points.size(), 3, point, points_}),
+            sets.push_back({strokes_.lines.size(), 1, line, lines_});
     }
 
     // `total` counts the strokes of all instances.
     void reserve(StageMeshes& meshes, uint64_t total) {
         // Few points are large, and need round rims. An even count keeps each ribbon's first triangle even.
-        sides_ = std::clamp<size_t>(size_t(view_.width) * view_.height / (total + 1), 4, 16) / 2 * 2;
+        sides_ = std::clamp<size_t>(size_t(view_.width) * view_.height / (3 * total + 1), 4, 16) / 2 * 2;
 
         const size_t points = points_.size(), lines = lines_.size();
         meshes.add(points * sides_ + lines * 4, source_.stride, points * (sides_ - 2) + lines * 2);

@@ -76,6 +76,16 @@ TEST(Strokes, ACloudOfAnyDensityLooksLikeTheSurfaceThatItSamples) {
     }
 }
 
+TEST(Strokes, AStrayPointDoesNotShrinkItsCloudToASpeck) {
+    std::vector<Vec3f> positions = sphere_mesh(4).positions;
+    const RenderOptions options{.size = {48, 48}};
+    const double clean = covered_pixels(linear(scene_of(cloud_of(positions), {}), options));
+    positions.emplace_back(0, 300, 0);
+    const Frame frame = render(scene_of(cloud_of(positions), {}), options, Pixels::linear);
+    EXPECT_NEAR(covered_pixels(frame.linear) / clean, 1, 0.1);
+    EXPECT_EQ(frame.warnings.size(), 1);
+}
+
 TEST(Strokes, OutlinesFollowCreasesAndWireframesEveryEdge) {
     const Scene scene = scene_of(square_mesh(), unlit(Vec3f(1)), scaling(Vec3d(0.5)));
     for (const Renderer renderer : renderers) {
