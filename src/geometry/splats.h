@@ -1,6 +1,6 @@
 #pragma once
 
-#include <halation/geometry.h>
+#include <halation/math.h>
 
 #include <span>
 #include <vector>

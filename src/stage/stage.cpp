@@ -161,13 +161,15 @@ Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions) {
         if (all(lessThanEqual(box_reach, farthest))) continue;
 
         const auto strokes = stage.parts.strokes.find(instance.mesh);
-        const auto framed =
-            strokes == stage.parts.strokes.end() ? std::nullopt : strokes->second.without_strays;
+        const Box3f framed = strokes == stage.parts.strokes.end()
+                                 ? mesh.bounds
+                                 : strokes->second.without_strays.value_or(mesh.bounds);
+        const bool has_strays = framed.size() != mesh.bounds.size();
         const Vec4f x = along[0], y = along[1], z = along[2];
         Vec4f mesh_reach(-std::numeric_limits<float>::infinity());
         for (int32_t i = 0; i < mesh.vertex_count; ++i) {
             const Vec3f position = stage.meshes.position(mesh, i);
-            if (framed && clamp(position, framed->min, framed->max) != position) continue;
+            if (has_strays && clamp(position, framed.min, framed.max) != position) continue;
             mesh_reach = max(mesh_reach, x * position.x + y * position.y + z * position.z);
         }
         farthest = max(farthest, Vec4d(mesh_reach) + along[3]);

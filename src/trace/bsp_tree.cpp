@@ -16,10 +16,10 @@ void for_a_sample(size_t count, size_t wanted, const auto& visit) {
     for (size_t i = 0; i < taken; ++i) visit((2 * i + 1) * count / (2 * taken));
 }
 
-std::array<Plane, 4> planes_of(const Corners& corners) {
+std::array<Divider, 4> planes_of(const Corners& corners) {
     const Vec3d a = corners[0], b = corners[1], c = corners[2];
     const auto through = [](const Vec3d& point, const Vec3d& normal) {
-        return Plane{normalize(normal), dot(normalize(normal), point)};
+        return Divider{normalize(normal), dot(normalize(normal), point)};
     };
     const Vec3d normal = cross(b - a, c - a);
     return {through(a, normal), through(a, cross(b - a, normal)), through(b, cross(c - b, normal)),
@@ -28,7 +28,7 @@ std::array<Plane, 4> planes_of(const Corners& corners) {
 
 // The share of the cell's triangles that a ray still has to test, if it goes to each side as often as they
 // do.
-double work_left(const Fragments& fragments, const Plane& plane, double margin) {
+double work_left(const Fragments& fragments, const Divider& plane, double margin) {
     double below = 0, above = 0, all = 0;
     for_a_sample(fragments.size(), fragments_counted, [&](size_t i) {
         const Side side = side_of(fragments[i], plane, margin);
@@ -39,12 +39,12 @@ double work_left(const Fragments& fragments, const Plane& plane, double margin) 
     return (below * below + above * above) / (all * all);
 }
 
-std::optional<Plane> choose_plane(const Soup& soup, const Fragments& fragments, double margin) {
+std::optional<Divider> choose_plane(const Soup& soup, const Fragments& fragments, double margin) {
     if (fragments.size() <= leaf_size) return {};
-    std::optional<Plane> best;
+    std::optional<Divider> best;
     double least_work = 1;
     const auto try_triangle = [&](size_t i) {
-        for (const Plane& plane : planes_of(soup.corners(fragments.triangles()[i]))) {
+        for (const Divider& plane : planes_of(soup.corners(fragments.triangles()[i]))) {
             if (const double work = work_left(fragments, plane, margin); work < least_work) {
                 best = plane;
                 least_work = work;

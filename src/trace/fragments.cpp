@@ -4,7 +4,7 @@ namespace halation {
 namespace {
 
 // Sutherland and Hodgman 1974, "Reentrant Polygon Clipping", keeping both sides.
-void cut(Polygon polygon, const Plane& plane, std::vector<Vec3d>& below, std::vector<Vec3d>& above) {
+void cut(Polygon polygon, const Divider& plane, std::vector<Vec3d>& below, std::vector<Vec3d>& above) {
     Vec3d from = polygon.back();
     for (const Vec3d& to : polygon) {
         const double from_height = plane.height(from), to_height = plane.height(to);
@@ -19,7 +19,7 @@ void cut(Polygon polygon, const Plane& plane, std::vector<Vec3d>& below, std::ve
 
 }  // namespace
 
-Side side_of(Polygon polygon, const Plane& plane, double margin) {
+Side side_of(Polygon polygon, const Divider& plane, double margin) {
     double lowest = std::numeric_limits<double>::infinity(), highest = -lowest;
     for (const Vec3d& point : polygon) {
         lowest = std::min(lowest, plane.height(point));
@@ -38,7 +38,7 @@ Fragments::Fragments(const Soup& soup) {
     }
 }
 
-std::array<Fragments, 2> Fragments::split(const Plane& plane, double margin) const {
+std::array<Fragments, 2> Fragments::split(const Divider& plane, double margin) const {
     Fragments below, above;
     for (Fragments* half : {&below, &above}) {
         half->points_.reserve(points_.size());

@@ -5,11 +5,11 @@
 namespace halation {
 
 // The points p with dot(normal, p) = offset. The normal is of unit length.
-struct Plane {
+struct Divider {
     Vec3d normal;
     double offset;
 
-    [[nodiscard]] static Plane across(int axis, double offset) { return {Mat3d(1)[axis], offset}; }
+    [[nodiscard]] static Divider across(int axis, double offset) { return {Mat3d(1)[axis], offset}; }
     [[nodiscard]] double height(const Vec3d& point) const { return dot(normal, point) - offset; }
 };
 
@@ -18,7 +18,7 @@ using Polygon = std::span<const Vec3d>;
 enum class Side : uint8_t { below, above, both };
 
 // A polygon that reaches no more than `margin` across the plane is not on both sides.
-[[nodiscard]] Side side_of(Polygon polygon, const Plane& plane, double margin);
+[[nodiscard]] Side side_of(Polygon polygon, const Divider& plane, double margin);
 
 // The parts of triangles that lie in one cell of a tree under construction. Cutting them along with the cell
 // keeps a large triangle out of the cells that only its bounding box touches.
@@ -35,7 +35,7 @@ public:
     }
 
     // Those below the plane, and those above it.
-    [[nodiscard]] std::array<Fragments, 2> split(const Plane& plane, double margin) const;
+    [[nodiscard]] std::array<Fragments, 2> split(const Divider& plane, double margin) const;
 
 private:
     void end_polygon(uint32_t triangle);

@@ -31,10 +31,10 @@ Tally tally_slices(const Fragments& fragments, const Box3d& cell) {
     return tally;
 }
 
-std::optional<Plane> choose_plane(const Fragments& fragments, const Box3d& cell, double margin) {
+std::optional<Divider> choose_plane(const Fragments& fragments, const Box3d& cell, double margin) {
     if (fragments.size() <= 2) return {};
     const Tally tally = tally_slices(fragments, cell);
-    std::optional<Plane> best;
+    std::optional<Divider> best;
     double best_cost = (double(fragments.size()) - step_cost) * half_area(cell);  // That of not cutting.
     for (int axis = 0; axis < 3; ++axis) {
         const double thickness = cell.size()[axis] / slice_count;
@@ -47,7 +47,7 @@ std::optional<Plane> choose_plane(const Fragments& fragments, const Box3d& cell,
             below.max[axis] = above.min[axis] = cell.min[axis] + slice * thickness;
             const double cost = count_below * half_area(below) + count_above * half_area(above);
             if (cost < best_cost) {
-                best = Plane::across(axis, below.max[axis]);
+                best = Divider::across(axis, below.max[axis]);
                 best_cost = cost;
             }
         }

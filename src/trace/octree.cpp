@@ -17,7 +17,7 @@ std::array<Fragments, 8> split_in_eight(Fragments fragments, const Vec3f& center
     for (int axis = 0; axis < 3; ++axis) {
         const int bit = 1 << axis;
         for (int low = 0; low < bit; ++low) {
-            auto [below, above] = octants[low].split(Plane::across(axis, center[axis]), margin);
+            auto [below, above] = octants[low].split(Divider::across(axis, center[axis]), margin);
             octants[low] = std::move(below);
             octants[low + bit] = std::move(above);
         }

@@ -6,7 +6,7 @@ namespace {
 constexpr int max_depth = 48;
 
 // A box around each side of a cell. Only a plane across an axis makes them smaller.
-std::array<Box3d, 2> split_box(const Box3d& cell, const Plane& plane) {
+std::array<Box3d, 2> split_box(const Box3d& cell, const Divider& plane) {
     Box3d below = cell, above = cell;
     for (int axis = 0; axis < 3; ++axis) {
         if (plane.normal[axis] == 1) below.max[axis] = above.min[axis] = plane.offset;
@@ -24,7 +24,7 @@ public:
 
 private:
     struct Node {
-        Plane plane;
+        Divider plane;
         uint32_t children = 0;          // The one below, followed by the one above; 0 in a leaf.
         uint32_t first = 0, count = 0;  // A leaf's part of the list.
     };
@@ -37,7 +37,7 @@ private:
     };
 
     void grow(uint32_t node, Cell cell, const ChoosePlane& choose_plane) {
-        const std::optional<Plane> plane =
+        const std::optional<Divider> plane =
             cell.depth < max_depth ? choose_plane(cell.fragments, cell.box, extent_.margin) : std::nullopt;
         if (!plane) return make_leaf(node, cell.fragments);
         std::array<Fragments, 2> sides = cell.fragments.split(*plane, extent_.margin);

@@ -11,7 +11,7 @@ namespace halation {
 
 // Chooses the plane to cut a cell by, or none to leave it whole. The box holds the cell.
 using ChoosePlane =
-    std::function<std::optional<Plane>(const Fragments& fragments, const Box3d& cell, double margin)>;
+    std::function<std::optional<Divider>(const Fragments& fragments, const Box3d& cell, double margin)>;
 
 [[nodiscard]] std::unique_ptr<Accelerator> make_plane_tree(const Soup& soup, const ChoosePlane& choose_plane);
 
