@@ -88,12 +88,25 @@ def problems_in(root: Path, file: Path) -> Iterator[str]:
             yield f"{file}:{number}: includes {include[1]}, but {reason}"
 
 
+def twice_defined(root: Path, headers: list[Path]) -> Iterator[str]:
+    """Two types of one name break C++'s one-definition rule, which no compiler or linker need report."""
+    first_seen: dict[tuple[str, str], Path] = {}
+    for header in headers:
+        text = (root / header).read_text(encoding="utf-8")
+        namespace = re.search(r"^namespace (\S+)", text, re.MULTILINE)
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+)[^;<\n]*{", text, re.MULTILINE):
+            first = first_seen.setdefault((namespace[1] if namespace else "", name), header)
+            if first != header and not header.name.startswith("lanes_"):  # A build takes one of those.
+                yield f"{header}: defines {name}, as {first} does"
+
+
 def main() -> int:
     root = Path(__file__).resolve().parent.parent
     # tools/ holds generators that run during the build, and they may include anything.
     files = [file for top in ("apps", "include", "src") for file in sorted((root / top).rglob("*"))]
     sources = [file.relative_to(root) for file in files if file.suffix in (".h", ".cpp", ".cu")]
     problems = [problem for file in sources for problem in problems_in(root, file)]
+    problems += twice_defined(root, [file for file in sources if file.suffix == ".h"])
     print("\n".join(problems) or f"All {len(sources)} files keep to their floors.")
     return 1 if problems else 0
 

@@ -36,7 +36,7 @@ struct Progress {
     double seconds_left;
 };
 
-/// The path tracer calls it a few times a second, on the caller's thread. Returning false stops the render.
+/// The ray tracers call it a few times a second, on the caller's thread. Returning false stops the render.
 using OnProgress = std::function<bool(const Progress&)>;
 
 /// Draws a scene. On one build and processor, the result has the same bits at any thread count.

@@ -183,14 +183,16 @@ private:
         done.ms.load = stopwatch.lap();
         if (job_.strict) refuse_warnings(done.warnings);
 
+        // It must not be called from several threads.
+        const OnProgress on_progress = in_company ? OnProgress() : job_.on_progress;
         if (cameras_.count() == 0) {
-            write_stills(render_stills(std::move(scene)), outputs, done);
+            write_stills(render_stills(std::move(scene), on_progress), outputs, done);
         } else {
             const std::vector<Viewpoint> viewpoints = cameras_.around(scene);
             LiveScene live(std::move(scene));
             render_series(live, series_of(outputs, viewpoints), options_,
                           {.save = job_.save, .flow_pose = other_pose_ ? other_pose_->snapshot() : nullptr},
-                          job_.on_progress, done);
+                          on_progress, done);
         }
         return true;
     }
@@ -208,16 +210,15 @@ private:
         return files;
     }
 
-    [[nodiscard]] std::vector<Frame> render_stills(Scene scene) {
+    [[nodiscard]] std::vector<Frame> render_stills(Scene scene, const OnProgress& on_progress) {
         const Pixels pixels = pattern_.format().linear ? Pixels::linear : Pixels::color;
         if (!other_pose_) {
-            return render({*instruction_sets().front().kernels, scene, options_, job_.on_progress},
-                          environment_, pixels, job_.views);
+            return render({*instruction_sets().front().kernels, scene, options_, on_progress}, environment_,
+                          pixels, job_.views);
         }
         std::vector<Frame> frames;
-        frames.push_back(
-            LiveScene(std::move(scene))
-                .render({.flow_pose = other_pose_->snapshot()}, options_, pixels, job_.on_progress));
+        frames.push_back(LiveScene(std::move(scene))
+                             .render({.flow_pose = other_pose_->snapshot()}, options_, pixels, on_progress));
         return frames;
     }
 

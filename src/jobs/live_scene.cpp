@@ -76,7 +76,10 @@ void LiveScene::set_vertices(uint32_t mesh, std::span<const Vec3f> positions, st
     if (!normals.empty()) check_vectors(normals, target.positions.size(), "normals");
     if (!is_finite(origin)) throw std::invalid_argument("origin is not finite");
 
-    if (normals.empty() != target.normals.empty() || !target.tangents.empty()) state_->staged.note_edit();
+    // These change what the mesh's vertices hold on the stage.
+    const bool normals_matter = target.flat || !target.points.empty() || !target.lines.empty();
+    if ((normals_matter && normals.empty() != target.normals.empty()) || !target.tangents.empty())
+        state_->staged.note_edit();
     target.positions = std::vector(positions.begin(), positions.end());
     target.normals = std::vector(normals.begin(), normals.end());
     target.tangents.clear();

@@ -135,8 +135,10 @@ public:
             if (first > 0 && on_progress_ && !on_progress_({0, 0})) return;
             if (first > 0 && has_strokes) face(views_[first]);
             std::vector<Frame> frames(std::min(round, shots_.size() - first));
+            side_by_side_ = frames.size() > 1;
             parallel_jobs(frames.size(),
                           [&](size_t i) { frames[i] = take(shots_[first + i], views_[first + i]); });
+            side_by_side_ = false;
             const bool stopped = frames.back().stopped;
             for (size_t i = 0; i < frames.size(); ++i) on_frame(first + i, std::move(frames[i]));
             if (stopped) return;
@@ -147,6 +149,7 @@ private:
     [[nodiscard]] OnProgress overall_progress(const OnProgress& report) {
         if (!report) return {};
         return [this, &report, stopwatch = Stopwatch(), seconds = 0.0](const Progress& picture) mutable {
+            if (side_by_side_) return true;  // This may be any thread.
             if (shots_.size() == 1) return report(picture);
             const double done = (double(shots_done_) + picture.done) / double(shots_.size());
             seconds += stopwatch.lap() / 1000;
@@ -202,6 +205,7 @@ private:
     const bool distorted_, traced_;
     std::vector<View> views_;
     size_t shots_done_ = 0;
+    bool side_by_side_ = false;
     double exposure_ = 0;
     std::unique_ptr<Painter> painter_;
     std::optional<Provenance> provenance_;

@@ -68,16 +68,16 @@ public:
 
     void paint(const Shot& shot, const View& view, const Film& film, Frame& frame) const override {
         if (film.layers) survey(view, *film.layers, {});
-        const int samples = options_.aa == Antialiasing::msaa ? max_samples : 1;
-        const Accumulation accumulation = emitters_
-                                              ? sample(shot, view, film, frame)
-                                              : trace_whitted(commission_.kernels, frame_for(view), samples);
+
+        const Accumulation accumulation = emitters_ ? sample(shot, view, film, frame) : cast(view, frame);
         LinearImage light = denoised(mean_picture(accumulation));
         add_glow(accumulation, light);
         frame.blank = std::ranges::all_of(light.pixels, [](const Vec4f& pixel) { return pixel.a == 0; });
         const auto [fewest, most] = std::ranges::minmax(accumulation.tile_samples);
         frame.spp = frame.stopped ? fewest : most;
-        if (frame.stopped)
+        if (frame.stopped && !emitters_)
+            frame.warnings.emplace_back("stopped early, so the lower part is missing");
+        if (frame.stopped && emitters_)
             frame.warnings.push_back(
                 fewest == most ? fmt::format("stopped early, with {} samples a pixel", most)
                                : fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
@@ -113,6 +113,18 @@ private:
                 .seed = uint32_t(options_.seed),
                 .box_filter = options_.filter == Filter::box,
                 .techniques = commission_.techniques};
+    }
+
+    Accumulation cast(const View& view, Frame& frame) const {
+        Stopwatch stopwatch;
+        double seconds = 0;
+        const int samples = options_.aa == Antialiasing::msaa ? max_samples : 1;
+        return trace_whitted(commission_.kernels, frame_for(view), samples, [&](double done) {
+            seconds += stopwatch.lap() / 1000;
+            frame.stopped =
+                commission_.on_progress && !commission_.on_progress({done, seconds * (1 - done) / done});
+            return !frame.stopped;
+        });
     }
 
     // The long part, with its progress, time limit and checkpoints.

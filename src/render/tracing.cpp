@@ -11,6 +11,8 @@ namespace {
 constexpr int tile_side = 8;
 constexpr int round_samples = TileTask::max_rays / (tile_side * tile_side);
 
+size_t tasks_between_reports() { return size_t{256} * thread_count(); }
+
 int tiles_across(int pixels) { return (pixels + tile_side - 1) / tile_side; }
 
 // Calls visit(index of the pixel) for each of a tile's.
@@ -118,7 +120,8 @@ Tile Accumulation::tile(size_t index) const {
     return {x, y, std::min(tile_side, width - x), std::min(tile_side, height - y)};
 }
 
-Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int sample_count) {
+Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int sample_count,
+                           const std::function<bool(double)>& carry_on) {
     Accumulation accumulation(frame.view.width, frame.view.height);
     constexpr int side = 2 * tile_side;
     std::vector<TileTask> tasks;
@@ -130,7 +133,12 @@ Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int 
                  sample_count});
         }
     }
-    accumulation.dropped = kernels.trace_whitted(frame, tasks, accumulation.pixels.data());
+    for (std::span<const TileTask> left = tasks; !left.empty();) {
+        const auto some = left.first(std::min(left.size(), tasks_between_reports()));
+        accumulation.dropped += kernels.trace_whitted(frame, some, accumulation.pixels.data());
+        left = left.subspan(some.size());
+        if (!left.empty() && carry_on && !carry_on(1 - double(left.size()) / double(tasks.size()))) break;
+    }
     std::ranges::fill(accumulation.tile_samples, sample_count);
     return accumulation;
 }
@@ -138,14 +146,14 @@ Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int 
 void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampling,
                  Accumulation& accumulation) {
     frame.guide = scout(kernels, frame);
-    const size_t tasks_between_reports = size_t{256} * thread_count();
+
     for (std::vector<size_t> round; !(round = next_round(accumulation, sampling)).empty();) {
         const int first_sample = accumulation.tile_samples[round.front()];
         const int sample_count =
             std::min(round_samples - first_sample % round_samples, sampling.spp - first_sample);
         for (size_t done = 0; done < round.size();) {
             std::vector<TileTask> tasks;
-            for (; done < round.size() && tasks.size() < tasks_between_reports; ++done) {
+            for (; done < round.size() && tasks.size() < tasks_between_reports(); ++done) {
                 tasks.push_back({accumulation.tile(round[done]), first_sample, sample_count});
                 accumulation.tile_samples[round[done]] += sample_count;
             }

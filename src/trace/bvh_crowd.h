@@ -116,7 +116,7 @@ private:
         int count = active_count_;
         for (int i = 0, end = at_leaves_.count; i < end; ++i) {
             const int ray = at_leaves_.rays[i];
-            Ray whole{origins_[ray], directions_[ray], near_[ray], far_[ray], rounding_[ray]};
+            Segment whole{origins_[ray], directions_[ray], near_[ray], far_[ray], rounding_[ray]};
             search_leaf<goal>(leaves, ~at_leaves_.places[i], whole, found_[ray]);
             far_[ray] = in_first_lane(whole.far);
             keep_if_unfinished(ray, heights_[ray] * int(goal != Goal::any || !has_hit(ray)), count);

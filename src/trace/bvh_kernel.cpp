@@ -45,8 +45,8 @@ template <Goal goal>
 HALATION_INLINE void search_copy(const Copy& copy, const TriangleBvh& original, const Vec4f& origin,
                                  const Vec4f& direction, float& far, Hit& hit) {
     // The direction is not normalised again, so distances keep their meaning.
-    Ray ray = make_ray({copy.to_original * Vec4f(Vec3f(origin), 1), origin.w},
-                       {copy.to_original * Vec4f(Vec3f(direction), 0), far});
+    Segment ray = make_ray({copy.to_original * Vec4f(Vec3f(origin), 1), origin.w},
+                           {copy.to_original * Vec4f(Vec3f(direction), 0), far});
     Found found = nothing_found;
     walk_one_ray(original.nodes, ray, far, [&](int32_t leaf) {
         search_leaf<goal>(original.leaves.data(), leaf, ray, found);

@@ -31,7 +31,7 @@ HALATION_INLINE Beam beam_around(const Beam& packet) {
 // on the sides by which they enter boxes.
 HALATION_LOOP bool trace_packet(const TriangleBvh& bvh, const Rays& given, Hit* hits) {
     const auto loaded = load_rays(given, lane_index());
-    Ray rays = loaded.first;
+    Segment rays = loaded.first;
     const Beam packet = make_beam(rays);
     const auto agree = [](Float x) { return all(x > 0.f) || all(x < 0.f); };
     const auto& [x, y, z] = packet.slabs.entry_inverse;

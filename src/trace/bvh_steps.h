@@ -13,7 +13,7 @@ HALATION_INLINE float greatest(Float x) { return std::bit_cast<float>(max_of_lan
 HALATION_INLINE float least(Float x) { return std::bit_cast<float>(-max_of_lanes(-bits_of(abs(x)))); }
 
 // A different ray in each lane, and which of them pass can_hit().
-HALATION_INLINE std::pair<Ray, Mask> load_rays(const Rays& rays, Int index) {
+HALATION_INLINE std::pair<Segment, Mask> load_rays(const Rays& rays, Int index) {
     const Gather gather(index * 4);
     const Float4 origin = gather(&rays.origins->x), direction = gather(&rays.directions->x);
     const Float3 sum = xyz(origin) + xyz(direction);
@@ -30,7 +30,7 @@ struct Beam {
 
 HALATION_INLINE int side_for(float inverse) { return int(std::bit_cast<uint32_t>(inverse) >> 31); }
 
-HALATION_INLINE Beam make_beam(const Ray& ray) {
+HALATION_INLINE Beam make_beam(const Segment& ray) {
     const SlabRay slabs = make_slab_ray(ray);
     const auto side = [](Float inverse) { return side_for(in_first_lane(inverse)); };
     const auto& [x, y, z] = slabs.entry_inverse;
@@ -59,7 +59,7 @@ HALATION_INLINE Hit make_hit(const TriangleBvh& bvh, Found found, float distance
 // Tests a leaf's triangles against one ray, without a branch. A hit lowers the ray's far end and replaces
 // `found`.
 template <Goal goal>
-HALATION_INLINE void search_leaf(const WideLeaf* leaves, uint32_t leaf, Ray& ray, Found& found) {
+HALATION_INLINE void search_leaf(const WideLeaf* leaves, uint32_t leaf, Segment& ray, Found& found) {
     for (int first = 0; first < bvh_width; first += lane_count) {
         const auto [crossed, front, distances] = cross_triangle(ray, read(leaves[leaf], SlotsFrom{first}));
         const Mask hit = goal == Goal::closest_front ? crossed && front : crossed;

@@ -76,7 +76,7 @@ HALATION_INLINE void walk_nearest_first(const WideNode* nodes, const float& far,
     }
 }
 
-HALATION_INLINE void walk_one_ray(const WideNodes& nodes, const Ray& ray, const float& far,
+HALATION_INLINE void walk_one_ray(const WideNodes& nodes, const Segment& ray, const float& far,
                                   const auto& visit) {
     const Beam beam = make_beam(ray);
     const auto choose = [&](const WideNode& node, float* entries) {

@@ -100,7 +100,7 @@ private:
         }
     }
 
-    Extent extent_;
+    Envelope extent_;
     Cell resolution_;
     Vec3d cell_size_;
     std::vector<uint32_t> starts_;  // Of each cell's part of the list, and then the list's end.

@@ -10,7 +10,7 @@
 
 namespace halation::HALATION_TARGET {
 
-struct Ray {
+struct Segment {
     Float3 origin, direction;
     Float near, far;  // Both finite.
     Float rounding;   // The error of a barycentric coordinate's numerator, for each unit of distance.
@@ -18,11 +18,11 @@ struct Ray {
 
 // Each numerator below gathers up to 10 half-epsilons of the distance to the triangle, and w those of u and
 // v.
-HALATION_INLINE Ray make_ray(Float3 origin, Float3 direction, Float near, Float far) {
+HALATION_INLINE Segment make_ray(Float3 origin, Float3 direction, Float near, Float far) {
     return {origin, direction, near, min(far, FLT_MAX), 12 * FLT_EPSILON * sqrt(dot(direction, direction))};
 }
 
-HALATION_INLINE Ray make_ray(const Vec4f& origin, const Vec4f& direction) {
+HALATION_INLINE Segment make_ray(const Vec4f& origin, const Vec4f& direction) {
     return make_ray(splat(Vec3f(origin)), splat(Vec3f(direction)), origin.w, direction.w);
 }
 
@@ -44,7 +44,7 @@ struct Crossing {
 // Möller and Trumbore 1997, "Fast, Minimum Storage Ray/Triangle Intersection": Cramer's rule solves
 // origin + t direction = corner + u edge_u + v edge_v. Their triple products are turned here so that one of
 // the two cross products is the normal. A determinant of 0 makes t infinite or NaN, which is a miss.
-HALATION_INLINE Crossing cross_triangle(const Ray& ray, const Facets& triangle) {
+HALATION_INLINE Crossing cross_triangle(const Segment& ray, const Facets& triangle) {
     const Float3 to_corner = triangle.corner - ray.origin;
     const Float3 moment = cross(ray.direction, to_corner);
     const Float determinant = dot(ray.direction, triangle.normal), inverse = 1.f / determinant;
@@ -69,7 +69,7 @@ struct SlabRay {
 
 // Entries are made earlier and exits later by more than their rounding (Ize 2013, "Robust BVH Ray
 // Traversal"). A ray along a slab is tilted a little, since 0 times infinity would be NaN.
-HALATION_INLINE SlabRay make_slab_ray(const Ray& ray) {
+HALATION_INLINE SlabRay make_slab_ray(const Segment& ray) {
     const Float3 inverse =
         each(ray.direction, [](Float x) { return 1.f / select(abs(x) < 1e-30f, Float(1e-30f), x); });
     return {ray.origin, inverse * (1 - 3 * FLT_EPSILON), ray.origin, inverse * (1 + 3 * FLT_EPSILON)};

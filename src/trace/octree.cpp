@@ -84,7 +84,7 @@ private:
         }
     }
 
-    Extent extent_;
+    Envelope extent_;
     std::vector<Node> nodes_;
     std::vector<uint32_t> list_;
 };

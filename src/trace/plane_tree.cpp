@@ -85,7 +85,7 @@ private:
             visit(nodes_[node.children + 1 - first_side], entry, exit, search);
     }
 
-    Extent extent_;
+    Envelope extent_;
     std::vector<Node> nodes_;
     std::vector<uint32_t> list_;
 };

@@ -2,7 +2,7 @@
 
 namespace halation {
 
-Extent extent_of(const Soup& soup) {
+Envelope extent_of(const Soup& soup) {
     Box3f box;
     for (size_t i = 0; i < soup.triangles.size(); ++i) box.add(box_around(soup.corners(i)));
     if (box.empty()) box.add(Vec3f(0));

@@ -15,7 +15,7 @@ namespace halation {
 // this in all, or heaps of large triangles would take any amount of memory.
 [[nodiscard]] inline double list_budget(size_t triangles) { return 12 * double(triangles) + 1000; }
 
-struct Extent {
+struct Envelope {
     Box3f box;      // Around all triangles, with room to spare.
     double margin;  // More than rounding can move a cell's wall or a ray. Cells overlap by this much.
 };
@@ -24,7 +24,7 @@ struct Extent {
     return {box.min - float(by), box.max + float(by)};
 }
 
-[[nodiscard]] Extent extent_of(const Soup& soup);
+[[nodiscard]] Envelope extent_of(const Soup& soup);
 
 // One ray's search. A structure shows it the triangles of the cells on the ray's way, nearer cells first.
 class Search {
@@ -62,7 +62,7 @@ public:
 
 private:
     const Facet* facets_;
-    scalar::Ray ray_;
+    scalar::Segment ray_;
     scalar::SlabRay slabs_;
     Goal goal_;
     Hit hit_;

@@ -80,7 +80,9 @@ TEST(Layers, EachHoldsWhatIsAtThePixelsCentreInEveryRenderer) {
             ASSERT_LT(distance(opencv_pixel(seen, lens), Vec2d(x, y)), 0.005) << i;
             ASSERT_NEAR(at("depth").x, seen.z, 1e-4);
             ASSERT_NEAR(at("distance").x, length(seen), 2e-4);
-            ASSERT_LT(distance(at("position"), world), 1e-5);
+            ASSERT_LT(distance(opencv_pixel(transform_point(to_camera, at("position")), lens), Vec2d(x, y)),
+                      5e-4);
+            ASSERT_NEAR(transform_point(inverse(place), at("position")).z, 0, 1e-5);
             ASSERT_LT(distance(at("normal"), -Vec3d(place[2])), 1e-3);
             ASSERT_LT(distance(at("albedo"), Vec3d(0.2, 0.4, 0.6)), 1e-6);
             ASSERT_LT(distance(at("twice"), 2.0 * at("uv")), 1e-5);

@@ -122,6 +122,18 @@ TEST(LiveScene, RaysMeetAPlaneExactlyFromNearAndFar) {
     }
 }
 
+TEST(LiveScene, EitherRayTracerStopsWhenAsked) {
+    LiveScene live(scene_of(square_mesh(), {}));
+    for (const Renderer renderer : {Renderer::whitted, Renderer::path}) {
+        RenderOptions options = path_options(300, 64);
+        options.renderer = renderer, options.threads = 1;
+        int calls = 0;
+        EXPECT_TRUE(
+            live.render({}, options, Pixels::color, [&](const Progress&) { return ++calls < 0; }).stopped);
+        EXPECT_EQ(calls, 1);
+    }
+}
+
 TEST(LiveScene, AMistakeIsNamedAndChangesNothing) {
     LiveScene live(scene_of(square_mesh(), {}));
     const ColorImage before = live.render({}, plain_options(8)).color;

@@ -52,13 +52,13 @@ TEST(Views, ASheetHoldsEachViewAsItIsAloneAboveItsOwnLabel) {
     const ColorImage sheet = picture("sheet");
     ASSERT_EQ(sheet.width, 4 * 64);
     ASSERT_EQ(sheet.height, 2 * (40 + 16));
-    std::set<std::vector<uint8_t>> labels;
+    std::set<std::vector<int>> labels;
     for (int i = 0; const char* view : {"front", "right", "back", "left", "top", "bottom", "iso"}) {
         const int left = i % 4 * 64, top = i++ / 4 * 56;
         const ColorImage alone = picture(view);
         for (int y = 0; y < 40; ++y)
             ASSERT_TRUE(std::equal(&alone.at(0, y), &alone.at(0, y) + 64, &sheet.at(left, top + y))) << view;
-        std::vector<uint8_t> label(size_t{64} * 16);
+        std::vector<int> label(size_t{64} * 16);
         for (int p = 0; p < 64 * 16; ++p) label[p] = sheet.at(left + p % 64, top + 40 + p / 64).g;
         labels.insert(label);
     }
