@@ -57,7 +57,9 @@ def race(case: Case, entrants: Sequence[Contender], rounds: int) -> None:
         try:
             entrant.samples.append(entrant.measure(entrant.picture))
         except RunError as error:
-            sys.exit(f"{entrant.name} {error}")
+            if not entrant.name.startswith("conda-forge"):  # Its widest vectors crash on some processors.
+                sys.exit(f"{entrant.name} {error}")
+            entrant.failure = str(error)
 
 
 def check_depths(ours: Array, theirs: Array, peer: str, pixels_apart: float) -> None:
@@ -71,6 +73,7 @@ def check_depths(ours: Array, theirs: Array, peer: str, pixels_apart: float) -> 
 
 def columns(ours: Contender, peers: Sequence[Contender], pixels_apart: float) -> Row:
     frame = np.load(ours.picture)
+    peers = [peer for peer in peers if not peer.failure]
     for peer in peers:
         check_depths(frame["depth"], np.load(peer.picture)["depth"], peer.name, pixels_apart)
     best = min(peers, key=lambda peer: peer.ms)
