@@ -15,7 +15,7 @@ namespace halation {
 namespace {
 
 #define LIBTIFF(name) \
-    reinterpret_cast<decltype(name)*>(library_function(#name, {"libtiff.so.6"}, "reading TIFF"))
+    (reinterpret_cast<decltype(&(name))>(library_function(#name, {"libtiff.so.6"}, "reading TIFF")))
 
 // A file in memory, and the first thing that libtiff found wrong with it.
 struct Stream {

@@ -60,8 +60,8 @@ T* data_of(Layer& layer) {
 void check_layer_names(const Scene& scene, std::span<const std::string> names) {
     for (const std::string& name : names) {
         if (kind_of(name) || attribute_channels(scene, name) > 0) continue;
-        std::vector<std::string_view> known;
-        for (const Kind& kind : kinds) known.push_back(kind.name);
+        std::vector<std::string_view> known(kinds.size());
+        std::ranges::transform(kinds, known.begin(), &Kind::name);
         for (const Mesh& mesh : scene.meshes) {
             for (const Attribute& attribute : mesh.attributes) {
                 if (known.size() < 40 && std::ranges::count(known, attribute.name) == 0)

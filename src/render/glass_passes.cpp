@@ -29,8 +29,8 @@ std::vector<Pane> find_panes(const Stage& stage, const View& view) {
         if (!stage.materials.materials[stage.instances[i].material].shows_scenery) continue;
         if (const auto outline = outline_of(stage, stage.instances[i], view)) panes.push_back({i, *outline});
     }
-    std::ranges::stable_sort(panes, std::greater(),
-                             [](const Pane& pane) { return pane.outline.nearest_depth; });
+    std::ranges::sort(panes, {},
+                      [](const Pane& pane) { return std::pair(-pane.outline.nearest_depth, pane.instance); });
     for (size_t i = 0; i < panes.size(); ++i) {
         for (const Pane& nearer : std::span(panes).first(std::min(i, max_glass_compared))) {
             if (overlap(nearer.outline.rectangle, panes[i].outline.rectangle))

@@ -111,7 +111,8 @@ void choose_marks(std::span<const Marks> sets, const View& view) {
         parallel_ranges(sets[set].count, marks_per_task, [&](size_t begin, size_t end) {
             auto& list = lists[set][begin / marks_per_task] =
                 file_marks(sets[set], begin, end, firsts[set], view, nearest ? &*nearest : nullptr);
-            if ((kept += list.size()) > limits::drawn_strokes)
+            kept += list.size();
+            if (kept > limits::drawn_strokes)
                 throw Error(fmt::format("more than {} large points and lines are in the picture",
                                         limits::drawn_strokes));
         });

@@ -25,6 +25,7 @@ public:
     // Runs in `folder`, and returns the exit code.
     int run(std::string_view arguments, std::string_view prefix = "") {
         const Scratch streams;
+        // NOLINTNEXTLINE(bugprone-command-processor): the tests use the program as a shell does.
         const int status = std::system(fmt::format("cd '{0}'; {4} '{1}' {2} >'{3}/out' 2>'{3}/err'",
                                                    folder.folder().string(), HALATION_PROGRAM, arguments,
                                                    streams.folder().string(), prefix)
