@@ -10,7 +10,7 @@ enum class DeflateStream : uint8_t {
     final_part,  // Bare.
 };
 
-// Quickly rather than well. `bytes` must be fewer than 4 billion.
+// Quickly rather than well.
 [[nodiscard]] std::string deflate(ImageBytes bytes, DeflateStream kind);
 
 }  // namespace halation

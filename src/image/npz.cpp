@@ -4,7 +4,6 @@
 
 #include <isa-l/crc.h>
 
-#include "core/parallel.h"
 #include "image/deflate.h"
 #include "image/npy.h"
 
@@ -30,16 +29,9 @@ struct Member {
 };
 
 Member compress(const std::string& name, const NpyArray& array) {
-    constexpr size_t part_size = 1 << 20;
-    std::vector<ImageBytes> parts{as_image_bytes(std::span(array.header))};
-    for (size_t at = 0; at < array.values.size(); at += part_size)
-        parts.push_back(array.values.subspan(at, std::min(part_size, array.values.size() - at)));
-
-    Member member{name + ".npy", std::vector<std::string>(parts.size())};
-    parallel_for(parts.size(), [&](size_t i) {
-        member.deflated[i] =
-            deflate(parts[i], i + 1 < parts.size() ? DeflateStream::part : DeflateStream::final_part);
-    });
+    const std::array<ImageBytes, 2> parts{as_image_bytes(std::span(array.header)), array.values};
+    Member member{name + ".npy",
+                  {deflate(parts[0], DeflateStream::part), deflate(parts[1], DeflateStream::final_part)}};
     for (size_t i = 0; i < parts.size(); ++i) {
         member.size += parts[i].size();
         member.deflated_size += member.deflated[i].size();

@@ -40,7 +40,9 @@ public:
         add(points, mesh_.points);
         add(lines, components_of(mesh_.lines));
         if (split) attributes.set("NORMAL", add_drawn_normals());
-        add(triangles, components_of(split ? file_.keep(std::move(drawn_.triangles)) : mesh_.triangles));
+        const std::vector<Triangle>& faces =
+            split ? file_.keep(std::move(drawn_.triangles)) : mesh_.triangles;
+        add(triangles, components_of(faces));
         return primitives;
     }
 
