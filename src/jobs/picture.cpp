@@ -1,5 +1,6 @@
 #include "jobs/picture.h"
 
+#include <halation/error.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -19,6 +20,8 @@
 
 namespace halation {
 namespace {
+
+constexpr size_t most_direct_lights = 10'000;  // Where every pixel takes each in turn.
 
 Drawing drawing_of(const RenderOptions& options) {
     const Edges edges = options.wireframe != Wireframe::off ? Edges::all
@@ -105,6 +108,10 @@ public:
                                traced_ ? Glass::traced : Glass::painted,
                                traced_ ? shots_.size() * pixel_count() * samples : 0});
         Stage& stage = staged_.stage;
+        if (options_.renderer != Renderer::path && stage.lights.size() > most_direct_lights) {
+            throw Error(fmt::format("{} lights shine, and only the path tracer takes more than {}",
+                                    stage.lights.size(), most_direct_lights));
+        }
         erase_strokes(stage);
         stage.environment = environment;
         stage.environment.upright = upright(options_.up.value_or(scene.up));

@@ -241,5 +241,14 @@ TEST(Textures, OneThatCannotBeDecodedIsAWarningOnlyIfItIsUsed) {
     EXPECT_EQ(frame.color.at(1, 1), (Rgba8{0, 255, 0, 255}));
 }
 
+TEST(Lights, OnlyThePathTracerTakesTensOfThousands) {
+    Scene scene = scene_of(square_mesh(), lambert(Vec3f(1)));
+    for (int i = 0; i < 20'000; ++i) add_light(scene, {.intensity = 1 / 20'000.f}, {0, 0, 1});
+    EXPECT_THROW((void)linear(scene, plain_options(1)), Error);
+    RenderOptions options = path_options(1, 16);
+    options.fov = 0.1;
+    EXPECT_NEAR(center_of(linear(scene, options)).g, 1 / std::numbers::pi, 1e-3);
+}
+
 }  // namespace
 }  // namespace halation
