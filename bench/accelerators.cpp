@@ -177,7 +177,7 @@ void compare(const std::filesystem::path& file) {
     std::vector<int32_t> instances(stage.instances.size());
     std::iota(instances.begin(), instances.end(), 0);
     const auto build = [&](Accel kind) {
-        return make_accelerator(kind, stage, instances, instruction_sets()[0].kernels->make_bvh);
+        return make_accelerator(kind, stage, instances, instruction_sets<Kernels>()[0].kernels->make_bvh);
     };
     const Workload work(scene, stage, *build(Accel::embree));
 

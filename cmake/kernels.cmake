@@ -1,4 +1,5 @@
-# Compiles every src/**/*_kernel.cpp once for each instruction set, and adds the results to a library.
+# halation_add_kernels(FLOOR TABLE [FOLDER...]) compiles each *_kernel.cpp of a floor, and of any other folders of src/,
+# once for each instruction set. FLOOR/kernels.h declares their table; see core/instruction_sets.h.
 #
 # Inline functions and templates, the standard library's too, get a copy in each set's objects, and a linker
 # keeps whichever it meets first: baseline code could end up calling AVX-512. So each set's objects are merged
@@ -7,15 +8,15 @@
 option(HALATION_ONE_TARGET "Build the kernels for one instruction set only (AVX2 on x86-64)" OFF)
 find_program(HALATION_GNU_LD ld.bfd)
 
-function(halation_add_instruction_set library name)
-  cmake_parse_arguments(PARSE_ARGV 2 set "SEAL;SCALAR" "X86_LEVEL;HIGHWAY_TARGET" "")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*_kernel.cpp)
-  set(kernels kernels_${name})
+# It reads `floor`, `table` and `sources` from its caller, and adds to its `declarations` and `choices`.
+function(halation_add_instruction_set name)
+  cmake_parse_arguments(PARSE_ARGV 1 set "SEAL;SCALAR" "X86_LEVEL;HIGHWAY_TARGET" "")
+  set(kernels ${floor}_kernels_${name})
   add_library(${kernels} OBJECT ${sources})
   target_include_directories(${kernels} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${kernels} SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(${kernels} PRIVATE glm::glm)
-  target_compile_definitions(${kernels} PRIVATE HALATION_TARGET=${name} HALATION_TABLE=halation_kernels_${name})
+  target_compile_definitions(${kernels} PRIVATE HALATION_TARGET=${name} HALATION_TABLE=halation_${kernels})
   target_compile_options(${kernels} PRIVATE -fno-lto -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
   # Kernels fill only the parts of a struct that a material uses, which GCC cannot follow.
   target_compile_options(${kernels} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
@@ -29,7 +30,8 @@ function(halation_add_instruction_set library name)
     target_compile_definitions(${kernels} PRIVATE HALATION_HIGHWAY_TARGET=${set_HIGHWAY_TARGET})
     set(runs "__builtin_cpu_supports(\"${set_X86_LEVEL}\")")
   endif()
-  set_property(TARGET ${library} APPEND_STRING PROPERTY INSTRUCTION_SETS "HALATION_SET(${name}, ${runs})\n")
+  set(declarations "${declarations}extern \"C\" const ${table} halation_${kernels};\n" PARENT_SCOPE)
+  set(choices "${choices}        if (${runs}) sets.push_back({\"${name}\", &halation_${kernels}});\n" PARENT_SCOPE)
 
   set(objects $<TARGET_OBJECTS:${kernels}>)
   if(set_SEAL)
@@ -37,30 +39,29 @@ function(halation_add_instruction_set library name)
     add_custom_command(
       OUTPUT ${sealed} DEPENDS ${kernels} ${objects} VERBATIM
       COMMAND ${CMAKE_COMMAND} -DLD=${HALATION_GNU_LD} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY}
-              -DTABLE=halation_kernels_${name} -DSEALED=${sealed} "-DOBJECTS=${objects}"
+              -DTABLE=halation_${kernels} -DSEALED=${sealed} "-DOBJECTS=${objects}"
               -P ${PROJECT_SOURCE_DIR}/cmake/seal.cmake)
     set(objects ${sealed})
   endif()
-  target_sources(${library} PRIVATE ${objects})
+  target_sources(halation_${floor} PRIVATE ${objects})
 endfunction()
 
-function(halation_add_kernels library)
+function(halation_add_kernels floor table)
+  foreach(folder ${floor} ${ARGN})
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*_kernel.cpp)
+    list(APPEND sources ${found})
+  endforeach()
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    halation_add_instruction_set(${library} native)
+    halation_add_instruction_set(native)
   elseif(HALATION_ONE_TARGET OR NOT HALATION_GNU_LD)
-    halation_add_instruction_set(${library} avx2 X86_LEVEL x86-64-v3 HIGHWAY_TARGET HWY_AVX2)
+    halation_add_instruction_set(avx2 X86_LEVEL x86-64-v3 HIGHWAY_TARGET HWY_AVX2)
   else()
-    halation_add_instruction_set(${library} avx512 SEAL X86_LEVEL x86-64-v4 HIGHWAY_TARGET HWY_AVX3)
-    halation_add_instruction_set(${library} avx2 SEAL X86_LEVEL x86-64-v3 HIGHWAY_TARGET HWY_AVX2)
-    halation_add_instruction_set(${library} sse4 SEAL X86_LEVEL x86-64-v2 HIGHWAY_TARGET HWY_SSE4)
-    halation_add_instruction_set(${library} scalar SEAL SCALAR)
+    halation_add_instruction_set(avx512 SEAL X86_LEVEL x86-64-v4 HIGHWAY_TARGET HWY_AVX3)
+    halation_add_instruction_set(avx2 SEAL X86_LEVEL x86-64-v3 HIGHWAY_TARGET HWY_AVX2)
+    halation_add_instruction_set(sse4 SEAL X86_LEVEL x86-64-v2 HIGHWAY_TARGET HWY_SSE4)
+    halation_add_instruction_set(scalar SEAL SCALAR)
   endif()
-  # Without fused multiply-adds, every instruction set snaps vertices alike, and so covers the same samples.
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/raster/rasterizer_kernel.cpp
-                              PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-  # Shading loops test what their material has. This lets GCC make a copy of each loop for each answer.
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/render/raster_frame_kernel.cpp
-                              PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=max-unswitch-insns=1000>)
-  file(GENERATE OUTPUT instruction_sets.inc CONTENT "$<TARGET_PROPERTY:${library},INSTRUCTION_SETS>")
-  target_include_directories(${library} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  set(header ${floor}/kernels.h)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/instruction_sets.cpp.in instruction_sets.cpp @ONLY)
+  target_sources(halation_${floor} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/instruction_sets.cpp)
 endfunction()

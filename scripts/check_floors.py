@@ -29,7 +29,10 @@ PUBLIC_HEADERS = {
     "core": ["error.h", "geometry.h", "math.h", "memory.h", "transform.h"],
     "color": ["tone.h"],
     "image": ["image.h", "image_bytes.h", "layer.h"],
-    "geometry": ["mesh.h"],
+    "geometry": [
+        "field.h",
+        "mesh.h",
+    ],
     "scene": ["scene.h", "viewpoint.h"],
     "formats": ["load.h"],
     "trace": ["accel.h"],

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ struct Attribute {
     bool discrete = false;  ///< As labels are: a face takes its nearest vertex's values, rather than a blend.
 };
 
+struct Field;
+
 /// Vertices and the faces between them. Each per-vertex array is empty or as long as `positions`.
 struct Mesh {
     /// Added to every position. It keeps a model far from the origin precise, though positions are floats.
@@ -56,6 +59,12 @@ struct Mesh {
     /// The faces before they were cut into `triangles`. Empty if all of them were triangles.
     std::vector<uint32_t> polygon_sizes;
     std::vector<uint32_t> polygon_vertices;  ///< Each polygon's vertex indices in turn.
+
+    /// If the triangles stand for an exact surface, the ray tracers hit that instead: those of its shapes
+    /// whose `part` is `field_part`. It is in the space of `positions`. Whatever moves vertices must reset
+    /// it.
+    std::shared_ptr<const Field> field;
+    uint32_t field_part = 0;
 
     /// Without `normals`: shade each face flat, as glTF demands, rather than smoothly with sharp creases.
     bool flat = false;

@@ -123,21 +123,28 @@ struct Camera {
     double aspect = 0;  ///< The shot's width over its height, if known. A narrower picture shows more height.
 };
 
-enum class LightKind : uint8_t { point, spot, directional };
+enum class LightKind : uint8_t { point, spot, directional, area };
 
-/// Shines from its node's origin, or down its -Z.
+/// Shines from its node's origin, or down its -Z. An area light shows in reflections, but not to the camera.
 struct Light {
     std::string name;
     uint32_t node = 0;
     LightKind kind = LightKind::point;
     Vec3f color{1};
-    float intensity = 1;  ///< Candela, or lux if directional.
+    float intensity = 1;  ///< Candela; lux if directional; nits if an area.
     float range = std::numeric_limits<float>::infinity();
     float inner_angle = 0;  ///< A spot fades between these angles from its axis, in radians.
     float outer_angle = std::numbers::pi_v<float> / 4;
+    Vec2f size{1};  ///< Of an area light: a rectangle along its node's X and Y.
 };
 
 enum class Axis : uint8_t { x, y, z, minus_x, minus_y, minus_z };
+
+/// A render option that a scene file sets, as the text that its flag would take.
+struct Setting {
+    std::string name, text;
+    std::string place;  ///< For messages: "line 12".
+};
 
 /// Plain data, with indices for references.
 struct Scene {
@@ -152,6 +159,8 @@ struct Scene {
     /// The names that LoadOptions::variant can take for this file.
     std::vector<std::string> variants;
     bool animated = false;  ///< The file has animation clips. They are not read.
+
+    std::vector<Setting> settings;
 
     /// The file that this was read from, then every file that it refers to.
     std::vector<std::filesystem::path> files;

@@ -213,8 +213,8 @@ private:
     [[nodiscard]] std::vector<Frame> render_stills(Scene scene, const OnProgress& on_progress) {
         const Pixels pixels = pattern_.format().linear ? Pixels::linear : Pixels::color;
         if (!other_pose_) {
-            return render({*instruction_sets().front().kernels, scene, options_, on_progress}, environment_,
-                          pixels, job_.views);
+            return render({fastest<Kernels>(), scene, options_, on_progress}, environment_, pixels,
+                          job_.views);
         }
         std::vector<Frame> frames;
         frames.push_back(LiveScene(std::move(scene))

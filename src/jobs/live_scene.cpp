@@ -106,7 +106,7 @@ Frame LiveScene::render(const Shot& shot, const RenderOptions& options, Pixels p
 void LiveScene::render(std::span<const Shot> shots, const RenderOptions& options, Pixels pixels,
                        const OnFrame& on_frame, const OnProgress& on_progress) {
     check(options);
-    take_pictures({*instruction_sets().front().kernels, state_->scene, options, on_progress}, state_->staged,
+    take_pictures({fastest<Kernels>(), state_->scene, options, on_progress}, state_->staged,
                   state_->environment_for(options), pixels, shots, {}, on_frame);
 }
 

@@ -264,8 +264,7 @@ Frame render(const Commission& commission, const Environment& environment, Pixel
 
 Frame render(const Scene& scene, const RenderOptions& options, Pixels pixels, const OnProgress& on_progress) {
     check(options);
-    return render({*instruction_sets().front().kernels, scene, options, on_progress},
-                  load_environment(options), pixels);
+    return render({fastest<Kernels>(), scene, options, on_progress}, load_environment(options), pixels);
 }
 
 }  // namespace halation

@@ -58,7 +58,7 @@ std::vector<RayHit> cast_rays(const Scene& scene, StagedScene& staged, std::span
     std::vector<RayHit> found(origins.size());
     if (stage.instances.empty()) return found;
 
-    const Tracer& tracer = staged.tracer(*instruction_sets().front().kernels, RenderOptions().accel);
+    const Tracer& tracer = staged.tracer(fastest<Kernels>(), RenderOptions().accel);
     const Provenance provenance(scene, staged.pose, stage);
     const double size = length(stage.bounds.size());
     parallel_ranges(found.size(), rays_per_task, [&](size_t begin, size_t end) {

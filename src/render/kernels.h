@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
+#include "core/instruction_sets.h"
 #include "trace/accelerator.h"
 
 namespace halation {
@@ -16,7 +16,7 @@ struct TileTask;
 struct TraceFrame;
 struct View;
 
-// The entry points of the files named *_kernel.cpp, which are compiled once for each instruction set.
+// The entry points of the kernels of this floor, the rasterizer and the BVH.
 struct Kernels {
     // Returns whether anything showed.
     bool (*draw_raster_frame)(const RasterFrame&);
@@ -29,13 +29,5 @@ struct Kernels {
                             const Film&);
     void (*trace_layers)(const Stage&, const Tracer&, const View&, const LayerFilm&);
 };
-
-struct InstructionSet {
-    std::string_view name;
-    const Kernels* kernels;
-};
-
-// Those that were built and that this processor can run, the fastest first. There is at least one.
-[[nodiscard]] std::span<const InstructionSet> instruction_sets();
 
 }  // namespace halation

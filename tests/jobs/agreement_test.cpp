@@ -37,7 +37,7 @@ TEST(Agreement, OneTwoAndFiveThreadsGiveTheSameBits) {
 }
 
 TEST(Agreement, EachInstructionSetAgreesWithScalarCode) {
-    const auto sets = instruction_sets();
+    const auto sets = instruction_sets<Kernels>();
     if (sets.back().name != "scalar") GTEST_SKIP() << "this build has one instruction set";
     const Scene scene = busy_scene();
     for (const Antialiasing aa : {Antialiasing::none, Antialiasing::msaa}) {
@@ -45,7 +45,7 @@ TEST(Agreement, EachInstructionSetAgreesWithScalarCode) {
         options.background = Background::env;
         const Frame scalar =
             render({*sets.back().kernels, scene, options, {}}, Environment::studio(), Pixels::both);
-        for (const InstructionSet& set : sets.first(sets.size() - 1)) {
+        for (const InstructionSet<Kernels>& set : sets.first(sets.size() - 1)) {
             const Frame frame =
                 render({*set.kernels, scene, options, {}}, Environment::studio(), Pixels::both);
             int differing = 0;
@@ -80,17 +80,18 @@ TEST(Agreement, EachInstructionSetAndAcceleratorTracesTheSamePicture) {
     const Scene scene = busy_scene();
     RenderOptions options = path_options(24, 32);
     options.eye = Vec3d(0.5, 1, 3.5);
-    const auto mean_with = [&](const InstructionSet& set) {
+    const auto mean_with = [&](const InstructionSet<Kernels>& set) {
         return mean_of(
             render({*set.kernels, scene, options, {}}, Environment::studio(), Pixels::linear).linear);
     };
-    const Vec4d expected = mean_with(instruction_sets().front());
-    for (const InstructionSet& set : instruction_sets())
+    const Vec4d expected = mean_with(instruction_sets<Kernels>().front());
+    for (const InstructionSet<Kernels>& set : instruction_sets<Kernels>())
         EXPECT_LT(largest_difference(mean_with(set), expected), 0.01) << set.name;
     for (const Accel accel :
          {Accel::bvh, Accel::bvh_median, Accel::kd, Accel::bsp, Accel::octree, Accel::grid}) {
         options.accel = accel;
-        EXPECT_LT(largest_difference(mean_with(instruction_sets().front()), expected), 0.01) << int(accel);
+        EXPECT_LT(largest_difference(mean_with(instruction_sets<Kernels>().front()), expected), 0.01)
+            << int(accel);
     }
 }
 

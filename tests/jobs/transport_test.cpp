@@ -164,8 +164,8 @@ TEST(Transport, LightSamplingAndMaterialSamplingFindTheSameLight) {
     add_object(scene, sphere_mesh(2), lamp, translation({0, -1, 2.2}) * scaling({0.8, -0.8, 0.8}));
     RenderOptions options = path_options(12, 1024);
     const auto mean_by = [&](Techniques techniques) {
-        return mean_of(render({*instruction_sets().front().kernels, scene, options, {}, techniques},
-                              Environment::studio(), Pixels::linear)
+        return mean_of(render({fastest<Kernels>(), scene, options, {}, techniques}, Environment::studio(),
+                              Pixels::linear)
                            .linear)
             .g;
     };
@@ -184,9 +184,8 @@ TEST(Transport, ShadowRaysAreAbsorbedInGlassAsOtherRaysAre) {
     add_object(scene, sphere_mesh(1), glowing(1), scaling(Vec3d(0.4)));
     const RenderOptions options = path_options(8, 1024);
     const auto mean_by = [&](Techniques techniques) {
-        return mean_of(render({*instruction_sets().front().kernels, scene, options, {}, techniques}, {},
-                              Pixels::linear)
-                           .linear)
+        return mean_of(
+                   render({fastest<Kernels>(), scene, options, {}, techniques}, {}, Pixels::linear).linear)
             .g;
     };
     EXPECT_NEAR(mean_by(Techniques::both) / mean_by(Techniques::materials_only), 1, 0.02);

@@ -15,8 +15,7 @@ using testing::ElementsAre;
 
 std::vector<Frame> frames_from(const Scene& scene, const RenderOptions& options,
                                const std::vector<NamedView>& sides) {
-    return render({*instruction_sets().front().kernels, scene, options, {}}, load_environment(options),
-                  Pixels::both, sides);
+    return render({fastest<Kernels>(), scene, options, {}}, load_environment(options), Pixels::both, sides);
 }
 
 double coverage(const Scene& scene, RenderOptions options = {}) {
