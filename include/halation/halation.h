@@ -11,6 +11,7 @@
 #include <halation/job.h>
 #include <halation/live_scene.h>
 #include <halation/load.h>
+#include <halation/mesher.h>
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/transform.h>
