@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/atlas.h>
 #include <halation/convert.h>
 #include <halation/dataset.h>
 #include <halation/diff.h>
