@@ -122,7 +122,7 @@ void read_runs(ByteReader& reader, const Bmp& bmp, ColorImage& image) {
 
 }  // namespace
 
-DecodedImage decode_bmp(ImageBytes bytes) {
+DecodedImage decode_bmp(ImageFile bytes) {
     const Bmp bmp = read_header(bytes);
     ByteReader reader(bytes);
     reader.take(bmp.pixels_offset);

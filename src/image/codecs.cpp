@@ -43,13 +43,13 @@ struct Signature {
 template <class Meaning>
 using Sign = std::pair<Signature, Meaning>;
 
-constexpr auto linear_decoders = std::to_array<Sign<LinearImage (*)(ImageBytes)>>({
+constexpr auto linear_decoders = std::to_array<Sign<LinearImage (*)(ImageFile)>>({
     {{0, "#?"}, decode_hdr},
     {{0, "v/1\x01"}, decode_exr},
     {{0, "\x93NUMPY"}, decode_npy},
 });
 
-constexpr auto color_decoders = std::to_array<Sign<DecodedImage (*)(ImageBytes)>>({
+constexpr auto color_decoders = std::to_array<Sign<DecodedImage (*)(ImageFile)>>({
     {{0, png_signature}, decode_png},
     {{8, "WEBP"}, decode_webp},
     {{0, "BM"}, decode_bmp},
@@ -89,6 +89,18 @@ Meaning recognize(ImageBytes file, const std::array<Sign<Meaning>, count>& signa
     return nullptr;
 }
 
+DecodedImage decode_any(ImageFile file, const DecodeOptions& options) {
+    if (file.empty()) throw Error("the image is empty");
+    if (as_text(file).starts_with("\xff\xd8")) return decode_jpeg(file, options.repair);
+    if (const auto decode = recognize(file, color_decoders)) return decode(file);
+    if (const auto decode = recognize(file, linear_decoders))
+        return with_alpha_if_used(to_bytes(decode(file), options.is_data));
+    if (looks_like_tga(file)) return decode_tga(file);
+    if (const char* type = recognize(file, refused_types))
+        throw Error(fmt::format("{} images cannot be read; convert it to PNG or OpenEXR", type));
+    throw Error("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, PNM, HDR, OpenEXR or .npy image");
+}
+
 constexpr const char* color_formats = "an sRGB image is saved as .png, .jpg or .webp";
 constexpr const char* linear_formats = "a linear image is saved as .exr, .npy or .npz";
 
@@ -103,7 +115,7 @@ uint64_t memory_allowed_for(ImageBytes file) {
     return limits::image_bytes + limits::image_expansion * file.size();
 }
 
-void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageBytes file, uint64_t room) {
+void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageFile file, uint64_t room) {
     if (!within_limits(width, height)) {
         throw Error(fmt::format("the image is {} x {} pixels, but each side must be from 1 to {}", width,
                                 height, limits::image_side));
@@ -117,6 +129,7 @@ void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageByt
             "{} x {} pixels would take {} MiB, but a file of {} bytes may expand to {} MiB", width, height,
             count * pixel_size >> 20, file.size(), memory_allowed_for(file) >> 20));
     }
+    if (file.header_only) throw ImageSize{uint64_t(width), uint64_t(height)};
 }
 
 DecodedImage with_alpha_if_used(ColorImage image) {
@@ -129,16 +142,17 @@ bool holds_floats(std::span<const std::byte> bytes) {
 }
 
 DecodedImage decode_image(std::span<const std::byte> bytes, const DecodeOptions& options) {
-    const ImageBytes file = as_image_bytes(bytes);
-    if (file.empty()) throw Error("the image is empty");
-    if (as_text(file).starts_with("\xff\xd8")) return decode_jpeg(file, options.repair);
-    if (const auto decode = recognize(file, color_decoders)) return decode(file);
-    if (const auto decode = recognize(file, linear_decoders))
-        return with_alpha_if_used(to_bytes(decode(file), options.is_data));
-    if (looks_like_tga(file)) return decode_tga(file);
-    if (const char* type = recognize(file, refused_types))
-        throw Error(fmt::format("{} images cannot be read; convert it to PNG or OpenEXR", type));
-    throw Error("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, PNM, HDR, OpenEXR or .npy image");
+    return decode_any({as_image_bytes(bytes)}, options);
+}
+
+ImageSize image_size(std::span<const std::byte> bytes) try {
+    std::string repair;
+    (void)decode_any({as_image_bytes(bytes), true}, {.repair = &repair});
+    return {};
+} catch (const ImageSize& size) {
+    return size;
+} catch (const Error&) {
+    return {};
 }
 
 ColorImage decode_color_image(std::span<const std::byte> bytes) { return decode_image(bytes).image; }
@@ -150,7 +164,7 @@ ColorImage load_color_image(const std::filesystem::path& file) {
 
 LinearImage load_linear_image(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
-    const ImageBytes bytes = as_image_bytes(std::span(content));
+    const ImageFile bytes{as_image_bytes(std::span(content))};
     return naming(file, [&] {
         if (const auto decode = recognize(bytes, linear_decoders)) return decode(bytes);
         const ColorImage image = decode_image(content).image;

@@ -26,6 +26,13 @@ struct DecodeOptions {
 // Decodes any type of image file, known by its content. Throws Error with the cause alone.
 [[nodiscard]] DecodedImage decode_image(std::span<const std::byte> bytes, const DecodeOptions& options = {});
 
+struct ImageSize {
+    uint64_t width = 0, height = 0;
+};
+
+// From the header alone; zero if decode_image would refuse that.
+[[nodiscard]] ImageSize image_size(std::span<const std::byte> bytes);
+
 // Whether it is of a type that holds floating-point values, for which `is_data` matters.
 [[nodiscard]] bool holds_floats(std::span<const std::byte> bytes);
 

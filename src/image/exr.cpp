@@ -33,7 +33,7 @@ Imf::FrameBuffer frame_buffer(const LinearImage& image, const Imath::Box2i& wind
 }
 
 // Imf::InputFile allocates for whatever size a header claims, so the header is first read by itself.
-void check_size(Imf::IStream& stream, ImageBytes file) {
+void check_size(Imf::IStream& stream, ImageFile file) {
     int magic = 0;
     int version = 0;
     Imf::Xdr::read<Imf::StreamIO>(stream, magic);
@@ -131,7 +131,7 @@ void add_channels(const Layer& layer, const Imath::Box2i& window, Imf::FrameBuff
 
 }  // namespace
 
-LinearImage decode_exr(ImageBytes bytes) {
+LinearImage decode_exr(ImageFile bytes) {
     try {
         Imf::StdISStream stream;
         stream.str(std::string(as_text(bytes)));

@@ -14,17 +14,22 @@ namespace halation {
 
 using ImageBytes = std::span<const uint8_t>;
 
-[[nodiscard]] DecodedImage decode_png(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_jpeg(ImageBytes bytes, std::string* repair);
-[[nodiscard]] DecodedImage decode_bmp(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_tga(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_webp(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_tiff(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_gif(ImageBytes bytes);
-[[nodiscard]] DecodedImage decode_pnm(ImageBytes bytes);
-[[nodiscard]] LinearImage decode_npy(ImageBytes bytes);
-[[nodiscard]] LinearImage decode_hdr(ImageBytes bytes);
-[[nodiscard]] LinearImage decode_exr(ImageBytes bytes);
+// A whole file. With `header_only`, check_image_size ends its decoding by throwing the ImageSize.
+struct ImageFile : ImageBytes {
+    bool header_only = false;
+};
+
+[[nodiscard]] DecodedImage decode_png(ImageFile bytes);
+[[nodiscard]] DecodedImage decode_jpeg(ImageFile bytes, std::string* repair);
+[[nodiscard]] DecodedImage decode_bmp(ImageFile bytes);
+[[nodiscard]] DecodedImage decode_tga(ImageFile bytes);
+[[nodiscard]] DecodedImage decode_webp(ImageFile bytes);
+[[nodiscard]] DecodedImage decode_tiff(ImageFile bytes);
+[[nodiscard]] DecodedImage decode_gif(ImageFile bytes);
+[[nodiscard]] DecodedImage decode_pnm(ImageFile bytes);
+[[nodiscard]] LinearImage decode_npy(ImageFile bytes);
+[[nodiscard]] LinearImage decode_hdr(ImageFile bytes);
+[[nodiscard]] LinearImage decode_exr(ImageFile bytes);
 
 [[nodiscard]] std::string encode_png(const ColorImage& image);
 [[nodiscard]] std::string encode_jpeg(const ColorImage& image);
@@ -43,11 +48,11 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
 // Throws Error unless the size is within the limits and at most `room`: the number of pixels that the file
 // could hold at its format's best compression.
-void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageBytes file, uint64_t room);
+void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageFile file, uint64_t room);
 inline constexpr uint64_t any_number = UINT64_MAX;
 
 template <class Pixel>
-[[nodiscard]] Image<Pixel> new_image(int64_t width, int64_t height, ImageBytes file, uint64_t room) {
+[[nodiscard]] Image<Pixel> new_image(int64_t width, int64_t height, ImageFile file, uint64_t room) {
     check_image_size(width, height, sizeof(Pixel), file, room);
     return {int(width), int(height)};
 }

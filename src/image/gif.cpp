@@ -34,7 +34,7 @@ constexpr stbi_io_callbacks stream_callbacks{
 
 }  // namespace
 
-DecodedImage decode_gif(ImageBytes bytes) {
+DecodedImage decode_gif(ImageFile bytes) {
     ByteReader header(bytes);
     header.take(6);
     auto width = int(header.number(2));

@@ -69,7 +69,7 @@ Vec4f to_linear(Rgbe pixel) {
 
 }  // namespace
 
-LinearImage decode_hdr(ImageBytes bytes) {
+LinearImage decode_hdr(ImageFile bytes) {
     ByteReader reader(bytes);
     const Layout layout = read_header(reader);
     constexpr size_t most_pixels_per_byte = 16;  // Four runs of two bytes make 127 pixels.

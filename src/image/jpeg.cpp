@@ -125,7 +125,7 @@ struct Destination : jpeg_destination_mgr {
 
 }  // namespace
 
-DecodedImage decode_jpeg(ImageBytes bytes, std::string* repair) {
+DecodedImage decode_jpeg(ImageFile bytes, std::string* repair) {
     Codec<jpeg_decompress_struct> jpeg;
     jpeg_create_decompress(&jpeg);
     Damage damage;

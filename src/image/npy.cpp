@@ -44,7 +44,7 @@ std::string header_for(std::string_view type, int height, int width, int channel
 
 }  // namespace
 
-LinearImage decode_npy(ImageBytes bytes) {
+LinearImage decode_npy(ImageFile bytes) {
     ByteReader reader(bytes);
     const uint8_t version = reader.take(8)[6];
     const std::string_view header = as_text(reader.take(reader.number(version == 1 ? 2 : 4)));

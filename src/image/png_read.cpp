@@ -237,7 +237,7 @@ void decode_pass(const Png& png, const Pass& pass, ImageBytes& filtered, ColorIm
 
 }  // namespace
 
-DecodedImage decode_png(ImageBytes bytes) {
+DecodedImage decode_png(ImageFile bytes) {
     Png png = read_chunks(bytes);
     if (png.depth == 0) throw Error("the PNG has no header");
     constexpr size_t best_ratio = 1032;  // Deflate spends at least two bits on a match of 258 bytes.

@@ -20,7 +20,7 @@ uint32_t read_decimal(ByteReader& reader) {
 
 }  // namespace
 
-DecodedImage decode_pnm(ImageBytes bytes) {
+DecodedImage decode_pnm(ImageFile bytes) {
     ByteReader reader(bytes);
     const uint8_t kind = reader.take(2)[1];
     const bool binary = kind == '5' || kind == '6';

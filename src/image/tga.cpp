@@ -95,7 +95,7 @@ bool looks_like_tga(ImageBytes bytes) {
     return false;
 }
 
-DecodedImage decode_tga(ImageBytes bytes) {
+DecodedImage decode_tga(ImageFile bytes) {
     ByteReader reader(bytes);
     const Header header(reader);
     reader.take(header.id_size);

@@ -105,7 +105,7 @@ Rgba8 unmultiplied(Rgba8 pixel) {
 
 }  // namespace
 
-DecodedImage decode_tiff(ImageBytes bytes) {
+DecodedImage decode_tiff(ImageFile bytes) {
     Stream stream{bytes};
     const Tiff tiff = open(stream);
     if (field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP)

@@ -19,7 +19,7 @@ void check(VP8StatusCode status) {
 
 }  // namespace
 
-DecodedImage decode_webp(ImageBytes bytes) {
+DecodedImage decode_webp(ImageFile bytes) {
     WebPDecoderConfig config;
     if (WebPInitDecoderConfig(&config) == 0)
         throw Error("libwebp is of another version than halation was built for");

@@ -13,7 +13,7 @@ namespace halation {
 namespace {
 
 DeepImage decode_deep_png(ImageBytes bytes) {
-    (void)decode_png(bytes);  // It checks what stb_image takes on trust.
+    (void)decode_png({bytes});  // It checks what stb_image takes on trust.
     int width = 0, height = 0, channels = 0;
     const std::unique_ptr<stbi_us, void (*)(void*)> samples(
         stbi_load_16_from_memory(bytes.data(), int(bytes.size()), &width, &height, &channels, 4),

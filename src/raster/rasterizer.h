@@ -70,6 +70,8 @@ private:
     std::vector<Glaze> glazes_;
     std::vector<Veil> veils_;  // For each sample, the glazes since it last hid anything.
 
+    int64_t samples_scanned_ = 0;  // Roughly.
+
     // The cluster being drawn.
     const Draw* draw_ = nullptr;
     const StageMaterial* material_ = nullptr;

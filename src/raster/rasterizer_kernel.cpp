@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/cache.h"
+#include "core/limits.h"
 #include "stage/coverage.h"
 
 namespace halation::HALATION_TARGET {
@@ -34,6 +35,7 @@ bool Rasterizer::draw_tile(int index, int sample_count) {
     tile_ = TileGrid{view_.width, view_.height}.tile(index);
     visibility_.clear(float(far_depth(view_)));
     glazes_.clear();
+    samples_scanned_ = 0;
 
     for (const Draw& draw : draws_) {
         const StageMaterial& material = data_.materials[draw.material];
@@ -49,6 +51,7 @@ bool Rasterizer::draw_tile(int index, int sample_count) {
         for (int first = 0; first < draw.cluster->triangle_count; first += lane_count)
             set_up_triangles(first);
         test_fragments();
+        if (samples_scanned_ > int64_t{limits::layers} * tile_pixels * sample_count) refuse_layers();
     }
     flush();
     return true;
@@ -169,6 +172,7 @@ void Rasterizer::draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int3
     if (area < 0) std::swap(b, c);
 
     const LargeTriangle triangle(a, b, c, std::abs(area));
+    samples_scanned_ += triangle.cost(tile_, std::abs(area)) * visibility_.sample_count;
     for (int sample = 0; sample < visibility_.sample_count; ++sample) {
         const SamplePosition offset = sample_position(sample, visibility_.sample_count);
         const int plane = sample * tile_pixels;
@@ -205,8 +209,10 @@ void Rasterizer::draw_small() {
 
     for (int sample = 0; sample < visibility_.sample_count; ++sample) {
         if (fragments_.count > Fragments::capacity - max_small_fragments) test_fragments();
+        samples_scanned_ -= fragments_.count;
         scan_small(triangles, active, tile_, sample, sample_position(sample, visibility_.sample_count),
                    fragments_);
+        samples_scanned_ += fragments_.count;
     }
 }
 

@@ -106,6 +106,15 @@ public:
         depth_dy_ = (rise2 * (b.x - a.x) - rise1 * (c.x - a.x)) * per_area;
     }
 
+    // About the pixels of a tile that it covers, and something for a sliver that covers none.
+    [[nodiscard]] HALATION_INLINE int64_t cost(const Tile& tile, int64_t area) const {
+        const auto& [a, b, c] = vertices_;
+        const Span<int> columns(a.x, b.x, c.x, 0, tile.width), rows(a.y, b.y, c.y, 0, tile.height);
+        const int64_t width = std::max(columns.last - columns.first, 0),
+                      height = std::max(rows.last - rows.first, 0);
+        return std::min(area >> (2 * subpixel_bits + 1), width * height) + (width + height) / 8;
+    }
+
     // Calls visit(slot, covered, depth) for each vector of pixels that it may touch.
     template <class Visit>
     HALATION_INLINE void scan(const Tile& tile, SamplePosition offset, Visit visit) const {

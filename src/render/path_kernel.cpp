@@ -71,6 +71,7 @@ public:
 
     HALATION_LOOP void escape(int bounce, Mask active, const Flight& flight) {
         if (bounce == 0 && frame_.ground) light_the_ground(active, flight);
+        if (lights_.area_count > 0) add_area_lights(bounce, active, flight, flight.far);
         const Float3 weight = bounce == 0 ? wave_.see_background(active, flight) : flight.weight;
         active = active && largest(weight) > 0.f;
         if (!lights_.sky || !frame_.orders.include(bounce) || !any(active)) return;
@@ -82,6 +83,7 @@ public:
     void shade(int bounce, const TracedBatch& batch) {
         for (int i = 0; i < batch.count; ++i) {
             const Flight& flight = batch.flights[i];
+            if (lights_.area_count > 0) add_area_lights(bounce, batch.active[i], flight, batch.distances[i]);
             Float3 weight = batch.arriving_weight(i);
             if (frame_.orders.include(bounce) && (batch.material.unlit || emits(batch.material)))
                 add_glow(bounce, batch, i, weight);
@@ -161,8 +163,9 @@ private:
             return;
         }
         if (bounce > 0 && !batch.material.unlit) {
-            const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal}, batch.instance(i),
-                                          batch.triangle(i), flight.ray.direction, batch.distances[i]);
+            const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal},
+                                          emitter_of(lights_, batch.instance(i), batch.triangle(i)),
+                                          flight.ray.direction, batch.distances[i]);
             weight = weight * materials_share(flight.pdf, float(candidates_) * pdf);
         }
         // Only the camera sees a coat dim a glow, since shadow rays know nothing of it.
@@ -171,6 +174,22 @@ private:
                   flight.sample, with_w(light, 0.f));
         if (wave_.landings && bounce > 1)
             note_landings(batch.active[i] && average(light) > 0.f, flight.ray.origin, 3.f * average(light));
+    }
+
+    // They are in no accelerator: rays pass through them, and the camera's do not see them.
+    HALATION_LOOP void add_area_lights(int bounce, Mask active, const Flight& flight, Float far) {
+        if (bounce == 0 || !frame_.orders.include(bounce)) return;
+        for (int first = 0; first < lights_.area_count; first += 2) {
+            const auto [found, emitter, distance] = meet_area_light(lights_, first, flight.ray);
+            // One that lies in a ceiling is in front of it.
+            const Mask lit = active && found && distance > flight.near && distance <= far * (1 + 1e-5f);
+            if (!any(lit)) continue;
+            const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal}, emitter,
+                                          flight.ray.direction, distance);
+            add(lit, flight.sample,
+                flight.weight * splat(lights_.emitters[first].radiance) *
+                    materials_share(flight.pdf, float(candidates_) * pdf));
+        }
     }
 
     // Going straight through is no bounce. Returns the paths that stay to be scattered, and reweights them.

@@ -27,6 +27,7 @@ struct RayQueue {
 
     int count = 0;
     int bounce = 0;  // How many times its rays have been scattered.
+    int layers = 0;  // How many faces they have passed through since.
     bool is_shadow = false;
 
     [[nodiscard]] Rays rays() const { return {quads_[0], quads_[1], size_t(count)}; }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/denormals.h"
+#include "core/limits.h"
 #include "core/parallel.h"
 #include "render/traced_batch.h"
 #include "shade/environment.h"
@@ -43,11 +44,14 @@ public:
         landings = task.landings;
         std::fill_n(samples, task.tile.width * task.tile.height * task.sample_count, Sample{});
         if (frame.ground) std::fill_n(samples + ground_samples, TileTask::max_rays, Sample{});
+        bounce_ = -1, layers_ = 0;
         push_camera_rays(task, renderer, next_queue(0));
         while (!waiting_.empty()) {
             std::unique_ptr<RayQueue> queue = std::move(waiting_.back());
             waiting_.pop_back();
             if (queue->count > 0) {
+                bounce_ = queue->bounce, layers_ = queue->layers;
+                if (layers_ > limits::layers) refuse_layers();
                 frame.tracer.closest(queue->rays(), queue->bounce == 0, hits_.data());
                 renderer.begin(queue->bounce);
                 for_each_batch(
@@ -63,7 +67,11 @@ public:
     }
 
     // An empty queue, which will be traced later.
-    RayQueue& next_queue(int bounce) { return *waiting_.emplace_back(take_queue(bounce, false)); }
+    RayQueue& next_queue(int bounce) {
+        RayQueue& queue = *waiting_.emplace_back(take_queue(bounce, false));
+        queue.layers = bounce == bounce_ ? layers_ + 1 : 0;
+        return queue;
+    }
 
     HALATION_INLINE void add(Vec4f Sample::* part, Mask chosen, Int sample, const Float4& value) {
         alignas(Float) Vec4f values[lane_count];
@@ -245,7 +253,8 @@ private:
             shadows_->fetch(Gather(rays << 2), flight);
             current->push(lane_index() < shadows_->count - first && load(blocked + first) == 0, flight);
         }
-        for (; current->count > 0; std::swap(current, next), next->count = 0) {
+        for (int layers = 0; current->count > 0; std::swap(current, next), next->count = 0) {
+            if (layers++ > limits::layers) refuse_layers();
             frame.tracer.closest_see_through(current->rays(), shadow_hits_.data());
             for (int i = 0; i < current->count; ++i) {
                 if (shadow_hits_[i].instance == Hit::nothing)
@@ -264,6 +273,7 @@ private:
     }
 
     const RayGrid grid_;
+    int bounce_ = 0, layers_ = 0;  // Of the queue being shaded.
     std::vector<int32_t> counts_;
     std::vector<std::unique_ptr<RayQueue>> waiting_, spare_;
     std::unique_ptr<RayQueue> shadows_;

@@ -1,6 +1,7 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": each surface is lit as the rasterizer
 // lights it, but for shadows, and smooth ones send on a reflected and a refracted ray. Nothing is random.
 #include "render/wavefront.h"
+#include "shade/area_light.h"
 #include "shade/lights.h"
 
 namespace halation::HALATION_TARGET {
@@ -73,17 +74,32 @@ private:
         for (const StageLight& lamp : std::span(stage_.lights, stage_.light_count)) {
             const auto [to_light, strength] = arrival(lamp, batch.surfaces[i].position);
             const Float3 light =
-                weight * scatterer.evaluate(to_light).value * splat(lamp.intensity) * strength;
+                weight * (lamp.kind == LightKind::area
+                              ? from_area_light(lamp, batch, i)
+                              : scatterer.evaluate(to_light).value * splat(lamp.intensity) * strength);
             const Mask lit = batch.active[i] && largest(light) > 0.f;
             if (!wave_.frame.shadows) {
                 add(lit, sample, light);
             } else if (lamp.kind == LightKind::directional) {
                 wave_.shine(lit, sample, light, {batch.exit_point(i, to_light), to_light}, INFINITY);
             } else {
-                wave_.shine_from(lit, sample, batch.light_from(i, splat(lamp.position), light),
-                                 batch.exit_point(i, to_light), splat(lamp.position));
+                // An area light may lie in a ceiling.
+                const float gap = lamp.kind == LightKind::area ? 1e-3f * length(lamp.half_edges[0]) : 0;
+                const Float3 end = splat(lamp.position - lamp.backward * gap);
+                wave_.shine_from(lit, sample, batch.light_from(i, end, light), batch.exit_point(i, to_light),
+                                 end);
             }
         }
+    }
+
+    static Float3 from_area_light(const StageLight& lamp, const TracedBatch& batch, int i) {
+        const Bsdf& bsdf = batch.bsdf(i);
+        const Float3 glass =
+            batch.material.has_glass
+                ? GlassLobes(batch.material, batch.surfaces[i], bsdf).reflectance(batch.views[i].cosine) *
+                      bsdf.glass
+                : splat(0.f);
+        return reflect_area_light(lamp, batch.material, batch.surfaces[i], bsdf, batch.views[i], glass);
     }
 
     // One ray can stand for a smooth surface's reflection. As it gets rougher, the blurred environment takes

@@ -200,6 +200,7 @@ std::optional<std::string_view> fault_of(const Light& light) {
     }
     if (!is_amount(light.intensity)) return "intensity must be finite and not negative";
     if (!(light.range > 0)) return "range must be positive";
+    if (!is_amount(light.size.x) || !is_amount(light.size.y)) return "size must be finite and not negative";
     if (light.kind != LightKind::spot) return std::nullopt;
     if (!(light.outer_angle <= std::numbers::pi_v<float> / 2)) return "outer_angle must be at most pi / 2";
     const bool nested = light.inner_angle >= 0 && light.inner_angle <= light.outer_angle;

@@ -1,6 +1,7 @@
 #pragma once
 
 // The light that hits send to the camera: their own, and what they reflect of the lights and the environment.
+#include "shade/area_light.h"
 #include "shade/batch.h"
 #include "shade/lights.h"
 #include "shade/scenery.h"
@@ -27,7 +28,10 @@ public:
         make_bsdfs();
         if (material.has_coat) add_coat(radiance);
         if (material.shows_scenery) add_scenery(radiance, alpha);
-        for (int i = 0; i < stage.light_count; ++i) add_light(stage.lights[i], radiance);
+        for (int i = 0; i < stage.light_count; ++i) {
+            const StageLight& light = stage.lights[i];
+            light.kind == LightKind::area ? add_area_light(light, radiance) : add_light(light, radiance);
+        }
         if (stage.environment.texels) add_environment(radiance);
     }
 
@@ -54,6 +58,11 @@ private:
         }
     }
 
+    HALATION_LOOP void add_area_light(const StageLight& light, Float3* __restrict radiance) const {
+        for (int i = 0; i < count; ++i)
+            radiance[i] += reflect_area_light(light, material, surfaces[i], bsdf(i), views[i]);
+    }
+
     [[nodiscard]] HALATION_LOOP Float3 evaluate_with_grain(int i, const StageLight& light,
                                                            const Outlook& outlook,
                                                            const HalfVector& half) const {
@@ -66,6 +75,7 @@ private:
         for (int i = 0; i < count; ++i) {
             radiance[i] = radiance[i] * through_coat(i);
             for (int j = 0; j < stage.light_count; ++j) {
+                if (stage.lights[j].kind == LightKind::area) continue;
                 const auto [to_light, strength] = arrival(stage.lights[j], surfaces[i].position);
                 radiance[i] += bsdf(i).coat.evaluate(surfaces[i], to_light).value *
                                splat(stage.lights[j].intensity) * strength;

@@ -80,11 +80,33 @@ HALATION_INLINE LightSample sample_emitter(const StageData& stage, const LightDa
     return sample;
 }
 
+HALATION_INLINE Int emitter_of(const LightData& lights, Int instance, Int triangle) {
+    return bits_of(Gather(instance)(lights.emitter_offsets).x) + triangle;
+}
+
+struct AreaHit {
+    Mask found;
+    Int emitter;
+    Float distance;
+};
+
+// Where rays meet the front of the area light whose first half is this emitter.
+HALATION_INLINE AreaHit meet_area_light(const LightData& lights, int index, const Ray& ray) {
+    const Emitter& half = lights.emitters[index];
+    const Float3 edge1 = splat(half.edge1), edge2 = splat(half.edge2),
+                 offset = ray.origin - splat(half.corner);
+    const Float3 normal = cross(edge1, edge2), moment = cross(offset, ray.direction);
+    const Float per_slope = -1.f / dot(ray.direction, normal);
+    const Float u = dot(edge2, moment) * per_slope, v = -dot(edge1, moment) * per_slope;
+    return {per_slope > 0.f && min(u, v) >= 0.f && max(u, v) <= 1.f,
+            select(u + v > 1.f, Int(index + 1), Int(index)), dot(offset, normal) * per_slope};
+}
+
 // The pdf with which sample_emitter would have given the direction of a ray that left the receiver and hit
 // it.
-HALATION_INLINE Float emitter_pdf(const LightData& lights, const Receiver& receiver, Int instance,
-                                  Int triangle, Float3 direction, Float distance) {
-    const EmitterWords emitter(lights, bits_of(Gather(instance)(lights.emitter_offsets).x) + triangle);
+HALATION_INLINE Float emitter_pdf(const LightData& lights, const Receiver& receiver, Int index,
+                                  Float3 direction, Float distance) {
+    const EmitterWords emitter(lights, index);
     const Float4 edge2 = emitter[2];
     const Float facing_area = 0.5f * abs(dot(cross(xyz(emitter[1]), xyz(edge2)), direction));
     return LightTree(lights, receiver).probability(bits_of(edge2.w)) * square(distance) / facing_area;

@@ -124,6 +124,7 @@ struct StageLight {
     Vec3f intensity;
     float inverse_range_squared;
     float cone_scale, cone_offset;
+    Vec3f half_edges[2];  // Of an area light. Their cross product points `backward`.
 };
 
 // The light from infinitely far away: the levels of a Panorama.

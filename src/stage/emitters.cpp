@@ -20,8 +20,32 @@ namespace {
 
 float brightness(const Vec3f& color) { return (color.r + color.g + color.b) / 3; }
 
+Vec3f unit_or_zero(const Vec3f& v) { return length(v) > 0 ? normalize(v) : Vec3f(0); }
+
 // So that no power is zero, which would have no sign, and no sum overflows.
 float usable_power(float power) { return std::clamp(power, 1e-30f, 1e28f); }
+
+void add_triangle(const Emitter& emitter, std::vector<Emitter>& emitters, std::vector<LightNode>& leaves) {
+    const Vec3f area = cross(emitter.edge1, emitter.edge2) / 2.f,
+                middle = (emitter.edge1 + emitter.edge2) / 3.f;
+    const float radius =
+        std::max({length(middle), distance(middle, emitter.edge1), distance(middle, emitter.edge2)});
+    const float power = usable_power(brightness(emitter.radiance) * length(area));
+    leaves.push_back({emitter.corner + middle, radius, unit_or_zero(area),
+                      emitter.back_share > 0 ? power : -power, ~int32_t(emitters.size())});
+    emitters.push_back(emitter);
+}
+
+// Each half starts from the corner that it has to itself.
+void add_area_light(const StageLight& light, std::vector<Emitter>& emitters, std::vector<LightNode>& leaves) {
+    for (const float half : {1.f, -1.f}) {
+        const Vec3f a = light.half_edges[1] * half, b = light.half_edges[0] * half;
+        const Vec3f corner = light.position - a - b;
+        add_triangle({corner, 4e-6f * (length(corner) + length(a) + length(b)), 2.f * a, 0, 2.f * b, 0,
+                      light.intensity, Emitter::glowing_evenly},
+                     emitters, leaves);
+    }
+}
 
 void add_triangles(const Stage& stage, int32_t index, std::vector<Emitter>& emitters,
                    std::vector<LightNode>& leaves) {
@@ -43,13 +67,10 @@ void add_triangles(const Stage& stage, int32_t index, std::vector<Emitter>& emit
         };
         const Vec3f a = corner(0), b = corner(instance.handedness < 0 ? 2 : 1),
                     c = corner(instance.handedness < 0 ? 1 : 2);
-        const Vec3f area = cross(b - a, c - a) / 2.f, center = (a + b + c) / 3.f;
-        const Vec3f normal = length(area) > 0 ? normalize(area) : Vec3f(0);
-        const float power = usable_power(brightness(material.colors[emission]) * length(area));
-        leaves.push_back({center, std::max({distance(center, a), distance(center, b), distance(center, c)}),
-                          normal, material.double_sided ? power : -power, ~int32_t(emitters.size())});
-        emitters.push_back({a, dot(abs(normal), instance.slack), b - a, material.double_sided ? 1.f : 0.f,
-                            c - a, 0, material.colors[emission], source, index, triangle, instance.material});
+        const float slack = dot(abs(unit_or_zero(cross(b - a, c - a))), instance.slack);
+        add_triangle({a, slack, b - a, material.double_sided ? 1.f : 0.f, c - a, 0, material.colors[emission],
+                      source, index, triangle, instance.material},
+                     emitters, leaves);
     }
 }
 
@@ -97,6 +118,10 @@ std::vector<float> weigh_sky(const StageEnvironment& environment, int depth) {
 
 Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size() + 3) {
     std::vector<LightNode> leaves;
+    for (const StageLight& light : stage.lights) {
+        if (light.kind == LightKind::area) add_area_light(light, emitters_, leaves);
+    }
+    area_count_ = int(emitters_.size());
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
         const StageInstance& instance = stage.instances[i];
         emitter_offsets_[i] = int32_t(emitters_.size()) - stage.meshes.meshes[instance.mesh].first_triangle;
@@ -104,7 +129,7 @@ Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size()
     }
     for (int32_t i = 0; i < int32_t(stage.lights.size()); ++i) {
         const StageLight& light = stage.lights[i];
-        if (light.kind == LightKind::directional) continue;
+        if (light.kind == LightKind::directional || light.kind == LightKind::area) continue;
         leaves.push_back({light.position, 0, Vec3f(0), usable_power(brightness(light.intensity)),
                           ~int32_t(emitters_.size())});
         emitters_.push_back({.corner = light.position, .radiance = light.intensity, .source = i});
@@ -122,6 +147,7 @@ LightData Emitters::data() const {
             nodes_.data(),
             root_count_,
             int(emitters_.size()),
+            area_count_,
             emitter_offsets_.data(),
             sky_.empty() ? nullptr : sky_.data(),
             sky_depth_};

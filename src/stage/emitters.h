@@ -6,7 +6,7 @@
 
 namespace halation {
 
-// A glowing triangle, or a point or spot light. Kernels read it four words at a time.
+// A glowing triangle, half an area light, or a point or spot light. Kernels read it four words at a time.
 struct Emitter {
     static constexpr int32_t glowing_evenly = -1, from_the_material = -2;
 
@@ -39,6 +39,7 @@ struct LightData {
     const LightNode* nodes = nullptr;  // The root's children come first.
     int root_count = 0;
     int emitter_count = 0;
+    int area_count = 0;  // The first so many emitters are halves of area lights, two by two.
     // For each instance, the first of four words: what to add to a triangle's index to get its emitter's.
     const int32_t* emitter_offsets = nullptr;
 
@@ -57,7 +58,7 @@ public:
 private:
     std::vector<Emitter> emitters_;
     std::vector<LightNode> nodes_;
-    int root_count_ = 0;
+    int root_count_ = 0, area_count_ = 0;
     std::vector<int32_t> emitter_offsets_;
     std::vector<float> sky_;
     int sky_depth_ = 0;

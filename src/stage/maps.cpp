@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <numeric>
 
 #include "core/limits.h"
@@ -115,6 +114,22 @@ StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair
     return staged;
 }
 
+void check_expansion(std::span<const EncodedImage> images, std::span<const ImageUse> uses) {
+    uint64_t allowed = limits::all_texture_bytes, needed = 0;
+    for (size_t i = 0; i < images.size(); ++i) {
+        allowed += limits::all_texture_expansion * images[i].bytes.size();
+        const uint64_t mipmaps = (uses[i].color ? 1 : 0) + (uses[i].data || uses[i].alpha ? 1 : 0);
+        if (mipmaps == 0) continue;
+        const auto [width, height] = image_size(images[i].bytes);
+        needed += mipmaps * (width + 1) * (height + 1) * sizeof(uint32_t) * 4 / 3;
+    }
+    if (needed > allowed) {
+        throw Error(
+            fmt::format("the textures would expand to {} MiB; the limit for files of their size is {} MiB",
+                        needed >> 20, allowed >> 20));
+    }
+}
+
 bool same_placement(const Map& a, const Map& b) {
     return a.levels->width == b.levels->width && a.levels->height == b.levels->height &&
            a.uv_slot == b.uv_slot && a.to_u == b.to_u && a.to_v == b.to_v && a.wrap_u == b.wrap_u &&
@@ -188,10 +203,7 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
     std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
 
     images.resize(uses.size());
-    uint64_t allowed = limits::all_texture_bytes;
-    for (const EncodedImage& image : scene.images)
-        allowed += limits::all_texture_expansion * image.bytes.size();
-    std::atomic<uint64_t> used = 0;
+    check_expansion(scene.images, uses);
     std::vector<std::string> faults(uses.size());
     parallel_for(uses.size(), [&](size_t turn) {
         const size_t i = largest_first[turn];
@@ -202,11 +214,6 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
         } catch (const Error& error) {
             faults[i] = fmt::format("texture {} is left out: {}", scene.images[i].name, error.what());
         }
-        for (const auto* mipmap : {&images[i].color, &images[i].data})
-            used += *mipmap ? (*mipmap)->texels.size() * sizeof(uint32_t) : 0;
-        if (used > allowed)
-            throw Error(fmt::format(
-                "the textures expand to more than {} MiB, the limit for files of their size", allowed >> 20));
     });
     for (const std::string& fault : faults) {
         if (!fault.empty()) warnings.insert(fault);

@@ -19,14 +19,20 @@ namespace {
 StageLight make_light(const Light& light, const Mat4d& to_stage) {
     const float cos_outer = std::cos(light.outer_angle);
     const float cone_scale = 1 / std::max(1e-3f, std::cos(light.inner_angle) - cos_outer);
-    const Vec3d backward = to_stage[2];
+    Vec3d backward = to_stage[2], across = to_stage[0] * (light.size.x / 2.0);
+    const Vec3d upward = to_stage[1] * (light.size.y / 2.0);
+    if (light.kind == LightKind::area) {
+        if (dot(cross(across, upward), backward) < 0) across = -across;
+        backward = cross(across, upward);
+    }
     return {.kind = light.kind,
             .position = Vec3d(to_stage[3]),
             .backward = length(backward) > 0 ? normalize(backward) : Vec3d(0, 0, 1),
             .intensity = light.color * light.intensity,
             .inverse_range_squared = 1 / (light.range * light.range),
             .cone_scale = cone_scale,
-            .cone_offset = -cos_outer * cone_scale};
+            .cone_offset = -cos_outer * cone_scale,
+            .half_edges = {across, upward}};
 }
 
 void place_everything(const Scene& scene, const Pose& pose, bool keep_origin, Stage& stage) {
@@ -115,6 +121,10 @@ void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const 
         });
     }
     place_everything(scene, pose, keep_origin, stage);
+}
+
+void refuse_layers() {
+    throw Error(fmt::format("faces lie more than {} deep in this view, which is the limit", limits::layers));
 }
 
 void erase_strokes(Stage& stage) {

@@ -41,6 +41,9 @@ struct Stage {
 void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const uint32_t> reshaped,
             bool keep_origin);
 
+// For a renderer that has met more than limits::layers.
+[[noreturn]] void refuse_layers();
+
 // Leaves the fixed instances alone.
 void erase_strokes(Stage& stage);
 

@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "trace/pile_up.h"
 
 namespace halation {
 namespace {
@@ -57,6 +58,7 @@ Soup make_soup(const Stage& stage, std::vector<Piece> pieces) {
     }
     Soup soup{Buffer<Vec3f>(vertices), Buffer<Triangle>(triangles), Buffer<Soup::Source>(triangles)};
     parallel_for(pieces.size(), [&](size_t i) { pour(stage, pieces[i], soup); });
+    refuse_pile_ups(soup);
     return soup;
 }
 
@@ -116,6 +118,7 @@ Assembly assemble(const Stage& stage, std::span<const int32_t> instances) {
         }
         assembly.copies.push_back({instance, *original_of[mesh], glm::mat4x3(inverse(transform))});
     }
+    refuse_pile_ups(stage, assembly.copies, assembly.originals);
     assembly.flat = flatten(stage, unshared);
     return assembly;
 }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/limits.h"
+
 namespace halation {
 namespace {
 
@@ -84,7 +86,8 @@ void Tracer::settle(const Accelerator& accelerator, const Rays& rays, bool from_
     accelerator.closest(rays, from_camera ? Query::coherent : Query::scattered, hits);
     for (size_t i = 0; i < rays.count; ++i) look_for_twin(i);
 
-    while (!twins.indices.empty()) {
+    for (int layers = 0; !twins.indices.empty(); ++layers) {
+        if (layers > limits::layers) refuse_layers();
         twins.trace(accelerator, Query::fronts_only);
         Retry culled;
         for (size_t j = 0; j < twins.indices.size(); ++j) {

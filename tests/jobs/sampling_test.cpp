@@ -241,7 +241,7 @@ TEST(Sampling, TheLightTreeAndItsTrianglesFollowTheirPdf) {
             const float distance = dot(splat(emitter.corner) - receiver.position, normal) / dot(d, normal);
             if (distance > 0 && distance < nearest) nearest = distance, triangle = emitter.triangle;
         }
-        return emitter_pdf(lights, receiver, 0, triangle, d, nearest);
+        return emitter_pdf(lights, receiver, emitter_of(lights, 0, triangle), d, nearest);
     };
     EXPECT_LT(chi_square_deviation(sample, pdf), chi_square_limit);
 }

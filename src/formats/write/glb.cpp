@@ -43,6 +43,14 @@ JsonObject light_json(const Light& light) {
     return json;
 }
 
+// glTF has no area lights. From afar, this is as bright on its axis.
+Light spot_for(Light area) {
+    area.kind = LightKind::spot;
+    area.intensity *= area.size.x * area.size.y;
+    area.inner_angle = std::numbers::pi_v<float> / 6, area.outer_angle = std::numbers::pi_v<float> / 2;
+    return area;
+}
+
 // A matrix as EXT_mesh_gpu_instancing has it.
 struct SplitMatrix {
     Vec3f translation;
@@ -214,7 +222,9 @@ private:
         std::vector<JsonObject> lights;
         std::set<size_t> taken;
         for (const Light& light : scene_.lights) {
-            const size_t index = append(lights, light_json(light));
+            const bool is_area = light.kind == LightKind::area;
+            if (is_area) warnings_.emplace("glTF has no area lights; they become wide spots");
+            const size_t index = append(lights, light_json(is_area ? spot_for(light) : light));
             file_.extend(holder_of(light, taken).extensions, name, JsonObject().set("light", index));
         }
         if (!lights.empty())
