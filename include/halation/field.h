@@ -3,6 +3,7 @@
 #include <halation/math.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -24,7 +25,8 @@ struct Box {
     double rounding = 0;  ///< The radius of its edges.
 };
 
-/// Alone, a rectangle that faces +Y. In a combination, all of space below y = 0.
+/// Alone, a rectangle that faces +Y. In a combination, all of space below y = 0; but where that would have
+/// no end, as in a union, a block under the rectangle, a tenth as deep as its shorter side.
 struct Plane {
     Vec2d size{1};  ///< Along X and Z.
 };
@@ -72,6 +74,9 @@ struct Julia {
 
 /// A block of land. Heights of 0 lie at the bottom of a box of `size`, and heights of 1 at its top.
 struct Heights {
+    /// The block goes on below by this share of its height, so that its lowest land has a thickness.
+    static constexpr double base = 0.01;
+
     int columns = 0, rows = 0;  ///< Along X and along Z. The first and last lie on the box's sides.
     std::vector<float> values;  ///< Row by row.
     Vec3d size{1, 0.25, 1};
@@ -99,5 +104,19 @@ struct Field {
     /// own. A combination's own is not used.
     uint32_t part = 0;
 };
+
+/// Throws std::invalid_argument if a member makes no sense. It reads as "of[2].radius: must be more than 0,
+/// not -1", or "text: column 7: there is no function \"sine\"; did you mean \"sin\"?".
+void check(const Field& field);
+
+struct FieldValue {
+    /// Negative inside. For primitives that are not stretched, it is the distance to the surface.
+    float value = 0;
+    Vec3f gradient{0};  ///< On the surface, it points along the normal.
+    uint32_t part = 0;  ///< Of the shape that decides the value.
+};
+
+/// The field at each point. Throws what `check` does.
+[[nodiscard]] std::vector<FieldValue> evaluate(const Field& field, std::span<const Vec3f> points);
 
 }  // namespace halation

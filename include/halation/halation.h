@@ -4,6 +4,7 @@
 #include <halation/convert.h>
 #include <halation/dataset.h>
 #include <halation/diff.h>
+#include <halation/dual.h>
 #include <halation/error.h>
 #include <halation/frame_io.h>
 #include <halation/image.h>

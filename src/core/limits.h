@@ -43,6 +43,11 @@ inline constexpr uint64_t deformed_bytes = 2ULL
 inline constexpr uint64_t assimp_seconds = 20, assimp_seconds_per_mib = 4;
 inline constexpr uint64_t assimp_bytes = 2ULL << 30, assimp_bytes_per_byte = 200;
 
+inline constexpr uint64_t field_shapes = 1'000'000, field_nesting = 256;  // In one field.
+inline constexpr uint64_t field_table_words = 500'000'000;  // Its heights, or its formulas' steps.
+inline constexpr uint64_t formula_bytes = 65'536, formula_steps = 4096, formula_nesting = 200;
+inline constexpr int orbit_iterations = 100, menger_iterations = 8;
+
 inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, in its own units.
 
 // What a 3MF file may expand to, in bytes: a base, and a multiple of its size.

@@ -1,1 +1,2 @@
 halation_floor(geometry halation_core)
+halation_add_kernels(geometry GeometryKernels)

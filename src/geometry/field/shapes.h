@@ -1,0 +1,16 @@
+#pragma once
+
+#include "geometry/field/compile.h"
+
+namespace halation {
+
+// What a shape's node takes from its surroundings.
+struct ShapeSetting {
+    bool is_enclosed = false;  // Something else limits it, so a plane may go on for ever.
+    bool is_blended = false;
+};
+
+// The node of any shape but a combination, as yet in no place. Its steps and heights are added to `tables`.
+[[nodiscard]] FieldNode shape_node(const Shape& shape, ShapeSetting setting, CompiledField& tables);
+
+}  // namespace halation
