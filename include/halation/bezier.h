@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-// Bézier curves and patches of any degree. Bad arguments, and a mesh that would pass the limit on triangles,
-// throw Error.
+// Bézier curves and patches of any degree. Bad arguments throw std::invalid_argument, and a mesh that would
+// pass the limit on triangles throws Error.
 namespace halation {
 
 /// Runs from its first control point at t = 0 to its last at t = 1. Its degree is one less than their number.
@@ -72,7 +72,7 @@ struct BezierPatch {
 /// Of unit length. Where an edge has shrunk to a point, it is the limit from inside; zero if there is none.
 [[nodiscard]] Vec3d normal_at(const BezierPatch& patch, const Vec2d& uv);
 
-/// Cuts each patch into `steps` by `steps` quads, with normals, and its parameters as UVs. Patches that share
+/// Cuts each patch into `steps` by `steps` quads, with normals, and (u, 1 - v) as UVs. Patches that share
 /// an edge's control points, in either order, get exactly the same positions along it, so no crack opens.
 [[nodiscard]] Mesh tessellate(std::span<const BezierPatch> patches, int steps = 16);
 

@@ -8,17 +8,19 @@
 #include <span>
 #include <vector>
 
-// More faces, or fewer. Each function takes the meshes of one object, such as one for each of its materials,
-// and returns as many, in order. Vertices at one position count as one, so nothing tears at a seam or between
-// meshes. Points and lines stay as they are. Bad arguments, and a result that would pass the limit on
-// triangles, throw Error. Results do not depend on the number of threads.
+// More faces, or fewer. Each function takes the valid meshes of one object, such as one for each of its
+// materials, and returns as many, in order. Vertices at one position count as one, so nothing tears at a seam
+// or between meshes. Points and lines follow their vertices. Results do not depend on the number of threads.
+//
+// Options out of range throw std::invalid_argument. A result that would pass the limit on triangles throws
+// Error before it is built.
 namespace halation {
 
 enum class Scheme : uint8_t {
     automatic,      ///< Loop if every face is a triangle, and otherwise Catmull-Clark.
     loop,           ///< Makes four triangles of each one.
     catmull_clark,  ///< Makes a quad at each corner of each polygon.
-    linear,         ///< Cuts faces as `automatic` does, but keeps the shape.
+    linear,         ///< Cuts as Loop does, but keeps the shape and its normals.
 };
 
 struct SubdivideOptions {
@@ -47,8 +49,8 @@ using HeightFunction = std::function<double(const Vec3d& position, const Vec2f& 
 [[nodiscard]] std::vector<Mesh> displace(std::span<const Mesh> meshes, const HeightFunction& height,
                                          const DisplaceOptions& options = {});
 
-/// The same with an image of heights, which repeats over the first UVs. Every mesh with faces must have
-/// those.
+/// The same with an image of heights, which repeats over the first UVs. Throws Error if a mesh with faces
+/// lacks those.
 [[nodiscard]] std::vector<Mesh> displace(std::span<const Mesh> meshes, const Image<float>& heights,
                                          const DisplaceOptions& options = {});
 

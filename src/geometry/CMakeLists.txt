@@ -1,2 +1,2 @@
-halation_floor(geometry halation_core)
+halation_floor(geometry halation_core meshoptimizer::meshoptimizer)
 halation_add_kernels(geometry GeometryKernels)

@@ -52,6 +52,8 @@ Mesh with_vertices(Mesh faces, const Mesh& from, std::span<const uint32_t> chose
     return faces;
 }
 
+void choose_vertices(Mesh& mesh, std::span<const uint32_t> chosen) { gather_vertices(mesh, chosen, mesh); }
+
 void drop_unused_vertices(Mesh& mesh) {
     const std::array<std::span<uint32_t>, 4> index_lists{corners_of(mesh.triangles), mesh.polygon_vertices,
                                                          ends_of(mesh.lines), mesh.points};

@@ -19,6 +19,9 @@ namespace halation {
 // Returns `faces` with new vertices: vertex i copies vertex chosen[i] of `from`.
 [[nodiscard]] Mesh with_vertices(Mesh faces, const Mesh& from, std::span<const uint32_t> chosen);
 
+// Makes vertex i a copy of the old vertex chosen[i]. The faces are left as they are.
+void choose_vertices(Mesh& mesh, std::span<const uint32_t> chosen);
+
 // Removes the vertices that no triangle, polygon, line or point uses. The others keep their order.
 void drop_unused_vertices(Mesh& mesh);
 

@@ -1,0 +1,45 @@
+#pragma once
+
+// Vertex values that cannot simply be averaged, with the `+` and `scaled` that a Refinement asks for.
+#include <halation/mesh.h>
+
+#include <algorithm>
+
+namespace halation {
+
+// A discrete value. A blend takes the one with the most weight.
+struct Label {
+    float value = 0, weight = 0;
+
+    friend Label operator+(const Label& a, const Label& b) { return a.weight >= b.weight ? a : b; }
+    friend Label scaled(const Label& label, double weight) {
+        return {label.value, label.weight * float(weight)};
+    }
+};
+
+// The joints that move a vertex most, strongest first.
+struct Binding {
+    std::array<Influence, 8> influences{};
+
+    void add(const Influence& more) {
+        auto* slot = std::ranges::find(influences, more.joint, &Influence::joint);
+        if (slot != influences.end()) {
+            slot->weight += more.weight;
+        } else if (slot = &influences.back(); more.weight > slot->weight) {
+            *slot = more;
+        }
+        for (; slot != influences.begin() && slot->weight > slot[-1].weight; --slot)
+            std::swap(*slot, slot[-1]);
+    }
+
+    friend Binding operator+(Binding a, const Binding& b) {
+        for (const Influence& influence : b.influences) a.add(influence);
+        return a;
+    }
+    friend Binding scaled(Binding binding, double weight) {
+        for (Influence& influence : binding.influences) influence.weight *= float(weight);
+        return binding;
+    }
+};
+
+}  // namespace halation

@@ -1,0 +1,122 @@
+#include "geometry/simplifier.h"
+
+#include <halation/refine.h>
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "geometry/object.h"
+#include "geometry/vertices.h"
+
+namespace halation {
+namespace {
+
+// Of vertices that differ only in their normals, the one that suits a face best. A few dozen are choice
+// enough.
+uint32_t best_facing(const Mesh& mesh, std::span<const uint32_t> vertices, const Vec3f& front) {
+    uint32_t best = vertices.front();
+    for (size_t i = 1; i < vertices.size() && !mesh.normals.empty(); i += vertices.size() / 64 + 1) {
+        if (dot(mesh.normals[vertices[i]], front) > dot(mesh.normals[best], front)) best = vertices[i];
+    }
+    return best;
+}
+
+}  // namespace
+
+Simplifier::Simplifier(std::span<const Mesh> meshes) : meshes_(meshes) {
+    constexpr uint32_t unused = UINT32_MAX;
+    std::vector<std::pair<uint32_t, uint32_t>> memberships;
+    for (uint32_t index = 0; index < meshes.size(); ++index) {
+        const Mesh& mesh = meshes[index];
+        const std::vector<uint32_t> alike = first_alike(mesh, Shading::ignored);
+        std::vector<uint32_t> joined(alike.size(), unused);
+        const auto join = [&](uint32_t vertex) {
+            uint32_t& place = joined[alike[vertex]];
+            if (place == unused) {
+                place = uint32_t(positions_.size());
+                positions_.push_back(mesh.positions[vertex]), mesh_of_.push_back(index);
+            }
+            return place;
+        };
+        for (const auto& [a, b, c] : mesh.triangles) {
+            const std::vector<Vec3f>& at = mesh.positions;
+            if (at[a] != at[b] && at[b] != at[c] && at[c] != at[a])
+                triangles_.push_back({join(a), join(b), join(c)});
+        }
+        for (uint32_t vertex = 0; vertex < alike.size(); ++vertex) {
+            if (joined[alike[vertex]] != unused) memberships.emplace_back(joined[alike[vertex]], vertex);
+        }
+    }
+    members_ = Buckets<uint32_t>(positions_.size(), [&](const auto& put) {
+        for (const auto& [joined, vertex] : memberships) put(joined, vertex);
+    });
+}
+
+double Simplifier::reduce(size_t triangle_count, double max_error) {
+    if (triangle_count >= triangles_.size()) return 0;
+    const std::span<uint32_t> corners = corners_of(triangles_);
+    const float* positions = &positions_.front().x;
+    // meshoptimizer measures errors in the object's size.
+    const double size = meshopt_simplifyScale(positions, positions_.size(), sizeof(Vec3f));
+    float error = 0;
+    const size_t kept = meshopt_simplify(corners.data(), corners.data(), corners.size(), positions,
+                                         positions_.size(), sizeof(Vec3f), 3 * triangle_count,
+                                         float(std::min(max_error / size, 1e3)), 0, &error);
+    triangles_.resize(kept / 3);
+    return error * size;
+}
+
+Vec3d Simplifier::area_vector(const Triangle& triangle) const {
+    const Vec3d a = positions_[triangle[0]], b = positions_[triangle[1]], c = positions_[triangle[2]];
+    return cross(b - a, c - a) / 2.0;
+}
+
+double Simplifier::area() const {
+    double sum = 0;
+    for (const Triangle& triangle : triangles_) sum += length(area_vector(triangle));
+    return sum;
+}
+
+double Simplifier::longest_edge() const {
+    float longest = 0;
+    for (const Triangle& triangle : triangles_) {
+        for (int k = 0; k < 3; ++k)
+            longest = std::max(longest, distance(positions_[triangle[k]], positions_[triangle[(k + 1) % 3]]));
+    }
+    return longest;
+}
+
+std::vector<std::vector<Triangle>> Simplifier::triangles() const {
+    std::vector<std::vector<Triangle>> of_mesh(meshes_.size());
+    for (Triangle triangle : triangles_) {
+        const uint32_t mesh = mesh_of_[triangle[0]];
+        const Vec3f front = area_vector(triangle);
+        for (uint32_t& vertex : triangle) vertex = best_facing(meshes_[mesh], members_[vertex], front);
+        of_mesh[mesh].push_back(triangle);
+    }
+    return of_mesh;
+}
+
+std::vector<Mesh> simplify(std::span<const Mesh> meshes, const SimplifyOptions& options) {
+    if (!(options.ratio >= 0 && options.ratio <= 1)) throw std::invalid_argument("ratio must be from 0 to 1");
+    if (!(options.max_error >= 0)) throw std::invalid_argument("max_error must be at least 0");
+    if (options.ratio == 0 && std::isinf(options.max_error))
+        throw std::invalid_argument("a ratio of 0 needs a max_error, or nothing would be left");
+
+    std::vector<Mesh> result = copies_to_reshape(meshes);
+    Simplifier simplifier(result);
+    simplifier.reduce(size_t(std::ceil(options.ratio * double(simplifier.triangle_count()))),
+                      options.max_error);
+    std::vector<std::vector<Triangle>> triangles = simplifier.triangles();
+    for (size_t i = 0; i < result.size(); ++i) {
+        result[i].triangles = std::move(triangles[i]);
+        result[i].polygon_sizes.clear(), result[i].polygon_vertices.clear();
+        drop_unused_vertices(result[i]);
+    }
+    return result;
+}
+
+}  // namespace halation
