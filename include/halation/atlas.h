@@ -18,6 +18,9 @@ struct AtlasOptions {
     int uv_set = 0;
 };
 
+/// Throws std::invalid_argument if an option is out of range.
+void validate(const AtlasOptions& options);
+
 /// A mesh where it stands. One that stands in several places is listed, and gets texels, for each.
 struct AtlasInput {
     const Mesh* mesh = nullptr;

@@ -1,0 +1,172 @@
+// Charts go largest first, each into the lowest gap that takes its footprint. Bisection finds the scale.
+#include "geometry/atlas/pack.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "geometry/atlas/footprint.h"
+
+namespace halation::atlas {
+namespace {
+
+// One bit for each texel, set if it is taken.
+class Board {
+public:
+    explicit Board(int side)
+        : side_(side), stride_(side / 64 + 1), words_(size_t(side) * stride_), widest_gap_(side, side) {}
+
+    // The first corner that is free for the footprint, row by row from `at`, and below `row_limit`.
+    // If there is none, `at` is left where the search ended.
+    bool find(const Footprint& footprint, glm::ivec2& at, int row_limit) {
+        const std::span<const Run> runs = footprint.runs();
+        const Run& widest =
+            *std::ranges::max_element(runs, {}, [](const Run& run) { return run.end - run.begin; });
+        const glm::ivec2 last = side_ - footprint.box();
+        for (; at.y <= last.y && at.y < row_limit; at = {0, at.y + 1}) {
+            if (widest_gap_[at.y + widest.row] < widest.end - widest.begin) continue;
+            // The run that was last in the way is the likeliest to be so again.
+            size_t clear = 0;
+            for (size_t i = &widest - runs.data(); at.x <= last.x && clear < runs.size();) {
+                const int x = slide(runs[i], at);
+                clear = x == at.x ? clear + 1 : 0;
+                if (x == at.x) i = i + 1 < runs.size() ? i + 1 : 0;
+                at.x = x;
+            }
+            if (at.x <= last.x) return true;
+            measure_gaps(at.y + widest.row);
+        }
+        return false;
+    }
+
+    void take(const Footprint& footprint, const glm::ivec2& at) {
+        for (const Run& run : footprint.runs()) {
+            for (int x = at.x + run.begin, end = at.x + run.end; x < end; x = (x | 63) + 1)
+                words_[index(at.y + run.row, x)] |= ~0ULL >> (64 - std::min(64, end - x)) << x % 64;
+            changed_[at.y + run.row] = true;
+        }
+    }
+
+private:
+    [[nodiscard]] size_t index(int row, int x) const { return size_t(row) * stride_ + unsigned(x) / 64; }
+
+    // The first texel from `x` on that is taken, or free. If there is none before `end`, `end` or more.
+    [[nodiscard]] int next(bool taken, int row, int x, int end) const {
+        for (; x < end; x = (x | 63) + 1) {
+            const uint64_t word = taken ? words_[index(row, x)] : ~words_[index(row, x)];
+            if (const uint64_t ahead = word >> unsigned(x) % 64) return x + std::countr_zero(ahead);
+        }
+        return end;
+    }
+
+    // Moves right past the first obstacle to the run, if it has one.
+    [[nodiscard]] int slide(const Run& run, const glm::ivec2& at) const {
+        const int row = at.y + run.row, end = at.x + run.end;
+        const int obstacle = next(true, row, at.x + run.begin, end);
+        return obstacle >= end ? at.x : next(false, row, obstacle, side_) - run.begin;
+    }
+
+    void measure_gaps(int row) {
+        if (!changed_[row]) return;
+        changed_[row] = false;
+        widest_gap_[row] = 0;
+        for (int x = next(false, row, 0, side_); x < side_;) {
+            const int end = next(true, row, x, side_);
+            widest_gap_[row] = std::max(widest_gap_[row], end - x);
+            x = next(false, row, end, side_);
+        }
+    }
+
+    int side_, stride_;
+    std::vector<uint64_t> words_;
+    std::vector<int> widest_gap_;  // In each row, or more if it has changed since.
+    std::vector<bool> changed_ = std::vector<bool>(side_);
+};
+
+// Searching the whole board for every chart would take quadratic time. So each takes up the search where the
+// last one of about its width, height and area left off.
+class Bookmarks {
+public:
+    glm::ivec2& of(const Footprint& footprint) {
+        int area = 0;
+        for (const Run& run : footprint.runs()) area += run.end - run.begin;
+        const glm::ivec2 box = footprint.box();
+        const int fullness = int(fullnesses * (area - 1.0) / box.x / box.y);
+        return marks_[(size_class(box.x) * sizes + size_class(box.y)) * fullnesses + fullness];
+    }
+
+private:
+    static constexpr int sizes = 43, fullnesses = 4;
+    static int size_class(int texels) { return std::min(int(3 * std::log2(texels)), sizes - 1); }
+
+    std::vector<glm::ivec2> marks_ = std::vector(size_t{sizes} * sizes * fullnesses, glm::ivec2(0));
+};
+
+std::optional<Packing> try_scale(std::span<const Chart> charts, std::span<const uint32_t> order, double scale,
+                                 int resolution, int padding) {
+    constexpr size_t thorough_charts = 64;
+    Board board(resolution);
+    Bookmarks bookmarks;
+    std::array<Footprint, 4> footprints;
+    Packing packing{scale, std::vector<Place>(charts.size())};
+    for (size_t rank = 0; rank < order.size(); ++rank) {
+        const Chart& chart = charts[order[rank]];
+        Place best;
+        int best_top = resolution + 1;
+        const int turns = std::max(chart.size.x, chart.size.y) * scale < 1 ? 1 : 4;
+        for (int turn = 0; turn < turns; ++turn) {
+            Footprint& footprint = footprints[turn];
+            footprint.trace(chart, Stance(chart, scale, turn), padding);
+            glm::ivec2 start(0);
+            glm::ivec2& at = rank < thorough_charts ? start : bookmarks.of(footprint);
+            if (!board.find(footprint, at, best_top - footprint.box().y)) continue;
+            best = {at, turn};
+            best_top = at.y + footprint.box().y;
+        }
+        if (best_top > resolution) return std::nullopt;
+        board.take(footprints[best.quarter_turns], best.corner);
+        // Half of the padding on each side keeps charts apart in an image that repeats, too.
+        packing.places[order[rank]] = {best.corner + padding / 2, best.quarter_turns};
+    }
+    return packing;
+}
+
+}  // namespace
+
+size_t capacity(int resolution, int padding) {
+    const size_t across = resolution / (padding + 1);
+    return (across * across + 1) / 2;
+}
+
+Packing pack(std::span<const Chart> charts, int resolution, int padding) {
+    double area = 0, span = 0;
+    for (const Chart& chart : charts) {
+        area += chart.area;
+        span = std::max({span, chart.size.x, chart.size.y});
+    }
+    std::vector<uint32_t> order(charts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](uint32_t i) { return charts[i].size.x + charts[i].size.y; });
+    const auto attempt = [&](double scale) { return try_scale(charts, order, scale, resolution, padding); };
+
+    double too_large = std::min(resolution / std::sqrt(area), (resolution - padding) / span);
+    std::optional<Packing> best;
+    for (double step = 0.85; !best; step = std::max(0.5, 0.95 * step)) {
+        best = attempt(step * too_large);
+        if (!best) too_large *= step;
+    }
+    while (too_large > 1.01 * best->scale) {
+        const double middle = (too_large + best->scale) / 2;
+        if (std::optional<Packing> larger = attempt(middle)) {
+            best = std::move(larger);
+        } else {
+            too_large = middle;
+        }
+    }
+    return std::move(*best);
+}
+
+}  // namespace halation::atlas
