@@ -15,7 +15,7 @@ inline constexpr uint64_t drawn_strokes =
     12'000'000;  // Of those, in the picture and not hidden within a pixel.
 // Faces on a line of sight: on average over a tile of the rasterizer's, or that one ray passes through.
 inline constexpr int layers = 2'000;
-inline constexpr uint64_t piled_faces = 10'000;  // That a ray must test in one place.
+inline constexpr uint64_t piled_faces = 50'000;  // That a ray must test in one place.
 inline constexpr int image_side = 16'384;        // Of a texture, environment or picture.
 // An image's pixels may fill this many bytes, and this many more for each byte of its file.
 inline constexpr uint64_t image_bytes = 256 << 20, image_expansion = 4096;

@@ -198,8 +198,10 @@ private:
         const Float3 passing = batch.passing(i);
         Float pass_odds = min(largest(passing), 1.f), stay_odds = 1.f - pass_odds;
         if (bounce == 0) {  // A camera ray does both unless faint, or the picture's alpha would be noisy.
+            const float paths_per_ray =
+                float(16 >> std::min(wave_.layers_passed() / 4, 4));  // Fewer, deep in a stack.
             pass_odds = min(pass_odds * largest(weight) * 64.f, 1.f),
-            stay_odds = min(stay_odds * largest(weight) * 16.f, 1.f);
+            stay_odds = min(stay_odds * largest(weight) * paths_per_ray, 1.f);
         }
         // Each layer needs a number of its own; how far the ray had come tells them apart.
         const Bits layer = hash(as_bits(bits_of(flight.near)) + uint32_t(bounce));

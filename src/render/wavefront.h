@@ -66,6 +66,9 @@ public:
         trace_shadows();
     }
 
+    // By the rays being shaded, since they were last scattered.
+    [[nodiscard]] int layers_passed() const { return layers_; }
+
     // An empty queue, which will be traced later.
     RayQueue& next_queue(int bounce) {
         RayQueue& queue = *waiting_.emplace_back(take_queue(bounce, false));

@@ -38,7 +38,7 @@ TEST(Limits, ARayPassesThroughOnlySoManyFaces) {
 }
 
 TEST(Limits, RaysRefuseAPileOfFacesWhetherOrNotTheyAreCopies) {
-    EXPECT_THAT(drawing(stack_of(40'000, {}, 0), Renderer::whitted, 1),
+    EXPECT_THAT(drawing(stack_of(200'000, {}, 0), Renderer::whitted, 1),
                 ThrowsMessage<Error>(HasSubstr("piled up in one place")));
     Scene copies = stack_of(5000, {}, 0);
     copies.meshes[0].triangles.resize(2000, copies.meshes[0].triangles[0]);
