@@ -5,6 +5,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <vector>
 
 // Turning fields into triangles. The meshes are closed: once vertices at the same position are taken as one,
@@ -19,8 +20,10 @@ struct MeshingOptions {
 
 /// One mesh for each `Field::part` that shows, in order of part, with normals, texture coordinates, `field`
 /// and `field_part`. A lone box with sharp edges or a lone plane is exact as triangles, and has no `field`.
-/// Throws Error if the field is empty or unbounded, or would take too many triangles.
-[[nodiscard]] std::vector<Mesh> mesh_field(const Field& field, const MeshingOptions& options = {});
+/// Throws what `check` does, and Error if the field is empty or would take too many triangles. If details are
+/// too small for the mesh's cells, a line is added to `warnings`.
+[[nodiscard]] std::vector<Mesh> mesh_field(const Field& field, const MeshingOptions& options = {},
+                                           std::vector<std::string>* warnings = nullptr);
 
 /// Samples of a field at the corners of a lattice of cells.
 struct SampledGrid {

@@ -4,6 +4,7 @@
 
 #include "core/instruction_sets.h"
 #include "geometry/field/data.h"
+#include "geometry/mesher/field_kernels.h"
 
 namespace halation {
 
@@ -11,6 +12,7 @@ namespace halation {
 struct GeometryKernels {
     // Fills in one value for each point.
     void (*evaluate_field)(const FieldData&, std::span<const Vec3f> points, FieldValue*);
+    MesherKernels mesher;
 };
 
 }  // namespace halation

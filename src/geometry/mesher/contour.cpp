@@ -1,0 +1,180 @@
+#include "geometry/mesher/contour.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <unordered_map>
+#include <utility>
+
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "geometry/large_vector.h"
+#include "geometry/mesher/block_surface.h"
+#include "geometry/weld.h"
+
+namespace halation::mesher {
+namespace {
+
+struct Block {
+    Int3 at;
+    BlockSurface surface;
+    size_t first_vertex = 0, first_triangle = 0;
+};
+
+// In the order of their discovery.
+class Blocks {
+public:
+    void add(const Int3& at) {
+        if (places_.try_emplace(key_of(at), list.size()).second) list.push_back({at});
+    }
+    [[nodiscard]] const Block* find(const Int3& at) const {
+        const auto found = places_.find(key_of(at));
+        return found == places_.end() ? nullptr : &list[found->second];
+    }
+
+    std::deque<Block> list;
+
+private:
+    static uint64_t key_of(const Int3& at) {
+        return uint64_t(at.x + 2) | uint64_t(at.y + 2) << 21 | uint64_t(at.z + 2) << 42;
+    }
+
+    std::unordered_map<uint64_t, size_t> places_;
+};
+
+Blocks follow_surface(const SurfaceSource& source, std::span<const Int3> seeds) {
+    Blocks blocks;
+    for (const Int3& seed : seeds) blocks.add(seed);
+    const uint64_t most = most_triangles();
+    std::atomic<uint64_t> triangles = 0;
+    for (size_t done = 0; done < blocks.list.size();) {
+        const size_t end = blocks.list.size();
+        parallel_for(end - done, [&](size_t i) {
+            Block& block = blocks.list[done + i];
+            block.surface = block_surface(source, block.at);
+            if ((triangles += block.surface.triangle_count) > most) {
+                throw Error(fmt::format("the surface has more triangles than the limit of {}", most));
+            }
+        });
+        for (; done < end; ++done) {
+            const Block& block = blocks.list[done];
+            for (int face = 0; face < 6; ++face) {
+                if (block.surface.exits >> face & 1)
+                    blocks.add(block.at + (face % 2 ? 1 : -1) * unit_step(face / 2));
+            }
+        }
+    }
+    return blocks;
+}
+
+// Gathers the blocks' vertices, and makes room for their triangles.
+Contour gather_vertices(Blocks& blocks, bool with_parts) {
+    size_t vertices = 0, triangles = 0;
+    for (Block& block : blocks.list) {
+        block.first_vertex = std::exchange(vertices, vertices + block.surface.positions.size());
+        block.first_triangle = std::exchange(triangles, triangles + block.surface.triangle_count);
+    }
+    Contour result;
+    const auto gather = [&]<class T>(std::vector<T>& all, std::vector<T> BlockSurface::* array) {
+        all = reserved_vector<T>(vertices + vertices / 4);  // With room for copies along texture seams.
+        for (Block& block : blocks.list) {
+            const std::vector<T> own = std::move(block.surface.*array);
+            all.insert(all.end(), own.begin(), own.end());
+        }
+    };
+    parallel_for(with_parts ? 4 : 3, [&](size_t job) {
+        if (job == 0) result.mesh.triangles = large_vector<Triangle>(triangles);
+        if (job == 1) gather(result.mesh.positions, &BlockSurface::positions);
+        if (job == 2) gather(result.mesh.normals, &BlockSurface::normals);
+        if (job == 3) gather(result.parts, &BlockSurface::parts);
+    });
+    return result;
+}
+
+// Moves loose vertices that coincide, as those of all the cells around a sharp corner do, a few quanta apart.
+void separate_loose_vertices(const Blocks& blocks, float quantum, std::span<Vec3f> positions) {
+    std::vector<VertexRun> runs;
+    for (const Block& block : blocks.list) {
+        for (const VertexRun& run : block.surface.loose)
+            runs.push_back({uint32_t(block.first_vertex + run.first), run.count});
+    }
+    std::vector<uint32_t> ids(runs.size());
+    const auto key_of = [&](size_t i) { return weld_key(positions[runs[i].first]); };
+    while (!runs.empty() && weld(ids, runs.size(), key_of).size() < runs.size()) {
+        std::vector<float> shifts(runs.size());
+        for (size_t i = 0; i < runs.size(); ++i) {
+            for (Vec3f& copy : positions.subspan(runs[i].first, runs[i].count)) copy.x += shifts[ids[i]];
+            shifts[ids[i]] += 2 * quantum;
+        }
+    }
+}
+
+// Cuts along the diagonal whose smaller triangle is larger, as seen from outside. So a dented quadrilateral
+// does not fold over, and three corners along a crease do not make a sliver.
+std::array<Triangle, 2> cut_quad(const Mesh& mesh, const std::array<uint32_t, 4>& quad) {
+    const auto [a, b, c, d] = quad;
+    const Vec3f outwards = mesh.normals[a] + mesh.normals[b] + mesh.normals[c] + mesh.normals[d];
+    const Vec3f ab = mesh.positions[b] - mesh.positions[a], ac = mesh.positions[c] - mesh.positions[a],
+                ad = mesh.positions[d] - mesh.positions[a];
+    const float abc = dot(cross(ab, ac), outwards), acd = dot(cross(ac, ad), outwards);
+    const float abd = dot(cross(ab, ad), outwards), bcd = abc + acd - abd;
+    if (std::min(abc, acd) >= std::min(abd, bcd)) return {{{a, b, c}, {a, c, d}}};
+    return {{{a, b, d}, {b, c, d}}};
+}
+
+void add_triangles(const Blocks& blocks, const Block& block, Mesh& mesh) {
+    std::array<const Block*, 8> behind{};
+    for (int corner = 0; corner < 8; ++corner) behind[corner] = blocks.find(block.at - corner_offset(corner));
+    const auto vertex_in = [&](const Int3& cell, int edge) {
+        const Block& owner = *behind[(cell.x < 0) | (cell.y < 0) << 1 | (cell.z < 0) << 2];
+        return uint32_t(owner.first_vertex + owner.surface.cell(cell & (block_cells - 1)).vertex(edge));
+    };
+
+    Triangle* next = mesh.triangles.data() + block.first_triangle;
+    for (const CutCell& cell : block.surface.cells) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!cell.owns_quad(axis)) continue;
+            const Int3 at = cell.at, u = unit_step((axis + 1) % 3), v = unit_step((axis + 2) % 3);
+            std::array quad{uint32_t(block.first_vertex + cell.vertex(4 * axis)),
+                            vertex_in(at - u, 4 * axis + 1), vertex_in(at - u - v, 4 * axis + 3),
+                            vertex_in(at - v, 4 * axis + 2)};
+            if (!(cell.inside_corners & 1)) std::swap(quad[1], quad[3]);
+            next = std::ranges::copy(cut_quad(mesh, quad), next).out;
+        }
+    }
+}
+
+}  // namespace
+
+Contour contour(const SurfaceSource& source, std::span<const Int3> seeds) {
+    Blocks blocks = follow_surface(source, seeds);
+    Contour result = gather_vertices(blocks, bool(source.probe));
+    separate_loose_vertices(blocks, quantum_of(source.lattice), result.mesh.positions);
+    parallel_for(blocks.list.size(), [&](size_t i) { add_triangles(blocks, blocks.list[i], result.mesh); });
+    return result;
+}
+
+uint64_t most_triangles() {
+    constexpr uint64_t bytes_per_triangle = 100;  // At the peak, with parts and texture coordinates.
+    rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &address_space);
+    const uint64_t memory =
+        std::min<uint64_t>(address_space.rlim_cur, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return std::min(limits::triangles, memory / bytes_per_triangle);
+}
+
+void check_triangle_count(double count) {
+    const uint64_t most = most_triangles();
+    if (count <= double(most)) return;
+    throw Error(fmt::format(
+        "the shape would take about {:.0f} million triangles, but {} {} million; lower its resolution",
+        count / 1e6, most < limits::triangles ? "memory has room for" : "the limit is", most / 1'000'000));
+}
+
+}  // namespace halation::mesher
