@@ -73,6 +73,7 @@ inline constexpr std::array targets{
     Target{"ply", [](const Input& input) { try_model(input.content, ".ply"); }},
     Target{"stl", [](const Input& input) { try_model(input.content, ".stl"); }},
     Target{"off", [](const Input& input) { try_model(input.content, ".off"); }},
+    Target{"bpt", [](const Input& input) { try_model(input.content, ".bpt"); }},
     Target{"xyz", [](const Input& input) { try_model(input.content, ".xyz"); }},
     Target{"3mf", try_3mf_parts},
     Target{"zip", [](const Input& input) { try_model(input.content, ".3mf"); }},

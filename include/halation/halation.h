@@ -1,6 +1,7 @@
 #pragma once
 
 #include <halation/atlas.h>
+#include <halation/bezier.h>
 #include <halation/convert.h>
 #include <halation/dataset.h>
 #include <halation/diff.h>
@@ -14,6 +15,7 @@
 #include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/mesher.h>
+#include <halation/refine.h>
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/transform.h>

@@ -28,6 +28,7 @@ inline constexpr uint64_t all_texture_file_bytes = 8ULL << 30;  // Of one model.
 inline constexpr uint64_t mtl_file_bytes = 256 << 20;
 inline constexpr uint64_t mtl_materials = 1'000'000;
 inline constexpr uint64_t ply_properties = 4096;             // Of one element.
+inline constexpr uint64_t patch_degree = 64;                 // In a .bpt file.
 inline constexpr uint64_t piped_bytes = uint64_t{16} << 30;  // Of a model read from a stream.
 
 inline constexpr int cameras = 1'000'000;  // In one dataset.

@@ -23,7 +23,7 @@ constexpr std::array formats{
     Format{".gltf", read_gltf},  Format{".glb", read_gltf}, Format{".obj", read_obj},
     Format{".ply", read_ply},    Format{".stl", read_stl},  Format{".3mf", read_3mf},
     Format{".off", read_off},    Format{".xyz", read_xyz},  Format{".xyzn", read_xyz},
-    Format{".xyzrgb", read_xyz}, Format{".pts", read_xyz}};
+    Format{".xyzrgb", read_xyz}, Format{".pts", read_xyz},  Format{".bpt", read_bpt}};
 
 const Format& format_of(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);

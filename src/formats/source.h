@@ -76,6 +76,7 @@ void read_obj(Source& source);
 void read_ply(Source& source);
 void read_stl(Source& source);
 void read_3mf(Source& source);
+void read_bpt(Source& source);
 void read_off(Source& source);
 void read_xyz(Source& source);
 

@@ -32,7 +32,7 @@ TEST_F(Corpus, EveryModelShows) {
     RenderOptions options;
     options.size = {48, 48};
     const std::vector<Input> models = models_in(".");
-    EXPECT_GE(models.size(), 66);
+    EXPECT_GE(models.size(), 67);
     for (const Input& model : models) {
         SCOPED_TRACE(model.file);
         if (model.file.stem() == "CesiumBalloonKTX2") {
