@@ -53,6 +53,7 @@ struct RenderOptions {
     Tonemap tonemap = Tonemap::neutral;
     Antialiasing aa = Antialiasing::msaa;
     std::optional<Switch> shadows;
+    std::optional<double> lod;
 
     bool outlines = false;
     Wireframe wireframe = Wireframe::off;

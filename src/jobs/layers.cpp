@@ -126,7 +126,7 @@ void FrameLayers::fill_attribute(Layer& layer) const {
         const Attribute* attribute = attribute_of(*place.mesh, layer.name);
         if (!attribute) return;
         const Vec3f w = place.weights;
-        const int nearest = w.x >= std::max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2;
+        const int nearest = place.nearest_corner();
         for (int c = 0; c < attribute->components; ++c) {
             const auto at = [&](int corner) {
                 return attribute->values[size_t(place.vertices[corner]) * attribute->components + c];

@@ -105,6 +105,12 @@ void for_each_option(const auto& declare) {
             {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});
     declare(&O::aa, {"Picture", "aa", "",
                      "Antialiasing for raster and whitted; msaa takes four samples in each pixel."});
+    declare(&O::lod, {"Picture",
+                      "lod",
+                      "PIXELS",
+                      "Draw distant objects with fewer triangles, which stray by about this much at most. "
+                      "Default: all in full.",
+                      {0.01, 100}});
     declare(&O::background, {"Picture", "background", "",
                              "What lies behind the model. A colour comes back exactly. Transparent is light "
                              "grey in a format without alpha."});

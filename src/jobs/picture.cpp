@@ -131,16 +131,16 @@ public:
                         : meter_exposure(*painter_, stage, views_, options_, shots_.front().metered_exposure);
     }
 
-    // Small pictures are drawn side by side, unless each needs strokes of its own.
+    // Small pictures are drawn side by side, unless each needs strokes or levels of detail of its own.
     void take_all(const OnFrame& on_frame) {
-        const bool has_strokes = !staged_.stage.parts.strokes.empty();
-        const bool one_by_one = has_strokes || options_.renderer == Renderer::path || options_.repeat > 1;
+        const bool follows_view = !staged_.stage.parts.strokes.empty() || options_.lod;
+        const bool one_by_one = follows_view || options_.renderer == Renderer::path || options_.repeat > 1;
         const size_t round =
             one_by_one ? 1 : std::clamp<size_t>((4 << 20) / pixel_count(), 1, 8) * thread_count();
         for (size_t first = 0; first < shots_.size(); first += round) {
             shots_done_ = first;
             if (first > 0 && on_progress_ && !on_progress_({0, 0})) return;
-            if (first > 0 && has_strokes) face(views_[first]);
+            if (first > 0 && follows_view) face(views_[first]);
             std::vector<Frame> frames(std::min(round, shots_.size() - first));
             side_by_side_ = frames.size() > 1;
             parallel_jobs(frames.size(),
@@ -171,11 +171,12 @@ private:
     }
 
     void face(const View& view) {
+        if (options_.lod) staged_.details.choose(staged_.stage, staged_.pose, view, *options_.lod, traced_);
         draw_strokes(staged_.stage, view, {options_.point_size, options_.line_width});
         const bool has_layers = !options_.layers.empty() || options_.boxes;
         painter_ = traced_ ? make_ray_painter(commission_, staged_, has_layers && !distorted_)
                            : make_raster_painter(commission_, staged_);
-        if (has_layers) provenance_.emplace(commission_.scene, staged_.pose, staged_.stage);
+        if (has_layers) provenance_.emplace(commission_.scene, staged_.pose, staged_.stage, staged_.details);
     }
 
     [[nodiscard]] Frame take(const Shot& shot, const View& view) const {

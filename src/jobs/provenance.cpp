@@ -2,8 +2,12 @@
 
 namespace halation {
 
-Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage)
-    : ids(stage.instances.size()), pose_(pose), stage_(stage), in_node_(pose.instances.size()) {
+Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage, const DetailLevels& details)
+    : ids(stage.instances.size()),
+      pose_(pose),
+      stage_(stage),
+      details_(details),
+      in_node_(pose.instances.size()) {
     std::vector<int32_t> id_of_node(scene.nodes.size());
     for (size_t node = 0, count = 0; node < scene.nodes.size(); ++node)
         id_of_node[node] = scene.nodes[node].meshes.empty() ? 0 : int32_t(++count);
@@ -32,6 +36,12 @@ Provenance::Place Provenance::place_of(int32_t instance, int32_t triangle, Vec2f
                 {},
                 {1 - point.x - point.y, point}};
     if (drawn < 0) return place;
+    if (const auto origins = details_.origins(stage_.instances[instance].mesh); !origins.empty()) {
+        const Triangle& corners = stage_.meshes.triangles[staged.first_triangle + triangle];
+        for (int k = 0; k < 3; ++k) place.vertices[k] = origins[corners[k]].vertex;
+        place.triangle = in_node_[source].first_triangle + origins[corners[place.nearest_corner()]].triangle;
+        return place;
+    }
     if (const size_t line = drawn - mesh.triangles.size(); size_t(drawn) < mesh.triangles.size()) {
         place.vertices = mesh.triangles[drawn];
     } else if (line < mesh.lines.size()) {

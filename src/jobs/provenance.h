@@ -1,13 +1,13 @@
 #pragma once
 
-#include "stage/stage.h"
+#include "stage/detail.h"
 
 namespace halation {
 
 // Where the stage's instances and triangles came from in the scene.
 class Provenance {
 public:
-    Provenance(const Scene& scene, const Pose& pose, const Stage& stage);
+    Provenance(const Scene& scene, const Pose& pose, const Stage& stage, const DetailLevels& details);
 
     struct Place {
         const Instance* instance;  // The pose's.
@@ -16,6 +16,10 @@ public:
         int32_t triangle;  // As in the triangle layer; -1 for ink, which has no vertices.
         Triangle vertices;
         Vec3f weights;
+
+        [[nodiscard]] int nearest_corner() const {
+            return weights.x >= std::max(weights.y, weights.z) ? 0 : weights.y >= weights.z ? 1 : 2;
+        }
 
         template <class T>
         [[nodiscard]] T blend(const std::vector<T>& values) const {
@@ -37,6 +41,7 @@ private:
 
     const Pose& pose_;
     const Stage& stage_;
+    const DetailLevels& details_;
     std::vector<InNode> in_node_;  // For each of the pose's instances.
 };
 

@@ -59,7 +59,7 @@ std::vector<RayHit> cast_rays(const Scene& scene, StagedScene& staged, std::span
     if (stage.instances.empty()) return found;
 
     const Tracer& tracer = staged.tracer(fastest<Kernels>(), RenderOptions().accel);
-    const Provenance provenance(scene, staged.pose, stage);
+    const Provenance provenance(scene, staged.pose, stage, staged.details);
     const double size = length(stage.bounds.size());
     parallel_ranges(found.size(), rays_per_task, [&](size_t begin, size_t end) {
         std::array<Vec4f, rays_per_task> starts, ways;

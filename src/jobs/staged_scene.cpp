@@ -25,6 +25,7 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     const bool same_pose = !moved_ && needs.hidden == needs_.hidden;
     needs_ = std::move(needs);
     staged_ = false;  // Until nothing has thrown.
+    details.restore(stage);
     if (!same_kind || !(same_pose || try_update(scene, rest_pose(scene, needs_.hidden)))) prepare_anew(scene);
     staged_ = true, moved_ = false;
     reshaped_.clear();
@@ -60,7 +61,7 @@ void StagedScene::prepare_anew(const Scene& scene) {
         if (std::exchange(image_checksums_[i], checksum) != checksum) decoded[i] = {};
     }
     tracer_.reset();
-    clusters_ = {}, stage = {}, warnings = {};
+    clusters_ = {}, stage = {}, details = {}, warnings = {};
     pose = rest_pose(scene, needs_.hidden);
     stage = prepare(scene, pose, {}, needs_.glass.value_or(Glass::traced), warnings, needs_.drawing,
                     std::move(decoded));

@@ -6,6 +6,7 @@
 
 #include "raster/clusters.h"
 #include "render/kernels.h"
+#include "stage/detail.h"
 #include "trace/tracer.h"
 
 namespace halation {
@@ -29,7 +30,7 @@ public:
     // Throws std::invalid_argument for a scene that makes no sense.
     void check(const Scene& scene);
 
-    // Always with the same scene, once it is checked.
+    // Always with the same scene, once it is checked. It leaves every instance in full detail.
     void update(const Scene& scene, Needs needs);
 
     [[nodiscard]] const Clusters& clusters();
@@ -37,6 +38,7 @@ public:
 
     Pose pose;
     Stage stage;
+    DetailLevels details;
     std::vector<std::string> warnings;  // What the stage has left out.
 
 private:
