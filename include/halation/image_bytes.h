@@ -17,4 +17,11 @@ namespace halation {
 /// As load_color_image. Throws Error.
 [[nodiscard]] ColorImage decode_color_image(std::span<const std::byte> bytes);
 
+/// An image's first channel as it is stored, with no decoding from sRGB: from 0 for black to 1 for white, or
+/// any value in a file of floats. PNG, PGM, PPM and TIFF keep all 16 bits. Throws Error.
+[[nodiscard]] Image<float> decode_height_image(std::span<const std::byte> bytes);
+
+/// The same from a file. Throws FileError.
+[[nodiscard]] Image<float> load_height_image(const std::filesystem::path& file);
+
 }  // namespace halation

@@ -49,8 +49,8 @@ using HeightFunction = std::function<double(const Vec3d& position, const Vec2f& 
 [[nodiscard]] std::vector<Mesh> displace(std::span<const Mesh> meshes, const HeightFunction& height,
                                          const DisplaceOptions& options = {});
 
-/// The same with an image of heights, which repeats over the first UVs. Throws Error if a mesh with faces
-/// lacks those.
+/// The same with an image from load_height_image, which repeats over the first UVs. Throws Error if a mesh
+/// with faces lacks those.
 [[nodiscard]] std::vector<Mesh> displace(std::span<const Mesh> meshes, const Image<float>& heights,
                                          const DisplaceOptions& options = {});
 

@@ -173,6 +173,26 @@ LinearImage load_linear_image(const std::filesystem::path& file) {
     });
 }
 
+Image<float> decode_height_image(std::span<const std::byte> bytes) {
+    Image<float> heights;
+    const ImageFile file{as_image_bytes(bytes), false, &heights};
+    const auto take_red = [&](const auto& image, float white) {
+        heights = {image.width, image.height};
+        for (size_t i = 0; i < image.pixels.size(); ++i) heights.pixels[i] = float(image.pixels[i].r) / white;
+    };
+    if (const auto decode = recognize(file, linear_decoders)) {
+        take_red(decode(file), 1);
+    } else if (const ColorImage image = decode_any(file, {}).image; heights.pixels.empty()) {
+        take_red(image, 255);
+    }
+    return heights;
+}
+
+Image<float> load_height_image(const std::filesystem::path& file) {
+    const Buffer<std::byte> content = read_file(file);
+    return naming(file, [&] { return decode_height_image(content); });
+}
+
 std::optional<OutputFormat> output_format(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
     if (extension == ".png" || extension == ".webp") return OutputFormat{.linear = false, .has_alpha = true};

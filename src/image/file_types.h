@@ -17,6 +17,7 @@ using ImageBytes = std::span<const uint8_t>;
 // A whole file. With `header_only`, check_image_size ends its decoding by throwing the ImageSize.
 struct ImageFile : ImageBytes {
     bool header_only = false;
+    Image<float>* deep = nullptr;  // Gets the first channel, from 0 to 1, if that has more than 8 bits.
 };
 
 [[nodiscard]] DecodedImage decode_png(ImageFile bytes);

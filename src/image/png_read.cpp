@@ -219,7 +219,8 @@ void apply_clear_color(const Png& png, const uint8_t* row, std::span<Rgba8> out,
 }
 
 // Takes the pass's rows off the front of `filtered`.
-void decode_pass(const Png& png, const Pass& pass, ImageBytes& filtered, ColorImage& image) {
+void decode_pass(const Png& png, const Pass& pass, ImageBytes& filtered, ColorImage& image,
+                 Image<float>* deep) {
     const size_t line_size = 1 + png.bytes_for(pass.columns(png));
     std::vector<uint8_t> above(line_size + sizeof(Bytes));
     std::vector<uint8_t> row(above.size());
@@ -231,6 +232,10 @@ void decode_pass(const Png& png, const Pass& pass, ImageBytes& filtered, ColorIm
         if (png.depth != 8) convert_to_bytes(png, row.data(), bytes);
         convert_to_rgba(png, png.depth == 8 ? row.data() : bytes.data(), out, pass.step_x);
         apply_clear_color(png, row.data(), out, pass.step_x);
+        for (size_t i = 0; deep && i < pass.columns(png); ++i) {
+            deep->at(int(pass.x + i * pass.step_x), int(pass.y + j * pass.step_y)) =
+                float(sample_at(row.data(), i * png.channels(), 16)) / UINT16_MAX;
+        }
         std::swap(above, row);
     }
 }
@@ -249,8 +254,10 @@ DecodedImage decode_png(ImageFile bytes) {
         png.color_type == ColorType::grey_alpha || png.color_type == ColorType::rgba;
     DecodedImage decoded{.image = ColorImage(int(png.width), int(png.height)),
                          .has_alpha = has_alpha_channel || !png.transparency.empty()};
+    Image<float>* deep = png.depth == 16 ? bytes.deep : nullptr;
+    if (deep) *deep = {int(png.width), int(png.height)};
     ImageBytes filtered = rows;
-    for (const Pass& pass : passes_of(png)) decode_pass(png, pass, filtered, decoded.image);
+    for (const Pass& pass : passes_of(png)) decode_pass(png, pass, filtered, decoded.image, deep);
     return decoded;
 }
 

@@ -34,14 +34,17 @@ DecodedImage decode_pnm(ImageFile bytes) {
 
     const unsigned depth = white > 255 ? 16 : 8;
     const auto read_sample = [&] {
-        const uint32_t sample =
-            binary ? sample_at(reader.take(depth / 8).data(), 0, depth) : read_decimal(reader);
-        return uint8_t((255 * std::min(sample, white) + white / 2) / white);
+        return std::min(white,
+                        binary ? sample_at(reader.take(depth / 8).data(), 0, depth) : read_decimal(reader));
     };
+    const auto to_byte = [&](uint32_t sample) { return uint8_t((255 * sample + white / 2) / white); };
     ColorImage image = new_image<Rgba8>(width, height, bytes, reader.rest().size());
-    for (Rgba8& pixel : image.pixels) {
-        const uint8_t first = read_sample();
-        pixel = {first, grey ? first : read_sample(), grey ? first : read_sample(), 255};
+    if (bytes.deep) *bytes.deep = {image.width, image.height};
+    for (size_t i = 0; i < image.pixels.size(); ++i) {
+        const uint32_t first = read_sample();
+        image.pixels[i] = {to_byte(first), to_byte(grey ? first : read_sample()),
+                           to_byte(grey ? first : read_sample()), 255};
+        if (bytes.deep) bytes.deep->pixels[i] = float(first) / float(white);
     }
     return {.image = std::move(image)};
 }

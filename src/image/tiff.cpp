@@ -103,6 +103,25 @@ Rgba8 unmultiplied(Rgba8 pixel) {
     return {divide(pixel.r), divide(pixel.g), divide(pixel.b), pixel.a};
 }
 
+// libtiff's conversion to colours keeps only 8 bits, so these are read again row by row.
+void read_first_channel(const Tiff& tiff, const Stream& stream, Image<float>& out) {
+    const auto photometric = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
+    if (LIBTIFF(TIFFIsTiled)(tiff.get()) != 0 ||
+        field<uint16_t>(tiff, TIFFTAG_ORIENTATION) != ORIENTATION_TOPLEFT || photometric > PHOTOMETRIC_RGB ||
+        field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT)
+        throw Error(
+            "a 16-bit TIFF of heights must be unsigned grey or RGB, in upright strips; save it as PNG");
+    std::vector<uint16_t> row(LIBTIFF(TIFFScanlineSize64)(tiff.get()) / sizeof(uint16_t) + 1);
+    const size_t channels = (row.size() - 1) / out.width;
+    for (int y = 0; y < out.height; ++y) {
+        if (LIBTIFF(TIFFReadScanline)(tiff.get(), row.data(), y, 0) < 0) stream.fail();
+        for (int x = 0; x < out.width; ++x) {
+            const float value = float(row[x * channels]) / UINT16_MAX;
+            out.at(x, y) = photometric == PHOTOMETRIC_MINISWHITE ? 1 - value : value;
+        }
+    }
+}
+
 }  // namespace
 
 DecodedImage decode_tiff(ImageFile bytes) {
@@ -119,6 +138,8 @@ DecodedImage decode_tiff(ImageFile bytes) {
     const uint16_t alpha = keep_colors_as_stored(tiff);
     ColorImage image = new_image<Rgba8>(field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
                                         field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), bytes, any_number);
+    if (bytes.deep && field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 16)
+        read_first_channel(tiff, stream, *bytes.deep = {image.width, image.height});
     constexpr int stop_on_error = 1;
     if (LIBTIFF(TIFFReadRGBAImageOriented)(tiff.get(), image.width, image.height,
                                            reinterpret_cast<uint32_t*>(image.pixels.data()),

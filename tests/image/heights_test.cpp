@@ -1,0 +1,45 @@
+#include <halation/image_bytes.h>
+
+#include <gmock/gmock.h>
+
+namespace halation {
+namespace {
+
+using namespace std::string_view_literals;
+using testing::ElementsAre;
+
+Image<float> heights_in(std::string_view file) { return decode_height_image(std::as_bytes(std::span(file))); }
+
+TEST(HeightImage, KeepsSixteenBits) {
+    // Pillow wrote these two.
+    constexpr auto png =
+        "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x03\x00\x00\x00\x02"
+        "\x10\x00\x00\x00\x00\xe8\x8f\xe5\x85\x00\x00\x00\x16\x49\x44\x41\x54\x78\x9c\x63\x64\x60\x60\x60"
+        "\x64\x60\x64\x60\x64\x9c\xe3\xf0\xff\x3f\x00\x06\x66\x02\xe0\x70\x4a\x85\x7e\x00\x00\x00\x00\x49"
+        "\x45\x4e\x44\xae\x42\x60\x82"sv;
+    constexpr auto tiff =
+        "\x49\x49\x2a\x00\x08\x00\x00\x00\x09\x00\x00\x01\x04\x00\x01\x00\x00\x00\x03\x00\x00\x00\x01\x01"
+        "\x04\x00\x01\x00\x00\x00\x02\x00\x00\x00\x02\x01\x03\x00\x01\x00\x00\x00\x10\x00\x00\x00\x03\x01"
+        "\x03\x00\x01\x00\x00\x00\x01\x00\x00\x00\x06\x01\x03\x00\x01\x00\x00\x00\x01\x00\x00\x00\x11\x01"
+        "\x04\x00\x01\x00\x00\x00\x7a\x00\x00\x00\x16\x01\x04\x00\x01\x00\x00\x00\x02\x00\x00\x00\x17\x01"
+        "\x04\x00\x01\x00\x00\x00\x0c\x00\x00\x00\x1c\x01\x03\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00"
+        "\x00\x00\x00\x00\x01\x00\x02\x00\x01\x01\x40\x9c\xff\xff"sv;
+    for (const std::string_view file : {png, tiff, "P2 3 2 65535 0 1 2 257 40000 65535"sv}) {
+        const Image<float> heights = heights_in(file);
+        EXPECT_EQ(heights.width, 3);
+        EXPECT_THAT(heights.pixels,
+                    ElementsAre(0, 1.f / 65535, 2.f / 65535, 257.f / 65535, 40000.f / 65535, 1));
+    }
+}
+
+TEST(HeightImage, IsNeitherDecodedFromSrgbNorClipped) {
+    ColorImage grey(1, 1);
+    grey.pixels[0] = {51, 51, 51, 255};
+    EXPECT_THAT(heights_in(encode(grey, "png")).pixels, ElementsAre(0.2f));
+    LinearImage metres(2, 1);
+    metres.pixels = {{-28, 0, 0, 1}, {8849, 0, 0, 1}};
+    EXPECT_THAT(heights_in(encode(metres, "npy")).pixels, ElementsAre(-28, 8849));
+}
+
+}  // namespace
+}  // namespace halation
