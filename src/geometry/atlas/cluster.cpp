@@ -11,7 +11,7 @@ namespace halation::atlas {
 namespace {
 
 // A region's flatness is the share of its area that shows along its mean normal. A hemisphere's is 0.5.
-constexpr double least_flatness = 0.8, least_speck_flatness = 0.55;
+constexpr double least_flatness = 0.86, least_speck_flatness = 0.55;
 constexpr double cos_lean = 0.35;   // Between a region's normal and that of what it joins.
 constexpr double cos_crease = 0.4;  // Light changes abruptly at a sharper edge, which is best made a seam.
 constexpr double forbidden = std::numeric_limits<double>::infinity();
@@ -84,7 +84,7 @@ private:
             shown < area * (area < speck_area_ ? least_speck_flatness : least_flatness))
             return forbidden;
         // Among flat regions the small go first, which keeps them round.
-        const double size = 0.01 * a.area * b.area / area;
+        const double size = 0.05 * a.area * b.area / area;
         return (std::max(0.0, a.shown_area + b.shown_area - shown) + size) / border.length;
     }
 

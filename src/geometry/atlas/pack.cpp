@@ -25,17 +25,23 @@ public:
         const Run& widest =
             *std::ranges::max_element(runs, {}, [](const Run& run) { return run.end - run.begin; });
         const glm::ivec2 last = side_ - footprint.box();
-        for (; at.y <= last.y && at.y < row_limit; at = {0, at.y + 1}) {
+        // A large board is searched no more finely than a usual one, except for small charts.
+        const int row_step = std::max(1, std::min(side_ / 1024, footprint.box().y / 8));
+        // Runs far apart find an obstacle sooner than neighbours do.
+        auto run_step = size_t(0.38 * double(runs.size()));
+        while (std::gcd(run_step, runs.size()) != 1) ++run_step;
+
+        for (; at.y <= last.y && at.y < row_limit; at = {0, at.y + row_step}) {
             if (widest_gap_[at.y + widest.row] < widest.end - widest.begin) continue;
-            // The run that was last in the way is the likeliest to be so again.
-            size_t clear = 0;
-            for (size_t i = &widest - runs.data(); at.x <= last.x && clear < runs.size();) {
-                const int x = slide(runs[i], at);
-                clear = x == at.x ? clear + 1 : 0;
-                if (x == at.x) i = i + 1 < runs.size() ? i + 1 : 0;
-                at.x = x;
+            for (size_t i = &widest - runs.data(), clear = 0; at.x <= last.x;) {
+                if (slide(runs[i], at)) {
+                    clear = 0;
+                } else {
+                    if (++clear == runs.size()) return true;
+                    i += run_step;
+                    if (i >= runs.size()) i -= runs.size();
+                }
             }
-            if (at.x <= last.x) return true;
             measure_gaps(at.y + widest.row);
         }
         return false;
@@ -52,30 +58,36 @@ public:
 private:
     [[nodiscard]] size_t index(int row, int x) const { return size_t(row) * stride_ + unsigned(x) / 64; }
 
-    // The first texel from `x` on that is taken, or free. If there is none before `end`, `end` or more.
-    [[nodiscard]] int next(bool taken, int row, int x, int end) const {
-        for (; x < end; x = (x | 63) + 1) {
+    // The first texel from `x` on that is taken, or free; or else the row's end.
+    [[nodiscard]] int next(bool taken, int row, int x) const {
+        for (; x < side_; x = (x | 63) + 1) {
             const uint64_t word = taken ? words_[index(row, x)] : ~words_[index(row, x)];
             if (const uint64_t ahead = word >> unsigned(x) % 64) return x + std::countr_zero(ahead);
         }
-        return end;
+        return side_;
     }
 
-    // Moves right past the first obstacle to the run, if it has one.
-    [[nodiscard]] int slide(const Run& run, const glm::ivec2& at) const {
-        const int row = at.y + run.row, end = at.x + run.end;
-        const int obstacle = next(true, row, at.x + run.begin, end);
-        return obstacle >= end ? at.x : next(false, row, obstacle, side_) - run.begin;
+    // If anything is in the run's way, moves `at` right until the run has passed all of it.
+    bool slide(const Run& run, glm::ivec2& at) const {
+        const int row = at.y + run.row, begin = at.x + run.begin;
+        for (int x = at.x + run.end - 1; x >= begin; x = (x & ~63) - 1) {
+            const uint64_t behind = words_[index(row, x)] << (63 - unsigned(x) % 64);
+            if (behind == 0) continue;
+            const int obstacle = x - std::countl_zero(behind);
+            if (obstacle >= begin) at.x = next(false, row, obstacle) - run.begin;
+            return obstacle >= begin;
+        }
+        return false;
     }
 
     void measure_gaps(int row) {
         if (!changed_[row]) return;
         changed_[row] = false;
         widest_gap_[row] = 0;
-        for (int x = next(false, row, 0, side_); x < side_;) {
-            const int end = next(true, row, x, side_);
+        for (int x = next(false, row, 0); x < side_;) {
+            const int end = next(true, row, x);
             widest_gap_[row] = std::max(widest_gap_[row], end - x);
-            x = next(false, row, end, side_);
+            x = next(false, row, end);
         }
     }
 
@@ -148,8 +160,10 @@ Packing pack(std::span<const Chart> charts, int resolution, int padding) {
     }
     std::vector<uint32_t> order(charts.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](uint32_t i) { return charts[i].size.x + charts[i].size.y; });
+    std::ranges::stable_sort(order, std::greater(), [&](uint32_t i) {
+        const Vec2d size = charts[i].size;
+        return size.x * size.y + 0.1 * dot(size, size);  // A long thin chart is hard to place too.
+    });
     const auto attempt = [&](double scale) { return try_scale(charts, order, scale, resolution, padding); };
 
     double too_large = std::min(resolution / std::sqrt(area), (resolution - padding) / span);
