@@ -15,6 +15,7 @@ import contenders
 import library
 import loading
 import path_tracing
+import unwrapping
 from contenders import WORK, Contender, RunError
 from make_workloads import write_workload
 from sections import Row, Settings, corpus_folder, print_table
@@ -145,6 +146,7 @@ SECTIONS = {
     "msaa": msaa,
     "file": file_to_png,
     "load": loading.load,
+    "unwrap": unwrapping.unwrap,
     "library": library.library,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
