@@ -1,5 +1,9 @@
 #include <halation/convert.h>
+#include <halation/error.h>
 
+#include <fmt/format.h>
+
+#include <charconv>
 #include <memory>
 
 #include "command.h"
@@ -9,10 +13,28 @@ namespace {
 
 struct Request {
     ConvertJob job{.in = stdin};
+    bool unwrap = false;
     Style style;
 };
 
-ExitCode convert(const Request& request) {
+// Such a flag leaves the job with an atlas, which convert() refuses unless --unwrap asks for one.
+Argument atlas_flag(const std::string& name, std::string_view help, int AtlasOptions::* option,
+                    ConvertJob& job) {
+    return {name, "TEXELS", fmt::format("With --unwrap: {}. Default: {}.", help, AtlasOptions().*option),
+            [name, option, &job](const std::string& text) {
+                if (!job.unwrap) job.unwrap.emplace();
+                const char* end = text.data() + text.size();
+                if (std::from_chars(text.data(), end, *job.unwrap.*option) == std::from_chars_result{end, {}})
+                    return;
+                throw std::invalid_argument(
+                    fmt::format("{} must be a whole number, not '{}'", name, printable(text)));
+            }};
+}
+
+ExitCode convert(Request& request) {
+    if (request.job.unwrap && !request.unwrap)
+        throw std::invalid_argument("--resolution and --padding need --unwrap");
+    if (request.unwrap && !request.job.unwrap) request.job.unwrap.emplace();
     if (request.job.output.empty())
         throw std::invalid_argument("convert needs an output, as in -o model.glb");
     if (request.job.input == "-") require_redirected(stdin);
@@ -31,7 +53,13 @@ Command convert_command() {
         .help = "Write a model in another format.",
         .arguments = {{"INPUT", "", "A model file, or - for stdin.", store(job.input)},
                       input_format_flag(job.input_format),
-                      {"-o,--output", "OUT", "A .glb, .obj, .ply or .stl file.", store(job.output)}},
+                      {"-o,--output", "OUT", "A .glb, .obj, .ply or .stl file.", store(job.output)},
+                      {"--unwrap", "",
+                       "Give the model UVs that do not overlap, keeping any that its textures use.",
+                       turn_on(request->unwrap)},
+                      atlas_flag("--resolution", "the side of the image that the UVs are for",
+                                 &AtlasOptions::resolution, job),
+                      atlas_flag("--padding", "the gap between charts", &AtlasOptions::padding, job)},
         .run = [request] { return convert(*request); }};
     add_model_flags(command, job.load, job.strict, request->style);
     return command;

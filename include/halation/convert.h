@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/atlas.h>
 #include <halation/job.h>
 
 namespace halation {
@@ -23,9 +24,12 @@ struct ConvertJob {
     std::string input_format;  ///< Of the model in `in`; see load_stream.
     std::FILE* in = nullptr;
     bool strict = false;  ///< Any warning fails the job.
+    /// Give the model one atlas, in `uv_set` or else the first set after those that its textures use.
+    std::optional<AtlasOptions> unwrap;
 };
 
-/// Throws std::invalid_argument, before any work, for an unknown output format. Other failures are reported.
+/// Throws std::invalid_argument, before any work, for an unknown output format or an atlas that makes no
+/// sense. Other failures are reported.
 [[nodiscard]] Report run(const ConvertJob& job);
 
 }  // namespace halation

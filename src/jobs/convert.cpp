@@ -12,6 +12,7 @@
 #include "formats/write/mtl.h"
 #include "jobs/framing.h"
 #include "jobs/inputs.h"
+#include "jobs/scene_atlas.h"
 #include "jobs/stopwatch.h"
 #include "scene/validate.h"
 
@@ -183,12 +184,24 @@ private:
     Warnings warnings_;
 };
 
+void add_atlas(Scene& scene, const ConvertJob& job) {
+    AtlasOptions options = *job.unwrap;
+    options.uv_set = std::max(options.uv_set, first_free_uv_set(scene));
+    if (options.uv_set > 0 && extension_of(job.output) != ".glb")
+        throw Error("its textures need their own UVs, and only .glb holds a second set for the atlas");
+    unwrap_in_place(scene, options);
+}
+
 void convert(const ConvertJob& job, Report& report) {
     Stopwatch stopwatch;
-    const Scene scene =
+    Scene scene =
         job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
     report.warnings = scene.warnings;
     report.ms.load = stopwatch.lap();
+    if (job.unwrap) {
+        add_atlas(scene, job);
+        report.warnings = scene.warnings;
+    }
     const Conversion conversion(scene, job.output);
     std::ranges::copy(conversion.warnings(), std::back_inserter(report.warnings));
     if (job.strict && !report.warnings.empty())
@@ -208,6 +221,9 @@ SavedModel save(const Scene& scene, const fs::path& file) {
 
 Report run(const ConvertJob& job) {
     check_format(job.output);
+    if (job.unwrap) validate(*job.unwrap);
+    if (job.unwrap && extension_of(job.output) == ".stl")
+        throw std::invalid_argument("STL holds no UVs; unwrap into .glb, .obj or .ply");
     if (job.input == "-" && job.in == nullptr) throw std::invalid_argument("- needs a stream");
     Report report;
     report.input = job.input;

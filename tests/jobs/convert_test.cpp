@@ -8,6 +8,7 @@
 #include <random>
 
 #include "image/codecs.h"
+#include "support/atlas_checks.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 
@@ -261,6 +262,53 @@ TEST_F(Convert, ReplacesNoFileButTheOneNamed) {
         EXPECT_THAT(run(ConvertJob{input, scratch / "out.obj"}).outputs,
                     ElementsAre(scratch / "out.obj", scratch / "out_2.mtl"));
     EXPECT_EQ(text_of(scratch / "out.mtl"), "mine");
+}
+
+TEST_F(Convert, UnwrappingGivesTheFirstUvsToAModelWithoutTextures) {
+    const fs::path input = scratch.write("in.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    for (const char* name : {"out.obj", "out.ply", "out.glb"}) {
+        const Report report =
+            run(ConvertJob{.input = input, .output = scratch / name, .unwrap = AtlasOptions{}});
+        EXPECT_THAT(report.warnings, IsEmpty());
+        const Scene scene = load(scratch / name);
+        ASSERT_EQ(scene.meshes.at(0).uv_sets.size(), 1U) << name;
+        const std::vector<Vec2f>& uvs = scene.meshes[0].uv_sets[0];
+        EXPECT_NEAR(distance(uvs.at(0), uvs.at(2)), std::sqrt(2), 0.03) << name;
+    }
+    ConvertJob again{.input = scratch / "out.obj", .output = scratch / "again.obj", .unwrap = AtlasOptions{}};
+    EXPECT_THAT(run(again).warnings, ElementsAre(HasSubstr("replaces")));
+    again.output = scratch / "again.stl";
+    EXPECT_THROW((void)run(again), std::invalid_argument);
+}
+
+TEST_F(Convert, UnwrappingKeepsTheUvsOfTextures) {
+    Scene scene = scene_of(triangle(), {});
+    scene.meshes[0].uv_sets = {{{0, 0}, {5, 0}, {0, 5}}};
+    scene.materials[0].color_texture = add_texture(scene, ColorImage(1, 1));
+    save(scene, scratch / "in.glb");
+    ConvertJob job{.input = scratch / "in.glb", .output = scratch / "out.glb", .unwrap = AtlasOptions{}};
+    EXPECT_EQ(run(job).error, std::nullopt);
+    EXPECT_THAT(load(job.output).meshes.at(0).uv_sets,
+                ElementsAre(scene.meshes[0].uv_sets[0], testing::SizeIs(3)));
+    job.output = scratch / "out.obj";
+    EXPECT_THAT(run(job).error.value_or(""), HasSubstr("only .glb holds a second set"));
+    EXPECT_FALSE(fs::exists(job.output));
+}
+
+TEST(Unwrapping, FillsTheAtlasOfRealModelsWithoutOverlaps) {
+    const auto corpus = corpus_folder();
+    if (!corpus) GTEST_SKIP();
+    for (const char* name :
+         {"meshes/stanford-bunny.obj", "meshes/lucy_100k_binary.ply", "scenes/dream_apartment.glb"}) {
+        SCOPED_TRACE(name);
+        const Scene scene = load(*corpus / name);
+        std::vector<AtlasInput> inputs;
+        inputs.reserve(scene.meshes.size());
+        for (const Mesh& mesh : scene.meshes) inputs.push_back({&mesh});
+        const Atlas atlas = unwrap(inputs);
+        EXPECT_GT(atlas.used, 0.6);
+        atlas_checks::expect_sound(atlas, {});
+    }
 }
 
 TEST_F(Convert, AFailureLeavesNothing) {
