@@ -14,6 +14,7 @@ from PIL import Image
 import contenders
 import library
 import loading
+import meshing
 import path_tracing
 import unwrapping
 from contenders import WORK, Contender, RunError
@@ -148,6 +149,7 @@ SECTIONS = {
     "load": loading.load,
     "unwrap": unwrapping.unwrap,
     "library": library.library,
+    "mesher": meshing.meshing,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
 }

@@ -5,6 +5,8 @@
 
 #ifdef __CUDACC__
 #define HALATION_PORTABLE __host__ __device__ inline
+#elif defined(NDEBUG) && defined(__GNUC__)
+#define HALATION_PORTABLE inline __attribute__((always_inline))
 #else
 #define HALATION_PORTABLE inline
 #endif

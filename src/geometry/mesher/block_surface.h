@@ -20,6 +20,12 @@ struct CutCell {
     }
 };
 
+// Where to find the cut cells of a row along X.
+struct [[gnu::packed]] CellRow {
+    uint64_t places = 0;  // Four bits for each X, counting from `first`.
+    uint16_t first = 0;
+};
+
 // The vertices of one patch: copies with one position, and normals or parts of their own.
 struct VertexRun {
     uint32_t first, count;
@@ -36,15 +42,14 @@ struct BlockSurface {
     std::vector<VertexRun> loose;
 
     std::vector<CutCell> cells;
-    std::array<uint16_t, block_cells * block_cells> row_starts{};  // The first cut cell of each row along X.
+    std::vector<CellRow> rows;  // Y changes fastest. It is empty if `cells` is.
     size_t triangle_count = 0;
     unsigned exits = 0;  // Bit 2 axis + high is set if the surface goes on through that side.
 
     // The surface must pass through that cell.
     [[nodiscard]] const CutCell& cell(const Int3& at) const {
-        const CutCell* found = &cells[row_starts[at.y + block_cells * at.z]];
-        while (found->at.x != at.x) ++found;
-        return *found;
+        const CellRow& row = rows[at.y + block_cells * at.z];
+        return cells[row.first + (row.places >> 4 * at.x & 15)];
     }
 };
 

@@ -53,7 +53,7 @@ CellPattern pattern_of(unsigned inside) {
         const auto crosses_twice = [&](unsigned patch) {
             return std::popcount(patch & crossed_on(face)) == 4;
         };
-        if (std::ranges::any_of(pattern.patches, crosses_twice)) pattern.pinch[face / 2] = face % 2 ? 1 : -1;
+        if (std::ranges::any_of(pattern.patches, crosses_twice)) pattern.pinched_face = face;
     }
     return pattern;
 }

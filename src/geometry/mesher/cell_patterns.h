@@ -21,11 +21,12 @@ namespace halation::mesher {
 // A bit for each corner of face 2 axis + high.
 inline constexpr std::array<unsigned, 6> face_corners{0x55, 0xaa, 0x33, 0xcc, 0x0f, 0xf0};
 
+[[nodiscard]] inline Int3 step_through(int face) { return unit_step(face / 2) * (face % 2 ? 1 : -1); }
+
 struct CellPattern {
     // For each separate patch of surface, a bit for each edge that it crosses. Unused ones are 0.
     std::array<uint16_t, 4> patches{};
-    // The way to the neighbour across a face that one patch crosses twice, or 0.
-    glm::vec<3, int8_t> pinch{0};
+    int pinched_face = -1;  // The one that a patch crosses twice, if any does.
 };
 
 // Indexed by a bit for each corner that is inside. Where a face's corners are inside and outside by turns,

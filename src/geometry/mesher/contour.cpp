@@ -65,8 +65,7 @@ Blocks follow_surface(const SurfaceSource& source, std::span<const Int3> seeds) 
         for (; done < end; ++done) {
             const Block& block = blocks.list[done];
             for (int face = 0; face < 6; ++face) {
-                if (block.surface.exits >> face & 1)
-                    blocks.add(block.at + (face % 2 ? 1 : -1) * unit_step(face / 2));
+                if (block.surface.exits >> face & 1) blocks.add(block.at + step_through(face));
             }
         }
     }
@@ -117,36 +116,48 @@ void separate_loose_vertices(const Blocks& blocks, float quantum, std::span<Vec3
 
 // Cuts along the diagonal whose smaller triangle is larger, as seen from outside. So a dented quadrilateral
 // does not fold over, and three corners along a crease do not make a sliver.
-std::array<Triangle, 2> cut_quad(const Mesh& mesh, const std::array<uint32_t, 4>& quad) {
+void cut_quad(const Mesh& mesh, const std::array<uint32_t, 4>& quad, Triangle* halves) {
     const auto [a, b, c, d] = quad;
-    const Vec3f outwards = mesh.normals[a] + mesh.normals[b] + mesh.normals[c] + mesh.normals[d];
+    const Vec3f outwards = mesh.normals[a] + mesh.normals[c];
     const Vec3f ab = mesh.positions[b] - mesh.positions[a], ac = mesh.positions[c] - mesh.positions[a],
                 ad = mesh.positions[d] - mesh.positions[a];
-    const float abc = dot(cross(ab, ac), outwards), acd = dot(cross(ac, ad), outwards);
-    const float abd = dot(cross(ab, ad), outwards), bcd = abc + acd - abd;
-    if (std::min(abc, acd) >= std::min(abd, bcd)) return {{{a, b, c}, {a, c, d}}};
-    return {{{a, b, d}, {b, c, d}}};
+    const Vec3f left_of_ab = cross(outwards, ab);
+    const float abc = dot(left_of_ab, ac), abd = dot(left_of_ab, ad), acd = dot(cross(outwards, ac), ad);
+    const int first = std::min(abc, acd) < std::min(abd, abc + acd - abd);
+    halves[0] = {quad[first], quad[first + 1], quad[first + 2]};
+    halves[1] = {quad[first], quad[first + 2], quad[(first + 3) % 4]};
 }
 
-void add_triangles(const Blocks& blocks, const Block& block, Mesh& mesh) {
+// The choices that follow the signs are made by indexing, since no processor could predict them.
+[[gnu::flatten]] void add_triangles(const Blocks& blocks, const Block& block, Mesh& mesh) {
+    const std::vector<CutCell>& cells = block.surface.cells;
+    if (cells.empty()) return;
+    std::array<uint16_t, 3 * block_cells * block_cells * block_cells> owned;  // 4 cell + axis.
+    size_t count = 0;
+    for (size_t i = 0; i < cells.size(); ++i) {
+        for (int axis = 0; axis < 3; ++axis) {
+            owned[count] = uint16_t(4 * i + axis);
+            count += cells[i].owns_quad(axis);
+        }
+    }
+
     std::array<const Block*, 8> behind{};
     for (int corner = 0; corner < 8; ++corner) behind[corner] = blocks.find(block.at - corner_offset(corner));
     const auto vertex_in = [&](const Int3& cell, int edge) {
         const Block& owner = *behind[(cell.x < 0) | (cell.y < 0) << 1 | (cell.z < 0) << 2];
         return uint32_t(owner.first_vertex + owner.surface.cell(cell & (block_cells - 1)).vertex(edge));
     };
-
-    Triangle* next = mesh.triangles.data() + block.first_triangle;
-    for (const CutCell& cell : block.surface.cells) {
-        for (int axis = 0; axis < 3; ++axis) {
-            if (!cell.owns_quad(axis)) continue;
-            const Int3 at = cell.at, u = unit_step((axis + 1) % 3), v = unit_step((axis + 2) % 3);
-            std::array quad{uint32_t(block.first_vertex + cell.vertex(4 * axis)),
-                            vertex_in(at - u, 4 * axis + 1), vertex_in(at - u - v, 4 * axis + 3),
-                            vertex_in(at - v, 4 * axis + 2)};
-            if (!(cell.inside_corners & 1)) std::swap(quad[1], quad[3]);
-            next = std::ranges::copy(cut_quad(mesh, quad), next).out;
-        }
+    const std::array steps{unit_step(0), unit_step(1), unit_step(2), unit_step(0), unit_step(1)};
+    for (size_t i = 0; i < count; ++i) {
+        const CutCell& cell = cells[owned[i] / 4];
+        const int axis = owned[i] % 4, turn = 2 * (cell.inside_corners & 1);
+        const Int3 at = cell.at, u = steps[axis + 1], v = steps[axis + 2];
+        std::array<uint32_t, 4> quad;
+        quad[0] = uint32_t(block.first_vertex + cell.vertex(4 * axis));
+        quad[3 - turn] = vertex_in(at - u, 4 * axis + 1);
+        quad[2] = vertex_in(at - u - v, 4 * axis + 3);
+        quad[1 + turn] = vertex_in(at - v, 4 * axis + 2);
+        cut_quad(mesh, quad, &mesh.triangles[block.first_triangle + 2 * i]);
     }
 }
 

@@ -4,64 +4,41 @@
 #include <cmath>
 
 namespace halation::mesher {
-namespace {
 
 // An edge, and how much of it the search for its crossing has left.
 struct Bracket {
     uint32_t crossing;
     int axis;
-    float inside, outside;  // Coordinates along the axis.
-    float tolerance;
+    std::array<float, 2>
+        ends;      // Coordinates along the axis: of the end that is outside, and of the one inside.
+    float length;  // At the start.
 };
 
-// Takes the gradient as the normal if it is sound: it must lead out of the solid, the way the edge does.
-void take_normal(Crossing& crossing, const Vec3f& gradient, const Bracket& edge) {
+namespace {
+
+// Takes the gradient as the normal if it is sound: it must rise along the edge, the way out of the solid.
+inline void take_normal(Crossing& crossing, const Vec3f& gradient, float rise) {
     const Vec3d wide(gradient);  // Its square may be too large or too small for a float.
     const double squared = dot(wide, wide);
-    if (std::isfinite(squared) && wide[edge.axis] * (edge.outside - edge.inside) > 0) {
-        crossing.normal = wide * (1 / std::sqrt(squared));
-    }
-}
-
-Bracket whole_edge(const BlockSamples& samples, const Int3& start, int axis, size_t crossing) {
-    float inside = samples.plane(axis, start[axis]), outside = samples.plane(axis, start[axis] + 1);
-    const float tolerance = 1e-3f * (outside - inside);
-    if (!(*samples.values_from(start) < 0)) std::swap(inside, outside);
-    return {uint32_t(crossing), axis, inside, outside, tolerance};
-}
-
-// The crossing, if the field is linear along the edge. Where samples give out, a flat side closes the solid
-// at the last one.
-Crossing interpolate(const BlockSamples& samples, const Int3& start, const Bracket& edge, bool with_normal) {
-    const int axis = edge.axis;
-    const bool rising = edge.outside > edge.inside;
-    const Int3 end = start + unit_step(axis), in = rising ? start : end, out = rising ? end : start;
-    const float below = *samples.values_from(in), above = *samples.values_from(out);
-    Crossing crossing{samples.point(in), out - in, 0, !std::isnan(above)};
-    if (std::isnan(above)) return crossing;
-
-    const float t = std::isfinite(below - above) ? below / (below - above) : 0.5f;
-    crossing.position[axis] = edge.inside + t * (edge.outside - edge.inside);
-    if (with_normal) take_normal(crossing, mix(samples.gradient(in), samples.gradient(out), t), edge);
-    return crossing;
+    if (std::isfinite(squared) && rise > 0) crossing.normal = wide * (1 / std::sqrt(squared));
 }
 
 // A step of Newton's method, or of bisection where that would leave the bracket. Returns whether the crossing
-// has settled.
+// has settled. Newton's error is about the square of its last step.
 bool refine(Crossing& crossing, Bracket& edge, const Probe& probe) {
-    float& at = crossing.position[edge.axis];
-    if (!std::isnan(probe.value)) {
-        take_normal(crossing, probe.gradient, edge);
-        crossing.part = probe.part;
-        crossing.rough = probe.rough;
-    }
-    (probe.value < 0 ? edge.inside : edge.outside) = at;
-    const float newton = at - probe.value / probe.gradient[edge.axis];
-    const bool within =
-        newton >= std::min(edge.inside, edge.outside) && newton <= std::max(edge.inside, edge.outside);
-    const float before = at;
-    at = within ? newton : (edge.inside + edge.outside) / 2;
-    return std::abs(at - before) <= edge.tolerance;
+    auto& [outside, inside] = edge.ends;
+    const float slope = probe.gradient[edge.axis], at = crossing.position[edge.axis];
+    const bool is_square = (probe.gradient.x != 0) + (probe.gradient.y != 0) + (probe.gradient.z != 0) == 1;
+    take_normal(crossing, probe.gradient, slope * std::copysign(1.f, outside - inside));
+    crossing.part = probe.part;
+    crossing.crease = probe.rough ? no_turn : is_square ? slight_turn : wide_turn;
+
+    edge.ends[probe.value < 0] = at;
+    const float newton = at - probe.value / slope;
+    const bool within = newton >= std::min(inside, outside) && newton <= std::max(inside, outside);
+    const float next = within ? newton : (inside + outside) / 2;
+    crossing.position[edge.axis] = next;
+    return std::abs(next - at) <= (within ? 0.03f : 0.001f) * edge.length;
 }
 
 void find_exactly(const SurfaceSource& source, std::vector<Bracket>& edges, std::span<Crossing> crossings) {
@@ -83,18 +60,48 @@ void find_exactly(const SurfaceSource& source, std::vector<Bracket>& edges, std:
 
 }  // namespace
 
-BlockCrossings::BlockCrossings(const SurfaceSource& source, const BlockSamples& samples) {
-    crossings_.reserve(4 * block_cells * block_cells);
-    std::vector<Bracket> edges;
-    for (int axis = 0; axis < 3; ++axis) {
-        samples.for_each_cut_edge(axis, block_cells + 1 - unit_step(axis), [&](const Int3& start) {
-            const Bracket edge = whole_edge(samples, start, axis, crossings_.size());
-            indices_[edge_slot(axis, start.x, start.y, start.z)] = uint16_t(crossings_.size());
-            crossings_.push_back(interpolate(samples, start, edge, !source.probe));
-            if (source.probe) edges.push_back(edge);
-        });
-    }
-    find_exactly(source, edges, crossings_);
+// Takes the field to be linear along each edge. With `brackets`, that is only where a search begins.
+inline void BlockCrossings::interpolate_along(int axis, const BlockSamples& samples,
+                                              std::vector<Bracket>* brackets) {
+    samples.for_each_cut_edge(axis, block_cells + 1 - unit_step(axis), [&](const Int3& start) {
+        const auto index = uint16_t(crossings_.size());
+        indices_[edge_slot(axis, start.x, start.y, start.z)] = index;
+        const Int3 end = start + unit_step(axis);
+        const std::array at{samples.plane(axis, start[axis]), samples.plane(axis, end[axis])};
+        const float first = *samples.values_from(start), second = *samples.values_from(end);
+        const int outer = first < 0;  // Which end is outside.
+        const float outwards = float(2 * outer - 1);
+
+        Crossing& crossing = crossings_.emplace_back(Crossing{samples.point(start), 0, Vec3f(0), no_turn});
+        crossing.normal[axis] = outwards;
+        if (std::isnan(first) ||
+            std::isnan(second)) {  // Where samples give out, a flat side closes the solid.
+            crossing.position[axis] = at[1 - outer];
+            crossing.crease = slight_turn;
+            return;
+        }
+        const float t = std::isfinite(first - second) ? first / (first - second) : 0.5f;
+        crossing.position[axis] += t * (at[1] - at[0]);
+        if (brackets) {
+            brackets->push_back({index, axis, {at[outer], at[1 - outer]}, at[1] - at[0]});
+        } else {
+            const Vec3f gradient = mix(samples.gradient(start), samples.gradient(end), t);
+            take_normal(crossing, gradient, gradient[axis] * outwards);
+        }
+    });
+}
+
+// Flattened, so that each axis gets code of its own.
+[[gnu::flatten]] BlockCrossings::BlockCrossings(const SurfaceSource& source, const BlockSamples& samples) {
+    constexpr size_t usual_most = 4 * block_cells * block_cells;
+    crossings_.reserve(usual_most);
+    std::vector<Bracket> brackets;
+    if (source.probe) brackets.reserve(usual_most);
+    std::vector<Bracket>* wanted = source.probe ? &brackets : nullptr;
+    interpolate_along(0, samples, wanted);
+    interpolate_along(1, samples, wanted);
+    interpolate_along(2, samples, wanted);
+    find_exactly(source, brackets, crossings_);
 }
 
 }  // namespace halation::mesher

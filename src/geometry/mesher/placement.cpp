@@ -6,17 +6,18 @@
 namespace halation::mesher {
 namespace {
 
-constexpr float crease_cosine = 0.866f;  // 30 degrees.
-
-bool on_one_side(const Crossing& a, const Crossing& b) {
-    return (a.rough && b.rough) || dot(a.normal, b.normal) > crease_cosine;
+bool on_one_side(const Crossing& a, const Crossing& b, float between_parts) {
+    const float crease = std::max(a.crease, b.crease);
+    return dot(a.normal, b.normal) >
+           (a.part == b.part || crease == no_turn ? crease : std::max(crease, between_parts));
 }
 
-void find_sides(Patch patch, PatchVertex& vertex) {
+void find_sides(Patch patch, float between_parts, PatchVertex& vertex) {
+    vertex.side_count = 0;
     std::array<const Crossing*, 12> founders;
     for (size_t i = 0; i < patch.size(); ++i) {
         int side = 0;
-        while (side < vertex.side_count && !on_one_side(*founders[side], *patch[i])) ++side;
+        while (side < vertex.side_count && !on_one_side(*founders[side], *patch[i], between_parts)) ++side;
         if (side == vertex.side_count) {
             founders[vertex.side_count++] = patch[i];
             vertex.normals[side] = Vec3f(0);
@@ -24,10 +25,7 @@ void find_sides(Patch patch, PatchVertex& vertex) {
         vertex.side_of[i] = uint8_t(side);
         vertex.normals[side] += patch[i]->normal;
     }
-    for (Vec3f& normal : std::span(vertex.normals).first(vertex.side_count)) {
-        const float size = length(normal);
-        normal = size > 1e-3f ? normal / size : Vec3f(0);
-    }
+    for (Vec3f& normal : std::span(vertex.normals).first(vertex.side_count)) normal = direction_of(normal);
 }
 
 // Where the line between two crossings passes from the part of one to that of the other.
@@ -61,8 +59,7 @@ Vec3f anchor_of(const SurfaceSource& source, Patch patch, const PatchVertex& ver
     return first + (border_count > 0 ? borders / float(border_count) : sum / float(patch.size()));
 }
 
-// How far above `anchor` the tangent planes of one side's crossings pass, on average. On a curved surface
-// that is a little beyond the surface itself, which makes up for the volume that flat triangles cut off.
+// How far above `anchor` the tangent planes of one side's crossings pass, on average.
 float height_of_side(Patch patch, const PatchVertex& vertex, int side, const Vec3f& anchor) {
     float sum = 0, count = 0;
     for (size_t i = 0; i < patch.size(); ++i) {
@@ -73,15 +70,17 @@ float height_of_side(Patch patch, const PatchVertex& vertex, int side, const Vec
     return sum / count;
 }
 
-// The planes of sides that do not really meet can cross far from the surface, and would make a spike.
+// The planes of sides that do not really meet, as around a thin rod, cross away from the surface, and would
+// make a spike.
 bool is_credible(const SurfaceSource& source, const Vec3f& point, const Vec3f& anchor, const Box3f& cell) {
-    if (point == clamp(point, cell.min, cell.max)) return true;
-    const float reach = distance(point, anchor);
-    if (!(reach <= 1.5f * length(cell.size()))) return false;
-    if (!source.probe) return all(lessThanEqual(abs(point - cell.center()), 0.51f * cell.size()));
+    const bool in_cell = all(lessThanEqual(abs(point - cell.center()), 0.51f * cell.size()));
+    if (!source.probe) return in_cell;
+    const float reach = distance(point, anchor), diagonal = length(cell.size());
+    if (!(reach <= 1.5f * diagonal)) return false;
+    if (reach <= 0.05f * diagonal) return true;
     Probe probe;
     source.probe({&point, 1}, {&probe, 1});
-    return std::abs(probe.value) <= 0.1f * reach * length(probe.gradient);
+    return std::abs(probe.value) <= (in_cell ? 0.25f : 0.1f) * reach * length(probe.gradient);
 }
 
 // The point nearest to the sides' planes by least squares, held to the anchor by the weakest spring that
@@ -112,14 +111,11 @@ Vec3f where_sides_meet(const SurfaceSource& source, Patch patch, const PatchVert
 
 PatchVertex place_vertex(const SurfaceSource& source, Patch patch, const Box3f& cell) {
     PatchVertex vertex;
-    find_sides(patch, vertex);
-    const Vec3f anchor = anchor_of(source, patch, vertex);
-    if (vertex.side_count > 1) {
-        vertex.position = where_sides_meet(source, patch, vertex, anchor, cell);
-    } else {
-        const Vec3f lifted = anchor + vertex.normals[0] * height_of_side(patch, vertex, 0, anchor);
-        vertex.position = clamp(lifted, cell.min, cell.max);
-    }
+    find_sides(patch, wide_turn, vertex);
+    vertex.position = where_sides_meet(source, patch, vertex, anchor_of(source, patch, vertex), cell);
+    // Between parts a slight turn is shaded as a crease, but their border places the vertex better.
+    const auto is_other_part = [&](const Crossing* crossing) { return crossing->part != patch[0]->part; };
+    if (std::ranges::any_of(patch, is_other_part)) find_sides(patch, slight_turn, vertex);
     return vertex;
 }
 
