@@ -30,6 +30,7 @@ PUBLIC_HEADERS = {
     "color": ["tone.h"],
     "image": ["image.h", "image_bytes.h", "layer.h"],
     "geometry": [
+        "atlas.h",
         "dual.h",
         "field.h",
         "mesh.h",

@@ -15,6 +15,9 @@ struct RimSide {
     Vec2d from, to;
     uint32_t from_point, to_point, facet;
 
+    bool operator==(const RimSide& other) const {
+        return facet == other.facet && from_point == other.from_point;
+    }
     [[nodiscard]] Vec2d low() const { return min(from, to); }
     [[nodiscard]] Vec2d high() const { return max(from, to); }
     // Positive for a point on the left, where the facet is.
@@ -47,14 +50,14 @@ bool is_touched(const RimSide& side, const RimSide& other, double margin) {
 }
 
 // Counts the sides that a ray from the middle of `side` crosses on its way along the x axis.
-bool has_cover_outside(const RimSide& side, std::span<const RimSide* const> others) {
+bool has_cover_outside(const RimSide& side, std::span<const RimSide> others) {
     const Vec2d middle = (side.from + side.to) / 2.0;
     if (middle.y == side.from.y || middle.y == side.to.y) return false;  // A steeper side will tell.
     int winding = side.to.y > side.from.y ? 0 : -1;
-    for (const RimSide* other : others) {
-        const bool ends_above = other->to.y > middle.y;
-        if (other == &side || ends_above == (other->from.y > middle.y)) continue;
-        if ((other->turn(middle) > 0) == ends_above) winding += ends_above ? 1 : -1;
+    for (const RimSide& other : others) {
+        const bool ends_above = other.to.y > middle.y;
+        if (other == side || ends_above == (other.from.y > middle.y)) continue;
+        if ((other.turn(middle) > 0) == ends_above) winding += ends_above ? 1 : -1;
     }
     return winding != 0;
 }
@@ -89,10 +92,10 @@ std::optional<std::vector<uint32_t>> find_overlaps(std::span<const Facet> facets
     const auto row_of = [&, start = bottom.y - margin](double y) {
         return uint32_t((y - start) / row_height);
     };
-    const Buckets<const RimSide*> rows(row_of(top.y + margin) + 1, [&](const auto& put) {
+    const Buckets<RimSide> rows(row_of(top.y + margin) + 1, [&](const auto& put) {
         for (const RimSide& side : rim) {
             for (uint32_t row = row_of(side.low().y - margin); row <= row_of(side.high().y + margin); ++row)
-                put(row, &side);
+                put(row, side);
         }
     });
     size_t pairs = 0;
@@ -100,11 +103,11 @@ std::optional<std::vector<uint32_t>> find_overlaps(std::span<const Facet> facets
     if (pairs > 500 * facets.size()) return std::nullopt;
 
     for (size_t row = 0; row < rows.size(); ++row) {
-        for (const RimSide* side : rows[row]) {
-            const auto touches = [&](const RimSide* other) {
-                return other != side && is_touched(*side, *other, margin);
+        for (const RimSide& side : rows[row]) {
+            const auto touches = [&](const RimSide& other) {
+                return other != side && is_touched(side, other, margin);
             };
-            if (std::ranges::any_of(rows[row], touches)) faulty.push_back(side->facet);
+            if (std::ranges::any_of(rows[row], touches)) faulty.push_back(side.facet);
         }
     }
     if (!faulty.empty()) return faulty;

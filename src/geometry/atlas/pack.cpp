@@ -160,9 +160,10 @@ Packing pack(std::span<const Chart> charts, int resolution, int padding) {
     }
     std::vector<uint32_t> order(charts.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](uint32_t i) {
+    std::ranges::sort(order, std::greater(), [&](uint32_t i) {
         const Vec2d size = charts[i].size;
-        return size.x * size.y + 0.1 * dot(size, size);  // A long thin chart is hard to place too.
+        // A long thin chart is hard to place too.
+        return std::pair(size.x * size.y + 0.1 * dot(size, size), i);
     });
     const auto attempt = [&](double scale) { return try_scale(charts, order, scale, resolution, padding); };
 

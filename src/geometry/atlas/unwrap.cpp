@@ -82,7 +82,7 @@ Charts charts_of(std::span<const Patch> patches, const ChartRules& rules) {
 std::pair<Charts, Packing> lay_out(std::span<const Patch> patches, const AtlasOptions& options) {
     for (ChartRules rules = rules_for(patches, options.resolution);;) {
         Charts charts = charts_of(patches, rules);
-        if (charts.all.empty()) return {std::move(charts), {}};
+        if (charts.all.empty()) return {std::move(charts), Packing()};
         if (charts.all.size() > capacity(options.resolution, options.padding))
             refuse(patches, charts.all.size(), options);
         Packing packing = pack(charts.all, options.resolution, options.padding);
