@@ -97,6 +97,10 @@ void for_each_object(Stage& stage, const Pose& pose, bool traced, const auto& vi
 
 }  // namespace
 
+bool is_detail_level(const Stage& stage, size_t mesh) {
+    return mesh < stage.parts.plans.size() && stage.parts.plans[mesh].mesh == &no_mesh;
+}
+
 DetailLevels::Ladder DetailLevels::make_ladder(const Stage& stage, const Object& object) {
     Ladder ladder;
     std::vector<Mesh> meshes;

@@ -62,4 +62,7 @@ private:
     uint32_t first_stored_ = 0;  // Among the stage's meshes.
 };
 
+// Whether one of the stage's meshes is a coarser version of another.
+[[nodiscard]] bool is_detail_level(const Stage& stage, size_t mesh);
+
 }  // namespace halation

@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "stage/detail.h"
 #include "trace/pile_up.h"
 
 namespace halation {
@@ -77,13 +78,15 @@ std::vector<uint32_t> count_uses(const Stage& stage, std::span<const int32_t> in
 }
 
 bool sharing_pays(const Stage& stage, std::span<const uint32_t> uses) {
-    uint64_t shown = 0, stored = 0;
+    uint64_t shown = 0, stored = 0, cheap_to_flatten = always_flattened;
     for (size_t mesh = 0; mesh < uses.size(); ++mesh) {
         const uint64_t triangles = stage.meshes.meshes[mesh].triangle_count;
         shown += triangles * uses[mesh];
         if (uses[mesh] > 0) stored += triangles;
+        // Levels of detail change from view to view, and are asked for to save time.
+        if (uses[mesh] > 0 && is_detail_level(stage, mesh)) cheap_to_flatten = always_flattened / 64;
     }
-    return shown > std::clamp(stored + stored / 2, always_flattened, limits::triangles);
+    return shown > std::clamp(stored + stored / 2, cheap_to_flatten, limits::triangles);
 }
 
 }  // namespace
