@@ -1,6 +1,6 @@
 #pragma once
 
-// Vertex values that cannot simply be averaged, with the `+` and `scaled` that a Refinement asks for.
+// Vertex values that cannot simply be averaged, with the `+` and `scaled` that a RefinementStep asks for.
 #include <halation/mesh.h>
 
 #include <algorithm>
@@ -8,12 +8,14 @@
 namespace halation {
 
 // A discrete value. A blend takes the one with the most weight.
-struct Label {
+struct WeightedLabel {
     float value = 0, weight = 0;
 
-    friend Label operator+(const Label& a, const Label& b) { return a.weight >= b.weight ? a : b; }
-    friend Label scaled(const Label& label, double weight) {
-        return {label.value, label.weight * float(weight)};
+    friend WeightedLabel operator+(const WeightedLabel& a, const WeightedLabel& b) {
+        return a.weight >= b.weight ? a : b;
+    }
+    friend WeightedLabel scaled(const WeightedLabel& label, double share) {
+        return {label.value, label.weight * float(share)};
     }
 };
 

@@ -15,7 +15,7 @@ VertexMask smooth_mask(Cut cut, size_t valence, bool to_limit) {
     return {to_limit ? neighbours / (3.0 / 8 + neighbours) : neighbours};
 }
 
-Refinement::Refinement(Faces faces, Cut cut)
+RefinementStep::RefinementStep(Faces faces, Cut cut)
     : faces_(std::move(faces)), cut_(cut), edge_leaving_(faces_.corners.size()) {
     const std::vector<uint32_t>& corners = faces_.corners;
     std::vector<uint32_t> next(corners.size());
@@ -41,7 +41,7 @@ Refinement::Refinement(Faces faces, Cut cut)
     });
 }
 
-Faces Refinement::finer_faces() const {
+Faces RefinementStep::finer_faces() const {
     const auto first_on_edge = uint32_t(faces_.vertex_count),
                first_in_face = uint32_t(first_on_edge + edges_.size());
     const uint32_t sides = cut_ == Cut::quads ? 4 : 3;
@@ -63,12 +63,13 @@ Faces Refinement::finer_faces() const {
             if (cut_ == Cut::quads) put(first_in_face + face);
             put(first_on_edge + edge_leaving_[before], faces_.creased[before]);
         }
-        for (size_t corner = begin; out < 4 * end; ++corner) put(first_on_edge + edge_leaving_[corner]);
+        if (cut_ == Cut::quads) return;
+        for (size_t corner = begin; corner < end; ++corner) put(first_on_edge + edge_leaving_[corner]);
     });
     return finer;
 }
 
-std::vector<uint8_t> Refinement::find_creases(std::span<const Vec3f> positions, float degrees) const {
+std::vector<uint8_t> RefinementStep::find_creases(std::span<const Vec3f> positions, float degrees) const {
     std::vector<Vec3d> normals(faces_.size());
     for_each(faces_.size(), [&](size_t face) {
         const auto spoke = [&](size_t corner) {
@@ -86,7 +87,7 @@ std::vector<uint8_t> Refinement::find_creases(std::span<const Vec3f> positions, 
     return creased;
 }
 
-Refinement::Rule Refinement::rule_at(size_t vertex, Borders borders, bool to_limit) const {
+RefinementStep::Rule RefinementStep::rule_at(size_t vertex, Borders borders, bool to_limit) const {
     const size_t valence = edges_at_[vertex].size();
     size_t sharp = 0;
     for (const uint32_t edge : edges_at_[vertex]) {

@@ -49,9 +49,9 @@ template <int N, class T>
 
 // The finer vertices are the old ones, then one on each edge, and then, for quads, one in each face.
 // Values need `+`, `scaled` and a T{} that adds nothing.
-class Refinement {
+class RefinementStep {
 public:
-    Refinement(Faces faces, Cut cut);
+    RefinementStep(Faces faces, Cut cut);
 
     // Each face's parts follow each other, with four times its corners.
     [[nodiscard]] Faces finer_faces() const;

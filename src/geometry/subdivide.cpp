@@ -20,7 +20,7 @@ namespace {
 
 // Several refinements in a row.
 struct Steps {
-    std::vector<Refinement> refinements;
+    std::vector<RefinementStep> refinements;
     Faces finest;
 
     Steps(Faces faces, Cut cut, int count) : finest(std::move(faces)) {
@@ -31,7 +31,7 @@ struct Steps {
     template <class T>
     void blend(std::vector<T>& values) const {
         if (values.empty()) return;
-        for (const Refinement& refinement : refinements) values = refinement.linear(std::move(values));
+        for (const RefinementStep& refinement : refinements) values = refinement.linear(std::move(values));
     }
 };
 
@@ -65,11 +65,12 @@ void blend_attribute(const Steps& steps, Attribute& attribute) {
         std::vector<float> values(count);
         for (size_t v = 0; v < count; ++v) values[v] = attribute.values[v * each + component];
         if (attribute.discrete) {
-            std::vector<Label> labels(count);
-            std::ranges::transform(values, labels.begin(), [](float value) { return Label{value, 1}; });
+            std::vector<WeightedLabel> labels(count);
+            std::ranges::transform(values, labels.begin(),
+                                   [](float value) { return WeightedLabel{value, 1}; });
             steps.blend(labels);
             values.resize(labels.size());
-            std::ranges::transform(labels, values.begin(), &Label::value);
+            std::ranges::transform(labels, values.begin(), &WeightedLabel::value);
         } else {
             steps.blend(values);
         }
@@ -153,7 +154,7 @@ public:
         if (options_.crease_angle < 180) {
             std::vector<Vec3f> positions(sites_.size());
             std::ranges::transform(sites_.keys, positions.begin(), position_of);
-            faces_.creased = Refinement(joined_by(sites_.of_vertex, sites_.size()), cut_)
+            faces_.creased = RefinementStep(joined_by(sites_.of_vertex, sites_.size()), cut_)
                                  .find_creases(positions, options_.crease_angle);
         }
         smooth_positions();
@@ -168,7 +169,7 @@ private:
         size_t group_count;
         Borders borders;
         Steps steps;
-        std::optional<Refinement> at_limit;
+        std::optional<RefinementStep> at_limit;
     };
 
     [[nodiscard]] bool any_mesh(const auto& test) const { return std::ranges::any_of(meshes_, test); }
@@ -201,7 +202,7 @@ private:
         std::vector<T> values(surface.group_count);
         for_each_old(values_of,
                      [&](uint32_t v, const T& value) { values[surface.group_of_vertex[v]] = value; });
-        for (const Refinement& step : surface.steps.refinements)
+        for (const RefinementStep& step : surface.steps.refinements)
             values = step.smooth(values, surface.borders);
         if (surface.at_limit) values = surface.at_limit->limit(values, surface.borders);
         for (size_t i = 0, first = 0; i < meshes_.size(); first += finest_[i++].size()) {

@@ -201,9 +201,11 @@ void DetailLevels::choose(Stage& stage, const Pose& pose, const View& view, doub
                 transform_point(place, ladder.center - stage.parts.plans[instance.mesh].mesh->origin);
             const double stretch = stretch_of(place),
                          allowed = pixels * pixel_size(view, center, stretch * ladder.radius) / stretch;
-            const auto level = std::find_if(ladder.levels.rbegin(), ladder.levels.rend(),
-                                            [&](const Level& each) { return each.error < allowed; });
-            if (level == ladder.levels.rend()) continue;
+            Level* level = nullptr;
+            for (Level& each : ladder.levels) {
+                if (each.error < allowed) level = &each;
+            }
+            if (!level) continue;
             if (level->meshes.empty()) add(stage, object, ladder, *level);
             const size_t part = std::ranges::lower_bound(object, instance.mesh) - object.begin();
             set_mesh(instance, level->meshes[part], stage.meshes);

@@ -35,9 +35,8 @@ Meshes cube_in_parts() {
     const Mesh whole = cube();
     Meshes parts;
     for (size_t face = 0; face < 6; ++face) {
-        std::vector<Vec3f> corners;
-        for (size_t k = 0; k < 4; ++k)
-            corners.push_back(whole.positions[whole.polygon_vertices[4 * face + k]]);
+        std::vector<Vec3f> corners(4);
+        for (size_t k = 0; k < 4; ++k) corners[k] = whole.positions[whole.polygon_vertices[4 * face + k]];
         Mesh& part = parts.emplace_back(mesh_of(corners, {{0, 1, 2, 3}}));
         part.uv_sets = {{{0, 1}, {1, 1}, {1, 0}, {0, 0}}};
         part.material = face;
@@ -81,15 +80,15 @@ TEST(CatmullClark, RefinesACubeAsWorkedByHand) {
     EXPECT_LT(distance(once.normals[7], normalize(Vec3f(1))), 1e-6);
 
     // Meshes hold floats, so the last digits are checked in doubles.
-    const Refinement step({{0, 4, 8, 12, 16, 20, 24}, cage.polygon_vertices, std::vector<uint8_t>(24), 8},
-                          Cut::quads);
+    const RefinementStep step({{0, 4, 8, 12, 16, 20, 24}, cage.polygon_vertices, std::vector<uint8_t>(24), 8},
+                              Cut::quads);
     const std::vector<Vec3d> finer =
         step.smooth(std::vector<Vec3d>(cage.positions.begin(), cage.positions.end()), Borders::smooth);
     for (const Vec3d point : {Vec3d(5.0 / 9), Vec3d(0.75, 0.75, 0), Vec3d(1, 0, 0)}) {
         EXPECT_EQ(std::ranges::count_if(finer, [&](const Vec3d& p) { return distance(p, point) < 1e-9; }), 1);
         EXPECT_LT(distance_to_nearest(once.positions, point), 2e-7);
     }
-    const Refinement next(step.finer_faces(), Cut::quads);
+    const RefinementStep next(step.finer_faces(), Cut::quads);
     EXPECT_LT(distance(next.limit(finer, Borders::smooth)[7], Vec3d(0.5)), 1e-9);
     EXPECT_LT(distance(subdivided(cage, {.levels = 2, .limit = true}).positions[7], Vec3f(0.5f)), 2e-7);
 }
