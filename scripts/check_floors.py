@@ -31,9 +31,11 @@ PUBLIC_HEADERS = {
     "image": ["image.h", "image_bytes.h", "layer.h"],
     "geometry": [
         "atlas.h",
+        "bezier.h",
         "dual.h",
         "field.h",
         "mesh.h",
+        "refine.h",
     ],
     "scene": ["scene.h", "viewpoint.h"],
     "formats": ["load.h"],
