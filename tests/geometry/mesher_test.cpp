@@ -179,6 +179,8 @@ TEST(MeshField, FormulasAndFractalsAreClosed) {
         meshed(shape::Formula{"sin(x)*cos(y) + sin(y)*cos(z) + sin(z)*cos(x)", {Vec3d(-pi), Vec3d(pi)}}, 32),
         4 * pi * pi * pi, 0.3);
     EXPECT_NEAR(meshed(shape::Formula{"sqrt(x) - 0.5"}, 24), 1, 0.02);  // Undefined below x = 0.
+    const shape::Formula speck{"x^2 + y^2 + z^2 - 1", {Vec3d(-50), Vec3d(50)}};
+    EXPECT_NEAR(meshed(speck, 0) / (4 * pi / 3), 1, 0.005);
     EXPECT_NEAR(meshed(shape::Menger{2}, 27), 400 / 729.0, 1e-3);
     EXPECT_GT(meshed(shape::Mandelbulb{}, 32), 1);
     EXPECT_GT(meshed(shape::Julia{}, 32), 0.1);

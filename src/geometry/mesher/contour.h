@@ -56,7 +56,7 @@ struct Probe {
     float value = 0;
     Vec3f gradient{0};
     uint32_t part = 0;
-    bool rough = false;  // As a fractal is: a sudden turn of the normal is not a crease.
+    bool may_crease = true;  // If not, as on a ball or a fractal, a sudden turn within the part is smooth.
 };
 
 // A solid is where the samples are negative. NaN, and all beyond the lattice, is outside. Threads call these

@@ -31,7 +31,7 @@ bool refine(Crossing& crossing, Bracket& edge, const Probe& probe) {
     const bool is_square = (probe.gradient.x != 0) + (probe.gradient.y != 0) + (probe.gradient.z != 0) == 1;
     take_normal(crossing, probe.gradient, slope * std::copysign(1.f, outside - inside));
     crossing.part = probe.part;
-    crossing.crease = probe.rough ? no_turn : is_square ? slight_turn : wide_turn;
+    crossing.crease = !probe.may_crease ? no_turn : is_square ? slight_turn : wide_turn;
 
     edge.ends[probe.value < 0] = at;
     const float newton = at - probe.value / slope;
@@ -42,7 +42,7 @@ bool refine(Crossing& crossing, Bracket& edge, const Probe& probe) {
 }
 
 void find_exactly(const SurfaceSource& source, std::vector<Bracket>& edges, std::span<Crossing> crossings) {
-    constexpr int most_steps = 10, most_rough_steps = 3;  // A fractal has no one crossing to settle on.
+    constexpr int most_steps = 10;
     std::vector<Vec3f> points(edges.size());
     std::vector<Probe> probes(edges.size());
     for (int step = 1; step <= most_steps && !edges.empty(); ++step) {
@@ -51,8 +51,7 @@ void find_exactly(const SurfaceSource& source, std::vector<Bracket>& edges, std:
         source.probe(std::span(points).first(count), std::span(probes).first(count));
         size_t kept = 0;
         for (size_t i = 0; i < count; ++i) {
-            const bool settled = refine(crossings[edges[i].crossing], edges[i], probes[i]);
-            if (!settled && !(probes[i].rough && step >= most_rough_steps)) edges[kept++] = edges[i];
+            if (!refine(crossings[edges[i].crossing], edges[i], probes[i])) edges[kept++] = edges[i];
         }
         edges.resize(kept);
     }

@@ -26,6 +26,11 @@ HALATION_INLINE size_t lanes_left(size_t first, size_t size) {
     return std::min<size_t>(lane_count, size - first);
 }
 
+HALATION_INLINE bool may_crease(FieldNode::Kind kind) {
+    using enum FieldNode::Kind;
+    return kind != sphere && kind != capsule && kind != torus && kind != mandelbulb && kind != julia;
+}
+
 }  // namespace
 
 void sample_field(const MeshedField& field, const mesher::Lattice& lattice,
@@ -59,9 +64,8 @@ void probe_field(const MeshedField& field, std::span<const Vec3f> points, mesher
         store_interleaved(with_w(gradient_of(sample.value), sample.value.value + field.bias), &slopes[0].x);
         store(sample.shape, shapes);
         for (size_t i = 0; i < lanes_left(first, points.size()); ++i) {
-            const FieldNode::Kind kind = field.data.nodes[shapes[i]].kind;
-            const bool rough = kind == FieldNode::Kind::mandelbulb || kind == FieldNode::Kind::julia;
-            probes[first + i] = {slopes[i].w, slopes[i], uint32_t(shapes[i]), rough};
+            probes[first + i] = {slopes[i].w, slopes[i], uint32_t(shapes[i]),
+                                 may_crease(field.data.nodes[shapes[i]].kind)};
         }
     }
 }

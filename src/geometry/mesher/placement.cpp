@@ -8,8 +8,7 @@ namespace {
 
 bool on_one_side(const Crossing& a, const Crossing& b, float between_parts) {
     const float crease = std::max(a.crease, b.crease);
-    return dot(a.normal, b.normal) >
-           (a.part == b.part || crease == no_turn ? crease : std::max(crease, between_parts));
+    return dot(a.normal, b.normal) > (a.part == b.part ? crease : std::max(crease, between_parts));
 }
 
 void find_sides(Patch patch, float between_parts, PatchVertex& vertex) {

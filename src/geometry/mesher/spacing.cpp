@@ -16,6 +16,8 @@ using Kind = FieldNode::Kind;
 constexpr int default_resolution = 128;
 // The triangles that the default may spend on making small shapes smooth, and on showing them at all.
 constexpr double budget_to_smooth = 2e6, budget_to_show = 8e6;
+// A formula that gives fewer triangles than this fills little of its bounds, and gets smaller cells.
+constexpr double least_for_formula = 6e4;
 // Planes stand this share of a cell off a shape's box, where no round coordinate will put a face on them.
 constexpr double stand_off = 0.618034;
 constexpr double any_width = 1e30;
@@ -136,6 +138,8 @@ Lattice choose_lattice(const CompiledField& field, int resolution, std::vector<s
     for (const Detail& detail : details)
         finest_shown = std::min({finest_shown, detail.shown.x, detail.shown.y, detail.shown.z});
 
+    const bool may_refine = resolution == 0 && !field.steps.empty();
+
     // Over budget, smoothness is given up first, and then the smallest shapes.
     Lattice lattice;
     for (;;) {
@@ -146,7 +150,10 @@ Lattice choose_lattice(const CompiledField& field, int resolution, std::vector<s
             return std::clamp(std::sqrt(triangles / budget), 1.2, 2.0);
         };
         const bool is_adaptive = spacing.narrowest < spacing.widest;
-        if (is_adaptive && triangles > budget_to_smooth && spacing.coarseness < 256) {
+        if (may_refine && spacing.coarseness == 1 && triangles < least_for_formula &&
+            spacing.widest > longest / 1000) {
+            spacing.widest /= 2;
+        } else if (is_adaptive && triangles > budget_to_smooth && spacing.coarseness < 256) {
             spacing.coarseness *= excess_over(budget_to_smooth);
         } else if (is_adaptive && triangles > budget_to_show) {
             spacing.narrowest = std::max(spacing.narrowest, finest_shown) * excess_over(budget_to_show);
