@@ -35,6 +35,7 @@ PUBLIC_HEADERS = {
         "dual.h",
         "field.h",
         "mesh.h",
+        "mesher.h",
         "refine.h",
     ],
     "scene": ["scene.h", "viewpoint.h"],

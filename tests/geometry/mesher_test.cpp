@@ -322,9 +322,9 @@ TEST(MeshField, BoxesAndPlanesAreExactAsTriangles) {
 
 TEST(MeshGrid, ASampledBallHasItsVolumeAndNormals) {
     const Vec3d origin(-1.2, -1.1, -1.3), cell(0.06, 0.05, 0.08);
-    std::vector<float> distances;
+    std::vector<float> distances(41 * 47 * 34);
     for (int i = 0; i < 41 * 47 * 34; ++i)
-        distances.push_back(float(length(origin + cell * Vec3d(i % 41, i / 41 % 47, i / (41 * 47)))));
+        distances[i] = float(length(origin + cell * Vec3d(i % 41, i / 41 % 47, i / (41 * 47))));
     const Mesh ball = mesh_grid({distances, {41, 47, 34}, origin, cell}, 1);
     EXPECT_TRUE(is_closed({&ball, 1}));
     EXPECT_NEAR(volume({&ball, 1}) / (4 * pi / 3), 1, 0.002);

@@ -58,7 +58,8 @@ Blocks follow_surface(const SurfaceSource& source, std::span<const Int3> seeds) 
         parallel_for(end - done, [&](size_t i) {
             Block& block = blocks.list[done + i];
             block.surface = block_surface(source, block.at);
-            if ((triangles += block.surface.triangle_count) > most) {
+            triangles += block.surface.triangle_count;
+            if (triangles > most) {
                 throw Error(fmt::format("the surface has more triangles than the limit of {}", most));
             }
         });

@@ -65,6 +65,7 @@ std::vector<Mesh> split_by_part(mesher::Contour contour, const CompiledField& fi
         meshes[0] = std::move(contour.mesh);
     } else {
         std::vector<size_t> mesh_of_node;
+        mesh_of_node.reserve(field.nodes.size());
         for (const FieldNode& node : field.nodes)
             mesh_of_node.push_back(std::ranges::lower_bound(field.parts, node.part) - field.parts.begin());
         std::vector<std::vector<uint32_t>> chosen(meshes.size());

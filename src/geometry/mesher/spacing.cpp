@@ -107,7 +107,7 @@ std::vector<float> planes_along(int axis, const Box3d& bounds, std::span<const D
         if (step >= spacing.widest) continue;
         stretches.push_back({detail.box.min[axis] - stand_off * step, detail.box.max[axis], step});
     }
-    std::ranges::stable_sort(stretches, {}, &Stretch::from);
+    std::ranges::sort(stretches, {}, &Stretch::from);
 
     std::priority_queue<Stretch> entered;
     entered.push({-any_width, any_width, spacing.widest});
