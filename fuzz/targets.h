@@ -1,9 +1,11 @@
 #pragma once
 
+#include <halation/field.h>
 #include <halation/load.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "animate/pose.h"
@@ -61,6 +63,17 @@ inline void try_image(const Input& input) {
     (void)decode_image(bytes_in(input.content), {.repair = &repair});
 }
 
+inline void try_formula(const Input& input) {
+    const std::array points{Vec3f(0), Vec3f(0.5f, -0.25f, 1)};
+    try {
+        for (const FieldValue& found : evaluate({shape::Formula{std::string(input.content)}}, points)) {
+            if (!std::isfinite(found.value)) throw std::logic_error("a formula's value is not finite");
+        }
+    } catch (const std::invalid_argument& error) {
+        throw Error(error.what());
+    }
+}
+
 struct Target {
     std::string_view name;
     void (*run)(const Input&);
@@ -85,6 +98,7 @@ inline constexpr std::array targets{
     Target{"pnm_npy", try_image},
     Target{"hdr", try_image},
     Target{"exr", try_image},
+    Target{"formula", try_formula},
 };
 
 }  // namespace halation::fuzz

@@ -116,7 +116,8 @@ struct FieldValue {
     uint32_t part = 0;  ///< Of the shape that decides the value.
 };
 
-/// The field at each point. Throws what `check` does.
+/// The field at each point. A formula is cut off at its bounds, so its value is never less than their
+/// distance. Throws what `check` does.
 [[nodiscard]] std::vector<FieldValue> evaluate(const Field& field, std::span<const Vec3f> points);
 
 }  // namespace halation

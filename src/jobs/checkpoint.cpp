@@ -5,8 +5,10 @@
 #include <isa-l/crc64.h>
 
 #include <cstring>
+#include <set>
 
 #include "core/files.h"
+#include "geometry/field/compile.h"
 #include "jobs/option_text.h"
 
 namespace halation {
@@ -44,6 +46,15 @@ struct Digest {
         (add_arrays(Text<Options>::print(options)), ...);
     }
 };
+
+void add_field(Digest& digest, const Field& field) {
+    const CompiledField compiled = compile(field);
+    for (const FieldNode& node : compiled.nodes)
+        digest.add(node.kind, node.end, node.blend, node.part, node.to_local, node.size, node.block,
+                   node.iterations);
+    for (const FormulaStep& step : compiled.steps) digest.add(step.kind, step.number);
+    digest.add_arrays(compiled.heights);
+}
 
 void add_mesh(Digest& digest, const Mesh& mesh) {
     const auto add_vertices = [&](const auto& shape) {
@@ -90,7 +101,12 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
         digest.add_arrays(node.meshes, node.copies, node.morph_weights);
     }
     for (const Skin& skin : scene.skins) digest.add_arrays(skin.joints, skin.mesh_to_joint);
-    for (const Mesh& mesh : scene.meshes) add_mesh(digest, mesh);
+    std::set<const Field*> fields;
+    for (const Mesh& mesh : scene.meshes) {
+        add_mesh(digest, mesh);
+        if (mesh.field) digest.add(mesh.field_part);
+        if (mesh.field && fields.insert(mesh.field.get()).second) add_field(digest, *mesh.field);
+    }
     for (const Material& material : scene.materials) add_material(digest, material);
     for (const EncodedImage& image : scene.images) digest.add_arrays(image.bytes);
     for (const Camera& c : scene.cameras)

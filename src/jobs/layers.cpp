@@ -105,6 +105,10 @@ void FrameLayers::add(const std::string& name) {
         hits_.resize(pixels);
         film_.hits = hits_.data();
     }
+    if (name == "flow" && !provenance_.stage().fields.compiled.empty()) {
+        stage_positions_.resize(pixels);
+        film_.stage_position = &stage_positions_.data()->x;
+    }
 }
 
 // Calls visit(index of the pixel, Provenance::Place).
@@ -115,7 +119,7 @@ void FrameLayers::for_each_hit(const Visit& visit) const {
             if (hits_[i].instance_plus_one == 0) continue;
             const auto place =
                 provenance_.place_of(hits_[i].instance_plus_one - 1, hits_[i].triangle, hits_[i].point);
-            if (place.triangle >= 0) visit(i, place);
+            if (place.triangle >= 0 || hits_[i].triangle < 0) visit(i, place);
         }
     });
 }
@@ -143,7 +147,9 @@ void FrameLayers::fill_flow(const Shot& shot, float* flow) const {
     const Viewpoint& later_view = shot.flow_viewpoint ? *shot.flow_viewpoint : frame_.viewpoint;
     for_each_hit([&](size_t pixel, const Provenance::Place& place) {
         const auto in_world = [&](const Mat4d& to_world, const std::vector<Vec3f>& positions) {
-            return Vec3d(to_world * Vec4d(place.blend(positions), 1));
+            if (place.triangle >= 0) return Vec3d(to_world * Vec4d(place.blend(positions), 1));
+            const Vec4d on_field(provenance_.stage().origin + Vec3d(stage_positions_[pixel]), 1);
+            return Vec3d(to_world * (inverse(place.instance->to_world) * on_field));
         };
         const Vec3d now = in_world(place.instance->to_world, place.mesh->positions);
         std::optional<Vec2d> to;
@@ -171,8 +177,10 @@ void FrameLayers::finish(const Shot& shot, const Painter& painter, const View& v
                 out[pixel] = place.triangle;
             });
         } else if (layer.name == "uv") {
-            for_each_hit([out = data_of<float>(layer)](size_t pixel, const Provenance::Place& place) {
-                const Vec2f uv = has_uv_set(*place.mesh, 0) ? place.blend(place.mesh->uv_sets[0]) : Vec2f(0);
+            for_each_hit([&, out = data_of<float>(layer)](size_t pixel, const Provenance::Place& place) {
+                const Vec2f uv = place.triangle < 0           ? hits_[pixel].point
+                                 : has_uv_set(*place.mesh, 0) ? place.blend(place.mesh->uv_sets[0])
+                                                              : Vec2f(0);
                 out[2 * pixel] = uv.x, out[2 * pixel + 1] = uv.y;
             });
         } else if (layer.name == "flow") {

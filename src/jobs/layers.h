@@ -31,7 +31,8 @@ private:
     Frame& frame_;
     LayerFilm film_;
     LayerValues<CentreHit> hits_;
-    LayerValues<int32_t> ids_;  // If only the sightings need them.
+    LayerValues<Vec3f> stage_positions_;  // If the flow of fields needs them.
+    LayerValues<int32_t> ids_;            // If only the sightings need them.
 };
 
 }  // namespace halation

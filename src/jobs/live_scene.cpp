@@ -78,11 +78,13 @@ void LiveScene::set_vertices(uint32_t mesh, std::span<const Vec3f> positions, st
 
     // These change what the mesh's vertices hold on the stage.
     const bool normals_matter = target.flat || !target.points.empty() || !target.lines.empty();
-    if ((normals_matter && normals.empty() != target.normals.empty()) || !target.tangents.empty())
+    if ((normals_matter && normals.empty() != target.normals.empty()) || !target.tangents.empty() ||
+        target.field)
         state_->staged.note_edit();
     target.positions = std::vector(positions.begin(), positions.end());
     target.normals = std::vector(normals.begin(), normals.end());
     target.tangents.clear();
+    target.field = nullptr;
     target.origin = origin;
     state_->staged.note_new_vertices(mesh);
     if (mesh < state_->shared_positions.size()) state_->shared_positions[mesh] = nullptr;

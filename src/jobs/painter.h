@@ -35,7 +35,7 @@ public:
 };
 
 // The arguments must outlive the result. With `rasterize_layers`, a ray tracer's layers are the rasterizer's
-// own.
+// own, unless the scene has fields.
 [[nodiscard]] std::unique_ptr<Painter> make_raster_painter(const Commission& commission, StagedScene& staged);
 [[nodiscard]] std::unique_ptr<Painter> make_ray_painter(const Commission& commission, StagedScene& staged,
                                                         bool rasterize_layers);

@@ -27,8 +27,9 @@ Provenance::Place Provenance::place_of(int32_t instance, int32_t triangle, Vec2f
     const uint32_t source = stage_.sources[instance];
     const Mesh& mesh = *pose_.meshes[pose_.instances[source].mesh];
     const StageMesh& staged = stage_.meshes.meshes[stage_.instances[instance].mesh];
+    const bool on_field = triangle < 0;
     triangle -= staged.first_triangle;
-    const int32_t drawn = staged.sources.empty() ? triangle : staged.sources[triangle];
+    const int32_t drawn = on_field ? -1 : staged.sources.empty() ? triangle : staged.sources[triangle];
     Place place{&pose_.instances[source],
                 &mesh,
                 in_node_[source].index,

@@ -13,7 +13,7 @@ public:
         const Instance* instance;  // The pose's.
         const Mesh* mesh;
         uint32_t in_node;  // Which of its node's instances that is.
-        int32_t triangle;  // As in the triangle layer; -1 for ink, which has no vertices.
+        int32_t triangle;  // As in the triangle layer; -1 for ink and fields, which have no vertices.
         Triangle vertices;
         Vec3f weights;
 
@@ -30,6 +30,8 @@ public:
 
     // `point` is barycentric.
     [[nodiscard]] Place place_of(int32_t instance, int32_t triangle, Vec2f point) const;
+
+    [[nodiscard]] const Stage& stage() const { return stage_; }
 
     Buffer<int32_t> ids;  // The object of each of the stage's instances.
 

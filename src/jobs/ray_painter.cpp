@@ -47,7 +47,9 @@ public:
           options_(commission.options),
           stage_(staged.stage),
           tracer_(staged.tracer(commission.kernels, options_.accel)),
-          rasterizer_(rasterize_layers ? make_raster_painter(commission, staged) : nullptr) {
+          rasterizer_(rasterize_layers && stage_.fields.compiled.empty()
+                          ? make_raster_painter(commission, staged)
+                          : nullptr) {
         if (options_.renderer != Renderer::path) return;
         if (options_.denoise == Denoise::oidn)
             (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
@@ -95,8 +97,9 @@ public:
         } else if (left_out.empty()) {
             kernels.trace_layers(stage_, tracer_, view, layers);
         } else {
-            kernels.trace_layers(stage_, Tracer(stage_, options_.accel, kernels.make_bvh, left_out), view,
-                                 layers);
+            const Tracer others(stage_, options_.accel, kernels.make_bvh, kernels.make_field_accelerator,
+                                left_out);
+            kernels.trace_layers(stage_, others, view, layers);
         }
     }
 

@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "jobs/provenance.h"
 #include "scene/validate.h"
+#include "stage/field_hit.h"
 
 namespace halation {
 namespace {
@@ -37,6 +38,15 @@ RayHit refine(const Provenance& provenance, const Hit& hit, const Vec3d& origin,
             origin + direction * found.z,
             area == Vec3d(0) ? -direction : unit(area) * handedness,
             min(Vec2d(found), 1.0)};
+}
+
+Vec3f field_normal(const Stage& stage, const Hit& hit, const Vec3f& origin, const Vec3f& direction) {
+    const FieldData& field = stage.fields.data[stage.fields.placements[hit.instance].field];
+    const scalar::Float3 normal =
+        touch_field(field, field.nodes[hit.shape()], scalar::FieldFrame(stage.data(), hit.instance),
+                    {scalar::splat(origin), scalar::splat(direction)}, hit.distance, hit.front != 0)
+            .normal;
+    return {normal.x, normal.y, normal.z};
 }
 
 }  // namespace
@@ -77,9 +87,14 @@ std::vector<RayHit> cast_rays(const Scene& scene, StagedScene& staged, std::span
         }
         tracer.closest({starts.data(), ways.data(), end - begin}, false, hits.data());
         for (size_t i = begin; i < end; ++i) {
-            if (const Hit& hit = hits[i - begin]; hit.instance != Hit::nothing)
-                found[i] = refine(provenance, hit, origins[i], unit(directions[i]),
-                                  skipped[i - begin] + hit.distance);
+            const Hit& hit = hits[i - begin];
+            if (hit.instance == Hit::nothing) continue;
+            const Vec3d way = unit(directions[i]);
+            const double distance = skipped[i - begin] + hit.distance;
+            found[i] = hit.triangle >= 0
+                           ? refine(provenance, hit, origins[i], way, distance)
+                           : RayHit{distance, provenance.ids[hit.instance], -1, origins[i] + way * distance,
+                                    field_normal(stage, hit, starts[i - begin], ways[i - begin])};
         }
     });
     return found;

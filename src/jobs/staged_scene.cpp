@@ -84,7 +84,7 @@ const Clusters& StagedScene::clusters() {
 const Tracer& StagedScene::tracer(const Kernels& kernels, Accel kind) {
     if (!tracer_ || tracer_kind_ != kind) {
         tracer_kind_ = kind;
-        return tracer_.emplace(stage, kind, kernels.make_bvh);
+        return tracer_.emplace(stage, kind, kernels.make_bvh, kernels.make_field_accelerator);
     }
     tracer_->update(building_outweighs_tracing());
     return *tracer_;

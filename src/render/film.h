@@ -11,7 +11,7 @@ enum class Backdrop : uint8_t { transparent, color, environment };
 // The triangle at a pixel's centre.
 struct CentreHit {
     int32_t instance_plus_one, triangle;  // So that zeros mean nothing.
-    Vec2f point;                          // Barycentric.
+    Vec2f point;  // Barycentric. On a field, where `triangle` is negative, texture coordinates.
 };
 
 // Some of a picture's pixels.
@@ -34,6 +34,7 @@ struct Extent {
 struct LayerFilm {
     float *depth = nullptr, *distance = nullptr;
     float *position = nullptr, *normal = nullptr, *albedo = nullptr;  // Three for each pixel.
+    float* stage_position = nullptr;                                  // Likewise.
     int32_t* id = nullptr;
     CentreHit* hits = nullptr;
     Extent* covered = nullptr;  // One for each tile.

@@ -21,6 +21,7 @@ struct Kernels {
     // Returns whether anything showed.
     bool (*draw_raster_frame)(const RasterFrame&);
     MakeBvh make_bvh;
+    MakeFieldAccelerator make_field_accelerator;
     // Each adds its tasks' samples to the picture's sums, and returns how many it dropped.
     int64_t (*trace_whitted)(const TraceFrame&, std::span<const TileTask>, PixelSums*);
     int64_t (*trace_paths)(const TraceFrame&, std::span<const TileTask>, PixelSums*);

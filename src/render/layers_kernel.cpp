@@ -1,5 +1,6 @@
-// The layers by rays, for a lens that the rasterizer cannot follow.
+// The layers by rays, for lenses and fields, which the rasterizer cannot follow.
 #include "core/parallel.h"
+#include "render/field_triangle.h"
 #include "render/tile_layers.h"
 #include "stage/coverage.h"
 #include "trace/tracer.h"
@@ -31,22 +32,35 @@ public:
         return {bits_of(hit.x), bits_of(hit.y)};
     }
 
+    void load_at(int first, const StageMaterial& material, Mask lanes, Int instance, Int index,
+                 PlacedTriangle& triangle) const {
+        if (!material.on_field) return load_triangle(stage_, material, instance, index, triangle);
+        const Float distance = Gather((lane_index() + first) << 2)(&hits_->instance).z;
+        load_field_triangle(stage_, material, lanes, instance, index, rays_at(first), distance, true,
+                            triangle);
+    }
+
 private:
+    [[nodiscard]] Ray rays_at(int first) const {
+        const Gather rays((lane_index() + first) << 2);
+        return {xyz(rays(&origins_->x)), xyz(rays(&directions_->x))};
+    }
+
     // Moves the start of each ray past a surface that is too clear to count. Returns whether there were any.
     bool skip_holes() {
         unsigned holes = 0;
         for (int first = 0; first < block_pixels; first += lane_count) {
-            const Gather rays((lane_index() + first) << 2);
             const Ray none{splat(0.f), splat(0.f)};
-            const PixelRay thin{{xyz(rays(&origins_->x)), xyz(rays(&directions_->x))}, none, none};
+            const PixelRay thin{rays_at(first), none, none};
             const auto [instances, triangles] = hits_at(first);
-            for_each_material(stage_, instances, triangles,
-                              [&](const StageMaterial& material, Mask lanes, Int instance, Int index) {
-                                  if (material.alpha_mode != AlphaMode::opaque)
-                                      holes |= lane_bits(lanes && coverage(stage_, material, instance, index,
-                                                                           thin) < solid_alpha)
-                                               << first;
-                              });
+            for_each_material(
+                stage_, instances, triangles,
+                [&](const StageMaterial& material, Mask lanes, Int instance, Int index) {
+                    if (material.alpha_mode == AlphaMode::opaque) return;
+                    PlacedTriangle triangle;
+                    load_at(first, material, lanes, instance, index, triangle);
+                    holes |= lane_bits(lanes && coverage(material, triangle, thin) < solid_alpha) << first;
+                });
         }
         for (unsigned bits = holes; bits != 0; bits &= bits - 1) {
             const int i = std::countr_zero(bits);
@@ -70,10 +84,13 @@ void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, co
     parallel_for(grid.count(), [&](size_t index) {
         const Tile tile = grid.tile(int(index));
         BlockCaster caster(stage, tracer, view);
-        layers.write(int(index), [&](int slot) {
-            if (slot % block_pixels == 0) caster.cast(tile.x + slot_x(slot), tile.y + slot_y(slot));
-            return caster.hits_at(slot % block_pixels);
-        });
+        layers.write(
+            int(index),
+            [&](int slot) {
+                if (slot % block_pixels == 0) caster.cast(tile.x + slot_x(slot), tile.y + slot_y(slot));
+                return caster.hits_at(slot % block_pixels);
+            },
+            [&](int slot, auto&&... hit) { caster.load_at(slot % block_pixels, hit...); });
     });
 }
 

@@ -5,6 +5,7 @@ namespace halation::HALATION_TARGET {
 
 bool draw_raster_frame(const RasterFrame& frame);
 std::unique_ptr<Accelerator> make_bvh(const Stage& stage, std::span<const int32_t> instances, Accel split);
+std::unique_ptr<Accelerator> make_field_accelerator(const Stage& stage, std::span<const int32_t> instances);
 
 int64_t trace_whitted(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture);
 int64_t trace_paths(const TraceFrame& frame, std::span<const TileTask> tasks, PixelSums* picture);
@@ -13,7 +14,8 @@ void develop_picture(const LinearImage& light, const LinearImage& unlit, const S
 void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, const LayerFilm& film);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
-extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,        trace_whitted,
-                                        trace_paths,       develop_picture, trace_layers};
+extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,    make_field_accelerator,
+                                        trace_whitted,     trace_paths, develop_picture,
+                                        trace_layers};
 
 }  // namespace halation::HALATION_TARGET

@@ -23,7 +23,8 @@ HALATION_INLINE void for_each_material(const StageData& stage, Int instance, Int
     for_each_value(material, hit, [&](int32_t index, Mask lanes) {
         if (all(lanes)) return visit(stage.materials[index], lanes, instance, triangle);
         const Int stand_in = max_of_lanes(select(lanes, instance, Int(0)));
-        const Int its_triangle = max_of_lanes(select(lanes && instance == stand_in, triangle, Int(0)));
+        const Int its_triangle =
+            max_of_lanes(select(lanes && instance == stand_in, triangle, Int(INT32_MIN)));
         return visit(stage.materials[index], lanes, select(lanes, instance, stand_in),
                      select(lanes, triangle, its_triangle));
     });
@@ -42,6 +43,14 @@ public:
     // hits_at(slot) gives a vector of instances, negative for nothing, and one of triangles.
     template <class HitsAt>
     void write(int tile_index, HitsAt hits_at) const {
+        write(tile_index, hits_at,
+              [&](int /*slot*/, const StageMaterial& material, Mask /*lanes*/, Int instance, Int index,
+                  PlacedTriangle& triangle) { load_triangle(stage_, material, instance, index, triangle); });
+    }
+
+    // The same, with another way to load some lanes' triangles.
+    template <class HitsAt, class Load>
+    void write(int tile_index, HitsAt hits_at, Load load_at) const {
         const Tile tile = grid_.tile(tile_index);
         for_each_run(tile, lane_count, [&](int slot) {
             const Int x = slot_x(lane_index() + slot) + tile.x, y = slot_y(lane_index() + slot) + tile.y;
@@ -53,7 +62,8 @@ public:
                 pixels.for_each(
                     [&](int /*lane*/, int column, int row) { film_.covered[tile_index].add(column, row); });
             } else {
-                write_vector(pixels, to_float(x) + 0.5f, to_float(y) + 0.5f, instance, triangle);
+                write_vector(pixels, to_float(x) + 0.5f, to_float(y) + 0.5f, instance, triangle,
+                             [&](auto&&... hit) { load_at(slot, hit...); });
             }
         });
     }
@@ -99,7 +109,9 @@ private:
         put(pixels, layer, std::array{v.x, v.y, v.z});
     }
 
-    HALATION_LOOP void write_vector(Pixels pixels, Float x, Float y, Int instances, Int triangles) const {
+    template <class Load>
+    HALATION_LOOP void write_vector(Pixels pixels, Float x, Float y, Int instances, Int triangles,
+                                    Load load_hit) const {
         if (film_.id)
             put(pixels, film_.id, std::array{look_up(film_.instance_ids, max(instances, Int(0))).x});
         if (rays_.lens.distorts) (void)undistort(rays_.lens, x, y);
@@ -109,7 +121,7 @@ private:
             [&](const StageMaterial& material, Mask lanes, Int instance, Int index) {
                 pixels.lanes = lane_bits(lanes);
                 PlacedTriangle triangle;
-                load_triangle(stage_, material, instance, index, triangle);
+                load_hit(material, lanes, instance, index, triangle);
                 const Meeting meeting = meet(triangle, pixel.ray);
                 const Float3 position = triangle.position.at(meeting.point), direction = pixel.ray.direction;
                 // Along the plane, which is exact however large the triangle. Seen edge-on,
@@ -122,9 +134,10 @@ private:
                 put(pixels, film_.depth, std::array{depth});
                 put(pixels, film_.distance, std::array{depth * sqrt(stretch2)});
                 put(pixels, film_.position, pixel.ray.origin + direction * along + splat(origin_));
+                const Float2 point = any(index < 0) ? triangle.uv[0].at(meeting.point) : meeting.point;
                 put(pixels, film_.hits,
-                    std::array{float_from_bits(instance + 1), float_from_bits(index), meeting.point.x,
-                               meeting.point.y});
+                    std::array{float_from_bits(instance + 1), float_from_bits(index), point.x, point.y});
+                put(pixels, film_.stage_position, position);
                 if (film_.normal || film_.albedo) write_finish(pixels, material, triangle, pixel);
             });
     }

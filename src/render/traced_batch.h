@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/field_triangle.h"
 #include "render/ray_queue.h"
 #include "shade/batch.h"
 #include "shade/scatter.h"
@@ -15,19 +16,14 @@ public:
                                 const Hit* hits, const int32_t* order, int ray_count)
         : ShadingBatch(data, material_index, (ray_count + lane_count - 1) / lane_count) {
         fetch(queue, hits, order, ray_count);
-        find_surfaces(instances, triangles, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
-            const Meeting meeting =
-                interpolate_surface(material, triangle, cone_of(flights[i]), true, surface);
-            lifts_[i] = lift_to_smooth_surface(triangle, meeting, surface);
-        });
+        if (material.on_field) {
+            find_surfaces_on_fields();
+        } else {
+            find_surfaces_on_triangles();
+        }
         finishes.find(material, surfaces, count);
         for (int i = 0; i < count; ++i) surfaces[i].normal = facing(surfaces[i].normal, surfaces[i].to_eye);
         make_bsdfs();
-        for (int i = 0; i < count; ++i) {
-            alphas[i] = material.alpha_mode == AlphaMode::opaque
-                            ? Float(1.f)
-                            : coverage(stage, material, instance(i), triangle(i), cone_of(flights[i]));
-        }
     }
 
     [[nodiscard]] HALATION_INLINE Int instance(int i) const { return load(instances + i * lane_count); }
@@ -125,6 +121,40 @@ private:
         }
     }
 
+    HALATION_INLINE void find_surfaces_on_triangles() {
+        find_surfaces(instances, triangles, [&](int i, const PlacedTriangle& placed, Surface& surface) {
+            const Meeting meeting = interpolate_surface(material, placed, cone_of(flights[i]), true, surface);
+            lifts_[i] = lift_to_smooth_surface(placed, meeting, surface);
+            slacks_[i] = slack_of(i, placed);
+        });
+        for (int i = 0; i < count; ++i) {
+            alphas[i] = material.alpha_mode == AlphaMode::opaque
+                            ? Float(1.f)
+                            : coverage(stage, material, instance(i), triangle(i), cone_of(flights[i]));
+        }
+    }
+
+    HALATION_LOOP void find_surfaces_on_fields() {
+        for (int i = 0; i < count; ++i) {
+            PlacedTriangle placed;
+            slacks_[i] =
+                load_field_triangle(stage, material, lane_index() > -1, instance(i), triangle(i),
+                                    flights[i].ray, distances[i], material.uv_slot_count > 0, placed);
+            slacks_[i] += slack_of(i, placed), lifts_[i] = splat(0.f);
+            const PixelRay cone = cone_of(flights[i]);
+            interpolate_surface(material, placed, cone, true, surfaces[i]);
+            normalize_surface(surfaces[i]);
+            alphas[i] =
+                material.alpha_mode == AlphaMode::opaque ? Float(1.f) : coverage(material, placed, cone);
+        }
+    }
+
+    [[nodiscard]] HALATION_INLINE Float slack_of(int i, const PlacedTriangle& placed) const {
+        const Float3 slack = xyz(look_up(reinterpret_cast<const float*>(stage.instances) + 24,
+                                         instance(i) * int(sizeof(StageInstance) / sizeof(float))));
+        return dot(slack, each(placed.face_normal, [](Float x) { return abs(x); }));
+    }
+
     // A cone as ray differentials (Akenine-Moller et al. 2019, "Texture Level of Detail Strategies for
     // Real-Time Ray Tracing").
     [[nodiscard]] HALATION_INLINE PixelRay cone_of(const Flight& flight) const {
@@ -140,13 +170,8 @@ private:
 
     // A coarse mesh shadows itself in blocks where its smoothed normals still face the light. Rays that graze
     // it start instead above the vertices' tangent planes (Hanika 2021, "Hacking the Shadow Terminator").
-    HALATION_INLINE Float3 lift_to_smooth_surface(const PlacedTriangle& placed, const Meeting& meeting,
-                                                  const Surface& surface) {
-        const int i = int(&surface - surfaces);
-        const Float3 slack = xyz(look_up(reinterpret_cast<const float*>(stage.instances) + 24,
-                                         instance(i) * int(sizeof(StageInstance) / sizeof(float))));
-        slacks_[i] = dot(slack, each(placed.face_normal, [](Float x) { return abs(x); }));
-
+    static HALATION_INLINE Float3 lift_to_smooth_surface(const PlacedTriangle& placed, const Meeting& meeting,
+                                                         const Surface& surface) {
         const auto above_corner = [&](Float2 corner, Float weight) {
             const Float3 normal = placed.normal.at(corner) * surface.side;
             const Float depth = -dot(placed.position.change(meeting.point - corner), normal);

@@ -1,9 +1,11 @@
 #include "scene/validate.h"
 
 #include <fmt/format.h>
+#include <halation/field.h>
 
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <stdexcept>
 
 #include "core/parallel.h"
@@ -164,6 +166,18 @@ void check_all(std::string_view name, const std::vector<T>& array, size_t grain,
     });
 }
 
+void check_fields(const Scene& scene) {
+    std::set<const Field*> seen;
+    for (size_t i = 0; i < scene.meshes.size(); ++i) {
+        const Field* field = scene.meshes[i].field.get();
+        try {
+            if (field != nullptr && seen.insert(field).second) halation::check(*field);
+        } catch (const std::invalid_argument& error) {
+            Item{"meshes", i}.fail("field.{}", error.what());
+        }
+    }
+}
+
 // A mesh's influences mean something only with the skin of a node that holds it.
 void check_joints(const Scene& scene) {
     const std::vector<size_t> needed = joints_needed(scene);
@@ -221,6 +235,7 @@ void validate(const Scene& scene) {
     constexpr size_t many = 8192;
     check_all("nodes", scene.nodes, many, scene);
     check_all("meshes", scene.meshes, 1, scene);
+    check_fields(scene);
     check_all("skins", scene.skins, many, scene);
     check_joints(scene);
     check_all("materials", scene.materials, many, scene);

@@ -4,13 +4,15 @@
 
 namespace halation::HALATION_TARGET {
 
+HALATION_INLINE bool alpha_varies(const StageMaterial& material) {
+    return material.layout.color || material.alpha_map.texels;
+}
+
 // How much of a ray a masked or blended triangle stops, from 0 to 1.
-HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& material, Int instance, Int index,
+HALATION_INLINE Float coverage(const StageMaterial& material, const PlacedTriangle& triangle,
                                const PixelRay& pixel) {
     Float alpha = material.alpha;
-    if (material.layout.color || material.alpha_map.texels) {
-        PlacedTriangle triangle;
-        load_triangle(stage, material, instance, index, triangle);
+    if (alpha_varies(material)) {
         const Meeting meeting = meet(triangle, pixel.ray);
         if (material.layout.color) alpha *= triangle.color.at(meeting.point).w;
         if (const Map& map = material.alpha_map; map.texels) {
@@ -24,6 +26,13 @@ HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& mate
     if (material.alpha_mode == AlphaMode::blend) return saturate(alpha);
     // The margin is for filtering, whose weights sum to 1 only within rounding.
     return select(alpha >= material.alpha_cutoff - 1e-6f, Float(1.f), Float(0.f));
+}
+
+HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& material, Int instance, Int index,
+                               const PixelRay& pixel) {
+    PlacedTriangle triangle;
+    if (alpha_varies(material)) load_triangle(stage, material, instance, index, triangle);
+    return coverage(material, triangle, pixel);
 }
 
 }  // namespace halation::HALATION_TARGET

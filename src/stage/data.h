@@ -95,6 +95,8 @@ struct StageMaterial {
     const float* glass_table = nullptr;  // See tabulate_glass.
     bool see_through = false;  // Some rays pass straight through: it has alpha, or is thin, clear glass.
 
+    bool on_field = false;  // Rays meet its meshes' fields, and not their triangles.
+
     int uv_slot_count = 0;
     int color_map_count = 0, scalar_map_count = 0;
     ColorMap color_maps[color_slot_count];
@@ -115,6 +117,16 @@ struct StageInstance {
     uint32_t mesh;
     Vec3f slack;  // Along each axis, more than rounding can move a point of it.
     int32_t material;
+};
+
+struct FieldData;
+
+// The field of an instance whose material is `on_field`. Kernels read it four words at a time.
+struct FieldPlacement {
+    Vec4f to_field[3];  // The rows of a linear map, for after their fourth column has been subtracted.
+    int32_t field;
+    uint32_t part;
+    int32_t unused[2];
 };
 
 struct StageLight {
@@ -156,6 +168,8 @@ struct StageData {
     Scenery scenery;
     const float* ggx_table = nullptr;  // See stage/tables.h.
     const float* sheen_table = nullptr;
+    const FieldData* fields = nullptr;
+    const FieldPlacement* field_placements = nullptr;  // One for each instance, if there are fields.
 };
 
 struct Lens {

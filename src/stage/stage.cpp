@@ -38,7 +38,7 @@ StageLight make_light(const Light& light, const Mat4d& to_stage) {
 void place_everything(const Scene& scene, const Pose& pose, bool keep_origin, Stage& stage) {
     std::vector<uint32_t> meshes;
     stage.bounds = {};
-    stage.sources.clear(), stage.instances.clear(), stage.lights.clear();
+    stage.sources.clear(), stage.instances.clear(), stage.lights.clear(), stage.fields.placements.clear();
     for (uint32_t i = 0; i < pose.instances.size(); ++i) {
         const Instance& instance = pose.instances[i];
         const auto& plans = stage.parts.plans_of[instance.mesh];
@@ -61,8 +61,10 @@ void place_everything(const Scene& scene, const Pose& pose, bool keep_origin, St
     }
     const Mat4d world_to_stage = translation(-stage.origin);
     for (size_t i = 0; i < meshes.size(); ++i) {
-        stage.instances.push_back(make_instance(world_to_stage * pose.instances[stage.sources[i]].to_world,
-                                                meshes[i], stage.materials.of_mesh[meshes[i]], stage.meshes));
+        const Mat4d to_stage = world_to_stage * pose.instances[stage.sources[i]].to_world;
+        stage.instances.push_back(
+            make_instance(to_stage, meshes[i], stage.materials.of_mesh[meshes[i]], stage.meshes));
+        stage.fields.place(stage.instances.back(), to_stage);
     }
     stage.fixed_instances = stage.instances.size();
     for (const Light& light : scene.lights) {
@@ -82,7 +84,9 @@ StageData Stage::data() const {
             .light_count = int(lights.size()),
             .environment = environment.data(),
             .ggx_table = tables::ggx,
-            .sheen_table = tables::sheen};
+            .sheen_table = tables::sheen,
+            .fields = fields.data.data(),
+            .field_placements = fields.placements.data()};
 }
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
@@ -93,6 +97,8 @@ Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Gla
             stage.materials = stage_materials(scene, stage.parts.plans, glass, std::move(decoded), warnings);
         if (half == 1) stage.meshes = stage_meshes(stage.parts.plans);
     });
+    // A wireframe is drawn on the triangles, which a curved surface would bury.
+    if (drawing.edges != Edges::all) stage.fields = stage_fields(scene, stage.parts.plans, stage.materials);
     place_everything(scene, pose, false, stage);
     return stage;
 }

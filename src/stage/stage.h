@@ -5,6 +5,7 @@
 #include "animate/pose.h"
 #include "stage/data.h"
 #include "stage/environment.h"
+#include "stage/fields.h"
 #include "stage/materials.h"
 #include "stage/parts.h"
 
@@ -16,6 +17,7 @@ struct Stage {
     Box3d bounds;     // In the world. It holds everything, though not tightly.
     StageMeshes meshes;
     StageMaterials materials;
+    StageFields fields;
     std::vector<StageInstance> instances;
     std::vector<StageLight> lights;
     Environment environment;

@@ -22,9 +22,15 @@ struct Hit {
     static constexpr int32_t nothing = -1;
 
     int32_t instance = nothing;
-    int32_t triangle = 0;  // Counted over the whole stage.
+    int32_t triangle = 0;  // Counted over the whole stage. Negative on a field.
     float distance = 0;
     int32_t front = 0;  // 1 if the ray met the front, as the instance's handedness has it; else 0.
+
+    // `shape` is a node of the instance's field.
+    [[nodiscard]] static Hit on_field(int32_t instance, int32_t shape, float distance, bool front) {
+        return {instance, -1 - (2 * shape + int32_t(front)), distance, int32_t(front)};
+    }
+    [[nodiscard]] int32_t shape() const { return (-1 - triangle) / 2; }
 };
 
 enum class Query : uint8_t {
@@ -48,6 +54,10 @@ public:
 // The BVH's traversal is a kernel, so each instruction set has one of these: HALATION_TARGET::make_bvh.
 using MakeBvh = std::unique_ptr<Accelerator> (*)(const Stage& stage, std::span<const int32_t> instances,
                                                  Accel split);
+// Likewise for instances whose materials are `on_field`, of which there is at least one. Either all of them
+// are see-through, or none.
+using MakeFieldAccelerator = std::unique_ptr<Accelerator> (*)(const Stage& stage,
+                                                              std::span<const int32_t> instances);
 
 // `instances` may be empty. The stage must outlive the result. Throws Error if the scene is too large for it.
 [[nodiscard]] std::unique_ptr<Accelerator> make_accelerator(Accel kind, const Stage& stage,

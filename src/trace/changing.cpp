@@ -4,12 +4,32 @@
 
 namespace halation {
 
+std::vector<ChangingAccelerator::Member> ChangingAccelerator::members_of(const Stage& stage,
+                                                                         std::span<const int32_t> instances) {
+    std::vector<Member> members;
+    for (const int32_t i : instances)
+        members.push_back(
+            {i, stage.meshes.meshes[stage.instances[i].mesh].version, to_stage(stage.instances[i])});
+    return members;
+}
+
 void ChangingAccelerator::update(const Stage& stage, std::span<const int32_t> instances, bool may_split) {
+    std::vector<int32_t> fields, triangles;
+    for (const int32_t i : instances)
+        (stage.materials.materials[stage.instances[i].material].on_field ? fields : triangles).push_back(i);
+    update_triangles(stage, triangles, may_split);
+    if (std::vector<Member> now = members_of(stage, fields); now != field_members_) {
+        fields_ = fields.empty() ? nullptr : make_fields_(stage, fields);
+        field_members_ = std::move(now);
+    }
+}
+
+void ChangingAccelerator::update_triangles(const Stage& stage, std::span<const int32_t> instances,
+                                           bool may_split) {
     const auto mesh_of = [&](int32_t instance) -> const StageMesh& {
         return stage.meshes.meshes[stage.instances[instance].mesh];
     };
-    std::vector<Member> now;
-    for (const int32_t i : instances) now.push_back({i, mesh_of(i).version, to_stage(stage.instances[i])});
+    std::vector<Member> now = members_of(stage, instances);
     if (still_ && now == members_ && (may_split || !moving_)) return;
 
     // Those of `now` that are as they were in a list. All lists are in the order of their instances.
@@ -47,22 +67,34 @@ void ChangingAccelerator::update(const Stage& stage, std::span<const int32_t> in
 
 void ChangingAccelerator::closest(const Rays& rays, Query query, Hit* hits) const {
     still_->closest(rays, query, hits);
-    if (!moving_) return;
-    std::vector<Hit> others(rays.count);
-    moving_->closest(rays, query, others.data());
-    for (size_t i = 0; i < rays.count; ++i) {
-        if (others[i].instance != Hit::nothing &&
-            (hits[i].instance == Hit::nothing || others[i].distance < hits[i].distance))
-            hits[i] = others[i];
+    for (const Accelerator* another : {moving_.get(), fields_.get()}) {
+        if (another == nullptr) continue;
+        std::vector<Vec4f> shortened(rays.directions, rays.directions + rays.count);
+        for (size_t i = 0; i < rays.count; ++i) {
+            if (hits[i].instance != Hit::nothing) shortened[i].w = hits[i].distance;
+        }
+        std::vector<Hit> others(rays.count);
+        another->closest({rays.origins, shortened.data(), rays.count}, query, others.data());
+        for (size_t i = 0; i < rays.count; ++i) {
+            if (others[i].instance != Hit::nothing &&
+                (hits[i].instance == Hit::nothing || others[i].distance < hits[i].distance))
+                hits[i] = others[i];
+        }
     }
 }
 
 void ChangingAccelerator::blocked(const Rays& rays, uint8_t* blocked) const {
     still_->blocked(rays, blocked);
-    if (!moving_) return;
-    std::vector<uint8_t> others(rays.count);
-    moving_->blocked(rays, others.data());
-    for (size_t i = 0; i < rays.count; ++i) blocked[i] |= others[i];
+    for (const Accelerator* another : {moving_.get(), fields_.get()}) {
+        if (another == nullptr) continue;
+        std::vector<Vec4f> shortened(rays.directions, rays.directions + rays.count);
+        for (size_t i = 0; i < rays.count; ++i) {
+            if (blocked[i] != 0) shortened[i].w = -1;
+        }
+        std::vector<uint8_t> others(rays.count);
+        another->blocked({rays.origins, shortened.data(), rays.count}, others.data());
+        for (size_t i = 0; i < rays.count; ++i) blocked[i] |= others[i];
+    }
 }
 
 }  // namespace halation

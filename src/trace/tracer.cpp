@@ -29,8 +29,9 @@ struct Retry {
 
 }  // namespace
 
-Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, std::span<const uint8_t> left_out)
-    : stage_(stage), opaque_(kind, make_bvh), see_through_(kind, make_bvh) {
+Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, MakeFieldAccelerator make_fields,
+               std::span<const uint8_t> left_out)
+    : stage_(stage), opaque_(kind, make_bvh, make_fields), see_through_(kind, make_bvh, make_fields) {
     update(false, left_out);
 }
 

@@ -11,7 +11,8 @@ namespace halation {
 class Tracer {
 public:
     // `left_out` is empty, or says of each instance whether it is.
-    Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, std::span<const uint8_t> left_out = {});
+    Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, MakeFieldAccelerator make_fields,
+           std::span<const uint8_t> left_out = {});
 
     // After the stage has been updated. See ChangingAccelerator.
     void update(bool may_split, std::span<const uint8_t> left_out = {});

@@ -1,9 +1,12 @@
 // Compiled by nvcc, and never run: it keeps the shading core free of anything that a GPU lacks.
+#include "geometry/field/follow.h"
+#include "geometry/field/texture_map.h"
 #include "render/develop.h"
 #include "shade/direct.h"
 #include "shade/light_sampling.h"
 #include "shade/scatter.h"
 #include "stage/coverage.h"
+#include "stage/field_hit.h"
 
 namespace halation::scalar {
 
@@ -31,6 +34,15 @@ __global__ void sample_and_scatter(StageData stage, LightData lights, Surface su
     const LightSample distant = sample_sky(stage.environment, lights, sampler.pair(2));
     results[threadIdx.x] =
         scatterer.evaluate(near.to_light).value * distant.light + scatterer.sample(sampler.pair(3)).to_light;
+}
+
+__global__ void meet_field(StageData stage, Course course, Ray ray, Float* results) {
+    const FieldData& field = stage.fields[0];
+    const Stretch stretch = follow(field, 0, course, true);
+    const FieldNode& shape = field.nodes[stretch.shape];
+    const FieldTouch touch =
+        touch_field(field, shape, FieldFrame(stage, 0), ray, stretch.until, !stretch.inside);
+    results[threadIdx.x] = texture_spot(shape, as_triple(touch.position), touch.field_normal).u;
 }
 
 }  // namespace halation::scalar

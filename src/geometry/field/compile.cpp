@@ -68,9 +68,11 @@ Branch combine(Kind kind, float blend, std::vector<Branch> operands, const Surro
     Branch branch;
     FieldNode& node = branch.node;
     node.kind = kind, node.blend = blend, node.reach = float(around.reach), node.is_cutter = around.is_cutter;
+    node.is_marched = blend > 0;
     for (Branch& operand : operands) {
         node.gain = std::min(node.gain, operand.node.gain);
         node.is_distance = node.is_distance && operand.node.is_distance;
+        node.needs_ranges = node.needs_ranges || operand.node.needs_ranges;
         if (kind != Kind::subtract && operand.node.kind == kind && blend == 0 && operand.node.blend == 0) {
             std::ranges::move(operand.operands, std::back_inserter(branch.operands));
         } else {
@@ -192,7 +194,19 @@ private:
     std::vector<FieldNode>& nodes_;
 };
 
+void find_surfaces(std::vector<FieldNode>& nodes) {
+    for (int32_t i = 0, outermost = 0; i < std::ssize(nodes); ++i) {
+        if (nodes[outermost].blend == 0 || i >= nodes[outermost].end) outermost = i;
+        nodes[i].surface = outermost;
+    }
+}
+
 }  // namespace
+
+FieldData CompiledField::data() const {
+    const Box3f& box = nodes[0].box;
+    return {nodes.data(), steps.data(), heights.data(), 4e-6f * length(max(-box.min, box.max))};
+}
 
 CompiledField compile(const Field& field) {
     check_members(field);
@@ -203,6 +217,7 @@ CompiledField compile(const Field& field) {
     if (length(root.box.size()) > everywhere.max.x / 2)
         throw std::invalid_argument("of: the solid has no end; intersect it with a shape that has");
     Flattener(compiled.nodes).add(root);
+    find_surfaces(compiled.nodes);
 
     std::ranges::sort(compiled.parts);
     compiled.parts.erase(std::ranges::unique(compiled.parts).begin(), compiled.parts.end());

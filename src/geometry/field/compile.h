@@ -16,7 +16,7 @@ struct CompiledField {
     Box3d bounds;
     std::vector<uint32_t> parts;  // In order, each once.
 
-    [[nodiscard]] FieldData data() const { return {nodes.data(), steps.data(), heights.data()}; }
+    [[nodiscard]] FieldData data() const;
 };
 
 // Throws what `check` does.

@@ -58,12 +58,14 @@ struct FieldNode {
     };
 
     Kind kind = Kind::sphere;
-    bool is_distance = true;  // Its value is never more than the distance to its surface.
-    bool is_cutter = false;   // Its inside is the field's outside.
-    int32_t end = 0;          // The first node that it does not hold.
-    Box3f box;                // Around its solid, in the field's space.
-    float least_step = 0;     // A ray that is marched through it may miss what is thinner.
-    float gain = 1;           // Outside `box`, its value grows about this fast, or faster.
+    bool is_distance = true;    // Its value is never more than the distance to its surface.
+    bool needs_ranges = false;  // Its value is not even an estimate of that distance.
+    bool is_marched = false;    // No formula says where a ray meets it.
+    bool is_cutter = false;     // Its inside is the field's outside.
+    int32_t end = 0;            // The first node that it does not hold.
+    Box3f box;                  // Around its solid, in the field's space.
+    float least_step = 0;       // A ray that is marched through it may miss what is thinner.
+    float gain = 1;             // Outside `box`, its value grows about this fast, or faster.
 
     // Of combinations and clusters.
     float blend = 0;
@@ -71,6 +73,7 @@ struct FieldNode {
 
     // Of shapes.
     uint32_t part = 0;
+    int32_t surface = 0;  // The node whose gradient is its normal: the outermost blend around it, or itself.
     Vec4f to_local[3] = {};  // Rows.
     float scale = 1;         // A unit of its own space is at least this long in the field's.
     Vec4f size{0};
@@ -90,6 +93,7 @@ struct FieldData {
     const FieldNode* nodes = nullptr;  // The first is the root.
     const FormulaStep* steps = nullptr;
     const float* heights = nullptr;
+    float hop = 0;  // Several times what rounding can move a surface by.
 };
 
 }  // namespace halation

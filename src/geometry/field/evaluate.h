@@ -91,7 +91,7 @@ struct RegionProbe {
         const Float3 h{extent(node.to_local[0]), extent(node.to_local[1]), extent(node.to_local[2])};
         const Float radius = min(length(h), length(half) / node.scale);
         Interval range;
-        if (node.kind == FieldNode::Kind::formula || node.kind == FieldNode::Kind::heights) {
+        if (node.needs_ranges) {
             const Triple<Interval> box{around(p.x, h.x), around(p.y, h.y), around(p.z, h.z)};
             range = node.kind == FieldNode::Kind::formula
                         ? run_formula(field.steps + node.first, node.count, box) * node.size.x
@@ -115,9 +115,6 @@ struct RegionProbe {
     [[nodiscard]] static HALATION_INLINE Float rank(Interval value) { return value.low; }
 };
 
-// Operands this share of a combination's least step apart coincide, and the later one shows.
-inline constexpr float field_tie = 1 / 256.f;
-
 // Every combination is a union in disguise: an intersection is what is outside the union of the outsides.
 template <class Probe>
 HALATION_CALLED FieldSample<typename Probe::Value> probe_node(const FieldData& field, int index,
@@ -128,7 +125,9 @@ HALATION_CALLED FieldSample<typename Probe::Value> probe_node(const FieldData& f
     if (node.kind < Kind::unite) return {probe.of_shape(field, node), index};
 
     FieldSample<Value> all{huge, index + 1};
-    Float nearest = huge;
+    // Where surfaces coincide, the last of a union shows, and the first of the others.
+    const float tie = node.kind == Kind::unite ? field.hop / 4 : -field.hop / 4;
+    Float nearest = 2 * huge;
     Int resume = 0;  // A lane that is far from a cluster sits out until this node.
     for (int i = index + 1; i < node.end;) {
         const FieldNode& operand = field.nodes[i];
@@ -146,8 +145,9 @@ HALATION_CALLED FieldSample<typename Probe::Value> probe_node(const FieldData& f
                                      : probe_node(field, i, probe);
         if (node.kind == Kind::intersect || (node.kind == Kind::subtract && i == index + 1))
             one.value = -one.value;
-        const Float rank = select(awake, Probe::rank(one.value), Float(2 * huge));
-        all.shape = select(rank < nearest + node.least_step * field_tie, one.shape, all.shape);
+        const Float rank = select(awake, Probe::rank(one.value), Float(4 * huge));
+        const Mask only_touches = nearest < 0.f && rank > 0.f;  // As the hole does that a plug fills.
+        all.shape = select(rank < nearest + tie && !only_touches, one.shape, all.shape);
         nearest = min(nearest, rank);
         all.value = select(awake, smooth_min(all.value, one.value, node.blend), all.value);
         i = operand.end;

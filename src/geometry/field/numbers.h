@@ -40,6 +40,8 @@ HALATION_INLINE Float log(Float x) { return logf(x); }
 HALATION_INLINE Float atan2(Float y, Float x) { return atan2f(y, x); }
 #endif
 
+HALATION_INLINE Mask differ(Mask a, Mask b) { return (a && !b) || (b && !a); }
+
 using Sloped = Dual<Float, 3>;
 
 HALATION_INLINE Sloped square(const Sloped& x) { return chain(x.value * x.value, x, x.value + x.value); }

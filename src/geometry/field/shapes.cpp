@@ -16,6 +16,8 @@ FieldNode centred(Kind kind, const Vec4d& size, const Vec3d& half, int iteration
     FieldNode node;
     node.kind = kind, node.size = size, node.block = {-half, half}, node.iterations = iterations;
     node.is_distance = kind <= Kind::menger;
+    node.needs_ranges = kind == Kind::formula || kind == Kind::heights;
+    node.is_marched = !node.is_distance || kind == Kind::torus || (kind == Kind::box && size.w > 0);
     return node;
 }
 
