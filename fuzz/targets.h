@@ -88,6 +88,7 @@ inline constexpr std::array targets{
     Target{"off", [](const Input& input) { try_model(input.content, ".off"); }},
     Target{"bpt", [](const Input& input) { try_model(input.content, ".bpt"); }},
     Target{"xyz", [](const Input& input) { try_model(input.content, ".xyz"); }},
+    Target{"scene_file", [](const Input& input) { try_model(input.content, ".toml"); }},
     Target{"3mf", try_3mf_parts},
     Target{"zip", [](const Input& input) { try_model(input.content, ".3mf"); }},
     Target{"png", try_image},

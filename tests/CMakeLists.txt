@@ -14,6 +14,7 @@ endforeach()
 target_link_libraries(test_animate PRIVATE halation_formats)  # To pose real models.
 target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
 target_link_libraries(test_formats PRIVATE halation_animate)
+set_source_files_properties(jobs/scene_file_test.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 set_source_files_properties(formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
 add_dependencies(test_formats halation-assimp)
@@ -28,6 +29,11 @@ add_test(NAME cli COMMAND test_cli)
 
 add_test(NAME options_page_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:make_options_page> ${PROJECT_SOURCE_DIR}/docs/options.md)
+add_test(NAME scene_schema_is_current
+         COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:make_scene_docs> ${PROJECT_SOURCE_DIR}/docs/scene.schema.json)
+add_test(NAME scene_page_is_current
+         COMMAND sh -c "page=$(\"$0\" \"$1\") && printf '%s\\n' \"$page\" | diff - \"$1\"" $<TARGET_FILE:make_scene_docs>
+                 ${PROJECT_SOURCE_DIR}/docs/scene-files.md)
 
 add_executable(thumbnail ${PROJECT_SOURCE_DIR}/examples/thumbnail.cpp)
 target_link_libraries(thumbnail PRIVATE halation::halation)

@@ -18,6 +18,20 @@ struct Request {
 volatile std::sig_atomic_t interrupt_asked = 0;
 
 // The first Ctrl-C lets the path tracer, or a dataset, keep what it has; a second ends the program at once.
+void catch_interrupt() {
+    if (interrupt_asked != 0) return;
+    std::signal(SIGINT, [](int /*signal*/) {
+        interrupt_asked = 1;
+        std::signal(SIGINT, SIG_DFL);
+    });
+}
+
+void print_with_boxes(const Report& report, Style style) {
+    const auto has_boxes = [](const FrameReport& frame) { return !frame.sightings.empty(); };
+    style.boxes = style.boxes || std::ranges::any_of(report.frames, has_boxes);  // A scene file may ask.
+    print_report(report, style);
+}
+
 ExitCode render_all(RenderJob& job, Style style) {
     if (std::ranges::count(job.inputs, "-") > 0) require_redirected(job.in = stdin);
     if (job.output == "-") {
@@ -27,17 +41,13 @@ ExitCode render_all(RenderJob& job, Style style) {
     }
     style.boxes = job.options.boxes;
     style.dataset = !job.cameras.empty();
-    if (job.options.renderer == Renderer::path || style.dataset) {
-        std::signal(SIGINT, [](int /*signal*/) {
-            interrupt_asked = 1;
-            std::signal(SIGINT, SIG_DFL);
-        });
-    }
+    if (job.options.renderer == Renderer::path || style.dataset) catch_interrupt();
     job.on_progress = [style](const Progress& progress) {
+        if (progress.done > 0) catch_interrupt();  // A scene file may have chosen a ray tracer.
         print_progress(progress, style);
         return interrupt_asked == 0;
     };
-    const bool succeeded = run(job, [style](const Report& report) { print_report(report, style); });
+    const bool succeeded = run(job, [style](const Report& report) { print_with_boxes(report, style); });
     if (interrupt_asked != 0) return interrupted;
     return succeeded ? done : input_failed;
 }
@@ -101,7 +111,7 @@ Command render_command() {
         .arguments =
             {{.name = "INPUT",
               .syntax = "",
-              .help = "A model file, a folder to search for models, or - for stdin.",
+              .help = "A model or scene file, a folder to search for them, or - for stdin.",
               .set = [&job](const std::string& text) { job.inputs.emplace_back(text); },
               .repeats = true},
              {"-o,--output", "OUT",

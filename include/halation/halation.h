@@ -2,6 +2,7 @@
 
 #include <halation/atlas.h>
 #include <halation/bezier.h>
+#include <halation/compose.h>
 #include <halation/convert.h>
 #include <halation/dataset.h>
 #include <halation/diff.h>
@@ -18,4 +19,5 @@
 #include <halation/refine.h>
 #include <halation/render.h>
 #include <halation/scene.h>
+#include <halation/scene_file.h>
 #include <halation/transform.h>

@@ -15,7 +15,7 @@ struct LoadOptions {
     std::string variant;
 };
 
-/// Reads a model of any kind in docs/formats.md. Every index in the result is in range.
+/// Reads a model of any kind in docs/formats.md, or a scene file. Every index in the result is in range.
 /// Throws FileError if the file is missing, cut short or malformed.
 [[nodiscard]] Scene load(const std::filesystem::path& file, const LoadOptions& options = {});
 
@@ -25,7 +25,7 @@ struct LoadOptions {
                          const LoadOptions& options = {});
 
 /// Whether a file of this name, met in a folder, is a model. load() also tries some extensions that other
-/// kinds of file share, such as .xml and .raw.
+/// kinds of file share, such as .xml and .raw. A .toml file is one only if it has objects.
 [[nodiscard]] bool is_model(const std::filesystem::path& file);
 
 /// What Scene::files would be. For a model that cannot be read, those that it named before the fault.

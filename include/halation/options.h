@@ -48,6 +48,8 @@ struct RenderOptions {
     std::optional<Axis> up;
 
     std::variant<Sky, Vec3d, std::filesystem::path> env = Sky::studio;
+    double env_intensity = 1;
+    double env_rotation = 0;
     std::variant<Background, Rgba8> background = Background::transparent;
     std::optional<ExposureChoice> exposure;
     Tonemap tonemap = Tonemap::neutral;
@@ -74,6 +76,9 @@ struct RenderOptions {
 
     int threads = 0;
     int repeat = 1;
+
+    /// Not a flag: the names of the options that win over a scene file's even if they hold their defaults.
+    std::vector<std::string> given;
 };
 
 /// What a front needs to offer an option, by name and as text.
@@ -84,11 +89,18 @@ struct OptionInfo {
     std::string help;      ///< With the default and the range.
     std::string implied;   ///< If not empty, what the bare flag stands for.
     bool repeats = false;  ///< Each call of `set` adds to a list.
-    /// Throws std::invalid_argument if the text does not fit `syntax`.
+    bool writes = false;   ///< It names a file to write, so a scene file may not set it.
+    /// Also adds the name to RenderOptions::given. Throws std::invalid_argument if the text does not fit
+    /// `syntax`.
     std::function<void(RenderOptions&, std::string_view)> set;
 };
 
 [[nodiscard]] std::vector<OptionInfo> describe_options();
+
+/// `options`, with the scene's settings for those that are at their defaults and not `given`, unless they
+/// would contradict the others. Whatever draws a scene does this itself; call it to see the result, or to
+/// change it. Throws Error if a setting is unknown or bad.
+[[nodiscard]] RenderOptions with_settings(const Scene& scene, RenderOptions options = {});
 
 /// From "front,top" or "all". Throws std::invalid_argument.
 [[nodiscard]] std::vector<NamedView> read_views(std::string_view text);

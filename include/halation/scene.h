@@ -109,6 +109,7 @@ struct Node {
     std::vector<float> morph_weights;  ///< For the meshes' morph targets; those that it lacks are 0.
     std::optional<uint32_t> skin;      ///< Then its joints alone place the meshes that have influences.
     bool visible = true;               ///< Otherwise the meshes and lights here and below are left out.
+    bool one_object = false;           ///< It is an object, and the nodes below it are only its pieces.
 };
 
 /// Looks down its node's -Z, with +Y up.

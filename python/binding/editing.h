@@ -1,12 +1,9 @@
 #pragma once
 
 // Changes to a scene that keep its nodes' indices, and so its objects' ids.
-#include <halation/scene.h>
+#include <halation/compose.h>
 
 namespace halation::python {
-
-// Puts all of `other` but its cameras under a new node, and returns that node.
-uint32_t merge(Scene& scene, Scene other);
 
 [[nodiscard]] bool shares_meshes(const Scene& scene, uint32_t node);
 
@@ -16,9 +13,6 @@ void unshare_meshes(Scene& scene, uint32_t node);
 // Joints alone place a skinned mesh. This hangs copies of them below its node, so that the node's transform
 // moves it as it would any other. Returns how many nodes it added.
 uint32_t attach_joints(Scene& scene, uint32_t node);
-
-// Frees the meshes, skins, materials and images that nothing refers to.
-void drop_unused(Scene& scene);
 
 // For pickling: bytes that only the same build can read back.
 [[nodiscard]] std::string to_bytes(const Scene& scene);

@@ -6,6 +6,7 @@
 #include "editing.h"
 #include "formats/mesh_builder.h"
 #include "material.h"
+#include "scene/objects.h"
 #include "scene/scan.h"
 #include "scene/validate.h"
 #include "shared_scene.h"
@@ -156,7 +157,7 @@ uint32_t add_light(SharedScene& self, const std::string& name, uint8_t kind, con
 // It empties `other`.
 uint32_t add_model(SharedScene& self, SharedScene& other, const std::string& name, const Mat4d& transform) {
     Scene& scene = self.live().edit();
-    const uint32_t group = merge(scene, std::exchange(other.live().edit(), {}));
+    const uint32_t group = append(scene, std::exchange(other.live().edit(), {}));
     scene.nodes[group] = {.name = name, .transform = transform};
     return group;
 }
@@ -197,11 +198,12 @@ nb::list describe_nodes(SharedScene& self, uint32_t first) {
     const Scene& scene = self.scene();
     std::vector<bool> lit(scene.nodes.size());
     for (const Light& light : scene.lights) lit[light.node] = true;
+    const std::vector<uint32_t> objects = Objects(scene).nodes;
     nb::list all;
-    for (size_t i = first; i < scene.nodes.size(); ++i) {
+    for (uint32_t i = first; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
-        all.append(nb::make_tuple(text(node.name), node.parent, !node.meshes.empty(), bool(lit[i]),
-                                  node.skin.has_value()));
+        all.append(nb::make_tuple(text(node.name), node.parent, std::ranges::binary_search(objects, i),
+                                  bool(lit[i]), node.skin.has_value()));
     }
     return all;
 }

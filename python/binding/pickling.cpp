@@ -15,8 +15,8 @@ void members(Is<Scene> auto& scene, const auto& each) {
     each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, animated, files, warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
-    auto& [name, parent, transform, meshes, copies, weights, skin, visible] = node;
-    each(name, parent, transform, meshes, copies, weights, skin, visible);
+    auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object] = node;
+    each(name, parent, transform, meshes, copies, weights, skin, visible, one_object);
 }
 void members(Is<Mesh> auto& mesh, const auto& each) {
     auto& [origin, positions, normals, tangents, colors, uvs, attributes, morphs, influences, triangles,

@@ -55,4 +55,8 @@ inline constexpr double smallest_scene = 1e-7, largest_scene = 4e9;  // Across, 
 inline constexpr uint64_t package_base = 512 << 20, package_ratio = 64;
 inline constexpr uint64_t component_depth = 256;  // In a 3MF file.
 
+inline constexpr uint64_t scene_file_bytes = 64 << 20;
+inline constexpr uint64_t scene_file_nodes = 4'000'000;  // With every instance, array and file expanded.
+inline constexpr uint64_t scene_file_depth = 64;         // Of groups, instances and files within each other.
+
 }  // namespace halation::limits

@@ -2,6 +2,9 @@
 halation_floor(formats halation_scene simdjson::simdjson draco::draco_static meshoptimizer::meshoptimizer
                nlohmann_json::nlohmann_json pugixml::pugixml ${CMAKE_DL_LIBS})
 target_include_directories(halation_formats SYSTEM PRIVATE ${zip_INCLUDE_DIRS})  # 3mf/package.cpp loads it at run time.
+# Only toml++'s headers are used, so that there is one shared library less to load.
+target_include_directories(halation_formats SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
 if(NOT SKBUILD)  # pip's prefix is a temporary folder.
   set(assimp_folder ${CMAKE_INSTALL_FULL_LIBEXECDIR}/halation)

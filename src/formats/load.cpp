@@ -1,5 +1,6 @@
 #include <halation/error.h>
 #include <halation/load.h>
+#include <halation/scene_file.h>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include "core/files.h"
 #include "formats/assimp/extensions.h"
 #include "formats/check_limits.h"
+#include "formats/scene_file/toml.h"
 #include "formats/source.h"
 
 namespace halation {
@@ -20,10 +22,11 @@ struct Format {
 };
 
 constexpr std::array formats{
-    Format{".gltf", read_gltf},  Format{".glb", read_gltf}, Format{".obj", read_obj},
-    Format{".ply", read_ply},    Format{".stl", read_stl},  Format{".3mf", read_3mf},
-    Format{".off", read_off},    Format{".xyz", read_xyz},  Format{".xyzn", read_xyz},
-    Format{".xyzrgb", read_xyz}, Format{".pts", read_xyz},  Format{".bpt", read_bpt}};
+    Format{".gltf", read_gltf},      Format{".glb", read_gltf}, Format{".obj", read_obj},
+    Format{".ply", read_ply},        Format{".stl", read_stl},  Format{".3mf", read_3mf},
+    Format{".off", read_off},        Format{".xyz", read_xyz},  Format{".xyzn", read_xyz},
+    Format{".xyzrgb", read_xyz},     Format{".pts", read_xyz},  Format{".bpt", read_bpt},
+    Format{".toml", read_scene_file}};
 
 const Format& format_of(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
@@ -39,43 +42,53 @@ const Format& format_of(const std::filesystem::path& file) {
                                       fmt::join(known, ", ")));
 }
 
-template <class... Origin>
-Scene read_scene(const Format& format, const Origin&... origin) {
-    Source source(origin...);
-    format.read(source);
+}  // namespace
+
+void read_any_format(Source& source) {
+    format_of(source.file()).read(source);
     if (!source.variant().empty() && source.scene.variants.empty())
         throw FileError(source.file(),
                         fmt::format("has no variants, so \"{}\" cannot be chosen", source.variant()));
     check_limits(source.scene, source.file());
-    return std::move(source.scene);
 }
 
-}  // namespace
+bool is_scene_file(const std::filesystem::path& file) { return extension_of(file) == ".toml"; }
 
 bool is_model(const std::filesystem::path& file) {
+    if (is_scene_file(file)) return scene_file::has_objects(file);
     const std::string extension = extension_of(file);
     return std::ranges::count(formats, extension, &Format::extension) > 0 ||
            std::ranges::count(assimp_models, extension) > 0;
 }
 
 Scene load(const std::filesystem::path& file, const LoadOptions& options) {
-    return read_scene(format_of(file), file, options);
+    (void)format_of(file);  // Refuse an unknown kind before reading it.
+    Source source(file, options);
+    read_any_format(source);
+    return std::move(source.scene);
 }
 
 Scene load(std::span<const std::byte> bytes, std::string_view extension, const LoadOptions& options) {
     const std::filesystem::path name = std::filesystem::path("<input>").replace_extension(extension);
-    return read_scene(format_of(name), bytes, name.filename(), options);
+    Source source(bytes, name.filename(), options);
+    read_any_format(source);
+    return std::move(source.scene);
+}
+
+std::vector<std::filesystem::path> files_named_by(Source& source) try {
+    source.only_files = true;
+    format_of(source.file()).read(source);
+    return source.scene.files;
+} catch (const Error&) {
+    return source.scene.files;
 }
 
 std::vector<std::filesystem::path> referenced_files(const std::filesystem::path& file,
-                                                    const LoadOptions& options) {
-    std::optional<Source> source;
-    try {
-        format_of(file).read(source.emplace(file, options));
-    } catch (const Error&) {
-        if (!source) return {file};
-    }
-    return std::move(source->scene.files);
+                                                    const LoadOptions& options) try {
+    Source source(file, options);
+    return files_named_by(source);
+} catch (const Error&) {
+    return {file};
 }
 
 }  // namespace halation

@@ -66,6 +66,11 @@ Source::Source(std::span<const std::byte> bytes, fs::path name, const LoadOption
     if (!options.asset_root.empty()) folders_.permit(options.asset_root);
 }
 
+Source::Source(const fs::path& file, std::string variant, const Source& parent)
+    : Source(file, {.variant = std::move(variant)}) {
+    for (const fs::path& root : parent.folders_.roots()) folders_.permit(root);
+}
+
 std::string_view Source::plain_text() { return decode(file_, bytes_); }
 
 std::string_view Source::prepare_text(const fs::path& name, FileBytes& bytes) {

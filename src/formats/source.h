@@ -21,6 +21,9 @@ public:
     // A model that has no folder: its references start from the asset root. `name` is for messages.
     Source(std::span<const std::byte> bytes, std::filesystem::path name, const LoadOptions& options);
 
+    // A model that a scene file names. It may read whatever `parent` may.
+    Source(const std::filesystem::path& file, std::string variant, const Source& parent);
+
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] const std::string& variant() const { return variant_; }
     // Followed by 64 zero bytes.
@@ -47,7 +50,10 @@ public:
     // Adds to scene.warnings, unless the same message is there already or there are too many.
     void warn(std::string_view message);
 
+    void add_file(const std::filesystem::path& file);
+
     Scene scene;
+    bool only_files = false;  // Only scene.files will be looked at, so a reader may leave out the rest.
 
 private:
     struct Search {
@@ -56,7 +62,6 @@ private:
     };
     Search search(const std::string& reference, const std::filesystem::path& folder);
     std::filesystem::path locate(std::string_view reference, const std::filesystem::path& folder);
-    void add_file(const std::filesystem::path& file);
     uint32_t read_image(const std::filesystem::path& file, std::string_view name);
 
     std::filesystem::path file_;
@@ -69,11 +74,18 @@ private:
     uint64_t image_bytes_ = 0;
 };
 
+// Calls the reader for the file's extension, and checks the result against the limits.
+void read_any_format(Source& source);
+
+// What that would leave in scene.files, up to any fault.
+[[nodiscard]] std::vector<std::filesystem::path> files_named_by(Source& source);
+
 // Each fills source.scene, or throws FileError.
 void read_assimp(Source& source);
 void read_gltf(Source& source);
 void read_obj(Source& source);
 void read_ply(Source& source);
+void read_scene_file(Source& source);
 void read_stl(Source& source);
 void read_3mf(Source& source);
 void read_bpt(Source& source);

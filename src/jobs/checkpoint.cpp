@@ -113,7 +113,7 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
         digest.add(c.node, c.orthographic, c.fov, c.aspect, c.height, c.near, c.far);
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle, l.size);
-    digest.add(sky_intensity, o.ortho, o.ground, o.outlines, o.up.value_or(scene.up));
+    digest.add(sky_intensity, o.env_rotation, o.ortho, o.ground, o.outlines, o.up.value_or(scene.up));
     digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
                        o.show, o.hide, o.wireframe, o.point_size, o.line_width);
     if (o.lod) digest.add(*o.lod);

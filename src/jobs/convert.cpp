@@ -13,6 +13,7 @@
 #include "jobs/framing.h"
 #include "jobs/inputs.h"
 #include "jobs/scene_atlas.h"
+#include "jobs/settings.h"
 #include "jobs/stopwatch.h"
 #include "scene/validate.h"
 
@@ -197,6 +198,7 @@ void convert(const ConvertJob& job, Report& report) {
     Scene scene =
         job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
     report.warnings = scene.warnings;
+    check_settings(scene);
     report.ms.load = stopwatch.lap();
     if (job.unwrap) {
         add_atlas(scene, job);

@@ -168,13 +168,6 @@ View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const
 
 }  // namespace
 
-Mat3d upright(Axis up) {
-    const Vec3d x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
-    const std::array<Mat3d, 6> frames{
-        {{-y, x, z}, {x, y, z}, {x, z, -y}, {y, -x, z}, {-x, -y, z}, {x, -z, y}}};
-    return frames.at(size_t(up));
-}
-
 View view_from(const Viewpoint& viewpoint, const Stage& stage) {
     const Vec2d size(viewpoint.size.width, viewpoint.size.height), focal = viewpoint.focal_length;
     View view{.camera_to_stage = translation(-stage.origin) * viewpoint.camera_to_world,

@@ -1,14 +1,12 @@
 #pragma once
 
+#include <halation/compose.h>
 #include <halation/options.h>
 
 #include "stage/stage.h"
 #include "stage/view.h"
 
 namespace halation {
-
-// The rotation that takes +Y to `up`. For +Z it takes the front, +Z, to -Y, as CAD programs have it.
-[[nodiscard]] Mat3d upright(Axis up);
 
 // The camera that the options ask for: one of the scene's, one placed by hand, or one that frames the stage.
 // With `sides`, there is one for each instead, and orthographic ones share a scale.

@@ -5,24 +5,25 @@
 #include "animate/pose.h"
 #include "core/parallel.h"
 #include "jobs/selection.h"
+#include "jobs/settings.h"
+#include "scene/objects.h"
 #include "scene/validate.h"
 
 namespace halation {
 
 SceneInfo info(const Scene& scene) {
     validate(scene);
+    check_settings(scene);
     SceneInfo all;
     const Pose pose = rest_pose(scene);
     const std::vector<bool> parts = parts_of(scene);
-    std::vector<size_t> object_of(scene.nodes.size());
+    const Objects objects(scene);
+    for (const uint32_t node : objects.nodes)
+        all.objects.push_back(
+            {scene.nodes[node].name, objects.id_of_node[node], 0, {}, !pose.node_shows[node]});
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
-        const Node& node = scene.nodes[i];
-        if (!node.meshes.empty()) {
-            object_of[i] = all.objects.size();
-            all.objects.push_back({node.name, int(all.objects.size()) + 1, 0, {}, !pose.node_shows[i]});
-        } else if (parts[i] && !node.name.empty()) {
-            all.groups.push_back(node.name);
-        }
+        const std::string& name = scene.nodes[i].name;
+        if (parts[i] && objects.id_of_node[i] == 0 && !name.empty()) all.groups.push_back(name);
     }
 
     std::vector<Box3d> bounds(pose.instances.size());
@@ -35,7 +36,7 @@ SceneInfo info(const Scene& scene) {
     });
     for (size_t i = 0; i < bounds.size(); ++i) {
         const Mesh& mesh = *pose.meshes[pose.instances[i].mesh];
-        ObjectInfo& object = all.objects[object_of[pose.instances[i].node]];
+        ObjectInfo& object = all.objects[objects.id_of_node[pose.instances[i].node] - 1];
         object.triangles += mesh.triangles.size();
         object.bounds.add(bounds[i]);
         all.triangles += mesh.triangles.size();

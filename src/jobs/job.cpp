@@ -1,5 +1,6 @@
 #include <halation/error.h>
 #include <halation/job.h>
+#include <halation/scene_file.h>
 
 #include <cstring>
 
@@ -11,6 +12,7 @@
 #include "jobs/output_names.h"
 #include "jobs/picture.h"
 #include "jobs/series.h"
+#include "jobs/settings.h"
 #include "jobs/sheet.h"
 #include "jobs/stopwatch.h"
 
@@ -23,10 +25,25 @@ void require(bool holds, std::string_view message) {
     if (!holds) throw std::invalid_argument(std::string(message));
 }
 
-void check_job(const RenderJob& job) {
-    RenderOptions options = job.options;
+// What the job itself asks for, before any scene file has its say.
+RenderOptions given_options(const RenderJob& job) {
+    RenderOptions options = job.cameras.empty() ? job.options : with_own_camera(job.options);
     if (!job.views.empty()) options.view = job.views.front();
-    check(options);
+    return options;
+}
+
+void check_sheet(const RenderOptions& options, size_t views) {
+    require(options.layers.empty() && !options.boxes,
+            "a sheet has no layers or boxes; put {view} in the output's name, for a file of each view");
+    const Size size = sheet_size(options.size, views);
+    require(std::max(size.width, size.height) <= limits::image_side,
+            fmt::format("size is each view's, so the sheet would be {}; the limit is {} a side",
+                        Text<Size>::print(size), limits::image_side));
+}
+
+void check_job(const RenderJob& job) {
+    const RenderOptions options = given_options(job);
+    check_so_far(options);
     for (const NamedView view : job.views) {
         require(std::ranges::count(job.views, view) == 1,
                 fmt::format("view {} is given twice", Text<NamedView>::print(view)));
@@ -85,7 +102,7 @@ public:
         : job_(job),
           cameras_(job),
           pattern_(job, cameras_.count()),
-          options_(options_for(pattern_.format(), job.options)),
+          options_(given_options(job)),
           makes_sheet_(job.views.size() > 1 && !pattern_.has_view()),
           inputs_(find_inputs(job.inputs)),
           names_(job, pattern_, inputs_),
@@ -95,14 +112,10 @@ public:
         require(job.flow_to.empty() || (inputs_.size() == 1 && job.views.size() <= 1),
                 "flow-to serves one input and one view only");
         names_.protect(cameras_.files());
-        if (job.views.size() == 1) options_.view = job.views.front();
-        if (!makes_sheet_) return;
-        require(options_.layers.empty() && !options_.boxes,
-                "a sheet has no layers or boxes; put {view} in the output's name, for a file of each view");
-        const Size size = sheet_size(options_.size, job.views.size());
-        require(std::max(size.width, size.height) <= limits::image_side,
-                fmt::format("size is each view's, so the sheet would be {}; the limit is {} a side",
-                            Text<Size>::print(size), limits::image_side));
+        if (makes_sheet_) check_sheet(options_, job.views.size());
+        // A scene file may yet choose the renderer that the other options need.
+        if (std::ranges::none_of(inputs_, [&](const Input& input) { return has_settings(input); }))
+            check(options_);
     }
 
     bool render_all(const std::function<void(const Report&)>& on_done) {
@@ -135,6 +148,10 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_settings(const Input& input) const {
+        return is_scene_file(input.file == "-" ? name_with(job_.input_format) : input.file);
+    }
+
     // A lone input tells what it refers to as it loads, and need not be read twice.
     [[nodiscard]] bool names_wait_for_scene() const { return inputs_.size() == 1 && !job_.skip_existing; }
 
@@ -151,6 +168,7 @@ private:
         Report& report = reports_[index] = {.input = inputs_[index].file};
         report.error = inputs_[index].error ? inputs_[index].error : environment_error_;
         if (report.error) return true;
+        if (in_company && has_settings(inputs_[index])) return false;  // It may ask for a slow picture.
         Dataset done;
         bool settled = true;
         try {
@@ -179,6 +197,7 @@ private:
         done.warnings = scene.warnings;
         if (names_wait_for_scene()) names_.protect(scene.files);
         const Outputs& outputs = names_.outputs_of(index);
+        const RenderOptions options = options_with(scene, outputs);
         require_geometry(scene);
         done.ms.load = stopwatch.lap();
         if (job_.strict) refuse_warnings(done.warnings);
@@ -186,15 +205,23 @@ private:
         // It must not be called from several threads.
         const OnProgress on_progress = in_company ? OnProgress() : job_.on_progress;
         if (cameras_.count() == 0) {
-            write_stills(render_stills(std::move(scene), on_progress), outputs, done);
+            write_stills(render_stills(std::move(scene), options, on_progress), options, outputs, done);
         } else {
             const std::vector<Viewpoint> viewpoints = cameras_.around(scene);
             LiveScene live(std::move(scene));
-            render_series(live, series_of(outputs, viewpoints), options_,
+            render_series(live, series_of(outputs, viewpoints), options,
                           {.save = job_.save, .flow_pose = other_pose_ ? other_pose_->snapshot() : nullptr},
                           on_progress, done);
         }
         return true;
+    }
+
+    [[nodiscard]] RenderOptions options_with(const Scene& scene, const Outputs& outputs) const {
+        const RenderOptions options = with_settings(scene, options_);
+        check(options);
+        if (makes_sheet_) check_sheet(options, job_.views.size());
+        if (options.layers != options_.layers) names_.check_layers(outputs, options.layers);
+        return options_for(pattern_.format(), options);
     }
 
     [[nodiscard]] Series series_of(const Outputs& outputs, std::span<const Viewpoint> viewpoints) const {
@@ -210,25 +237,28 @@ private:
         return files;
     }
 
-    [[nodiscard]] std::vector<Frame> render_stills(Scene scene, const OnProgress& on_progress) {
+    [[nodiscard]] std::vector<Frame> render_stills(Scene scene, const RenderOptions& options,
+                                                   const OnProgress& on_progress) {
         const Pixels pixels = pattern_.format().linear ? Pixels::linear : Pixels::color;
         if (!other_pose_) {
-            return render({fastest<Kernels>(), scene, options_, on_progress}, environment_, pixels,
+            return render({fastest<Kernels>(), scene, options, on_progress},
+                          options.env == options_.env ? environment_ : load_environment(options), pixels,
                           job_.views);
         }
         std::vector<Frame> frames;
         frames.push_back(LiveScene(std::move(scene))
-                             .render({.flow_pose = other_pose_->snapshot()}, options_, pixels, on_progress));
+                             .render({.flow_pose = other_pose_->snapshot()}, options, pixels, on_progress));
         return frames;
     }
 
-    void write_stills(std::vector<Frame> frames, const Outputs& outputs, Dataset& done) const {
+    void write_stills(std::vector<Frame> frames, const RenderOptions& options, const Outputs& outputs,
+                      Dataset& done) const {
         for (const Frame& frame : frames) record(frame, done);
         warn_of_blank_views(job_.views, done);
         if (job_.strict) refuse_warnings(done.warnings);
 
         Stopwatch stopwatch;
-        if (makes_sheet_) frames.front() = contact_sheet(frames, job_.views, options_);
+        if (makes_sheet_) frames.front() = contact_sheet(frames, job_.views, options);
         for (size_t i = 0; i < outputs.pictures.size(); ++i)
             record(write(frames[i], outputs.pictures[i]), done.frames[i], done);
         done.ms.write = stopwatch.lap();

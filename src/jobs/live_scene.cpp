@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "jobs/picture.h"
 #include "jobs/ray_queries.h"
+#include "jobs/settings.h"
 #include "jobs/snapshot.h"
 #include "scene/scan.h"
 #include "scene/validate.h"
@@ -107,9 +110,12 @@ Frame LiveScene::render(const Shot& shot, const RenderOptions& options, Pixels p
 
 void LiveScene::render(std::span<const Shot> shots, const RenderOptions& options, Pixels pixels,
                        const OnFrame& on_frame, const OnProgress& on_progress) {
-    check(options);
-    take_pictures({fastest<Kernels>(), state_->scene, options, on_progress}, state_->staged,
-                  state_->environment_for(options), pixels, shots, {}, on_frame);
+    const bool own_camera =
+        std::ranges::any_of(shots, [](const Shot& shot) { return shot.viewpoint.has_value(); });
+    const RenderOptions all = with_settings(state_->scene, own_camera ? with_own_camera(options) : options);
+    check(all);
+    take_pictures({fastest<Kernels>(), state_->scene, all, on_progress}, state_->staged,
+                  state_->environment_for(all), pixels, shots, {}, on_frame);
 }
 
 std::shared_ptr<const Snapshot> LiveScene::snapshot() {

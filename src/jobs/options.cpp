@@ -6,6 +6,7 @@
 
 #include "core/limits.h"
 #include "jobs/option_text.h"
+#include "jobs/settings.h"
 
 namespace halation {
 namespace {
@@ -37,7 +38,34 @@ struct Declaration {
     std::string_view help;
     Range range = {};
     std::string_view implied = {};
+    bool writes = false;
 };
+
+void for_each_light_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::env, {"Light",
+                      "env",
+                      "R,G,B",
+                      "The light around the model, to which its own lights add: built in, one colour in "
+                      "nits, or an equirectangular .hdr or .exr.",
+                      {0, 1e12}});
+    declare(&O::env_intensity,
+            {"Light", "env-intensity", "FACTOR", "Multiplies the light of env.", {0, 1e12}});
+    declare(&O::env_rotation,
+            {"Light", "env-rotation", "DEG", "Turns env about the up axis, counter-clockwise from above."});
+    declare(&O::exposure, {"Light",
+                           "exposure",
+                           "STOPS",
+                           "At 0, one nit is pixel value 1; auto stays there unless the picture would be "
+                           "burnt out or black. Default: auto, but 0 for linear outputs.",
+                           {-64, 64}});
+    declare(&O::tonemap, {"Light", "tonemap", "",
+                          "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
+                          "outputs have none."});
+    declare(&O::shadows,
+            {"Light", "shadows", "",
+             "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
+}
 
 void for_each_line_option(const auto& declare) {
     using O = RenderOptions;
@@ -90,8 +118,10 @@ void for_each_tracing_option(const auto& declare) {
                              "S",
                              "Stop sampling after about this many seconds, though not before 16 samples.",
                              {0, 1e9}});
-    declare(&O::checkpoint, {"Path tracing", "checkpoint", "",
-                             "Keep the samples in this file, and go on from it if it is there."});
+    declare(&O::checkpoint, {.group = "Path tracing",
+                             .name = "checkpoint",
+                             .help = "Keep the samples in this file, and go on from it if it is there.",
+                             .writes = true});
 }
 
 // Every option is declared here, once; its type and default are its member's. The flags, their help, the
@@ -145,25 +175,7 @@ void for_each_option(const auto& declare) {
     declare(&O::up, {"Camera", "up", "",
                      "The axis that points up. It turns the camera and the sky. Default: by format."});
 
-    declare(&O::env, {"Light",
-                      "env",
-                      "R,G,B",
-                      "The light around the model, to which its own lights add: built in, one colour in "
-                      "nits, or an equirectangular .hdr or .exr.",
-                      {0, 1e12}});
-    declare(&O::exposure, {"Light",
-                           "exposure",
-                           "STOPS",
-                           "At 0, one nit is pixel value 1; auto stays there unless the picture would be "
-                           "burnt out or black. Default: auto, but 0 for linear outputs.",
-                           {-64, 64}});
-    declare(&O::tonemap, {"Light", "tonemap", "",
-                          "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
-                          "outputs have none."});
-    declare(&O::shadows,
-            {"Light", "shadows", "",
-             "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
-
+    for_each_light_option(declare);
     for_each_line_option(declare);
     for_each_tracing_option(declare);
 
@@ -208,6 +220,7 @@ std::vector<OptionInfo> describe_options() {
             if (!value)
                 throw std::invalid_argument(
                     fmt::format("{} must be {}, not '{}'", name, syntax, printable(text)));
+            target.given.emplace_back(name);
             if constexpr (repeats) {
                 // A pattern may hold a comma, but a layer's name may not.
                 for (std::string& item :
@@ -218,7 +231,7 @@ std::vector<OptionInfo> describe_options() {
             }
         };
         options.push_back({std::string(option.group), std::string(option.name), syntax, help,
-                           std::string(option.implied), repeats, set});
+                           std::string(option.implied), repeats, option.writes, set});
     });
     return options;
 }
@@ -238,7 +251,16 @@ std::vector<NamedView> read_views(std::string_view text) {
     return views;
 }
 
-void check(const RenderOptions& options) {
+std::vector<std::string> chosen_options(const RenderOptions& options) {
+    const RenderOptions defaults;
+    std::vector<std::string> names = options.given;
+    for_each_option([&](auto member, const Declaration& option) {
+        if (options.*member != defaults.*member) names.emplace_back(option.name);
+    });
+    return names;
+}
+
+void check_so_far(const RenderOptions& options) {
     for_each_option([&]<class T>(T RenderOptions::* member, const Declaration& option) {
         const Range& range = option.range;
         if (range.holds(options.*member)) return;
@@ -252,6 +274,13 @@ void check(const RenderOptions& options) {
                     "one of the file's cameras", "view, ortho, eye or target");
     refuse_together(options.view && options.eye, "view", "eye");
     refuse_together(options.ortho && options.fov, "ortho", "fov");
+    refuse_together(options.checkpoint && options.repeat > 1, "checkpoint", "repeat");
+    if (options.eye && options.eye == options.target)
+        throw std::invalid_argument("eye and target must differ");
+}
+
+void check(const RenderOptions& options) {
+    check_so_far(options);
     const std::string renderer = "renderer " + Text<Renderer>::print(options.renderer);
     const bool path = options.renderer == Renderer::path;
     refuse_together(options.renderer == Renderer::raster && options.shadows == Switch::on, "shadows on",
@@ -260,12 +289,9 @@ void check(const RenderOptions& options) {
     if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
     if (!path && options.light != RenderOptions().light)
         throw std::invalid_argument("light needs renderer path");
-    refuse_together(options.checkpoint && options.repeat > 1, "checkpoint", "repeat");
     const int* bounce = std::get_if<int>(&options.light);
     if (bounce && *bounce > options.bounces)
         throw std::invalid_argument(fmt::format("light {0} needs bounces {0} or more", *bounce));
-    if (options.eye && options.eye == options.target)
-        throw std::invalid_argument("eye and target must differ");
 }
 
 std::string name_of(Axis axis) { return Text<Axis>::print(axis); }

@@ -126,13 +126,27 @@ const Outputs& OutputNames::outputs_of(size_t input) const {
     return outputs_[input];
 }
 
+bool OutputNames::is_taken(const fs::path& file) const {
+    return is_protected(file) || proposed_.contains(identity(file));
+}
+
+void OutputNames::check_layers(const Outputs& outputs, std::span<const std::string> layers) const {
+    if (pattern_.format().holds_layers) return;
+    for (const fs::path& picture : outputs.pictures) {
+        if (picture == "-")
+            throw Error("the output is one file, so the scene's layers need format npz or exr");
+        for (const fs::path& file : files_for(picture, layers)) {
+            if (file != picture && is_taken(file))
+                throw Error(fmt::format("will not write the layer {}: that name is taken", file.string()));
+        }
+    }
+}
+
 fs::path OutputNames::partial(fs::path output) const {
-    const auto is_taken = [&](const fs::path& file) {
-        return is_protected(file) || proposed_.contains(identity(file));
-    };
     do {
         output.replace_extension(".partial" + output.extension().string());
-    } while (std::ranges::any_of(files_for(output, layers_), is_taken));
+    } while (std::ranges::any_of(files_for(output, layers_),
+                                 [&](const fs::path& file) { return is_taken(file); }));
     return output;
 }
 

@@ -114,7 +114,9 @@ public:
         }
         erase_strokes(stage);
         stage.environment = environment;
-        stage.environment.upright = upright(options_.up.value_or(scene.up));
+        stage.environment.upright = upright(options_.up.value_or(scene.up)) *
+                                    Mat3d(rotation({0, 1, 0}, glm::radians(options_.env_rotation)));
+        stage.environment.intensity = float(options_.env_intensity);
 
         std::vector<View> chosen;
         for (size_t i = 0; i < shots_.size(); ++i) {
@@ -264,8 +266,9 @@ Frame render(const Commission& commission, const Environment& environment, Pixel
 }
 
 Frame render(const Scene& scene, const RenderOptions& options, Pixels pixels, const OnProgress& on_progress) {
-    check(options);
-    return render({fastest<Kernels>(), scene, options, on_progress}, load_environment(options), pixels);
+    const RenderOptions all = with_settings(scene, options);
+    check(all);
+    return render({fastest<Kernels>(), scene, all, on_progress}, load_environment(all), pixels);
 }
 
 }  // namespace halation

@@ -1,5 +1,7 @@
 #include "jobs/provenance.h"
 
+#include "scene/objects.h"
+
 namespace halation {
 
 Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage, const DetailLevels& details)
@@ -8,9 +10,7 @@ Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage,
       stage_(stage),
       details_(details),
       in_node_(pose.instances.size()) {
-    std::vector<int32_t> id_of_node(scene.nodes.size());
-    for (size_t node = 0, count = 0; node < scene.nodes.size(); ++node)
-        id_of_node[node] = scene.nodes[node].meshes.empty() ? 0 : int32_t(++count);
+    const std::vector<int32_t> id_of_node = Objects(scene).id_of_node;
     for (size_t i = 0; i < ids.size(); ++i) ids[i] = id_of_node[pose.instances[stage.sources[i]].node];
 
     for (size_t i = 1; i < in_node_.size(); ++i) {

@@ -5,24 +5,16 @@
 #include <fnmatch.h>
 
 #include "jobs/option_text.h"
+#include "scene/objects.h"
 
 namespace halation {
 namespace {
 
 using NodeSet = std::vector<bool>;
 
-// Each node's id if it is an object, and otherwise 0.
-std::vector<int> object_ids(const Scene& scene) {
-    std::vector<int> ids;
-    ids.reserve(scene.nodes.size());
-    int count = 0;
-    for (const Node& node : scene.nodes) ids.push_back(node.meshes.empty() ? 0 : ++count);
-    return ids;
-}
-
 std::string choices(const Scene& scene, const NodeSet& parts) {
     constexpr size_t most_listed = 20;
-    const std::vector<int> ids = object_ids(scene);
+    const std::vector<int> ids = Objects(scene).id_of_node;
     std::vector<std::string> names;
     for (size_t i = 0; i < parts.size() && names.size() <= most_listed; ++i) {
         const std::string& name = scene.nodes[i].name;
@@ -36,7 +28,7 @@ std::string choices(const Scene& scene, const NodeSet& parts) {
 // A name as it stands comes first, since real names are numbers and hold brackets.
 NodeSet matches(const Scene& scene, const std::string& pattern) {
     const NodeSet parts = parts_of(scene);
-    const std::vector<int> ids = object_ids(scene);
+    const std::vector<int> ids = Objects(scene).id_of_node;
     const std::array<std::function<bool(size_t)>, 3> readings{
         [&](size_t i) { return scene.nodes[i].name == pattern; },
         [&, id = Text<int>::read(pattern)](size_t i) { return ids[i] > 0 && ids[i] == id; },

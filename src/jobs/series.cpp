@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/parallel.h"
 #include "jobs/inputs.h"
+#include "jobs/settings.h"
 #include "jobs/stopwatch.h"
 #include "jobs/transforms_format.h"
 
@@ -188,25 +189,26 @@ void render_series(LiveScene& scene, const Series& series, const RenderOptions& 
 Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints, const fs::path& folder,
                        const RenderOptions& options, const DatasetOptions& dataset,
                        const OnProgress& on_progress) {
-    check(options);
+    const RenderOptions all = with_settings(scene.scene(), with_own_camera(options));
+    check(all);
     check(dataset.save);
     if (viewpoints.empty()) throw std::invalid_argument("there must be at least one viewpoint");
     std::set<fs::path> sources;
     for (const fs::path& file : scene.scene().files) sources.insert(resolved(file));
-    if (const auto* environment = std::get_if<fs::path>(&options.env)) sources.insert(resolved(*environment));
+    if (const auto* environment = std::get_if<fs::path>(&all.env)) sources.insert(resolved(*environment));
     const auto is_source = [&](const fs::path& file) { return sources.contains(resolved(file)); };
 
     std::vector<fs::path> pictures(viewpoints.size());
     for (size_t i = 0; i < pictures.size(); ++i) {
         pictures[i] = folder / (frame_number(i, pictures.size()) + extension_of(name_with(dataset.format)));
-        for (const fs::path& file : files_for(pictures[i], options.layers)) {
+        for (const fs::path& file : files_for(pictures[i], all.layers)) {
             if (is_source(file)) throw FileError(file, "will not be replaced: the scene was read from it");
         }
     }
     Dataset done;
-    with_threads(options.threads, [&] {
+    with_threads(all.threads, [&] {
         render_series(scene, {viewpoints, pictures, folder / "", is_source},
-                      options_for(output_format(pictures.front()).value_or(OutputFormat()), options), dataset,
+                      options_for(output_format(pictures.front()).value_or(OutputFormat()), all), dataset,
                       on_progress, done);
     });
     return done;

@@ -1,6 +1,7 @@
 #include "jobs/sightings.h"
 
 #include "core/parallel.h"
+#include "scene/objects.h"
 
 namespace halation {
 namespace {
@@ -27,9 +28,10 @@ std::vector<Sighting> find_sightings(const Scene& scene, std::span<const int32_t
     }
     std::vector<Sighting> sightings;
     int id = 0;
-    for (const Node& node : scene.nodes) {
-        if (!node.meshes.empty() && seen[++id].count > 0)
-            sightings.push_back({.id = id, .name = node.name, .box = seen[id].box, .pixels = seen[id].count});
+    for (const uint32_t node : Objects(scene).nodes) {
+        if (seen[++id].count > 0)
+            sightings.push_back(
+                {.id = id, .name = scene.nodes[node].name, .box = seen[id].box, .pixels = seen[id].count});
     }
     parallel_jobs(sightings.size(), [&](size_t i) {
         const Extent whole = extent_alone(sightings[i].id, instance_ids, painter, view);

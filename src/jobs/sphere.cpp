@@ -11,6 +11,7 @@
 #include "core/parallel.h"
 #include "jobs/framing.h"
 #include "jobs/selection.h"
+#include "jobs/settings.h"
 #include "scene/validate.h"
 
 namespace halation {
@@ -68,14 +69,15 @@ void check(const SphereOptions& sphere) {
 std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere,
                                          const RenderOptions& options) {
     check(sphere);
-    check(options);
+    const RenderOptions all = with_settings(scene, with_own_camera(options));
+    check(all);
     validate(scene);
-    const auto [center, radius] = ball_around(scene, options);
-    const double fov = options.fov.value_or(30);
-    const double narrowness = std::min(1.0, double(options.size.width) / options.size.height);
+    const auto [center, radius] = ball_around(scene, all);
+    const double fov = all.fov.value_or(30);
+    const double narrowness = std::min(1.0, double(all.size.width) / all.size.height);
     const double half_angle = std::atan(std::tan(glm::radians(fov) / 2) * narrowness);
     const double distance = sphere.distance.value_or(radius / std::sin(half_angle));
-    const Vec3d up = upright(options.up.value_or(scene.up))[1];
+    const Vec3d up = upright(all.up.value_or(scene.up))[1];
     const Vec2d start = start_of(sphere.seed);
 
     std::vector<Viewpoint> viewpoints(sphere.count);
@@ -83,10 +85,9 @@ std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions
         const double height = 1 - (sphere.hemisphere ? 1 : 2) * (i + start.y) / sphere.count;
         const double turns = start.x + i * (2 - std::numbers::phi);
         viewpoints[i] = Viewpoint::orbit(center, distance, 360 * turns, glm::degrees(std::asin(height)),
-                                         options.size, fov, up);
-        viewpoints[i].orthographic = options.ortho;
-        if (options.ortho)
-            viewpoints[i].focal_length = Vec2d(narrowness * options.size.height / (2 * radius));
+                                         all.size, fov, up);
+        viewpoints[i].orthographic = all.ortho;
+        if (all.ortho) viewpoints[i].focal_length = Vec2d(narrowness * all.size.height / (2 * radius));
     }
     return viewpoints;
 }

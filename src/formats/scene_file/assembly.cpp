@@ -1,0 +1,209 @@
+// From the description to nodes. The nodes of an object are always the last ones so far, so whatever applies
+// to all of it applies to the end of the list.
+#include "formats/scene_file/assembly.h"
+
+#include <halation/compose.h>
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/spelling.h"
+#include "formats/mesh_builder.h"
+#include "formats/scene_file/materials.h"
+#include "formats/scene_file/pieces.h"
+#include "formats/scene_file/totals.h"
+#include "formats/text.h"
+#include "scene/graft.h"
+#include "scene/validate.h"
+
+namespace halation::scene_file {
+namespace {
+
+// What an object gets from the group that it is in.
+struct Holder {
+    std::optional<uint32_t> node, material;
+};
+
+Mat4d copy_of(std::span<const Array> arrays, size_t index) {
+    Mat4d map(1);
+    for (const Array& array : arrays) {
+        map = array.copy(index % size_t(array.count)) * map;
+        index /= size_t(array.count);
+    }
+    return map;
+}
+
+// Takes a box of these bounds to the size and the place that the object asks for.
+Mat4d fitting(const Object& object, const Box3d& bounds) {
+    if (bounds.empty()) return Mat4d(1);
+    const Vec3d overflow = object.fit ? bounds.size() / *object.fit : Vec3d(1);
+    const double shrink = std::max({overflow.x, overflow.y, overflow.z});
+    const Anchor anchor = object.anchor.value_or(Anchor::center);
+    Vec3d point = anchor == Anchor::origin ? Vec3d(0) : bounds.center();
+    if (anchor == Anchor::bottom) point.y = bounds.min.y;
+    return scaling(Vec3d(shrink > 0 ? 1 / shrink : 1)) * translation(-point);
+}
+
+class Assembly {
+public:
+    explicit Assembly(const Library& library) : scene_(library.source.scene), stock_(library) {}
+
+    void run(const Content& document) {
+        check_totals(document, stock_);
+        const size_t first = scene_.nodes.size();
+        add_group(std::get<GroupContent>(document.what), {});
+        stock_.deliver(nodes_from(first), document.place);
+    }
+
+private:
+    // What objects with equal contents and refinements have in common.
+    struct Refined {
+        std::optional<std::vector<uint32_t>> geometries;  // For each of their nodes' meshes in turn.
+        std::optional<Box3d> bounds;
+    };
+
+    std::span<Node> nodes_from(size_t first) { return std::span(scene_.nodes).subspan(first); }
+
+    void for_each_use(size_t first, const std::function<void(Stock::Use&)>& change) {
+        for (Node& node : nodes_from(first)) {
+            for (uint32_t& index : node.meshes) {
+                Stock::Use use = stock_.use(index);
+                change(use);
+                index = stock_.index_of(use);
+            }
+        }
+    }
+
+    void add_group(const GroupContent& group, const Holder& holder) {
+        for (const Object* member : group.members) add_object(*member, holder);
+        graft(scene_, group.lights, holder.node);
+    }
+
+    void add_object(const Object& object, const Holder& holder) {
+        const uint32_t index = scene_.nodes.size();
+        const Mat4d position = translation(object.placement.position), linear = object.placement.linear();
+        const auto count = size_t(copy_count(object));
+        if (object.arrays.empty()) {
+            add_one(object, holder, position * linear);
+        } else if (copies_share_a_node(object)) {
+            add_one(object, holder, linear);
+            Node& node = scene_.nodes[index];
+            node.copies.reserve(count);
+            for (size_t i = 0; i < count; ++i)
+                node.copies.push_back(copy_of(object.arrays, i) * node.transform);
+            node.transform = position;
+        } else {
+            scene_.nodes.push_back({.parent = holder.node, .transform = position});
+            for (size_t i = 0; i < count; ++i) {
+                const uint32_t copy =
+                    add_one(object, {index, holder.material}, copy_of(object.arrays, i) * linear);
+                scene_.nodes[copy].name = fmt::format("{}.{}", object.name, i + 1);
+                join(copy);
+            }
+        }
+        scene_.nodes[index].name = object.name;
+        scene_.nodes[index].visible = object.visible;
+        const auto* group = std::get_if<GroupContent>(&object.content->what);
+        if (!object.separate.value_or(group != nullptr && !group->is_file && object.arrays.empty()))
+            join(index);
+    }
+
+    void join(uint32_t first) {
+        const auto has_meshes = [](const Node& node) { return !node.meshes.empty(); };
+        scene_.nodes[first].one_object = std::ranges::any_of(nodes_from(first + 1), has_meshes);
+    }
+
+    // Without its array.
+    uint32_t add_one(const Object& object, const Holder& holder, const Mat4d& transform) {
+        const uint32_t first = scene_.nodes.size();
+        const Mat4d standing = add_content(object, holder);
+        change_materials(object, first);
+        if (!object.refinement.recipe.empty()) refine_once(object, first);
+        scene_.nodes[first].transform = transform * fitting_once(object, first, standing) * standing;
+        if (!is_finite(scene_.nodes[first].transform)) object.place.fail("its transform is too large");
+        return first;
+    }
+
+    Refined& refined(const Object& object) {
+        return refined_[{object.content,
+                         fmt::format("{} {}", object.content_scale, object.refinement.recipe)}];
+    }
+
+    void refine_once(const Object& object, uint32_t first) {
+        std::optional<std::vector<uint32_t>>& geometries = refined(object).geometries;
+        if (!geometries) geometries = refine({scene_, first, stock_}, object);
+        for_each_use(first,
+                     [next = geometries->begin()](Stock::Use& use) mutable { use.geometry = *next++; });
+    }
+
+    Mat4d fitting_once(const Object& object, uint32_t first, const Mat4d& standing) {
+        if (!object.fit && !object.anchor) return Mat4d(1);
+        std::optional<Box3d>& bounds = refined(object).bounds;
+        if (!bounds) bounds = bounds_of({scene_, first, stock_});
+        return fitting(object, transform_box(standing, *bounds));
+    }
+
+    // Returns the map that stands it upright, at its own size.
+    Mat4d add_content(const Object& object, const Holder& holder) {
+        const uint32_t first = scene_.nodes.size();
+        const std::optional<uint32_t> material = object.material ? object.material : holder.material;
+        const Scene& made = stock_.made_for(*object.content);
+        if (std::holds_alternative<ShapeContent>(object.content->what)) {
+            graft(scene_, made, holder.node);
+            for_each_use(first, [&](Stock::Use& use) {
+                if (use.material == Stock::no_material)
+                    use.material = material ? *material : plain_material(stock_.geometry(use.geometry));
+            });
+            return scaling(Vec3d(object.refinement.reshapes() ? 1 : object.content_scale));
+        }
+        scene_.nodes.push_back({.parent = holder.node});
+        const auto* group = std::get_if<GroupContent>(&object.content->what);
+        if (group != nullptr) add_group(*group, {first, material});
+        graft(scene_, made, first);
+        if (material && (group == nullptr || group->is_file))
+            for_each_use(first, [&](Stock::Use& use) { use.material = *material; });
+        return transpose(upright(object.up.value_or(made.up)));
+    }
+
+    uint32_t plain_material(const Mesh& mesh) {
+        std::optional<uint32_t>& index = plain_materials_[mesh.colors.empty() ? 0 : 1];
+        if (!index) {
+            index = scene_.materials.size();
+            scene_.materials.push_back(default_material(mesh));
+        }
+        return *index;
+    }
+
+    void change_materials(const Object& object, uint32_t first) {
+        if (object.changes.empty()) return;
+        std::set<std::string> names;
+        for_each_use(first, [&](Stock::Use& use) {
+            const std::string& name = *names.insert(scene_.materials[use.material].name).first;
+            for (const MaterialChange& change : object.changes) {
+                if (change.name == name || change.name == "*") use.material = changed(use.material, change);
+            }
+        });
+        for (const MaterialChange& change : object.changes) {
+            if (change.name == "*" || names.contains(std::string(change.name))) continue;
+            const std::string hint =
+                suggestion(change.name, std::vector<std::string_view>(names.begin(), names.end()));
+            Given{*change.value, change.name, *change.scope}.fail(
+                fmt::format("{} has no material {}{}", in_quotes(object.name), in_quotes(change.name),
+                            hint.empty() ? "; halation info lists them" : hint));
+        }
+    }
+
+    Scene& scene_;
+    Stock stock_;
+    std::map<std::pair<const Content*, std::string>, Refined> refined_;
+    std::optional<uint32_t> plain_materials_[2];  // Without vertex colours, and with them.
+};
+
+}  // namespace
+
+void assemble(const Content& document, const Library& library) { Assembly(library).run(document); }
+
+}  // namespace halation::scene_file

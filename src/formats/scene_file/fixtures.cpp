@@ -1,0 +1,238 @@
+// Lights, cameras and render options.
+#include "formats/scene_file/fixtures.h"
+
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "scene/validate.h"
+
+namespace halation::scene_file {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr Number brightness{0, 1e15};
+
+struct LightDraft {
+    Light light;
+    Mat4d transform{1};
+    std::optional<std::string> env;
+    double rotation = 0;
+};
+
+// `lumens` is what an intensity of 1 sends out in all, or 0 if that has no end.
+void declare_power(Keys& key, Light& light, std::string_view unit, std::string_view help, double lumens) {
+    key("color", light.color, radiance, "It multiplies the brightness.");
+    key(unit, light.intensity, brightness, help);
+    key("intensity", light.intensity, brightness, "The same.");
+    if (double flux = 0;
+        lumens > 0 && key("lumens", flux, brightness, "In place of that: all the light that it sends out."))
+        light.intensity = float(flux / lumens);
+    key.exclude({unit, "intensity", "lumens"});
+}
+
+void declare_aim(Keys& key, LightDraft& draft) {
+    Vec3d position(0), aim(0, -1, 0), up(0, 1, 0);
+    std::optional<Vec3d> target;
+    const bool is_sun = draft.light.kind == LightKind::directional;
+    const bool placed = key("position", position, point,
+                            is_sun ? "It shines from there towards the origin, or towards `target`." : "");
+    key("target", target, point, "A point that it shines towards.");
+    if (!key("direction", aim, direction, "In place of `target`: the way that it shines.") && is_sun &&
+        placed)
+        target = target.value_or(Vec3d(0));
+    if (draft.light.kind == LightKind::area) key("up", up, direction, "Which way its height runs.");
+    key.exclude({"target", "direction"});
+    if (target) aim = *target - position;
+    if (!(length(aim) > 0)) key.table().fail("a light's target must differ from its position");
+    draft.transform = translation(position) * look_at(Vec3d(0), aim, up);
+}
+
+void declare_range(Keys& key, Light& light) {
+    key("range", light.range, positive, "It fades to nothing at this distance.");
+}
+
+void declare_point(Keys& key, LightDraft& draft) {
+    Vec3d position(0);
+    key("position", position, point, "");
+    draft.transform = translation(position);
+    declare_power(key, draft.light, "candela", "", 4 * pi);
+    declare_range(key, draft.light);
+}
+
+void declare_spot(Keys& key, LightDraft& draft) {
+    Light& light = draft.light;
+    light.kind = LightKind::spot;
+    declare_aim(key, draft);
+    double inner = 0, outer = 45;
+    key("outer_angle", outer, Number{0, 90, true}, "From its axis to the edge of its light, in degrees.");
+    key("inner_angle", inner, Number{0, outer}, "To where it starts to fade; `outer_angle` at most.");
+    light.inner_angle = float(glm::radians(inner)), light.outer_angle = float(glm::radians(outer));
+    // It fades as the square of a ramp in the cosine, whose mean is a third.
+    const double cos_inner = std::cos(glm::radians(inner)), cos_outer = std::cos(glm::radians(outer));
+    declare_power(key, light, "candela", "On its axis.",
+                  2 * pi * (1 - cos_inner + (cos_inner - cos_outer) / 3));
+    declare_range(key, light);
+}
+
+void declare_sun(Keys& key, LightDraft& draft) {
+    draft.light.kind = LightKind::directional;
+    declare_aim(key, draft);
+    declare_power(key, draft.light, "lux", "On a surface that faces it.", 0);
+}
+
+void declare_area(Keys& key, LightDraft& draft) {
+    Light& light = draft.light;
+    light.kind = LightKind::area;
+    declare_aim(key, draft);
+    key("size", light.size, Vector<2>{positive, true}, "Its width and height.");
+    declare_power(key, light, "nits", "", pi * light.size.x * light.size.y);
+}
+
+void declare_environment(Keys& key, LightDraft& draft) {
+    draft.env = "studio";
+    if (std::filesystem::path file; key("file", file, asset, "An equirectangular image.")) draft.env = file;
+    if (Vec3d color(1); key("color", color, radiance,
+                            "In place of a file: an even sky, in nits. With neither, it is the studio."))
+        draft.env = fmt::format("{},{},{}", color.r, color.g, color.b);
+    key("intensity", draft.light.intensity, brightness, "Multiplies its light.");
+    key("rotation", draft.rotation, number, "About the up axis, in degrees.");
+    key.exclude({"file", "color"});
+}
+
+void declare_light(Keys& key, LightDraft& draft) {
+    static constexpr Kind<LightDraft> kinds[]{
+        {"point", "", declare_point},
+        {"spot", "", declare_spot},
+        {"sun", "Parallel light.", declare_sun},
+        {"area", "A rectangle that shines from one side. Reflections show it, but the camera does not.",
+         declare_area},
+        {"environment", "It sets the render options `env`, `env-intensity` and `env-rotation`.",
+         declare_environment}};
+    key("name", draft.light.name, any_text, "");
+    key.kinds("kind", draft, kinds, "Which kind of light it is.");
+    key.require({"kind"});
+}
+constexpr TableOf<LightDraft> light_table{"light", declare_light};
+
+// Gives a camera or a light a node.
+template <class Fixture>
+Fixture mounted(Fixture fixture, const Mat4d& transform, const Given& given, Scene& scene) {
+    if (const auto fault = fault_of(fixture)) given.fail(*fault);
+    fixture.node = scene.nodes.size();
+    scene.nodes.push_back({.name = fixture.name, .transform = transform});
+    return fixture;
+}
+
+Lighting read_lights(const Given& given) {
+    Lighting all;
+    for (const Member& member : members_of(given)) {
+        const Given table = given.item(*member.value);
+        LightDraft draft{.light = {.name = std::string(member.name)}};
+        light_table.read_into(table, draft);
+        if (!draft.env) {
+            all.lights.lights.push_back(mounted(draft.light, draft.transform, table, all.lights));
+            continue;
+        }
+        if (!all.environment.empty()) table.fail("there is already an environment light");
+        const std::string place = table.place().words();
+        all.environment = {{"env", *draft.env, place},
+                           {"env-intensity", fmt::to_string(draft.light.intensity), place},
+                           {"env-rotation", fmt::to_string(draft.rotation), place}};
+    }
+    return all;
+}
+
+struct CameraDraft {
+    Camera camera;
+    Vec3d eye{0}, target{0}, up{0, 1, 0};
+};
+
+void declare_camera(Keys& key, CameraDraft& draft) {
+    Camera& camera = draft.camera;
+    key("name", camera.name, any_text, "For `--camera`.");
+    key("eye", draft.eye, point, "Where it is.");
+    key("target", draft.target, point, "What it looks at.");
+    key("up", draft.up, direction, "Towards the top of the picture.");
+    key("fov", camera.fov, Number{0.01, 179}, "The vertical field of view, in degrees.");
+    key("ortho", camera.orthographic, flag, "Project without perspective.");
+    if (key("height", camera.height, positive, "Of the view without perspective, in scene units.") &&
+        !camera.orthographic)
+        key.find("height")->fail("height needs ortho = true");
+    key("aspect", camera.aspect, amount,
+        "The shot's width over its height. A narrower picture shows more height, rather than crop it.");
+    key("near", camera.near, amount, "Nothing closer is drawn.");
+    key("far", camera.far, positive, "Nor anything farther.");
+    key.require({"eye"});
+    if (!key.finish()) return;
+    if (camera.orthographic) key.exclude({"ortho", "fov"});
+    if (!(distance(draft.eye, draft.target) > 0)) key.table().fail("eye and target must differ");
+}
+constexpr TableOf<CameraDraft> camera_table{"camera", declare_camera};
+
+Scene read_cameras(const Given& given) {
+    Scene all;
+    for (const Member& member : members_of(given)) {
+        const Given table = given.item(*member.value);
+        CameraDraft draft{.camera = {.name = std::string(member.name)}};
+        camera_table.read_into(table, draft);
+        all.cameras.push_back(mounted(draft.camera, look_at(draft.eye, draft.target, draft.up), table, all));
+    }
+    return all;
+}
+
+// As a flag would spell it.
+std::string flag_text(const Given& given) {
+    if (const auto* text = given.as<std::string>()) return *text;
+    if (given.as<SceneValue::Table>() != nullptr) given.must_be("text, a number or a list");
+    const auto* list = given.as<SceneValue::List>();
+    if (list == nullptr) return text_of(given.value);
+    std::vector<std::string> items;
+    for (const SceneValue& item : *list) items.push_back(flag_text(given.item(item)));
+    return fmt::format("{}", fmt::join(items, given.name == "size" ? "x" : ","));
+}
+
+// A file becomes a path that the scene may read, and a colour three numbers.
+std::string env_text(const Given& given) {
+    const auto* text = given.as<std::string>();
+    if (text == nullptr || text->starts_with('#')) {
+        const Vec3d color = radiance.read(given);
+        return fmt::format("{},{},{}", color.r, color.g, color.b);
+    }
+    return *text == "studio" || *text == "none" ? *text : Path::read(given).string();
+}
+
+std::vector<Setting> read_settings(const Given& given) {
+    if (given.as<SceneValue::Table>() == nullptr) given.must_be("a table");
+    std::vector<Setting> settings;
+    for (const auto& [key, value] : *given.as<SceneValue::Table>()) {
+        const Given option{value, key, given.scope};
+        std::string name = key;
+        std::ranges::replace(name, '_', '-');
+        const auto* list = option.as<SceneValue::List>();
+        if (list != nullptr && (name == "show" || name == "hide")) {  // Their patterns may hold commas.
+            for (const SceneValue& item : *list)
+                settings.push_back({name, flag_text(option.item(item)), option.place().words()});
+        } else {
+            settings.push_back(
+                {name, name == "env" ? env_text(option) : flag_text(option), option.place().words()});
+        }
+    }
+    return settings;
+}
+
+}  // namespace
+
+constinit const Custom<Lighting> lights_form{
+    read_lights, [](Reference& reference) { return members_type(light_table.type(reference)); }};
+
+constinit const Custom<Scene> cameras_form{
+    read_cameras, [](Reference& reference) { return members_type(camera_table.type(reference)); }};
+
+constinit const Custom<std::vector<Setting>> settings_form{
+    read_settings, [](Reference& /*unused*/) { return table_type("render"); }};
+
+}  // namespace halation::scene_file

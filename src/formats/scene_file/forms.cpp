@@ -1,0 +1,170 @@
+#include "formats/scene_file/forms.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "color/srgb.h"
+#include "formats/scene_file/description.h"
+
+namespace halation::scene_file {
+namespace {
+
+using List = SceneValue::List;
+using Table = SceneValue::Table;
+
+std::string range_of(const Number& form) {
+    if (form.high < largest_number)
+        return fmt::format(
+            fmt::runtime(form.above ? " above {:.10g}, up to {:.10g}" : " from {:.10g} to {:.10g}"), form.low,
+            form.high);
+    if (form.low > -largest_number) return fmt::format(" {} {:g}", form.above ? "above" : "from", form.low);
+    return "";
+}
+
+std::optional<Vec3d> color_from_hex(std::string_view text) {
+    if (text.starts_with('#')) text.remove_prefix(1);
+    if (text.size() != 6 && text.size() != 3) return std::nullopt;
+    const size_t digits = text.size() / 3;
+    Vec3d color;
+    for (int i = 0; i < 3; ++i) {
+        const char* first = &text[i * digits];
+        unsigned code = 0;
+        if (std::from_chars(first, first + digits, code, 16).ptr != first + digits) return std::nullopt;
+        color[i] = srgb_to_linear(code / (digits == 1 ? 15.0 : 255.0));
+    }
+    return color;
+}
+
+}  // namespace
+
+bool Number::accepts(const SceneValue& value) const {
+    const auto* x = std::get_if<double>(&value.content);
+    return x != nullptr && (above ? *x > low : *x >= low) && *x <= high && (!whole || *x == std::floor(*x));
+}
+
+double Number::read(const Given& given) const {
+    if (!accepts(given.value)) given.must_be(type().words);
+    return *given.as<double>();
+}
+
+Type Number::type(const Reference& /*unused*/) const {
+    std::string schema = fmt::format(R"({{"type": "{}")", whole ? "integer" : "number");
+    if (low > -largest_number)
+        schema += fmt::format(R"(, "{}": {})", above ? "exclusiveMinimum" : "minimum", low);
+    if (high < largest_number) schema += fmt::format(R"(, "maximum": {})", high);
+    return {(whole ? "a whole number" : "a number") + range_of(*this), schema + "}"};
+}
+
+std::string Number::print(double value) { return std::isfinite(value) ? fmt::format("{:g}", value) : ""; }
+
+Vec4d Numbers::read(const Given& given) const {
+    if (one_for_all && each.accepts(given.value)) return Vec4d(*given.as<double>());
+    const auto* list = given.as<List>();
+    if (list == nullptr || list->size() != count ||
+        !std::ranges::all_of(*list, [&](const SceneValue& item) { return each.accepts(item); }))
+        given.must_be(type().words);
+    Vec4d values(0);
+    for (size_t i = 0; i < count; ++i) values[int(i)] = std::get<double>((*list)[i].content);
+    return values;
+}
+
+Type Numbers::type(const Reference& /*unused*/) const {
+    const Type list{fmt::format("{} {}numbers{}", count, each.whole ? "whole " : "", range_of(each)),
+                    fmt::format(R"({{"type": "array", "items": {0}, "minItems": {1}, "maxItems": {1}}})",
+                                each.type().schema, count)};
+    return one_for_all ? either({list, {"one for all", each.type().schema}}) : list;
+}
+
+std::string Numbers::print(const Vec4d& values) const {
+    const std::span<const double> all(&values.x, count);
+    if (one_for_all && std::ranges::count(all, values.x) == std::ssize(all)) return Number::print(values.x);
+    return fmt::format("[{:g}]", fmt::join(all, ", "));
+}
+
+Vec3d Direction::read(const Given& given) const {
+    const Vec3d vector = point.read(given);
+    if (!(length(vector) > 0)) given.must_be("a direction");
+    return normalize(vector);
+}
+
+Vec3d Color::read(const Given& given) const {
+    const Vector<3> linear{{0, high}, true};
+    const auto* list = given.as<List>();
+    const auto accepts = [&](const SceneValue& item) { return linear.each.accepts(item); };
+    if (accepts(given.value) || (list != nullptr && list->size() == 3 && std::ranges::all_of(*list, accepts)))
+        return linear.read(given);
+    const auto* text = given.as<std::string>();
+    const std::optional<Vec3d> color = text != nullptr ? color_from_hex(*text) : std::nullopt;
+    if (!color) given.must_be(R"("#RRGGBB" or )" + linear.type().words);
+    return *color;
+}
+
+Type Color::type(const Reference& /*unused*/) const {
+    const Type hex{"", R"({"type": "string", "pattern": "^#?([0-9a-fA-F]{3}){1,2}$"})"};
+    return {"a colour", either({Vector<3>{{0, high}, true}.type(), hex}).schema};
+}
+
+bool Flag::read(const Given& given) {
+    if (given.as<bool>() == nullptr) given.must_be(type().words);
+    return *given.as<bool>();
+}
+
+const std::string& Words::read(const Given& given) {
+    if (given.as<std::string>() == nullptr) given.must_be("text in quotes");
+    return *given.as<std::string>();
+}
+
+std::filesystem::path Path::read(const Given& given) {
+    const std::string& reference = Words::read(given);
+    Source& source = given.scope.library.source;
+    source.mention(reference, given.scope.folder);
+    return at(given.place(), [&] { return source.find_asset(reference, given.scope.folder); });
+}
+
+const List& items_of(const Given& given, size_t fewest) {
+    const auto* list = given.as<List>();
+    if (list == nullptr || list->size() < fewest) given.must_be(fmt::format("a list of at least {}", fewest));
+    return *list;
+}
+
+Type list_type(const Type& each) {
+    return {fmt::format("a list of ({})", each.words),
+            fmt::format(R"({{"type": "array", "items": {}}})", each.schema)};
+}
+
+Type table_type(std::string_view name) {
+    return {fmt::format("{} {} table", name.find_first_of("aeiou") == 0 ? "an" : "a", name),
+            fmt::format(R"({{"$ref": "#/definitions/{}"}})", name)};
+}
+
+std::vector<Member> members_of(const Given& given) {
+    const auto is_table = [](const SceneValue& value) {
+        return std::holds_alternative<Table>(value.content);
+    };
+    std::vector<Member> members;
+    if (const auto* list = given.as<List>()) {
+        for (const SceneValue& item : *list) {
+            if (!is_table(item)) given.item(item).must_be("a list of tables");
+            members.push_back({&item, ""});
+        }
+    } else if (const auto* table = given.as<Table>(); table == nullptr) {
+        given.must_be("a table or a list of tables");
+    } else if (std::ranges::all_of(*table, is_table, &SceneEntry::value)) {
+        for (const SceneEntry& entry : *table) members.push_back({&entry.value, entry.key});
+    } else {
+        members.push_back({&given.value, ""});
+    }
+    return members;
+}
+
+Type members_type(const Type& each) {
+    const Type named{"", fmt::format(R"({{"type": "object", "additionalProperties": {}}})", each.schema)};
+    return {each.words.substr(each.words.find(' ') + 1) + "s", either({list_type(each), each, named}).schema};
+}
+
+}  // namespace halation::scene_file

@@ -1,0 +1,78 @@
+#include "formats/scene_file/totals.h"
+
+#include <fmt/format.h>
+
+#include "core/limits.h"
+
+namespace halation::scene_file {
+namespace {
+
+// Doubles cannot overflow here.
+struct Totals {
+    double nodes = 0, instances = 0, triangles = 0;
+};
+
+class Counter {
+public:
+    explicit Counter(const Stock& stock) : stock_(stock) {}
+
+    Totals of(const Content& content) {
+        if (const auto found = known_.find(&content); found != known_.end()) return found->second;
+        const auto* group = std::get_if<GroupContent>(&content.what);
+        return known_[&content] = group != nullptr ? of(*group) : of(stock_.made_for(content));
+    }
+
+private:
+    [[nodiscard]] Totals of(const Scene& made) const {
+        Totals totals{.nodes = double(made.nodes.size())};
+        for (const Node& node : made.nodes) {
+            const double copies = std::max(double(node.copies.size()), 1.0);
+            totals.instances +=
+                copies * std::max(double(node.meshes.size()), node.copies.empty() ? 0.0 : 1.0);
+            for (const uint32_t use : node.meshes)
+                totals.triangles += copies * double(stock_.mesh_of(use).triangles.size());
+        }
+        for (const Skin& skin : made.skins)
+            totals.nodes += double(skin.joints.size());  // Each is copied too.
+        return totals;
+    }
+
+    Totals of(const GroupContent& group) {
+        Totals totals{.nodes = double(group.lights.nodes.size())};
+        for (const Object* member : group.members) {
+            const Totals one = of(*member->content);
+            const double copies = copy_count(*member);
+            totals.nodes += copies_share_a_node(*member) ? 1 : copies * (one.nodes + 1);
+            totals.instances += copies * std::max(one.instances, 1.0);
+            totals.triangles += copies * one.triangles;
+            const auto check = [&](double count, uint64_t limit, std::string_view what) {
+                if (count > double(limit))
+                    member->place.fail(
+                        fmt::format("this makes {:.0f} {}; the limit is {}", count, what, limit));
+            };
+            check(totals.instances, limits::instances, "instances");
+            check(totals.nodes, limits::scene_file_nodes, "nodes");
+            check(totals.triangles, limits::instanced_triangles, "triangles, counting every instance");
+        }
+        return totals;
+    }
+
+    const Stock& stock_;
+    std::unordered_map<const Content*, Totals> known_;
+};
+
+}  // namespace
+
+double copy_count(const Object& object) {
+    double count = 1;
+    for (const Array& array : object.arrays) count *= array.count;
+    return count;
+}
+
+bool copies_share_a_node(const Object& object) {
+    return std::holds_alternative<ShapeContent>(object.content->what) && !object.separate.value_or(false);
+}
+
+void check_totals(const Content& document, const Stock& stock) { (void)Counter(stock).of(document); }
+
+}  // namespace halation::scene_file

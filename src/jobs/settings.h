@@ -1,0 +1,20 @@
+#pragma once
+
+#include <halation/options.h>
+
+namespace halation {
+
+// Throws FileError if one of the scene's settings is unknown or bad, or two contradict each other.
+void check_settings(const Scene& scene);
+
+// `options`, such that a scene's settings no longer choose a camera. For callers that bring their own.
+[[nodiscard]] RenderOptions with_own_camera(RenderOptions options);
+
+// What options.cpp knows and the settings need.
+
+// The options that are in RenderOptions::given or differ from their defaults.
+[[nodiscard]] std::vector<std::string> chosen_options(const RenderOptions& options);
+// The part of check() that no further option could put right.
+void check_so_far(const RenderOptions& options);
+
+}  // namespace halation

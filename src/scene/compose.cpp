@@ -1,0 +1,119 @@
+#include <halation/compose.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "scene/graft.h"
+#include "scene/texture_slots.h"
+
+namespace halation {
+namespace {
+
+// Each of these calls visit(index) for every reference to one kind of thing.
+constexpr auto references_to_meshes = [](Scene& scene, const auto& visit) {
+    for (Node& node : scene.nodes) std::ranges::for_each(node.meshes, visit);
+};
+constexpr auto references_to_skins = [](Scene& scene, const auto& visit) {
+    for (Node& node : scene.nodes) {
+        if (node.skin) visit(*node.skin);
+    }
+};
+constexpr auto references_to_materials = [](Scene& scene, const auto& visit) {
+    for (Mesh& mesh : scene.meshes) visit(mesh.material);
+};
+constexpr auto references_to_images = [](Scene& scene, const auto& visit) {
+    for (Material& material : scene.materials) {
+        for (const TextureSlot& slot : texture_slots) {
+            if (auto& texture = material.*slot.member) visit(texture->image);
+        }
+    }
+};
+
+template <class T>
+void move_all(std::vector<T>& to, std::vector<T>& from) {
+    std::ranges::move(from, std::back_inserter(to));
+    from = {};
+}
+
+template <class T>
+void keep_used(Scene& scene, std::vector<T>& things, const auto& references) {
+    std::vector<std::optional<uint32_t>> new_index(things.size());
+    std::vector<T> kept;
+    references(scene, [&](uint32_t& index) {
+        if (!new_index[index]) {
+            new_index[index] = kept.size();
+            kept.push_back(std::move(things[index]));
+        }
+        index = *new_index[index];
+    });
+    things = std::move(kept);
+}
+
+}  // namespace
+
+Mat3d upright(Axis up) {
+    const Vec3d x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
+    const std::array<Mat3d, 6> frames{
+        {{-y, x, z}, {x, y, z}, {x, z, -y}, {y, -x, z}, {-x, -y, z}, {x, -z, y}}};
+    return frames.at(size_t(up));
+}
+
+void move_assets(Scene& scene, Scene& from) {
+    const auto past = [](const auto& things) {
+        return [&things](uint32_t& index) { index += things.size(); };
+    };
+    references_to_meshes(from, past(scene.meshes));
+    references_to_materials(from, past(scene.materials));
+    references_to_images(from, past(scene.images));
+    move_all(scene.meshes, from.meshes);
+    move_all(scene.materials, from.materials);
+    move_all(scene.images, from.images);
+}
+
+void graft(Scene& scene, const Scene& from, std::optional<uint32_t> parent) {
+    const uint32_t first_node = scene.nodes.size(), first_skin = scene.skins.size();
+    for (Node node : from.nodes) {
+        node.parent = node.parent ? *node.parent + first_node : parent;
+        if (node.skin) *node.skin += first_skin;
+        scene.nodes.push_back(std::move(node));
+    }
+    for (const Skin& skin : from.skins) {
+        for (uint32_t& joint : scene.skins.emplace_back(skin).joints) joint += first_node;
+    }
+    for (const Light& light : from.lights) scene.lights.emplace_back(light).node += first_node;
+}
+
+uint32_t append(Scene& scene, Scene other, const Mat4d& transform) {
+    const uint32_t group = scene.nodes.size();
+    scene.nodes.push_back({.transform = transform});
+    move_assets(scene, other);
+    graft(scene, other, group);
+    for (const auto& file : other.files) {
+        if (std::ranges::count(scene.files, file) == 0) scene.files.push_back(file);
+    }
+    return group;
+}
+
+uint32_t add_shape(Scene& scene, const Field& field, std::span<const Material> materials,
+                   const MeshingOptions& options) {
+    std::vector<Mesh> meshes = mesh_field(field, options);
+    const size_t first_material = scene.materials.size();
+    scene.materials.insert(scene.materials.end(), materials.begin(), materials.end());
+    if (materials.empty()) scene.materials.emplace_back();
+    Node& node = scene.nodes.emplace_back();
+    for (Mesh& mesh : meshes) {
+        mesh.material = std::min(first_material + mesh.field_part, scene.materials.size() - 1);
+        node.meshes.push_back(scene.meshes.size());
+        scene.meshes.push_back(std::move(mesh));
+    }
+    return scene.nodes.size() - 1;
+}
+
+void drop_unused(Scene& scene) {
+    keep_used(scene, scene.skins, references_to_skins);
+    keep_used(scene, scene.meshes, references_to_meshes);
+    keep_used(scene, scene.materials, references_to_materials);
+    keep_used(scene, scene.images, references_to_images);
+}
+
+}  // namespace halation

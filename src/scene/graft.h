@@ -1,0 +1,14 @@
+#pragma once
+
+// The two halves of append(), for a model that is stored once and stands in many places.
+#include <halation/scene.h>
+
+namespace halation {
+
+// Moves the meshes, materials and images of `from` to `scene`, to which the nodes of `from` then refer.
+void move_assets(Scene& scene, Scene& from);
+
+// Copies the nodes, skins and lights of `from` to below `parent`.
+void graft(Scene& scene, const Scene& from, std::optional<uint32_t> parent);
+
+}  // namespace halation
