@@ -1,8 +1,7 @@
 #pragma once
 
 // Where a ray is inside a shape or a blend that is known only by its values.
-#include "geometry/field/evaluate.h"
-#include "geometry/field/stretch.h"
+#include "geometry/field/shortlist.h"
 
 namespace halation::HALATION_TARGET {
 
@@ -27,30 +26,45 @@ public:
         if (!any(going_)) return {never, INFINITY, never, index_};
 
         const Mask marched = going_;
-        t_ = max(course_.from, span.low), end_ = min(span.high, course_.far);
-        const FieldSample<Float> first = sample(t_);
-        value_ = first.value, inside_ = value_ < 0.f, crossed_ = never;
+        const Float last = min(span.high, course_.far);
+        begin({max(course_.from, span.low), last});
         // The box can cut off a part that does not matter. Then its wall is as far as this stretch goes.
         const Mask at_wall = inside_ && !of_box.inside;
         going_ = going_ && !at_wall;
-        beyond_ = t_, value_beyond_ = value_;
         if (node_.needs_ranges) {
             step_by_ranges();
         } else {
             step_by_distances();
         }
-        const Mask is_through =
-            !marched || (!going_ && !crossed_ && !at_wall && !(inside_ && span.high < course_.far));
+        const Mask stops = marched && (t_ < last || (inside_ && span.high < course_.far));
         if (any(crossed_)) find_roots();
-        return {marched && inside_ && !at_wall, select(is_through, Float(INFINITY), t_), crossed_,
-                node_.kind < FieldNode::Kind::unite ? Int(index_)
-                : any(crossed_)                     ? sample(t_).shape
-                                                    : first.shape};
+        return {marched && inside_ && !at_wall, select(stops, t_, Float(INFINITY)), crossed_, shape(stops)};
     }
 
 private:
-    [[nodiscard]] HALATION_INLINE FieldSample<Float> sample(Float t) const {
-        return field_value(field_, course_.ray.at(t), 0, index_);
+    HALATION_INLINE void begin(Interval span) {
+        const Float last = span.high;
+        has_shortlist_ = node_.kind == FieldNode::Kind::unite && !node_.needs_ranges &&
+                         field_.nodes[index_ + 1].kind == FieldNode::Kind::cluster &&
+                         shortlist_.draw_up(field_, index_, course_.ray, going_, span);
+        t_ = beyond_ = min(span.low, last), end_ = span.high;
+        value_ = value_beyond_ = sample(t_);
+        inside_ = going_ && span.low <= last && value_ < 0.f;
+        going_ = going_ && t_ < end_, crossed_ = going_ && !going_;
+    }
+
+    [[nodiscard]] HALATION_INLINE Float sample(Float t) const {
+        const Float3 point = course_.ray.at(t);
+        return has_shortlist_ ? shortlist_.value(field_, node_.blend, point)
+                              : field_value(field_, point, 0, index_).value;
+    }
+
+    // It matters only where a ray has stopped at the surface, or within a hop of it.
+    [[nodiscard]] HALATION_INLINE Int shape(Mask stops) const {
+        const Mask matters =
+            node_.needs_ranges ? stops : stops && (crossed_ || abs(value_) < 4 * course_.hop);
+        if (node_.kind < FieldNode::Kind::unite || !any(matters)) return node_.end - 1;
+        return field_value(field_, course_.ray.at(t_), 0, index_).shape;
     }
 
     [[nodiscard]] HALATION_INLINE Interval padded_span() const {
@@ -76,7 +90,7 @@ private:
     HALATION_INLINE void step_by_distances() {
         for (int i = 0; i < 16 && any(going_); ++i) {
             const Float next = min(t_ + max(abs(value_), least_step()), end_);
-            advance(going_, next, sample(next).value);
+            advance(going_, next, sample(next));
         }
     }
 
@@ -92,10 +106,10 @@ private:
             const Mask is_clear = (inside_ && range.high < 0.f) || (!inside_ && range.low > 0.f);
             const Mask is_doubtful = going_ && !is_clear && step <= 2 * least_step();
             advance((going_ && is_clear) || is_doubtful, next,
-                    any(is_doubtful) ? select(is_doubtful, sample(next).value, value_) : value_);
+                    any(is_doubtful) ? select(is_doubtful, sample(next), value_) : value_);
             step = max(step * select(is_clear, Float(1.5f), Float(0.4f)), 2 * least_step());
         }
-        if (any(crossed_)) value_ = sample(t_).value;
+        if (any(crossed_)) value_ = sample(t_);
     }
 
     // False position, kept off the bracket's ends so that both close in. Bisection now and then copes with a
@@ -107,7 +121,7 @@ private:
             if (!any(is_wide)) break;
             const Float t =
                 mix(t_, beyond_, i >= 3 && i % 2 != 0 ? Float(0.5f) : clamp(share(), 1 / 64.f, 63 / 64.f));
-            const Float value = sample(t).value;
+            const Float value = sample(t);
             const Mask is_past = is_wide && differ(value < 0.f, inside_), is_short = is_wide && !is_past;
             beyond_ = select(is_past, t, beyond_), value_beyond_ = select(is_past, value, value_beyond_);
             t_ = select(is_short, t, t_), value_ = select(is_short, value, value_);
@@ -122,6 +136,8 @@ private:
     Float t_, value_, end_;
     Float beyond_, value_beyond_;  // Where the ray has `crossed_`, the surface is between `t_` and this.
     Mask going_, inside_, crossed_;
+    bool has_shortlist_;
+    Shortlist shortlist_;
 };
 
 }  // namespace halation::HALATION_TARGET
