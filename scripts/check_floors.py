@@ -38,7 +38,7 @@ PUBLIC_HEADERS = {
         "mesher.h",
         "refine.h",
     ],
-    "scene": ["scene.h", "viewpoint.h"],
+    "scene": ["animation.h", "scene.h", "viewpoint.h"],
     "formats": ["load.h"],
     "trace": ["accel.h"],
     "jobs": [

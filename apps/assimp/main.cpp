@@ -96,7 +96,6 @@ void serve(const char* name) {
     for (const std::string& loss : losses) source.warn(loss);
     for (const std::string& warning : source.scene.warnings) send(parent, Topic::warning, warning);
     if (source.scene.up == Axis::z) send(parent, Topic::z_is_up);
-    if (source.scene.animated) send(parent, Topic::animated);
     send(parent, Topic::scene, glb);
 }
 

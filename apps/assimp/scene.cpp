@@ -165,7 +165,6 @@ void import_scene(const aiScene& from, Source& source) {
         source.warn(
             "assimp leaves out a .blend file's node materials and most modifiers; export a .glb from Blender "
             "to keep them");
-    source.scene.animated = from.HasAnimations();
     restore_axes(from, extension, source.scene);
     reveal_if_all_invisible(source);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/animation.h>
 #include <halation/atlas.h>
 #include <halation/bezier.h>
 #include <halation/compose.h>

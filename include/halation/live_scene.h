@@ -44,6 +44,11 @@ public:
 
     [[nodiscard]] const Scene& scene() const;
 
+    /// Poses the scene by one of its clips; without a moment it is at rest. scene() stays as it is, and
+    /// whatever the clip animates overrides it.
+    void set_time(const std::optional<Moment>& moment);
+    [[nodiscard]] const std::optional<Moment>& time() const;
+
     void set_transform(uint32_t node, const Mat4d& transform);
     void set_visible(uint32_t node, bool visible);
     /// As many as before, from `origin`. Without `normals`, any that it had are dropped, and found anew.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/animation.h>
 #include <halation/math.h>
 #include <halation/mesh.h>
 
@@ -159,7 +160,7 @@ struct Scene {
     Axis up = Axis::y;
     /// The names that LoadOptions::variant can take for this file.
     std::vector<std::string> variants;
-    bool animated = false;  ///< The file has animation clips. They are not read.
+    std::vector<Clip> clips;
 
     std::vector<Setting> settings;
 

@@ -10,9 +10,9 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
 // A struct that gains a member stops these from compiling, until the member is listed.
 void members(Is<Scene> auto& scene, const auto& each) {
-    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, animated, files,
-           warnings] = scene;
-    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, animated, files, warnings);
+    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, files, warnings] =
+        scene;
+    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, files, warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
     auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object] = node;
@@ -43,6 +43,23 @@ void members(Is<Light> auto& light, const auto& each) {
 void members(Is<Skin> auto& skin, const auto& each) {
     auto& [joints, mesh_to_joint] = skin;
     each(joints, mesh_to_joint);
+}
+void members(Is<Clip> auto& clip, const auto& each) {
+    auto& [name, tracks, paths, chains] = clip;
+    each(name, tracks, paths, chains);
+}
+void members(Is<Track> auto& track, const auto& each) {
+    auto& [subject, index, property, interpolation, times, values, timing] = track;
+    each(subject, index, property, interpolation, times, values, timing);
+}
+void members(Is<PathMotion> auto& motion, const auto& each) {
+    auto& [node, path, start, end, pace, faces_along, forward, up, timing] = motion;
+    each(node, path.segments, start, end, pace, faces_along, forward, up, timing);
+}
+void members(Is<BezierCurve> auto& curve, const auto& each) { each(curve.points); }
+void members(Is<IkChain> auto& chain, const auto& each) {
+    auto& [hinges, tip, tip_offset, target, method] = chain;
+    each(hinges, tip, tip_offset, target, method);
 }
 void members(Is<EncodedImage> auto& image, const auto& each) {
     auto& [name, bytes] = image;

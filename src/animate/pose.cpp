@@ -114,9 +114,12 @@ void place_nodes(const Scene& scene, std::span<const NodeState> states, Pose& po
 
 }  // namespace
 
-Pose pose_of(const Scene& scene, std::span<const NodeState> states, std::span<const uint32_t> hidden) {
-    Pose pose;
-    place_nodes(scene, states, pose);
+Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hidden) {
+    Pose pose{.cameras = std::move(state.cameras),
+              .lights = std::move(state.lights),
+              .animated_materials = std::move(state.materials)};
+    pose.materials = pose.animated_materials.empty() ? scene.materials : pose.animated_materials;
+    place_nodes(scene, state.nodes, pose);
     std::vector<bool> drawn = pose.node_shows;
     for (const uint32_t node : hidden) drawn[node] = false;
 
@@ -128,7 +131,7 @@ Pose pose_of(const Scene& scene, std::span<const NodeState> states, std::span<co
         if (!drawn[node]) continue;
         for (const uint32_t mesh : scene.nodes[node].meshes) {
             Part& part = parts.emplace_back(Part{node, mesh});
-            Shape shape = shape_of(scene, pose, part, states[node].morph_weights);
+            Shape shape = shape_of(scene, pose, part, state.nodes[node].morph_weights);
             if (!shape.skin && shape.morph_weights.empty()) continue;
             const auto [entry, is_new] = index_of.try_emplace(shape, stored + shapes.size());
             if (is_new) shapes.push_back(std::move(shape));
@@ -140,13 +143,6 @@ Pose pose_of(const Scene& scene, std::span<const NodeState> states, std::span<co
         add_instances(scene.nodes[part.node], part,
                       part.mesh < stored ? nullptr : &shapes[part.mesh - stored], pose);
     return pose;
-}
-
-Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden) {
-    std::vector<NodeState> states;
-    states.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) states.push_back({node.transform, node.morph_weights, node.visible});
-    return pose_of(scene, states, hidden);
 }
 
 }  // namespace halation

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "animate/state.h"
+
 namespace halation {
 
 // One mesh in one place.
@@ -22,21 +24,24 @@ struct Pose {
     std::vector<const Mesh*> meshes;  // The scene's, and then the deformed ones.
     std::vector<Instance> instances;  // Of the nodes that show, in their order.
     std::vector<std::unique_ptr<const Mesh>> deformed;
+
+    std::vector<Camera> cameras;  // The scene's, as they are at this moment.
+    std::vector<Light> lights;
+    std::span<const Material> materials;  // The scene's own, or else these:
+    std::vector<Material> animated_materials;
 };
 
-// What can change about a node from one moment to the next. The members are as in Node.
-struct NodeState {
-    Mat4d transform;
-    std::span<const float> morph_weights;
-    bool visible;
-};
-
-// With one state for each node. The meshes of the `hidden` nodes are left out, though not their children's.
+// The meshes of the `hidden` nodes are left out, though not their children's.
 // Throws Error if the deformed meshes would pass limits::deformed_bytes, or the range of a float.
-[[nodiscard]] Pose pose_of(const Scene& scene, std::span<const NodeState> states,
-                           std::span<const uint32_t> hidden = {});
+[[nodiscard]] Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hidden = {});
 
-// With each node's own state.
-[[nodiscard]] Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden = {});
+[[nodiscard]] inline Pose pose_at(const Scene& scene, const std::optional<Moment>& moment,
+                                  std::span<const uint32_t> hidden = {}) {
+    return pose_of(scene, state_at(scene, moment), hidden);
+}
+
+[[nodiscard]] inline Pose rest_pose(const Scene& scene, std::span<const uint32_t> hidden = {}) {
+    return pose_at(scene, std::nullopt, hidden);
+}
 
 }  // namespace halation

@@ -97,7 +97,7 @@ public:
         if (is_source(output_))
             throw FileError(output_, "will not replace an input, or a file that one refers to");
         if (!scene.variants.empty()) warnings_.emplace("only one of the model's variants is written");
-        if (scene.animated) warnings_.emplace("animation clips are left out");
+        if (!scene.clips.empty()) warnings_.emplace("animation clips are left out");
         try {
             model_ = encode();
         } catch (const Error& error) {

@@ -59,6 +59,13 @@ LiveScene::~LiveScene() = default;
 
 const Scene& LiveScene::scene() const { return state_->scene; }
 
+void LiveScene::set_time(const std::optional<Moment>& moment) {
+    if (moment) check_moment(state_->scene, *moment);
+    state_->staged.set_time(moment);
+}
+
+const std::optional<Moment>& LiveScene::time() const { return state_->staged.time(); }
+
 void LiveScene::set_transform(uint32_t node, const Mat4d& transform) {
     if (!is_finite(transform)) throw std::invalid_argument("transform is not finite");
     if (transpose(transform)[3] != Vec4d(0, 0, 0, 1))
@@ -121,7 +128,7 @@ void LiveScene::render(std::span<const Shot> shots, const RenderOptions& options
 std::shared_ptr<const Snapshot> LiveScene::snapshot() {
     state_->staged.check(state_->scene);
     state_->shared_positions.resize(state_->scene.meshes.size());
-    return std::make_shared<Snapshot>(snapshot_of(state_->scene, state_->shared_positions));
+    return std::make_shared<Snapshot>(snapshot_of(state_->scene, time(), state_->shared_positions));
 }
 
 std::vector<RayHit> LiveScene::cast(std::span<const Vec3d> origins, std::span<const Vec3d> directions) {

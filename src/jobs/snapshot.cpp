@@ -4,11 +4,11 @@
 
 namespace halation {
 
-Snapshot snapshot_of(const Scene& scene, std::span<Snapshot::Positions> stored) {
-    std::vector<NodeState> states;
-    states.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) states.push_back({node.transform, node.morph_weights, true});
-    const Pose pose = pose_of(scene, states);
+Snapshot snapshot_of(const Scene& scene, const std::optional<Moment>& moment,
+                     std::span<Snapshot::Positions> stored) {
+    SceneState state = state_at(scene, moment);
+    for (NodeState& node : state.nodes) node.visible = true;
+    const Pose pose = pose_of(scene, std::move(state));
 
     Snapshot snapshot;
     snapshot.of_node.resize(scene.nodes.size());

@@ -24,6 +24,7 @@ struct Snapshot {
 
 // `stored` has a place for each of the scene's meshes; those that are null are filled, to be shared with
 // later snapshots.
-[[nodiscard]] Snapshot snapshot_of(const Scene& scene, std::span<Snapshot::Positions> stored);
+[[nodiscard]] Snapshot snapshot_of(const Scene& scene, const std::optional<Moment>& moment,
+                                   std::span<Snapshot::Positions> stored);
 
 }  // namespace halation

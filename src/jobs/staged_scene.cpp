@@ -26,7 +26,8 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     needs_ = std::move(needs);
     staged_ = false;  // Until nothing has thrown.
     details.restore(stage);
-    if (!same_kind || !(same_pose || try_update(scene, rest_pose(scene, needs_.hidden)))) prepare_anew(scene);
+    if (!same_kind || !(same_pose || try_update(scene, pose_at(scene, time_, needs_.hidden))))
+        prepare_anew(scene);
     staged_ = true, moved_ = false;
     reshaped_.clear();
 }
@@ -62,7 +63,7 @@ void StagedScene::prepare_anew(const Scene& scene) {
     }
     tracer_.reset();
     clusters_ = {}, stage = {}, details = {}, warnings = {};
-    pose = rest_pose(scene, needs_.hidden);
+    pose = pose_at(scene, time_, needs_.hidden);
     stage = prepare(scene, pose, {}, needs_.glass.value_or(Glass::traced), warnings, needs_.drawing,
                     std::move(decoded));
 }

@@ -168,7 +168,6 @@ Connections: {
 )"));
     EXPECT_EQ(scene.materials.at(0).metallic, 0.75f);
     EXPECT_NEAR(scene.materials[0].roughness, 0.2, 1e-6);
-    EXPECT_TRUE(scene.animated);
 }
 
 TEST_F(AssimpTest, ReadsUtf16AndMemory) {

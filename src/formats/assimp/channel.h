@@ -21,7 +21,6 @@ enum class Topic : uint64_t {
     // The program tells these.
     warning,
     z_is_up,
-    animated,
     // It ends with a GLB file, or with why there is none.
     scene,
     failure,

@@ -48,7 +48,6 @@ private:
             case Topic::want_file: return send_asset(message.text());
             case Topic::warning: return source_.warn(message.text());
             case Topic::z_is_up: source_.scene.up = Axis::z; return;
-            case Topic::animated: source_.scene.animated = true; return;
             case Topic::failure: throw Error(message.text().substr(0, longest_cause));
             case Topic::out_of_memory:
                 throw Error(fmt::format("assimp needs more than its limit of {} MiB to read it",
@@ -105,12 +104,6 @@ Scene read_reply(std::span<const std::byte> glb) {
     return std::move(reply.scene);
 }
 
-// assimp is told to skip an FBX file's clips, which are often most of it, so it cannot say if there are any.
-bool has_fbx_curves(const Source& source) {
-    return extension_of(source.file()) == ".fbx" &&
-           characters_of(source.bytes()).find("KeyValueFloat") != std::string_view::npos;
-}
-
 }  // namespace
 
 void read(Source& source, const std::filesystem::path& program, Allowance base) try {
@@ -122,7 +115,6 @@ void read(Source& source, const std::filesystem::path& program, Allowance base) 
     scene.warnings = std::move(source.scene.warnings);
     scene.files = std::move(source.scene.files);
     scene.up = source.scene.up;
-    scene.animated = source.scene.animated || has_fbx_curves(source);
     source.scene = std::move(scene);
 } catch (const Error& error) {
     throw FileError(source.file(), error.what());

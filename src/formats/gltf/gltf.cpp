@@ -32,7 +32,6 @@ public:
         for (auto& [index, camera] : placed_cameras_) scene_.cameras.push_back(std::move(camera));
         meshes_.build();
         read_skins(nodes, placed, accessors_, document_);
-        scene_.animated = !Table(document_.root()["animations"]).items().empty();
         if (scene_.meshes.empty())
             document_.source().warn("the file's scene has no triangles, lines or points");
     }

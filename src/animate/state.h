@@ -1,0 +1,28 @@
+#pragma once
+
+#include <halation/scene.h>
+
+namespace halation {
+
+// What can change about a node from one moment to the next. The members are as in Node.
+struct NodeState {
+    Mat4d transform;
+    std::vector<float> morph_weights;
+    bool visible;
+};
+
+// All that a clip can change.
+struct SceneState {
+    std::vector<NodeState> nodes;
+    std::vector<Camera> cameras;
+    std::vector<Light> lights;
+    std::vector<Material> materials;  // Empty if the clip leaves them alone.
+};
+
+// Depends on nothing else. Without a moment, the scene is at rest. The scene must be valid; a moment that it
+// lacks throws std::invalid_argument.
+[[nodiscard]] SceneState state_at(const Scene& scene, const std::optional<Moment>& moment);
+
+void check_moment(const Scene& scene, const Moment& moment);
+
+}  // namespace halation

@@ -1,0 +1,176 @@
+#include "scene/properties.h"
+
+#include <halation/transform.h>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <variant>
+
+#include "scene/texture_slots.h"
+
+namespace halation {
+namespace {
+
+constexpr double tiny = 1e-9, huge = 1e30, right_angle = std::numbers::pi / 2;
+
+template <class Owner>
+struct Member {
+    std::string_view name;
+    std::variant<float Owner::*, double Owner::*, Vec2f Owner::*, Vec3f Owner::*> pointer;
+    double low = 0, high = huge;
+};
+
+constexpr auto camera_members = std::to_array<Member<Camera>>({
+    {"fov", &Camera::fov, 1e-3, 179.9},
+    {"height", &Camera::height, tiny},
+    {"near", &Camera::near},
+    {"far", &Camera::far, tiny},
+    {"aspect", &Camera::aspect},
+});
+
+constexpr auto light_members = std::to_array<Member<Light>>({
+    {"color", &Light::color},
+    {"intensity", &Light::intensity},
+    {"range", &Light::range, tiny},
+    {"inner_angle", &Light::inner_angle, 0, right_angle},
+    {"outer_angle", &Light::outer_angle, 0, right_angle},
+    {"size", &Light::size},
+});
+
+constexpr auto material_members = std::to_array<Member<Material>>({
+    {"color", &Material::color, 0, 1},
+    {"alpha", &Material::alpha, 0, 1},
+    {"alpha_cutoff", &Material::alpha_cutoff},
+    {"metallic", &Material::metallic, 0, 1},
+    {"roughness", &Material::roughness, 0, 1},
+    {"specular", &Material::specular, 0, 1},
+    {"specular_color", &Material::specular_color},
+    {"ior", &Material::ior},
+    {"sheen_color", &Material::sheen_color, 0, 1},
+    {"sheen_roughness", &Material::sheen_roughness, 0, 1},
+    {"transmission", &Material::transmission, 0, 1},
+    {"attenuation_color", &Material::attenuation_color, 0, 1},
+    {"attenuation_distance", &Material::attenuation_distance},
+    {"thickness", &Material::thickness},
+    {"dispersion", &Material::dispersion},
+    {"clearcoat", &Material::clearcoat, 0, 1},
+    {"clearcoat_roughness", &Material::clearcoat_roughness, 0, 1},
+    {"clearcoat_normal_scale", &Material::clearcoat_normal_scale, -huge},
+    {"anisotropy", &Material::anisotropy, 0, 1},
+    {"anisotropy_rotation", &Material::anisotropy_rotation, -huge},
+    {"iridescence", &Material::iridescence, 0, 1},
+    {"iridescence_ior", &Material::iridescence_ior, 1},
+    {"iridescence_min_thickness", &Material::iridescence_min_thickness},
+    {"iridescence_max_thickness", &Material::iridescence_max_thickness},
+    {"emission", &Material::emission},
+    {"normal_scale", &Material::normal_scale, -huge},
+    {"occlusion_strength", &Material::occlusion_strength, 0, 1},
+});
+
+template <class Owner, size_t Count>
+std::optional<size_t> width_among(const std::array<Member<Owner>, Count>& members, std::string_view name) {
+    const auto member = std::ranges::find(members, name, &Member<Owner>::name);
+    if (member == members.end()) return std::nullopt;
+    return std::array<size_t, 4>{1, 1, 2, 3}[member->pointer.index()];
+}
+
+template <class Owner, size_t Count>
+void set_among(const std::array<Member<Owner>, Count>& members, Owner& owner, std::string_view name,
+               std::span<const double> value) {
+    const Member<Owner>& member = *std::ranges::find(members, name, &Member<Owner>::name);
+    const auto number = [&](int i) { return std::clamp(value[i], member.low, member.high); };
+    const auto set = [&]<class Value>(Value Owner::* pointer) {
+        if constexpr (std::is_floating_point_v<Value>) {
+            owner.*pointer = Value(number(0));
+        } else {
+            for (int i = 0; i < Value::length(); ++i) (owner.*pointer)[i] = float(number(i));
+        }
+    };
+    std::visit(set, member.pointer);
+}
+
+// Gram and Schmidt's method. An axis that a scale of 0 has flattened is made up.
+Mat3d nearest_axes(Mat3d axes) {
+    std::array order{0, 1, 2};
+    std::ranges::stable_partition(order, [&](int i) { return length(axes[i]) > 0; });
+    Vec3d &first = axes[order[0]], &second = axes[order[1]];
+    if (length(first) == 0) return Mat3d(1);
+    first = normalize(first);
+    const double size = length(second);
+    second -= first * dot(first, second);
+    if (length(second) <= 1e-12 * size)
+        second = cross(first, std::abs(first.x) < 0.5 ? Vec3d(1, 0, 0) : Vec3d(0, 1, 0));
+    second = normalize(second);
+    axes[order[2]] = cross(axes[(order[2] + 1) % 3], axes[(order[2] + 2) % 3]);
+    return axes;
+}
+
+}  // namespace
+
+std::optional<size_t> width_of(Subject subject, std::string_view property) {
+    switch (subject) {
+        case Subject::node:
+            if (property == "translation" || property == "scale") return 3;
+            if (property == "rotation") return 4;
+            if (property == "visible") return 1;
+            if (property == "morph_weights") return 0;
+            break;
+        case Subject::camera: return width_among(camera_members, property);
+        case Subject::light: return width_among(light_members, property);
+        case Subject::material:
+            if (property == "emission_strength") return 1;
+            if (const auto texture = texture_property(property)) return texture->part == "rotation" ? 1 : 2;
+            return width_among(material_members, property);
+    }
+    return std::nullopt;
+}
+
+void set_member(Camera& camera, std::string_view property, std::span<const double> value) {
+    set_among(camera_members, camera, property, value);
+}
+
+void set_member(Light& light, std::string_view property, std::span<const double> value) {
+    set_among(light_members, light, property, value);
+}
+
+void set_member(Material& material, std::string_view property, std::span<const double> value) {
+    set_among(material_members, material, property, value);
+}
+
+TransformParts take_apart(const Mat4d& transform) {
+    Mat3d linear(transform);
+    Vec3d scale(length(linear[0]), length(linear[1]), length(linear[2]));
+    if (determinant(linear) < 0) scale.x = -scale.x, linear[0] = -linear[0];
+    return {transform[3], quat_cast(nearest_axes(linear)), scale};
+}
+
+Mat4d put_together(const TransformParts& parts) {
+    const Mat3d axes = mat3_cast(parts.rotation);
+    const Vec3d& scale = parts.scale;
+    return basis(axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z, parts.translation);
+}
+
+UvTransformParts take_apart(const glm::mat3x2& uv_transform) {
+    const Vec2d u = uv_transform[0], v = uv_transform[1];
+    const double angle = length(u) > 0 ? std::atan2(-u.y, u.x) : std::atan2(v.x, v.y);
+    return {uv_transform[2], angle, {length(u), v.x * std::sin(angle) + v.y * std::cos(angle)}};
+}
+
+glm::mat3x2 put_together(const UvTransformParts& parts) {
+    const double cos = std::cos(parts.rotation), sin = std::sin(parts.rotation);
+    return glm::dmat3x2(parts.scale.x * Vec2d(cos, -sin), parts.scale.y * Vec2d(sin, cos), parts.offset);
+}
+
+std::optional<TextureProperty> texture_property(std::string_view property) {
+    const size_t dot = property.find('.');
+    if (dot == std::string_view::npos) return std::nullopt;
+    const std::string_view part = property.substr(dot + 1);
+    if (part != "offset" && part != "rotation" && part != "scale") return std::nullopt;
+    for (const auto& [name, member] : texture_slots) {
+        if (name == property.substr(0, dot)) return TextureProperty{member, part};
+    }
+    return std::nullopt;
+}
+
+}  // namespace halation
