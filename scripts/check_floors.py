@@ -101,9 +101,11 @@ def twice_defined(root: Path, headers: list[Path]) -> Iterator[str]:
     first_seen: dict[tuple[str, str], Path] = {}
     for header in headers:
         text = (root / header).read_text(encoding="utf-8")
-        namespace = re.search(r"^namespace (\S+)", text, re.MULTILINE)
-        for name in re.findall(r"^(?:struct|class|enum class) (\w+)[^;<\n]*{", text, re.MULTILINE):
-            first = first_seen.setdefault((namespace[1] if namespace else "", name), header)
+        for found in re.finditer(r"^(?:struct|class|enum class) (\w+)[^;<\n]*{", text, re.MULTILINE):
+            name, before = found[1], text[: found.start()]
+            opened = re.findall(r"^namespace (\S+)", before, re.MULTILINE)
+            namespace = "::".join(n for n in opened if f"}}  // namespace {n}\n" not in before)
+            first = first_seen.setdefault((namespace, name), header)
             if first != header and not header.name.startswith("lanes_"):  # A build takes one of those.
                 yield f"{header}: defines {name}, as {first} does"
 

@@ -99,7 +99,7 @@ private:
                              side_for(entry_inverses_.z[ray])}};
             int height = heights_[ray];
             for (int first = 0; first < bvh_width; first += lane_count) {
-                const Interval inside = cross_boxes(beam, node, SlotsFrom{first}, far_[ray]);
+                const Passage inside = cross_boxes(beam, node, SlotsFrom{first}, far_[ray]);
                 const int top = ray * stack_size + height;
                 if constexpr (goal != Goal::any)
                     store_chosen(inside.exists(), bits_of(inside.entry), entries + top);

@@ -37,7 +37,7 @@ HALATION_INLINE Beam make_beam(const Segment& ray) {
     return {slabs, ray.near, {side(x), side(y), side(z)}};
 }
 
-HALATION_INLINE Interval cross_boxes(const Beam& beam, const WideNode& node, auto slots, Float far) {
+HALATION_INLINE Passage cross_boxes(const Beam& beam, const WideNode& node, auto slots, Float far) {
     const auto [x, y, z] = beam.entry_side;
     const auto& sides = node.sides;
     return cross_slabs(beam.slabs, {slots(sides[x].x), slots(sides[y].y), slots(sides[z].z)},

@@ -9,7 +9,7 @@ namespace halation::HALATION_TARGET {
 HALATION_INLINE unsigned cross_children(const Beam& beam, const WideNode& node, float far, float* entries) {
     unsigned crossed = 0;
     for (int first = 0; first < bvh_width; first += lane_count) {
-        const Interval inside = cross_boxes(beam, node, SlotsFrom{first}, far);
+        const Passage inside = cross_boxes(beam, node, SlotsFrom{first}, far);
         store(inside.entry, entries + first);
         crossed |= lane_bits(inside.exists()) << first;
     }

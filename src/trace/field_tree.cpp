@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <tuple>
 
 namespace halation {
 
@@ -14,8 +15,8 @@ FieldTree::FieldTree(const Stage& stage, std::span<const int32_t> members)
     const auto place_of = [&](int32_t i) {
         return std::pair(placements[i].field, std::bit_cast<std::array<float, 12>>(placements[i].to_field));
     };
-    std::ranges::stable_sort(instances, {},
-                             [&](int32_t i) { return std::pair(place_of(i), placements[i].part); });
+    std::ranges::sort(instances, {},
+                      [&](int32_t i) { return std::tuple(place_of(i), placements[i].part, i); });
     for (int32_t i = 0; i < std::ssize(instances); ++i) {
         if (i == 0 || place_of(instances[i]) != place_of(instances[i - 1]))
             solids.push_back({placements[instances[i]].field, i, i});

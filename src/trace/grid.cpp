@@ -80,7 +80,7 @@ private:
     }
 
     void walk(Search& search) const override {
-        const scalar::Interval inside = search.cross(extent_.box);
+        const scalar::Passage inside = search.cross(extent_.box);
         if (!inside.exists()) return;
         const Vec3d origin = search.origin(), direction = search.direction();
         Cell cell = cell_at(origin + direction * double(inside.entry));

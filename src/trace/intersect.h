@@ -75,15 +75,15 @@ HALATION_INLINE SlabRay make_slab_ray(const Segment& ray) {
     return {ray.origin, inverse * (1 - 3 * FLT_EPSILON), ray.origin, inverse * (1 + 3 * FLT_EPSILON)};
 }
 
-struct Interval {
+struct Passage {
     Float entry, exit;
 
     [[nodiscard]] HALATION_INLINE Mask exists() const { return entry <= exit; }
 };
 
 // The part of `within` that is inside all three slabs (Kay and Kajiya 1986, "Ray Tracing Complex Scenes").
-HALATION_INLINE Interval cross_slabs(const SlabRay& ray, Float3 entry_planes, Float3 exit_planes,
-                                     Interval within) {
+HALATION_INLINE Passage cross_slabs(const SlabRay& ray, Float3 entry_planes, Float3 exit_planes,
+                                    Passage within) {
     const Float3 entry = (entry_planes - ray.entry_origin) * ray.entry_inverse;
     const Float3 exit = (exit_planes - ray.exit_origin) * ray.exit_inverse;
     return {max(max(entry.x, entry.y), max(entry.z, within.entry)),

@@ -42,7 +42,7 @@ public:
     // Its triangle is the soup's, and its instance 0.
     [[nodiscard]] const Hit& hit() const { return hit_; }
 
-    [[nodiscard]] scalar::Interval cross(const Box3f& box) const {
+    [[nodiscard]] scalar::Passage cross(const Box3f& box) const {
         const auto [x, y, z] = slabs_.entry_inverse;
         const glm::bvec3 backwards(x < 0, y < 0, z < 0);
         return scalar::cross_slabs(slabs_, scalar::splat(mix(box.min, box.max, backwards)),

@@ -104,20 +104,29 @@ TEST(TracedField, FacesThatCoincideLeaveNoSkin) {
 TEST(TracedField, LayersAgreeWithThoseOfItsTriangles) {
     const std::vector<Field> fields = sample_fields();
     for (const size_t n : {0, 1, 2, 3, 5, 6, 8, 14}) {
-        const Scene scene = field_scene(fields[n], lambert(Vec3f(1)), Mat4d(1), 48);
+        Scene scene = field_scene(fields[n], lambert(Vec3f(1)), Mat4d(1), 48);
+        const Texture tilt = add_texture(scene, image_of(1, {{190, 160, 230, 255}}));
+        for (Material& material : scene.materials) material.normal_texture = tilt;
+        LiveScene live(std::move(scene));
+        const Shot shot{.flow_pose = live.snapshot()};
+        for (uint32_t node = 0; node < live.scene().nodes.size(); ++node)
+            live.set_transform(node, rotation({0, 1, 0}, 0.3) * scaling({-1, 1, 1}));
         RenderOptions options = plain_options(24);
         options.eye = Vec3d(0.9, 1, n % 2 == 0 ? 1.2 : -1.2), options.fov = 45;
-        options.layers = {"depth", "uv"};
-        const Frame drawn = render(scene, options);
+        options.layers = {"depth", "uv", "flow", "normal"};
+        const Frame drawn = live.render(shot, options);
         options.renderer = Renderer::whitted;
-        const Frame traced = render(scene, options);
+        const Frame traced = live.render(shot, options);
         int covered = 0, agree = 0;
         for (size_t i = 0; i < layer_of(drawn, 0).size(); ++i) {
             const auto gap = [&](size_t layer, size_t at) {
                 return std::abs(layer_of(drawn, layer)[at] - layer_of(traced, layer)[at]);
             };
             if (layer_of(drawn, 0)[i] == 0 && layer_of(traced, 0)[i] == 0) continue;
-            ++covered, agree += std::max({gap(0, i), gap(1, 2 * i), gap(1, 2 * i + 1)}) < 0.02f ? 1 : 0;
+            ++covered, agree += std::max({gap(0, i), gap(1, 2 * i), gap(1, 2 * i + 1), gap(2, 2 * i) / 20,
+                                          gap(3, 3 * i) / 10}) < 0.02f
+                                    ? 1
+                                    : 0;
         }
         EXPECT_GT(agree, 0.9 * covered) << "field " << n;
     }
@@ -160,6 +169,16 @@ TEST(TracedField, ABallHasNoAcneAndIsPassedOnceOnEachSide) {
                 ASSERT_NEAR(pixel.a, 0.75, 1e-4) << scale;
         }
     }
+}
+
+TEST(TracedField, AGlowingBallGivesTheKnownIrradiance) {
+    Material lamp = lambert(Vec3f(0));
+    lamp.emission = Vec3f(1);
+    Scene scene = field_scene({}, lamp, translation({0, 0, 2}), 48);
+    add_object(scene, square_mesh(), lambert(Vec3f(1)));
+    RenderOptions options = path_options(4, 64);
+    options.fov = 0.1;
+    EXPECT_NEAR(mean_of(linear(scene, options)).g, 1 / 16., 1e-3);  // The squared sine of its half angle.
 }
 
 TEST(TracedField, FollowsItsInstancesAndGoesWithItsVertices) {

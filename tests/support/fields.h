@@ -27,10 +27,10 @@ inline Field formula(std::string text, double reach = 1) {
 inline std::vector<Field> sample_fields() {
     shape::Heights land{9, 6, {}, {1, 0.5, 1}};
     for (int i = 0; i < 54; ++i) land.values.push_back(float(i * i % 11) / 10);
-    std::vector<Field> beads;
+    std::vector<Field> beads(40);
     for (int i = 0; i < 40; ++i)
-        beads.push_back(
-            at(Vec3d(i % 4 - 1.5, i * 7 % 5 - 2, i / 10 - 1.5) * 0.25, shape::Sphere{0.14}, i % 2));
+        beads[i] = at((Vec3d(glm::ivec3(i % 4, i * 7 % 5, i / 10)) - Vec3d(1.5, 2, 1.5)) * 0.25,
+                      shape::Sphere{0.14}, i % 2);
     const Mat4d skew = rotation({1, 2, 3}, 1) * scaling({-1, 0.5, 1.2}) * rotation({0, 1, 1}, 0.6);
     return {
         {shape::Sphere{}, skew},

@@ -131,7 +131,8 @@ void check_tree(const Field& field, size_t depth, size_t& shapes) {
     if (combination == nullptr) return;
     if (depth == limits::field_nesting)
         throw std::length_error(fmt::format("is nested more than {} deep", depth));
-    if ((shapes += combination->of.size()) > limits::field_shapes)
+    shapes += combination->of.size();
+    if (shapes > limits::field_shapes)
         throw std::length_error(fmt::format("holds more than {} shapes", limits::field_shapes));
     for (size_t i = 0; i < combination->of.size(); ++i) {
         try {

@@ -167,8 +167,7 @@ private:
         for (const Branch& operand : operands) middles.add(operand.box.center());
         const Vec3d size = middles.size();
         const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        std::ranges::stable_sort(operands, {},
-                                 [&](const Branch& operand) { return operand.box.center()[axis]; });
+        std::ranges::sort(operands, {}, [&](const Branch& operand) { return operand.box.center()[axis]; });
         add_cluster(operands.first(operands.size() / 2), whole);
         add_cluster(operands.subspan(operands.size() / 2), whole);
     }
