@@ -14,7 +14,7 @@ public:
     HALATION_CALLED bool draw_up(const FieldData& field, int index, const FieldRay& ray, Mask active,
                                  Interval& span) {
         const FieldNode& whole = field.nodes[index];
-        const Vec3f size = whole.box.size();
+        const Vec3f size = whole.box.max - whole.box.min;
         const float way = fmaxf(4 * whole.reach, (size.x + size.y + size.z) / 32);
         const Float3 inverse_direction = each(ray.direction, inverse_or_huge);
         Float start = INFINITY;
