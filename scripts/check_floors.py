@@ -38,8 +38,8 @@ PUBLIC_HEADERS = {
         "mesher.h",
         "refine.h",
     ],
-    "scene": ["animation.h", "scene.h", "viewpoint.h"],
-    "formats": ["load.h"],
+    "scene": ["animation.h", "compose.h", "scene.h", "viewpoint.h"],
+    "formats": ["load.h", "scene_file.h"],
     "trace": ["accel.h"],
     "jobs": [
         "convert.h",

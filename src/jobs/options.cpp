@@ -38,6 +38,7 @@ struct Declaration {
     std::string_view help;
     Range range = {};
     std::string_view implied = {};
+    // One that names a file to read must be resolved in formats/scene_file/fixtures.cpp, as env is.
     bool writes = false;
 };
 

@@ -264,6 +264,8 @@ TEST_F(SceneFile, MistakesNameTheLineAndTheCause) {
          R"(line 3: unknown key "raduis" in this sphere; did you mean "radius"?)"},
         {"[[object]]\nradius = 1\nshap = 'sphere'",
          R"(line 3: unknown key "shap" in this object; did you mean "shape"?)"},
+        {"[[object]]\nshape = 'box'\ncolor = 1",
+         R"(line 3: unknown key "color" in this box; it belongs in a material)"},
         {"[[object]]\nshape = 'spere'", R"(line 2: there is no shape "spere"; did you mean "sphere"?)"},
         {"[[object]]\nshape = 'box'\nposition = [1, 2]", "line 3: position must be 3 numbers, not [1, 2]"},
         {"[[object]]\nshape = 'sphere'\nradius = nan", "line 3: radius must be a number above 0, not nan"},

@@ -120,6 +120,7 @@ void read_scene_file(Source& source) {
     std::error_code no_such_file;
     library.by_recipe[scene_file::recipe_of(canonical(source.file(), no_such_file))] = nullptr;
     scene_file::Scope& scope = scene_file::open(library, source.file(), source.plain_text());
+    if (std::get<SceneValue::Table>(scope.parsed.content).empty()) throw FileError(source.file(), "is empty");
     scene_file::read_outermost({scope.parsed, "a scene", scope});
     drop_unused(source.scene);
 }

@@ -202,6 +202,8 @@ std::string env_text(const Given& given) {
         const Vec3d color = radiance.read(given);
         return fmt::format("{},{},{}", color.r, color.g, color.b);
     }
+    if (text->find_first_not_of("0123456789., ") == std::string::npos)
+        given.must_be("a list, such as [1, 1, 1], to be a colour");
     return *text == "studio" || *text == "none" ? *text : Path::read(given).string();
 }
 

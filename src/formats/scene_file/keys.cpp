@@ -39,6 +39,17 @@ std::string listing(std::span<const std::string_view> names) {
     return fmt::format(R"("{}" or "{}")", fmt::join(names.first(names.size() - 1), R"(", ")"), names.back());
 }
 
+// For a key that is no misspelling of these.
+std::string guidance(std::string_view key, std::span<const std::string_view> known) {
+    for (const std::string_view name : known) {
+        if (key.ends_with(name) || name.starts_with(key)) return fmt::format(R"(; did you mean "{}"?)", name);
+    }
+    if (std::ranges::count(describe_tables().at("material").keys, key, &KeyInfo::name) > 0)
+        return "; it belongs in a material";
+    constexpr size_t most_listed = 12;
+    return known.size() > most_listed ? "" : fmt::format("; its keys are {}", fmt::join(known, ", "));
+}
+
 }  // namespace
 
 std::string text_of(const SceneValue& value) {
@@ -157,7 +168,7 @@ bool Keys::finish() const {
         }
     }
     if (!missing_.empty()) given_->fail(fmt::format("this {} needs {}", table_, missing_));
-    if (stranger != nullptr) refuse(*stranger, fmt::format("; its keys are {}", fmt::join(declared_, ", ")));
+    if (stranger != nullptr) refuse(*stranger, guidance(stranger->key, declared_));
     return true;
 }
 

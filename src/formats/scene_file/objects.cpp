@@ -96,7 +96,7 @@ void declare_content(Keys& key, Object& object) {
     const std::string_view shape = declare_shape(key, draft);
     key.heading("object");
     if (key.opens(!shape.empty() && !draft.make_mesh))
-        key("resolution", draft.meshing.resolution, whole(0, 1e6),
+        key("resolution", draft.meshing.resolution, whole(0, 65536),
             "With a solid `shape`: cells of its mesh along its longest side, or segments around a lone round "
             "one. 0 chooses.");
     if (shape.empty()) return;

@@ -100,7 +100,8 @@ std::string cause_of(const toml::parse_error& error) {
     std::string_view cause = error.description();
     // As in "Error while parsing floating-point: expected 'nan', saw 'no'", for `env = none`.
     const bool bare_word = cause.find("value type") != npos || cause.find("boolean") != npos ||
-                           cause.find("'nan'") != npos || cause.find("'inf'") != npos;
+                           cause.find("'nan'") != npos || cause.find("'inf'") != npos ||
+                           cause.ends_with("saw '.'");
     if (cause.starts_with("Error ")) cause.remove_prefix(6);
     return fmt::format("bad TOML {}{}", cause,
                        bare_word ? "; text goes in \"quotes\", and a number starts with a digit" : "");
