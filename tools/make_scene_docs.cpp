@@ -61,6 +61,7 @@ void print_schema(Reference reference) {
     std::vector<std::string> definitions;
     for (const auto& [name, table] : reference) {
         std::vector<std::string> rules;
+        rules.reserve(table.kinds.size());
         for (const auto& [kind, help] : table.kinds) {
             rules.push_back(fmt::format(
                 R"({{"if": {{"required": ["{0}"], "properties": {{"{0}": {{"const": "{1}"}}}}}}, "then": {{{2}}}}})",

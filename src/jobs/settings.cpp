@@ -54,11 +54,14 @@ bool makes_sense(const RenderOptions& options) try {
 }
 
 // Those that others depend on come first, so that each can be checked as it is added.
-std::vector<Setting> in_order(std::vector<Setting> settings) {
-    std::ranges::stable_partition(settings, [](const Setting& setting) {
-        return setting.name == "renderer" || setting.name == "bounces";
-    });
-    return settings;
+std::vector<Setting> in_order(const std::vector<Setting>& settings) {
+    std::vector<Setting> ordered;
+    ordered.reserve(settings.size());
+    for (const Setting& setting : settings) {
+        const bool leads = setting.name == "renderer" || setting.name == "bounces";
+        ordered.insert(leads ? ordered.begin() : ordered.end(), setting);
+    }
+    return ordered;
 }
 
 }  // namespace

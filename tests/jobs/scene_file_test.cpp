@@ -46,7 +46,7 @@ public:
         EXPECT_LT(distance(box.min, low) + distance(box.max, high), 1e-5) << keys;
     }
 
-    std::vector<Report> run_job(RenderJob job) {
+    [[nodiscard]] std::vector<Report> run_job(RenderJob job) const {
         std::vector<Report> reports;
         if (job.inputs.empty()) job.inputs = {folder / "scene.toml"};
         if (job.output.empty()) job.output = folder / "out/";
@@ -286,6 +286,7 @@ TEST_F(SceneFile, MistakesNameTheLineAndTheCause) {
         {"[render]\nbounce = 4", R"(line 2: there is no render option "bounce"; did you mean "bounces"?)"},
         {"[render]\n\nspp = 0", "line 3: spp must be from 1"},
         {"[render]\ncheckpoint = 'x'", "line 2: checkpoint writes a file"},
+        {"[render]\nspp = 1é", "line 2: bad TOML"},
         {"[render]\nrenderer = path", "line 2: bad TOML"},
         {fmt::format("{} = 1", fmt::join(std::string(100'000, 'a'), ".")),
          "line 1: a key has too many dots"}};

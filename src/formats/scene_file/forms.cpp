@@ -86,7 +86,7 @@ std::string Numbers::print(const Vec4d& values) const {
     return fmt::format("[{:g}]", fmt::join(all, ", "));
 }
 
-Vec3d Direction::read(const Given& given) const {
+Vec3d Direction::read(const Given& given) {
     const Vec3d vector = point.read(given);
     if (!(length(vector) > 0)) given.must_be("a direction");
     return normalize(vector);

@@ -52,8 +52,10 @@ struct Vector {
 
 inline constexpr Vector<3> point, extent{positive, true};
 
-struct Direction : Vector<3> {
-    [[nodiscard]] Vec3d read(const Given& given) const;  // Of unit length.
+struct Direction {
+    [[nodiscard]] static Vec3d read(const Given& given);  // Of unit length.
+    [[nodiscard]] static Type type(const Reference& = {}) { return point.type(); }
+    [[nodiscard]] static std::string print(const Vec3d& vector) { return point.print(vector); }
 };
 inline constexpr Direction direction;
 

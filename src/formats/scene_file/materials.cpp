@@ -224,9 +224,9 @@ std::vector<MaterialChange> read_changes(const Given& given) {
     for (const SceneEntry& entry : *given.as<Table>()) {
         (void)read_material(
             {entry.value, entry.key, given.scope});  // To find its mistakes and its files now.
-        changes.push_back({entry.key, &entry.value, &given.scope, text_of(entry.value)});
+        changes.insert(entry.key == "*" ? changes.begin() : changes.end(),
+                       {entry.key, &entry.value, &given.scope, text_of(entry.value)});
     }
-    std::ranges::stable_partition(changes, [](const MaterialChange& change) { return change.name == "*"; });
     return changes;
 }
 

@@ -34,6 +34,7 @@ Object read_original(const Given& given) {
     const auto found = given.scope.objects.find(name);
     if (found == given.scope.objects.end()) {
         std::vector<std::string_view> names;
+        names.reserve(given.scope.objects.size());
         for (const auto& entry : given.scope.objects) names.push_back(entry.first);
         std::ranges::sort(names);
         given.fail(fmt::format("there is no object {}{}", in_quotes(name), suggestion(name, names)));

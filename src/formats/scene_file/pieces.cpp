@@ -28,6 +28,7 @@ std::vector<uint32_t> reshape(const Pieces& pieces, const Object& object) {
     std::map<std::vector<uint32_t>, std::vector<uint32_t>> done;
     for (const Node& node : nodes_of(pieces)) {
         std::vector<uint32_t> before;
+        before.reserve(node.meshes.size());
         for (const uint32_t use : node.meshes) before.push_back(pieces.stock.use(use).geometry);
         const auto [after, is_new] = done.try_emplace(before, before);
         if (is_new && !before.empty() && object.refinement.reshapes()) {

@@ -67,12 +67,14 @@ void declare_unwrap(Keys& key, AtlasOptions& options) {
 
 // A table, true for its defaults, or false.
 template <class T>
-struct Step : OrNone<T> {
+struct Step {
+    TableOf<T> table;
+
     [[nodiscard]] std::optional<T> read(const Given& given) const {
-        return given.as<bool>() != nullptr && *given.as<bool>() ? T() : OrNone<T>::read(given);
+        return given.as<bool>() != nullptr && *given.as<bool>() ? T() : OrNone<T>{table}.read(given);
     }
     [[nodiscard]] Type type(Reference& reference) const {
-        return either({this->table.type(reference), Flag::type()});
+        return either({table.type(reference), Flag::type()});
     }
 };
 
@@ -84,13 +86,13 @@ constinit const Custom<HeightImage> height_image{read_heights,
 void declare_refinement(Keys& key, Refinement& refinement) {
     key.heading("refinement");
     key.restart_recipe();
-    key("subdivide", refinement.subdivide, Step<SubdivideOptions>{{{"subdivide", declare_subdivide, true}}},
+    key("subdivide", refinement.subdivide, Step<SubdivideOptions>{{"subdivide", declare_subdivide, true}},
         "Smooths it, with more faces.");
     key("displace", refinement.displace, OrNone<Displacement>{{"displace", declare_displace, true}},
         "Moves its surface along the normals.");
-    key("simplify", refinement.simplify, Step<SimplifyOptions>{{{"simplify", declare_simplify, true}}},
+    key("simplify", refinement.simplify, Step<SimplifyOptions>{{"simplify", declare_simplify, true}},
         "Leaves it fewer triangles.");
-    key("unwrap", refinement.unwrap, Step<AtlasOptions>{{{"unwrap", declare_unwrap, true}}},
+    key("unwrap", refinement.unwrap, Step<AtlasOptions>{{"unwrap", declare_unwrap, true}},
         "Gives it UVs in one atlas, without overlaps.");
     // An image's name means something else in each file.
     if (const std::string recipe = key.recipe(); !recipe.empty())

@@ -58,8 +58,6 @@ void Stock::take_in(Scene& made, const Content& content) {
     for (const std::string& warning : made.warnings)
         source_.warn(fmt::format("{}: {}", made.files.front().filename().string(), warning));
 
-    scene.animated = scene.animated || made.animated;
-
     const size_t first = scene.meshes.size();
     move_assets(scene, made);
     std::vector<uint32_t> uses;
