@@ -20,6 +20,10 @@ struct Shot {
     /// An earlier Frame::exposure, for `auto` to keep, so that a sequence does not flicker. Of several shots,
     /// the first one's counts.
     std::optional<double> metered_exposure;
+    /// For a picture that improves while someone watches. The path tracer keeps its samples, and the next
+    /// such shot adds to them if it differs only in a higher `spp`, or in how it is developed. Progress is
+    /// reported every few milliseconds, and the callback may throw to abandon the shot at once.
+    bool progressive = false;
 };
 
 /// What a ray meets first, from either side, whatever its material.

@@ -93,6 +93,8 @@ struct OptionInfo {
     /// Also adds the name to RenderOptions::given. Throws std::invalid_argument if the text does not fit
     /// `syntax`.
     std::function<void(RenderOptions&, std::string_view)> set;
+    /// As `set` would take it; empty if it has no value. A list has an item on each line.
+    std::function<std::string(const RenderOptions&)> get;
 };
 
 [[nodiscard]] std::vector<OptionInfo> describe_options();

@@ -22,6 +22,7 @@ struct Frame {
     std::vector<Sighting> sightings;  ///< With RenderOptions::boxes: the objects that show, by id.
     Viewpoint viewpoint;              ///< As given, or as chosen.
     double exposure = 0;              ///< In stops, as given or as metered.
+    double env_intensity = 1;         ///< As given, or as raised by metering to fill the shadows of a sun.
     int spp = 0;                      ///< The most samples that a pixel got; if stopped, the fewest.
     int64_t dropped_samples = 0;      ///< For being NaN or infinite.
     bool stopped = false;             ///< By the progress callback; the images hold what there was.

@@ -88,7 +88,14 @@ void add_material(Digest& digest, const Material& m) {
     }
 }
 
-// Of all that decides what the samples are. How many there are, and how they are developed, may change.
+uint64_t checksum_of(const Accumulation& accumulation) {
+    Digest digest;
+    digest.add_arrays(accumulation.tile_samples, accumulation.pixels);
+    return digest.value;
+}
+
+}  // namespace
+
 uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::optional<Viewpoint>& v,
                         float sky_intensity) {
     Digest digest;
@@ -124,14 +131,6 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
     }
     return digest.value;
 }
-
-uint64_t checksum_of(const Accumulation& accumulation) {
-    Digest digest;
-    digest.add_arrays(accumulation.tile_samples, accumulation.pixels);
-    return digest.value;
-}
-
-}  // namespace
 
 Checkpoint::Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
                        const std::optional<Viewpoint>& viewpoint, float sky_intensity)

@@ -93,7 +93,9 @@ void place_by_options(const Stage& stage, const RenderOptions& options, Axis up,
     }
 
     view.orthographic = options.ortho;
-    if (options.ortho) {
+    if (options.ortho && options.fov) {
+        view.half_height = tangent_of_half(*options.fov) * distance(*options.eye, *options.target);
+    } else if (options.ortho) {
         const Fit fit(stage, axes, Vec2d(0), target);
         view.half_height = std::max(fit.half_size.x / shape.x, fit.half_size.y) / fill;
         if (!options.eye) eye = axes * Vec3d(fit.center, diameter(stage));

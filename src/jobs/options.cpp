@@ -165,7 +165,10 @@ void for_each_option(const auto& declare) {
             {"Camera", "view", "",
              "Look from this side, framed automatically. The program also takes a list, such as front,top, "
              "or all: one labelled sheet, or a file for each if the output's name holds {view}."});
-    declare(&O::ortho, {"Camera", "ortho", "", "Project without perspective, framed automatically."});
+    declare(&O::ortho, {"Camera", "ortho", "",
+                        "Project without perspective, framed automatically. With eye, target and fov, it "
+                        "shows what that angle "
+                        "spans at the target."});
     declare(&O::eye, {"Camera", "eye", "X,Y,Z", "Where the camera is, in the file's coordinates."});
     declare(&O::target, {"Camera", "target", "X,Y,Z", "What it looks at. Default: the middle of the model."});
     declare(&O::fov, {"Camera",
@@ -231,8 +234,12 @@ std::vector<OptionInfo> describe_options() {
                 target.*member = *value;
             }
         };
+        const auto get = [member](const RenderOptions& source) {
+            if constexpr (std::same_as<T, bool>) return fmt::format("{}", source.*member);
+            return Text<T>::print(source.*member);
+        };
         options.push_back({std::string(option.group), std::string(option.name), syntax, help,
-                           std::string(option.implied), repeats, option.writes, set});
+                           std::string(option.implied), repeats, option.writes, set, get});
     });
     return options;
 }
@@ -274,7 +281,8 @@ void check_so_far(const RenderOptions& options) {
     refuse_together(file_camera && (options.view || options.ortho || options.eye || options.target),
                     "one of the file's cameras", "view, ortho, eye or target");
     refuse_together(options.view && options.eye, "view", "eye");
-    refuse_together(options.ortho && options.fov, "ortho", "fov");
+    refuse_together(options.ortho && options.fov && !(options.eye && options.target), "ortho",
+                    "fov, unless eye and target are given too");
     refuse_together(options.checkpoint && options.repeat > 1, "checkpoint", "repeat");
     if (options.eye && options.eye == options.target)
         throw std::invalid_argument("eye and target must differ");

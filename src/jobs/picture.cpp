@@ -185,6 +185,7 @@ private:
         Stopwatch stopwatch;
         Frame frame{.viewpoint = shot.viewpoint ? *shot.viewpoint : viewpoint_of(view, staged_.stage),
                     .exposure = exposure_,
+                    .env_intensity = staged_.stage.environment.intensity,
                     .warnings = staged_.warnings};
         Film film = make_film(options_, pixels_, frame);
         std::optional<FrameLayers> layers;

@@ -46,6 +46,7 @@ public:
         : commission_(commission),
           options_(commission.options),
           stage_(staged.stage),
+          kept_(staged.samples),
           tracer_(staged.tracer(commission.kernels, options_.accel)),
           rasterizer_(rasterize_layers && stage_.fields.compiled.empty()
                           ? make_raster_painter(commission, staged)
@@ -71,7 +72,10 @@ public:
     void paint(const Shot& shot, const View& view, const Film& film, Frame& frame) const override {
         if (film.layers) survey(view, *film.layers, {});
 
-        const Accumulation accumulation = emitters_ ? sample(shot, view, film, frame) : cast(view, frame);
+        const auto samples =
+            emitters_ ? samples_so_far(shot, view) : std::make_shared<Accumulation>(cast(view, frame));
+        if (emitters_) sample(shot, view, film, frame, *samples);
+        const Accumulation& accumulation = *samples;
         LinearImage light = denoised(mean_picture(accumulation));
         add_glow(accumulation, light);
         frame.blank = std::ranges::all_of(light.pixels, [](const Vec4f& pixel) { return pixel.a == 0; });
@@ -130,9 +134,19 @@ private:
         });
     }
 
+    [[nodiscard]] std::shared_ptr<Accumulation> samples_so_far(const Shot& shot, const View& view) const {
+        if (!shot.progressive) return std::make_shared<Accumulation>(view.width, view.height);
+        const uint64_t fingerprint =
+            fingerprint_of(commission_.scene, options_, shot.viewpoint, stage_.environment.intensity);
+        if (!kept_.accumulation || kept_.fingerprint != fingerprint ||
+            std::ranges::max(kept_.accumulation->tile_samples) > options_.spp)
+            kept_ = {fingerprint, std::make_shared<Accumulation>(view.width, view.height)};
+        return kept_.accumulation;
+    }
+
     // The long part, with its progress, time limit and checkpoints.
-    Accumulation sample(const Shot& shot, const View& view, const Film& film, Frame& frame) const {
-        Accumulation accumulation(view.width, view.height);
+    void sample(const Shot& shot, const View& view, const Film& film, Frame& frame,
+                Accumulation& accumulation) const {
         std::optional<Checkpoint> checkpoint;
         if (options_.checkpoint)
             checkpoint
@@ -144,7 +158,7 @@ private:
 
         Stopwatch stopwatch;
         double seconds = 0, last_round_end = 0, next_save = 0;
-        Sampling sampling{.spp = options_.spp};
+        Sampling sampling{.spp = options_.spp, .report_often = shot.progressive};
         if (options_.adaptive == Switch::on) sampling.adapt_to_exposure = film.exposure;
         sampling.carry_on = [&](double done, bool between_rounds) {
             seconds += stopwatch.lap() / 1000;
@@ -173,7 +187,6 @@ private:
         if (checkpoint) checkpoint->save(accumulation);
         if (frame.stopped)
             trace_paths(commission_.kernels, traced, {.spp = 1}, accumulation);  // So that no tile is empty.
-        return accumulation;
     }
 
     [[nodiscard]] LinearImage denoised(NoisyPicture picture) const {
@@ -186,6 +199,7 @@ private:
     const Commission& commission_;
     const RenderOptions& options_;
     const Stage& stage_;
+    StagedScene::Samples& kept_;
     const Tracer& tracer_;
     std::unique_ptr<Painter> rasterizer_;
     std::optional<Emitters> emitters_;  // For the path tracer.

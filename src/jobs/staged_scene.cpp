@@ -23,6 +23,7 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     const bool same_kind = staged_ && needs.drawing == needs_.drawing &&
                            needs.glass.value_or(Glass::traced) == needs_.glass.value_or(Glass::traced);
     const bool same_pose = !moved_ && needs.hidden == needs_.hidden;
+    if (!same_kind || !same_pose) samples = {};
     needs_ = std::move(needs);
     staged_ = false;  // Until nothing has thrown.
     details.restore(stage);

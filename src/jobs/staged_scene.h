@@ -11,6 +11,8 @@
 
 namespace halation {
 
+struct Accumulation;
+
 // A scene's pose, its stage and what renderers build over that, kept up to date at the least cost.
 class StagedScene {
 public:
@@ -43,6 +45,12 @@ public:
     Stage stage;
     DetailLevels details;
     std::vector<std::string> warnings;  // What the stage has left out.
+
+    // Of the last progressive shot, while the stage stays as it was.
+    struct Samples {
+        uint64_t fingerprint = 0;
+        std::shared_ptr<Accumulation> accumulation;
+    } samples;
 
 private:
     bool try_update(const Scene& scene, Pose next);

@@ -37,7 +37,8 @@ float variance(const PixelSums& sums, float count) {
 // Whether every pixel's standard error is below about one step of an sRGB byte.
 bool has_converged(const Accumulation& accumulation, size_t tile, float exposure) {
     const auto count = float(accumulation.tile_samples[tile]);
-    bool converged = count > 0;
+    // Only whole rounds are judged, so that it does not matter where a render paused.
+    bool converged = count > 0 && accumulation.tile_samples[tile] % round_samples == 0;
     for_each_pixel(accumulation, tile, [&](size_t pixel) {
         const PixelSums& sums = accumulation.pixels[pixel];
         const float alpha = sums.light.a / count, value = mean_brightness(sums, count) * exposure;
@@ -146,6 +147,7 @@ Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int 
 void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampling,
                  Accumulation& accumulation) {
     frame.guide = scout(kernels, frame);
+    const size_t batch = tasks_between_reports() / (sampling.report_often ? 8 : 1);
 
     for (std::vector<size_t> round; !(round = next_round(accumulation, sampling)).empty();) {
         const int first_sample = accumulation.tile_samples[round.front()];
@@ -153,7 +155,7 @@ void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampl
             std::min(round_samples - first_sample % round_samples, sampling.spp - first_sample);
         for (size_t done = 0; done < round.size();) {
             std::vector<TileTask> tasks;
-            for (; done < round.size() && tasks.size() < tasks_between_reports(); ++done) {
+            for (; done < round.size() && tasks.size() < batch; ++done) {
                 tasks.push_back({accumulation.tile(round[done]), first_sample, sample_count});
                 accumulation.tile_samples[round[done]] += sample_count;
             }

@@ -31,6 +31,7 @@ struct Sampling {
     std::optional<float> adapt_to_exposure;
     // Called every so often with the share done, and whether all tiles are level. Returning false stops.
     std::function<bool(double done, bool between_rounds)> carry_on;
+    bool report_often = false;  // At some cost in speed.
 };
 
 // Adds rounds of samples to the whole picture. Wherever it is stopped, going on later gives the same bits.

@@ -52,6 +52,35 @@ Scene few_balls(int subdivisions) {
     return scene;
 }
 
+TEST(LiveScene, ProgressiveShotsAddToTheirSamplesUntilSomethingChanges) {
+    LiveScene live(few_balls(1));
+    RenderOptions options = small_options(Renderer::path);
+    const auto first_progress = [&](int spp) {
+        options.spp = spp;
+        std::optional<double> first;
+        const Frame frame =
+            live.render({.progressive = true}, options, Pixels::color, [&](const Progress& now) {
+                first = first.value_or(now.done);
+                return true;
+            });
+        EXPECT_TRUE(frame.color.pixels == render(live.scene(), options).color.pixels) << spp << " samples";
+        return first.value();
+    };
+    EXPECT_LE(first_progress(32), 16. / 32);
+    EXPECT_GT(first_progress(48), 32. / 48);
+    EXPECT_LE(first_progress(32), 16. / 32);  // It had too many.
+    options.fov = 40;
+    EXPECT_LE(first_progress(48), 16. / 48);
+    live.set_visible(1, false);
+    EXPECT_LE(first_progress(64), 16. / 64);
+}
+
+TEST(LiveScene, AnOrthographicFovSpansItsAngleAtTheTarget) {
+    const RenderOptions options{
+        .size = {8, 8}, .ortho = true, .eye = Vec3d(0, 3, 4), .target = Vec3d(0), .fov = 90};
+    EXPECT_NEAR(LiveScene(few_balls(1)).render({}, options).viewpoint.focal_length.y, 8 / 10., 1e-12);
+}
+
 TEST(LiveScene, AfterAnyChangesItHasTheBitsOfAFreshScene) {
     LiveScene live(few_balls(2));
     Random random(2);
