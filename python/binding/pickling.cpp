@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include "editing.h"
 #include "material.h"
 #include "scene/validate.h"
@@ -10,9 +12,10 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
 // A struct that gains a member stops these from compiling, until the member is listed.
 void members(Is<Scene> auto& scene, const auto& each) {
-    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, files, warnings] =
-        scene;
-    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, files, warnings);
+    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, settings, files,
+           warnings] = scene;
+    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, settings, files,
+         warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
     auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object] = node;
@@ -20,9 +23,29 @@ void members(Is<Node> auto& node, const auto& each) {
 }
 void members(Is<Mesh> auto& mesh, const auto& each) {
     auto& [origin, positions, normals, tangents, colors, uvs, attributes, morphs, influences, triangles,
-           lines, points, sizes, corners, flat, material] = mesh;
+           lines, points, sizes, corners, field, field_part, flat, material] = mesh;
     each(origin, positions, normals, tangents, colors, uvs, attributes, morphs, influences, triangles, lines,
-         points, sizes, corners, flat, material);
+         points, sizes, corners, field, field_part, flat, material);
+}
+void members(Is<Field> auto& field, const auto& each) {
+    auto& [shape, transform, part] = field;
+    each(shape, transform, part);
+}
+void members(Is<shape::Formula> auto& formula, const auto& each) {
+    auto& [text, bounds] = formula;
+    each(text, bounds);
+}
+void members(Is<shape::Heights> auto& land, const auto& each) {
+    auto& [columns, rows, values, size] = land;
+    each(columns, rows, values, size);
+}
+void members(Is<shape::Combination> auto& combination, const auto& each) {
+    auto& [operation, of, blend] = combination;
+    each(operation, of, blend);
+}
+void members(Is<Setting> auto& setting, const auto& each) {
+    auto& [name, text, place] = setting;
+    each(name, text, place);
 }
 void members(Is<MorphTarget> auto& target, const auto& each) {
     auto& [name, positions, normals, tangents, colors, uvs] = target;
@@ -37,8 +60,8 @@ void members(Is<Camera> auto& camera, const auto& each) {
     each(name, node, orthographic, fov, height, near, far, aspect);
 }
 void members(Is<Light> auto& light, const auto& each) {
-    auto& [name, node, kind, color, intensity, range, inner, outer] = light;
-    each(name, node, kind, color, intensity, range, inner, outer);
+    auto& [name, node, kind, color, intensity, range, inner, outer, size] = light;
+    each(name, node, kind, color, intensity, range, inner, outer, size);
 }
 void members(Is<Skin> auto& skin, const auto& each) {
     auto& [joints, mesh_to_joint] = skin;
@@ -69,38 +92,89 @@ void members(Is<Material> auto& material, const auto& each) {
     for_each_member(material, [&](const char* /*name*/, auto& member) { each(member); });
 }
 
-// One walk serves both ways: a const value is appended to `bytes`, and any other is read from their front.
+using SharedField = std::shared_ptr<const Field>;
+
+struct Writer {
+    std::string* bytes = nullptr;  // Without them it only counts.
+    size_t count = 0;
+    std::unordered_map<const Field*, size_t> fields{{nullptr, 0}};
+};
+
+struct Reader {
+    std::string_view bytes;
+    std::vector<SharedField> fields{nullptr};
+};
+
+// One walk serves both ways: a const value goes to a Writer, and any other comes from a Reader.
 template <class T>
-void transfer(auto& bytes, T& value);
+void transfer(auto& stream, T& value);
 
 template <class T>
-void transfer_run(auto& bytes, T* values, size_t count) {
+void transfer_run(auto& stream, T* values, size_t count) {
     if constexpr (!std::is_trivially_copyable_v<T>) {
-        for (size_t i = 0; i < count; ++i) transfer(bytes, values[i]);
+        for (size_t i = 0; i < count; ++i) transfer(stream, values[i]);
     } else if constexpr (std::is_const_v<T>) {
-        bytes.append(reinterpret_cast<const char*>(values), count * sizeof(T));
+        if (stream.bytes) stream.bytes->append(reinterpret_cast<const char*>(values), count * sizeof(T));
+        stream.count += count * sizeof(T);
     } else {
+        std::string_view& bytes = stream.bytes;
         if (count > bytes.size() / sizeof(T)) throw std::invalid_argument("the pickled scene is cut short");
         bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values), count * sizeof(T)));
     }
 }
 
+// Returns the number that was written or read.
+size_t transfer_number(auto& stream, size_t number) {
+    std::conditional_t<Is<std::remove_reference_t<decltype(stream)>, Reader>, size_t, const size_t> held =
+        number;
+    transfer(stream, held);
+    return held;
+}
+
+// The meshes of one solid share its field, and the ray tracers rely on that.
+void transfer_field(Writer& writer, const SharedField& field) {
+    const auto [entry, is_new] = writer.fields.try_emplace(field.get(), writer.fields.size());
+    transfer_number(writer, entry->second);
+    if (is_new) transfer(writer, *field);
+}
+
+void transfer_field(Reader& reader, SharedField& field) {
+    const size_t index = transfer_number(reader, 0);
+    if (index == reader.fields.size()) {
+        Field read;
+        transfer(reader, read);
+        reader.fields.push_back(std::make_shared<Field>(std::move(read)));
+    }
+    field = reader.fields.at(index);
+}
+
+template <size_t... Index>
+Shape shape_of_kind(size_t kind, std::index_sequence<Index...> /*kinds*/) {
+    return std::array{Shape(std::in_place_index<Index>)...}.at(kind);
+}
+
 template <class T>
-void transfer(auto& bytes, T& value) {
+void transfer(auto& stream, T& value) {
     constexpr bool reading = !std::is_const_v<T>;
     if constexpr (std::is_trivially_copyable_v<T>) {
-        transfer_run(bytes, &value, 1);
+        transfer_run(stream, &value, 1);
+    } else if constexpr (Is<T, SharedField>) {
+        transfer_field(stream, value);
+    } else if constexpr (Is<T, Shape>) {
+        [[maybe_unused]] const size_t kind = transfer_number(stream, value.index());
+        if constexpr (reading)
+            value = shape_of_kind(kind, std::make_index_sequence<std::variant_size_v<Shape>>());
+        std::visit([&](auto& shape) { transfer(stream, shape); }, value);
     } else if constexpr (Is<T, std::filesystem::path>) {
         std::conditional_t<reading, std::string, const std::string&> name = value.native();
-        transfer(bytes, name);
+        transfer(stream, name);
         if constexpr (reading) value = name;
     } else if constexpr (std::ranges::range<T>) {
-        std::conditional_t<reading, size_t, const size_t> count = value.size();
-        transfer(bytes, count);
+        const size_t count = transfer_number(stream, value.size());
         if constexpr (reading) value.resize(count);
-        transfer_run(bytes, value.data(), count);
+        transfer_run(stream, value.data(), count);
     } else {
-        members(value, [&](auto&... member) { (transfer(bytes, member), ...); });
+        members(value, [&](auto&... member) { (transfer(stream, member), ...); });
     }
 }
 
@@ -108,22 +182,21 @@ void transfer(auto& bytes, T& value) {
 
 std::string to_bytes(const Scene& scene) {
     std::string bytes;
-    transfer(bytes, scene);
+    Writer writer{&bytes};
+    transfer(writer, scene);
     return bytes;
 }
 
 size_t byte_count(const Scene& scene) {
-    struct {
-        size_t count = 0;
-        void append(const char* /*run*/, size_t length) { count += length; }
-    } bytes;
-    transfer(bytes, scene);
-    return bytes.count;
+    Writer counter;
+    transfer(counter, scene);
+    return counter.count;
 }
 
 Scene from_bytes(std::string_view bytes) {
     Scene scene;
-    transfer(bytes, scene);
+    Reader reader{bytes};
+    transfer(reader, scene);
     validate(scene);
     return scene;
 }
