@@ -29,7 +29,7 @@ include(cmake/dependencies.cmake)
 include(cmake/floors.cmake)
 include(cmake/kernels.cmake)
 
-foreach(floor core color image geometry scene formats animate stage raster shade trace render jobs)
+foreach(floor core color image geometry scene animate formats stage raster shade trace render jobs)
   add_subdirectory(src/${floor})
 endforeach()
 include(cmake/library.cmake)

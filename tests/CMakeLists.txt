@@ -13,7 +13,7 @@ foreach(floor ${floors})
 endforeach()
 target_link_libraries(test_animate PRIVATE halation_formats)  # To pose real models.
 target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
-target_link_libraries(test_formats PRIVATE halation_animate)
+
 set_source_files_properties(jobs/scene_file_test.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 set_source_files_properties(formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")

@@ -12,7 +12,7 @@ namespace halation {
 [[nodiscard]] Mat3d upright(Axis up);
 
 /// Puts all of `other` but its cameras and settings under a new node, and returns that node. Its coordinates
-/// are kept, whichever axis is up in it.
+/// are kept, whichever axis is up in it. Its first clip joins the scene's first, and so on.
 uint32_t append(Scene& scene, Scene other, const Mat4d& transform = Mat4d(1));
 
 /// Adds an object, and returns its node. `materials` has one for each `Field::part`; if there are too few,

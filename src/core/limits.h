@@ -57,6 +57,7 @@ inline constexpr uint64_t component_depth = 256;  // In a 3MF file.
 
 inline constexpr uint64_t scene_file_bytes = 64 << 20;
 inline constexpr uint64_t scene_file_nodes = 4'000'000;  // With every instance, array and file expanded.
-inline constexpr uint64_t scene_file_depth = 64;         // Of groups, instances and files within each other.
+inline constexpr uint64_t scene_file_key_numbers = 200'000'000;  // Likewise.
+inline constexpr uint64_t scene_file_depth = 64;  // Of groups, instances and files within each other.
 
 }  // namespace halation::limits

@@ -20,6 +20,11 @@ constexpr auto references_to_skins = [](Scene& scene, const auto& visit) {
 };
 constexpr auto references_to_materials = [](Scene& scene, const auto& visit) {
     for (Mesh& mesh : scene.meshes) visit(mesh.material);
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (track.subject == Subject::material) visit(track.index);
+        }
+    }
 };
 constexpr auto references_to_images = [](Scene& scene, const auto& visit) {
     for (Material& material : scene.materials) {
@@ -70,6 +75,27 @@ void move_assets(Scene& scene, Scene& from) {
     move_all(scene.images, from.images);
 }
 
+Clip grafted(Clip clip, const Scene& scene, bool with_cameras) {
+    const uint32_t first_node = scene.nodes.size();
+    std::erase_if(clip.tracks,
+                  [&](const Track& track) { return track.subject == Subject::camera && !with_cameras; });
+    for (Track& track : clip.tracks) {
+        if (track.subject == Subject::node) track.index += first_node;
+        if (track.subject == Subject::camera) track.index += scene.cameras.size();
+        if (track.subject == Subject::light) track.index += scene.lights.size();
+    }
+    for (PathMotion& path : clip.paths) path.node += first_node;
+    for (IkChain& chain : clip.chains) {
+        chain.tip += first_node, chain.target += first_node;
+        for (Hinge& hinge : chain.hinges) hinge.node += first_node;
+    }
+    return clip;
+}
+
+void merge(Clip& clip, Clip more) {
+    move_all(clip.tracks, more.tracks), move_all(clip.paths, more.paths), move_all(clip.chains, more.chains);
+}
+
 void graft(Scene& scene, const Scene& from, std::optional<uint32_t> parent) {
     const uint32_t first_node = scene.nodes.size(), first_skin = scene.skins.size();
     for (Node node : from.nodes) {
@@ -87,6 +113,10 @@ uint32_t append(Scene& scene, Scene other, const Mat4d& transform) {
     const uint32_t group = scene.nodes.size();
     scene.nodes.push_back({.transform = transform});
     move_assets(scene, other);
+    for (size_t i = 0; i < other.clips.size(); ++i) {
+        if (i == scene.clips.size()) scene.clips.push_back({.name = other.clips[i].name});
+        merge(scene.clips[i], grafted(std::move(other.clips[i]), scene));
+    }
     graft(scene, other, group);
     for (const auto& file : other.files) {
         if (std::ranges::count(scene.files, file) == 0) scene.files.push_back(file);

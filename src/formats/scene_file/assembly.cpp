@@ -12,6 +12,7 @@
 
 #include "core/spelling.h"
 #include "formats/mesh_builder.h"
+#include "formats/scene_file/choreography.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/pieces.h"
 #include "formats/scene_file/totals.h"
@@ -49,12 +50,16 @@ Mat4d fitting(const Object& object, const Box3d& bounds) {
 
 class Assembly {
 public:
-    explicit Assembly(const Library& library) : scene_(library.source.scene), stock_(library) {}
+    explicit Assembly(Library& library)
+        : scene_(library.source.scene),
+          stock_(library),
+          choreography_(scene_, stock_, library.clips.emplace_back()) {}
 
     void run(const Content& document) {
         check_totals(document, stock_);
         const size_t first = scene_.nodes.size();
         add_group(std::get<GroupContent>(document.what), {});
+        choreography_.find_targets();
         stock_.deliver(nodes_from(first), document.place);
     }
 
@@ -79,7 +84,7 @@ private:
 
     void add_group(const GroupContent& group, const Holder& holder) {
         for (const Object* member : group.members) add_object(*member, holder);
-        graft(scene_, group.lights, holder.node);
+        choreography_.graft_lights(group.lights, holder.node);
     }
 
     void add_object(const Object& object, const Holder& holder) {
@@ -87,7 +92,7 @@ private:
         const Mat4d position = translation(object.placement.position), linear = object.placement.linear();
         const auto count = size_t(copy_count(object));
         if (object.arrays.empty()) {
-            add_one(object, holder, position * linear);
+            add_copy(object, holder, position, 0);
         } else if (copies_share_a_node(object)) {
             add_one(object, holder, linear);
             Node& node = scene_.nodes[index];
@@ -96,19 +101,31 @@ private:
                 node.copies.push_back(copy_of(object.arrays, i) * node.transform);
             node.transform = position;
         } else {
-            scene_.nodes.push_back({.parent = holder.node, .transform = position});
-            for (size_t i = 0; i < count; ++i) {
-                const uint32_t copy =
-                    add_one(object, {index, holder.material}, copy_of(object.arrays, i) * linear);
-                scene_.nodes[copy].name = fmt::format("{}.{}", object.name, i + 1);
-                join(copy);
-            }
+            scene_.nodes.push_back(
+                {.parent = holder.node, .transform = object.animation.moves() ? Mat4d(1) : position});
+            for (size_t i = 0; i < count; ++i) join(add_copy(object, {index, holder.material}, Mat4d(1), i));
         }
         scene_.nodes[index].name = object.name;
-        scene_.nodes[index].visible = object.visible;
+        if (!object.animation.moves()) scene_.nodes[index].visible = object.visible;
         const auto* group = std::get_if<GroupContent>(&object.content->what);
         if (!object.separate.value_or(group != nullptr && !group->is_file && object.arrays.empty()))
             join(index);
+    }
+
+    // A copy that moves takes its position with it.
+    uint32_t add_copy(const Object& object, const Holder& holder, const Mat4d& position, size_t ordinal) {
+        const Choreography::Mark start = choreography_.mark();
+        const Mat4d copy = copy_of(object.arrays, ordinal);
+        Choreography::Rig rig =
+            object.animation.moves()
+                ? choreography_.add_rig(object, holder.node, copy)
+                : Choreography::Rig{.node = holder.node,
+                                    .transform = position * copy * object.placement.linear()};
+        const uint32_t content = add_one(object, {rig.node, holder.material}, rig.transform);
+        scene_.nodes[start.node].name = scene_.nodes[content].name =
+            object.arrays.empty() ? object.name : fmt::format("{}.{}", object.name, ordinal + 1);
+        choreography_.finish_copy(object, ordinal, start, std::move(rig.clip));
+        return start.node;
     }
 
     void join(uint32_t first) {
@@ -162,7 +179,7 @@ private:
         scene_.nodes.push_back({.parent = holder.node});
         const auto* group = std::get_if<GroupContent>(&object.content->what);
         if (group != nullptr) add_group(*group, {first, material});
-        graft(scene_, made, first);
+        choreography_.graft_model(made, first, object.animation);
         if (material && (group == nullptr || group->is_file))
             for_each_use(first, [&](Stock::Use& use) { use.material = *material; });
         return transpose(upright(object.up.value_or(made.up)));
@@ -198,12 +215,13 @@ private:
 
     Scene& scene_;
     Stock stock_;
+    Choreography choreography_;
     std::map<std::pair<const Content*, std::string>, Refined> refined_;
     std::optional<uint32_t> plain_materials_[2];  // Without vertex colours, and with them.
 };
 
 }  // namespace
 
-void assemble(const Content& document, const Library& library) { Assembly(library).run(document); }
+void assemble(const Content& document, Library& library) { Assembly(library).run(document); }
 
 }  // namespace halation::scene_file

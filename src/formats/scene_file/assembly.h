@@ -5,6 +5,6 @@
 namespace halation::scene_file {
 
 // Adds the nodes, meshes and lights of a whole scene file to library.source.scene.
-void assemble(const Content& document, const Library& library);
+void assemble(const Content& document, Library& library);
 
 }  // namespace halation::scene_file

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "formats/scene_file/animation.h"
 #include "formats/scene_file/placement.h"
 #include "formats/scene_file/refinement.h"
 #include "formats/source.h"
@@ -42,7 +43,7 @@ struct ModelContent {
 // A group, or a whole scene file.
 struct GroupContent {
     std::vector<const Object*> members;
-    Scene lights;  // With their nodes.
+    Scene lights;  // With their nodes, and a clip if they are animated.
     bool is_file = false;
 };
 
@@ -80,6 +81,7 @@ struct Object {
     std::optional<uint32_t> material;
     std::vector<MaterialChange> changes;
     Refinement refinement;
+    Animation animation;
 };
 
 struct Library;
@@ -115,7 +117,8 @@ struct Library {
     std::deque<Content> contents;
     std::unordered_map<std::string, const Content*> by_recipe;  // Null for a scene file that is being read.
     std::unordered_map<std::string, std::shared_ptr<const Image<float>>> height_images;
-    size_t depth = 0;  // Of the reading.
+    std::vector<Clip> clips;  // They all play together.
+    size_t depth = 0;         // Of the reading.
 };
 
 // One more level of groups, instances, files or base materials, for as long as this lasts.

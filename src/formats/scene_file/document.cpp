@@ -68,6 +68,14 @@ bool has_lights(const Content& content) {
     return group != nullptr && !group->lights.lights.empty();
 }
 
+void add_to_every_clip(std::vector<Clip> parts, Scene& scene) {
+    Clip all{.name = "scene"};
+    for (Clip& part : parts) merge(all, std::move(part));
+    if (all.tracks.empty() && all.paths.empty() && all.chains.empty()) return;
+    for (Clip& clip : scene.clips) merge(clip, all);
+    if (scene.clips.empty()) scene.clips.push_back(std::move(all));
+}
+
 void read_outermost(const Given& given) {
     Library& library = given.scope.library;
     Scene& scene = library.source.scene;
@@ -79,9 +87,11 @@ void read_outermost(const Given& given) {
     const Content content = group_content(std::move(document.group), given.place());
     assemble(content, library);
 
+    for (const Clip& clip : document.cameras.clips) library.clips.push_back(grafted(clip, scene, true));
     for (const Camera& camera : document.cameras.cameras)
         scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, document.cameras, std::nullopt);
+    add_to_every_clip(std::move(library.clips), scene);
 
     std::erase_if(scene.settings,
                   [&](const Setting& earlier) { return sets(document.settings, earlier.name); });

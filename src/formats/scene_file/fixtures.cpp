@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "formats/scene_file/tracks.h"
 #include "scene/validate.h"
 
 namespace halation::scene_file {
@@ -18,13 +19,19 @@ constexpr Number brightness{0, 1e15};
 
 struct LightDraft {
     Light light;
-    Mat4d transform{1};
+    Aim aim;
+    Animation animation;
+    std::string_view unit;
+    double lumens = 0;
     std::optional<std::string> env;
     double rotation = 0;
 };
 
 // `lumens` is what an intensity of 1 sends out in all, or 0 if that has no end.
-void declare_power(Keys& key, Light& light, std::string_view unit, std::string_view help, double lumens) {
+void declare_power(Keys& key, LightDraft& draft, std::string_view unit, std::string_view help,
+                   double lumens) {
+    Light& light = draft.light;
+    draft.unit = unit, draft.lumens = lumens;
     key("color", light.color, radiance, "It multiplies the brightness.");
     key(unit, light.intensity, brightness, help);
     key("intensity", light.intensity, brightness, "The same.");
@@ -35,8 +42,7 @@ void declare_power(Keys& key, Light& light, std::string_view unit, std::string_v
 }
 
 void declare_aim(Keys& key, LightDraft& draft) {
-    Vec3d position(0), aim(0, -1, 0), up(0, 1, 0);
-    std::optional<Vec3d> target;
+    auto& [position, aim, up, target] = draft.aim;
     const bool is_sun = draft.light.kind == LightKind::directional;
     const bool placed = key("position", position, point,
                             is_sun ? "It shines from there towards the origin, or towards `target`." : "");
@@ -46,9 +52,6 @@ void declare_aim(Keys& key, LightDraft& draft) {
         target = target.value_or(Vec3d(0));
     if (draft.light.kind == LightKind::area) key("up", up, direction, "Which way its height runs.");
     key.exclude({"target", "direction"});
-    if (target) aim = *target - position;
-    if (!(length(aim) > 0)) key.table().fail("a light's target must differ from its position");
-    draft.transform = translation(position) * look_at(Vec3d(0), aim, up);
 }
 
 void declare_range(Keys& key, Light& light) {
@@ -56,10 +59,9 @@ void declare_range(Keys& key, Light& light) {
 }
 
 void declare_point(Keys& key, LightDraft& draft) {
-    Vec3d position(0);
-    key("position", position, point, "");
-    draft.transform = translation(position);
-    declare_power(key, draft.light, "candela", "", 4 * pi);
+    key("position", draft.aim.position, point, "");
+    draft.aim.direction = {0, 0, -1};
+    declare_power(key, draft, "candela", "", 4 * pi);
     declare_range(key, draft.light);
 }
 
@@ -73,7 +75,7 @@ void declare_spot(Keys& key, LightDraft& draft) {
     light.inner_angle = float(glm::radians(inner)), light.outer_angle = float(glm::radians(outer));
     // It fades as the square of a ramp in the cosine, whose mean is a third.
     const double cos_inner = std::cos(glm::radians(inner)), cos_outer = std::cos(glm::radians(outer));
-    declare_power(key, light, "candela", "On its axis.",
+    declare_power(key, draft, "candela", "On its axis.",
                   2 * pi * (1 - cos_inner + (cos_inner - cos_outer) / 3));
     declare_range(key, light);
 }
@@ -81,7 +83,7 @@ void declare_spot(Keys& key, LightDraft& draft) {
 void declare_sun(Keys& key, LightDraft& draft) {
     draft.light.kind = LightKind::directional;
     declare_aim(key, draft);
-    declare_power(key, draft.light, "lux", "On a surface that faces it.", 0);
+    declare_power(key, draft, "lux", "On a surface that faces it.", 0);
 }
 
 void declare_area(Keys& key, LightDraft& draft) {
@@ -89,7 +91,7 @@ void declare_area(Keys& key, LightDraft& draft) {
     light.kind = LightKind::area;
     declare_aim(key, draft);
     key("size", light.size, Vector<2>{positive, true}, "Its width and height.");
-    declare_power(key, light, "nits", "", pi * light.size.x * light.size.y);
+    declare_power(key, draft, "nits", "", pi * light.size.x * light.size.y);
 }
 
 void declare_environment(Keys& key, LightDraft& draft) {
@@ -113,8 +115,14 @@ void declare_light(Keys& key, LightDraft& draft) {
         {"environment", "It sets the render options `env`, `env-intensity` and `env-rotation`.",
          declare_environment}};
     key("name", draft.light.name, any_text, "");
+    key("animate", draft.animation, AnimationForm{light_animation, draft.animation},
+        "See [animation](#animation).");
     key.kinds("kind", draft, kinds, "Which kind of light it is.");
     key.require({"kind"});
+    if (draft.env && key.has("animate")) draft.animation.place.fail("an environment cannot be animated");
+    draft.aim.start_from(draft.animation, key.has("position"), key.has("target") || key.has("direction"));
+    if (draft.aim.target == draft.aim.position)
+        key.table().fail("a light's target must differ from its position");
 }
 constexpr TableOf<LightDraft> light_table{"light", declare_light};
 
@@ -127,6 +135,25 @@ Fixture mounted(Fixture fixture, const Mat4d& transform, const Given& given, Sce
     return fixture;
 }
 
+// The last light of the scene.
+void animate_light(LightDraft draft, Scene& scene) {
+    Animation& animation = draft.animation;
+    for (Keyframe& key : animation.keys) {
+        for (const std::string unit : {"candela", "lux", "nits", "lumens"}) {
+            if (!key.values.contains(unit)) continue;
+            const double size = unit == "lumens" ? draft.lumens : double(unit == draft.unit);
+            if (size == 0)
+                animation.place.fail(fmt::format("this light is measured in {}, not {}", draft.unit, unit));
+            key.values["intensity"] = {key.values[unit].front() / size};
+        }
+    }
+    Clip clip;
+    add_aimed_motion(clip, animation, draft.aim, scene.lights.back().node);
+    for (const char* property : {"color", "intensity", "inner_angle", "outer_angle", "size"})
+        add_track(clip, animation, {Subject::light, uint32_t(scene.lights.size() - 1), property});
+    play(std::move(clip), animation, scene.clips);
+}
+
 Lighting read_lights(const Given& given) {
     Lighting all;
     for (const Member& member : members_of(given)) {
@@ -134,7 +161,8 @@ Lighting read_lights(const Given& given) {
         LightDraft draft{.light = {.name = std::string(member.name)}};
         light_table.read_into(table, draft);
         if (!draft.env) {
-            all.lights.lights.push_back(mounted(draft.light, draft.transform, table, all.lights));
+            all.lights.lights.push_back(mounted(draft.light, draft.aim.transform(), table, all.lights));
+            animate_light(std::move(draft), all.lights);
             continue;
         }
         if (!all.environment.empty()) table.fail("there is already an environment light");
@@ -148,15 +176,16 @@ Lighting read_lights(const Given& given) {
 
 struct CameraDraft {
     Camera camera;
-    Vec3d eye{0}, target{0}, up{0, 1, 0};
+    Aim aim{.target = Vec3d(0)};
+    Animation animation;
 };
 
 void declare_camera(Keys& key, CameraDraft& draft) {
     Camera& camera = draft.camera;
     key("name", camera.name, any_text, "For `--camera`.");
-    key("eye", draft.eye, point, "Where it is.");
-    key("target", draft.target, point, "What it looks at.");
-    key("up", draft.up, direction, "Towards the top of the picture.");
+    key("eye", draft.aim.position, point, "Where it is.");
+    key("target", *draft.aim.target, point, "What it looks at.");
+    key("up", draft.aim.up, direction, "Towards the top of the picture.");
     key("fov", camera.fov, Number{0.01, 179}, "The vertical field of view, in degrees.");
     key("ortho", camera.orthographic, flag, "Project without perspective.");
     if (key("height", camera.height, positive, "Of the view without perspective, in scene units.") &&
@@ -166,10 +195,13 @@ void declare_camera(Keys& key, CameraDraft& draft) {
         "The shot's width over its height. A narrower picture shows more height, rather than crop it.");
     key("near", camera.near, amount, "Nothing closer is drawn.");
     key("far", camera.far, positive, "Nor anything farther.");
-    key.require({"eye"});
+    key("animate", draft.animation, AnimationForm{camera_animation, draft.animation},
+        "See [animation](#animation).");
+    if (!draft.animation.first("translation")) key.require({"eye"});
+    draft.aim.start_from(draft.animation, key.has("eye"), key.has("target"));
     if (!key.finish()) return;
     if (camera.orthographic) key.exclude({"ortho", "fov"});
-    if (!(distance(draft.eye, draft.target) > 0)) key.table().fail("eye and target must differ");
+    if (draft.aim.target == draft.aim.position) key.table().fail("eye and target must differ");
 }
 constexpr TableOf<CameraDraft> camera_table{"camera", declare_camera};
 
@@ -179,7 +211,12 @@ Scene read_cameras(const Given& given) {
         const Given table = given.item(*member.value);
         CameraDraft draft{.camera = {.name = std::string(member.name)}};
         camera_table.read_into(table, draft);
-        all.cameras.push_back(mounted(draft.camera, look_at(draft.eye, draft.target, draft.up), table, all));
+        all.cameras.push_back(mounted(draft.camera, draft.aim.transform(), table, all));
+        Clip clip;
+        add_aimed_motion(clip, draft.animation, draft.aim, all.cameras.back().node);
+        for (const char* property : {"fov", "height"})
+            add_track(clip, draft.animation, {Subject::camera, uint32_t(all.cameras.size() - 1), property});
+        play(std::move(clip), draft.animation, all.clips);
     }
     return all;
 }

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/spelling.h"
+#include "formats/scene_file/tracks.h"
 #include "formats/text.h"
+#include "scene/texture_slots.h"
 
 namespace halation::scene_file {
 namespace {
@@ -139,13 +142,44 @@ Material read_base(const Given& given) {
     return given.scope.library.source.scene.materials[index];
 }
 
-void declare_material(Keys& key, Material& m) {
+struct MaterialDraft {
+    Material material;
+    Animation animation;
+};
+
+void declare_animation(Keys& key, MaterialDraft& draft) {
+    auto& [material, animation] = draft;
+    key.heading("material");
+    if (!key("animate", animation, AnimationForm{material_animation, animation},
+             "See [animation](#animation).") ||
+        animation.keys.empty())
+        return;
+    if (animation.has("alpha") && material.alpha_mode == AlphaMode::opaque)
+        material.alpha_mode = AlphaMode::blend;
+    if (animation.has("transmission") && !key.has("solid")) material.solid = true;
+    if (animation.has("emission") == animation.has("emission_strength")) return;
+
+    // The material holds the product of the two, so the one without keys gets a single key.
+    auto& first = animation.keys.front().values;
+    const std::optional<Given> color = key.find("emission"), strength = key.find("emission_strength");
+    const Vec3d glow = color                                       ? radiance.read(*color)
+                       : strength || material.emission == Vec3f(0) ? Vec3d(1)
+                                                                   : Vec3d(material.emission);
+    if (!animation.has("emission"))
+        first["emission"] = {glow.r, glow.g, glow.b};
+    else if (strength)
+        first["emission_strength"] = {amount.read(*strength)};
+}
+
+void declare_material(Keys& key, MaterialDraft& draft) {
+    Material& m = draft.material;
     key("base", m, Custom<Material>{read_base, [](Reference& /*unused*/) { return Words::type(); }},
         "The name of a material to start from.");
     key("name", m.name, any_text, "As in `[material.NAME]`.");
     declare_surface(key, m);
     declare_layers(key, m);
     declare_textures(key, m);
+    declare_animation(key, draft);
     if (m.transmission > 0 && !key.has("color") && m.color == Material().color) m.color = Vec3f(1);
     if (key.has("alpha_mode")) return;
     const bool fades = (key.has("alpha") && m.alpha < 1) || (key.has("alpha_texture") && m.alpha_texture);
@@ -153,12 +187,27 @@ void declare_material(Keys& key, Material& m) {
     if (key.has("alpha_cutoff")) m.alpha_mode = AlphaMode::mask;
 }
 
-constexpr TableOf<Material> material_table{"material", declare_material};
+constexpr TableOf<MaterialDraft> material_table{"material", declare_material};
 
-uint32_t add(Scope& scope, Material material) {
+uint32_t add(Scope& scope, MaterialDraft draft) {
     std::vector<Material>& materials = scope.library.source.scene.materials;
-    materials.push_back(std::move(material));
-    return materials.size() - 1;
+    const auto index = uint32_t(materials.size());
+    std::set<std::string> properties;
+    for (const Keyframe& key : draft.animation.keys) {
+        for (const auto& entry : key.values) properties.insert(entry.first);
+    }
+    Clip clip;
+    const bool scrolls = properties.erase("texture_offset") > 0;
+    for (const std::string& property : properties)
+        add_track(clip, draft.animation, {Subject::material, index, property});
+    for (const auto& [name, member] : texture_slots) {
+        if (scrolls && draft.material.*member)
+            add_track(clip, draft.animation, {Subject::material, index, fmt::format("{}.offset", name)},
+                      "texture_offset");
+    }
+    play(std::move(clip), draft.animation, scope.library.clips);
+    materials.push_back(std::move(draft.material));
+    return index;
 }
 
 // One that the scene had before this was added to it.
@@ -181,9 +230,9 @@ uint32_t material_named(const Given& given, std::string_view name) {
     if (std::exchange(named.being_read, true))
         given.fail(fmt::format("the material {} is its own base", in_quotes(name)));
     const Deeper deeper(given);
-    Material material = material_table.read({*named.value, "material", given.scope});
-    material.name = name;
-    return *(named.result = add(given.scope, std::move(material)));
+    MaterialDraft draft = material_table.read({*named.value, "material", given.scope});
+    draft.material.name = name;
+    return *(named.result = add(given.scope, std::move(draft)));
 }
 
 size_t read_named_materials(const Given& given) {
@@ -203,7 +252,7 @@ size_t read_named_materials(const Given& given) {
 }
 
 // Equal tables give one material, so that their objects can share meshes.
-uint32_t material_from(const Given& given, const std::string& recipe, Material start) {
+uint32_t material_from(const Given& given, const std::string& recipe, MaterialDraft start) {
     if (const auto* name = given.as<std::string>()) return material_named(given, *name);
     if (given.as<Table>() == nullptr) given.must_be("a material's name or a table");
     auto& known = given.scope.unnamed_materials;
@@ -246,7 +295,7 @@ constinit const Custom<std::vector<MaterialChange>> material_changes{
 uint32_t changed(uint32_t original, const MaterialChange& change) {
     return material_from({*change.value, change.name, *change.scope},
                          fmt::format("{}{}", original, change.recipe),
-                         change.scope->library.source.scene.materials[original]);
+                         {change.scope->library.source.scene.materials[original]});
 }
 
 }  // namespace halation::scene_file

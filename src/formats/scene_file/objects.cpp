@@ -105,6 +105,20 @@ void declare_content(Keys& key, Object& object) {
     set_shape(object, std::move(draft), key.recipe(), key.table());
 }
 
+// At rest it is where its keys or its path begin, unless the object says otherwise.
+void declare_animation(Keys& key, Object& object) {
+    Animation& animation = object.animation;
+    if (!key("animate", animation, AnimationForm{object_animation, animation},
+             "See [animation](#animation)."))
+        return;
+    Placement& rest = object.placement;
+    if (!key.has("position")) rest.position = animation.first("translation").value_or(rest.position);
+    if (object.content == nullptr || std::holds_alternative<ModelContent>(object.content->what)) return;
+    if (animation.clip && !animation.clip->empty()) animation.place.fail("only a model's file has clips");
+    if (animation.loop && !animation.moves())
+        animation.place.fail("loop needs keys or a path in the same table");
+}
+
 void declare_object(Keys& key, Object& object) {
     declare_content(key, object);
     key("name", object.name, any_text, "Default: its file's, its shape's, or its original's.");
@@ -124,6 +138,8 @@ void declare_object(Keys& key, Object& object) {
     if (Array array; key("array", array, array_table, "Repeats it."))
         object.arrays.push_back(std::move(array));
     declare_placement(key, object.placement);
+    key.heading("object");
+    declare_animation(key, object);
     declare_refinement(key, object.refinement);
 }
 constexpr TableOf<Object> object_table{"object", declare_object};

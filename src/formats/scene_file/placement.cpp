@@ -23,33 +23,22 @@ Mat4d turn(const Vec3d& axis, double degrees) {
     return map;
 }
 
-void declare_turn(Keys& key, Mat4d& map) {
-    Vec3d axis = y_axis;
-    double angle = 0;
-    key("axis", axis, direction, "What it turns about.");
-    key("angle", angle, number, "In degrees, counter-clockwise as seen from the axis's tip.");
+void declare_turn(Keys& key, Turn& given) {
+    key("axis", given.axis, direction, "What it turns about.");
+    key("angle", given.degrees, number, "In degrees, counter-clockwise as seen from the axis's tip.");
     key.require({"angle"});
-    map = turn(axis, angle);
 }
-constexpr TableOf<Mat4d> turn_table{"turn", declare_turn};
 
 Mat4d read_rotation(const Given& given) {
-    if (given.as<SceneValue::Table>() != nullptr) return turn_table.read(given);
+    if (given.as<SceneValue::Table>() != nullptr) return from_turn(turn_table.read(given).vector());
     const auto* list = given.as<List>();
     if (list == nullptr) given.must_be("3 angles in degrees, such as [0, 90, 0]");
-    if (list->size() != 4) {
-        const Vec3d degrees = point.read(given);
-        return turn(z_axis, degrees.z) * turn(y_axis, degrees.y) * turn(x_axis, degrees.x);
-    }
+    if (list->size() != 4) return from_angles(point.read(given));
     const Vec4d q = Vector<4>().read(given);
     if (std::abs(length(q) - 1) > 0.02)
         given.must_be("a quaternion of length 1, 3 angles, or { axis = ..., angle = ... }");
     return rotation(Quat(q.w, q.x, q.y, q.z));
 }
-constexpr Custom<Mat4d> rotation_form{
-    read_rotation, [](Reference& reference) {
-        return either({point.type(), Vector<4>().type(), turn_table.type(reference)});
-    }};
 
 void declare_shear(Keys& key, Mat4d& map) {
     map = Mat4d(1);
@@ -123,13 +112,25 @@ void declare_array(Keys& key, Array& array) {
 
 }  // namespace
 
+constinit const TableOf<Turn> turn_table{"turn", declare_turn};
+constinit const Custom<Mat4d> rotation_form{
+    read_rotation, [](Reference& reference) {
+        return either({point.type(), Vector<4>().type(), turn_table.type(reference)});
+    }};
 constinit const TableOf<Array> array_table{"array", declare_array};
 
-Mat4d Placement::linear() const {
-    // A camera looks down -Z, and a model faces +Z.
-    const Mat4d facing = look_at ? halation::look_at(Vec3d(0), position - *look_at, y_axis) : rotation;
-    return facing * shear * mirror * scaling(scale);
+Mat4d from_angles(const Vec3d& degrees) {
+    return turn(z_axis, degrees.z) * turn(y_axis, degrees.y) * turn(x_axis, degrees.x);
 }
+
+Mat4d from_turn(const Vec3d& vector) { return length(vector) > 0 ? turn(vector, length(vector)) : Mat4d(1); }
+
+// A camera looks down -Z, and a model faces +Z.
+Mat4d Placement::facing() const {
+    return look_at ? halation::look_at(Vec3d(0), position - *look_at, y_axis) : rotation;
+}
+
+Mat4d Placement::linear() const { return facing() * shear * mirror * scaling(scale); }
 
 Mat4d Placement::matrix() const { return translation(position) * linear(); }
 

@@ -6,6 +6,20 @@
 
 namespace halation::scene_file {
 
+struct Turn {
+    Vec3d axis{0, 1, 0};
+    double degrees = 0;
+
+    [[nodiscard]] Vec3d vector() const { return axis * degrees; }
+};
+
+extern const TableOf<Turn> turn_table;
+extern const Custom<Mat4d> rotation_form;
+
+// About X, then Y, then Z.
+[[nodiscard]] Mat4d from_angles(const Vec3d& degrees);
+[[nodiscard]] Mat4d from_turn(const Vec3d& vector);
+
 // It is kept in parts so that an instance can replace any one.
 struct Placement {
     Vec3d position{0};
@@ -13,6 +27,7 @@ struct Placement {
     Vec3d scale{1};
     std::optional<Vec3d> look_at;
 
+    [[nodiscard]] Mat4d facing() const;
     [[nodiscard]] Mat4d linear() const;
     [[nodiscard]] Mat4d matrix() const;
 };

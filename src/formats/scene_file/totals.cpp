@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/limits.h"
+#include "formats/scene_file/tracks.h"
 
 namespace halation::scene_file {
 namespace {
@@ -10,7 +11,32 @@ namespace {
 // Doubles cannot overflow here.
 struct Totals {
     double nodes = 0, instances = 0, triangles = 0;
+    double key_numbers = 0;
 };
+
+double numbers_in(const Clip& clip) {
+    double count = 0;
+    for (const Track& track : clip.tracks) count += double(track.times.size() + track.values.size() + 16);
+    return count;
+}
+
+// At most, or near it.
+double numbers_in(const Object& object, const Scene* model) {
+    const Animation& animation = object.animation;
+    double count = 0;
+    if (model != nullptr && animation.clip && !model->clips.empty())
+        count += numbers_in(
+            model->clips[at(animation.place, [&] { return find_clip(model->clips, *animation.clip); })]);
+    Clip rotation;
+    add_rotation(rotation, animation, 0);
+    for (const Keyframe& key : animation.keys) {
+        for (const auto& [property, value] : key.values) count += double(3 * value.size() + 1);
+    }
+    for (size_t i = 0; animation.path && i < animation.path->path.segments.size(); ++i)
+        count += 3 * double(animation.path->path.segments[i].points.size() + 2);
+    for (const ChainDraft& chain : animation.chains) count += 18 * double(chain.joints.size());
+    return count + numbers_in(rotation);
+}
 
 class Counter {
 public:
@@ -39,10 +65,16 @@ private:
 
     Totals of(const GroupContent& group) {
         Totals totals{.nodes = double(group.lights.nodes.size())};
+        for (const Clip& clip : group.lights.clips) totals.key_numbers += numbers_in(clip);
         for (const Object* member : group.members) {
             const Totals one = of(*member->content);
             const double copies = copy_count(*member);
-            totals.nodes += copies_share_a_node(*member) ? 1 : copies * (one.nodes + 1);
+            totals.nodes +=
+                copies_share_a_node(*member) ? 1 : copies * (one.nodes + (member->animation.moves() ? 4 : 1));
+            const bool is_model = std::holds_alternative<ModelContent>(member->content->what);
+            totals.key_numbers +=
+                copies * (one.key_numbers +
+                          numbers_in(*member, is_model ? &stock_.made_for(*member->content) : nullptr));
             totals.instances += copies * std::max(one.instances, 1.0);
             totals.triangles += copies * one.triangles;
             const auto check = [&](double count, uint64_t limit, std::string_view what) {
@@ -51,6 +83,7 @@ private:
                         fmt::format("this makes {:.0f} {}; the limit is {}", count, what, limit));
             };
             check(totals.instances, limits::instances, "instances");
+            check(totals.key_numbers, limits::scene_file_key_numbers, "numbers in keyframes");
             check(totals.nodes, limits::scene_file_nodes, "nodes");
             check(totals.triangles, limits::instanced_triangles, "triangles, counting every instance");
         }
@@ -70,7 +103,8 @@ double copy_count(const Object& object) {
 }
 
 bool copies_share_a_node(const Object& object) {
-    return std::holds_alternative<ShapeContent>(object.content->what) && !object.separate.value_or(false);
+    return std::holds_alternative<ShapeContent>(object.content->what) && !object.separate.value_or(false) &&
+           !object.animation.moves();
 }
 
 void check_totals(const Content& document, const Stock& stock) { (void)Counter(stock).of(document); }

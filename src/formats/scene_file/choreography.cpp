@@ -1,0 +1,132 @@
+#include "formats/scene_file/choreography.h"
+
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/spelling.h"
+#include "formats/scene_file/tracks.h"
+#include "formats/text.h"
+#include "scene/graft.h"
+
+namespace halation::scene_file {
+
+void Choreography::graft_model(const Scene& from, uint32_t parent, const Animation& animation) {
+    if (animation.clip && !(from.clips.empty() && animation.clip->empty())) {
+        const uint32_t chosen = at(animation.place, [&] { return find_clip(from.clips, *animation.clip); });
+        Clip clip = grafted(from.clips[chosen], scene_);
+        if (animation.loop != false) loop(clip);
+        merge(clip_, std::move(clip));
+    }
+    graft(scene_, from, parent);
+}
+
+void Choreography::graft_lights(const Scene& from, std::optional<uint32_t> parent) {
+    for (const Clip& clip : from.clips) merge(clip_, grafted(clip, scene_));
+    graft(scene_, from, parent);
+}
+
+// A track replaces one part of a node's transform, so each part with keys gets a node to itself.
+Choreography::Rig Choreography::add_rig(const Object& object, std::optional<uint32_t> parent,
+                                        const Mat4d& copy) {
+    const Animation& animation = object.animation;
+    const Placement& placement = object.placement;
+    Rig rig{.node = parent, .transform = Mat4d(1)};
+    const auto add_node = [&](const Mat4d& transform) {
+        scene_.nodes.push_back({.parent = rig.node, .transform = transform});
+        return *(rig.node = scene_.nodes.size() - 1);
+    };
+    const auto add_part = [&](std::string_view property, const Mat4d& transform) {
+        if (!animation.has(property)) {
+            rig.transform *= transform;
+            return;
+        }
+        if (rig.transform != Mat4d(1)) add_node(std::exchange(rig.transform, Mat4d(1)));
+        add_node(transform);
+    };
+
+    const uint32_t outermost = add_node(translation(placement.position));
+    scene_.nodes[outermost].visible = object.visible;
+    for (const char* property : {"translation", "visible"})
+        add_track(rig.clip, animation, {.index = outermost, .property = property});
+    if (animation.path) rig.clip.paths.emplace_back(*animation.path).node = outermost;
+    rig.transform = copy;
+    add_part("rotation", placement.facing());
+    add_rotation(rig.clip, animation, *rig.node);
+    rig.transform *= placement.shear * placement.mirror;
+    add_part("scale", scaling(placement.scale));
+    add_track(rig.clip, animation, {.index = *rig.node, .property = "scale"});
+    return rig;
+}
+
+void Choreography::finish_copy(const Object& object, size_t ordinal, const Mark& start, Clip own) {
+    const Animation& animation = object.animation;
+    if (animation.has("morph_weights")) add_morphs(animation, start.node, own);
+    if (animation.loop == true) loop(own);
+    merge(clip_, std::move(own));
+    retime(std::span(clip_.tracks).subspan(start.track), std::span(clip_.paths).subspan(start.path),
+           animation.delay + double(ordinal) * animation.stagger, animation.speed);
+    for (const ChainDraft& draft : animation.chains) add_chain(draft, start.node);
+}
+
+void Choreography::add_morphs(const Animation& animation, uint32_t first, Clip& own) const {
+    const size_t before = own.tracks.size();
+    const auto morphs = [&](uint32_t use) { return !stock_.mesh_of(use).morph_targets.empty(); };
+    for (uint32_t i = first; i < scene_.nodes.size(); ++i) {
+        if (std::ranges::any_of(scene_.nodes[i].meshes, morphs))
+            add_track(own, animation, {.index = i, .property = "morph_weights"});
+    }
+    if (own.tracks.size() == before)
+        animation.place.fail("it has no morph targets for morph_weights to blend");
+}
+
+void Choreography::add_chain(const ChainDraft& draft, uint32_t first) {
+    const auto own_node = [&](const std::string& name) {
+        const std::optional<uint32_t> node = find_node(name, first);
+        if (!node) refuse_name(name, first, draft.place);
+        return *node;
+    };
+    IkChain chain = draft.chain;
+    chain.tip = own_node(draft.tip);
+    for (const JointDraft& joint : draft.joints) {
+        const Hinge hinge{own_node(joint.name), joint.axis.value_or(Vec3d(0)), glm::radians(joint.min),
+                          glm::radians(joint.max)};
+        std::optional<uint32_t> above = chain.tip;
+        while (above && *above != hinge.node) above = scene_.nodes[*above].parent;
+        if (!above)
+            draft.place.fail(
+                fmt::format("turning {} would not move {}", in_quotes(joint.name), in_quotes(draft.tip)));
+        if (joint.axis) chain.hinges.push_back(hinge);
+        for (int i = 0; !joint.axis && i < 3; ++i) chain.hinges.emplace_back(hinge).axis[i] = 1;
+    }
+    std::ranges::stable_sort(chain.hinges, {}, &Hinge::node);
+    const std::optional<uint32_t> target = find_node(draft.target, first);
+    if (!target) lacking_targets_.emplace_back(clip_.chains.size(), &draft);
+    chain.target = target.value_or(0);
+    clip_.chains.push_back(std::move(chain));
+}
+
+void Choreography::find_targets() {
+    if (lacking_targets_.empty()) return;
+    std::unordered_map<std::string_view, uint32_t> nodes;
+    for (uint32_t i = 0; i < scene_.nodes.size(); ++i) nodes.try_emplace(scene_.nodes[i].name, i);
+    for (const auto& [chain, draft] : lacking_targets_) {
+        if (!nodes.contains(draft->target)) refuse_name(draft->target, 0, draft->place);
+        clip_.chains[chain].target = nodes[draft->target];
+    }
+}
+
+std::optional<uint32_t> Choreography::find_node(std::string_view name, uint32_t first) const {
+    const auto found = std::ranges::find(scene_.nodes.begin() + first, scene_.nodes.end(), name, &Node::name);
+    return found == scene_.nodes.end() ? std::nullopt : std::optional<uint32_t>(found - scene_.nodes.begin());
+}
+
+void Choreography::refuse_name(std::string_view name, uint32_t first, const Place& place) const {
+    std::vector<std::string_view> names;
+    for (const Node& node : std::span(scene_.nodes).subspan(first)) names.push_back(node.name);
+    place.fail(fmt::format("there is no node or object {}{}", in_quotes(name), suggestion(name, names)));
+}
+
+}  // namespace halation::scene_file

@@ -1,0 +1,34 @@
+#pragma once
+
+// From keyframes to a clip's tracks.
+#include "formats/scene_file/animation.h"
+
+namespace halation::scene_file {
+
+// Adds a track for the keyframes' `source`, if any has it.
+void add_track(Clip& clip, const Animation& animation, Track track, std::string_view source = {});
+
+void add_rotation(Clip& clip, const Animation& animation, uint32_t node);
+
+// Where a camera or a light is and points, at rest.
+struct Aim {
+    Vec3d position{0}, direction{0, -1, 0}, up{0, 1, 0};
+    std::optional<Vec3d> target;  // In place of the direction.
+
+    // Takes what is not given from the first keyframes.
+    void start_from(const Animation& animation, bool has_position, bool has_aim);
+    [[nodiscard]] Mat4d transform() const;
+};
+
+// Moves such a node, and keeps it aimed.
+void add_aimed_motion(Clip& clip, const Animation& animation, const Aim& aim, uint32_t node);
+
+// Makes all its parts start again together, once the last has ended.
+void loop(Clip& clip);
+
+void retime(std::span<Track> tracks, std::span<PathMotion> paths, double delay, double speed);
+
+// Loops and retimes `own` as the animation says, and adds it to the scene's one clip.
+void play(Clip own, const Animation& animation, std::vector<Clip>& clips);
+
+}  // namespace halation::scene_file
