@@ -14,6 +14,9 @@ namespace halation {
 [[nodiscard]] std::string encode(const ColorImage& image, std::string_view extension);
 [[nodiscard]] std::string encode(const LinearImage& image, std::string_view extension);
 
+/// A JPEG of about a third the size of `encode`'s, for a picture that is only glimpsed.
+[[nodiscard]] std::string encode_draft(const ColorImage& image);
+
 /// As load_color_image. Throws Error.
 [[nodiscard]] ColorImage decode_color_image(std::span<const std::byte> bytes);
 

@@ -1,4 +1,5 @@
 #include <halation/error.h>
+#include <halation/image_bytes.h>
 
 #include <fmt/format.h>
 
@@ -156,7 +157,9 @@ DecodedImage decode_jpeg(ImageFile bytes, std::string* repair) {
     return {.image = std::move(image)};
 }
 
-std::string encode_jpeg(const ColorImage& image) {
+namespace {
+
+std::string compress(const ColorImage& image, int quality, int luma_for_each_chroma) {
     Codec<jpeg_compress_struct> jpeg;
     jpeg_create_compress(&jpeg);
     Destination destination;
@@ -166,9 +169,8 @@ std::string encode_jpeg(const ColorImage& image) {
     jpeg.input_components = sizeof(Rgba8);
     jpeg.in_color_space = JCS_EXT_RGBX;
     jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, 95, TRUE);
-    // Colour keeps the resolution of brightness: halving it would fringe a render's sharp edges.
-    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
+    jpeg_set_quality(&jpeg, quality, TRUE);
+    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = luma_for_each_chroma;
     jpeg_start_compress(&jpeg, TRUE);
     for (int y = 0; y < image.height; ++y) {
         auto* row = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(&image.at(0, y)));
@@ -178,5 +180,12 @@ std::string encode_jpeg(const ColorImage& image) {
     destination.bytes.resize(destination.bytes.size() - destination.free_in_buffer);
     return std::move(destination.bytes);
 }
+
+}  // namespace
+
+// Colour keeps the resolution of brightness: halving it would fringe a render's sharp edges.
+std::string encode_jpeg(const ColorImage& image) { return compress(image, 95, 1); }
+
+std::string encode_draft(const ColorImage& image) { return compress(image, 85, 2); }
 
 }  // namespace halation
