@@ -37,6 +37,7 @@ add_subdirectory(tools)
 add_subdirectory(apps/assimp)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(apps/cli)
+  add_subdirectory(apps/viewer)
   add_subdirectory(bench)
 endif()
 

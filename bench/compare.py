@@ -17,6 +17,7 @@ import loading
 import meshing
 import path_tracing
 import unwrapping
+import viewing
 from contenders import WORK, Contender, RunError
 from make_workloads import write_workload
 from sections import Row, Settings, corpus_folder, print_table
@@ -150,6 +151,7 @@ SECTIONS = {
     "unwrap": unwrapping.unwrap,
     "library": library.library,
     "mesher": meshing.meshing,
+    "viewer": viewing.viewer,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
 }

@@ -10,6 +10,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)  # Another project's programs need only enough to r
 endif()
 
 install(TARGETS halation)
+install(TARGETS halation-viewer DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/halation)
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_LIBEXECDIR}/halation ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(halation-viewer PROPERTIES INSTALL_RPATH $ORIGIN/${library_folder})
 install(TARGETS halation_library EXPORT halationTargets)
 install(DIRECTORY include/halation TYPE INCLUDE)
 install(DIRECTORY docs TYPE DOC)

@@ -27,6 +27,12 @@ target_compile_definitions(test_cli PRIVATE HALATION_PROGRAM="$<TARGET_FILE:hala
 add_dependencies(test_cli halation)
 add_test(NAME cli COMMAND test_cli)
 
+if(HALATION_PYTHON)
+  add_test(NAME viewer COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider tests/viewer
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(viewer PROPERTIES ENVIRONMENT HALATION_BUILD=${PROJECT_BINARY_DIR})
+endif()
+
 add_test(NAME options_page_is_current
          COMMAND sh -c "\"$0\" | diff - \"$1\"" $<TARGET_FILE:make_options_page> ${PROJECT_SOURCE_DIR}/docs/options.md)
 add_test(NAME scene_schema_is_current

@@ -32,6 +32,7 @@ struct Command {
 };
 
 [[nodiscard]] Command render_command();
+[[nodiscard]] Command view_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command convert_command();

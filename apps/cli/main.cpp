@@ -17,6 +17,7 @@ constexpr const char* examples = R"(Examples:
   halation render vase.glb --renderer path --ground
   halation render scan.ply --layers depth,normal,id -o scan.npz
   halation render lego.glb --cameras hemisphere:100 --size 800 -o train/
+  halation view chair.glb
   halation convert chair.fbx -o chair.glb
   halation info chair.glb --json
   halation diff before.png after.png -o heat.png --threshold 0.5)";
@@ -85,10 +86,7 @@ void put_command_first(const CLI::App& app, Words& words) {
 
 int run_program(Words words) {
     const std::array commands{
-        render_command(),
-        info_command(),
-        convert_command(),
-        diff_command(),
+        render_command(), view_command(), info_command(), convert_command(), diff_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());
