@@ -126,7 +126,7 @@ uint32_t append(Scene& scene, Scene other, const Mat4d& transform) {
 
 uint32_t add_shape(Scene& scene, const Field& field, std::span<const Material> materials,
                    const MeshingOptions& options) {
-    std::vector<Mesh> meshes = mesh_field(field, options);
+    std::vector<Mesh> meshes = mesh_field(field, options, &scene.warnings);
     const size_t first_material = scene.materials.size();
     scene.materials.insert(scene.materials.end(), materials.begin(), materials.end());
     if (materials.empty()) scene.materials.emplace_back();

@@ -266,11 +266,13 @@ TEST_F(SceneFile, MistakesNameTheLineAndTheCause) {
          R"(line 3: unknown key "shap" in this object; did you mean "shape"?)"},
         {"[[object]]\nshape = 'box'\ncolor = 1",
          R"(line 3: unknown key "color" in this box; it belongs in a material)"},
+        {"[[object]]\nshape = 'cube'", R"(did you mean "box"?)"},
+        {"[camera]\nposition = [0, 0, 1]", R"(did you mean "eye"?)"},
         {"[[object]]\nshape = 'spere'", R"(line 2: there is no shape "spere"; did you mean "sphere"?)"},
         {"[[object]]\nshape = 'box'\nposition = [1, 2]", "line 3: position must be 3 numbers, not [1, 2]"},
         {"[[object]]\nshape = 'sphere'\nradius = nan", "line 3: radius must be a number above 0, not nan"},
         {"[[object]]\nshape = 'box'\nbody = {}", R"(line 3: unknown key "body")"},
-        {"\n[[light]]\ntype = 'sun'", R"(line 2: this light needs "kind")"},
+        {"\n[[light]]\ntype = 'sun'", R"(line 3: unknown key "type" in this light; did you mean "kind"?)"},
         {"[material.gold]\ncolor = [255, 200, 0]", "line 2: color must be"},
         {"[material.gold]\n[[object]]\nshape = 'box'\nmaterial = 'glod'",
          R"(line 4: there is no material "glod"; did you mean "gold"?)"},
@@ -362,6 +364,11 @@ TEST(Examples, EachSceneRendersWithoutWarnings) {
         ++count;
     }
     EXPECT_GT(count, 10);
+}
+
+TEST_F(SceneFile, AMeshThatLosesDetailSaysSo) {
+    EXPECT_THAT(read("\n[[object]]\nshape = 'menger'\niterations = 5\nresolution = 40").warnings,
+                ElementsAre(HasSubstr("line 2: ")));
 }
 
 }  // namespace

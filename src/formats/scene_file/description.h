@@ -32,7 +32,7 @@ struct Object;
 
 // A mesh's `field_part` is 1 more than the index of its material, or 0 if it takes the object's.
 struct ShapeContent {
-    std::function<std::vector<Mesh>()> make_meshes;
+    std::function<std::vector<Mesh>(std::vector<std::string>& warnings)> make_meshes;
 };
 
 struct ModelContent {

@@ -71,7 +71,8 @@ void declare_spot(Keys& key, LightDraft& draft) {
     declare_aim(key, draft);
     double inner = 0, outer = 45;
     key("outer_angle", outer, Number{0, 90, true}, "From its axis to the edge of its light, in degrees.");
-    key("inner_angle", inner, Number{0, outer}, "To where it starts to fade; `outer_angle` at most.");
+    key("inner_angle", inner, Number{0, 90}, "To where it starts to fade; `outer_angle` at most.");
+    if (inner > outer) key.find("inner_angle")->must_be("outer_angle at most");
     light.inner_angle = float(glm::radians(inner)), light.outer_angle = float(glm::radians(outer));
     // It fades as the square of a ramp in the cosine, whose mean is a third.
     const double cos_inner = std::cos(glm::radians(inner)), cos_outer = std::cos(glm::radians(outer));
@@ -183,12 +184,16 @@ struct CameraDraft {
 void declare_camera(Keys& key, CameraDraft& draft) {
     Camera& camera = draft.camera;
     key("name", camera.name, any_text, "For `--camera`.");
-    key("eye", draft.aim.position, point, "Where it is.");
+    if (std::optional<Vec3d> eye;
+        key("eye", eye, point, "Where it is. For automatic framing, give no camera."))
+        draft.aim.position = *eye;
     key("target", *draft.aim.target, point, "What it looks at.");
     key("up", draft.aim.up, direction, "Towards the top of the picture.");
     key("fov", camera.fov, Number{0.01, 179}, "The vertical field of view, in degrees.");
     key("ortho", camera.orthographic, flag, "Project without perspective.");
-    if (key("height", camera.height, positive, "Of the view without perspective, in scene units.") &&
+    std::optional<double> height;
+    if (key("height", height, positive,
+            "Of the view without perspective, in scene units. Default: what `fov` spans at the target.") &&
         !camera.orthographic)
         key.find("height")->fail("height needs ortho = true");
     key("aspect", camera.aspect, amount,
@@ -200,7 +205,11 @@ void declare_camera(Keys& key, CameraDraft& draft) {
     if (!draft.animation.first("translation")) key.require({"eye"});
     draft.aim.start_from(draft.animation, key.has("eye"), key.has("target"));
     if (!key.finish()) return;
-    if (camera.orthographic) key.exclude({"ortho", "fov"});
+    key.exclude({"height", "fov"});
+    if (camera.orthographic && draft.aim.target)
+        camera.height =
+            2 * distance(draft.aim.position, *draft.aim.target) * std::tan(glm::radians(camera.fov) / 2);
+    camera.height = height.value_or(camera.height);
     if (draft.aim.target == draft.aim.position) key.table().fail("eye and target must differ");
 }
 constexpr TableOf<CameraDraft> camera_table{"camera", declare_camera};

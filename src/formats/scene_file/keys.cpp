@@ -50,6 +50,22 @@ std::string guidance(std::string_view key, std::span<const std::string_view> kno
     return known.size() > most_listed ? "" : fmt::format("; its keys are {}", fmt::join(known, ", "));
 }
 
+// Other programs' words for ours come before near spellings, since "cube" is not a misspelt "tube".
+std::string hint_for(std::string_view typed, std::span<const std::string_view> names) {
+    static constexpr std::pair<std::string_view, std::string_view> synonyms[]{
+        {"cube", "box"},          {"ball", "sphere"},         {"ring", "torus"},
+        {"donut", "torus"},       {"subtract", "difference"}, {"intersect", "intersection"},
+        {"directional", "sun"},   {"type", "kind"},           {"type", "shape"},
+        {"position", "eye"},      {"look_at", "target"},      {"translation", "position"},
+        {"location", "position"}, {"keyframes", "keys"},      {"keyframes", "animate"},
+        {"keys", "animate"},      {"children", "group"}};
+    const std::string word = in_lower_case(std::string(typed));
+    for (const auto& [theirs, ours] : synonyms) {
+        if (word == theirs && std::ranges::count(names, ours) > 0) return suggestion(ours, names);
+    }
+    return suggestion(word, names);
+}
+
 }  // namespace
 
 std::string text_of(const SceneValue& value) {
@@ -79,7 +95,7 @@ size_t index_among(const Given& given, std::span<const std::string_view> names) 
     if (text == nullptr) given.must_be(listing(names));
     const auto found = std::ranges::find(names, in_lower_case(*text));
     if (found != names.end()) return found - names.begin();
-    const std::string hint = suggestion(*text, names);
+    const std::string hint = hint_for(*text, names);
     if (hint.empty()) given.must_be(listing(names));
     given.fail(fmt::format("there is no {} {}{}", given.name, in_quotes(*text), hint));
 }
@@ -162,8 +178,7 @@ bool Keys::finish() const {
     if (const auto* table = given_->as<Table>()) {
         for (const SceneEntry& entry : *table) {
             if (std::ranges::count(declared_, entry.key) > 0) continue;
-            if (const std::string hint = suggestion(in_lower_case(entry.key), declared_); !hint.empty())
-                refuse(entry, hint);
+            if (const std::string hint = hint_for(entry.key, declared_); !hint.empty()) refuse(entry, hint);
             if (stranger == nullptr) stranger = &entry;
         }
     }

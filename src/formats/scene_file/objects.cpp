@@ -71,8 +71,9 @@ void set_shape(Object& object, ShapeDraft draft, std::string recipe, const Given
         object.content_scale = std::exchange(sphere->radius, 1);
         recipe = fmt::format("sphere {}", draft.meshing.resolution);
     }
-    ShapeContent content{[draft = std::move(draft)] {
-        return draft.make_mesh ? std::vector{draft.make_mesh()} : mesh_field(draft.field, draft.meshing);
+    ShapeContent content{[draft = std::move(draft)](std::vector<std::string>& warnings) {
+        return draft.make_mesh ? std::vector{draft.make_mesh()}
+                               : mesh_field(draft.field, draft.meshing, &warnings);
     }};
     // The names of materials and images mean something else in each file.
     object.content =

@@ -2,6 +2,8 @@
 
 #include <halation/transform.h>
 
+#include <algorithm>
+
 namespace halation::scene_file {
 namespace {
 
@@ -86,6 +88,9 @@ Box3d bounds_of(const Pieces& pieces) {
 
 std::vector<uint32_t> refine(const Pieces& pieces, const Object& object) {
     std::vector<uint32_t> geometries = reshape(pieces, object);
+    if (std::ranges::all_of(geometries,
+                            [&](uint32_t i) { return pieces.stock.geometry(i).triangles.empty(); }))
+        object.place.fail("it has no faces to refine");
     if (object.refinement.unwrap) unwrap_all(pieces, object, geometries);
     return geometries;
 }

@@ -95,6 +95,8 @@ void declare_heights(Keys& key, ShapeDraft& draft) {
     key("image", image, height_image, "Black is the bottom and white the top. Its top edge lies towards -Z.");
     key("size", land.size, extent, "Of the box that it fills.");
     if (!key.require({"image"})) return;
+    if (std::min(image->width, image->height) < 2)
+        key.find("image")->fail("the image needs at least 2 x 2 pixels");
     land.columns = image->width, land.rows = image->height;
     land.values.assign(image->pixels.begin(), image->pixels.end());
 }
@@ -117,6 +119,7 @@ void declare_part(Keys& key, Field& field) {
     if (uint32_t material = 0; key("material", material, material_form,
                                    "Of the surface that this part gives. Default: its parent's."))
         label(draft.field, material + 1);
+    if (key.has("file")) key.table().fail("a model cannot be combined with shapes; put them in a group");
     key.require({"shape"});
     if (!key.finish()) return;
     if (draft.make_mesh)

@@ -25,7 +25,7 @@ Scene load_model(const ModelContent& model, const Source& parent) {
 }
 
 void make_shape(const ShapeContent& shape, Scene& made) {
-    made.meshes = shape.make_meshes();
+    made.meshes = shape.make_meshes(made.warnings);
     std::vector<uint32_t>& meshes = made.nodes.emplace_back().meshes;
     meshes.resize(made.meshes.size());
     std::iota(meshes.begin(), meshes.end(), 0);
@@ -55,8 +55,10 @@ Stock::Stock(const Library& library) : source_(library.source) {
 void Stock::take_in(Scene& made, const Content& content) {
     Scene& scene = source_.scene;
     for (const auto& file : made.files) source_.add_file(file);
+    const std::string origin =
+        made.files.empty() ? content.place.words() : made.files.front().filename().string();
     for (const std::string& warning : made.warnings)
-        source_.warn(fmt::format("{}: {}", made.files.front().filename().string(), warning));
+        source_.warn(origin + (origin.empty() ? "" : ": ") + warning);
 
     const size_t first = scene.meshes.size();
     move_assets(scene, made);
