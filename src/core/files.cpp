@@ -7,13 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 
 #include "core/parallel.h"
+#include "core/pending_file.h"
 
 namespace halation {
 namespace {
@@ -26,13 +26,6 @@ struct Close {
 using Stream = std::unique_ptr<std::FILE, Close>;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
-
-std::error_code write_new_file(const fs::path& file, std::span<const std::byte> bytes) {
-    const Stream stream(std::fopen(file.c_str(), "wbx"));
-    const bool written =
-        stream && (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, stream.get()) == 1);
-    return written && std::fflush(stream.get()) == 0 ? std::error_code() : last_error();
-}
 
 [[noreturn]] void fail_to_read(const fs::path& file, std::string_view cause) {
     throw FileError(file, fmt::format("cannot read: {}", cause));
@@ -67,17 +60,9 @@ Buffer<std::byte> read_file(const fs::path& file, uint64_t max_bytes) {
 }
 
 void write_file(const fs::path& file, std::span<const std::byte> bytes) {
-    static std::atomic<unsigned> serial = 0;
-    const fs::path temporary = file.parent_path() / fmt::format(".halation-{}-{}.tmp", getpid(), serial++);
-    std::error_code error;
-    if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
-    if (!error) error = write_new_file(temporary, bytes);
-    if (!error) fs::rename(temporary, file, error);
-    if (error) {
-        std::error_code ignored;
-        fs::remove(temporary, ignored);
-        throw FileError(file, fmt::format("cannot write: {}", error.message()));
-    }
+    PendingFile pending(file);
+    pending.append(bytes);
+    pending.keep_as(file);
 }
 
 std::string extension_of(const fs::path& file) {

@@ -15,6 +15,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/errand.h"
+
 namespace halation {
 
 namespace {
@@ -113,6 +115,19 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
 void parallel_jobs(size_t count, const std::function<void(size_t)>& body) {
     parallel_for(count,
                  [&](size_t i) { forked ? body(i) : tbb::this_task_arena::isolate([&] { body(i); }); });
+}
+
+void Errand::start(std::function<void()> work) {
+    wait();
+    if (thread_count() == 1) {
+        work();
+        return;
+    }
+    outcome_ = std::async(std::launch::async, with_threads, thread_count(), std::move(work));
+}
+
+void Errand::wait() {
+    if (outcome_.valid()) outcome_.get();
 }
 
 }  // namespace halation
