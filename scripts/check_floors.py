@@ -52,6 +52,7 @@ PUBLIC_HEADERS = {
         "live_scene.h",
         "options.h",
         "render.h",
+        "video.h",
     ],
     "umbrella": ["halation.h"],
 }

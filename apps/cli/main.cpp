@@ -15,6 +15,8 @@ constexpr const char* examples = R"(Examples:
   halation render part.stl --view all --ortho --outlines --size 400
   halation render car.glb --env sunset.hdr --background env
   halation render vase.glb --renderer path --ground
+  halation render sofa.glb --turntable -o sofa.mp4
+  halation render fox.glb --animation Walk --size 400 -o fox.gif
   halation render scan.ply --layers depth,normal,id -o scan.npz
   halation render lego.glb --cameras hemisphere:100 --size 800 -o train/
   halation view chair.glb

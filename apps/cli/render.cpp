@@ -17,7 +17,8 @@ struct Request {
 
 volatile std::sig_atomic_t interrupt_asked = 0;
 
-// The first Ctrl-C lets the path tracer, or a dataset, keep what it has; a second ends the program at once.
+// The first Ctrl-C lets the path tracer, a dataset or a sequence keep what it has; a second ends the program
+// at once.
 void catch_interrupt() {
     if (interrupt_asked != 0) return;
     std::signal(SIGINT, [](int /*signal*/) {
@@ -40,7 +41,7 @@ ExitCode render_all(RenderJob& job, Style style) {
         require_redirected(job.out = stdout);
     }
     style.boxes = job.options.boxes;
-    style.dataset = !job.cameras.empty();
+    style.dataset = !job.cameras.empty() || makes_sequences(job);
     if (job.options.renderer == Renderer::path || style.dataset) catch_interrupt();
     job.on_progress = [style](const Progress& progress) {
         if (progress.done > 0) catch_interrupt();  // A scene file may have chosen a ray tracer.
@@ -90,7 +91,8 @@ void add_layer_flags(Command& command, RenderJob& job) {
          "millimetres for a model in metres.",
          set_depth_scale},
         {"--flow-to", "MODEL",
-         "The same model in another pose, to which the flow layer leads. Default: the next of the cameras.",
+         "The same model in another pose, to which the flow layer leads. Default: the next frame, or the "
+         "next of the cameras.",
          store(job.flow_to)},
         {"--cameras", "FILE|sphere:N|hemisphere:N",
          "A picture from each camera of a NeRF-style transforms.json, or from N spread around the model; "
@@ -107,7 +109,7 @@ Command render_command() {
     RenderJob& job = request->job;
     Command command{
         .name = "render",
-        .help = "Draw models as pictures.",
+        .help = "Draw models as pictures or videos.",
         .arguments =
             {{.name = "INPUT",
               .syntax = "",
@@ -115,14 +117,15 @@ Command render_command() {
               .set = [&job](const std::string& text) { job.inputs.emplace_back(text); },
               .repeats = true},
              {"-o,--output", "OUT",
-              "A .png, .jpg, .webp, .exr, .npy or .npz file, in which {name} stands for the input's name, "
-              "{view} for the view's and {frame} for the camera's number; a folder; or - for stdout. "
-              "Default: {name}.png.",
+              "A .png, .jpg, .webp, .exr, .npy, .npz, .mp4, .webm or .gif file, in which {name} stands for "
+              "the input's name, {view} for the view's and {frame} for the number of a frame or camera; a "
+              "folder; or - for stdout. Default: {name}.png, or {name}.mp4 with --turntable or --duration.",
               store(job.output)},
-             {"--format", "png|jpg|webp|exr|npy|npz",
-              "The format for a folder, stdout or the default name. Default: png.", store(job.format)},
+             {"--format", "png|jpg|webp|exr|npy|npz|mp4|webm|gif",
+              "The format for a folder, stdout or the default name. Default: png, or mp4.",
+              store(job.format)},
              input_format_flag(job.input_format),
-             {"--skip-existing", "", "Leave out each input whose pictures are there already.",
+             {"--skip-existing", "", "Leave out each input, or frame, whose files are there already.",
               turn_on(job.skip_existing)}},
         .run = [request] { return render_all(request->job, request->style); }};
     add_model_flags(command, job.load, job.strict, request->style);

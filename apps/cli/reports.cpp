@@ -118,16 +118,19 @@ void print_files(const Report& report, Style style) {
     const std::string_view verb = report.skipped ? "kept" : "wrote";
     const std::string exposure =
         report.exposure == 0 ? "" : fmt::format(" at exposure {:+g}", report.exposure);
-    if (!style.dataset) {
+    if (!style.dataset || (report.outputs.size() == 1 && report.frames.empty())) {
         print_outputs(report.outputs, verb, exposure, style);
         if (style.boxes) std::ranges::for_each(report.frames, print_boxes);
         return;
     }
     const auto lists = std::ranges::find(report.outputs, ".json", &std::filesystem::path::extension);
     if (lists != report.outputs.begin()) {
-        fmt::print(stderr, "{} {} files, {} to {}{}\n", verb, lists - report.outputs.begin(),
-                   printable(report.outputs.front().string()), printable(lists[-1].string()), exposure);
+        const std::string kept =
+            report.kept == 0 ? "" : fmt::format("; {} of the frames were there already", report.kept);
+        fmt::print(stderr, "{} {} files, {} to {}{}{}\n", verb, lists - report.outputs.begin(),
+                   printable(report.outputs.front().string()), printable(lists[-1].string()), exposure, kept);
     }
+    if (style.boxes && report.timeline) std::ranges::for_each(report.frames, print_boxes);
     print_outputs({lists, report.outputs.end()}, verb, "", style);
 }
 
@@ -176,6 +179,9 @@ void print_report(const Report& report, Style style) {
                 {"prepare", rounded(ms.prepare)},
                 {"render", rounded(ms.render)},
                 {"write", rounded(ms.write)}}}};
+    if (const auto& timeline = report.timeline)
+        json["timeline"] = {{"frames", timeline->frames}, {"fps", timeline->fps}, {"start", timeline->start}};
+    if (style.dataset) json["kept"] = report.kept, json["stopped"] = report.stopped;
     add_frames(report.frames, style, json);
     print_line(json);
 }

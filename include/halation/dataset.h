@@ -62,7 +62,8 @@ struct FrameReport {
 
 struct Dataset {
     std::vector<FrameReport> frames;           ///< In order; fewer than the viewpoints if `stopped`.
-    std::vector<std::filesystem::path> files;  ///< All that were written.
+    std::vector<std::filesystem::path> files;  ///< All that were written, or kept.
+    size_t kept = 0;  ///< The frames that were there already, and were not drawn again.
     std::vector<std::string> warnings;
     bool stopped = false;
     double exposure = 0;

@@ -22,3 +22,4 @@
 #include <halation/scene.h>
 #include <halation/scene_file.h>
 #include <halation/transform.h>
+#include <halation/video.h>

@@ -3,6 +3,7 @@
 #include <halation/dataset.h>
 #include <halation/load.h>
 #include <halation/render.h>
+#include <halation/video.h>
 
 #include <cstdio>
 
@@ -13,9 +14,10 @@ struct RenderJob {
     /// Models, and folders to search for them; or "-" alone, for `in`.
     std::vector<std::filesystem::path> inputs;
     /// Its extension picks the format, "{name}" stands for the input's name, "{view}" for the view's, and
-    /// "{frame}" for the number of one of the `cameras`. If this is empty or a folder, the picture is
-    /// NAME.png there; "-" is `out`. No output replaces an input, a file that one refers to, or another
-    /// output: docs/usage.md says which names step aside, and how.
+    /// "{frame}" for the number of a frame or of one of the `cameras`. If this is empty or a folder, the
+    /// picture is NAME.png there, or NAME.mp4 with options.turntable or options.duration; "-" is `out`. No
+    /// output replaces an input, a file that one refers to, or another output: docs/usage.md says which names
+    /// step aside, and how.
     std::filesystem::path output;
     RenderOptions options;
     LoadOptions load;
@@ -34,7 +36,7 @@ struct RenderJob {
     /// Also called between inputs. Stopping ends the job, and keeps what there is as NAME.partial.EXT.
     OnProgress on_progress;
     bool strict = false;         ///< Any warning fails its input.
-    bool skip_existing = false;  ///< Leave out an input whose outputs are all there.
+    bool skip_existing = false;  ///< Leave out each input, or frame, whose outputs are all there.
 };
 
 /// What became of one input.
@@ -44,6 +46,9 @@ struct Report {
     std::vector<FrameReport> frames;             ///< Each picture that was written, unless they made a sheet.
     std::optional<std::string> error;
     std::vector<std::string> warnings;
+    std::optional<Timeline> timeline;  ///< Of a video, or of numbered frames.
+    size_t kept = 0;                   ///< As in Dataset.
+    bool stopped = false;              ///< By `on_progress`, with frames still to do.
     bool skipped = false;
     bool blank = false;  ///< Nothing shows, in any view.
     double exposure = 0;
@@ -56,6 +61,9 @@ struct Report {
 /// Throws std::invalid_argument, before any work, if the job itself makes no sense, and FileError if its
 /// `cameras` cannot be read.
 bool run(const RenderJob& job, const std::function<void(const Report&)>& on_done);
+
+/// Whether it makes videos or numbered frames through time. Throws std::invalid_argument for a bad `output`.
+[[nodiscard]] bool makes_sequences(const RenderJob& job);
 
 /// Inside a catch block: one line on the std::exception being handled, which names `input` if it names no
 /// file.

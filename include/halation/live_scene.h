@@ -24,6 +24,8 @@ struct Shot {
     /// such shot adds to them if it differs only in a higher `spp`, or in how it is developed. Progress is
     /// reported every few milliseconds, and the callback may throw to abandon the shot at once.
     bool progressive = false;
+    /// Of several shots, this one counts for the exposure, but is not drawn.
+    bool skip = false;
 };
 
 /// What a ray meets first, from either side, whatever its material.
@@ -78,6 +80,7 @@ public:
     [[nodiscard]] std::vector<RayHit> cast(std::span<const Vec3d> origins, std::span<const Vec3d> directions);
 
 private:
+    friend struct Backstage;
     struct State;
     std::unique_ptr<State> state_;
 };

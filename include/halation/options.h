@@ -47,6 +47,13 @@ struct RenderOptions {
     std::optional<double> fov;
     std::optional<Axis> up;
 
+    std::optional<double> time;
+    std::optional<std::string> animation;
+    std::optional<double> duration;
+    double fps = 30;
+    std::optional<Switch> loop;
+    bool turntable = false;
+
     std::variant<Sky, Vec3d, std::filesystem::path> env = Sky::studio;
     double env_intensity = 1;
     double env_rotation = 0;

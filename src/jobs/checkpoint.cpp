@@ -124,6 +124,7 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
     digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
                        o.show, o.hide, o.wireframe, o.point_size, o.line_width);
     if (o.lod) digest.add(*o.lod);
+    if (o.time) digest.add_options(o.time, o.animation, o.loop);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         digest.add_bytes(read_file(*file));
     } else {

@@ -31,14 +31,6 @@ Mat3d level_axes(const Vec3d& aim, Axis up) {
     return frame * Mat3d(look_at(Vec3d(0), aim * frame, {0, 1, 0}));
 }
 
-Mat3d starting_axes(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
-    const Axis up = options.up.value_or(scene.up);
-    const Mat3d axes = view_axes(options.view, up);
-    if (options.view || options.eye) return axes;
-    const Vec3d side = telling_side(scene, pose, stage, axes[2]);
-    return side == axes[2] ? axes : level_axes(-side, up);
-}
-
 double tangent_of_half(double degrees) { return std::tan(glm::radians(degrees) / 2); }
 
 // Scales every tolerance, so that a model of any size is framed alike.
@@ -53,74 +45,73 @@ struct Fit {
     Vec2d half_size;  // Where the camera's Z is 0.
 
     // If `fixed_center` is given, the planes are placed evenly about it.
-    Fit(const Stage& stage, const Mat3d& axes, const Vec2d& slopes,
-        const std::optional<Vec3d>& fixed_center) {
-        const Vec3d lean_x = axes[2] * slopes.x, lean_y = axes[2] * slopes.y;
-        const Vec4d sides =
-            stage.instances.empty()
-                ? Vec4d(1)
-                : reach(stage, {lean_x + axes[0], lean_y + axes[1], lean_x - axes[0], lean_y - axes[1]});
+    Fit(const Bulk& bulk, const Mat3d& axes, const Vec2d& slopes, const std::optional<Vec3d>& fixed_center) {
+        const Vec4d sides = bulk.sides(slopes);
         const Vec2d high(sides.x, sides.y), low(-sides.z, -sides.w);
         center = fixed_center ? Vec2d(*fixed_center * axes) : (high + low) / 2.0;
-        half_size = max(high - center, center - low) + 1e-4 * diameter(stage);
+        half_size = max(high - center, center - low) + 1e-4 * bulk.diameter;
     }
 };
 
 // The nearest place from which a camera with these axes sees every vertex.
-Vec3d framing_eye(const Stage& stage, const Mat3d& axes, Vec2d slopes, const std::optional<Vec3d>& target) {
-    Fit fit(stage, axes, slopes, target);
+Vec3d framing_eye(const Bulk& bulk, const Mat3d& axes, Vec2d slopes, const std::optional<Vec3d>& target) {
+    Fit fit(bulk, axes, slopes, target);
     const Vec2d distances = fit.half_size / slopes;
     const double distance = std::max(distances.x, distances.y);
     // One pair of planes has room to spare. Closing it in on the model centres the model in that direction
     // too.
     for (int step = 0; step < 2 && !target && distance > 0; ++step) {
         slopes = max(fit.half_size / distance, 0.0);
-        fit = Fit(stage, axes, slopes, target);
+        fit = Fit(bulk, axes, slopes, target);
     }
     return axes * Vec3d(fit.center, distance);
 }
 
-void place_by_options(const Stage& stage, const RenderOptions& options, Axis up, Mat3d axes, View& view) {
+View unplaced_view(const RenderOptions& options) {
+    return {.far = std::numeric_limits<double>::infinity(),
+            .width = options.size.width,
+            .height = options.size.height};
+}
+
+// On a stage whose origin is the bulk's middle.
+View place_by_options(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options) {
+    View view = unplaced_view(options);
     const Vec2d shape(double(view.width) / view.height, 1);
     std::optional<Vec3d> target;
-    if (options.target) target = *options.target - stage.origin;
+    if (options.target) target = *options.target - bulk.middle;
     Vec3d eye(0);
-    if (options.eye) {
-        eye = *options.eye - stage.origin;
-        // From the very middle of the model, with no target, the default direction serves.
-        if (const Vec3d aim = target.value_or(Vec3d(0)); aim != eye) axes = level_axes(aim - eye, up);
-        target = eye;
-    }
+    if (options.eye) target = eye = *options.eye - bulk.middle;
 
     view.orthographic = options.ortho;
     if (options.ortho && options.fov) {
         view.half_height = tangent_of_half(*options.fov) * distance(*options.eye, *options.target);
     } else if (options.ortho) {
-        const Fit fit(stage, axes, Vec2d(0), target);
+        const Fit fit(bulk, axes, Vec2d(0), target);
         view.half_height = std::max(fit.half_size.x / shape.x, fit.half_size.y) / fill;
-        if (!options.eye) eye = axes * Vec3d(fit.center, diameter(stage));
+        if (!options.eye) eye = axes * Vec3d(fit.center, bulk.diameter);
     } else {
         view.half_height = tangent_of_half(options.fov.value_or(default_fov));
-        if (!options.eye) eye = framing_eye(stage, axes, shape * (view.half_height * fill), target);
+        if (!options.eye) eye = framing_eye(bulk, axes, framing_slopes(options), target);
     }
     view.camera_to_stage = basis(axes[0], axes[1], axes[2], eye);
+    return view;
 }
 
-const Camera* find_camera(const Scene& scene, const RenderOptions& options) {
+const Camera* find_camera(std::span<const Camera> cameras, const RenderOptions& options) {
     if (!options.camera) {
         const bool placed_by_options = options.view || options.ortho || options.eye || options.target;
-        return placed_by_options || scene.cameras.empty() ? nullptr : scene.cameras.data();
+        return placed_by_options || cameras.empty() ? nullptr : cameras.data();
     }
     if (options.camera == "auto") return nullptr;
     const auto index = Text<int>::read(*options.camera);
-    if (index && *index >= 0 && size_t(*index) < scene.cameras.size()) return &scene.cameras[*index];
-    const auto named = std::ranges::find(scene.cameras, *options.camera, &Camera::name);
-    if (named != scene.cameras.end()) return &*named;
+    if (index && *index >= 0 && size_t(*index) < cameras.size()) return &cameras[*index];
+    const auto named = std::ranges::find(cameras, *options.camera, &Camera::name);
+    if (named != cameras.end()) return &*named;
 
     std::string known = "auto";
-    for (size_t i = 0; i < std::min<size_t>(scene.cameras.size(), 20); ++i) {
-        known += scene.cameras[i].name.empty() ? fmt::format(", {}", i)
-                                               : fmt::format(", {} ({})", i, scene.cameras[i].name);
+    for (size_t i = 0; i < std::min<size_t>(cameras.size(), 20); ++i) {
+        known +=
+            cameras[i].name.empty() ? fmt::format(", {}", i) : fmt::format(", {} ({})", i, cameras[i].name);
     }
     throw Error(fmt::format("there is no camera '{}'; the choices are {}", *options.camera, known));
 }
@@ -155,20 +146,62 @@ void tighten_planes(const Stage& stage, View& view) {
 }
 
 View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
-    View view{.far = std::numeric_limits<double>::infinity(),
-              .width = options.size.width,
-              .height = options.size.height};
-    if (const Camera* camera = find_camera(scene, options)) {
+    View view = unplaced_view(options);
+    if (const Camera* camera = find_camera(pose.cameras, options)) {
         place_at(*camera, translation(-stage.origin) * pose.node_to_world[camera->node], options, view);
     } else {
-        place_by_options(stage, options, options.up.value_or(scene.up),
-                         starting_axes(scene, pose, stage, options), view);
+        const Mat3d axes = aimed_axes(scene, pose, stage, options, stage.origin);
+        const auto sides = [&](const Vec2d& slopes) {
+            return stage.instances.empty() ? Vec4d(1) : reach(stage, leaning_sides(axes, slopes));
+        };
+        view = place_by_options({stage.origin, diameter(stage), sides}, axes, options);
     }
     tighten_planes(stage, view);
     return view;
 }
 
 }  // namespace
+
+std::optional<Viewpoint> file_viewpoint(const Pose& pose, const RenderOptions& options) {
+    const Camera* camera = find_camera(pose.cameras, options);
+    if (!camera) return std::nullopt;
+    View view = unplaced_view(options);
+    place_at(*camera, pose.node_to_world[camera->node], options, view);
+    Viewpoint viewpoint = viewpoint_of(view, Vec3d(0));
+    viewpoint.near = view.near, viewpoint.far = view.far;
+    return viewpoint;
+}
+
+std::array<Vec3d, 4> leaning_sides(const Mat3d& axes, const Vec2d& slopes) {
+    const Vec3d lean_x = axes[2] * slopes.x, lean_y = axes[2] * slopes.y;
+    return {lean_x + axes[0], lean_y + axes[1], lean_x - axes[0], lean_y - axes[1]};
+}
+
+Vec2d framing_slopes(const RenderOptions& options) {
+    const Vec2d shape(double(options.size.width) / options.size.height, 1);
+    return options.ortho ? Vec2d(0) : shape * (tangent_of_half(options.fov.value_or(default_fov)) * fill);
+}
+
+Mat3d aimed_axes(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options,
+                 const Vec3d& middle) {
+    const Axis up = options.up.value_or(scene.up);
+    const Mat3d axes = view_axes(options.view, up);
+    if (options.eye) {
+        // From the very middle of the model, with no target, the default direction serves.
+        const Vec3d aim = options.target.value_or(middle) - *options.eye;
+        return aim == Vec3d(0) ? axes : level_axes(aim, up);
+    }
+    const Vec3d side = options.view ? axes[2] : telling_side(scene, pose, stage, axes[2]);
+    return side == axes[2] ? axes : level_axes(-side, up);
+}
+
+Viewpoint placed_viewpoint(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options) {
+    return viewpoint_of(place_by_options(bulk, axes, options), bulk.middle);
+}
+
+double ground_height(const Stage& stage, const Vec3d& up) {
+    return -reach(stage, {-up, -up, -up, -up}).x - 1e-5 * length(stage.bounds.size());
+}
 
 View view_from(const Viewpoint& viewpoint, const Stage& stage) {
     const Vec2d size(viewpoint.size.width, viewpoint.size.height), focal = viewpoint.focal_length;
@@ -186,9 +219,9 @@ View view_from(const Viewpoint& viewpoint, const Stage& stage) {
     return view;
 }
 
-Viewpoint viewpoint_of(const View& view, const Stage& stage) {
+Viewpoint viewpoint_of(const View& view, const Vec3d& origin) {
     return {{view.width, view.height},
-            translation(stage.origin) * view.camera_to_stage,
+            translation(origin) * view.camera_to_stage,
             view.orthographic,
             view.focal_length(),
             view.principal_point() - 0.5,

@@ -14,9 +14,33 @@ namespace halation {
 [[nodiscard]] std::vector<View> choose_views(const Scene& scene, const Pose& pose, const Stage& stage,
                                              const RenderOptions& options, std::span<const NamedView> sides);
 
+// The parts of that choice, for a camera that must serve many poses.
+
+// Nothing if the options ask for none of the scene's cameras.
+[[nodiscard]] std::optional<Viewpoint> file_viewpoint(const Pose& pose, const RenderOptions& options);
+
+// What a camera has to take in.
+struct Bulk {
+    Vec3d middle;                                     // In the world.
+    double diameter;                                  // Above 0.
+    std::function<Vec4d(const Vec2d& slopes)> sides;  // How far it reaches from there along leaning_sides.
+};
+
+// The normals of the right, top, left and bottom sides of a frustum.
+[[nodiscard]] std::array<Vec3d, 4> leaning_sides(const Mat3d& axes, const Vec2d& slopes);
+// The most that those lean, where they touch a framed model.
+[[nodiscard]] Vec2d framing_slopes(const RenderOptions& options);
+
+[[nodiscard]] Mat3d aimed_axes(const Scene& scene, const Pose& pose, const Stage& stage,
+                               const RenderOptions& options, const Vec3d& middle);
+[[nodiscard]] Viewpoint placed_viewpoint(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options);
+
+// Along `up`, on the stage: just under the model, which must not be empty.
+[[nodiscard]] double ground_height(const Stage& stage, const Vec3d& up);
+
 [[nodiscard]] View view_from(const Viewpoint& viewpoint, const Stage& stage);
 
-// Without its near and far planes.
-[[nodiscard]] Viewpoint viewpoint_of(const View& view, const Stage& stage);
+// Without its near and far planes. `origin` is its stage's.
+[[nodiscard]] Viewpoint viewpoint_of(const View& view, const Vec3d& origin);
 
 }  // namespace halation

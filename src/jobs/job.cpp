@@ -4,66 +4,24 @@
 
 #include <cstring>
 
-#include "core/limits.h"
 #include "core/parallel.h"
 #include "jobs/batch.h"
 #include "jobs/camera_source.h"
+#include "jobs/frame_queue.h"
+#include "jobs/job_checks.h"
 #include "jobs/option_text.h"
 #include "jobs/output_names.h"
 #include "jobs/picture.h"
 #include "jobs/series.h"
-#include "jobs/settings.h"
 #include "jobs/sheet.h"
 #include "jobs/stopwatch.h"
+#include "jobs/timeline.h"
+#include "jobs/video.h"
 
 namespace halation {
 namespace {
 
 namespace fs = std::filesystem;
-
-void require(bool holds, std::string_view message) {
-    if (!holds) throw std::invalid_argument(std::string(message));
-}
-
-// What the job itself asks for, before any scene file has its say.
-RenderOptions given_options(const RenderJob& job) {
-    RenderOptions options = job.cameras.empty() ? job.options : with_own_camera(job.options);
-    if (!job.views.empty()) options.view = job.views.front();
-    return options;
-}
-
-void check_sheet(const RenderOptions& options, size_t views) {
-    require(options.layers.empty() && !options.boxes,
-            "a sheet has no layers or boxes; put {view} in the output's name, for a file of each view");
-    const Size size = sheet_size(options.size, views);
-    require(std::max(size.width, size.height) <= limits::image_side,
-            fmt::format("size is each view's, so the sheet would be {}; the limit is {} a side",
-                        Text<Size>::print(size), limits::image_side));
-}
-
-void check_job(const RenderJob& job) {
-    const RenderOptions options = given_options(job);
-    check_so_far(options);
-    for (const NamedView view : job.views) {
-        require(std::ranges::count(job.views, view) == 1,
-                fmt::format("view {} is given twice", Text<NamedView>::print(view)));
-    }
-    const bool piped_in = std::ranges::count(job.inputs, "-") > 0, piped_out = job.output == "-";
-    require(!piped_in || job.inputs.size() == 1, "- must be the only input");
-    require((!piped_in || job.in) && (!piped_out || job.out), "- needs a stream");
-    require(piped_in || job.input_format.empty(), "input-format is only for the input -");
-    require(!job.skip_existing || !(piped_in || piped_out), "skip-existing cannot be combined with -");
-    check(job.save);
-    const bool flow = std::ranges::count(options.layers, "flow") > 0;
-    require(!flow || !job.flow_to.empty() || !job.cameras.empty(),
-            "the flow layer needs somewhere to lead: flow-to, or cameras");
-    require(job.flow_to.empty() || flow, "flow-to needs the flow layer");
-}
-
-bool is_there(const fs::path& output) {
-    std::error_code error;
-    return fs::file_size(output, error) > 0 && !error;
-}
 
 void require_geometry(const Scene& scene) {
     const auto is_empty = [](const Mesh& mesh) {
@@ -92,6 +50,8 @@ void summarise(Dataset done, bool is_sheet, Report& report) {
     report.warnings = std::move(done.warnings);
     report.exposure = done.exposure;
     report.spp = done.spp;
+    report.kept = done.kept;
+    report.stopped = done.stopped;
     report.ms = done.ms;
 }
 
@@ -107,10 +67,7 @@ public:
           inputs_(find_inputs(job.inputs)),
           names_(job, pattern_, inputs_),
           reports_(inputs_.size()) {
-        require(!options_.checkpoint || (inputs_.size() == 1 && job.views.size() <= 1),
-                "a checkpoint serves one input and one view only");
-        require(job.flow_to.empty() || (inputs_.size() == 1 && job.views.size() <= 1),
-                "flow-to serves one input and one view only");
+        check_job(job, pattern_, inputs_.size());
         names_.protect(cameras_.files());
         if (makes_sheet_) check_sheet(options_, job.views.size());
         // A scene file may yet choose the renderer that the other options need.
@@ -122,6 +79,8 @@ public:
         const auto carry_on = [&] { return !job_.on_progress || job_.on_progress({0, 0}); };
         if (!job_.flow_to.empty()) {
             other_pose_.emplace(load(job_.flow_to, job_.load));
+            if (!other_pose_->scene().clips.empty())
+                other_pose_->set_time(moment_of_still(other_pose_->scene(), options_));
             names_.protect(other_pose_->scene().files);
         }
         if (!names_wait_for_scene() && names_.could_be_assets()) {
@@ -160,7 +119,7 @@ private:
         const size_t pixels =
             size_t(options_.size.width) * options_.size.height * std::max<size_t>(job_.views.size(), 1);
         return options_.renderer != Renderer::path && options_.repeat == 1 && cameras_.count() == 0 &&
-               pixels <= size_t{2048} * 1024;
+               !pattern_.is_sequence() && pixels <= size_t{2048} * 1024;
     }
 
     // Returns false if it should be tried again alone.
@@ -172,7 +131,7 @@ private:
         Dataset done;
         bool settled = true;
         try {
-            settled = render_input(index, in_company, report.skipped, done);
+            settled = render_input(index, in_company, report, done);
             if (job_.strict) refuse_warnings(done.warnings);
         } catch (const std::exception& error) {
             report.error = failure_of(report.input);
@@ -182,13 +141,16 @@ private:
         return settled;
     }
 
-    bool render_input(size_t index, bool in_company, bool& skipped, Dataset& done) {
-        if (job_.skip_existing) {
-            std::vector<fs::path> files = all_files(names_.outputs_of(index));
-            skipped = std::ranges::all_of(files, is_there);
-            if (skipped) done.files = std::move(files);
-            if (skipped) return true;
-        }
+    [[nodiscard]] bool is_skipped(std::vector<fs::path> files, Report& report, Dataset& done) const {
+        report.skipped = job_.skip_existing && std::ranges::all_of(files, is_there);
+        if (report.skipped) done.files = std::move(files);
+        return report.skipped;
+    }
+
+    bool render_input(size_t index, bool in_company, Report& report, Dataset& done) {
+        if (job_.skip_existing && !pattern_.is_numbered() &&
+            is_skipped(all_files(names_.outputs_of(index)), report, done))
+            return true;
         Stopwatch stopwatch;
         const fs::path& input = inputs_[index].file;
         Scene scene =
@@ -196,15 +158,30 @@ private:
         if (in_company && !is_small(scene)) return false;
         done.warnings = scene.warnings;
         if (names_wait_for_scene()) names_.protect(scene.files);
-        const Outputs& outputs = names_.outputs_of(index);
-        const RenderOptions options = options_with(scene, outputs);
+        const RenderOptions asked = with_settings(scene, options_);
+        check(asked);
+        if (makes_sheet_) check_sheet(asked, job_.views.size());
+        if (pattern_.is_sequence()) report.timeline = timeline_of(scene, asked);
+        const Outputs outputs =
+            report.timeline ? names_.frames_of(index, report.timeline->frames) : names_.outputs_of(index);
+        if (asked.layers != options_.layers) names_.check_layers(outputs, asked.layers);
+        if (pattern_.is_numbered() && is_skipped(outputs.files, report, done)) return true;
         require_geometry(scene);
         done.ms.load = stopwatch.lap();
         if (job_.strict) refuse_warnings(done.warnings);
 
         // It must not be called from several threads.
         const OnProgress on_progress = in_company ? OnProgress() : job_.on_progress;
-        if (cameras_.count() == 0) {
+        const RenderOptions options = options_for(pattern_.format(), asked);
+        if (pattern_.is_sequence()) {
+            LiveScene live(std::move(scene));
+            write_footage(live,
+                          {outputs.pictures,
+                           names_.partial(outputs.pictures.front()),
+                           {job_.save, job_.skip_existing},
+                           job_.strict},
+                          asked, on_progress, done);
+        } else if (cameras_.count() == 0) {
             write_stills(render_stills(std::move(scene), options, on_progress), options, outputs, done);
         } else {
             const std::vector<Viewpoint> viewpoints = cameras_.around(scene);
@@ -216,17 +193,10 @@ private:
         return true;
     }
 
-    [[nodiscard]] RenderOptions options_with(const Scene& scene, const Outputs& outputs) const {
-        const RenderOptions options = with_settings(scene, options_);
-        check(options);
-        if (makes_sheet_) check_sheet(options, job_.views.size());
-        if (options.layers != options_.layers) names_.check_layers(outputs, options.layers);
-        return options_for(pattern_.format(), options);
-    }
-
     [[nodiscard]] Series series_of(const Outputs& outputs, std::span<const Viewpoint> viewpoints) const {
-        return {viewpoints, outputs.pictures, outputs.list_prefix,
-                [this](const fs::path& file) { return names_.is_protected(file); }, job_.strict};
+        return {viewpoints,          outputs.pictures,
+                outputs.list_prefix, [this](const fs::path& file) { return names_.is_protected(file); },
+                job_.strict,         job_.skip_existing};
     }
 
     [[nodiscard]] std::vector<fs::path> all_files(const Outputs& outputs) const {
@@ -294,6 +264,10 @@ std::string failure_of(const fs::path& input) try { throw; } catch (const FileEr
     return FileError(input, "there is not enough memory").what();
 } catch (const std::exception& error) {
     return FileError(input, error.what()).what();
+}
+
+bool makes_sequences(const RenderJob& job) {
+    return job.cameras.empty() && OutputPattern(job, 0).is_sequence();
 }
 
 bool run(const RenderJob& job, const std::function<void(const Report&)>& on_done) {

@@ -52,6 +52,12 @@ struct LiveScene::State {
         environment_source;
 };
 
+StagedScene& Backstage::staged(LiveScene& scene) { return scene.state_->staged; }
+
+const Environment& Backstage::environment(LiveScene& scene, const RenderOptions& options) {
+    return scene.state_->environment_for(options);
+}
+
 LiveScene::LiveScene(Scene scene) : state_(std::make_unique<State>()) { state_->scene = std::move(scene); }
 LiveScene::LiveScene(LiveScene&&) noexcept = default;
 LiveScene& LiveScene::operator=(LiveScene&&) noexcept = default;
@@ -119,7 +125,8 @@ void LiveScene::render(std::span<const Shot> shots, const RenderOptions& options
                        const OnFrame& on_frame, const OnProgress& on_progress) {
     const bool own_camera =
         std::ranges::any_of(shots, [](const Shot& shot) { return shot.viewpoint.has_value(); });
-    const RenderOptions all = with_settings(state_->scene, own_camera ? with_own_camera(options) : options);
+    RenderOptions all = with_settings(state_->scene, own_camera ? with_own_camera(options) : options);
+    if (time()) all.time = options.time;  // set_time wins over a scene file.
     check(all);
     take_pictures({fastest<Kernels>(), state_->scene, all, on_progress}, state_->staged,
                   state_->environment_for(all), pixels, shots, {}, on_frame);

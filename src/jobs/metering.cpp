@@ -51,32 +51,46 @@ bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& o
     return lit_by_studio(options) && !indoors;
 }
 
-// Of up to a dozen views, in one long row. Their size depends on the picture's shape alone, so that a
-// thumbnail is exposed as a poster is.
-LinearImage previews(const Painter& painter, std::span<const View> views) {
-    LinearImage all;
-    for (size_t i = 0; i < views.size(); i += views.size() / 12 + 1) {
-        View view = views[i];
-        const double scale = 160.0 / std::max(view.width, view.height);
-        view.width = int(std::ceil(view.width * scale));
-        view.height = int(std::ceil(view.height * scale));
-        const LinearImage preview = painter.preview(view);
-        all.pixels.insert(all.pixels.end(), preview.pixels.begin(), preview.pixels.end());
-    }
-    all.width = int(all.pixels.size()), all.height = 1;
-    return all;
+double meter_views(const Painter& painter, const Stage& stage, std::span<const View> views,
+                   const RenderOptions& options) {
+    if (!needs_metering(stage, views.front(), options)) return 0;
+    LightMeter meter;
+    for (size_t i = 0; i < views.size(); i += views.size() / 12 + 1)
+        meter.add(painter, stage, views[i], options);
+    return meter.stops();
 }
 
 }  // namespace
 
+std::optional<double> fixed_exposure(const RenderOptions& options, Pixels pixels) {
+    const auto choice =
+        options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
+    const double* stops = std::get_if<double>(&choice);
+    return stops ? std::optional(*stops) : std::nullopt;
+}
+
+// The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to be
+// dark.
+bool needs_metering(const Stage& stage, const View& view, const RenderOptions& options) {
+    return !studio_reaches(stage, view, options) || !stage.lights.empty() || glows_above(stage, 1);
+}
+
+// A preview's size depends on the picture's shape alone, so that a thumbnail is exposed as a poster is.
+void LightMeter::add(const Painter& painter, const Stage& stage, View view, const RenderOptions& options) {
+    if (!in_studio_) in_studio_ = studio_reaches(stage, view, options);
+    const double scale = 160.0 / std::max(view.width, view.height);
+    view.width = int(std::ceil(view.width * scale));
+    view.height = int(std::ceil(view.height * scale));
+    const LinearImage preview = painter.preview(view);
+    previews_.pixels.insert(previews_.pixels.end(), preview.pixels.begin(), preview.pixels.end());
+    previews_.width = int(previews_.pixels.size()), previews_.height = 1;
+}
+
+double LightMeter::stops() const { return meter(previews_, in_studio_ == false); }
+
 double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
                       const RenderOptions& options, std::optional<double> earlier) {
-    // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to
-    // be dark.
-    const bool in_studio = studio_reaches(stage, views.front(), options);
-    if (!earlier && in_studio && stage.lights.empty() && !glows_above(stage, 1)) return 0;
-
-    const double stops = earlier ? *earlier : meter(previews(painter, views), !in_studio);
+    const double stops = earlier ? *earlier : meter_views(painter, stage, views, options);
     // Beside sunlight in lux the studio would be nothing, and the shaded sides black; it stays on as a fill
     // light.
     constexpr double fill_stops = -2;

@@ -56,6 +56,13 @@ template <class T>
 struct Text<T> {
     static std::string syntax(std::string_view placeholder) { return std::string(placeholder); }
     static std::optional<T> read(std::string_view text) {
+        if (const size_t slash = text.find('/'); std::same_as<T, double> && slash != std::string_view::npos) {
+            const auto above = read_plain(text.substr(0, slash)), below = read_plain(text.substr(slash + 1));
+            if (above && below && *below != 0 && std::isfinite(*above / *below)) return *above / *below;
+        }
+        return read_plain(text);
+    }
+    static std::optional<T> read_plain(std::string_view text) {
         while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
         T value{};
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);

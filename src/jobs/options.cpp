@@ -42,6 +42,38 @@ struct Declaration {
     bool writes = false;
 };
 
+void for_each_time_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::time,
+            {"Time",
+             "time",
+             "S",
+             "The moment of the clip that a still shows, or at which a sequence starts. Default: the "
+             "rest pose for a still, and 0 for a sequence.",
+             {0, 1e9}});
+    declare(&O::animation, {"Time", "animation", "NAME|INDEX",
+                            "One of the file's clips, counted from 0. Default: the first."});
+    declare(&O::duration,
+            {"Time",
+             "duration",
+             "S",
+             "Of a sequence, which has duration x fps frames. Default: until the clip ends, or 4 "
+             "if there is none.",
+             {0.001, 1e9}});
+    declare(&O::fps,
+            {"Time", "fps", "N", "Frames a second, such as 24, 29.97 or 30000/1001.", {0.01, 10000}});
+    declare(&O::loop,
+            {"Time",
+             "loop",
+             "",
+             "Whether the clip starts again at its end, or holds its last pose. The bare flag means "
+             "on. Default: on for a turntable, else off.",
+             {},
+             "on"});
+    declare(&O::turntable,
+            {"Time", "turntable", "", "Turn the model once about the up axis in the course of a sequence."});
+}
+
 void for_each_light_option(const auto& declare) {
     using O = RenderOptions;
     declare(&O::env, {"Light",
@@ -179,6 +211,7 @@ void for_each_option(const auto& declare) {
     declare(&O::up, {"Camera", "up", "",
                      "The axis that points up. It turns the camera and the sky. Default: by format."});
 
+    for_each_time_option(declare);
     for_each_light_option(declare);
     for_each_line_option(declare);
     for_each_tracing_option(declare);

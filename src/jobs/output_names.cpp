@@ -97,6 +97,7 @@ std::vector<size_t> OutputNames::propose(std::span<const size_t> waiting, int ro
 }
 
 bool OutputNames::could_be_assets() const {
+    if (pattern_.is_numbered()) return true;  // Only the first frame's name is known.
     std::unordered_set<std::string> roots;
     for (const Input& input : inputs_) roots.insert(identity(input.file.parent_path()));
     if (!asset_root_.empty()) roots.insert(identity(asset_root_));
@@ -114,16 +115,27 @@ bool OutputNames::could_be_assets() const {
 
 bool OutputNames::is_protected(const fs::path& file) const { return protected_.contains(identity(file)); }
 
-const Outputs& OutputNames::outputs_of(size_t input) const {
-    const fs::path& file = inputs_[input].file;
-    if (outputs_[input].files.empty())
-        throw FileError(file, "every name for its picture is another input's too");
-    for (const fs::path& output : outputs_[input].files) {
+void OutputNames::refuse_protected(size_t input, const Outputs& outputs) const {
+    for (const fs::path& output : outputs.files) {
         if (!is_protected(output)) continue;
-        throw FileError(file, fmt::format("will not write {}: that is an input, or a file that one refers to",
-                                          output.string()));
+        throw FileError(inputs_[input].file,
+                        fmt::format("will not write {}: that is an input, or a file that one refers to",
+                                    output.string()));
     }
+}
+
+const Outputs& OutputNames::outputs_of(size_t input) const {
+    if (outputs_[input].files.empty())
+        throw FileError(inputs_[input].file, "every name for its picture is another input's too");
+    refuse_protected(input, outputs_[input]);
     return outputs_[input];
+}
+
+Outputs OutputNames::frames_of(size_t input, size_t count) const {
+    const Outputs& first = outputs_of(input);
+    Outputs all = pattern_.outputs(first.subfolder, first.name, count);
+    refuse_protected(input, all);
+    return all;
 }
 
 bool OutputNames::is_taken(const fs::path& file) const {
@@ -135,19 +147,18 @@ void OutputNames::check_layers(const Outputs& outputs, std::span<const std::stri
     for (const fs::path& picture : outputs.pictures) {
         if (picture == "-")
             throw Error("the output is one file, so the scene's layers need format npz or exr");
-        for (const fs::path& file : files_for(picture, layers)) {
+        for (const fs::path& file : files_of(picture, layers)) {
             if (file != picture && is_taken(file))
                 throw Error(fmt::format("will not write the layer {}: that name is taken", file.string()));
         }
     }
 }
 
-fs::path OutputNames::partial(fs::path output) const {
-    do {
-        output.replace_extension(".partial" + output.extension().string());
-    } while (std::ranges::any_of(files_for(output, layers_),
-                                 [&](const fs::path& file) { return is_taken(file); }));
-    return output;
+fs::path OutputNames::partial(const fs::path& output) const {
+    return partial_name(output, [&](const fs::path& name) {
+        return std::ranges::any_of(files_of(name, layers_),
+                                   [&](const fs::path& file) { return is_taken(file); });
+    });
 }
 
 }  // namespace halation

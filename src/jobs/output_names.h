@@ -24,6 +24,9 @@ public:
     // Throws FileError if a given name is that of a protected file.
     [[nodiscard]] const Outputs& outputs_of(size_t input) const;
 
+    // Those of a numbered sequence, once its length is known. Throws likewise.
+    [[nodiscard]] Outputs frames_of(size_t input, size_t count) const;
+
     // For layers that a scene file asks for, when the names are chosen already. Throws Error if their files
     // would do harm, or cannot be written.
     void check_layers(const Outputs& outputs, std::span<const std::string> layers) const;
@@ -31,10 +34,11 @@ public:
     [[nodiscard]] bool is_protected(const std::filesystem::path& file) const;
 
     // The name for an unfinished picture.
-    [[nodiscard]] std::filesystem::path partial(std::filesystem::path output) const;
+    [[nodiscard]] std::filesystem::path partial(const std::filesystem::path& output) const;
 
 private:
     [[nodiscard]] bool is_taken(const std::filesystem::path& file) const;
+    void refuse_protected(size_t input, const Outputs& outputs) const;
     void choose_names();
     [[nodiscard]] std::vector<size_t> propose(std::span<const size_t> waiting, int round);
 

@@ -11,6 +11,14 @@
 
 namespace halation {
 
+// What a frame shares with the rest of its sequence. Its viewpoint is then the options' own, and it has the
+// same bits whatever was drawn before it.
+struct Continuity {
+    double ground = INFINITY;         // Its height in the world.
+    Mat4d turn{1};                    // Of the camera, round a turntable.
+    std::vector<bool> lights_beside;  // Of the scene's, those that go round with it. Empty if none do.
+};
+
 // What a render is given.
 struct Commission {
     const Kernels& kernels;
@@ -18,6 +26,7 @@ struct Commission {
     const RenderOptions& options;
     const OnProgress& on_progress;
     Techniques techniques = Techniques::both;
+    const Continuity* continuity = nullptr;
 };
 
 // One of the renderers, with what it has built over a stage.

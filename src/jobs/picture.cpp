@@ -14,7 +14,10 @@
 #include "jobs/layers.h"
 #include "jobs/metering.h"
 #include "jobs/selection.h"
+#include "jobs/shot_checks.h"
 #include "jobs/stopwatch.h"
+#include "jobs/timeline.h"
+#include "jobs/turned_lights.h"
 
 #include "stage/strokes.h"
 
@@ -22,13 +25,6 @@ namespace halation {
 namespace {
 
 constexpr size_t most_direct_lights = 10'000;  // Where every pixel takes each in turn.
-
-Drawing drawing_of(const RenderOptions& options) {
-    const Edges edges = options.wireframe != Wireframe::off ? Edges::all
-                        : options.outlines                  ? Edges::sharp
-                                                            : Edges::none;
-    return {options.wireframe != Wireframe::only, edges};
-}
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
@@ -47,47 +43,13 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     return film;
 }
 
-void add_warnings(const Stage& stage, Renderer renderer, Frame& frame) {
-    const auto needs_light = [](const StageMaterial& material) {
-        return !material.unlit && material.colors[emission] == Vec3f(0);
-    };
-    if (!stage.environment.data().texels && stage.lights.empty() &&
-        std::ranges::any_of(stage.materials.materials, needs_light)) {
-        if (!glows_above(stage, 0)) {
-            frame.warnings.emplace_back(
-                "nothing lights the model: it has no lights, and there is no environment");
-        } else if (renderer != Renderer::path) {
-            frame.warnings.emplace_back(
-                "nothing lights the model: glowing surfaces do so only with renderer path");
-        }
-    }
-    if (frame.dropped_samples > 0)
-        frame.warnings.push_back(
-            fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));
-}
-
-void check_shots(std::span<const Shot> shots, const RenderOptions& o) {
-    for (const Shot& shot : shots) {
-        if (shot.viewpoint) check(*shot.viewpoint);
-        if (shot.flow_viewpoint) check(*shot.flow_viewpoint);
-        if (!(std::abs(shot.metered_exposure.value_or(0)) < 127))
-            throw std::invalid_argument("metered_exposure must be an earlier frame's exposure");
-        if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov))
-            throw std::invalid_argument(
-                "a camera of your own cannot be combined with camera, view, ortho, eye, target or fov");
-        if (!shot.flow_pose && !shot.flow_viewpoint && std::ranges::count(o.layers, "flow") > 0)
-            throw std::invalid_argument("the flow layer needs another pose or camera to lead to");
-    }
-    if (o.checkpoint && shots.size() > 1) throw std::invalid_argument("a checkpoint serves one picture only");
-}
-
 // Some pictures of one stage.
 class Shoot {
 public:
     Shoot(const Commission& commission, StagedScene& staged, Pixels pixels, std::span<const Shot> shots)
         : on_progress_(overall_progress(commission.on_progress)),
-          commission_{commission.kernels, commission.scene, commission.options, on_progress_,
-                      commission.techniques},
+          commission_{commission.kernels, commission.scene,      commission.options,
+                      on_progress_,       commission.techniques, commission.continuity},
           options_(commission.options),
           staged_(staged),
           pixels_(pixels),
@@ -104,15 +66,17 @@ public:
         check_layer_names(scene, options_.layers);
         const uint64_t samples =
             options_.renderer == Renderer::path ? uint64_t{6} * options_.spp : max_samples;
-        staged_.update(scene, {hidden_nodes(scene, options_), drawing_of(options_),
-                               traced_ ? Glass::traced : Glass::painted,
-                               traced_ ? shots_.size() * pixel_count() * samples : 0});
+        StagedScene::Needs needs = needs_of(scene, options_, traced_);
+        // Told of its rays, the stage may keep an old accelerator, and with it a trace of earlier poses.
+        if (traced_ && !commission_.continuity) needs.rays = shots_.size() * pixel_count() * samples;
+        staged_.update(scene, std::move(needs));
         Stage& stage = staged_.stage;
         if (options_.renderer != Renderer::path && stage.lights.size() > most_direct_lights) {
             throw Error(fmt::format("{} lights shine, and only the path tracer takes more than {}",
                                     stage.lights.size(), most_direct_lights));
         }
         erase_strokes(stage);
+        if (commission_.continuity) turned_lights_.emplace(staged_, *commission_.continuity);
         stage.environment = environment;
         stage.environment.upright = upright(options_.up.value_or(scene.up)) *
                                     Mat3d(rotation({0, 1, 0}, glm::radians(options_.env_rotation)));
@@ -126,11 +90,17 @@ public:
             views_.push_back(viewpoint ? view_from(*viewpoint, stage) : chosen[i % chosen.size()]);
         }
         face(views_.front());
-        const auto exposure =
-            options_.exposure.value_or(pixels_ == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
-        exposure_ = std::holds_alternative<double>(exposure)
-                        ? std::get<double>(exposure)
-                        : meter_exposure(*painter_, stage, views_, options_, shots_.front().metered_exposure);
+    }
+
+    void read_light(LightMeter& meter) const {
+        meter.add(*painter_, staged_.stage, views_.front(), options_);
+    }
+
+    void choose_exposure() {
+        const std::optional<double> fixed = fixed_exposure(options_, pixels_);
+        exposure_ = fixed ? *fixed
+                          : meter_exposure(*painter_, staged_.stage, views_, options_,
+                                           shots_.front().metered_exposure);
     }
 
     // Small pictures are drawn side by side, unless each needs strokes or levels of detail of its own.
@@ -139,17 +109,23 @@ public:
         const bool one_by_one = follows_view || options_.renderer == Renderer::path || options_.repeat > 1;
         const size_t round =
             one_by_one ? 1 : std::clamp<size_t>((4 << 20) / pixel_count(), 1, 8) * thread_count();
-        for (size_t first = 0; first < shots_.size(); first += round) {
+        std::vector<size_t> wanted;
+        for (size_t i = 0; i < shots_.size(); ++i) {
+            if (!shots_[i].skip) wanted.push_back(i);
+        }
+        shots_wanted_ = wanted.size();
+        for (size_t first = 0; first < wanted.size(); first += round) {
             shots_done_ = first;
             if (first > 0 && on_progress_ && !on_progress_({0, 0})) return;
-            if (first > 0 && follows_view) face(views_[first]);
-            std::vector<Frame> frames(std::min(round, shots_.size() - first));
+            if (wanted[first] > 0 && follows_view) face(views_[wanted[first]]);
+            std::vector<Frame> frames(std::min(round, wanted.size() - first));
             side_by_side_ = frames.size() > 1;
-            parallel_jobs(frames.size(),
-                          [&](size_t i) { frames[i] = take(shots_[first + i], views_[first + i]); });
+            parallel_jobs(frames.size(), [&](size_t i) {
+                frames[i] = take(shots_[wanted[first + i]], views_[wanted[first + i]]);
+            });
             side_by_side_ = false;
             const bool stopped = frames.back().stopped;
-            for (size_t i = 0; i < frames.size(); ++i) on_frame(first + i, std::move(frames[i]));
+            for (size_t i = 0; i < frames.size(); ++i) on_frame(wanted[first + i], std::move(frames[i]));
             if (stopped) return;
         }
     }
@@ -159,8 +135,8 @@ private:
         if (!report) return {};
         return [this, &report, stopwatch = Stopwatch(), seconds = 0.0](const Progress& picture) mutable {
             if (side_by_side_) return true;  // This may be any thread.
-            if (shots_.size() == 1) return report(picture);
-            const double done = (double(shots_done_) + picture.done) / double(shots_.size());
+            if (shots_wanted_ == 1) return report(picture);
+            const double done = (double(shots_done_) + picture.done) / double(shots_wanted_);
             seconds += stopwatch.lap() / 1000;
             return report({done, done > 0 ? seconds * (1 - done) / done : 0});
         };
@@ -183,7 +159,7 @@ private:
 
     [[nodiscard]] Frame take(const Shot& shot, const View& view) const {
         Stopwatch stopwatch;
-        Frame frame{.viewpoint = shot.viewpoint ? *shot.viewpoint : viewpoint_of(view, staged_.stage),
+        Frame frame{.viewpoint = shot.viewpoint ? *shot.viewpoint : viewpoint_of(view, staged_.stage.origin),
                     .exposure = exposure_,
                     .env_intensity = staged_.stage.environment.intensity,
                     .warnings = staged_.warnings};
@@ -199,11 +175,7 @@ private:
         std::ranges::sort(times);
         if (layers) layers->finish(shot, *painter_, view);
         frame.ms.render = times[times.size() / 2] + stopwatch.lap();
-        add_warnings(staged_.stage, options_.renderer, frame);
-        const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
-        if (!shot.viewpoint && !options_.eye && std::ranges::any_of(staged_.stage.parts.strokes, has_strays))
-            frame.warnings.emplace_back(
-                "a few points lie far from their cloud, and automatic framing leaves them out");
+        add_warnings(commission_, staged_, shot, frame);
         return frame;
     }
 
@@ -215,24 +187,44 @@ private:
     const std::span<const Shot> shots_;
     const bool distorted_, traced_;
     std::vector<View> views_;
-    size_t shots_done_ = 0;
+    size_t shots_wanted_ = 0, shots_done_ = 0;
     bool side_by_side_ = false;
     double exposure_ = 0;
+    std::optional<TurnedLights> turned_lights_;
     std::unique_ptr<Painter> painter_;
     std::optional<Provenance> provenance_;
 };
 
 }  // namespace
 
+StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced) {
+    const Edges edges = options.wireframe != Wireframe::off ? Edges::all
+                        : options.outlines                  ? Edges::sharp
+                                                            : Edges::none;
+    return {hidden_nodes(scene, options),
+            {options.wireframe != Wireframe::only, edges},
+            traced ? Glass::traced : Glass::painted};
+}
+
+void read_light(const Commission& commission, StagedScene& staged, const Environment& environment,
+                const Shot& shot, LightMeter& meter) {
+    Shoot shoot(commission, staged, Pixels::linear, {&shot, 1});
+    shoot.set_up(environment, {});
+    shoot.read_light(meter);
+}
+
 void take_pictures(const Commission& commission, StagedScene& staged, const Environment& environment,
                    Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
                    const OnFrame& on_frame) {
-    check_shots(shots, commission.options);
+    if (!commission.continuity) check_shots(shots, commission);
     if (shots.empty()) return;
+    const TimeKeeper time_keeper(staged);
+    if (const auto moment = moment_of_still(commission.scene, commission.options)) staged.set_time(moment);
     with_threads(commission.options.threads, [&] {
         Stopwatch stopwatch;
         Shoot shoot(commission, staged, pixels, shots);
         shoot.set_up(environment, sides);
+        shoot.choose_exposure();
         double setting_up = stopwatch.lap();
         shoot.take_all([&](size_t index, Frame frame) {
             frame.ms.prepare += std::exchange(setting_up, 0);

@@ -1,11 +1,24 @@
 #pragma once
 
-#include "jobs/painter.h"
+#include "jobs/metering.h"
 
 namespace halation {
 
 // Throws FileError.
 [[nodiscard]] Environment load_environment(const RenderOptions& options);
+
+// What a LiveScene keeps from its users, but not from the rest of the library.
+struct Backstage {
+    static StagedScene& staged(LiveScene& scene);
+    static const Environment& environment(LiveScene& scene, const RenderOptions& options);
+};
+
+// All but the count of rays.
+[[nodiscard]] StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced);
+
+// Adds a preview of the shot.
+void read_light(const Commission& commission, StagedScene& staged, const Environment& environment,
+                const Shot& shot, LightMeter& meter);
 
 using OnFrame = std::function<void(size_t index, Frame frame)>;
 

@@ -19,10 +19,11 @@ Orders orders_of(const RenderOptions& options) {
 }
 
 // The plane that the model stands on.
-Vec4f ground_under(const Stage& stage, Axis up) {
+Vec4f ground_under(const Stage& stage, Axis up, const Continuity* continuity) {
     const Vec3d normal = upright(up)[1];
-    const double lowest = stage.instances.empty() ? 0 : -reach(stage, {-normal, -normal, -normal, -normal}).x;
-    return {normal, lowest - 1e-5 * (stage.instances.empty() ? 0 : length(stage.bounds.size()))};
+    if (stage.instances.empty()) return {normal, 0};
+    return {normal,
+            continuity ? continuity->ground - dot(stage.origin, normal) : ground_height(stage, normal)};
 }
 
 // A tight frame would cut the shadow off, which shows as a rectangle on a page; so it may fade towards the
@@ -179,7 +180,8 @@ private:
         };
         TraceFrame traced = frame_for(view);
         if (options_.ground) {
-            const Vec4f ground = ground_under(stage_, options_.up.value_or(commission_.scene.up));
+            const Vec4f ground =
+                ground_under(stage_, options_.up.value_or(commission_.scene.up), commission_.continuity);
             if (view.orthographic || dot(Vec3f(ground), Vec3f(view.camera_to_stage[3])) > ground.w)
                 traced.ground = ground;
         }

@@ -7,9 +7,10 @@
 
 #include "core/files.h"
 #include "core/parallel.h"
+#include "jobs/frame_queue.h"
 #include "jobs/inputs.h"
+#include "jobs/output_pattern.h"
 #include "jobs/settings.h"
-#include "jobs/stopwatch.h"
 #include "jobs/transforms_format.h"
 
 namespace halation {
@@ -39,53 +40,6 @@ RenderOptions without_framing(RenderOptions options) {
     options.ortho = false;
     return options;
 }
-
-// A picture is compressed by one thread, so frames wait here until there is one for each.
-class FrameQueue {
-public:
-    FrameQueue(const Series& series, const SaveOptions& options, Dataset& done)
-        : series_(series), options_(options), done_(done) {}
-
-    void add(Frame frame) {
-        if (series_.strict) refuse_warnings(frame.warnings);
-        constexpr size_t most_pixels = 16 << 20;
-        const size_t pixels = size_t(frame.viewpoint.size.width) * frame.viewpoint.size.height;
-        // One that took seconds is not left at risk.
-        const bool dear = frame.ms.render > 1000;
-        waiting_.push_back(std::move(frame));
-        if (dear || std::ssize(waiting_) >= thread_count() || (waiting_.size() + 1) * pixels > most_pixels)
-            flush();
-    }
-
-    void flush() {
-        Stopwatch stopwatch;
-        const std::vector<Frame> frames = std::exchange(waiting_, {});
-        const size_t first = done_.frames.size();
-        std::vector<Saved> saved(frames.size());
-        std::vector<std::exception_ptr> failures(frames.size());
-        parallel_jobs(frames.size(), [&](size_t i) {
-            try {
-                saved[i] = save(frames[i], series_.pictures[first + i], options_);
-            } catch (const std::exception&) {
-                failures[i] = std::current_exception();
-            }
-        });
-        for (size_t i = 0; i < frames.size(); ++i) {
-            if (!failures[i]) record(std::move(saved[i]), record(frames[i], done_), done_);
-        }
-        done_.ms.write += stopwatch.lap();
-        for (const std::exception_ptr& failure : failures) {
-            if (failure) std::rethrow_exception(failure);
-        }
-        if (series_.strict) refuse_warnings(done_.warnings);
-    }
-
-private:
-    const Series& series_;
-    const SaveOptions& options_;
-    Dataset& done_;
-    std::vector<Frame> waiting_;
-};
 
 Transforms transforms_of(std::span<const FrameReport> frames, const RenderOptions& options,
                          double depth_scale) {
@@ -157,6 +111,22 @@ void refuse_warnings(std::span<const std::string> warnings) {
     if (!warnings.empty()) throw Error(fmt::format("a warning counts as an error: {}", warnings.front()));
 }
 
+IsProtected sources_of(const Scene& scene, const RenderOptions& options) {
+    std::set<fs::path> sources;
+    for (const fs::path& file : scene.files) sources.insert(resolved(file));
+    if (const auto* environment = std::get_if<fs::path>(&options.env)) sources.insert(resolved(*environment));
+    return [sources](const fs::path& file) { return sources.contains(resolved(file)); };
+}
+
+void refuse_to_replace(std::span<const fs::path> pictures, std::span<const std::string> layers,
+                       const IsProtected& is_source) {
+    for (const fs::path& picture : pictures) {
+        for (const fs::path& file : files_of(picture, layers)) {
+            if (is_source(file)) throw FileError(file, "will not be replaced: the scene was read from it");
+        }
+    }
+}
+
 fs::path Series::list(std::string_view name) const {
     fs::path file = fs::path(list_prefix) += fmt::format("{}.json", name);
     std::error_code ignored;
@@ -167,16 +137,28 @@ fs::path Series::list(std::string_view name) const {
 
 void render_series(LiveScene& scene, const Series& series, const RenderOptions& options,
                    const DatasetOptions& dataset, const OnProgress& on_progress, Dataset& done) {
-    FrameQueue queue(series, dataset.save, done);
+    std::vector<Shot> shots = shots_of(series.viewpoints, dataset);
+    // A frame's boxes are in no file of its own, so with those it must be drawn again.
+    if (series.skip_existing && !options.boxes) {
+        const std::vector<bool> there = which_are_there(series.pictures, options.layers);
+        for (size_t i = 0; i < shots.size(); ++i) shots[i].skip = there[i];
+    }
+    FrameQueue queue(series.pictures, dataset.save, series.strict, done);
+    const auto pass_kept = [&] {
+        while (queue.next() < shots.size() && shots[queue.next()].skip)
+            queue.keep(series.viewpoints[queue.next()], options.layers);
+    };
     const auto on_frame = [&](size_t /*index*/, Frame frame) {
         done.stopped = done.stopped || frame.stopped;
-        if (!done.stopped) queue.add(std::move(frame));
+        if (!done.stopped) queue.add(std::move(frame)), pass_kept();
     };
     std::exception_ptr failure;
     try {
-        scene.render(shots_of(series.viewpoints, dataset), without_framing(options),
-                     pixels_for(series.pictures.front()), on_frame, on_progress);
-        queue.flush();
+        queue.serve([&] {
+            pass_kept();
+            scene.render(shots, without_framing(options), pixels_for(series.pictures.front()), on_frame,
+                         on_progress);
+        });
     } catch (const std::exception&) {
         failure = std::current_exception();
     }
@@ -193,18 +175,12 @@ Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints, 
     check(all);
     check(dataset.save);
     if (viewpoints.empty()) throw std::invalid_argument("there must be at least one viewpoint");
-    std::set<fs::path> sources;
-    for (const fs::path& file : scene.scene().files) sources.insert(resolved(file));
-    if (const auto* environment = std::get_if<fs::path>(&all.env)) sources.insert(resolved(*environment));
-    const auto is_source = [&](const fs::path& file) { return sources.contains(resolved(file)); };
-
     std::vector<fs::path> pictures(viewpoints.size());
-    for (size_t i = 0; i < pictures.size(); ++i) {
+    for (size_t i = 0; i < pictures.size(); ++i)
         pictures[i] = folder / (frame_number(i, pictures.size()) + extension_of(name_with(dataset.format)));
-        for (const fs::path& file : files_for(pictures[i], all.layers)) {
-            if (is_source(file)) throw FileError(file, "will not be replaced: the scene was read from it");
-        }
-    }
+    (void)pixels_for(pictures.front());  // It refuses a video's format.
+    const IsProtected is_source = sources_of(scene.scene(), all);
+    refuse_to_replace(pictures, all.layers, is_source);
     Dataset done;
     with_threads(all.threads, [&] {
         render_series(scene, {viewpoints, pictures, folder / "", is_source},

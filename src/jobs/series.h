@@ -24,12 +24,20 @@ void refuse_warnings(std::span<const std::string> warnings);
 
 using IsProtected = std::function<bool(const std::filesystem::path&)>;
 
+// The files that the scene and its environment were read from.
+[[nodiscard]] IsProtected sources_of(const Scene& scene, const RenderOptions& options);
+
+// Throws FileError if one of these, or one of their layers' files, is such a source.
+void refuse_to_replace(std::span<const std::filesystem::path> pictures, std::span<const std::string> layers,
+                       const IsProtected& is_source);
+
 struct Series {
     std::span<const Viewpoint> viewpoints;
     std::span<const std::filesystem::path> pictures;
     std::filesystem::path list_prefix;  // "transforms.json" and "boxes.json" are added to this.
     IsProtected is_protected;
     bool strict = false;
+    bool skip_existing = false;
 
     // The name for a list of frames. It steps aside from a protected file, and from another program's.
     [[nodiscard]] std::filesystem::path list(std::string_view name) const;

@@ -12,6 +12,7 @@
 #include "jobs/framing.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
+#include "jobs/timeline.h"
 #include "scene/validate.h"
 
 namespace halation {
@@ -39,7 +40,7 @@ struct Ball {
 };
 
 Ball ball_around(const Scene& scene, const RenderOptions& options) {
-    const Pose pose = rest_pose(scene, hidden_nodes(scene, options));
+    const Pose pose = pose_at(scene, moment_of_still(scene, options), hidden_nodes(scene, options));
     const Box3d box = bounds_of(pose, std::identity());
     if (box.empty()) throw Error("there is nothing for the cameras to look at");
     const Vec3d center = options.target.value_or(box.center());

@@ -99,9 +99,16 @@ TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
                                   "render",
                                   "a.obj --size 0",
                                   "a.obj --nonsense",
-                                  "a.obj -o a.gif",
+                                  "a.obj -o a.avi",
                                   "a.obj a.obj -o b.png",
-                                  "a.obj -o '{frame}.png'",
+                                  "a.obj -o '{frame}.gif'",
+                                  "a.obj --turntable -o b.png",
+                                  "a.obj --duration 2 -o b.png",
+                                  "a.obj --turntable -o -",
+                                  "a.obj --turntable --view top,front",
+                                  "a.obj --turntable --layers depth",
+                                  "a.obj --turntable --cameras sphere:2",
+                                  "a.obj --turntable --fps 30/0",
                                   "a.obj --shadows on",
                                   "a.obj --layers depth -o -",
                                   "a.obj --layers depth --view top,front",
@@ -123,7 +130,7 @@ TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
                                   "a.obj --view top,side",
                                   "a.obj --view all --size 5000",
                                   "a.obj --view top,left --eye 1,2,3",
-                                  "a.obj --format gif",
+                                  "a.obj --format avi",
                                   "a.obj --format jpg -o b.png",
                                   "a.obj -o - --skip-existing",
                                   "diff a.png",
@@ -158,6 +165,39 @@ TEST_F(Cli, StrictFailsOnAWarningAndQuietHidesIt) {
     EXPECT_THAT(err, HasSubstr("gone.mtl"));
     EXPECT_EQ(run("a.obj --size 4 --quiet"), 0);
     EXPECT_EQ(err, "");
+}
+
+TEST_F(Cli, ATurntableIsOneCommandAndServesABatch) {
+    folder.write("-a:b.obj", triangle), folder.write("c.obj", triangle);
+    ASSERT_EQ(run("./-a:b.obj --turntable --size 16 --json"), 0) << err;
+    const auto report = nlohmann::json::parse(out);
+    EXPECT_EQ(report["outputs"], nlohmann::json({"-a:b.mp4"}));
+    EXPECT_EQ(report["timeline"]["frames"], 120);
+
+    ASSERT_EQ(run(". --turntable --size 4 --duration 1.001 --fps 2000/1001 --format png -o o"), 0) << err;
+    ASSERT_EQ(run("c.obj --size 4 -o c.gif"), 0) << err;
+    EXPECT_THAT(err, HasSubstr("nothing moves"));
+    EXPECT_THAT(files(), ElementsAre("-a:b.mp4", "-a:b.obj", "c.gif", "c.obj", "o/-a:b/0000.png",
+                                     "o/-a:b/0001.png", "o/c/0000.png", "o/c/0001.png"));
+}
+
+TEST_F(Cli, WithoutAFitFfmpegAVideoFailsBeforeAnyRenderingAndSaysWhy) {
+    folder.write("a.obj", triangle);
+    const auto with_ffmpeg = [&](const std::string& script, const std::string& arguments) {
+        if (!script.empty())
+            permissions(folder.write("ffmpeg", "#!/bin/sh\n" + script), std::filesystem::perms::owner_all);
+        EXPECT_EQ(run("a.obj --turntable " + arguments, "PATH=\"$PWD\""), 1);
+        return err;
+    };
+    const std::string endless = "--renderer path --adaptive off --spp 9999999";
+    EXPECT_THAT(with_ffmpeg("", endless), HasSubstr("a.mp4: MP4 and WebM need ffmpeg, which is not on PATH"));
+    EXPECT_EQ(run("a.obj --turntable --size 4 --fps 1 -o a.gif", "PATH=\"$PWD\""), 0) << err;
+    EXPECT_THAT(with_ffmpeg("echo Codec is not recognized", endless), HasSubstr("built without libx264"));
+    // This one reads nothing, so writing to it would raise SIGPIPE.
+    EXPECT_THAT(with_ffmpeg("[ $2 = -h ] && echo Encoder libx264 && exit; echo disk; echo full; exit 7",
+                            "--size 256"),
+                HasSubstr("exit code 7: disk; full\n"));
+    EXPECT_THAT(files(), ElementsAre("a.gif", "a.obj", "ffmpeg"));
 }
 
 TEST_F(Cli, AnInterruptedRenderKeepsItsPictureAndResumesToTheSameBits) {

@@ -1,0 +1,86 @@
+#include "jobs/frame_queue.h"
+
+#include <utility>
+
+#include "core/parallel.h"
+#include "jobs/series.h"
+#include "jobs/stopwatch.h"
+
+namespace halation {
+
+void FrameQueue::serve(const std::function<void()>& draw) {
+    std::exception_ptr failure;
+    for (const auto& step : {draw, std::function<void()>([this] { hand_over(), collect(); })}) {
+        try {
+            step();
+        } catch (...) {
+            if (!failure) failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+void FrameQueue::add(Frame frame) {
+    if (strict_) refuse_warnings(frame.warnings);
+    constexpr size_t most_pixels = 16 << 20;
+    const size_t pixels = size_t(frame.viewpoint.size.width) * frame.viewpoint.size.height;
+    // One that took seconds is not left at risk.
+    const bool dear = frame.ms.render > 1000;
+    waiting_.push_back({next_++, std::move(frame)});
+    if (dear || std::ssize(waiting_) >= thread_count() || (waiting_.size() + 1) * pixels > most_pixels)
+        hand_over();
+}
+
+void FrameQueue::keep(const Viewpoint& viewpoint, std::span<const std::string> layers) {
+    waiting_.push_back({next_, {.viewpoint = viewpoint}, {files_for(pictures_[next_], layers)}});
+    ++next_;
+}
+
+void FrameQueue::hand_over() {
+    std::vector<Entry> entries =
+        std::exchange(waiting_, {});  // They are dropped if earlier ones have failed.
+    collect();
+    saving_ = std::move(entries);
+    errand_.start([this] {
+        Stopwatch stopwatch;
+        parallel_jobs(saving_.size(), [&](size_t i) {
+            Entry& entry = saving_[i];
+            try {
+                if (entry.saved.files.empty())
+                    entry.saved = save(entry.frame, pictures_[entry.number], options_);
+            } catch (const std::exception&) {
+                entry.failure = std::current_exception();
+            }
+        });
+        if (!saving_.empty()) saving_.front().frame.ms.write = stopwatch.lap();
+    });
+}
+
+void FrameQueue::collect() {
+    errand_.wait();
+    std::exception_ptr failure;
+    for (Entry& entry : std::exchange(saving_, {})) {
+        done_.ms.write += entry.frame.ms.write;
+        const bool was_kept = entry.frame.color.pixels.empty() && entry.frame.linear.pixels.empty();
+        if (was_kept) entry.frame.exposure = done_.exposure, ++done_.kept;
+        if (!entry.failure) record(std::move(entry.saved), record(entry.frame, done_), done_);
+        if (!failure) failure = entry.failure;
+    }
+    if (failure) std::rethrow_exception(failure);
+    if (strict_) refuse_warnings(done_.warnings);
+}
+
+bool is_there(const std::filesystem::path& output) {
+    std::error_code error;
+    return file_size(output, error) > 0 && !error;
+}
+
+std::vector<bool> which_are_there(std::span<const std::filesystem::path> pictures,
+                                  std::span<const std::string> layers) {
+    std::vector<bool> there(pictures.size());
+    for (size_t i = 0; i < pictures.size(); ++i)
+        there[i] = std::ranges::all_of(files_for(pictures[i], layers), is_there);
+    return there;
+}
+
+}  // namespace halation

@@ -1,0 +1,190 @@
+// On a turntable the camera, the sky and the lamps go round together, and the model stays. That looks the
+// same as the model turning, but nothing on the stage is built again, and layers keep the file's coordinates.
+#include "jobs/sequence.h"
+
+#include <halation/transform.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/parallel.h"
+#include "jobs/stopwatch.h"
+#include "jobs/sweep.h"
+#include "jobs/turned_lights.h"
+
+namespace halation {
+
+Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
+    : live_(scene),
+      scene_(scene.scene()),
+      staged_(Backstage::staged(scene)),
+      time_keeper_(staged_),
+      options_(std::move(options)),
+      pixels_(pixels),
+      timeline_(timeline_of(scene_, options_)),
+      environment_(Backstage::environment(scene, options_)),
+      up_(upright(options_.up.value_or(scene_.up))[1]) {
+    if (options_.checkpoint)
+        throw std::invalid_argument("a checkpoint serves one picture only; frames resume with skip-existing");
+    staged_.check(scene_);
+}
+
+bool Sequence::moves() const { return options_.turntable || clip_length(scene_, options_) > 0; }
+
+std::optional<Moment> Sequence::moment_of(size_t number) const {
+    return moment_at(scene_, options_, timeline_.time_of(number));
+}
+
+const Stage& Sequence::stage_at(size_t number) {
+    staged_.set_time(moment_of(number));
+    staged_.update(scene_, needs_of(scene_, options_, options_.renderer != Renderer::raster));
+    erase_strokes(staged_.stage);
+    return staged_.stage;
+}
+
+// The last frame stops one step short of the first, so that they loop.
+double Sequence::degrees_at(size_t number) const {
+    return options_.turntable ? -360.0 * double(number % timeline_.frames) / double(timeline_.frames) : 0;
+}
+
+Mat4d Sequence::turn_at(size_t number) const {
+    return translation(pivot_) * rotation(up_, glm::radians(degrees_at(number))) * translation(-pivot_);
+}
+
+RenderOptions Sequence::options_at(size_t number) const {
+    RenderOptions options = options_;
+    options.time.reset();  // The stage has it.
+    options.env_rotation += degrees_at(number);
+    options.seed += int(number);  // Noise that stood still would look like dirt on the lens.
+    return options;
+}
+
+// Spread evenly, from the first to the last.
+std::vector<size_t> Sequence::some_frames() const {
+    std::vector<size_t> numbers(std::min<size_t>(timeline_.frames, 12));
+    for (size_t i = 1; i < numbers.size(); ++i)
+        numbers[i] = i * (timeline_.frames - 1) / (numbers.size() - 1);
+    return numbers;
+}
+
+Box3d Sequence::rough_box() {
+    const Mat3d axes(1);
+    Box3d box;
+    for (const size_t number : some_frames()) {
+        const Stage& stage = stage_at(number);
+        if (stage.instances.empty()) continue;
+        box.add(stage.origin + Vec3d(reach(stage, {axes[0], axes[1], axes[2], axes[2]})));
+        box.add(stage.origin - Vec3d(reach(stage, {-axes[0], -axes[1], -axes[2], -axes[2]})));
+    }
+    return box.empty() ? Box3d{Vec3d(0), Vec3d(0)} : box;
+}
+
+// Each pose is looked at once, for all the frames that have it.
+bool Sequence::frame_all(const OnProgress& on_progress) {
+    const Box3d box = rough_box();
+    const Vec3d middle = box.center();
+    pivot_ = options_.target.value_or(middle);
+    const Stage& first_stage = stage_at(0);
+    if (options_.turntable) continuity_.lights_beside = lights_beside(staged_.pose, box);
+    const bool by_file = file_viewpoint(staged_.pose, options_).has_value();
+    if (by_file && !options_.ground) return true;
+
+    const Mat3d axes = aimed_axes(scene_, staged_.pose, first_stage, options_, middle);
+    Sweep sweep(middle, axes, options_);
+    for (size_t number = 0; number < timeline_.frames;) {
+        if (on_progress && !on_progress({0, 0})) return false;
+        const Stage& stage = stage_at(number);
+        std::vector<Mat4d> turns;
+        for (; number < timeline_.frames && moment_of(number) == staged_.time(); ++number) {
+            if (turns.empty() || options_.turntable) turns.push_back(turn_at(number));
+        }
+        if (!by_file) sweep.add(stage, turns);
+        if (options_.ground && !stage.instances.empty())
+            continuity_.ground =
+                std::min(continuity_.ground, dot(stage.origin, up_) + ground_height(stage, up_));
+    }
+    if (!by_file) framing_ = placed_viewpoint(sweep.bulk(), axes, options_);
+    return true;
+}
+
+double Sequence::meter_all() {
+    const auto is_in_doubt = [&](size_t number) {
+        const Stage& stage = stage_at(number);
+        return needs_metering(stage, view_from(viewpoint_of(number), stage), options_);
+    };
+    if (std::ranges::none_of(some_frames(), is_in_doubt)) return 0;
+    LightMeter meter;
+    for (const size_t number : some_frames()) {
+        const Shot shot = go_to(number);
+        read_light({fastest<Kernels>(), scene_, options_at(number), {}, Techniques::both, &continuity_},
+                   staged_, environment_, shot, meter);
+    }
+    return meter.stops();
+}
+
+bool Sequence::settle(const OnProgress& on_progress) {
+    if (!frame_all(on_progress)) return false;
+    if (!fixed_exposure(options_, pixels_)) metered_exposure_ = meter_all();
+    return true;
+}
+
+Viewpoint Sequence::viewpoint_of(size_t number) {
+    if (!framing_) stage_at(number);
+    Viewpoint viewpoint = framing_ ? *framing_ : file_viewpoint(staged_.pose, options_).value_or(Viewpoint());
+    if (options_.turntable) viewpoint.camera_to_world = turn_at(number) * viewpoint.camera_to_world;
+    return viewpoint;
+}
+
+Shot Sequence::go_to(size_t number) {
+    Shot shot{.metered_exposure = metered_exposure_};
+    if (std::ranges::count(options_.layers, "flow") > 0) {
+        shot.flow_viewpoint = viewpoint_of(number + 1);
+        staged_.set_time(moment_of(number + 1));
+        shot.flow_pose = live_.snapshot();
+    }
+    shot.viewpoint = viewpoint_of(number);
+    staged_.set_time(moment_of(number));
+    continuity_.turn = turn_at(number);
+    return shot;
+}
+
+bool Sequence::render(std::span<const size_t> numbers, const OnFrame& on_frame,
+                      const OnProgress& on_progress) {
+    Stopwatch clock;
+    double seconds = 0;
+    size_t finished = 0;
+    const OnProgress overall = [&](const Progress& picture) {
+        const double done = (double(finished) + picture.done) / double(numbers.size());
+        seconds += clock.lap() / 1000;
+        return !on_progress || on_progress({done, done > 0 ? seconds * (1 - done) / done : 0});
+    };
+    for (; finished < numbers.size() && overall({0, 0}); ++finished) {
+        const size_t number = numbers[finished];
+        Stopwatch stopwatch;
+        const Shot shot = go_to(number);
+        const double posing = stopwatch.lap();
+        Frame frame;
+        take_pictures(
+            {fastest<Kernels>(), scene_, options_at(number), overall, Techniques::both, &continuity_},
+            staged_, environment_, pixels_, {&shot, 1}, {},
+            [&](size_t /*index*/, Frame taken) { frame = std::move(taken); });
+        if (frame.stopped) break;
+        frame.ms.prepare += posing;
+        on_frame(number, std::move(frame));
+    }
+    return finished == numbers.size();
+}
+
+void render_frames(LiveScene& scene, const RenderOptions& options, Pixels pixels, const OnFrame& on_frame,
+                   const OnProgress& on_progress) {
+    const RenderOptions all = with_settings(scene.scene(), options);
+    check(all);
+    with_threads(all.threads, [&] {
+        Sequence sequence(scene, all, pixels);
+        std::vector<size_t> numbers(sequence.timeline().frames);
+        std::iota(numbers.begin(), numbers.end(), 0);
+        if (sequence.settle(on_progress)) sequence.render(numbers, on_frame, on_progress);
+    });
+}
+
+}  // namespace halation

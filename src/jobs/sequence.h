@@ -1,0 +1,54 @@
+#pragma once
+
+#include "jobs/picture.h"
+#include "jobs/timeline.h"
+
+namespace halation {
+
+// The frames of a clip or a turntable. What they share is settled first, from all of them. After that a frame
+// depends on its number alone, so any may be left out, or drawn by another process, with the same bits.
+class Sequence {
+public:
+    // The scene is not to be touched while this lasts. `options` have its settings, and have been checked.
+    Sequence(LiveScene& scene, RenderOptions options, Pixels pixels);
+
+    [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+    [[nodiscard]] bool moves() const;
+
+    // Chooses the framing, the ground and the exposure, and must come first. Returns false if it was stopped.
+    [[nodiscard]] bool settle(const OnProgress& on_progress);
+
+    [[nodiscard]] Viewpoint viewpoint_of(size_t number);
+
+    // In the order given. Returns false if it was stopped, and then drops the frame under way.
+    bool render(std::span<const size_t> numbers, const OnFrame& on_frame, const OnProgress& on_progress);
+
+private:
+    [[nodiscard]] std::optional<Moment> moment_of(size_t number) const;
+    const Stage& stage_at(size_t number);
+    [[nodiscard]] double degrees_at(size_t number) const;
+    [[nodiscard]] Mat4d turn_at(size_t number) const;
+    [[nodiscard]] RenderOptions options_at(size_t number) const;
+    [[nodiscard]] std::vector<size_t> some_frames() const;
+    [[nodiscard]] Box3d rough_box();
+    [[nodiscard]] bool frame_all(const OnProgress& on_progress);
+    [[nodiscard]] double meter_all();
+    [[nodiscard]] Shot go_to(size_t number);
+
+    LiveScene& live_;
+    const Scene& scene_;
+    StagedScene& staged_;
+    const TimeKeeper time_keeper_;
+    const RenderOptions options_;
+    const Pixels pixels_;
+    const Timeline timeline_;
+    const Environment environment_;
+    const Vec3d up_;
+
+    Vec3d pivot_{0};
+    std::optional<Viewpoint> framing_;  // Before any turn. Without it, the camera is one of the file's.
+    Continuity continuity_;
+    std::optional<double> metered_exposure_;
+};
+
+}  // namespace halation

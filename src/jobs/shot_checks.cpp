@@ -1,0 +1,65 @@
+#include "jobs/shot_checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "jobs/metering.h"
+
+namespace halation {
+namespace {
+
+// A scene file that has such an option for its videos may still be drawn as a still.
+bool is_from_file(const Scene& scene, std::string_view option) {
+    return std::ranges::count(scene.settings, option, &Setting::name) > 0;
+}
+
+}  // namespace
+
+void check_shots(std::span<const Shot> shots, const Commission& commission) {
+    const RenderOptions& o = commission.options;
+    if (o.turntable && !is_from_file(commission.scene, "turntable"))
+        throw std::invalid_argument("turntable needs a video or a sequence of frames, not one picture");
+    for (const Shot& shot : shots) {
+        if (shot.viewpoint) check(*shot.viewpoint);
+        if (shot.flow_viewpoint) check(*shot.flow_viewpoint);
+        if (!(std::abs(shot.metered_exposure.value_or(0)) < 127))
+            throw std::invalid_argument("metered_exposure must be an earlier frame's exposure");
+        if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov))
+            throw std::invalid_argument(
+                "a camera of your own cannot be combined with camera, view, ortho, eye, target or fov");
+        if (!shot.flow_pose && !shot.flow_viewpoint && std::ranges::count(o.layers, "flow") > 0)
+            throw std::invalid_argument("the flow layer needs another pose or camera to lead to");
+    }
+    if (o.checkpoint && shots.size() > 1) throw std::invalid_argument("a checkpoint serves one picture only");
+}
+
+void add_warnings(const Commission& commission, const StagedScene& staged, const Shot& shot, Frame& frame) {
+    const Stage& stage = staged.stage;
+    const RenderOptions& options = commission.options;
+    const auto needs_light = [](const StageMaterial& material) {
+        return !material.unlit && material.colors[emission] == Vec3f(0);
+    };
+    if (!stage.environment.data().texels && stage.lights.empty() &&
+        std::ranges::any_of(stage.materials.materials, needs_light)) {
+        if (!glows_above(stage, 0)) {
+            frame.warnings.emplace_back(
+                "nothing lights the model: it has no lights, and there is no environment");
+        } else if (options.renderer != Renderer::path) {
+            frame.warnings.emplace_back(
+                "nothing lights the model: glowing surfaces do so only with renderer path");
+        }
+    }
+    if (frame.dropped_samples > 0)
+        frame.warnings.push_back(
+            fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));
+    const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
+    if (options.animation && !staged.time() && !is_from_file(commission.scene, "animation"))
+        frame.warnings.emplace_back("a still shows the rest pose; give a time to see the animation");
+    if ((!shot.viewpoint || commission.continuity) && !options.eye &&
+        std::ranges::any_of(stage.parts.strokes, has_strays))
+        frame.warnings.emplace_back(
+            "a few points lie far from their cloud, and automatic framing leaves them out");
+}
+
+}  // namespace halation

@@ -1,0 +1,64 @@
+#include "jobs/timeline.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace halation {
+namespace {
+
+constexpr double default_seconds = 4;
+constexpr double most_frames = 1'000'000;
+
+std::optional<uint32_t> clip_of(const Scene& scene, const RenderOptions& options) {
+    if (scene.clips.empty() && !options.animation) return std::nullopt;
+    return find_clip(scene.clips, options.animation.value_or(""));
+}
+
+bool loops(const RenderOptions& options) {
+    return options.loop ? options.loop == Switch::on : options.turntable;
+}
+
+double default_duration(double length, const RenderOptions& options) {
+    if (length == 0) return default_seconds;
+    const double left = loops(options) ? length : length - options.time.value_or(0);
+    if (left > 0) return left;
+    throw std::invalid_argument(
+        fmt::format("the clip ends at {:g} s, so nothing is left of it from time {:g}", length,
+                    options.time.value_or(0)));
+}
+
+}  // namespace
+
+double clip_length(const Scene& scene, const RenderOptions& options) {
+    const std::optional<uint32_t> clip = clip_of(scene, options);
+    return clip ? duration(scene.clips[*clip]) : 0;
+}
+
+std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options, double seconds) {
+    const std::optional<uint32_t> clip = clip_of(scene, options);
+    if (!clip) return std::nullopt;
+    const double period = loops(options) ? duration(scene.clips[*clip]) : 0;
+    return Moment{*clip, period > 0 ? std::fmod(seconds, period) : seconds};
+}
+
+std::optional<Moment> moment_of_still(const Scene& scene, const RenderOptions& options) {
+    const std::optional<Moment> moment = moment_at(scene, options, options.time.value_or(0));
+    return options.time ? moment : std::nullopt;
+}
+
+Timeline timeline_of(const Scene& scene, const RenderOptions& options) {
+    const RenderOptions all = with_settings(scene, options);
+    check(all);
+    const double length = clip_length(scene, all);
+    const double seconds = all.duration ? *all.duration : default_duration(length, all);
+    const double frames = std::max(1.0, std::round(seconds * all.fps));
+    if (!(frames <= most_frames)) {
+        throw std::invalid_argument(
+            fmt::format("{:g} s at {:g} fps would be {:.0f} frames; the limit is {:.0f}", seconds, all.fps,
+                        frames, most_frames));
+    }
+    return {size_t(frames), all.fps, all.time.value_or(0)};
+}
+
+}  // namespace halation

@@ -1,0 +1,153 @@
+// A sequence's way to its files.
+#include "jobs/video.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "core/files.h"
+#include "core/parallel.h"
+#include "image/video/video.h"
+#include "jobs/frame_queue.h"
+#include "jobs/output_pattern.h"
+#include "jobs/sequence.h"
+#include "jobs/series.h"
+#include "jobs/stopwatch.h"
+
+namespace halation {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Most players would show a WebM's transparent parts as black, so it has those only if they were asked for.
+OutputFormat format_of(const fs::path& file, const RenderOptions& options) {
+    const bool asked = std::ranges::count(options.given, "background") > 0;
+    return output_format(file).value_or(OutputFormat{.has_alpha = asked && extension_of(file) == ".webm"});
+}
+
+VideoShape shape_of(const RenderOptions& options) {
+    VideoShape shape{options.size.width, options.size.height, options.fps};
+    if (const auto* color = std::get_if<Rgba8>(&options.background)) {
+        shape.background = *color;
+    } else {
+        shape.alpha = std::get<Background>(options.background) == Background::transparent;
+    }
+    return shape;
+}
+
+bool settle(Sequence& sequence, const Footage& footage, const OnProgress& on_progress, Dataset& done) {
+    if (!sequence.moves())
+        done.warnings.emplace_back("nothing moves, since the model has no animation; try turntable");
+    if (footage.strict) refuse_warnings(done.warnings);
+    Stopwatch stopwatch;
+    done.stopped = !sequence.settle(on_progress);
+    done.ms.prepare += stopwatch.lap();
+    return !done.stopped;
+}
+
+// One frame is encoded while the next is drawn.
+void write_video(Sequence& sequence, const Footage& footage, const RenderOptions& options,
+                 const OnProgress& on_progress, Dataset& done) {
+    const fs::path& file = footage.pictures.front();
+    const std::unique_ptr<VideoWriter> writer = open_video(file, shape_of(options), done.warnings);
+    if (!settle(sequence, footage, on_progress, done)) return;
+
+    ColorImage picture;
+    Errand errand;
+    const auto on_frame = [&](size_t /*number*/, Frame frame) {
+        record(frame, done);
+        if (footage.strict) refuse_warnings(done.warnings);
+        Stopwatch stopwatch;
+        errand.wait();
+        picture = std::move(frame.color);
+        errand.start([&] { writer->add(picture); });
+        done.ms.write += stopwatch.lap();
+    };
+    std::vector<size_t> numbers(sequence.timeline().frames);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    done.stopped = !sequence.render(numbers, on_frame, on_progress);
+    if (done.frames.empty()) return;
+
+    Stopwatch stopwatch;
+    errand.wait();
+    const fs::path& name = done.stopped ? footage.partial : file;
+    writer->finish(name);
+    done.files.push_back(name);
+    done.ms.write += stopwatch.lap();
+}
+
+void write_numbered(Sequence& sequence, const Footage& footage, const RenderOptions& options,
+                    const OnProgress& on_progress, Dataset& done) {
+    std::vector<bool> there(footage.pictures.size());
+    if (footage.options.skip_existing) there = which_are_there(footage.pictures, options.layers);
+    std::vector<size_t> numbers;
+    for (size_t number = 0; number < there.size(); ++number) {
+        if (!there[number]) numbers.push_back(number);
+    }
+    if (!settle(sequence, footage, on_progress, done)) return;
+
+    FrameQueue queue(footage.pictures, footage.options.save, footage.strict, done);
+    const auto pass_kept = [&] {
+        while (queue.next() < there.size() && there[queue.next()])
+            queue.keep(sequence.viewpoint_of(queue.next()), options.layers);
+    };
+    const auto on_frame = [&](size_t /*number*/, Frame frame) { queue.add(std::move(frame)), pass_kept(); };
+    queue.serve([&] {
+        pass_kept();
+        done.stopped = !sequence.render(numbers, on_frame, on_progress);
+    });
+}
+
+std::vector<fs::path> pictures_for(const fs::path& output, size_t frames) {
+    const bool numbered = output.native().find("{frame}") != std::string::npos;
+    if (numbered == is_video(output)) {
+        throw std::invalid_argument(printable(fmt::format(
+            "output '{}' must end in .mp4, .webm or .gif, or else be a picture's name with {{frame}} in it",
+            output.string())));
+    }
+    std::vector<fs::path> pictures(numbered ? frames : 1);
+    for (size_t i = 0; i < pictures.size(); ++i)
+        pictures[i] = fill_in(output.native(), "{name}", "{view}", frame_number(i, frames));
+    return pictures;
+}
+
+}  // namespace
+
+void check_fit_for_video(const RenderOptions& options) {
+    if (options.layers.empty() && !options.boxes) return;
+    throw std::invalid_argument(
+        "a video holds no layers or boxes; write numbered frames, such as {frame}.png");
+}
+
+void write_footage(LiveScene& scene, const Footage& footage, const RenderOptions& options,
+                   const OnProgress& on_progress, Dataset& done) {
+    const fs::path& first = footage.pictures.front();
+    if (is_video(first)) check_fit_for_video(options);
+    const OutputFormat format = format_of(first, options);
+    const RenderOptions fitted = options_for(format, options);
+    Sequence sequence(scene, fitted, format.linear ? Pixels::linear : Pixels::color);
+    (is_video(first) ? write_video : write_numbered)(sequence, footage, fitted, on_progress, done);
+    if (!done.stopped && std::ranges::all_of(done.frames, &FrameReport::blank))
+        done.warnings.emplace_back("nothing shows in any frame; try another camera or view");
+}
+
+Dataset render_video(LiveScene& scene, const fs::path& output, const RenderOptions& options,
+                     const VideoOptions& video, const OnProgress& on_progress) {
+    const RenderOptions all = with_settings(scene.scene(), options);
+    check(all);
+    check(video.save);
+    const size_t frames = timeline_of(scene.scene(), all).frames;
+    const std::vector<fs::path> pictures = pictures_for(output, frames);
+    const IsProtected is_source = sources_of(scene.scene(), all);
+    refuse_to_replace(pictures, all.layers, is_source);
+    if (video.skip_existing && is_video(output) && is_there(output))
+        return {.files = {output}, .kept = frames};
+
+    Dataset done;
+    const fs::path partial = partial_name(output, is_source);
+    with_threads(all.threads,
+                 [&] { write_footage(scene, {pictures, partial, video}, all, on_progress, done); });
+    return done;
+}
+
+}  // namespace halation
