@@ -16,6 +16,7 @@ import library
 import loading
 import meshing
 import path_tracing
+import turntable
 import unwrapping
 import viewing
 from contenders import WORK, Contender, RunError
@@ -152,6 +153,7 @@ SECTIONS = {
     "library": library.library,
     "mesher": meshing.meshing,
     "viewer": viewing.viewer,
+    "turntable": turntable.turntable,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
 }
