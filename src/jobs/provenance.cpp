@@ -3,6 +3,24 @@
 #include "scene/objects.h"
 
 namespace halation {
+namespace {
+
+size_t element_count(const Mesh& mesh) {
+    return mesh.triangles.size() + mesh.lines.size() + mesh.points.size();
+}
+
+// For each node: the pieces of one object count on from each other.
+std::vector<uint32_t> first_triangles(const Scene& scene, std::span<const int32_t> id_of_node) {
+    std::vector<uint32_t> starts(scene.nodes.size());
+    for (size_t i = 1; i < starts.size(); ++i) {
+        if (id_of_node[i] != id_of_node[i - 1]) continue;
+        starts[i] = starts[i - 1];
+        for (const uint32_t mesh : scene.nodes[i - 1].meshes) starts[i] += element_count(scene.meshes[mesh]);
+    }
+    return starts;
+}
+
+}  // namespace
 
 Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage, const DetailLevels& details)
     : ids(stage.instances.size()),
@@ -13,13 +31,15 @@ Provenance::Provenance(const Scene& scene, const Pose& pose, const Stage& stage,
     const std::vector<int32_t> id_of_node = Objects(scene).id_of_node;
     for (size_t i = 0; i < ids.size(); ++i) ids[i] = id_of_node[pose.instances[stage.sources[i]].node];
 
-    for (size_t i = 1; i < in_node_.size(); ++i) {
+    const std::vector<uint32_t> starts = first_triangles(scene, id_of_node);
+    for (size_t i = 0; i < in_node_.size(); ++i) {
+        in_node_[i].first_triangle = int32_t(starts[pose.instances[i].node]);
+        if (i == 0 || pose.instances[i].node != pose.instances[i - 1].node) continue;
         const Instance& before = pose.instances[i - 1];
-        if (pose.instances[i].node != before.node) continue;
         in_node_[i] = {in_node_[i - 1].index + 1, in_node_[i - 1].first_triangle};
         if (in_node_[i].index % std::max<size_t>(scene.nodes[before.node].copies.size(), 1) != 0) continue;
-        const Mesh& mesh = *pose.meshes[before.mesh];
-        in_node_[i].first_triangle += int32_t(mesh.triangles.size() + mesh.lines.size() + mesh.points.size());
+        in_node_[i].first_triangle =
+            int32_t(in_node_[i].first_triangle + element_count(*pose.meshes[before.mesh]));
     }
 }
 
