@@ -3,6 +3,7 @@
 // The words of a scene file (docs/scene-files.md), for programs. load() reads a whole file.
 #include <halation/load.h>
 
+#include <map>
 #include <variant>
 
 namespace halation {
@@ -30,6 +31,16 @@ void add_to_scene(Scene& scene, const SceneValue& table, const LoadOptions& opti
 
 /// The same from TOML, such as `object = { shape = "torus", material = "gold" }`.
 void add_to_scene(Scene& scene, std::string_view text, const LoadOptions& options = {});
+
+/// Indices into a scene's materials.
+using MaterialNames = std::map<std::string, uint32_t, std::less<>>;
+
+/// As add_to_scene, for a table of the program's own making. Its paths start from the working folder and may
+/// lead anywhere, though the files that they name are confined as in load(). `materials` win over the scene's
+/// of the same name, and gain those that the table names. An object's own size, such as a sphere's radius or
+/// a `fit`, stays below its node, whose transform is free to be replaced.
+void add_trusted(Scene& scene, const SceneValue& table, MaterialNames& materials,
+                 const LoadOptions& options = {});
 
 /// Whether load() would take a file of this name for a scene file.
 [[nodiscard]] bool is_scene_file(const std::filesystem::path& file);

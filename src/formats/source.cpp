@@ -107,6 +107,15 @@ fs::path Source::locate(std::string_view reference, const fs::path& folder) {
     const auto refuse = [&](std::string_view cause) {
         throw Error(fmt::format("\"{}\" {}", reference, cause));
     };
+    if (is_trusted && folder.empty()) {
+        std::error_code error;
+        fs::path file = fs::canonical(reference, error);
+        if (!fs::is_regular_file(file, error))
+            throw Error(fmt::format("cannot find the file \"{}\"", reference));
+        if (extension_of(file) == ".toml")
+            folders_.permit(file.parent_path());  // Its own references come here.
+        return file;
+    }
     const std::string path = as_local_path(reference);
     if (is_url(path)) refuse("is a URL, and models are never read from the network");
     if (folders_.roots().empty())

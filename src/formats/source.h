@@ -54,6 +54,7 @@ public:
 
     Scene scene;
     bool only_files = false;  // Only scene.files will be looked at, so a reader may leave out the rest.
+    bool is_trusted = false;  // The caller wrote it, so references that have no folder may lead anywhere.
 
 private:
     struct Search {

@@ -48,12 +48,19 @@ Mat4d fitting(const Object& object, const Box3d& bounds) {
     return scaling(Vec3d(shrink > 0 ? 1 / shrink : 1)) * translation(-point);
 }
 
+// Whether it may be scaled, turned or moved before its placement applies.
+bool has_own_size(const Object& object) {
+    return object.content_scale != 1 || object.fit || object.anchor ||
+           std::holds_alternative<ModelContent>(object.content->what);
+}
+
 class Assembly {
 public:
     explicit Assembly(Library& library)
         : scene_(library.source.scene),
           stock_(library),
-          choreography_(scene_, stock_, library.clips.emplace_back()) {}
+          choreography_(scene_, stock_, library.clips.emplace_back()),
+          keeps_sizes_apart_(library.source.is_trusted) {}
 
     void run(const Content& document) {
         check_totals(document, stock_);
@@ -121,6 +128,10 @@ private:
                 ? choreography_.add_rig(object, holder.node, copy)
                 : Choreography::Rig{.node = holder.node,
                                     .transform = position * copy * object.placement.linear()};
+        if (keeps_sizes_apart_ && !object.animation.moves() && has_own_size(object)) {
+            scene_.nodes.push_back({.parent = rig.node, .transform = std::exchange(rig.transform, Mat4d(1))});
+            rig.node = start.node;
+        }
         const uint32_t content = add_one(object, {rig.node, holder.material}, rig.transform);
         scene_.nodes[start.node].name = scene_.nodes[content].name =
             object.arrays.empty() ? object.name : fmt::format("{}.{}", object.name, ordinal + 1);
@@ -216,6 +227,7 @@ private:
     Scene& scene_;
     Stock stock_;
     Choreography choreography_;
+    bool keeps_sizes_apart_;  // So that a program can give an object a new transform, and it keeps its size.
     std::map<std::pair<const Content*, std::string>, Refined> refined_;
     std::optional<uint32_t> plain_materials_[2];  // Without vertex colours, and with them.
 };

@@ -110,6 +110,7 @@ struct Scope {
 // source.scene.
 struct Library {
     Source& source;
+    const MaterialNames* earlier_names = nullptr;
     size_t earlier_materials = source.scene.materials.size();
 
     std::deque<Scope> scopes;

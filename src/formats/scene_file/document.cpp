@@ -135,8 +135,9 @@ void read_scene_file(Source& source) {
     drop_unused(source.scene);
 }
 
-void add_to_scene(Scene& scene, const SceneValue& table, const LoadOptions& options) {
-    Source source({}, "<input>", options);
+namespace {
+
+void add_table(Scene& scene, const SceneValue& table, MaterialNames& materials, Source& source) {
     const auto lists = [](Scene& s) {
         return std::tie(s.nodes, s.meshes, s.materials, s.images, s.skins, s.lights, s.files, s.warnings);
     };
@@ -144,9 +145,10 @@ void add_to_scene(Scene& scene, const SceneValue& table, const LoadOptions& opti
         std::apply([](const auto&... list) { return std::array{list.size()...}; }, lists(scene));
     source.scene = std::move(scene);
     try {
-        scene_file::Library library{source};
-        scene_file::read_outermost(
-            {table, "a scene", library.scopes.emplace_back(scene_file::Scope{library})});
+        scene_file::Library library{source, &materials};
+        scene_file::Scope& scope = library.scopes.emplace_back(scene_file::Scope{library});
+        scene_file::read_outermost({table, "a scene", scope});
+        for (const auto& [name, material] : scope.materials) materials[std::string(name)] = *material.result;
     } catch (...) {
         scene = std::move(source.scene);
         std::apply([size = sizes.begin()](auto&... list) mutable { (list.resize(*size++), ...); },
@@ -154,6 +156,21 @@ void add_to_scene(Scene& scene, const SceneValue& table, const LoadOptions& opti
         throw;
     }
     scene = std::move(source.scene);
+}
+
+}  // namespace
+
+void add_to_scene(Scene& scene, const SceneValue& table, const LoadOptions& options) {
+    Source source({}, "<input>", options);
+    MaterialNames none;
+    add_table(scene, table, none, source);
+}
+
+void add_trusted(Scene& scene, const SceneValue& table, MaterialNames& materials,
+                 const LoadOptions& options) {
+    Source source({}, "<input>", options);
+    source.is_trusted = true;
+    add_table(scene, table, materials, source);
 }
 
 void add_to_scene(Scene& scene, std::string_view text, const LoadOptions& options) {

@@ -213,6 +213,8 @@ uint32_t add(Scope& scope, MaterialDraft draft) {
 // One that the scene had before this was added to it.
 uint32_t earlier_material(const Given& given, std::string_view name) {
     const Library& library = given.scope.library;
+    if (library.earlier_names != nullptr && library.earlier_names->contains(name))
+        return library.earlier_names->find(name)->second;
     std::vector<std::string_view> names;
     for (size_t i = library.earlier_materials; i-- > 0;) {
         if (names.emplace_back(library.source.scene.materials[i].name) == name) return i;
