@@ -51,6 +51,13 @@ Output to_numpy(Vector values, std::initializer_list<size_t> shape) {
     return {kept->data(), shape, owner, {}, nb::dtype<T>()};
 }
 
+// The same, with a row for each element.
+template <class Component, class T>
+Output rows_of(std::vector<T> values) {
+    const size_t count = values.size();
+    return to_numpy<Component>(std::move(values), {count, sizeof(T) / sizeof(Component)});
+}
+
 // Names from files need not be UTF-8.
 inline nb::str text(const std::string& name) {
     return nb::steal<nb::str>(PyUnicode_DecodeUTF8(name.data(), std::ssize(name), "replace"));
@@ -63,6 +70,7 @@ inline nb::list texts(const std::vector<std::string>& names) {
 }
 
 void bind_frame(nb::module_& module);
+void bind_geometry(nb::module_& module);
 void bind_scene(nb::module_& module);
 
 // Converts a T by way of the nested std::array that has the same layout.

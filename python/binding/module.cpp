@@ -3,6 +3,7 @@
 #include <halation/error.h>
 
 #include "binding.h"
+#include "jobs/settings.h"
 
 namespace halation::python {
 namespace {
@@ -23,7 +24,13 @@ void bind_options(nb::module_& module) {
                  static const std::vector<OptionInfo> all = describe_options();
                  all.at(index).set(options, {value.c_str(), value.size()});
              })
-        .def("check", [](const RenderOptions& options) { check(options); })
+        .def("check", [](const RenderOptions& options) { check_so_far(options); })
+        .def_prop_ro("repeatable",
+                     [](const RenderOptions& options) {
+                         return options.renderer == Renderer::raster &&
+                                !std::holds_alternative<std::filesystem::path>(options.env);
+                     })
+        .def_ro("layers", &RenderOptions::layers)
         .def_ro("boxes", &RenderOptions::boxes)
         .def_ro("size", &RenderOptions::size);
 }
@@ -85,4 +92,5 @@ NB_MODULE(_halation, module) {
     bind_viewpoint(module);
     bind_frame(module);
     bind_scene(module);
+    bind_geometry(module);
 }

@@ -1,4 +1,6 @@
 // Adding to a scene, and reading and changing its nodes.
+#include <halation/transform.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,9 +8,7 @@
 #include "editing.h"
 #include "formats/mesh_builder.h"
 #include "material.h"
-#include "scene/objects.h"
 #include "scene/scan.h"
-#include "scene/validate.h"
 #include "shared_scene.h"
 
 namespace halation::python {
@@ -54,22 +54,36 @@ Mesh vertices_of(const Numbers& vertices, const Normals& normals, size_t first, 
     return mesh;
 }
 
-size_t vertex_count(SharedScene& self, uint32_t node) {
+size_t vertex_count(const Scene& scene, std::span<const Piece> pieces) {
     size_t count = 0;
-    for (const uint32_t mesh : self.node(node).meshes) count += self.scene().meshes[mesh].positions.size();
+    for (const Piece& piece : pieces) count += scene.meshes[piece.mesh].positions.size();
     return count;
 }
 
+void take_to_piece(Mesh& mesh, const Piece& piece) {
+    if (piece.to_object == Mat4d(1)) return;
+    if (determinant(piece.to_object) == 0)
+        throw std::invalid_argument("vertices cannot be set, since a piece of the part has a scale of 0");
+    const Mat4d map = inverse(piece.to_object);
+    const glm::mat3 turn = normal_matrix(map), linear = Mat3d(map);
+    mesh.origin = transform_point(map, mesh.origin);
+    for (Vec3f& position : mesh.positions) position = linear * position;
+    for (Vec3f& normal : mesh.normals) {
+        if (normal != Vec3f(0)) normal = normalize(turn * normal);
+    }
+}
+
 Shape make_shape(SharedScene& self, uint32_t node, const Numbers& vertices, const Normals& normals) {
-    if (const size_t count = vertex_count(self, node); count != vertices.shape(0)) {
+    const std::vector<Piece> pieces = pieces_of(self.scene(), node);
+    if (const size_t count = vertex_count(self.scene(), pieces); count != vertices.shape(0)) {
         throw std::invalid_argument(
             fmt::format("vertices must have {} rows, as before, not {}", count, vertices.shape(0)));
     }
     Shape shape;
     size_t first = 0;
-    for (const uint32_t mesh : self.node(node).meshes) {
-        const size_t count = self.scene().meshes[mesh].positions.size();
-        shape.meshes.push_back(vertices_of(vertices, normals, first, count));
+    for (const Piece& piece : pieces) {
+        const size_t count = self.scene().meshes[piece.mesh].positions.size();
+        take_to_piece(shape.meshes.emplace_back(vertices_of(vertices, normals, first, count)), piece);
         first += count;
     }
     return shape;
@@ -77,39 +91,40 @@ Shape make_shape(SharedScene& self, uint32_t node, const Numbers& vertices, cons
 
 Shape shape_of(SharedScene& self, uint32_t node) {
     Shape shape;
-    for (const uint32_t index : self.node(node).meshes) {
-        const Mesh& mesh = self.scene().meshes[index];
+    for (const Piece& piece : pieces_of(self.scene(), node)) {
+        const Mesh& mesh = self.scene().meshes[piece.mesh];
         shape.meshes.push_back({.origin = mesh.origin, .positions = mesh.positions, .normals = mesh.normals});
     }
     return shape;
 }
 
 void set_shape(SharedScene& self, uint32_t node, const Shape& shape) {
+    const std::vector<Piece> pieces = pieces_of(self.scene(), node);
     for (size_t i = 0; i < shape.meshes.size(); ++i) {
         const Mesh& mesh = shape.meshes[i];
-        self.live().set_vertices(self.node(node).meshes.at(i), mesh.positions, mesh.normals, mesh.origin);
+        self.live().set_vertices(pieces.at(i).mesh, mesh.positions, mesh.normals, mesh.origin);
     }
 }
 
 Output all_vertices(SharedScene& self, uint32_t node) {
     std::vector<Vec3d> all;
-    for (const uint32_t index : self.node(node).meshes) {
-        const Mesh& mesh = self.scene().meshes[index];
-        for (const Vec3f& position : mesh.positions) all.push_back(mesh.origin + Vec3d(position));
+    for (const Piece& piece : pieces_of(self.scene(), node)) {
+        const Mesh& mesh = self.scene().meshes[piece.mesh];
+        for (const Vec3f& position : mesh.positions)
+            all.emplace_back(piece.to_object * Vec4d(mesh.origin + Vec3d(position), 1));
     }
-    return to_numpy<double>(std::move(all), {vertex_count(self, node), 3});
+    return rows_of<double>(std::move(all));
 }
 
 Output all_faces(SharedScene& self, uint32_t node) {
-    std::vector<int64_t> all;
+    std::vector<std::array<int64_t, 3>> all;
     int64_t first = 0;
-    for (const uint32_t index : self.node(node).meshes) {
-        const Mesh& mesh = self.scene().meshes[index];
-        for (const uint32_t vertex : components_of(mesh.triangles)) all.push_back(first + vertex);
+    for (const Piece& piece : pieces_of(self.scene(), node)) {
+        const Mesh& mesh = self.scene().meshes[piece.mesh];
+        for (const auto& [a, b, c] : mesh.triangles) all.push_back({first + a, first + b, first + c});
         first += std::ssize(mesh.positions);
     }
-    const size_t count = all.size() / 3;
-    return to_numpy<int64_t>(std::move(all), {count, 3});
+    return rows_of<int64_t>(std::move(all));
 }
 
 // Each row of `indices` is a point, a line or a triangle.
@@ -143,15 +158,18 @@ uint32_t add_part(SharedScene& self, Mesh& mesh, const nb::dict& material, const
                  spare);
 }
 
-uint32_t add_light(SharedScene& self, const std::string& name, uint8_t kind, const Vec3f& color,
-                   float intensity, float range, const Vec2f& angles, const Mat4d& transform,
-                   std::optional<uint32_t> spare) {
-    Light light{name, 0, LightKind(kind), color, intensity, range, angles.x, angles.y};
-    if (const auto fault = fault_of(light)) throw std::invalid_argument(std::string(*fault));
+// Moves the last node, which holds only the last light, to the place of one that was removed.
+void reseat_light(SharedScene& self, uint32_t spare) {
     Scene& scene = self.live().edit();
-    light.node = place(scene, {.name = name, .transform = transform}, spare);
-    scene.lights.push_back(light);
-    return light.node;
+    scene.lights.back().node = place(scene, scene.nodes.back(), spare);
+    scene.nodes.pop_back();
+}
+
+// The last node has only the last mesh, and gives it up for the equal one of an earlier object.
+void share_last_mesh(SharedScene& self, uint32_t earlier) {
+    Scene& scene = self.live().edit();
+    scene.nodes.back().meshes = {pieces_of(scene, earlier).at(0).mesh};
+    scene.meshes.pop_back();
 }
 
 // It empties `other`.
@@ -163,47 +181,69 @@ uint32_t add_model(SharedScene& self, SharedScene& other, const std::string& nam
 }
 
 // An object keeps an empty mesh, so that later ones keep their ids.
-void clear(SharedScene& self, uint32_t index, bool lights) {
-    const bool is_object = !self.node(index).meshes.empty();
+void clear_object(SharedScene& self, uint32_t index) {
     Scene& scene = self.live().edit();
-    if (lights) {
-        std::erase_if(scene.lights, [&](const Light& light) { return light.node == index; });
-    } else if (is_object) {
-        Node& node = scene.nodes[index];
-        scene.meshes.push_back({.material = uint32_t(scene.materials.size())});
-        scene.materials.emplace_back();
+    for (uint32_t i = index, end = end_of_object(scene, index); i < end; ++i) {
+        Node& node = scene.nodes[i];
         node = {.parent = node.parent,
                 .transform = node.transform,
-                .meshes = {uint32_t(scene.meshes.size() - 1)},
-                .visible = node.visible};
+                .visible = node.visible,
+                .one_object = node.one_object};
     }
+    for (Clip& clip : scene.clips) {
+        std::erase_if(clip.tracks, [&](const Track& track) {
+            return track.property == "morph_weights" && scene.nodes[track.index].meshes.empty();
+        });
+    }
+    scene.nodes[index].meshes = {uint32_t(scene.meshes.size())};
+    scene.meshes.push_back({.material = uint32_t(scene.materials.size())});
+    scene.materials.emplace_back();
 }
 
-// Whether a node's first mesh has vertex colours, and whether they have alpha.
+void keep_nodes(SharedScene& self, uint32_t count) {
+    Scene& scene = self.live().edit();
+    const auto goes = [count](uint32_t node) { return node >= count; };
+    remove_fixtures(scene, goes);
+    remove_motions(scene, goes);
+    scene.nodes.resize(count);
+}
+
+const Mesh& first_mesh(SharedScene& self, uint32_t node) {
+    return self.scene().meshes[pieces_of(self.scene(), node).at(0).mesh];
+}
+
+// Whether an object's first mesh has vertex colours, and whether they have alpha.
 std::array<bool, 2> coloring(SharedScene& self, uint32_t node) {
-    const Mesh& mesh = self.scene().meshes[self.node(node).meshes.at(0)];
+    const Mesh& mesh = first_mesh(self, node);
     return {!mesh.colors.empty(), default_material(mesh).alpha_mode == AlphaMode::blend};
 }
 
 void set_material(SharedScene& self, uint32_t node, const nb::dict& members) {
-    const std::vector<uint32_t> meshes = self.node(node).meshes;
     Scene& scene = self.live().edit();
     const uint32_t material = add_material(scene, members);
-    for (const uint32_t mesh : meshes) scene.meshes[mesh].material = material;
+    for (const Piece& piece : pieces_of(scene, node)) scene.meshes[piece.mesh].material = material;
 }
 
-// For the nodes from `first` on: each one's name, its parent, and whether it is an object, has a light, and
-// has a skin.
+// Which of the nodes from `first` on have one of these. The newest ones come last.
+std::vector<bool> holders_of(const auto& fixtures, uint32_t first, size_t count) {
+    std::vector<bool> holds(count - first);
+    for (auto next = fixtures.rbegin(); next != fixtures.rend() && next->node >= first; ++next)
+        holds[next->node - first] = true;
+    return holds;
+}
+
+// For each node from `first` on, what halation/_roster.py calls its Facts.
 nb::list describe_nodes(SharedScene& self, uint32_t first) {
     const Scene& scene = self.scene();
-    std::vector<bool> lit(scene.nodes.size());
-    for (const Light& light : scene.lights) lit[light.node] = true;
-    const std::vector<uint32_t> objects = Objects(scene).nodes;
+    const std::vector<bool> lights = holders_of(scene.lights, first, scene.nodes.size()),
+                            cameras = holders_of(scene.cameras, first, scene.nodes.size());
     nb::list all;
-    for (uint32_t i = first; i < scene.nodes.size(); ++i) {
+    for (uint32_t i = first, end = first; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
-        all.append(nb::make_tuple(text(node.name), node.parent, std::ranges::binary_search(objects, i),
-                                  bool(lit[i]), node.skin.has_value()));
+        const bool is_object = i >= end && (node.one_object || !node.meshes.empty());
+        if (is_object) end = end_of_object(scene, i);
+        all.append(nb::make_tuple(text(node.name), node.parent, is_object ? end - i : 0,
+                                  bool(lights[i - first]), bool(cameras[i - first]), node.skin.has_value()));
     }
     return all;
 }
@@ -220,17 +260,27 @@ void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene) {
                      {name, int(values.shape(1)), copy_of<std::vector<float>>(values), discrete});
              });
     scene.def("add_part", &add_part)
-        .def("add_light", &add_light)
+        .def("reseat_light", &reseat_light)
+        .def("share_last_mesh", &share_last_mesh)
         .def("merge", &add_model)
-        .def("clear", &clear)
+        .def("clear_object", &clear_object)
+        .def("remove_fixtures",
+             [](SharedScene& self, uint32_t node) {
+                 remove_fixtures(self.live().edit(), [node](uint32_t other) { return other == node; });
+             })
+        .def("remove_motions",
+             [](SharedScene& self, uint32_t node) {
+                 remove_motions(self.live().edit(), [node](uint32_t other) { return other == node; });
+             })
         .def("unshare",
              [](SharedScene& self, uint32_t node) {
                  if (shares_meshes(self.scene(), node)) unshare_meshes(self.live().edit(), node);
              })
         .def("attach_joints",
-             [](SharedScene& self, uint32_t node) { return attach_joints(self.live().edit(), node); })
-        .def("keep_nodes", [](SharedScene& self, uint32_t count) { self.live().edit().nodes.resize(count); })
-        .def("drop_unused", [](SharedScene& self) { drop_unused(self.live().edit()); })
+             [](SharedScene& self, uint32_t node) { attach_joints(self.live().edit(), node); })
+        .def("keep_nodes", &keep_nodes)
+        .def("drop_unused",
+             [](SharedScene& self) { drop_unused_but(self.live().edit(), self.material_names); })
         .def("nodes", &describe_nodes)
         .def("transform", [](SharedScene& self, uint32_t node) { return self.node(node).transform; })
         .def("set_transform",
@@ -246,8 +296,7 @@ void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene) {
         .def("coloring", &coloring)
         .def("material",
              [](SharedScene& self, uint32_t node) {
-                 const Scene& all = self.scene();
-                 return describe(all.materials[all.meshes[self.node(node).meshes.at(0)].material], all);
+                 return describe(self.scene().materials[first_mesh(self, node).material], self.scene());
              })
         .def("set_material", &set_material);
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "editing.h"
+#include "jobs/settings.h"
 #include "shared_scene.h"
 
 namespace halation::python {
@@ -97,6 +98,18 @@ nb::tuple describe_scene(SharedScene& self) {
                           texts(all.attributes));
 }
 
+RenderOptions with_own_settings(SharedScene& self, const RenderOptions& options, bool own_camera) {
+    RenderOptions all = with_settings(self.scene(), own_camera ? with_own_camera(options) : options);
+    check(all);
+    return all;
+}
+
+SharedScene copy(SharedScene& self) {
+    SharedScene other(self.scene());
+    other.live().set_time(self.live().time());
+    return other;
+}
+
 void bind_files(nb::class_<SharedScene>& scene) {
     scene
         .def_static("load",
@@ -150,7 +163,8 @@ void bind_scene(nb::module_& module) {
         .def("cast", &cast_rays)
         .def("info", &describe_scene)
         .def("byte_count", [](SharedScene& self) { return byte_count(self.scene()); })
-        .def("copy", [](SharedScene& self) { return SharedScene(self.scene()); })
+        .def("copy", &copy)
+        .def("with_settings", &with_own_settings)
         .def("set_up", [](SharedScene& self, uint8_t up) { self.live().edit().up = Axis(up); })
         .def("sphere", [](SharedScene& self, int count, bool hemisphere, std::optional<double> distance,
                           std::optional<int> seed, const RenderOptions& options) {
@@ -160,6 +174,7 @@ void bind_scene(nb::module_& module) {
         });
     bind_files(scene);
     bind_parts(module, scene);
+    bind_tables(scene);
 }
 
 }  // namespace halation::python

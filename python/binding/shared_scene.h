@@ -1,6 +1,7 @@
 #pragma once
 
 #include <halation/live_scene.h>
+#include <halation/scene_file.h>
 
 #include "binding.h"
 
@@ -27,11 +28,14 @@ public:
         return without_gil([&] { return job(scene); });
     }
 
+    MaterialNames material_names;  // Those that were named in Python.
+
 private:
     LiveScene live_;
     bool busy_ = false;
 };
 
 void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene);
+void bind_tables(nb::class_<SharedScene>& scene);
 
 }  // namespace halation::python

@@ -5,11 +5,13 @@ import halation as hl
 hl.render("chair.glb", size=512).save("chair.png")
 """
 
+from . import geometry
 from ._halation import Error, Snapshot
 from ._halation import version as __version__
 from .camera import Camera
-from .errors import HalationWarning, MissingFileError
+from .errors import HalationWarning, MissingFileError, SceneError
 from .frame import Difference, Frame, Sighting, diff
+from .geometry import Mesh
 from .material import Material, Texture
 from .parts import Group, Light, Node, Part
 from .queries import Hits, Info, ObjectInfo
@@ -35,17 +37,20 @@ __all__ = [
     "Info",
     "Light",
     "Material",
+    "Mesh",
     "MissingFileError",
     "Node",
     "ObjectInfo",
     "Part",
     "Scene",
+    "SceneError",
     "Sighting",
     "Snapshot",
     "Texture",
     "Transforms",
     "__version__",
     "diff",
+    "geometry",
     "info",
     "load",
     "read_transforms",

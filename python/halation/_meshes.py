@@ -33,7 +33,7 @@ def build(
     count = len(positions)
     if colors is not None and face_colors is not None:
         raise TypeError("give colors or face_colors, not both")
-    rgba = None if colors is None else _colors("colors", colors, count)
+    rgba = None if colors is None else vertex_colors("colors", colors, count)
     if normals is not None:
         normals = _arrays.floats("normals", normals, (count, 3), dtype=np.float32)
     if uv is not None:
@@ -42,7 +42,7 @@ def build(
 
     chosen: Array | slice = slice(None)
     if face_colors is not None:  # Each corner becomes a vertex.
-        rgba = _colors("face_colors", face_colors, len(elements)).repeat(elements.shape[1], axis=0)
+        rgba = vertex_colors("face_colors", face_colors, len(elements)).repeat(elements.shape[1], axis=0)
         chosen = elements.ravel()
         elements = np.arange(elements.size, dtype=np.uint32).reshape(elements.shape)
     normals, uv = (None if values is None else values[chosen] for values in (normals, uv))
@@ -60,7 +60,7 @@ def build(
     return Built(mesh, members)
 
 
-def _colors(name: str, value: Color, count: int) -> Array:
+def vertex_colors(name: str, value: Color, count: int) -> Array:
     colors = _arrays.linear_colors(name, value, (count, 3), (count, 4))
     return _arrays.packed(np.broadcast_to(colors, (count, 4)), np.float32)
 

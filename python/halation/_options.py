@@ -28,8 +28,6 @@ OPTIONS = {
 class Parsed(NamedTuple):
     native: _halation.Options
     has_size: bool
-    has_boxes: bool
-    repeatable: bool  # Drawing it again is quick, and reads no file.
 
 
 def parse(options: Mapping[str, Any]) -> Parsed:
@@ -75,11 +73,7 @@ def _parse(*items: tuple[str, Any]) -> Parsed:
         for item in value if option.repeats and isinstance(value, tuple) else [value]:
             native.set(option.position, os.fsencode(_text(name, option, item)))
     native.check()
-    given = dict(items)
-    env = given.get("env")
-    env_is_file = isinstance(env, str) and env not in OPTIONS["env"].syntax.split("|")
-    repeatable = given.get("renderer", "raster") == "raster" and not env_is_file
-    return Parsed(native, "size" in given, native.boxes, repeatable)
+    return Parsed(native, "size" in dict(items))
 
 
 def _text(name: str, option: Option, value: Any) -> str:

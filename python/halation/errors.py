@@ -18,6 +18,10 @@ class MissingFileError(Error, FileNotFoundError):
     """There is no file of that name."""
 
 
+class SceneError(Error, ValueError):
+    """Keywords in the words of a scene file cannot be used. The message names the key, or the file."""
+
+
 class HalationWarning(UserWarning):
     """Something was repaired or left out."""
 

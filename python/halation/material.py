@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import io
+import math
 import os
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
@@ -83,7 +84,7 @@ class _Default(float):
     """Marks a factor that was not given, which becomes 1 if there is something for it to multiply."""
 
 
-_ZERO, _GREY, _SATIN = _Default(0), _Default(0.45), _Default(0.4)
+_ZERO, _GREY, _SATIN, _HALF, _ONE = map(_Default, (0, 0.45, 0.4, 0.5, 1))
 Image = Texture | ArrayLike | FilePath | None
 
 
@@ -93,7 +94,8 @@ class Material:
 
     A colour is floats from 0 to 1, which are linear; or integers from 0 to 255 or '#RRGGBB', which are sRGB.
     A fourth value is `alpha`. Each texture is a Texture, or any image that one takes. It multiplies its
-    factor, which is then 1 unless given. Vertex colours multiply `color` likewise.
+    factor, which is then 1 unless given. Vertex colours multiply `color` likewise, and glass is white.
+    The words are those of a scene file's materials.
     """
 
     color: Color = _GREY
@@ -104,25 +106,27 @@ class Material:
     roughness: float = _SATIN
     unlit: bool = False
     """Show `color` as it is, whatever the light."""
-    emission: ArrayLike = _ZERO
-    """In nits: one number or three."""
+    emission: Color = _ZERO
+    """In nits: one number or three; or '#RRGGBB'."""
+    emission_strength: float = _ONE
+    """Multiplies `emission`, which is then white unless given."""
     double_sided: bool = True
     """Otherwise the camera sees through back faces."""
     alpha_mode: Literal["opaque", "mask", "blend"] | None = None
     """By default, blend if `alpha`, `alpha_texture` or vertex colours call for it. To use the alpha channel
     of `color_texture`, say mask or blend."""
-    alpha_cutoff: float = 0.5
-    """With mask, less alpha than this is a hole."""
+    alpha_cutoff: float = _HALF
+    """Less alpha than this is a hole. Giving it makes mask the default."""
     specular: float = 1
     """Scales a non-metal's highlight; 0 leaves a pure Lambert surface."""
-    specular_color: ArrayLike = 1
+    specular_color: Color = 1
     ior: float = 1.5
     sheen_color: Color = _ZERO
     sheen_roughness: float = _ZERO
     transmission: float = _ZERO
     """The share of a non-metal that is glass."""
-    solid: bool = False
-    """The glass fills a closed mesh, and refracts. Otherwise it is a thin wall."""
+    solid: bool | None = None
+    """The glass fills a closed mesh, and refracts; the default with `transmission`. Else it is thin."""
     attenuation_color: Color = 1.0
     """What white light becomes after `attenuation_distance` in solid glass."""
     attenuation_distance: float = 1
@@ -135,7 +139,7 @@ class Material:
     clearcoat_normal_scale: float = 1
     anisotropy: float = _ZERO
     anisotropy_rotation: float = 0
-    """In radians."""
+    """In degrees."""
     iridescence: float = _ZERO
     iridescence_ior: float = 1.3
     iridescence_min_thickness: float = 100
@@ -175,6 +179,8 @@ class Material:
         for name, value in members.items():
             if value is not _DEFAULTS[name]:
                 members[name] = _checked(name, value)
+        if self.alpha_mode is None and not isinstance(self.alpha_cutoff, _Default):
+            members["alpha_mode"] = "mask"
         if self.alpha_mode in ("mask", "blend") and self.alpha_texture is None and self.color_texture:
             members.update(alpha_texture=self.color_texture, alpha_from_grey=False)
 
@@ -204,14 +210,16 @@ def _checked(name: str, value: Any) -> Any:
     if name.endswith("_texture"):
         if isinstance(value, Texture):
             return value
-        return Texture(_encoded(name, value, grey_is_alpha=name in _READ_ALPHA))
+        return Texture(encoded_texture(name, value))
     if name == "alpha_mode":
         return _ALPHA_MODES[_arrays.choice(name, value, _ALPHA_MODES)]
     if isinstance(value, _Default):
         return value
+    if name == "solid":
+        return bool(value)
     if isinstance(_DEFAULTS[name], bool | str):
         return type(_DEFAULTS[name])(value)
-    if name in _COLORS:
+    if name in _COLORS or (name in _AMOUNTS and isinstance(value, str)):
         return tuple(_arrays.linear_colors(name, [value] * 3 if _is_number(value) else value)[:3].tolist())
     shapes = [(), (3,)] if name in _AMOUNTS else [()]
     array = _arrays.floats(name, value, *shapes, dtype=np.float32)
@@ -220,6 +228,12 @@ def _checked(name: str, value: Any) -> Any:
     if name in _SHARES:
         _arrays.require(name, array, array <= 1, "but must be from 0 to 1")
     return tuple(array.tolist()) if array.ndim else float(value)
+
+
+def encoded_texture(name: str, image: Any) -> bytes:
+    if isinstance(image, Texture):
+        raise TypeError(f"{name} takes an image or a dict here; a Texture belongs in a halation.Material")
+    return _encoded(name, image, grey_is_alpha=name in _READ_ALPHA)
 
 
 def _is_number(value: Any) -> bool:
@@ -231,13 +245,23 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
     if not isinstance(material, Material):
         raise TypeError(f"material must be a halation.Material, not {type(material).__name__}")
     given = vars(material)
+    # What calls for a factor of 1, other than its texture.
+    lifted = {
+        "color": colored or material.transmission > 0 or material.transmission_texture,
+        "emission": not isinstance(material.emission_strength, _Default),
+    }
     members = {}
     for name, value in given.items():
-        if isinstance(value, _Default) and (given[f"{name}_texture"] or (colored and name == "color")):
+        if isinstance(value, _Default) and (given.get(f"{name}_texture") or lifted.get(name)):
             value = 1
         if name in _COLORS + _AMOUNTS and _is_number(value):
             value = (value,) * 3
         members[name] = value._members if isinstance(value, Texture) else value
+    if material.glossiness_texture and isinstance(material.roughness, _Default):
+        members["roughness"] = 0
+    members["emission"] = [part * material.emission_strength for part in members["emission"]]
+    members["solid"] = material.transmission > 0 if material.solid is None else material.solid
+    members["anisotropy_rotation"] = math.radians(material.anisotropy_rotation)
     blends = translucent or material.alpha < 1 or material.alpha_texture
     members["alpha_mode"] = _ALPHA_MODES.index(material.alpha_mode or ("blend" if blends else "opaque"))
     return members
@@ -252,7 +276,12 @@ def from_native(members: dict[str, Any], *, translucent: bool) -> Material:
             texture._members = value
         else:
             vars(material)[name] = tuple(value) if isinstance(value, list) else value
-    # So that a lower alpha, through `replace`, takes effect.
+    # So that alpha or transmission, given to `replace`, takes effect as in a new one.
     plain = members["alpha_mode"] == 0 and material.alpha == 1 and not (material.alpha_texture or translucent)
     vars(material)["alpha_mode"] = None if plain else _ALPHA_MODES[members["alpha_mode"]]
+    if plain:
+        vars(material)["alpha_cutoff"] = _HALF
+    if not material.solid and material.transmission == 0:
+        vars(material)["solid"] = None
+    vars(material)["anisotropy_rotation"] = math.degrees(material.anisotropy_rotation)
     return material

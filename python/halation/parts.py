@@ -40,7 +40,8 @@ class Node:
             if (parent := state.parents[self._node]) is not None:
                 matrix = _arrays.matrix("transform", np.linalg.solve(self._to_world(parent), matrix)[:3])
             if self._node in state.skinned:
-                state.parents += [self._node] * state.rebuilding().attach_joints(self._node)
+                state.rebuilding().attach_joints(self._node)
+                state.parents += [row[1] for row in state.native.nodes(len(state.parents))]
                 state.skinned.remove(self._node)
             state.past.change(
                 self._node, state.native.transform, _halation.Scene.set_transform, matrix.T.tolist()
@@ -79,10 +80,12 @@ class Node:
         """Pickled with its scene, it comes back as a handle to the copy."""
         if (scene := self._state.owner()) is None:
             raise TypeError(f"{self!r} cannot be pickled, since its scene is gone")
-        return _find, (scene, type(self), self._node)
+        return _find, (scene, type(self), self._node, self.name)
 
 
-def _find(scene: Any, kind: type, index: int) -> Any:
+def _find(scene: Any, kind: type, index: int, name: str) -> Any:
+    if kind is Node:
+        return Node(scene._state, index, name)
     return next(node for node in (scene.parts if kind is Part else scene.lights) if node._index == index)
 
 
@@ -93,7 +96,7 @@ class Light(Node):
 
 
 class Part(Node):
-    """One object: a mesh, points or lines."""
+    """One object: a mesh, points, lines or a shape; or a whole model or array, as `add_object` makes them."""
 
     __slots__ = ("_id", "_unshared")
 
@@ -109,7 +112,10 @@ class Part(Node):
 
     @property
     def vertices(self) -> NDArray[np.float64]:
-        """(V, 3), in its own space. Set as many again to move them; this redoes no other object."""
+        """(V, 3), in its own space. Set as many again to move them; this redoes no other object.
+
+        The copies in an array of shapes share their vertices, which are listed once.
+        """
         with self._state.lock:
             return _arrays.read_only(self._state.native.vertices(self._node))
 
@@ -161,7 +167,7 @@ class Part(Node):
 
 
 class Group(Node):
-    """A whole model inside a scene, which moves and hides as one."""
+    """A model or a group inside a scene, which moves and hides as one."""
 
     __slots__ = ("_lights", "_parts")
 
@@ -175,7 +181,7 @@ class Group(Node):
         return [part for part in self._parts if not part._removed]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        _, (scene, _, index) = super().__reduce__()
+        _, (scene, _, index, _) = super().__reduce__()
         lights = [light for light in self._lights if not light._removed]
         return _regroup, (scene, index, self.name, self.parts, lights)
 

@@ -31,7 +31,7 @@ def render(
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Frame:
-    """Draws a Scene, a file or a trimesh object.
+    """Draws a Scene, a file, a Mesh or a trimesh object.
 
     `camera` is a Camera, the name or index of one of the file's, or "auto"; by default the file's first,
     or else a framed view. `layers` names what Frame lists, or vertex attributes. The flow layer leads to the
@@ -39,6 +39,7 @@ def render(
     The path tracer calls `on_progress(done, seconds_left)` a few times a second; returning False stops it.
 
     Every render option of the command line is a keyword, with _ for -. Give X,Y,Z and WxH as tuples.
+    Keywords win over the [render] table of a scene file.
 
     """
     if isinstance(camera, str | int):
@@ -48,12 +49,14 @@ def render(
     parsed = _parse(options, layers, camera)
     shot = _shot(camera, parsed, flow_pose, flow_camera)
     scene = as_scene(model)
-    state, pixels = scene._state, math.prod(parsed.native.size if camera is None else camera._native.size)
+    state = scene._state
     with state.lock:
-        later = state.past.defers(pixels) and parsed.repeatable
+        chosen = state.native.with_settings(parsed.native, camera is not None)
+        pixels = math.prod(chosen.size if camera is None else camera._native.size)
+        later = state.past.defers(pixels) and chosen.repeatable
         native = state.tidied().render(shot, parsed.native, not later, _callback(on_progress))
         promise = LinearPromise(native, pixels, state.past, shot, parsed.native) if later else None
-    frame = Frame(native, camera, parsed.has_boxes, promise)
+    frame = Frame(native, camera, chosen.boxes, promise)
     if native.blank:
         frame.warnings.append(
             "nothing of the scene shows; is the camera facing it, with the axes that you meant?"
@@ -80,9 +83,10 @@ def render_many(
     the last one's is 0. The rest is as in `render`.
     """
     names = _names(layers)
-    _parse(dict(options), names, None)  # So that a mistake is raised here, not at the first frame.
-    state = as_scene(model)._state
-    to_next = flow_pose is None and "flow" in names
+    given, state = _parse(dict(options), names, None), as_scene(model)._state
+    with state.lock:
+        chosen = state.native.with_settings(given.native, True)  # A mistake is raised here, not at a frame.
+    to_next = flow_pose is None and "flow" in chosen.layers
 
     def stream() -> Iterator[Frame]:
         pairs = itertools.pairwise(itertools.chain(cameras, [None]))
@@ -95,7 +99,7 @@ def render_many(
                 frames = state.tidied().render_many(shots, parsed.native)
             metered = frames[0].exposure
             for camera, _ in batch:
-                yield Frame(frames.pop(0), camera, parsed.has_boxes)
+                yield Frame(frames.pop(0), camera, chosen.boxes)
 
     return stream()
 

@@ -2,14 +2,18 @@ import re
 import shutil
 from pathlib import Path
 
-GUIDE = Path(__file__).parents[2] / "docs" / "python.md"
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
+LAST_FILES = {"python.md": "dataset/transforms.json", "python-shapes.md": "rock.png"}
 
 
-def test_the_examples_run_in_order(model_file, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", LAST_FILES)
+def test_the_examples_run_in_order(page, model_file, tmp_path, monkeypatch):
     shutil.copy(model_file, tmp_path / "model.glb")
     monkeypatch.chdir(tmp_path)
-    text, names = GUIDE.read_text(), {}
+    text, names = (DOCS / page).read_text(), {}
     for example in re.finditer(r"```python\n(.*?)```", text, re.DOTALL):
         lines_above = "\n" * text.count("\n", 0, example.start(1))
-        exec(compile(lines_above + example[1], GUIDE, "exec"), names)
-    assert (tmp_path / "dataset" / "transforms.json").exists()
+        exec(compile(lines_above + example[1], DOCS / page, "exec"), names)
+    assert (tmp_path / LAST_FILES[page]).exists()

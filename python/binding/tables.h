@@ -1,0 +1,16 @@
+#pragma once
+
+// The words of a scene file, from Python.
+#include "binding.h"
+#include "formats/scene_file/description.h"
+
+namespace halation::python {
+
+// From bools, floats, bytes, lists and dicts, as halation/_tables.py leaves them.
+[[nodiscard]] SceneValue scene_value(nb::handle value);
+
+// Calls declare(keys) on a table that is not a whole scene, and refuses any key that it leaves out.
+void read_table(const SceneValue& table, std::string_view name,
+                const std::function<void(scene_file::Keys&)>& declare);
+
+}  // namespace halation::python
