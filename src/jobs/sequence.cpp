@@ -87,18 +87,18 @@ bool Sequence::frame_all(const OnProgress& on_progress) {
     const Stage& first_stage = stage_at(0);
     if (options_.turntable) continuity_.lights_beside = lights_beside(staged_.pose, box);
     const bool by_file = file_viewpoint(staged_.pose, options_).has_value();
-    if (by_file && !options_.ground) return true;
+    const bool automatic = !by_file && (!options_.eye || options_.ortho);
 
     const Mat3d axes = aimed_axes(scene_, staged_.pose, first_stage, options_, middle);
     Sweep sweep(middle, axes, options_);
-    for (size_t number = 0; number < timeline_.frames;) {
+    for (size_t number = 0; number < timeline_.frames && (automatic || options_.ground);) {
         if (on_progress && !on_progress({0, 0})) return false;
         const Stage& stage = stage_at(number);
         std::vector<Mat4d> turns;
         for (; number < timeline_.frames && moment_of(number) == staged_.time(); ++number) {
             if (turns.empty() || options_.turntable) turns.push_back(turn_at(number));
         }
-        if (!by_file) sweep.add(stage, turns);
+        if (automatic) sweep.add(stage, turns);
         if (options_.ground && !stage.instances.empty())
             continuity_.ground =
                 std::min(continuity_.ground, dot(stage.origin, up_) + ground_height(stage, up_));

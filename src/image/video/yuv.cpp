@@ -38,12 +38,13 @@ void chroma_row(const uint32_t* upper, const uint32_t* lower, size_t count, uint
                 uint8_t* __restrict red) {
     constexpr float scale = 224.f / 255 / 8;
     for (size_t x = 0; x < count; ++x) {
-        const auto sum = [&](const auto& part) {
-            const auto column = [&](size_t i) { return part(upper[i]) + part(lower[i]); };
-            return column(2 * x) + 2 * column(2 * x + 1) + column(2 * x + 2);
+        uint32_t red_blue = 0, green = 0;
+        const auto add = [&](uint32_t pixel, uint32_t weight) {
+            red_blue += weight * red_and_blue(pixel), green += weight * green_of(pixel);
         };
-        const uint32_t red_blue = sum(red_and_blue);
-        const float luma = luma_of(red_blue, sum(green_of));
+        for (const uint32_t* row : {upper, lower})
+            add(row[2 * x], 1), add(row[2 * x + 1], 2), add(row[2 * x + 2], 1);
+        const float luma = luma_of(red_blue, green);
         blue[x] = uint8_t(int(128.5f + scale / (2 - 2 * blue_weight) * (float(int(red_blue >> 16)) - luma)));
         red[x] = uint8_t(int(128.5f + scale / (2 - 2 * red_weight) * (float(int(red_blue & 0xffff)) - luma)));
     }
