@@ -40,6 +40,7 @@ PUBLIC_HEADERS = {
         "refine.h",
     ],
     "scene": ["animation.h", "compose.h", "scene.h", "viewpoint.h"],
+    "animate": ["kinematics.h"],
     "formats": ["load.h", "scene_file.h"],
     "trace": ["accel.h"],
     "jobs": [

@@ -52,6 +52,11 @@ using JointOf = std::function<uint32_t(uint32_t bone)>;
 // Joins vertices that are equal in every way, since most of assimp's readers give each corner its own.
 void weld_equal_vertices(Mesh& mesh);
 
+using NodesByName = std::map<std::string, uint32_t>;
+
+// Once the scene has its nodes and meshes.
+void import_clips(const aiScene& from, const NodesByName& nodes, Source& source);
+
 void import_scene(const aiScene& from, Source& source);
 
 }  // namespace halation::assimp

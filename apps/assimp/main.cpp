@@ -13,6 +13,7 @@
 #include <cstring>
 #include <new>
 
+#include "animate/bake.h"
 #include "core/files.h"
 #include "core/parallel.h"
 #include "formats/write/writers.h"
@@ -56,7 +57,6 @@ struct MaterialWatch : Assimp::LogStream {
 unsigned configure(Assimp::Importer& importer, std::string_view extension) {
     // A file without meshes gets a made-up one for its nodes, which is the picture only for motion capture.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, extension != ".bvh");
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     // 3ds Max scales and turns a texture about its middle, as this step does and other formats do not.
     const bool from_max = extension == ".3ds" || extension == ".ase";
@@ -72,7 +72,13 @@ void read_model(Source& source) {
     Assimp::Importer importer;
     auto* files = new ParentFiles(name);  // The importer owns it.
     importer.SetIOHandler(files);
-    const aiScene* scene = importer.ReadFile("./" + name, configure(importer, extension_of(name)));
+    const unsigned steps = configure(importer, extension_of(name));
+    const aiScene* scene = importer.ReadFile("./" + name, steps);
+    if (scene == nullptr && extension_of(name) == ".fbx") {
+        importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+        scene = importer.ReadFile("./" + name, steps);
+        if (scene != nullptr) source.warn("assimp cannot read its animation clips; they are left out");
+    }
     const std::vector<std::string> refusals = files->refusals();
     if (scene == nullptr || (scene->mNumMeshes == 0 && !refusals.empty())) {
         if (!refusals.empty()) throw Error(refusals.front());
@@ -92,7 +98,8 @@ void serve(const char* name) {
     read_model(source);
     validate(source.scene);
     writing::Warnings losses;
-    const Buffer<std::byte> glb = writing::encode_glb(source.scene, Mat4d(1), losses);
+    const Buffer<std::byte> glb =
+        writing::encode_glb(source.scene, baked_clips(source.scene), Mat4d(1), losses);
     for (const std::string& loss : losses) source.warn(loss);
     for (const std::string& warning : source.scene.warnings) send(parent, Topic::warning, warning);
     if (source.scene.up == Axis::z) send(parent, Topic::z_is_up);

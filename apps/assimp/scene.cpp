@@ -59,9 +59,13 @@ public:
         scene_.nodes.emplace_back();  // add_mesh gives each mesh to the last node.
         for (uint32_t node = 0; node < originals_.size(); ++node) attach_meshes(node);
         scene_.nodes.pop_back();
+        if (has_sound_bones()) import_clips(from_, by_name_, source_);
     }
 
 private:
+    // assimp's bones for a Half-Life model pull it apart, though its vertices are right.
+    [[nodiscard]] bool has_sound_bones() const { return extension_of(source_.file()) != ".mdl"; }
+
     // Keeps its own stack, since the file chooses the depth.
     void add_nodes() {
         std::vector<std::pair<const aiNode*, std::optional<uint32_t>>> stack{{from_.mRootNode, std::nullopt}};
@@ -138,8 +142,7 @@ private:
         for (const unsigned index : std::span(originals_[node]->mMeshes, originals_[node]->mNumMeshes)) {
             if (index >= from_.mNumMeshes) throw Error("a node refers to a mesh that the file lacks");
             const aiMesh& from = *from_.mMeshes[index];
-            // assimp's bones for a Half-Life model pull it apart, though its vertices are right.
-            const bool skinned = from.HasBones() && extension_of(source_.file()) != ".mdl";
+            const bool skinned = from.HasBones() && has_sound_bones();
             if (!skinned && !shared_.contains(index)) shared_[index] = add(from);
             if (const auto mesh = skinned ? add_skinned(from, node) : shared_[index])
                 scene_.nodes[node].meshes.push_back(*mesh);
@@ -151,7 +154,7 @@ private:
     Scene& scene_;
     Materials materials_;
     std::vector<const aiNode*> originals_;
-    std::map<std::string, uint32_t> by_name_;
+    NodesByName by_name_;
     std::map<unsigned, std::optional<uint32_t>> shared_;  // The meshes without bones.
 };
 

@@ -1,7 +1,12 @@
 #include "command.h"
 
+#include <halation/error.h>
+
 #include <fmt/format.h>
 #include <unistd.h>
+
+#include <charconv>
+#include <cmath>
 
 namespace halation::cli {
 
@@ -15,6 +20,19 @@ void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& s
          {"--json", "", "Print one line of JSON for each input.", turn_on(style.json)},
          {"--strict", "", "Fail an input on any warning.", turn_on(strict)},
          {"--quiet", "", "Print no messages but errors.", turn_on(style.quiet)}});
+}
+
+void add_moment_flags(Command& command, std::optional<std::string>& animation, std::optional<double>& time) {
+    const auto set_time = [&time](const std::string& text) {
+        const char* end = text.data() + text.size();
+        if (std::from_chars(text.data(), end, time.emplace()) != std::from_chars_result{end, {}} ||
+            !std::isfinite(*time))
+            throw std::invalid_argument("--time must be a number of seconds, not '" + printable(text) + "'");
+    };
+    command.arguments.push_back(
+        {"--time", "SECONDS", "Take the pose at this time of a clip. Default: the rest pose.", set_time});
+    command.arguments.push_back(
+        {"--animation", "NAME", "That clip, by name or number. Default: the first.", store(animation)});
 }
 
 Argument input_format_flag(std::string& format) {

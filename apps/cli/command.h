@@ -49,6 +49,9 @@ template <class Text>
 // The flags of every command that reads models.
 void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& style);
 
+// For a command that takes one pose of a model.
+void add_moment_flags(Command& command, std::optional<std::string>& animation, std::optional<double>& time);
+
 // For a command whose input may be `-`.
 [[nodiscard]] Argument input_format_flag(std::string& format);
 

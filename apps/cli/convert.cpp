@@ -61,6 +61,7 @@ Command convert_command() {
                                  &AtlasOptions::resolution, job),
                       atlas_flag("--padding", "the gap between charts", &AtlasOptions::padding, job)},
         .run = [request] { return convert(*request); }};
+    add_moment_flags(command, job.animation, job.time);
     add_model_flags(command, job.load, job.strict, request->style);
     return command;
 }

@@ -1,4 +1,5 @@
 #include <halation/error.h>
+#include <halation/kinematics.h>
 
 #include <memory>
 
@@ -11,6 +12,8 @@ struct Request {
     std::filesystem::path input;
     std::string input_format;
     LoadOptions load;
+    std::optional<std::string> animation;
+    std::optional<double> time;
     bool strict = false;
     Style style;
 };
@@ -24,7 +27,8 @@ ExitCode describe(const Request& request) {
                       : load(request.input, request.load);
         if (request.strict && !scene.warnings.empty())
             throw Error("a warning counts as an error: " + scene.warnings.front());
-        print_info(request.input, scene, request.style);
+        print_info(request.input, scene, moment_in(scene.clips, request.animation, request.time),
+                   request.style);
         return done;
     } catch (const std::exception&) {
         print_info_failure(request.input, failure_of(request.input), scene.warnings, request.style);
@@ -41,6 +45,7 @@ Command info_command() {
                     .arguments = {{"INPUT", "", "A model file, or - for stdin.", store(request->input)},
                                   input_format_flag(request->input_format)},
                     .run = [request] { return describe(*request); }};
+    add_moment_flags(command, request->animation, request->time);
     add_model_flags(command, request->load, request->strict, request->style);
     return command;
 }

@@ -90,6 +90,11 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     print_names("images", names_of(scene.images));
     print_names("cameras", names_of(scene.cameras));
     print_names("lights", names_of(scene.lights));
+    std::vector<std::string> clips;
+    for (const Clip& clip : scene.clips)
+        clips.push_back(fmt::format(
+            "{} ({:.4g} s)", clip.name.empty() ? std::to_string(clips.size()) : clip.name, duration(clip)));
+    print_names("animations", clips);
     print_names("attributes", facts.attributes);
     print_names("groups", facts.groups);
     fmt::print("objects    {}\n", facts.objects.size());
@@ -186,8 +191,9 @@ void print_report(const Report& report, Style style) {
     print_line(json);
 }
 
-void print_info(const std::filesystem::path& input, const Scene& scene, Style style) {
-    const SceneInfo facts = info(scene);
+void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
+                Style style) {
+    const SceneInfo facts = info(scene, moment);
     print_warnings(input, scene.warnings, style);
     if (!style.json) {
         print_info_text(scene, facts);
@@ -201,6 +207,8 @@ void print_info(const std::filesystem::path& input, const Scene& scene, Style st
                            {"triangles", object.triangles},
                            {"bounds", to_json(object.bounds)}});
     }
+    Json clips = Json::array();
+    for (const Clip& clip : scene.clips) clips.push_back({{"name", clip.name}, {"duration", duration(clip)}});
     print_line({{"input", input.string()},
                 {"triangles", facts.triangles},
                 {"lines", facts.lines},
@@ -212,6 +220,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, Style st
                 {"images", names_of(scene.images)},
                 {"cameras", names_of(scene.cameras)},
                 {"lights", names_of(scene.lights)},
+                {"animations", clips},
                 {"attributes", facts.attributes},
                 {"groups", facts.groups},
                 {"objects", objects},

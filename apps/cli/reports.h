@@ -26,7 +26,8 @@ void print_error(std::string_view message);
 // A bar, on a terminal only.
 void print_progress(const Progress& progress, Style style);
 void print_report(const Report& report, Style style);
-void print_info(const std::filesystem::path& input, const Scene& scene, Style style);
+void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
+                Style style);
 void print_info_failure(const std::filesystem::path& input, std::string_view error,
                         const std::vector<std::string>& warnings, Style style);
 void print_diff(const DiffReport& report, Style style);

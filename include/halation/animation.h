@@ -36,9 +36,10 @@ struct Track {
     Subject subject = Subject::node;
     uint32_t index = 0;  ///< Into the subject's array.
     /// Of a node: "translation", "rotation" (a quaternion: x, y, z, w), "scale", "visible" (0 or 1, always in
-    /// steps) or "morph_weights". Those of the first three that have no track stay as the node's transform
-    /// has them. Of the others: a member that holds numbers, as "fov" or "color"; "emission_strength", which
-    /// multiplies "emission"; or a texture's "offset", "rotation" or "scale", as "color_texture.offset".
+    /// steps), "morph_weights", or one of those, as "morph_weights.2". Those of the first three that have no
+    /// track stay as the node's transform has them. Of the others: a member that holds numbers, as "fov" or
+    /// "color"; "emission_strength", which multiplies "emission"; or a texture's "offset", "rotation" or
+    /// "scale", as "color_texture.offset".
     std::string property;
     Interpolation interpolation = Interpolation::linear;
     std::vector<double> times;  ///< At least one. They never fall; two that are equal make a jump.

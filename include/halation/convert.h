@@ -24,6 +24,9 @@ struct ConvertJob {
     std::string input_format;  ///< Of the model in `in`; see load_stream.
     std::FILE* in = nullptr;
     bool strict = false;  ///< Any warning fails the job.
+    /// With either, the model is written as it is at that time of that clip, without clips: see moment_in.
+    std::optional<std::string> animation;
+    std::optional<double> time;
     /// Give the model one atlas, in `uv_set` or else the first set after those that its textures use.
     std::optional<AtlasOptions> unwrap;
 };

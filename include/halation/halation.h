@@ -14,6 +14,7 @@
 #include <halation/image_bytes.h>
 #include <halation/info.h>
 #include <halation/job.h>
+#include <halation/kinematics.h>
 #include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/mesher.h>

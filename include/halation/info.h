@@ -23,8 +23,8 @@ struct SceneInfo {
     std::vector<std::string> attributes;  ///< The names of the custom vertex attributes.
 };
 
-/// Throws std::invalid_argument for a scene that makes no sense.
-[[nodiscard]] SceneInfo info(const Scene& scene);
+/// Without a moment, at rest. Throws std::invalid_argument for a scene that makes no sense.
+[[nodiscard]] SceneInfo info(const Scene& scene, const std::optional<Moment>& moment = {});
 
 /// As the `up` option spells it.
 [[nodiscard]] std::string name_of(Axis axis);

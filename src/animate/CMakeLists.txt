@@ -1,1 +1,2 @@
 halation_floor(animate halation_scene)
+halation_add_kernels(animate AnimateKernels)

@@ -1,11 +1,14 @@
-// Morph targets and linear blend skinning, as in the glTF 2.0 specification, sections 3.7.2.2 and 3.7.3.
+// Morph targets are as in the glTF 2.0 specification, section 3.7.2.2.
 #include "animate/deform.h"
 
+#include <halation/error.h>
 #include <halation/transform.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/parallel.h"
+#include "scene/scan.h"
 
 namespace halation {
 namespace {
@@ -42,45 +45,21 @@ void morph(Mesh& mesh, const MorphTarget& target, float weight, Range range) {
         add(mesh.uv_sets[i], target.uv_sets[i], weight, range);
 }
 
-// Joints as floats. They act on offsets from one of the mesh's vertices and give offsets from where it goes,
-// so the large translations of a model far from the origin have already cancelled, in doubles.
-struct LocalJoints {
-    Vec3f pivot{0};
-    Vec3d origin{0};
-    std::vector<glm::mat4> matrices;
-};
-
-LocalJoints localize(const Mesh& mesh, std::span<const Mat4d> joints) {
-    LocalJoints local{.pivot = mesh.positions[0]};
-    const Mat4d from_pivot = translation(mesh.origin + Vec3d(local.pivot));
-    const auto strongest = std::ranges::max_element(
-        std::span(mesh.influences).first(mesh.influences.size() / mesh.positions.size()), {},
-        &Influence::weight);
-    local.origin = joints[strongest->joint] * from_pivot[3];
-    local.matrices.reserve(joints.size());
-    for (const Mat4d& joint : joints)
-        local.matrices.emplace_back(translation(-local.origin) * (joint * from_pivot));
-    return local;
+// Empty for an array that the mesh lacks.
+template <class T>
+std::span<T> part_of(std::vector<T>& values, Range range) {
+    return values.empty() ? std::span<T>() : std::span(values).subspan(range.begin, range.end - range.begin);
 }
 
-void skin(Mesh& mesh, std::span<const Influence> influences, const LocalJoints& joints, Range range) {
-    const size_t each = influences.size() / mesh.positions.size();
-    for (size_t i = range.begin; i < range.end; ++i) {
-        glm::mat4 blend(0);
-        for (const auto [joint, weight] : influences.subspan(i * each, each)) {
-            if (weight != 0) blend += weight * joints.matrices[joint];
-        }
-        mesh.positions[i] = blend * Vec4f(mesh.positions[i] - joints.pivot, 1);
-
-        // The cofactors are the inverse transpose times the determinant, and need no division.
-        const glm::mat3 linear(blend);
-        const glm::mat3 cofactors(cross(linear[1], linear[2]), cross(linear[2], linear[0]),
-                                  cross(linear[0], linear[1]));
-        const float handedness = dot(linear[0], cofactors[0]) < 0 ? -1.f : 1.f;
-        if (!mesh.normals.empty()) mesh.normals[i] = cofactors * mesh.normals[i] * handedness;
-        if (!mesh.tangents.empty())
-            mesh.tangents[i] = Vec4f(linear * Vec3f(mesh.tangents[i]), mesh.tangents[i].w * handedness);
-    }
+void restore(Mesh& mesh, const Mesh& rest, Range range) {
+    const auto copy = [&](const auto& from, auto& to) {
+        if (!from.empty()) std::copy_n(&from[range.begin], range.end - range.begin, &to[range.begin]);
+    };
+    copy(rest.positions, mesh.positions), copy(rest.normals, mesh.normals),
+        copy(rest.tangents, mesh.tangents);
+    if (rest.morph_targets.empty()) return;
+    copy(rest.colors, mesh.colors);
+    for (size_t i = 0; i < rest.uv_sets.size(); ++i) copy(rest.uv_sets[i], mesh.uv_sets[i]);
 }
 
 Vec3f unit_or_zero(const Vec3f& vector) {
@@ -108,32 +87,72 @@ uint64_t size_of_vertices(const auto& shape) {
 
 }  // namespace
 
-Mesh deform(const Mesh& mesh, const Deformation& deformation) {
-    Mesh bent{.origin = mesh.origin,
-              .positions = mesh.positions,
-              .normals = mesh.normals,
-              .tangents = mesh.tangents,
-              .colors = mesh.colors,
-              .uv_sets = mesh.uv_sets,
-              .attributes = mesh.attributes,
-              .triangles = mesh.triangles,
-              .lines = mesh.lines,
-              .points = mesh.points,
-              .polygon_sizes = mesh.polygon_sizes,
-              .polygon_vertices = mesh.polygon_vertices,
-              .flat = mesh.flat,
-              .material = mesh.material};
-    const bool is_skinned = !deformation.joints.empty();
-    const LocalJoints joints = is_skinned ? localize(mesh, deformation.joints) : LocalJoints{};
-    if (is_skinned) bent.origin = joints.origin;
-    parallel_ranges(mesh.positions.size(), grain, [&](size_t begin, size_t end) {
-        for_each_morph(mesh, deformation.morph_weights, [&](const MorphTarget& target, float weight) {
-            morph(bent, target, weight, {begin, end});
-        });
-        if (is_skinned) skin(bent, mesh.influences, joints, {begin, end});
-        normalize_directions(bent, {begin, end});
-    });
-    return bent;
+DeformedMesh::DeformedMesh(const Mesh& rest)
+    : rest_(rest),
+      mesh_{.positions = rest.positions,
+            .normals = rest.normals,
+            .tangents = rest.tangents,
+            .colors = rest.colors,
+            .uv_sets = rest.uv_sets,
+            .attributes = rest.attributes,
+            .triangles = rest.triangles,
+            .lines = rest.lines,
+            .points = rest.points,
+            .polygon_sizes = rest.polygon_sizes,
+            .polygon_vertices = rest.polygon_vertices,
+            .flat = rest.flat,
+            .material = rest.material} {}
+
+void DeformedMesh::bend(Deformation deformation) {
+    change_ = !deformation_ ? Change::all : deformation_ == deformation ? Change::none : Change::vertices;
+    if (change_ == Change::none) return;
+    deformation_ = std::move(deformation);
+    localize_joints();
+    parallel_ranges(rest_.positions.size(), grain, [&](size_t begin, size_t end) { bend_range(begin, end); });
+    if (find_non_finite(components_of(mesh_.positions)))
+        throw Error("a mesh's joints or morph weights move it beyond the range of a float");
+}
+
+// The joints, as floats, act on offsets from the first vertex and give offsets from where it goes. So the
+// large translations of a model far from the origin have already cancelled, in doubles.
+void DeformedMesh::localize_joints() {
+    const std::vector<Mat4d>& joints = deformation_->joints;
+    joints_.clear();
+    mesh_.origin = rest_.origin;
+    if (joints.empty()) return;
+    const Mat4d from_pivot = translation(rest_.origin + Vec3d(rest_.positions[0]));
+    const auto strongest = std::ranges::max_element(
+        std::span(rest_.influences).first(rest_.influences.size() / rest_.positions.size()), {},
+        &Influence::weight);
+    mesh_.origin = joints[strongest->joint] * from_pivot[3];
+    for (Mat4d joint : joints) {
+        joint[3] = joint * from_pivot[3] - Vec4d(mesh_.origin, 0);
+        const Mat4d rows = transpose(joint);
+        joints_.push_back({rows[0], rows[1], rows[2]});
+    }
+}
+
+void DeformedMesh::bend_range(size_t begin, size_t end) {
+    const Range range{begin, end};
+    restore(mesh_, rest_, range);
+    for_each_morph(rest_, deformation_->morph_weights,
+                   [&](const MorphTarget& target, float weight) { morph(mesh_, target, weight, range); });
+    if (joints_.empty()) return normalize_directions(mesh_, range);
+    const size_t each = rest_.influences.size() / rest_.positions.size();
+    fastest<AnimateKernels>().skin(
+        {.joints = joints_,
+         .pivot = rest_.positions[0],
+         .count = end - begin,
+         .influences = std::span(rest_.influences).subspan(begin * each, (end - begin) * each),
+         .positions = part_of(mesh_.positions, range),
+         .normals = part_of(mesh_.normals, range),
+         .tangents = part_of(mesh_.tangents, range)});
+}
+
+void DeformedMesh::skin_tangents(std::span<const Influence> influences, std::span<Vec4f> tangents) const {
+    if (joints_.empty()) return;
+    fastest<AnimateKernels>().skin(
+        {.joints = joints_, .count = tangents.size(), .influences = influences, .tangents = tangents});
 }
 
 uint64_t cost_of_deforming(const Mesh& mesh, std::span<const float> morph_weights) {

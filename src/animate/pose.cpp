@@ -7,10 +7,8 @@
 
 #include <map>
 
-#include "animate/deform.h"
 #include "core/limits.h"
 #include "core/parallel.h"
-#include "scene/scan.h"
 
 namespace halation {
 namespace {
@@ -21,6 +19,8 @@ struct Shape {
     std::optional<uint32_t> skin;
     bool mirrored = false;
     std::vector<float> morph_weights;  // Without zeros at the end.
+    // A node whose weights are animated shares with none, so that every moment has the same shapes.
+    std::optional<uint32_t> owner;
 
     auto operator<=>(const Shape&) const = default;
 };
@@ -36,11 +36,13 @@ struct Part {
 // back.
 Mat4d skinned_to_world(const Shape& shape) { return scaling({shape.mirrored ? -1 : 1, 1, 1}); }
 
-Shape shape_of(const Scene& scene, const Pose& pose, Part part, std::span<const float> weights) {
+Shape shape_of(const Scene& scene, const Pose& pose, Part part, const NodeState& state) {
     const Mesh& mesh = scene.meshes[part.mesh];
+    std::span weights(state.morph_weights);
     weights = weights.first(std::min(weights.size(), mesh.morph_targets.size()));
     while (!weights.empty() && weights.back() == 0) weights = weights.first(weights.size() - 1);
     Shape shape{.mesh = part.mesh, .morph_weights = {weights.begin(), weights.end()}};
+    if (state.is_morphing && !mesh.morph_targets.empty()) shape.owner = part.node;
     if (!mesh.influences.empty()) shape.skin = scene.nodes[part.node].skin;
     shape.mirrored = shape.skin && determinant(Mat3d(pose.node_to_world[part.node])) < 0;
     return shape;
@@ -61,28 +63,28 @@ void check_cost(const Scene& scene, std::span<const Shape> shapes) {
     }
 }
 
-Mesh make_mesh(const Scene& scene, const Pose& pose, const Shape& shape) {
-    std::vector<Mat4d> joints;
-    if (shape.skin) {
-        const Skin& skin = scene.skins[*shape.skin];
-        const Mat4d from_world = skinned_to_world(shape);  // It is its own inverse.
-        for (size_t i = 0; i < skin.joints.size(); ++i)
-            joints.push_back(from_world * pose.node_to_world[skin.joints[i]] * skin.mesh_to_joint[i]);
-    }
-    Mesh mesh = deform(scene.meshes[shape.mesh], {shape.morph_weights, joints});
-    if (find_non_finite(components_of(mesh.positions)))
-        throw Error("a mesh's joints or morph weights move it beyond the range of a float");
-    return mesh;
+Deformation deformation_of(const Scene& scene, const Pose& pose, const Shape& shape) {
+    Deformation deformation{shape.morph_weights};
+    if (!shape.skin) return deformation;
+    const Skin& skin = scene.skins[*shape.skin];
+    const Mat4d from_world = skinned_to_world(shape);  // It is its own inverse.
+    deformation.joints.reserve(skin.joints.size());
+    for (size_t i = 0; i < skin.joints.size(); ++i)
+        deformation.joints.push_back(from_world * pose.node_to_world[skin.joints[i]] * skin.mesh_to_joint[i]);
+    return deformation;
 }
 
 void add_meshes(const Scene& scene, std::span<const Shape> shapes, Pose& pose) {
     check_cost(scene, shapes);
     pose.deformed.resize(shapes.size());
     parallel_for(shapes.size(), [&](size_t i) {
-        pose.deformed[i] = std::make_unique<Mesh>(make_mesh(scene, pose, shapes[i]));
+        const Mesh& rest = scene.meshes[shapes[i].mesh];
+        std::unique_ptr<DeformedMesh>& deformed = pose.deformed[i];
+        if (!deformed || &deformed->rest() != &rest) deformed = std::make_unique<DeformedMesh>(rest);
+        deformed->bend(deformation_of(scene, pose, shapes[i]));
     });
     for (const Mesh& mesh : scene.meshes) pose.meshes.push_back(&mesh);
-    for (const auto& mesh : pose.deformed) pose.meshes.push_back(mesh.get());
+    for (const auto& deformed : pose.deformed) pose.meshes.push_back(&deformed->mesh());
 }
 
 // `shape` is null if the mesh is not deformed.
@@ -103,21 +105,21 @@ void add_instances(const Node& node, Part part, const Shape* shape, Pose& pose) 
 }
 
 void place_nodes(const Scene& scene, std::span<const NodeState> states, Pose& pose) {
-    pose.node_to_world.reserve(states.size());
+    pose.node_to_world = nodes_to_world(scene, states);
     for (size_t i = 0; i < states.size(); ++i) {
         const std::optional<uint32_t> parent = scene.nodes[i].parent;
-        pose.node_to_world.push_back(parent ? pose.node_to_world[*parent] * states[i].transform
-                                            : states[i].transform);
         pose.node_shows.push_back(states[i].visible && (!parent || pose.node_shows[*parent]));
     }
 }
 
 }  // namespace
 
-Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hidden) {
-    Pose pose{.cameras = std::move(state.cameras),
+Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hidden, Pose earlier) {
+    Pose pose{.deformed = std::move(earlier.deformed),
+              .cameras = std::move(state.cameras),
               .lights = std::move(state.lights),
-              .animated_materials = std::move(state.materials)};
+              .animated_materials = std::move(earlier.animated_materials)};
+    pose.animated_materials.assign(state.materials.begin(), state.materials.end());
     pose.materials = pose.animated_materials.empty() ? scene.materials : pose.animated_materials;
     place_nodes(scene, state.nodes, pose);
     std::vector<bool> drawn = pose.node_shows;
@@ -131,8 +133,8 @@ Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hid
         if (!drawn[node]) continue;
         for (const uint32_t mesh : scene.nodes[node].meshes) {
             Part& part = parts.emplace_back(Part{node, mesh});
-            Shape shape = shape_of(scene, pose, part, state.nodes[node].morph_weights);
-            if (!shape.skin && shape.morph_weights.empty()) continue;
+            Shape shape = shape_of(scene, pose, part, state.nodes[node]);
+            if (!shape.skin && shape.morph_weights.empty() && !shape.owner) continue;
             const auto [entry, is_new] = index_of.try_emplace(shape, stored + shapes.size());
             if (is_new) shapes.push_back(std::move(shape));
             part.mesh = entry->second;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "animate/deform.h"
 #include "animate/state.h"
 
 namespace halation {
@@ -23,17 +24,25 @@ struct Pose {
     std::vector<bool> node_shows;
     std::vector<const Mesh*> meshes;  // The scene's, and then the deformed ones.
     std::vector<Instance> instances;  // Of the nodes that show, in their order.
-    std::vector<std::unique_ptr<const Mesh>> deformed;
+    std::vector<std::unique_ptr<DeformedMesh>> deformed;
 
     std::vector<Camera> cameras;  // The scene's, as they are at this moment.
     std::vector<Light> lights;
     std::span<const Material> materials;  // The scene's own, or else these:
     std::vector<Material> animated_materials;
+
+    // Null for one of the scene's own meshes.
+    [[nodiscard]] const DeformedMesh* deformed_at(size_t mesh) const {
+        const size_t stored = meshes.size() - deformed.size();
+        return mesh < stored ? nullptr : deformed[mesh - stored].get();
+    }
 };
 
-// The meshes of the `hidden` nodes are left out, though not their children's.
+// The meshes of the `hidden` nodes are left out, though not their children's. An `earlier` pose of the
+// same scene gives up its deformed meshes and its materials' memory, to be used again where they fit.
 // Throws Error if the deformed meshes would pass limits::deformed_bytes, or the range of a float.
-[[nodiscard]] Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hidden = {});
+[[nodiscard]] Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hidden = {},
+                           Pose earlier = {});
 
 [[nodiscard]] inline Pose pose_at(const Scene& scene, const std::optional<Moment>& moment,
                                   std::span<const uint32_t> hidden = {}) {

@@ -1,18 +1,39 @@
 #include "animate/state.h"
 
+#include <halation/error.h>
+#include <halation/transform.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <stdexcept>
 
+#include "animate/chain.h"
 #include "animate/keys.h"
 #include "scene/properties.h"
+#include "scene/validate.h"
 
 namespace halation {
 namespace {
 
 using Value = std::span<const double>;
+
+void carry(const PathMotion& motion, double seconds, TransformParts& node) {
+    const double fraction = (own_time(motion.timing, seconds) - motion.start) / (motion.end - motion.start);
+    const double whole = arc_length(motion.path),
+                 along = whole * progress(motion.pace, std::clamp(fraction, 0.0, 1.0));
+    node.translation = point_at_length(motion.path, along);
+    if (!motion.faces_along) return;
+    // A chord still has a direction where the curve's velocity is zero.
+    const Vec3d behind = point_at_length(motion.path, along - 1e-5 * whole);
+    const Vec3d ahead = point_at_length(motion.path, along + 1e-5 * whole);
+    if (distance(ahead, behind) == 0) return;
+    const auto facing = [&](const Vec3d& direction) {
+        return quaternion(look_at(Vec3d(0), direction, motion.up));
+    };
+    node.rotation = facing(ahead - behind) * inverse(facing(motion.forward));
+}
 
 // Some tracks are parts of one member. Those are gathered first, and put together at the end.
 class Player {
@@ -31,7 +52,11 @@ public:
                 case Subject::material: set_material(track.index, track.property, value); break;
             }
         }
+        for (const PathMotion& motion : clip.paths) carry(motion, seconds, parts_of(motion.node));
         finish();
+        for (const IkChain& chain : clip.chains)
+            turn_towards(scene_, chain, map_between(scene_, state_.nodes, chain.target, std::nullopt)[3],
+                         state_.nodes);
     }
 
 private:
@@ -50,7 +75,8 @@ private:
         } else if (property == "visible") {
             state_.nodes[node].visible = value[0] != 0;
         } else {
-            state_.nodes[node].morph_weights.assign(value.begin(), value.end());
+            set_morph_weights(state_.nodes[node].morph_weights, property, value);
+            state_.nodes[node].is_morphing = true;
         }
     }
 
@@ -97,6 +123,18 @@ private:
 };
 
 }  // namespace
+
+std::vector<Mat4d> nodes_to_world(const Scene& scene, std::span<const NodeState> nodes) {
+    std::vector<Mat4d> to_world;
+    to_world.reserve(nodes.size());
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        const std::optional<uint32_t> parent = scene.nodes[i].parent;
+        to_world.push_back(parent ? to_world[*parent] * nodes[i].transform : nodes[i].transform);
+        if (!is_finite(to_world.back()))
+            throw Error(fmt::format("node {}'s transform, with its ancestors', is too large", i));
+    }
+    return to_world;
+}
 
 void check_moment(const Scene& scene, const Moment& moment) {
     if (moment.clip >= scene.clips.size()) {

@@ -9,6 +9,7 @@ struct NodeState {
     Mat4d transform;
     std::vector<float> morph_weights;
     bool visible;
+    bool is_morphing = false;  // The clip animates its weights.
 };
 
 // All that a clip can change.
@@ -22,6 +23,9 @@ struct SceneState {
 // Depends on nothing else. Without a moment, the scene is at rest. The scene must be valid; a moment that it
 // lacks throws std::invalid_argument.
 [[nodiscard]] SceneState state_at(const Scene& scene, const std::optional<Moment>& moment);
+
+// Forward kinematics. Throws Error if a node is beyond the range of a double.
+[[nodiscard]] std::vector<Mat4d> nodes_to_world(const Scene& scene, std::span<const NodeState> nodes);
 
 void check_moment(const Scene& scene, const Moment& moment);
 

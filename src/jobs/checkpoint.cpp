@@ -94,6 +94,23 @@ uint64_t checksum_of(const Accumulation& accumulation) {
     return digest.value;
 }
 
+void add_clip(Digest& digest, const Clip& clip) {
+    digest.add_arrays(clip.name);
+    for (const Track& t : clip.tracks) {
+        digest.add(t.subject, t.index, t.interpolation, t.timing.delay, t.timing.period);
+        digest.add_arrays(t.property, t.times, t.values);
+    }
+    for (const PathMotion& m : clip.paths) {
+        digest.add(m.node, m.start, m.end, m.pace, m.faces_along, m.forward, m.up, m.timing.delay,
+                   m.timing.period);
+        for (const BezierCurve& segment : m.path.segments) digest.add_arrays(segment.points);
+    }
+    for (const IkChain& chain : clip.chains) {
+        digest.add(chain.tip, chain.tip_offset, chain.target, chain.method);
+        for (const Hinge& hinge : chain.hinges) digest.add(hinge.node, hinge.axis, hinge.min, hinge.max);
+    }
+}
+
 }  // namespace
 
 uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::optional<Viewpoint>& v,
@@ -108,6 +125,7 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
         digest.add_arrays(node.meshes, node.copies, node.morph_weights);
     }
     for (const Skin& skin : scene.skins) digest.add_arrays(skin.joints, skin.mesh_to_joint);
+    for (const Clip& clip : scene.clips) add_clip(digest, clip);
     std::set<const Field*> fields;
     for (const Mesh& mesh : scene.meshes) {
         add_mesh(digest, mesh);

@@ -1,11 +1,13 @@
 #include <halation/convert.h>
 #include <halation/error.h>
+#include <halation/kinematics.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "animate/bake.h"
 #include "animate/pose.h"
 #include "core/files.h"
 #include "core/limits.h"
@@ -75,8 +77,9 @@ void warn_of_flattening(const Scene& scene, Warnings& warnings) {
     const auto morphs = [](const Mesh& mesh) { return !mesh.morph_targets.empty(); };
     if (!scene.cameras.empty() || !scene.lights.empty())
         warnings.emplace("only .glb holds cameras and lights; they are left out");
+    if (!scene.clips.empty()) warnings.emplace("only .glb holds animation clips; they are left out");
     if (!scene.skins.empty() || std::ranges::any_of(scene.meshes, morphs))
-        warnings.emplace("only .glb holds skins and morph targets; the rest pose is written");
+        warnings.emplace("only .glb holds skins and morph targets; one pose is written");
     if (!std::ranges::all_of(scene.nodes, &Node::visible))
         warnings.emplace("only .glb holds hidden objects; they are left out");
 }
@@ -97,7 +100,6 @@ public:
         if (is_source(output_))
             throw FileError(output_, "will not replace an input, or a file that one refers to");
         if (!scene.variants.empty()) warnings_.emplace("only one of the model's variants is written");
-        if (!scene.clips.empty()) warnings_.emplace("animation clips are left out");
         try {
             model_ = encode();
         } catch (const Error& error) {
@@ -142,7 +144,7 @@ private:
             if (std::ranges::any_of(scene_.nodes, is_sheared))
                 warnings_.emplace(
                     "some objects are sheared, which glTF forbids; other programs may misplace them");
-            return encode_glb(scene_, turn(scene_.up, Axis::y), warnings_);
+            return encode_glb(scene_, baked_clips(scene_), turn(scene_.up, Axis::y), warnings_);
         }
         warn_of_flattening(scene_, warnings_);
         const Pose pose = rest_pose(scene_);
@@ -199,6 +201,8 @@ void convert(const ConvertJob& job, Report& report) {
         job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
     report.warnings = scene.warnings;
     check_settings(scene);
+    if (const auto moment = moment_in(scene.clips, job.animation, job.time))
+        scene = posed(std::move(scene), *moment);
     report.ms.load = stopwatch.lap();
     if (job.unwrap) {
         add_atlas(scene, job);

@@ -11,11 +11,11 @@
 
 namespace halation {
 
-SceneInfo info(const Scene& scene) {
+SceneInfo info(const Scene& scene, const std::optional<Moment>& moment) {
     validate(scene);
     check_settings(scene);
     SceneInfo all;
-    const Pose pose = rest_pose(scene);
+    const Pose pose = pose_at(scene, moment);
     const std::vector<bool> parts = parts_of(scene);
     const Objects objects(scene);
     for (const uint32_t node : objects.nodes)

@@ -8,18 +8,35 @@
 #include "scene/validate.h"
 
 namespace halation {
+namespace {
+
+bool can_have_glass(const Scene& scene) {
+    const auto animates_glass = [](const Clip& clip) {
+        return std::ranges::count(clip.tracks, "transmission", &Track::property) > 0;
+    };
+    return std::ranges::any_of(scene.materials, [](const Material& m) { return m.transmission > 0; }) ||
+           std::ranges::any_of(scene.clips, animates_glass);
+}
+
+std::vector<const Mesh*> sources_of_deformed(const Pose& pose) {
+    std::vector<const Mesh*> sources;
+    sources.reserve(pose.deformed.size());
+    for (const auto& deformed : pose.deformed) sources.push_back(&deformed->rest());
+    return sources;
+}
+
+}  // namespace
 
 void StagedScene::check(const Scene& scene) {
     if (!edited_) return;
     staged_ = false;
     validate(scene);
+    has_glass_ = can_have_glass(scene);
     edited_ = false;
 }
 
 void StagedScene::update(const Scene& scene, Needs needs) {
-    const bool has_glass =
-        std::ranges::any_of(scene.materials, [](const Material& m) { return m.transmission > 0; });
-    if (!needs.glass || !has_glass) needs.glass = needs_.glass;
+    if (!needs.glass || !has_glass_) needs.glass = needs_.glass;
     const bool same_kind = staged_ && needs.drawing == needs_.drawing &&
                            needs.glass.value_or(Glass::traced) == needs_.glass.value_or(Glass::traced);
     const bool same_pose = !moved_ && needs.hidden == needs_.hidden;
@@ -27,29 +44,36 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     needs_ = std::move(needs);
     staged_ = false;  // Until nothing has thrown.
     details.restore(stage);
-    if (!same_kind || !(same_pose || try_update(scene, pose_at(scene, time_, needs_.hidden))))
+    if (!same_kind) {
+        pose = {};
+        pose = pose_at(scene, time_, needs_.hidden);
         prepare_anew(scene);
+    } else if (!same_pose && !follow_pose(scene)) {
+        prepare_anew(scene);
+    }
     staged_ = true, moved_ = false;
     reshaped_.clear();
 }
 
-bool StagedScene::try_update(const Scene& scene, Pose next) {
-    const auto same_part = [](const Instance& a, const Instance& b) {
-        return a.node == b.node && a.mesh == b.mesh;
-    };
-    // Deformed meshes are numbered as they are met, so only the same instances are sure to have the same
-    // ones.
-    if (!can_update(stage, scene, next) ||
-        !(next.deformed.empty() || std::ranges::equal(next.instances, pose.instances, same_part)))
-        return false;
-    std::vector<uint32_t> reshaped(reshaped_.begin(), reshaped_.end());
-    for (size_t i = 0; i < next.deformed.size(); ++i) {
-        const Mesh &now = *next.deformed[i], &before = *pose.deformed[i];
-        if (now.positions != before.positions || now.normals != before.normals)
-            reshaped.push_back(scene.meshes.size() + i);
+// Finds the new pose. Returns whether the stage could be moved to it.
+bool StagedScene::follow_pose(const Scene& scene) {
+    const std::vector<const Mesh*> sources = sources_of_deformed(pose);
+    const Material* materials = pose.materials.data();
+    for (auto& deformed : pose.deformed) {
+        if (reshaped_.contains(&deformed->rest() - scene.meshes.data())) deformed.reset();
     }
-    pose = std::move(next);
-    halation::update(stage, scene, pose, reshaped, building_outweighs_tracing());
+    pose = pose_of(scene, state_at(scene, time_), needs_.hidden, std::move(pose));
+    if (sources_of_deformed(pose) != sources || pose.materials.data() != materials ||
+        !can_update(stage, pose))
+        return false;
+
+    if (!pose.animated_materials.empty()) {
+        if (!reshaped_.empty()) return false;  // Some plans may refer to meshes that are gone.
+        if (!stage.fields.compiled.empty()) tracer_.reset();
+        if (!update_materials(stage, scene, needs_.glass.value_or(Glass::traced), warnings)) return false;
+    }
+    halation::update(stage, pose, std::vector(reshaped_.begin(), reshaped_.end()),
+                     building_outweighs_tracing());
     return true;
 }
 
@@ -64,7 +88,6 @@ void StagedScene::prepare_anew(const Scene& scene) {
     }
     tracer_.reset();
     clusters_ = {}, stage = {}, details = {}, warnings = {};
-    pose = pose_at(scene, time_, needs_.hidden);
     stage = prepare(scene, pose, {}, needs_.glass.value_or(Glass::traced), warnings, needs_.drawing,
                     std::move(decoded));
 }

@@ -53,11 +53,12 @@ public:
     } samples;
 
 private:
-    bool try_update(const Scene& scene, Pose next);
+    [[nodiscard]] bool follow_pose(const Scene& scene);
     void prepare_anew(const Scene& scene);
     [[nodiscard]] bool building_outweighs_tracing() const;
 
     bool edited_ = true, staged_ = false, moved_ = false;
+    bool has_glass_ = false;  // At any moment.
     std::set<uint32_t> reshaped_;
     std::optional<Moment> time_;
     Needs needs_;

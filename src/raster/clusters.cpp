@@ -16,6 +16,19 @@ struct Task {
     std::vector<int32_t> vertex_list;
 };
 
+void fit(Cluster& cluster, const StageMeshes& meshes, const StageMesh& mesh, const int32_t* vertices) {
+    Box3f bounds;
+    for (int i = 0; i < cluster.vertex_count; ++i) bounds.add(meshes.position(mesh, vertices[i]));
+    cluster.center = bounds.center();
+    cluster.half_size = max(bounds.max - cluster.center, cluster.center - bounds.min);
+}
+
+void refit(std::span<Cluster> clusters, const StageMeshes& meshes, const StageMesh& mesh) {
+    parallel_ranges(clusters.size(), 256, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) fit(clusters[i], meshes, mesh, clusters[i].vertices);
+    });
+}
+
 // Takes triangles in their order until a cluster is full. Most runs draw a single frame, so nothing dearer
 // pays.
 void cut(const StageMeshes& meshes, Task& task, std::array<Buffer<uint8_t>, 3>& corners) {
@@ -39,11 +52,10 @@ void cut(const StageMeshes& meshes, Task& task, std::array<Buffer<uint8_t>, 3>& 
                 places[corner][next] = place;
             }
         }
-        Box3f bounds;
-        for (uint32_t i = 0; i < count; ++i) bounds.add(meshes.position(mesh, vertices[i]));
-        const Vec3f center = bounds.center();
-        task.clusters.push_back({center, max(bounds.max - center, center - bounds.min), nullptr, first,
-                                 uint8_t(count), uint8_t(next - first)});
+        task.clusters.push_back({.first_triangle = first,
+                                 .vertex_count = uint8_t(count),
+                                 .triangle_count = uint8_t(next - first)});
+        fit(task.clusters.back(), meshes, mesh, vertices.data());
         vertex_list.insert(vertex_list.end(), vertices.begin(), vertices.begin() + count);
     }
 
@@ -62,20 +74,29 @@ void Clusters::update(const StageMeshes& meshes) {
     }
     of_mesh.resize(meshes.meshes.size());
     std::vector<Task> tasks;
+    std::vector<size_t> moved;
     for (size_t i = 0; i < of_mesh.size(); ++i) {
         const StageMesh& mesh = meshes.meshes[i];
         if (of_mesh[i].version == mesh.version) continue;
+        if (of_mesh[i].triangles_version == mesh.triangles_version) {
+            moved.push_back(i);
+            of_mesh[i].version = mesh.version;
+            continue;
+        }
         of_mesh[i] = {};
         for (int32_t begin = mesh.first_triangle, end = begin + mesh.triangle_count; begin < end;
              begin += triangles_per_task)
             tasks.push_back({i, begin, std::min(end, begin + triangles_per_task)});
     }
+    parallel_for(moved.size(),
+                 [&](size_t i) { refit(of_mesh[moved[i]].clusters, meshes, meshes.meshes[moved[i]]); });
     parallel_for(tasks.size(), [&](size_t i) { cut(meshes, tasks[i], corners); });
     for (Task& task : tasks) {
         OfMesh& cut_mesh = of_mesh[task.mesh];
         cut_mesh.clusters.insert(cut_mesh.clusters.end(), task.clusters.begin(), task.clusters.end());
         cut_mesh.vertex_lists.push_back(std::move(task.vertex_list));
         cut_mesh.version = meshes.meshes[task.mesh].version;
+        cut_mesh.triangles_version = meshes.meshes[task.mesh].triangles_version;
     }
 }
 

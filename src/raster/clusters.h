@@ -24,14 +24,14 @@ struct Clusters {
     struct OfMesh {
         std::vector<Cluster> clusters;
         std::vector<std::vector<int32_t>> vertex_lists;
-        uint64_t version = 0;  // The mesh's, when it was cut.
+        uint64_t version = 0, triangles_version = 0;  // The mesh's.
     };
 
     std::vector<OfMesh> of_mesh;
     // For each of the stage's triangles, where its three vertices are in its cluster's list.
     std::array<Buffer<uint8_t>, 3> corners;
 
-    // Cuts the meshes that are new or have changed.
+    // Cuts the meshes whose triangles are new. If only vertices have moved, the clusters just get new bounds.
     void update(const StageMeshes& meshes);
 };
 

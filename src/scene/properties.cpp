@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <variant>
 
 #include "scene/texture_slots.h"
@@ -113,7 +114,7 @@ std::optional<size_t> width_of(Subject subject, std::string_view property) {
         case Subject::node:
             if (property == "translation" || property == "scale") return 3;
             if (property == "rotation") return 4;
-            if (property == "visible") return 1;
+            if (property == "visible" || morph_target_of(property)) return 1;
             if (property == "morph_weights") return 0;
             break;
         case Subject::camera: return width_among(camera_members, property);
@@ -136,6 +137,36 @@ void set_member(Light& light, std::string_view property, std::span<const double>
 
 void set_member(Material& material, std::string_view property, std::span<const double> value) {
     set_among(material_members, material, property, value);
+    if (property == "thickness" && material.thickness > 0) material.solid = true;  // As glTF has it.
+}
+
+bool moves_node(const Track& track) {
+    return track.subject == Subject::node &&
+           (track.property == "translation" || track.property == "rotation" || track.property == "scale");
+}
+
+std::optional<uint16_t> morph_target_of(std::string_view property) {
+    constexpr std::string_view start = "morph_weights.";
+    if (!property.starts_with(start)) return std::nullopt;
+    uint16_t target = 0;
+    const char* end = property.data() + property.size();
+    const bool is_number =
+        std::from_chars(property.data() + start.size(), end, target) == std::from_chars_result{end, {}};
+    return is_number ? std::optional(target) : std::nullopt;
+}
+
+size_t morph_target_count(const Scene& scene, const Node& node) {
+    size_t count = 0;
+    for (const uint32_t mesh : node.meshes) count = std::max(count, scene.meshes[mesh].morph_targets.size());
+    return count;
+}
+
+void set_morph_weights(std::vector<float>& weights, std::string_view property,
+                       std::span<const double> value) {
+    const auto target = morph_target_of(property);
+    if (!target) return weights.assign(value.begin(), value.end());
+    if (weights.size() <= *target) weights.resize(*target + 1);
+    weights[*target] = float(value[0]);
 }
 
 TransformParts take_apart(const Mat4d& transform) {

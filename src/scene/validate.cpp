@@ -241,6 +241,7 @@ void validate(const Scene& scene) {
     check_all("materials", scene.materials, many, scene);
     check_all("cameras", scene.cameras, many, scene);
     check_all("lights", scene.lights, many, scene);
+    validate_clips(scene);
 }
 
 }  // namespace halation

@@ -25,11 +25,16 @@ bool is_finite(const T& value) {
 // A texture may name a UV set that its mesh lacks, and only positions among vertex values must be finite.
 void validate(const Scene& scene);
 
+// The part of validate() that checks clips, once the nodes are known to be sound.
+void validate_clips(const Scene& scene);
+
 // For each mesh, the fewest joints that a skin can have if it is to bend it.
 [[nodiscard]] std::vector<size_t> joints_needed(const Scene& scene);
 
 // What is wrong, starting with the member's name; nothing if all is well.
 [[nodiscard]] std::optional<std::string_view> fault_of(const Camera& camera);
 [[nodiscard]] std::optional<std::string_view> fault_of(const Light& light);
+[[nodiscard]] std::optional<std::string> fault_of(const Track& track, const Scene& scene);
+[[nodiscard]] std::optional<std::string> fault_of(const IkChain& chain, const Scene& scene);
 
 }  // namespace halation

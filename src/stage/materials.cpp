@@ -87,9 +87,10 @@ StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImag
 }  // namespace
 
 StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans, Glass glass,
-                               std::vector<StageImage> decoded, std::vector<std::string>& warnings) {
+                               StageMaterials earlier, std::vector<std::string>& warnings) {
     std::set<std::string> distinct_warnings;
-    StageMaterials staged{.images = decode_images(scene, plans, std::move(decoded), distinct_warnings)};
+    StageMaterials staged{.images =
+                              decode_images(scene, plans, std::move(earlier.images), distinct_warnings)};
 
     // Meshes share a material if they also have the same attributes for it.
     std::map<std::pair<const Material*, std::vector<int>>, int32_t> known;
@@ -105,7 +106,9 @@ StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> p
         if (!material.has_glass) continue;
         const auto only_roughness =
             material.has_roughness_map ? std::nullopt : std::optional(material.scalars[roughness]);
-        std::vector<Vec4f>& table = staged.glass_tables[{material.ior, material.solid, only_roughness}];
+        const std::tuple arguments(material.ior, material.solid, only_roughness);
+        staged.glass_tables.insert(earlier.glass_tables.extract(arguments));
+        std::vector<Vec4f>& table = staged.glass_tables[arguments];
         if (table.empty()) table = tabulate_glass(material.ior, material.solid, only_roughness);
         material.glass_table = &table.front().x;
     }

@@ -20,9 +20,9 @@ struct StageMaterials {
 // Rays go through glass; the rasterizer shows on it a picture of what is behind.
 enum class Glass : uint8_t { traced, painted };
 
-//  An image that cannot be decoded is a warning.
+// An image that cannot be decoded is a warning. The `earlier` images and tables are used again.
 [[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans,
-                                             Glass glass, std::vector<StageImage> decoded,
+                                             Glass glass, StageMaterials earlier,
                                              std::vector<std::string>& warnings);
 
 }  // namespace halation

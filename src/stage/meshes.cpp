@@ -2,18 +2,13 @@
 
 #include <halation/error.h>
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <cstring>
 #include <mutex>
-#include <numeric>
 #include <utility>
 
 #include "core/parallel.h"
-#include "geometry/character.h"
-#include "geometry/normals.h"
-#include "geometry/tangents.h"
+#include "stage/arrangement.h"
 #include "stage/maps.h"
 
 namespace halation {
@@ -21,113 +16,9 @@ namespace {
 
 constexpr size_t items_per_task = 1 << 15;
 
-// A mesh's triangles and vertices as they will be stored. An empty array means "as in the mesh".
-struct Arrangement : CreasedNormals {
-    std::vector<Vec4f> tangents;
-    std::vector<int32_t> source_triangles;
-};
-
-float half_area(const Box3f& box) {
-    const Vec3f size = box.size();
-    return size.x * size.y + size.y * size.z + size.z * size.x;
-}
-
-// Whether runs of consecutive triangles typically fill far more space than their members do.
-bool is_scattered(std::span<const Vec3f> positions, std::span<const Triangle> triangles) {
-    constexpr size_t run_length = 64;
-    constexpr float tolerated_waste = 16;
-    const size_t run_count = std::min<size_t>(128, triangles.size() / (4 * run_length));
-    size_t scattered_runs = 0;
-    for (size_t run = 0; run < run_count; ++run) {
-        Box3f whole;
-        float parts = 0;
-        for (const Triangle& triangle : triangles.subspan(run * (triangles.size() / run_count), run_length)) {
-            Box3f box;
-            for (const uint32_t vertex : triangle) box.add(positions[vertex]);
-            whole.add(box);
-            parts += half_area(box);
-        }
-        scattered_runs += half_area(whole) > tolerated_waste * parts ? 1 : 0;
-    }
-    return scattered_runs > run_count / 4;
-}
-
-// Triangles along a Morton curve, and vertices in the order of their first use.
-Arrangement sort_spatially(const Mesh& mesh) {
-    Arrangement sorted;
-    const size_t count = mesh.triangles.size();
-    std::vector<Vec3f> middles;
-    middles.reserve(count);
-    for (const auto [a, b, c] : mesh.triangles)
-        middles.push_back((mesh.positions[a] + mesh.positions[b] + mesh.positions[c]) / 3.f);
-    std::vector<uint32_t> places(count);
-    meshopt_spatialSortRemap(places.data(), &middles[0].x, count, sizeof(Vec3f));
-    sorted.triangles.resize(count), sorted.source_triangles.resize(count);
-    for (size_t i = 0; i < count; ++i)
-        sorted.triangles[places[i]] = mesh.triangles[i], sorted.source_triangles[places[i]] = int32_t(i);
-
-    constexpr uint32_t unseen = UINT32_MAX;
-    std::vector<uint32_t> new_index(mesh.positions.size(), unseen);
-    for (uint32_t& vertex : std::span(sorted.triangles.front().data(), 3 * count)) {
-        if (new_index[vertex] == unseen) {
-            new_index[vertex] = sorted.source_vertices.size();
-            sorted.source_vertices.push_back(vertex);
-        }
-        vertex = new_index[vertex];
-    }
-    return sorted;
-}
-
-template <class T>
-std::vector<T> arranged(const std::vector<T>& values, const Arrangement& arrangement) {
-    if (arrangement.source_vertices.empty()) return values;
-    std::vector<T> picked;
-    picked.reserve(arrangement.source_vertices.size());
-    for (const uint32_t vertex : arrangement.source_vertices) picked.push_back(values[vertex]);
-    return picked;
-}
-
-void add_normals(const Mesh& mesh, Arrangement& arrangement) {
-    const float crease_degrees = crease_angle(mesh);
-    if (arrangement.triangles.empty()) {
-        static_cast<CreasedNormals&>(arrangement) =
-            creased_normals(mesh.positions, mesh.triangles, crease_degrees);
-        return;
-    }
-    CreasedNormals creased =
-        creased_normals(arranged(mesh.positions, arrangement), arrangement.triangles, crease_degrees);
-    for (uint32_t& vertex : creased.source_vertices) vertex = arrangement.source_vertices[vertex];
-    static_cast<CreasedNormals&>(arrangement) = std::move(creased);
-}
-
-void add_tangents(const Mesh& mesh, const Texture& texture, Arrangement& arrangement) {
-    std::vector<Vec2f> uvs = arranged(mesh.uv_sets[texture.uv_set], arrangement);
-    for (Vec2f& uv : uvs) uv = texture.uv_transform * Vec3f(uv, 1);
-    if (!mesh.normals.empty()) arrangement.normals = arranged(mesh.normals, arrangement);
-    Tangents found = find_tangents(arranged(mesh.positions, arrangement), arrangement.normals, uvs,
-                                   arrangement.triangles.empty() ? mesh.triangles : arrangement.triangles);
-    arrangement.tangents = std::move(found.tangents);
-    if (found.split_vertices.empty()) return;
-    arrangement.triangles = std::move(found.triangles);
-    std::vector<uint32_t>& sources = arrangement.source_vertices;
-    if (sources.empty()) sources.resize(uvs.size()), std::iota(sources.begin(), sources.end(), 0);
-    for (const uint32_t vertex : found.split_vertices)
-        sources.push_back(sources[vertex]), arrangement.normals.push_back(arrangement.normals[vertex]);
-}
-
-Arrangement arrange(const VertexPlan& plan) {
-    const Mesh& mesh = *plan.mesh;
-    if (!plan.faces) return {};
-    Arrangement arrangement =
-        is_scattered(mesh.positions, mesh.triangles) ? sort_spatially(mesh) : Arrangement();
-    if (mesh.normals.empty() && !mesh.flat) add_normals(mesh, arrangement);
-    if (plan.tangent_source) add_tangents(mesh, *plan.tangent_source, arrangement);
-    return arrangement;
-}
-
 // Fills rows `begin` to `end`, and returns their bounds. What the mesh lacks becomes zero.
-Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement, size_t begin, size_t end,
-                    float* rows) {
+Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement,
+                    std::span<const Vec4f> found_tangents, size_t begin, size_t end, float* rows) {
     const Mesh& mesh = *plan.mesh;
     std::array<const Vec2f*, max_uv_slots> uvs{};
     for (size_t slot = 0; slot < plan.uv_sets.size(); ++slot) {
@@ -147,7 +38,7 @@ Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement, size
         put(0, {mesh.positions[source], uv(0).x});
         put(4, {normal, uv(0).y});
         if (layout.tangent)
-            put(layout.tangent, plan.tangent_source ? arrangement.tangents[i] : mesh.tangents[source]);
+            put(layout.tangent, plan.tangent_source ? found_tangents[i] : mesh.tangents[source]);
         if (layout.color) put(layout.color, mesh.colors[source]);
         for (int slot = 1; slot < std::ssize(plan.uv_sets); slot += 2)
             put(layout.more_uvs + 2 * (slot - 1), {uv(slot), uv(slot + 1)});
@@ -156,19 +47,29 @@ Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement, size
     return bounds;
 }
 
-void store_mesh(const VertexPlan& plan, Arrangement& arrangement, StageMesh& stored, StageMeshes& all) {
+void store_vertices(const VertexPlan& plan, const Arrangement& arrangement, StageMesh& stored,
+                    StageMeshes& all) {
+    std::vector<Vec4f> skinned;
+    if (!arrangement.influences.empty())
+        plan.deformed->skin_tangents(arrangement.influences, skinned = arrangement.tangents);
+    const std::span tangents(skinned.empty() ? arrangement.tangents : std::as_const(skinned));
     stored.bounds = {};
-    stored.sources = std::move(arrangement.source_triangles);
     std::mutex bounds_mutex;
     parallel_ranges(stored.vertex_count, items_per_task, [&](size_t begin, size_t end) {
-        const Box3f bounds = pack_vertices(plan, arrangement, begin, end, all.row(stored, 0));
+        const Box3f bounds = pack_vertices(plan, arrangement, tangents, begin, end, all.row(stored, 0));
         const std::scoped_lock lock(bounds_mutex);
         stored.bounds.add(bounds);
     });
+}
+
+void store_mesh(const VertexPlan& plan, Arrangement arrangement, StageMesh& stored, StageMeshes& all) {
+    store_vertices(plan, arrangement, stored, all);
     const auto& triangles = arrangement.triangles.empty() ? plan.mesh->triangles : arrangement.triangles;
     parallel_ranges(stored.triangle_count, items_per_task, [&](size_t begin, size_t end) {
         std::copy_n(&triangles[begin], end - begin, &all.triangles[stored.first_triangle + begin]);
     });
+    stored.sources = std::move(arrangement.source_triangles);
+    stored.kept = is_arranged_at_rest(plan) ? std::make_shared<Arrangement>(std::move(arrangement)) : nullptr;
 }
 
 size_t vertex_count_of(const VertexPlan& plan, const Arrangement& arrangement) {
@@ -211,7 +112,7 @@ VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces)
     const Texture* oriented = oriented_texture(material);
     if (oriented && faces && mesh.tangents.empty() && has_uv_set(mesh, oriented->uv_set) &&
         !(mesh.flat && mesh.normals.empty()))
-        plan.tangent_source = oriented;
+        plan.tangent_source = oriented, plan.tangent_map = glm::mat2(oriented->uv_transform);
     if (plan.tangent_source || ((oriented || material.anisotropy > 0) && !mesh.tangents.empty()))
         plan.layout.tangent = four_more_words();
     if (!mesh.colors.empty()) plan.layout.color = four_more_words();
@@ -230,7 +131,8 @@ StageMesh& StageMeshes::add(size_t vertex_count, int stride, size_t triangle_cou
                                          int32_t(triangle_count),
                                          {},
                                          int32_t(vertex_count),
-                                         ++last_version});
+                                         ++last_version,
+                                         last_version});
 }
 
 void StageMeshes::allocate(size_t kept) {
@@ -256,8 +158,24 @@ void StageMeshes::replace(size_t index, const VertexPlan& plan) {
         mesh.room = int32_t(room);
     }
     mesh.vertex_count = int32_t(count);
-    mesh.version = ++last_version;
-    store_mesh(plan, arrangement, mesh, *this);
+    mesh.version = mesh.triangles_version = ++last_version;
+    store_mesh(plan, std::move(arrangement), mesh, *this);
+}
+
+void StageMeshes::refill(std::span<const uint32_t> indices, std::span<const VertexPlan> plans) {
+    std::vector<uint32_t> as_arranged;
+    for (const uint32_t index : indices) {
+        if (meshes[index].kept && is_arranged_at_rest(plans[index])) {
+            as_arranged.push_back(index);
+            meshes[index].version = ++last_version;
+        } else {
+            replace(index, plans[index]);
+        }
+    }
+    parallel_for(as_arranged.size(), [&](size_t i) {
+        StageMesh& mesh = meshes[as_arranged[i]];
+        store_vertices(plans[as_arranged[i]], *mesh.kept, mesh, *this);
+    });
 }
 
 StageMeshes stage_meshes(std::span<const VertexPlan> plans) {
@@ -270,7 +188,8 @@ StageMeshes stage_meshes(std::span<const VertexPlan> plans) {
                 plans[i].faces ? plans[i].mesh->triangles.size() : 0);
     }
     all.allocate(0);
-    parallel_for(plans.size(), [&](size_t i) { store_mesh(plans[i], arrangements[i], all.meshes[i], all); });
+    parallel_for(plans.size(),
+                 [&](size_t i) { store_mesh(plans[i], std::move(arrangements[i]), all.meshes[i], all); });
     return all;
 }
 

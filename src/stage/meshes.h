@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "animate/deform.h"
 #include "core/buffer.h"
 #include "stage/data.h"
 
@@ -17,19 +18,26 @@ struct VertexPlan {
     VertexLayout layout;
     std::vector<uint32_t> uv_sets;            // The mesh's set for each slot that is in use.
     const Texture* tangent_source = nullptr;  // If tangents are to be found from its coordinates.
+    glm::mat2 tangent_map{1};                 // The linear part of that texture's transform.
+    const DeformedMesh* deformed = nullptr;   // If `mesh` is its.
 };
 
 [[nodiscard]] VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces);
+
+struct Arrangement;
 
 struct StageMesh {
     int32_t first_vertex_word = 0, vertex_count = 0, stride = 0;
     int32_t first_triangle = 0, triangle_count = 0;
     Box3f bounds;
-    int32_t room = 0;      // For vertices.
-    uint64_t version = 0;  // It changes when the rest does.
+    int32_t room = 0;                // For vertices.
+    uint64_t version = 0;            // It changes when the rest does.
+    uint64_t triangles_version = 0;  // It stays while only vertices move.
     // For each triangle, what of the scene's mesh it draws, counted as in the triangle layer. Empty if that
     // is the triangle with the same number.
     std::vector<int32_t> sources;
+    // Of a deformed mesh that was arranged at rest, and so keeps its triangles from pose to pose.
+    std::shared_ptr<const Arrangement> kept;
 };
 
 // Every mesh's vertices in one array, and its triangles in another, so that lanes can differ in their mesh.
@@ -52,6 +60,8 @@ struct StageMeshes {
     void allocate(size_t kept);
     // Stores a mesh again, after its vertices have moved.
     void replace(size_t index, const VertexPlan& plan);
+    // Likewise for deformed meshes that have been bent again, but in parallel, and mostly just their rows.
+    void refill(std::span<const uint32_t> indices, std::span<const VertexPlan> plans);
 
     uint64_t last_version = 0;
 };

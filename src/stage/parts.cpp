@@ -2,6 +2,8 @@
 
 #include <halation/transform.h>
 
+#include <algorithm>
+
 #include "core/parallel.h"
 #include "geometry/edges.h"
 
@@ -20,16 +22,18 @@ bool needs_normals(const Mesh& mesh, const Material& material) {
            !material.color_texture;
 }
 
-const Material& stroke_material(const Mesh& mesh, const Material& source, Parts& parts) {
-    const bool unlit = mesh.normals.empty() && !needs_normals(mesh, source);
-    const auto [entry, is_new] = parts.stroke_materials.try_emplace({&source, unlit}, source);
-    Material& material = entry->second;
+Material for_strokes(Material material, bool unlit) {
     material.double_sided = true;
-    if (is_new && unlit && !source.unlit) {
+    if (unlit && !material.unlit) {
         material.unlit = true;
-        if (!source.emission_texture) material.color += source.emission;
+        if (!material.emission_texture) material.color += material.emission;
     }
     return material;
+}
+
+const Material& stroke_material(const Mesh& mesh, const Material& source, Parts& parts) {
+    const bool unlit = mesh.normals.empty() && !needs_normals(mesh, source);
+    return parts.stroke_materials.try_emplace({&source, unlit}, for_strokes(source, unlit)).first->second;
 }
 
 void plan_parts(const Mesh& mesh, const Material& material, Parts& parts) {
@@ -79,20 +83,33 @@ void Parts::find_strokes(uint32_t plan) {
     size_points(mesh, !plans[plan].material->unlit && mesh.normals.empty(), found);
 }
 
-bool can_show(const Scene& scene, const Pose& pose, const Instance& instance) {
-    const Material& material = scene.materials[pose.meshes[instance.mesh]->material];
+bool Parts::follow_materials(size_t count) {
+    for (auto& [source, material] : stroke_materials) material = for_strokes(*source.first, source.second);
+    return std::ranges::all_of(std::span(plans).first(count), [](const VertexPlan& plan) {
+        const VertexPlan now = plan_vertices(*plan.mesh, *plan.material, plan.faces);
+        return plan.material == &ink ||
+               (now.layout.stride == plan.layout.stride && now.layout.tangent == plan.layout.tangent &&
+                now.uv_sets == plan.uv_sets && now.tangent_source == plan.tangent_source &&
+                now.tangent_map == plan.tangent_map);
+    });
+}
+
+bool can_show(const Pose& pose, const Instance& instance) {
+    const Material& material = pose.materials[pose.meshes[instance.mesh]->material];
     return normal_matrix(instance.to_world) != Mat3d(0) &&
            (material.alpha_mode != AlphaMode::blend || material.alpha > 0);
 }
 
-Parts find_parts(const Scene& scene, const Pose& pose, Drawing drawing) {
+Parts find_parts(const Pose& pose, Drawing drawing) {
     Parts parts{.drawing = drawing};
     parts.plans_of.resize(pose.meshes.size());
     for (const Instance& instance : pose.instances) {
-        if (parts.plans_of[instance.mesh] || !can_show(scene, pose, instance)) continue;
+        if (parts.plans_of[instance.mesh] || !can_show(pose, instance)) continue;
         const Mesh& mesh = *pose.meshes[instance.mesh];
         const auto first = uint32_t(parts.plans.size());
-        plan_parts(mesh, scene.materials[mesh.material], parts);
+        plan_parts(mesh, pose.materials[mesh.material], parts);
+        for (VertexPlan& plan : std::span(parts.plans).subspan(first))
+            plan.deformed = pose.deformed_at(instance.mesh);
         parts.plans_of[instance.mesh] = {first, uint32_t(parts.plans.size())};
     }
     if (parts.strokes.empty()) return parts;

@@ -44,12 +44,15 @@ struct Parts {
 
     // Again, after its mesh has changed shape.
     void find_strokes(uint32_t plan);
+    // After the materials' values have changed in place. False if one of the first `count` plans no longer
+    // fits.
+    [[nodiscard]] bool follow_materials(size_t count);
 };
 
 // Files hide things by a scale or an alpha of 0, and those must not count in the framing.
-[[nodiscard]] bool can_show(const Scene& scene, const Pose& pose, const Instance& instance);
+[[nodiscard]] bool can_show(const Pose& pose, const Instance& instance);
 
 // Only of the instances that can show.
-[[nodiscard]] Parts find_parts(const Scene& scene, const Pose& pose, Drawing drawing);
+[[nodiscard]] Parts find_parts(const Pose& pose, Drawing drawing);
 
 }  // namespace halation

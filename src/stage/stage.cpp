@@ -35,14 +35,14 @@ StageLight make_light(const Light& light, const Mat4d& to_stage) {
             .half_edges = {across, upward}};
 }
 
-void place_everything(const Scene& scene, const Pose& pose, bool keep_origin, Stage& stage) {
+void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
     std::vector<uint32_t> meshes;
     stage.bounds = {};
     stage.sources.clear(), stage.instances.clear(), stage.lights.clear(), stage.fields.placements.clear();
     for (uint32_t i = 0; i < pose.instances.size(); ++i) {
         const Instance& instance = pose.instances[i];
         const auto& plans = stage.parts.plans_of[instance.mesh];
-        if (!plans || !can_show(scene, pose, instance)) continue;
+        if (!plans || !can_show(pose, instance)) continue;
         for (uint32_t mesh = plans->begin; mesh < plans->end; ++mesh) {
             const Box3f& box = stage.meshes.meshes[mesh].bounds;
             stage.bounds.add(transform_box(instance.to_world, {box.min, box.max}));
@@ -67,7 +67,7 @@ void place_everything(const Scene& scene, const Pose& pose, bool keep_origin, St
         stage.fields.place(stage.instances.back(), to_stage);
     }
     stage.fixed_instances = stage.instances.size();
-    for (const Light& light : scene.lights) {
+    for (const Light& light : pose.lights) {
         if (pose.node_shows[light.node])
             stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
     }
@@ -91,42 +91,62 @@ StageData Stage::data() const {
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
               std::vector<std::string>& warnings, Drawing drawing, std::vector<StageImage> decoded) {
-    Stage stage{.environment = std::move(environment), .parts = find_parts(scene, pose, drawing)};
+    Stage stage{.environment = std::move(environment), .parts = find_parts(pose, drawing)};
     parallel_for(2, [&](size_t half) {
         if (half == 0)
-            stage.materials = stage_materials(scene, stage.parts.plans, glass, std::move(decoded), warnings);
+            stage.materials =
+                stage_materials(scene, stage.parts.plans, glass, {.images = std::move(decoded)}, warnings);
         if (half == 1) stage.meshes = stage_meshes(stage.parts.plans);
     });
     // A wireframe is drawn on the triangles, which a curved surface would bury.
     if (drawing.edges != Edges::all) stage.fields = stage_fields(scene, stage.parts.plans, stage.materials);
-    place_everything(scene, pose, false, stage);
+    place_everything(pose, false, stage);
     return stage;
 }
 
-bool can_update(const Stage& stage, const Scene& scene, const Pose& pose) {
+bool can_update(const Stage& stage, const Pose& pose) {
     return pose.meshes.size() == stage.parts.plans_of.size() &&
            std::ranges::all_of(pose.instances, [&](const Instance& instance) {
-               return stage.parts.plans_of[instance.mesh] || !can_show(scene, pose, instance);
+               return stage.parts.plans_of[instance.mesh] || !can_show(pose, instance);
            });
 }
 
-void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const uint32_t> reshaped,
-            bool keep_origin) {
+void update(Stage& stage, const Pose& pose, std::span<const uint32_t> reshaped, bool keep_origin) {
     erase_strokes(stage);
     Parts& parts = stage.parts;
     const auto for_each_plan = [&](size_t mesh, const auto& visit) {
         const auto [begin, end] = parts.plans_of[mesh].value_or(Parts::Range{});
         for (uint32_t plan = begin; plan < end; ++plan) visit(plan);
     };
-    for (size_t mesh = scene.meshes.size(); mesh < pose.meshes.size(); ++mesh)
-        for_each_plan(mesh, [&](uint32_t plan) { parts.plans[plan].mesh = pose.meshes[mesh]; });
-    for (const uint32_t mesh : reshaped) {
+    std::vector<uint32_t> replaced, refilled;
+    for (const uint32_t mesh : reshaped)
+        for_each_plan(mesh, [&](uint32_t plan) { replaced.push_back(plan); });
+    for (size_t mesh = pose.meshes.size() - pose.deformed.size(); mesh < pose.meshes.size(); ++mesh) {
+        const DeformedMesh* deformed = pose.deformed_at(mesh);
+        if (deformed->change() == DeformedMesh::Change::none) continue;
         for_each_plan(mesh, [&](uint32_t plan) {
-            stage.meshes.replace(plan, parts.plans[plan]);
-            if (!parts.plans[plan].faces) parts.find_strokes(plan);
+            parts.plans[plan].mesh = &deformed->mesh(), parts.plans[plan].deformed = deformed;
+            (deformed->change() == DeformedMesh::Change::all ? replaced : refilled).push_back(plan);
         });
     }
-    place_everything(scene, pose, keep_origin, stage);
+    for (const uint32_t plan : replaced) stage.meshes.replace(plan, parts.plans[plan]);
+    stage.meshes.refill(refilled, parts.plans);
+    replaced.insert(replaced.end(), refilled.begin(), refilled.end());
+    std::erase_if(replaced, [&](uint32_t plan) { return parts.plans[plan].faces; });
+    parallel_for(replaced.size(), [&](size_t i) { parts.find_strokes(replaced[i]); });
+    place_everything(pose, keep_origin, stage);
+}
+
+bool update_materials(Stage& stage, const Scene& scene, Glass glass, std::vector<std::string>& warnings) {
+    const std::span plans = std::span(stage.parts.plans).first(stage.materials.of_mesh.size());
+    if (!stage.parts.follow_materials(plans.size())) return false;
+    std::vector<std::string> again;
+    stage.materials = stage_materials(scene, plans, glass, std::move(stage.materials), again);
+    for (const std::string& warning : again) {
+        if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
+    if (stage.parts.drawing.edges != Edges::all) stage.fields = stage_fields(scene, plans, stage.materials);
+    return true;
 }
 
 void refuse_layers() {

@@ -36,12 +36,17 @@ struct Stage {
                             std::vector<StageImage> decoded = {});
 
 // Whether the stage has all the meshes that another pose of its scene shows.
-[[nodiscard]] bool can_update(const Stage& stage, const Scene& scene, const Pose& pose);
+[[nodiscard]] bool can_update(const Stage& stage, const Pose& pose);
 
-// Moves the stage to such a pose, and stores the `reshaped` ones of its meshes again. With `keep_origin`,
-// what has not moved keeps its very coordinates, unless the scene has drifted far.
-void update(Stage& stage, const Scene& scene, const Pose& pose, std::span<const uint32_t> reshaped,
-            bool keep_origin);
+// Moves the stage to such a pose, and stores again the `reshaped` ones of the scene's meshes and the deformed
+// ones that have changed. With `keep_origin`, what has not moved keeps its very coordinates, unless the scene
+// has drifted far.
+void update(Stage& stage, const Pose& pose, std::span<const uint32_t> reshaped, bool keep_origin);
+
+// Before update(), if the pose's materials have new values at the same addresses. False if they need other
+// vertices, and so a new stage. The fields are compiled again.
+[[nodiscard]] bool update_materials(Stage& stage, const Scene& scene, Glass glass,
+                                    std::vector<std::string>& warnings);
 
 // For a renderer that has met more than limits::layers.
 [[noreturn]] void refuse_layers();

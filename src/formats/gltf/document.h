@@ -30,6 +30,7 @@ public:
     explicit LazyTable(const Json& array) : table_(array) {}
 
     [[nodiscard]] const Table& table() const { return table_; }
+    [[nodiscard]] const std::unordered_map<size_t, T>& values() const { return values_; }
 
     // The result lives as long as the table.
     template <class Read>

@@ -1,6 +1,7 @@
 // Reads glTF 2.0, from the default scene down: nodes, their meshes, those meshes' accessors and materials.
 #include <map>
 
+#include "formats/gltf/clips.h"
 #include "formats/gltf/copies.h"
 #include "formats/gltf/fixtures.h"
 #include "formats/gltf/hierarchy.h"
@@ -29,14 +30,28 @@ public:
         const std::vector<PlacedNode> placed = flatten_scene(nodes, document_);
         scene_.nodes.reserve(placed.size());
         for (const PlacedNode& node : placed) add_node(node);
-        for (auto& [index, camera] : placed_cameras_) scene_.cameras.push_back(std::move(camera));
+        for (auto& [index, camera] : placed_cameras_) {
+            note_copy(Subject::camera, index, scene_.cameras.size());
+            scene_.cameras.push_back(std::move(camera));
+        }
         meshes_.build();
         read_skins(nodes, placed, accessors_, document_);
+        if (document_.root()["animations"]) {
+            for (size_t i = 0; i < placed.size(); ++i)
+                note_copy(Subject::node, placed[i].json - nodes.items().data(), i);
+            for (const auto& [index, copy] : meshes_.materials().added())
+                note_copy(Subject::material, index, copy);
+            read_clips(copies_, accessors_, document_);
+        }
         if (scene_.meshes.empty())
             document_.source().warn("the file's scene has no triangles, lines or points");
     }
 
 private:
+    void note_copy(Subject subject, uint64_t in_file, size_t in_scene) {
+        copies_[size_t(subject)].emplace(in_file, in_scene);
+    }
+
     void add_node(const PlacedNode& placed) {
         const Json& json = *placed.json;
         document_.warn_of_unread_extensions(json);
@@ -55,7 +70,9 @@ private:
         if (const Json reference = json["extensions"]["KHR_lights_punctual"]["light"]) {
             const auto& light =
                 lights_.get(reference, [&](const Json& item) { return read_light(item, document_); });
-            if (light) scene_.lights.push_back(at_last_node(*light, json));
+            if (!light) return;
+            note_copy(Subject::light, reference.integer(), scene_.lights.size());
+            scene_.lights.push_back(at_last_node(*light, json));
         }
     }
 
@@ -89,6 +106,7 @@ private:
     LazyTable<std::optional<Camera>> cameras_;
     LazyTable<std::optional<Light>> lights_;
     std::multimap<uint64_t, Camera> placed_cameras_;  // By their index in the file.
+    Copies copies_;
 };
 
 }  // namespace

@@ -13,6 +13,9 @@ public:
     // is for points or lines without colours.
     [[nodiscard]] uint32_t get(const Json& reference, bool bare_strokes);
 
+    // From indices in the file to those in the scene.
+    [[nodiscard]] const auto& added() const { return materials_.values(); }
+
 private:
     uint32_t add(Material material);
 

@@ -24,6 +24,8 @@ public:
     // Fills the scene's meshes with all that was requested.
     void build();
 
+    [[nodiscard]] const Materials& materials() const { return materials_; }
+
 private:
     struct Request {
         Json primitive;

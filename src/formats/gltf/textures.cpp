@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "formats/gltf/uri.h"
+#include "scene/properties.h"
 
 namespace halation::gltf {
 namespace {
@@ -24,13 +25,9 @@ Wrap read_wrap(const Json& json, const Document& document) {
     return Wrap::repeat;
 }
 
-// KHR_texture_transform: scale, rotate, then offset. The turn is counter-clockwise with v pointing down.
 glm::mat3x2 read_uv_transform(const Json& json) {
-    const Vec2d scale = json["scale"].numbers_or(Vec2d(1));
-    const double angle = json["rotation"].number_or(0);
-    return glm::dmat3x2(scale.x * Vec2d(std::cos(angle), -std::sin(angle)),
-                        scale.y * Vec2d(std::sin(angle), std::cos(angle)),
-                        json["offset"].numbers_or(Vec2d(0)));
+    return put_together(UvTransformParts{json["offset"].numbers_or(Vec2d(0)), json["rotation"].number_or(0),
+                                         json["scale"].numbers_or(Vec2d(1))});
 }
 
 uint32_t read_uv_set(const Json& json) {

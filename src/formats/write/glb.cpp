@@ -7,13 +7,14 @@
 #include <cmath>
 #include <utility>
 
-#include "formats/write/glb_file.h"
+#include "formats/write/glb_clips.h"
+#include "scene/properties.h"
 #include "scene/scan.h"
 
 namespace halation::writing {
 namespace {
 
-JsonObject camera_json(const Camera& camera) {
+JsonObject camera_json(const Camera& camera, bool far_is_animated) {
     // glTF demands a near plane beyond the eye in perspective, and a far plane otherwise.
     constexpr double nearest = 1e-9, farthest = 1e10;
     JsonObject lens;
@@ -23,7 +24,9 @@ JsonObject camera_json(const Camera& camera) {
         lens.set("znear", camera.near).set("zfar", std::isinf(camera.far) ? farthest : camera.far);
     } else {
         lens.set("yfov", glm::radians(camera.fov)).set("znear", std::max(camera.near, nearest));
-        lens.set_unless("zfar", camera.far, INFINITY).set_unless("aspectRatio", camera.aspect, 0);
+        if (far_is_animated || std::isfinite(camera.far))
+            lens.set("zfar", std::isinf(camera.far) ? farthest : camera.far);
+        lens.set_unless("aspectRatio", camera.aspect, 0);
     }
     const std::string_view type = camera.orthographic ? "orthographic" : "perspective";
     return JsonObject().set_if_any("name", camera.name).set("type", type).set(type, lens);
@@ -69,19 +72,42 @@ std::optional<SplitMatrix> decompose(const Mat4d& copy) {
     return SplitMatrix{copy[3], Vec4d(turn.x, turn.y, turn.z, turn.w), scale};
 }
 
+// glTF forbids a matrix on a node that moves. But parts cannot say a shear, and the rest pose matters more.
+void set_transform(JsonObject& node, const Mat4d& transform, bool moves) {
+    if (transform == Mat4d(1)) return;
+    if (moves) {
+        const TransformParts parts = take_apart(transform);
+        const Mat4d again = put_together(parts);
+        const auto is_same = [&](int i) {
+            return distance(again[i], transform[i]) <= 1e-4 * length(transform[i]);
+        };
+        if (is_same(0) && is_same(1) && is_same(2)) {
+            const Quat& turn = parts.rotation;
+            node.set("translation", parts.translation).set("rotation", Vec4d(turn.x, turn.y, turn.z, turn.w));
+            node.set("scale", parts.scale);
+            return;
+        }
+    }
+    node.set("matrix", std::vector(&transform[0][0], &transform[0][0] + 16));
+}
+
 class HierarchyWriter {
 public:
-    HierarchyWriter(const Scene& scene, GlbFile& file, Warnings& warnings)
-        : scene_(scene), file_(file), warnings_(warnings), primitives_(scene.meshes.size()) {}
+    HierarchyWriter(const Scene& scene, const AnimatedPaths& animated, GlbFile& file, Warnings& warnings)
+        : scene_(scene),
+          animated_(animated),
+          file_(file),
+          warnings_(warnings),
+          primitives_(scene.meshes.size()) {}
 
     void write(const Mat4d& top, JsonObject& root) {
         std::vector<size_t> roots;
         for (const Node& node : scene_.nodes) {
             const size_t index = add_node(node.name, node.transform, node.parent);
             if (!node.parent) roots.push_back(index);
-            if (!node.visible)
+            if (!node.visible || animated_.pass(Subject::node, index, "visible"))
                 file_.extend(nodes_[index].extensions, "KHR_node_visibility",
-                             JsonObject().set("visible", false));
+                             JsonObject().set("visible", node.visible));
         }
         for (size_t i = 0; i < scene_.nodes.size(); ++i) attach_meshes(i);
         attach_cameras(root);
@@ -102,6 +128,8 @@ public:
         root.set_if_any("nodes", nodes).set_if_any("meshes", meshes_);
     }
 
+    std::multimap<uint32_t, MorphHolder> morph_holders;
+
 private:
     struct GltfNode {
         JsonObject json, extensions;
@@ -110,8 +138,8 @@ private:
 
     size_t add_node(std::string_view name, const Mat4d& transform, std::optional<size_t> parent) {
         if (parent) nodes_[*parent].children.push_back(nodes_.size());
-        JsonObject& json = nodes_.emplace_back().json.set_if_any("name", name);
-        if (transform != Mat4d(1)) json.set("matrix", std::vector(&transform[0][0], &transform[0][0] + 16));
+        const bool moves = animated_.pass(Subject::node, nodes_.size(), "");
+        set_transform(nodes_.emplace_back().json.set_if_any("name", name), transform, moves);
         return nodes_.size() - 1;
     }
 
@@ -182,6 +210,8 @@ private:
         std::vector<float> weights = node.morph_weights;
         weights.resize(first.morph_targets.size());
         json.set_if_any("weights", weights);
+        if (!weights.empty())
+            morph_holders.emplace(&node - scene_.nodes.data(), MorphHolder{holder, weights.size()});
     }
 
     void attach_meshes(size_t index) {
@@ -213,7 +243,10 @@ private:
         std::vector<JsonObject> cameras;
         std::set<size_t> taken;
         for (const Camera& camera : scene_.cameras)
-            holder_of(camera, taken).json.set("camera", append(cameras, camera_json(camera)));
+            holder_of(camera, taken)
+                .json.set("camera",
+                          append(cameras, camera_json(camera, animated_.pass(Subject::camera, cameras.size(),
+                                                                             "zfar"))));
         root.set_if_any("cameras", cameras);
     }
 
@@ -244,6 +277,7 @@ private:
     }
 
     const Scene& scene_;
+    const AnimatedPaths& animated_;
     GlbFile& file_;
     Warnings& warnings_;
     std::vector<GltfNode> nodes_;
@@ -254,12 +288,16 @@ private:
 
 }  // namespace
 
-Buffer<std::byte> encode_glb(const Scene& scene, const Mat4d& root, Warnings& warnings) {
+Buffer<std::byte> encode_glb(const Scene& scene, std::span<const Clip> clips, const Mat4d& root,
+                             Warnings& warnings) {
     GlbFile file;
     Pictures pictures(scene, warnings);
     JsonObject json;
-    HierarchyWriter(scene, file, warnings).write(root, json);
-    add_materials(scene, pictures, file, json, warnings);
+    const AnimatedPaths animated(clips);
+    HierarchyWriter hierarchy(scene, animated, file, warnings);
+    hierarchy.write(root, json);
+    add_materials(scene, animated, pictures, file, json, warnings);
+    add_clips(scene, clips, hierarchy.morph_holders, file, json, warnings);
     return file.finish(std::move(json));
 }
 

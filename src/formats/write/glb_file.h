@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "formats/write/json_text.h"
@@ -16,11 +17,14 @@ public:
     // The bytes must last until finish().
     size_t add_view(std::span<const std::byte> bytes, Target target = Target::other);
 
-    // Returns an accessor's index. `values` are floats, or unsigned integers of 16 or 32 bits, and must last
+    // Returns an accessor's index. `values` are floats, or unsigned integers of up to 32 bits, and must last
     // until finish(). `bounds` holds any min and max.
     template <class T>
     size_t add_accessor(std::span<const T> values, int components, Target target, JsonObject bounds = {}) {
-        constexpr int type = std::same_as<T, float> ? 5126 : sizeof(T) == 4 ? 5125 : 5123;
+        constexpr int type = std::same_as<T, float> ? 5126
+                             : sizeof(T) == 4       ? 5125
+                             : sizeof(T) == 2       ? 5123
+                                                    : 5121;
         bounds.set("bufferView", add_view(std::as_bytes(values), target)).set("componentType", type);
         bounds.set("count", values.size() / components).set("type", type_name(components));
         return append(accessors_, std::move(bounds));
@@ -55,9 +59,21 @@ private:
     std::set<std::string_view> extensions_;
 };
 
+// A file must spell out whatever its clips point to, even where that is otherwise implied.
+class AnimatedPaths {
+public:
+    explicit AnimatedPaths(std::span<const Clip> clips);
+
+    // Whether the path from this item to any of its animated properties has `key` in it.
+    [[nodiscard]] bool pass(Subject subject, size_t index, std::string_view key) const;
+
+private:
+    std::map<std::pair<Subject, size_t>, std::string> paths_;
+};
+
 // Sets the root's materials, textures, samplers and images. `pictures` must last until finish().
-void add_materials(const Scene& scene, Pictures& pictures, GlbFile& file, JsonObject& root,
-                   Warnings& warnings);
+void add_materials(const Scene& scene, const AnimatedPaths& animated, Pictures& pictures, GlbFile& file,
+                   JsonObject& root, Warnings& warnings);
 
 // One for the mesh's triangles, one for its lines and one for its points, where it has them. The positions
 // are the stored ones, which the mesh's origin has yet to be added to.

@@ -36,10 +36,11 @@ struct JsonSet {
 
 class MaterialWriter {
 public:
-    MaterialWriter(Pictures& pictures, GlbFile& file, Warnings& warnings)
-        : pictures_(pictures), file_(file), warnings_(warnings) {}
+    MaterialWriter(const AnimatedPaths& animated, Pictures& pictures, GlbFile& file, Warnings& warnings)
+        : animated_(animated), pictures_(pictures), file_(file), warnings_(warnings) {}
 
-    JsonObject write(const Material& m) {
+    JsonObject write(const Material& m, size_t index) {
+        index_ = index;
         JsonObject json, pbr, extensions;
         json.set_if_any("name", m.name).set_unless("doubleSided", m.double_sided, false);
         if (m.alpha_mode == AlphaMode::blend) json.set("alphaMode", "BLEND");
@@ -60,8 +61,12 @@ public:
     JsonSet textures, samplers;
 
 private:
+    [[nodiscard]] bool is_animated(std::string_view key) const {
+        return animated_.pass(Subject::material, index_, key);
+    }
+
     void extend(JsonObject& extensions, std::string_view name, const JsonObject& extension) {
-        if (!extension.empty()) file_.extend(extensions, name, extension);
+        if (!extension.empty() || is_animated(name)) file_.extend(extensions, name, extension);
     }
 
     // KHR_texture_transform scales, rotates and then offsets.
@@ -141,8 +146,9 @@ private:
         const float strength = std::max(largest(m.emission), 1.f);
         json.set_unless("emissiveFactor", m.emission / strength, Vec3f(0))
             .set_if_any("emissiveTexture", texture);
-        extend(extensions, "KHR_materials_emissive_strength",
-               JsonObject().set_unless("emissiveStrength", strength, 1));
+        if (strength != 1 || is_animated("emissiveFactor") || is_animated("emissiveStrength"))
+            file_.extend(extensions, "KHR_materials_emissive_strength",
+                         JsonObject().set("emissiveStrength", strength));
     }
 
     void add_coats(const Material& m, JsonObject& extensions) {
@@ -187,11 +193,11 @@ private:
                JsonObject()
                    .set_unless("transmissionFactor", m.transmission, 0)
                    .set_if_any("transmissionTexture", info(m.transmission_texture)));
-        if (!m.solid) return;
+        if (!m.solid && !is_animated("KHR_materials_volume")) return;
         JsonObject volume;
         constexpr float token_thickness = 1e-9f;  // To glTF, none at all means a thin wall.
-        volume.set("thicknessFactor", std::max(m.thickness, token_thickness));
-        if (m.attenuation_color != Vec3f(1))
+        volume.set("thicknessFactor", m.solid ? std::max(m.thickness, token_thickness) : 0);
+        if (m.attenuation_color != Vec3f(1) || is_animated("attenuation"))
             volume.set("attenuationColor", m.attenuation_color)
                 .set("attenuationDistance", m.attenuation_distance);
         extend(extensions, "KHR_materials_volume",
@@ -200,6 +206,8 @@ private:
                JsonObject().set_unless("dispersion", m.dispersion, 0));
     }
 
+    const AnimatedPaths& animated_;
+    size_t index_ = 0;  // Of the material being written.
     Pictures& pictures_;
     GlbFile& file_;
     Warnings& warnings_;
@@ -207,12 +215,13 @@ private:
 
 }  // namespace
 
-void add_materials(const Scene& scene, Pictures& pictures, GlbFile& file, JsonObject& root,
-                   Warnings& warnings) {
-    MaterialWriter writer(pictures, file, warnings);
+void add_materials(const Scene& scene, const AnimatedPaths& animated, Pictures& pictures, GlbFile& file,
+                   JsonObject& root, Warnings& warnings) {
+    MaterialWriter writer(animated, pictures, file, warnings);
     std::vector<JsonObject> materials, images;
     materials.reserve(scene.materials.size());
-    for (const Material& material : scene.materials) materials.push_back(writer.write(material));
+    for (const Material& material : scene.materials)
+        materials.push_back(writer.write(material, materials.size()));
     for (const Picture& picture : pictures.all()) {
         JsonObject& image = images.emplace_back();
         image.set("bufferView", file.add_view(picture.bytes));

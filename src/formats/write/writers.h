@@ -33,8 +33,10 @@ struct FlatModel {
     std::optional<Vec3d> far_center;  // If the model is too far from the origin for floats.
 };
 
-// `root` is applied to the whole scene. Throws Error, with the cause alone, if it does not fit the format.
-[[nodiscard]] Buffer<std::byte> encode_glb(const Scene& scene, const Mat4d& root, Warnings& warnings);
+// `root` is applied to the whole scene. `clips` stand in for its own, and are as animate/bake.h makes them.
+// Throws Error, with the cause alone, if it does not fit the format.
+[[nodiscard]] Buffer<std::byte> encode_glb(const Scene& scene, std::span<const Clip> clips, const Mat4d& root,
+                                           Warnings& warnings);
 
 [[nodiscard]] Buffer<std::byte> encode_obj(const FlatModel& model, const AddSideFile& add_file,
                                            Warnings& warnings);
