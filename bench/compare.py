@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+import animation
 import contenders
 import library
 import loading
@@ -154,6 +155,8 @@ SECTIONS = {
     "mesher": meshing.meshing,
     "viewer": viewing.viewer,
     "turntable": turntable.turntable,
+    "crowd": animation.crowd,
+    "poses": animation.poses,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
 }
