@@ -13,7 +13,6 @@ namespace halation::python {
 namespace {
 
 using std::filesystem::path;
-using Callback = std::optional<nb::callable>;
 
 struct HeldSnapshot {
     std::shared_ptr<const Snapshot> pose;
@@ -21,25 +20,6 @@ struct HeldSnapshot {
 
 std::shared_ptr<const Snapshot> pose_of(const std::optional<HeldSnapshot>& held) {
     return held ? held->pose : nullptr;
-}
-
-// Calls job(live scene, on_progress). Ctrl-C or an exception in `callback` stops it, and is raised here.
-auto interruptibly(SharedScene& self, const Callback& callback, const auto& job) {
-    std::exception_ptr failure;
-    const OnProgress on_progress = [&](const Progress& progress) {
-        if (failure || must_halt()) return false;
-        const nb::gil_scoped_acquire held;
-        try {
-            if (PyErr_CheckSignals() != 0) throw nb::python_error();
-            return !callback || !(*callback)(progress.done, progress.seconds_left).is(Py_False);
-        } catch (const nb::python_error&) {
-            failure = std::current_exception();
-            return false;
-        }
-    };
-    auto result = self.work([&](LiveScene& scene) { return job(scene, on_progress); });
-    if (failure) std::rethrow_exception(failure);
-    return result;
 }
 
 Frame render_one(SharedScene& self, const Shot& shot, const RenderOptions& options, bool linear,
@@ -86,7 +66,7 @@ nb::tuple cast_rays(SharedScene& self, const Array<double, -1, 3>& origins,
 }
 
 nb::tuple describe_scene(SharedScene& self) {
-    const SceneInfo all = self.work([](LiveScene& scene) { return info(scene.scene()); });
+    const SceneInfo all = self.work([](LiveScene& scene) { return info(scene.scene(), scene.time()); });
     const auto corners = [](const Box3d& box) {
         return box.empty() ? nb::none() : nb::object(nb::make_tuple(box.min, box.max));
     };
@@ -175,6 +155,8 @@ void bind_scene(nb::module_& module) {
     bind_files(scene);
     bind_parts(module, scene);
     bind_tables(scene);
+    bind_motion(module, scene);
+    bind_sequences(module, scene);
 }
 
 }  // namespace halation::python

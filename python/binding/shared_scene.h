@@ -35,7 +35,30 @@ private:
     bool busy_ = false;
 };
 
+using Callback = std::optional<nb::callable>;
+
+// Calls job(live scene, on_progress). Ctrl-C or an exception in `callback` stops it, and is raised here.
+auto interruptibly(SharedScene& self, const Callback& callback, const auto& job) {
+    std::exception_ptr failure;
+    const OnProgress on_progress = [&](const Progress& progress) {
+        if (failure || must_halt()) return false;
+        const nb::gil_scoped_acquire held;
+        try {
+            if (PyErr_CheckSignals() != 0) throw nb::python_error();
+            return !callback || !(*callback)(progress.done, progress.seconds_left).is(Py_False);
+        } catch (const nb::python_error&) {
+            failure = std::current_exception();
+            return false;
+        }
+    };
+    auto result = self.work([&](LiveScene& scene) { return job(scene, on_progress); });
+    if (failure) std::rethrow_exception(failure);
+    return result;
+}
+
+void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene);
+void bind_sequences(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_tables(nb::class_<SharedScene>& scene);
 
 }  // namespace halation::python

@@ -13,6 +13,7 @@ from .errors import HalationWarning, MissingFileError, SceneError
 from .frame import Difference, Frame, Sighting, diff
 from .geometry import Mesh
 from .material import Material, Texture
+from .motion import Clip, IkSolution
 from .parts import Group, Light, Node, Part
 from .queries import Hits, Info, ObjectInfo
 from .rendering import (
@@ -25,15 +26,18 @@ from .rendering import (
     write_transforms,
 )
 from .scene import Scene, info, load
+from .sequences import render_frames, render_video
 
 __all__ = [
     "Camera",
+    "Clip",
     "Difference",
     "Error",
     "Frame",
     "Group",
     "HalationWarning",
     "Hits",
+    "IkSolution",
     "Info",
     "Light",
     "Material",
@@ -56,7 +60,9 @@ __all__ = [
     "read_transforms",
     "render",
     "render_dataset",
+    "render_frames",
     "render_many",
+    "render_video",
     "sphere_cameras",
     "write_transforms",
 ]

@@ -22,7 +22,7 @@ _EDIT_BYTES = 40  # Of an entry in a dict.
 
 
 class Past:
-    """The changes to a scene's transforms, shapes and visibility since the last of any other kind."""
+    """The changes to a scene's transforms, shapes, visibility and time since the last of any other kind."""
 
     def __init__(self, scene: _halation.Scene, lock: threading.RLock, linear_is_wanted: bool = False) -> None:
         self.scene = scene

@@ -30,6 +30,7 @@ class Roster:
         self.lone: set[int] = set()  # Nodes that we made, and that nothing hangs from.
         self.wholes: set[int] = set()  # Roots that were added with all that is below them.
         self.removed_wholes: set[int] = set()
+        self.cameras: set[int] = set()
         self.lights_inside: dict[int, list[Light]] = {}  # Of the objects that have pieces.
         self.spheres: dict[Hashable, Part] = {}  # The first with each look.
         self.find_new_nodes()
@@ -46,6 +47,8 @@ class Roster:
             if facts.parent is None:
                 is_group = not (facts.object_nodes or facts.has_light or facts.has_camera)
                 handle = group = Group(state, index, facts.name, [], []) if is_group else None
+            if facts.has_camera:
+                self.cameras.add(index)
             if facts.has_skin:
                 state.skinned.add(index)
             if facts.object_nodes:
@@ -100,6 +103,8 @@ class Roster:
 
     def remove(self, node: Node) -> None:
         state, index = self.state, node._node
+        if type(node) is Node and index not in self.cameras:
+            raise ValueError(f"{node!r} is no part, light, camera or group; to hide it, set its visible")
         members = [*node._parts, *node._lights] if isinstance(node, Group) else []
         for member in [*members, *(self.lights_inside.pop(index, []) if isinstance(node, Part) else [])]:
             if not member._removed:
@@ -126,9 +131,9 @@ class Roster:
     def _forget_last_wholes(self) -> None:
         """Frees the nodes and ids of those that nothing follows, so that models can come and go."""
         state = self.state
-        while state.parents and state.root_of(last := len(state.parents) - 1) in self.removed_wholes:
+        while state.parents and state.path_to(last := len(state.parents) - 1)[0] in self.removed_wholes:
             state.parents.pop()
-            for nodes in (state.skinned, self.wholes, self.removed_wholes):
+            for nodes in (state.skinned, self.wholes, self.removed_wholes, self.cameras):
                 nodes.discard(last)
         state.native.keep_nodes(count := len(state.parents))
         while self.parts and self.parts[-1]._index >= count:

@@ -10,6 +10,8 @@ from typing import Any
 from . import _halation
 from ._past import Past
 
+Matrix = list[list[float]]  # Its columns.
+
 _locks: "weakref.WeakSet[threading.RLock]" = weakref.WeakSet()
 _locks_lock = threading.RLock()
 _held_for_fork = threading.local()
@@ -24,6 +26,7 @@ class State:
         self.lock = threading.RLock()
         self.parents: list[int | None] = []  # Of each node.
         self.skinned: set[int] = set()  # The nodes that do not yet carry their own joints.
+        self.bent: dict[int, tuple[Matrix, Matrix]] = {}  # Each joint before and after solve_ik.
         self.has_unused = False
         self.past = Past(native, self.lock)
         with _locks_lock:
@@ -45,10 +48,15 @@ class State:
             self.has_unused = False
         return self.native
 
-    def root_of(self, node: int) -> int:
-        while (parent := self.parents[node]) is not None:
-            node = parent
-        return node
+    def move(self, node: int, transform: Matrix) -> None:
+        self.past.change(node, self.native.transform, _halation.Scene.set_transform, transform)
+
+    def path_to(self, node: int) -> list[int]:
+        """From its root down to it."""
+        path = [node]
+        while (parent := self.parents[path[-1]]) is not None:
+            path.append(parent)
+        return path[::-1]
 
 
 def _before_fork() -> None:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _halation
 from ._state import State
+from ._tables import Tables
 from .material import Material, from_native, to_native
+
+Interpolation = Literal["step", "linear", "cubic", "ease", "ease_in", "ease_out"]
 
 
 class Node:
@@ -29,7 +33,7 @@ class Node:
 
     @property
     def transform(self) -> NDArray[np.float64]:
-        """4 x 4, from its own space to the world. Setting it also moves any objects below it."""
+        """4 x 4, from its own space to the world, at rest. Setting it also moves any objects below it."""
         with self._state.lock:
             return _arrays.read_only(self._to_world(self._node))
 
@@ -39,13 +43,44 @@ class Node:
         with state.lock:
             if (parent := state.parents[self._node]) is not None:
                 matrix = _arrays.matrix("transform", np.linalg.solve(self._to_world(parent), matrix)[:3])
-            if self._node in state.skinned:
-                state.rebuilding().attach_joints(self._node)
-                state.parents += [row[1] for row in state.native.nodes(len(state.parents))]
-                state.skinned.remove(self._node)
-            state.past.change(
-                self._node, state.native.transform, _halation.Scene.set_transform, matrix.T.tolist()
-            )
+            self._carry_joints()
+            state.move(self._node, matrix.T.tolist())
+
+    @property
+    def posed_transform(self) -> NDArray[np.float64]:
+        """As `transform`, but at the scene's time."""
+        with self._state.lock:
+            return _arrays.read_only(np.transpose(self._state.tidied().posed_transform(self._node)))
+
+    def animate(
+        self,
+        keys: Sequence[Mapping[str, Any]] | None = None,
+        *,
+        path: ArrayLike | Mapping[str, Any] | None = None,
+        interpolation: Interpolation = "linear",
+        loop: bool = False,
+        delay: float = 0,
+        speed: float = 1,
+    ) -> None:
+        """Gives it keyframes or a path in every clip, in the words of an object's `animate` in a scene file.
+
+        A keyframe has a "time" and any of "position", "rotation", "scale", "visible" and "morph_weights".
+        They are in its parent's space, and replace any keys that it had for the same things.
+        """
+        if keys is None and path is None:
+            raise TypeError("give keys or a path")
+        timing = {"interpolation": interpolation, "loop": bool(loop), "delay": delay, "speed": speed}
+        with Tables() as tables, self._state.lock:
+            table = tables.table({"keys": keys, "path": path, **timing})
+            self._carry_joints()
+            self._state.rebuilding().animate(self._node, table)
+
+    def _carry_joints(self) -> None:
+        state = self._state
+        if self._node in state.skinned:
+            state.rebuilding().attach_joints(self._node)
+            state.parents += [row[1] for row in state.native.nodes(len(state.parents))]
+            state.skinned.remove(self._node)
 
     @property
     def visible(self) -> bool:
@@ -133,6 +168,32 @@ class Part(Node):
             self._unshare()
             state.past.change(self._node, state.native.shape, _halation.Scene.set_shape, shape)
             state.past.new_bytes += 12 * len(positions) * (1 if normals is None else 2)
+
+    @property
+    def posed_vertices(self) -> NDArray[np.float64]:
+        """(V, 3), in the world, as morphs, joints and keys have them at the scene's time; with every copy."""
+        with self._state.lock:
+            return _arrays.read_only(self._state.tidied().posed_vertices(self._node))
+
+    @property
+    def joints(self) -> list[Node]:
+        """Those that bend it. Setting its own transform, or animating it, first gives it copies of them."""
+        state = self._state
+        with state.lock:
+            joints = dict.fromkeys(state.native.joints(self._node))
+            return [Node(state, joint, state.native.name(joint)) for joint in joints]
+
+    @property
+    def morph_weights(self) -> NDArray[np.float64]:
+        """At rest: one for each of its morph targets."""
+        with self._state.lock:
+            return _arrays.read_only(self._state.native.morph_weights(self._node))
+
+    @morph_weights.setter
+    def morph_weights(self, value: ArrayLike) -> None:
+        with self._state.lock:
+            weights = _arrays.floats("morph_weights", value, self.morph_weights.shape, dtype=np.float32)
+            self._state.rebuilding().set_morph_weights(self._node, weights.tolist())
 
     @property
     def faces(self) -> NDArray[np.int64]:

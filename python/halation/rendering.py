@@ -44,7 +44,7 @@ def render(
     """
     if isinstance(camera, str | int):
         options["camera"], camera = camera, None
-    if (flow_pose is not None or flow_camera is not None) and "flow" not in (layers := _names(layers)):
+    if (flow_pose is not None or flow_camera is not None) and "flow" not in (layers := layer_names(layers)):
         layers = (*layers, "flow")
     parsed = _parse(options, layers, camera)
     shot = _shot(camera, parsed, flow_pose, flow_camera)
@@ -54,7 +54,7 @@ def render(
         chosen = state.native.with_settings(parsed.native, camera is not None)
         pixels = math.prod(chosen.size if camera is None else camera._native.size)
         later = state.past.defers(pixels) and chosen.repeatable
-        native = state.tidied().render(shot, parsed.native, not later, _callback(on_progress))
+        native = state.tidied().render(shot, parsed.native, not later, checked_callback(on_progress))
         promise = LinearPromise(native, pixels, state.past, shot, parsed.native) if later else None
     frame = Frame(native, camera, chosen.boxes, promise)
     if native.blank:
@@ -82,7 +82,7 @@ def render_many(
     The scene should not change meanwhile. Without `flow_pose`, the flow layer leads to the next camera, and
     the last one's is 0. The rest is as in `render`.
     """
-    names = _names(layers)
+    names = layer_names(layers)
     given, state = _parse(dict(options), names, None), as_scene(model)._state
     with state.lock:
         chosen = state.native.with_settings(given.native, True)  # A mistake is raised here, not at a frame.
@@ -114,14 +114,19 @@ def _batch(pairs: Iterator[Any]) -> list[tuple[Camera, Camera | None]]:
     return batch
 
 
-def _names(layers: Iterable[str] | str | None) -> tuple[str, ...]:
+def layer_names(layers: Iterable[str] | str | None) -> tuple[str, ...]:
     if isinstance(layers, str):
         return tuple(map(str.strip, layers.split(","))) if layers else ()
     return () if layers is None else tuple(layers)
 
 
 def _parse(options: dict[str, Any], layers: Iterable[str] | str, camera: Camera | None) -> _options.Parsed:
-    if names := _names(layers):
+    if options.get("turntable") or (options.get("duration") is not None and options.get("time") is None):
+        raise TypeError(
+            "turntable and duration are for sequences; call render_video(model, 'out.mp4', ...), or "
+            "render_frames(model, ...)"
+        )
+    if names := layer_names(layers):
         options["layers"] = names
     if isinstance(camera, Camera) and camera._unposed and options.get("up") is None:
         options["up"] = "-y"
@@ -141,7 +146,7 @@ def _pose(pose: Snapshot | None) -> Snapshot | None:
     return pose
 
 
-def _callback(on_progress: OnProgress | None) -> OnProgress | None:
+def checked_callback(on_progress: OnProgress | None) -> OnProgress | None:
     if on_progress is not None and not callable(on_progress):
         raise TypeError(f"on_progress must be a function, not {type(on_progress).__name__}")
     return on_progress
@@ -200,7 +205,7 @@ def render_dataset(
     cameras = list(cameras)
     parsed = _parse(options, layers, cameras[0] if cameras else None)
     viewpoints = [_viewpoint(camera, parsed) for camera in cameras]
-    how = format, _arrays.number("depth_scale", depth_scale), _pose(flow_pose), _callback(on_progress)
+    how = format, _arrays.number("depth_scale", depth_scale), _pose(flow_pose), checked_callback(on_progress)
     state = as_scene(model)._state
     with state.lock:
         files, warnings = state.tidied().write_dataset(viewpoints, Path(folder), parsed.native, *how)

@@ -18,13 +18,14 @@ from ._state import State
 from .errors import FilePath, existing, warn
 from .geometry import Mesh
 from .material import Material
+from .motion import Animator
 from .parts import Group, Light, Node, Part
 
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 _AXES = ("x", "y", "z", "-x", "-y", "-z")
 
 
-class Scene(Builder):
+class Scene(Builder, Animator):
     """Objects and lights, which stay prepared from one picture to the next.
 
     `up` is the axis that the sky and automatic cameras take as up. Several threads may use one scene; their
@@ -137,7 +138,8 @@ class Scene(Builder):
     def __getstate__(self) -> tuple[str, bytes, dict[str, Any]]:
         with self._state.lock:
             native, removed = self._state.tidied(), [part._removed for part in self._roster.parts]
-            return _halation.version, native.to_bytes(), {"removed": removed, "names": native.material_names}
+            rest = {"removed": removed, "names": native.material_names, "moment": native.moment(0)}
+            return _halation.version, native.to_bytes(), rest
 
     def __setstate__(self, state: tuple[str, bytes, dict[str, Any]]) -> None:
         version, data, rest = state
@@ -146,6 +148,7 @@ class Scene(Builder):
                 f"the scene was pickled by halation {version}; to keep one, save it as .glb"
             )
         self._adopt(_halation.Scene.from_bytes(data))
+        self._state.native.set_moment(0, rest["moment"])
         self._state.native.material_names = rest["names"]
         for part, gone in zip(self._roster.parts, rest["removed"], strict=True):
             part._removed = gone

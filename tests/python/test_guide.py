@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
-LAST_FILES = {"python.md": "dataset/transforms.json", "python-shapes.md": "rock.png"}
+LAST_FILES = {
+    "python.md": "dataset/transforms.json",
+    "python-shapes.md": "rock.png",
+    "python-animation.md": "spin.gif",
+}
 
 
 @pytest.mark.parametrize("page", LAST_FILES)
