@@ -113,8 +113,8 @@ void add_clip(Digest& digest, const Clip& clip) {
 
 }  // namespace
 
-uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::optional<Viewpoint>& v,
-                        float sky_intensity) {
+uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment, const RenderOptions& o,
+                        const std::optional<Viewpoint>& v, float sky_intensity) {
     Digest digest;
     if (v)
         digest.add(v->size.width, v->size.height, v->camera_to_world, v->orthographic, v->focal_length,
@@ -142,6 +142,7 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
     digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
                        o.show, o.hide, o.wireframe, o.point_size, o.line_width);
     if (o.lod) digest.add(*o.lod);
+    if (moment) digest.add(moment->clip, moment->seconds);
     if (o.time) digest.add_options(o.time, o.animation, o.loop);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         digest.add_bytes(read_file(*file));
@@ -150,10 +151,6 @@ uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o, const std::o
     }
     return digest.value;
 }
-
-Checkpoint::Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
-                       const std::optional<Viewpoint>& viewpoint, float sky_intensity)
-    : file_(std::move(file)), fingerprint_(fingerprint_of(scene, options, viewpoint, sky_intensity)) {}
 
 void Checkpoint::load(Accumulation& accumulation) const {
     if (std::error_code ignored; !std::filesystem::exists(file_, ignored)) return;

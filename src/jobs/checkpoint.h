@@ -7,14 +7,15 @@
 namespace halation {
 
 // Of all that decides what the samples are. How many there are, and how they are developed, may change.
-[[nodiscard]] uint64_t fingerprint_of(const Scene& scene, const RenderOptions& o,
-                                      const std::optional<Viewpoint>& v, float sky_intensity);
+[[nodiscard]] uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
+                                      const RenderOptions& o, const std::optional<Viewpoint>& v,
+                                      float sky_intensity);
 
 // A file from which a path tracer's render goes on. docs/formats.md gives its layout.
 class Checkpoint {
 public:
-    Checkpoint(std::filesystem::path file, const Scene& scene, const RenderOptions& options,
-               const std::optional<Viewpoint>& viewpoint, float sky_intensity);
+    Checkpoint(std::filesystem::path file, uint64_t fingerprint)
+        : file_(std::move(file)), fingerprint_(fingerprint) {}
 
     // Does nothing if there is no such file. Throws FileError if it is not a checkpoint of this very render.
     void load(Accumulation& accumulation) const;

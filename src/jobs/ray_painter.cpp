@@ -48,6 +48,7 @@ public:
           options_(commission.options),
           stage_(staged.stage),
           kept_(staged.samples),
+          moment_(staged.time()),
           tracer_(staged.tracer(commission.kernels, options_.accel)),
           rasterizer_(rasterize_layers && stage_.fields.compiled.empty()
                           ? make_raster_painter(commission, staged)
@@ -135,10 +136,14 @@ private:
         });
     }
 
+    [[nodiscard]] uint64_t fingerprint_for(const Shot& shot) const {
+        return fingerprint_of(commission_.scene, moment_, options_, shot.viewpoint,
+                              stage_.environment.intensity);
+    }
+
     [[nodiscard]] std::shared_ptr<Accumulation> samples_so_far(const Shot& shot, const View& view) const {
         if (!shot.progressive) return std::make_shared<Accumulation>(view.width, view.height);
-        const uint64_t fingerprint =
-            fingerprint_of(commission_.scene, options_, shot.viewpoint, stage_.environment.intensity);
+        const uint64_t fingerprint = fingerprint_for(shot);
         if (!kept_.accumulation || kept_.fingerprint != fingerprint ||
             std::ranges::max(kept_.accumulation->tile_samples) > options_.spp)
             kept_ = {fingerprint, std::make_shared<Accumulation>(view.width, view.height)};
@@ -150,10 +155,7 @@ private:
                 Accumulation& accumulation) const {
         std::optional<Checkpoint> checkpoint;
         if (options_.checkpoint)
-            checkpoint
-                .emplace(*options_.checkpoint, commission_.scene, options_, shot.viewpoint,
-                         stage_.environment.intensity)
-                .load(accumulation);
+            checkpoint.emplace(*options_.checkpoint, fingerprint_for(shot)).load(accumulation);
         const double done_before = double(std::ranges::min(accumulation.tile_samples)) / options_.spp;
         const double limit = options_.time_limit.value_or(INFINITY);
 
@@ -202,6 +204,7 @@ private:
     const RenderOptions& options_;
     const Stage& stage_;
     StagedScene::Samples& kept_;
+    std::optional<Moment> moment_;
     const Tracer& tracer_;
     std::unique_ptr<Painter> rasterizer_;
     std::optional<Emitters> emitters_;  // For the path tracer.

@@ -192,6 +192,17 @@ TEST_F(Animation, ALiveSceneAtAnyTimeLooksAsAFreshOneInThatPose) {
     }
 }
 
+TEST_F(Animation, ACheckpointIsOfOneMoment) {
+    LiveScene live(busy_scene());
+    RenderOptions options = path_options(8, 1);
+    options.checkpoint = scratch / "samples";
+    live.set_time(Moment{0, 0.5});
+    (void)live.render({}, options);
+    EXPECT_NO_THROW((void)live.render({}, options));
+    live.set_time(Moment{0, 0.6});
+    EXPECT_THROW((void)live.render({}, options), FileError);
+}
+
 TEST_F(Animation, TangentsThatWereFoundAtRestTurnWithTheJoints) {
     Scene turned = busy_scene(), skinned = turned;
     for (Scene* scene : {&turned, &skinned}) {
