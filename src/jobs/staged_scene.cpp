@@ -39,7 +39,7 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     if (!needs.glass || !has_glass_) needs.glass = needs_.glass;
     const bool same_kind = staged_ && needs.drawing == needs_.drawing &&
                            needs.glass.value_or(Glass::traced) == needs_.glass.value_or(Glass::traced);
-    const bool same_pose = !moved_ && needs.hidden == needs_.hidden;
+    const bool same_pose = !moved_ && time_ == posed_time_ && needs.hidden == needs_.hidden;
     if (!same_kind || !same_pose) samples = {};
     needs_ = std::move(needs);
     staged_ = false;  // Until nothing has thrown.
@@ -51,7 +51,7 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     } else if (!same_pose && !follow_pose(scene)) {
         prepare_anew(scene);
     }
-    staged_ = true, moved_ = false;
+    staged_ = true, moved_ = false, posed_time_ = time_;
     reshaped_.clear();
 }
 

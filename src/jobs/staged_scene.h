@@ -29,7 +29,7 @@ public:
     void note_move() { moved_ = true; }
     void note_new_vertices(uint32_t mesh) { moved_ = true, reshaped_.insert(mesh); }
 
-    void set_time(const std::optional<Moment>& moment) { moved_ |= moment != time_, time_ = moment; }
+    void set_time(const std::optional<Moment>& moment) { time_ = moment; }
     [[nodiscard]] const std::optional<Moment>& time() const { return time_; }
 
     // Throws std::invalid_argument for a scene that makes no sense.
@@ -60,7 +60,7 @@ private:
     bool edited_ = true, staged_ = false, moved_ = false;
     bool has_glass_ = false;  // At any moment.
     std::set<uint32_t> reshaped_;
-    std::optional<Moment> time_;
+    std::optional<Moment> time_, posed_time_;
     Needs needs_;
     std::vector<uint64_t> image_checksums_;
     Clusters clusters_;

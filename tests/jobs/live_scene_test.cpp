@@ -73,6 +73,13 @@ TEST(LiveScene, ProgressiveShotsAddToTheirSamplesUntilSomethingChanges) {
     EXPECT_LE(first_progress(48), 16. / 48);
     live.set_visible(1, false);
     EXPECT_LE(first_progress(64), 16. / 64);
+    live.edit().clips = {
+        {.tracks = {{.property = "translation", .times = {0, 1}, .values = {0, 0, 0, 1, 0, 0}}}}};
+    options.time = 0.5;
+    EXPECT_LE(first_progress(32), 16. / 32);
+    EXPECT_GT(first_progress(48), 32. / 48);
+    options.time = 1;
+    EXPECT_LE(first_progress(48), 16. / 48);
 }
 
 TEST(LiveScene, AnOrthographicFovSpansItsAngleAtTheTarget) {
