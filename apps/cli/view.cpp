@@ -14,8 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// They serve a file of pictures, not a live one.
-constexpr std::array left_out{"--json", "--strict", "--boxes", "--time-limit", "--checkpoint", "--repeat"};
+// They serve pictures and videos in files, not a live view.
+constexpr std::array left_out{"--json",   "--strict",   "--boxes", "--time-limit", "--checkpoint",
+                              "--repeat", "--duration", "--fps",   "--loop",       "--turntable"};
 
 struct Request {
     std::string input;

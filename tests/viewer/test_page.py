@@ -1,5 +1,6 @@
 """The page, used as a person would, in Chromium."""
 
+import json
 import shlex
 import subprocess
 
@@ -140,3 +141,64 @@ def test_it_reloads_and_keeps_the_last_good_scene(view, square):
     expect(page.locator("#counts")).to_have_text("3 triangles")
     expect(page.get_by_role("alert")).to_be_hidden()
     assert flag(copied(page), "eye") == eye
+
+
+def write_gltf(file, name):
+    """A triangle that slides along X for 2 s, under a bright sun. Its parts are all called `name`."""
+    numbers = np.array([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 1, 0, 0], "<f4")
+    numbers.tofile(file.with_name("numbers.bin"))
+    accessors = [(0, 3, "VEC3"), (36, 2, "SCALAR"), (44, 2, "VEC3")]
+    sun = {"KHR_lights_punctual": {"light": 0}}
+    document = {
+        "asset": {"version": "2.0"},
+        "extensionsUsed": ["KHR_lights_punctual"],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 5000}]}},
+        "buffers": [{"uri": "numbers.bin", "byteLength": numbers.nbytes}],
+        "bufferViews": [{"buffer": 0, "byteLength": numbers.nbytes}],
+        "accessors": [
+            {"bufferView": 0, "byteOffset": offset, "count": count, "type": kind, "componentType": 5126}
+            for offset, count, kind in accessors
+        ],
+        "images": [{"uri": f"{name}.png"}],
+        "textures": [{"source": 0}],
+        "materials": [{"doubleSided": True, "emissiveTexture": {"index": 0}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "cameras": [{"name": name, "type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
+        "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 3], "extensions": sun}],
+        "scenes": [{"nodes": [0, 1]}],
+        "animations": [
+            {
+                "name": name,
+                "samplers": [{"input": 1, "output": 2}],
+                "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+            }
+        ],
+    }
+    file.write_text(json.dumps(document))
+    return file
+
+
+def test_names_show_as_text(view, tmp_path):
+    name = "<b class=named>bold"
+    page = view(write_gltf(tmp_path / f"{name}.gltf", name))
+    for place in ("#name", "#camera", "#clip", "#warnings"):
+        expect(page.locator(place)).to_contain_text(name)
+    assert page.locator(".named").count() == 0
+
+
+def test_the_timeline_scrubs_and_plays_at_one_exposure(view, tmp_path):
+    page = view(write_gltf(tmp_path / "slide.gltf", "it's sliding"))
+
+    def left_edge():
+        return np.flatnonzero(saved(page)[:, :, 3].any(axis=0))[0]
+
+    at_rest, exposure = left_edge(), flag(copied(page), "exposure")
+    page.fill("#scrubber", "1")
+    assert left_edge() - at_rest == pytest.approx(120 * 0.5 / 3 / np.tan(0.5), abs=1)
+
+    drag(page, 160, 0)  # To the side that the sun does not light.
+    assert flag(command := copied(page), "exposure") == exposure != "0"
+    assert point(command, "target") == pytest.approx((0, 0, 0), abs=1e-3)
+    assert np.array_equal(drawn_by(command, tmp_path), saved(page))
+    page.click("#play")
+    expect(page.locator("#clock")).not_to_have_text("1.00 / 2.00 s")

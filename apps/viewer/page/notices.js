@@ -8,6 +8,7 @@ const errors = {connection: "", file: "", picture: ""}; // The first of these sh
 let shownWarnings = "";
 let draftTimes = [];
 
+const duration = ms => ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
 export const counted = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 
 export function setError(kind, message) {
@@ -28,7 +29,7 @@ export function setWarnings(lines) {
 export function setStatus({exact, finished, ms, samples, wantedSamples}, canvas) {
   const now = performance.now();
   draftTimes = exact ? [] : [...draftTimes.filter(time => time > now - 1000), now];
-  const parts = [`${canvas.width} × ${canvas.height}`, `${ms.toFixed(ms < 10 ? 1 : 0)} ms`];
+  const parts = [`${canvas.width} × ${canvas.height}`, duration(ms)];
   if (draftTimes.length > 2) parts.push(`${Math.round(1000 * (draftTimes.length - 1) / (now - draftTimes[0]))} fps`);
   if (exact && samples > 0) parts.push(`${finished ? "" : `${samples} of `}${counted(wantedSamples, "sample")}`);
   status.textContent = parts.join("  ·  ");
