@@ -1,10 +1,13 @@
 // Geometry on arrays, apart from any scene.
 #include <halation/bezier.h>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "formats/scene_file/shapes.h"
 #include "geometry/triangulate.h"
+#include "scene/scan.h"
 #include "tables.h"
 
 namespace halation::python {
@@ -67,6 +70,8 @@ void number_shapes(Field& field, uint32_t& next) {
 Output evaluate_shape(const nb::dict& table, const Array<float, -1, 3>& points) {
     static_assert(sizeof(FieldValue) == 5 * sizeof(float));
     return rows_of<float>(without_gil([&, value = scene_value(table)] {
+        if (const auto at = find_non_finite(span_of<float>(points)))
+            throw std::invalid_argument(fmt::format("points[{}] is not finite, or too large", *at / 3));
         scene_file::ShapeDraft draft = read_shape(value);
         if (draft.make_mesh)
             throw std::invalid_argument("shape must be a solid, not a tube, a patch or a mesh");

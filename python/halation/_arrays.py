@@ -101,8 +101,9 @@ def indices(name: str, value: Any, columns: int, vertex_count: int) -> Array:
     if array.dtype.kind == "f":
         require(name, array, array == np.floor(array), "but must be a whole number")
         array = packed(array, np.float64)
-    require(name, array, (array >= 0) & (array < vertex_count), f"but there are {vertex_count} vertices")
-    return packed(array, np.uint32)
+    if array.size and (array.min() < 0 or array.max() >= vertex_count):
+        require(name, array, (array >= 0) & (array < vertex_count), f"but there are {vertex_count} vertices")
+    return packed(array.view(np.uint32) if array.dtype == np.int32 else array, np.uint32)
 
 
 def matrix(name: str, value: Any) -> Array:

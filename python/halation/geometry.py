@@ -61,7 +61,7 @@ def evaluate(points: ArrayLike, /, shape: str, **keys: Any) -> FieldValues:
     """A solid's field at (..., 3) points, as in evaluate(points, "formula", formula="x^2 + y^2 - 1")."""
     array = _arrays.numbers("points", points)
     lead = array.shape[:-1]
-    array = _arrays.floats("points", array, (*lead, 3), dtype=np.float32)
+    array = _arrays.packed(_arrays.shaped("points", array, (*lead, 3)), np.float32)
     with Tables(ignore="material") as tables:
         rows = _halation.evaluate(tables.table({"shape": shape, **keys}), array.reshape(-1, 3))
     rows = rows.reshape(*lead, 5)
@@ -86,9 +86,12 @@ def mesh_grid(
 ) -> Mesh:
     """The closed surface around the samples that are below `level`. NaN is outside.
 
-    values[i, j, k] lies at origin + (i, j, k) * cell_size. For a density or a mask, pass -values and -level.
+    values[i, j, k] lies at origin + (i, j, k) * cell_size. For a density, pass -values and -level.
+    In an array of booleans, True is inside.
     """
     grid = _arrays.shaped("values", values, ("X", "Y", "Z"))
+    if grid.dtype.kind == "b":
+        grid, level = ~grid, 0.5
     mirrored = not grid.flags.f_contiguous
     cell = np.broadcast_to(_arrays.floats("cell_size", cell_size, (), (3,)), 3).tolist()
     placed = _arrays.number("level", level), _arrays.vector("origin", origin), cell

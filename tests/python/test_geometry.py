@@ -53,6 +53,9 @@ def test_a_grid_is_indexed_x_y_z(order):
     assert_allclose(solid(mesh).bounds, [centre - radii, centre + radii], atol=0.05)
     assert_allclose(solid(mesh).volume, 4 / 3 * np.pi * radii.prod(), rtol=0.02)
     assert (np.sum(mesh.normals * (mesh.vertices - centre), axis=1) > 0).all()
+    assert_allclose(
+        solid(geometry.mesh_grid(values < 1, cell_size=cell)).volume, solid(mesh).volume, rtol=0.05
+    )
     assert geometry.mesh_grid(values, -1).faces.shape == (0, 3)
 
 
@@ -117,6 +120,7 @@ def test_an_atlas_has_no_overlaps():
 
 MISTAKES = {
     "points must have shape (2, 3)": lambda: geometry.evaluate(np.eye(2), "box"),
+    "points[1] is not finite": lambda: geometry.evaluate(np.diag([1, np.nan, 1]), "box"),
     "must be a solid": lambda: geometry.evaluate(np.eye(3), "tube", points=np.eye(3)),
     'did you mean "sin"': lambda: geometry.mesh_shape("formula", formula="sine(x)"),
     "values must have shape (X, Y, Z)": lambda: geometry.mesh_grid(np.eye(3)),
