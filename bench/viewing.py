@@ -72,3 +72,4 @@ def viewer(settings: Settings) -> None:
         print(f"viewer: {renderer}", file=sys.stderr)
         rows.append(orbit(corpus / "scenes/fireplace_room.glb", renderer, settings.rounds))
     print_table(f"Orbiting the fireplace room at {WIDTH} x {HEIGHT}, in Chromium on the same cores", rows)
+    print("These are drafts: JPEG, and without antialiasing once one has taken over 14 ms.\n")

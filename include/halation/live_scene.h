@@ -22,7 +22,7 @@ struct Shot {
     std::optional<double> metered_exposure;
     /// For a picture that improves while someone watches. The path tracer keeps its samples, and the next
     /// such shot adds to them if it differs only in a higher `spp`, or in how it is developed. Progress is
-    /// reported every few milliseconds, and the callback may throw to abandon the shot at once.
+    /// reported eight times as often, and the callback may throw to abandon the shot at once.
     bool progressive = false;
     /// Of several shots, this one counts for the exposure, but is not drawn.
     bool skip = false;
