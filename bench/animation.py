@@ -96,7 +96,8 @@ def write_with_keys_at(times: list[float], file: Path, gltf: dict[str, Any], bin
         gltf["accessors"].append({"bufferView": view, "componentType": 5126, "count": count, "type": kind})
         return len(gltf["accessors"]) - 1
 
-    animation, samplers = gltf["animations"][0], []
+    animation = gltf["animations"][0]
+    samplers: list[dict[str, int]] = []
     for channel in animation["channels"]:
         old = animation["samplers"][channel["sampler"]]
         keys, values = floats_of(gltf, binary, old["input"]), floats_of(gltf, binary, old["output"])

@@ -91,10 +91,10 @@ void set_among(const std::array<Member<Owner>, Count>& members, Owner& owner, st
     std::visit(set, member.pointer);
 }
 
-// Gram and Schmidt's method. An axis that a scale of 0 has flattened is made up.
+// Gram and Schmidt's method, longest axis first. An axis that a scale of 0 has flattened is made up.
 Mat3d nearest_axes(Mat3d axes) {
     std::array order{0, 1, 2};
-    std::ranges::stable_partition(order, [&](int i) { return length(axes[i]) > 0; });
+    std::ranges::sort(order, std::greater(), [&](int i) { return length(axes[i]); });
     Vec3d &first = axes[order[0]], &second = axes[order[1]];
     if (length(first) == 0) return Mat3d(1);
     first = normalize(first);

@@ -186,7 +186,7 @@ TEST_F(AssimpTest, NamesTheCauseOfEachFailure) {
     EXPECT_THAT(cause_with("while :; do :; done", {1, 1 << 30}), HasSubstr("within its limit of 1 s"));
     EXPECT_THAT(cause_with("echo this is not a message >&0"), HasSubstr("garbage"));
     // A scene of four bytes.
-    EXPECT_THAT(cause_with(R"(printf '\10\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0glTF' >&0)"), HasSubstr("cut short"));
+    EXPECT_THAT(cause_with(R"(printf '\7\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0glTF' >&0)"), HasSubstr("cut short"));
     EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a child is left";
 }
 

@@ -162,11 +162,15 @@ private:
     // that stand still while another moves get a track with one key.
     void hold_other_parts(const Destination& to, uint32_t index) {
         const Json& item = items_[size_t(to.subject)].items()[to.index];
-        const auto hold = [&]<class Value>(const std::string& property, const Value& value) {
+        using Number = glm::vec<1, double>;
+        const auto hold = [&](const std::string& property, const auto& value) {
             if (!animated_.emplace(to.subject, index, property).second) return;
-            const std::span numbers(reinterpret_cast<const double*>(&value), sizeof(Value) / sizeof(double));
-            tracks_.push_back(
-                {to.subject, index, property, Interpolation::step, {0}, {numbers.begin(), numbers.end()}});
+            tracks_.push_back({to.subject,
+                               index,
+                               property,
+                               Interpolation::step,
+                               {0},
+                               std::vector(&value[0], &value[0] + value.length())});
         };
         if (to.path == "translation" || to.path == "rotation" || to.path == "scale") {
             const Vec3d scale = item["scale"].numbers_or(Vec3d(1));
@@ -176,7 +180,8 @@ private:
         } else if (to.path == "emissiveFactor" || to.path.ends_with("emissiveStrength")) {
             hold("emission", item["emissiveFactor"].numbers_or(Vec3d(0)));
             hold("emission_strength",
-                 item["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].number_or(1));
+                 Number(
+                     item["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].number_or(1)));
         } else if (to.path.find("KHR_texture_transform") != std::string_view::npos) {
             Json transform = item;
             for (size_t at = 0, end = 0; (end = to.path.find('/', at)) != std::string_view::npos;
@@ -185,7 +190,7 @@ private:
             for (const Pointer& meaning : meanings_of(to)) {
                 const std::string texture = meaning.property.substr(0, meaning.property.find('.'));
                 hold(texture + ".scale", transform["scale"].numbers_or(Vec2d(1)));
-                hold(texture + ".rotation", transform["rotation"].number_or(0));
+                hold(texture + ".rotation", Number(transform["rotation"].number_or(0)));
             }
         }
     }
