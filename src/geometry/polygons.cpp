@@ -3,15 +3,31 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
 
 #include "core/limits.h"
 
 namespace halation {
 
+uint64_t most_triangles() {
+    constexpr uint64_t bytes_per_triangle = 100;  // At the peak, with normals and texture coordinates.
+    rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &address_space);
+    const uint64_t memory =
+        std::min<uint64_t>(address_space.rlim_cur, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return std::min(limits::triangles, memory / bytes_per_triangle);
+}
+
 void check_triangle_count(double count, std::string_view what) {
-    if (count > double(limits::triangles))
-        throw Error(
-            fmt::format("{} would have {:.10g} triangles; the limit is {}", what, count, limits::triangles));
+    const uint64_t most = most_triangles();
+    if (count <= double(most)) return;
+    throw Error(fmt::format("{} would have about {:.10g} million triangles; the limit is {} million{}", what,
+                            std::ceil(count / 1e6), most / 1'000'000,
+                            most < limits::triangles ? " with this much memory" : ""));
 }
 
 size_t append_distinct(std::span<const uint32_t> corners, std::span<const Vec3f> positions,

@@ -8,7 +8,10 @@
 
 namespace halation {
 
-// Throws Error if `what` would have more triangles than the limit. A double cannot overflow on its way here.
+// The most triangles that one shape may have, by the scene's limit and by this machine's memory.
+[[nodiscard]] uint64_t most_triangles();
+
+// Throws Error if `what` would have more. A double cannot overflow on its way here.
 void check_triangle_count(double count, std::string_view what);
 
 // Appends a face's corners, where neighbours at one position become one, and returns how many those are. A

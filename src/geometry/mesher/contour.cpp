@@ -3,8 +3,6 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,10 +10,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/limits.h"
 #include "core/parallel.h"
 #include "geometry/large_vector.h"
 #include "geometry/mesher/block_surface.h"
+#include "geometry/polygons.h"
 #include "geometry/weld.h"
 
 namespace halation::mesher {
@@ -170,23 +168,6 @@ Contour contour(const SurfaceSource& source, std::span<const Int3> seeds) {
     separate_loose_vertices(blocks, quantum_of(source.lattice), result.mesh.positions);
     parallel_for(blocks.list.size(), [&](size_t i) { add_triangles(blocks, blocks.list[i], result.mesh); });
     return result;
-}
-
-uint64_t most_triangles() {
-    constexpr uint64_t bytes_per_triangle = 100;  // At the peak, with parts and texture coordinates.
-    rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &address_space);
-    const uint64_t memory =
-        std::min<uint64_t>(address_space.rlim_cur, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    return std::min(limits::triangles, memory / bytes_per_triangle);
-}
-
-void check_triangle_count(double count) {
-    const uint64_t most = most_triangles();
-    if (count <= double(most)) return;
-    throw Error(fmt::format(
-        "the shape would take about {:.0f} million triangles, but {} {} million; lower its resolution",
-        count / 1e6, most < limits::triangles ? "memory has room for" : "the limit is", most / 1'000'000));
 }
 
 }  // namespace halation::mesher

@@ -80,10 +80,4 @@ struct Contour {
 // How many of those triangles belong to `block`.
 [[nodiscard]] size_t count_triangles(const SurfaceSource& source, const Int3& block);
 
-// The most triangles that a contour may have, by the scene's limit and by this machine's memory.
-[[nodiscard]] uint64_t most_triangles();
-
-// Throws Error if `count` is more than that.
-void check_triangle_count(double count);
-
 }  // namespace halation::mesher

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "geometry/mesher/contour.h"
+#include "geometry/polygons.h"
 
 // Texture coordinates are those of geometry/field/texture_map.h.
 namespace halation::mesher {
@@ -91,7 +91,8 @@ void add_polygon(Mesh& mesh, const std::array<uint32_t, 4>& quad) {
 }  // namespace
 
 void add_sheet(Mesh& mesh, int columns, int rows, const std::function<SheetVertex(int, int)>& vertex_at) {
-    check_triangle_count(double(mesh.triangles.size()) + 2.0 * columns * rows);
+    check_triangle_count(double(mesh.triangles.size()) + 2.0 * columns * rows,
+                         "at this resolution, the shape");
     const auto first = uint32_t(mesh.positions.size());
     const auto index = [&](int column, int row) { return first + uint32_t(row * (columns + 1) + column); };
     mesh.uv_sets.resize(1);

@@ -7,6 +7,7 @@
 #include <queue>
 
 #include "geometry/mesher/survey.h"
+#include "geometry/polygons.h"
 
 namespace halation::mesher {
 namespace {
@@ -158,7 +159,7 @@ Lattice choose_lattice(const CompiledField& field, int resolution, std::vector<s
         } else if (is_adaptive && triangles > budget_to_show) {
             spacing.narrowest = std::max(spacing.narrowest, finest_shown) * excess_over(budget_to_show);
         } else {
-            check_triangle_count(triangles);
+            check_triangle_count(triangles, "at this resolution, the shape");
             break;
         }
     }
