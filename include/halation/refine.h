@@ -38,7 +38,9 @@ struct SubdivideOptions {
 struct DisplaceOptions {
     double scale = 1;     ///< How far a height of 1 lies from a height of 0, in the meshes' units.
     double midlevel = 0;  ///< The height that stays in place.
-    int levels = 0;       ///< First cut the faces finer, by so many levels of Scheme::linear.
+    /// First cut the faces finer, by so many levels of Scheme::linear. With -1, as many as stay within
+    /// 200,000 triangles, or two for each pixel of an image, up to 1024 x 1024.
+    int levels = -1;
 };
 
 /// The height at a point in the object's space, with its first UVs, or 0 for them. Many threads call it at

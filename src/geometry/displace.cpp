@@ -17,6 +17,17 @@ namespace {
 // Steep bumps stay smooth, but a box keeps its edges.
 constexpr float crease_degrees = 70;
 
+constexpr size_t usual_triangles = 200'000, most_pixels = size_t{1024} * 1024;
+
+// Only vertices move, so a plane or a box would show nothing of its heights if it were left uncut.
+DisplaceOptions with_levels(DisplaceOptions options, std::span<const Mesh> meshes, size_t most_triangles) {
+    if (options.levels != -1) return options;
+    size_t triangles = 0;
+    for (const Mesh& mesh : meshes) triangles += mesh.triangles.size();
+    for (options.levels = 0; triangles > 0 && (triangles *= 4) <= most_triangles;) ++options.levels;
+    return options;
+}
+
 // What the vertices at one position have between them.
 struct Push {
     Vec3d normals{0};
@@ -85,8 +96,8 @@ std::vector<Mesh> displace(std::span<const Mesh> meshes, const HeightFunction& h
                            const DisplaceOptions& options) {
     if (!std::isfinite(options.scale) || !std::isfinite(options.midlevel))
         throw std::invalid_argument("scale and midlevel must be finite");
-    std::vector<Mesh> result =
-        subdivide(with_normals(meshes), {.levels = options.levels, .scheme = Scheme::linear});
+    const int levels = with_levels(options, meshes, usual_triangles).levels;
+    std::vector<Mesh> result = subdivide(with_normals(meshes), {.levels = levels, .scheme = Scheme::linear});
     const Joined joined(result);
     const Sites sites(joined.positions);
     const auto sites_of = [&](size_t mesh) {
@@ -117,7 +128,10 @@ std::vector<Mesh> displace(std::span<const Mesh> meshes, const Image<float>& hei
         if (!mesh.triangles.empty() && (mesh.uv_sets.empty() || mesh.uv_sets[0].empty()))
             throw Error("an image can only displace a mesh that has texture coordinates");
     }
-    return displace(meshes, [&](const Vec3d&, const Vec2f& uv) { return height_at(heights, uv); }, options);
+    const size_t triangles = std::max(2 * std::min(heights.pixels.size(), most_pixels), usual_triangles);
+    return displace(
+        meshes, [&](const Vec3d&, const Vec2f& uv) { return height_at(heights, uv); },
+        with_levels(options, meshes, triangles));
 }
 
 }  // namespace halation

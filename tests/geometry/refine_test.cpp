@@ -187,7 +187,17 @@ TEST(Displace, AnEvenHeightMakesALargerBox) {
 TEST(Displace, SeamsStayClosedWhereTheirSidesDisagree) {
     const auto ramp = [](const Vec3d& position, const Vec2f& uv) { return uv.x + std::sin(5 * position.y); };
     EXPECT_EQ(open_edges(displace(cube_in_parts(), ramp, {.scale = 0.1, .levels = 3})), 0U);
-    EXPECT_THROW((void)displace(cube_in_parts(), [](const Vec3d&, const Vec2f&) { return NAN; }), Error);
+    EXPECT_THROW(
+        (void)displace(cube_in_parts(), [](const Vec3d&, const Vec2f&) { return NAN; }, {.levels = 0}),
+        Error);
+}
+
+TEST(Displace, CutsACoarseMeshFinelyEnoughByDefault) {
+    const auto hill = [](const Vec3d& p, const Vec2f&) { return (1 - p.x * p.x) * (1 - p.y * p.y); };
+    const Mesh square = cube_in_parts()[1];  // At z = 1. The hill is level with its corners.
+    const Mesh land = displace({&square, 1}, hill).at(0);
+    EXPECT_EQ(land.triangles.size(), 2U * 256 * 256);
+    EXPECT_FLOAT_EQ(std::ranges::max(land.positions, {}, [](const Vec3f& p) { return p.z; }).z, 2);
 }
 
 TEST(Displace, FollowsAnImageTo16Bits) {
