@@ -25,8 +25,10 @@ int main(int count, char** arguments) {
     Mesh mesh;
     const auto start = std::chrono::steady_clock::now();
     with_threads(std::stoi(arguments[1]), [&] {
-        mesh = is_grid ? mesh_grid({values, {side, side, side}, Vec3d(-1), Vec3d(2.0 / (side - 1))})
-                       : std::move(mesh_field({shape::Formula{arguments[4]}}, {side - 1})[0]);
+        mesh =
+            is_grid
+                ? mesh_grid({values, {side, side, side}, Vec3d(-1), Vec3d(2.0 / (side - 1))})
+                : std::move(mesh_field({shape::Formula{arguments[4], {Vec3d(-1), Vec3d(1)}}}, {side - 1})[0]);
     });
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
 

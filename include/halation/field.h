@@ -53,7 +53,9 @@ struct Capsule {
 /// Where `text`, such as "x^2 + y^2 + z^2 - 1", is negative within `bounds`.
 struct Formula {
     std::string text;
-    Box3d bounds{Vec3d(-1), Vec3d(1)};
+    /// By default, around all of a solid that ends. One that does not fills the intersection that it is in or
+    /// the shape that it cuts; otherwise it is cut off near the origin.
+    Box3d bounds;
 };
 
 struct Mandelbulb {

@@ -10,6 +10,7 @@ namespace {
 // What each lane has found, before it is made a triangle.
 struct Tangency {
     FieldTouch touch;
+    Float3 shading_normal;
     TextureSpot<Sloped> spot;  // Its slopes are in the field's space.
 };
 
@@ -19,6 +20,8 @@ struct Tangency {
     const FieldTouch touch = touch_field(field, shape, frame, ray, distance, front);
     all.touch.position = select(lanes, touch.position, all.touch.position);
     all.touch.normal = select(lanes, touch.normal, all.touch.normal);
+    all.shading_normal =
+        select(lanes, shading_normal(field, shape, frame, ray, front, touch), all.shading_normal);
     all.touch.slack = select(lanes, touch.slack, all.touch.slack);
     if (!needs_spot) return;
     const auto [u, v] = texture_spot(shape, as_variables(frame.point(touch.position)), touch.field_normal);
@@ -34,7 +37,7 @@ Float load_field_triangle(const StageData& stage, const StageMaterial& material,
     const Int field = bits_of(
         look_up(&stage.field_placements->field, instance * int(sizeof(FieldPlacement) / sizeof(float))).x);
     const Int code = -1 - index;  // See Hit::on_field.
-    Tangency found{{ray.origin, -ray.direction, splat(0.f), 1.f}, {0.f, 0.f}};
+    Tangency found{{ray.origin, -ray.direction, splat(0.f), 1.f}, -ray.direction, {0.f, 0.f}};
     for_each_value(field, lanes, [&](int32_t one_field, Mask on_field) {
         const FieldData& data = stage.fields[one_field];
         for_each_value(code >> 1, on_field, [&](int32_t shape, Mask on_shape) {
@@ -50,7 +53,7 @@ Float load_field_triangle(const StageData& stage, const StageMaterial& material,
     const Float2 middle{1 / 3.f, 1 / 3.f};
     triangle.position = {found.touch.position, first * side, second * side};
     triangle.position.first = triangle.position.at(middle * -1.f);
-    triangle.normal = {normal, splat(0.f), splat(0.f)};
+    triangle.normal = {found.shading_normal, splat(0.f), splat(0.f)};
     triangle.face_normal = normal, triangle.handedness = 1.f;
     triangle.towards_second = first * (1.f / side), triangle.towards_third = second * (1.f / side);
     if (!needs_uv) return found.touch.slack;

@@ -44,6 +44,12 @@ HALATION_INLINE Float3 across_wall(const FieldData& field, int node, Float3 poin
     return across;
 }
 
+// At a silhouette or on a fractal, a normal may disagree with the way that the ray crossed.
+HALATION_INLINE Float3 agreeing_with(const Ray& ray, Mask front, Float3 normal) {
+    const Float3 against = ray.direction * select(front, Float(-1.f), Float(1.f));
+    return normalize(normal + against * max(1e-3f - dot(normal, against), 0.f));
+}
+
 // `front` and `shape` are the hit's, and the ray's direction is of unit length.
 HALATION_INLINE FieldTouch touch_field(const FieldData& field, const FieldNode& shape,
                                        const FieldFrame& frame, const Ray& ray, Float distance, Mask front) {
@@ -69,10 +75,19 @@ HALATION_INLINE FieldTouch touch_field(const FieldData& field, const FieldNode& 
     FieldTouch touch{rough - in_stage * (square(shrink) * select(is_smooth, off, Float(0.f))),
                      in_stage * (shrink * side), outwards * side,
                      (surface.is_distance ? 0.5f : 4.f) * field.hop * shrink};
-    // At a silhouette or on a fractal, the normal may disagree with the way that the ray crossed.
-    const Float3 against = ray.direction * select(front, Float(-1.f), Float(1.f));
-    touch.normal = normalize(touch.normal + against * max(1e-3f - dot(touch.normal, against), 0.f));
+    touch.normal = agreeing_with(ray, front, touch.normal);
     return touch;
+}
+
+// The touch's own normal, except on top of land.
+HALATION_INLINE Float3 shading_normal(const FieldData& field, const FieldNode& shape, const FieldFrame& frame,
+                                      const Ray& ray, Mask front, const FieldTouch& touch) {
+    const FieldNode& land = field.nodes[shape.surface];
+    if (land.kind != FieldNode::Kind::heights) return touch.normal;
+    const Float3 p = mapped_point(land.to_local, frame.point(touch.position));
+    const Mask on_top = p.y - height_at(field, land, p.x, p.z) > block_distance(land.block, as_triple(p));
+    const Float3 up = frame.gradient(mapped_gradient(land.to_local, smooth_land_normal(field, land, p)));
+    return select(on_top, agreeing_with(ray, front, normalize(land.is_cutter ? -up : up)), touch.normal);
 }
 
 }  // namespace halation::HALATION_TARGET

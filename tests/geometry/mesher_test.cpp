@@ -186,6 +186,37 @@ TEST(MeshField, FormulasAndFractalsAreClosed) {
     EXPECT_GT(meshed(shape::Julia{}, 32), 0.1);
 }
 
+TEST(MeshField, AFormulaWithoutBoundsShowsAllOfItsSolid) {
+    const auto volume_of = [](const Field& field) { return volume(mesh_field(field, {48})); };
+    const auto of_text = [&](const char* text) { return volume_of({shape::Formula{text}}); };
+    EXPECT_NEAR(of_text("x^2 + y^2 + z^2 = 25") / (500 * pi / 3), 1, 0.01);
+    EXPECT_NEAR(of_text("hypot(x - 100, y, z) = 2") / (32 * pi / 3), 1, 0.01);
+    EXPECT_NEAR(of_text("x^2 + y^2 + z^2 = 1e-6") / (4e-9 * pi / 3), 1, 0.01);
+    EXPECT_NEAR(of_text("(hypot(x, z) - 3)^2 + y^2 = 0.25") / (1.5 * pi * pi), 1, 0.02);
+    // These have no end.
+    EXPECT_NEAR(of_text("y = x / 2"), 4, 0.01);
+    EXPECT_NEAR(of_text("x^2 + z^2 = 0.25"), pi / 2, 0.01);
+    EXPECT_NEAR(of_text("x^2 + z^2 = 36") / (16 * 36 * pi), 1, 0.01);
+    const Field ball{shape::Sphere{6}}, waves{shape::Formula{"sin(x)"}};
+    for (const Operation operation : {Operation::intersect, Operation::subtract})
+        EXPECT_NEAR(volume_of(combined(operation, {ball, waves})) / (144 * pi), 1, 0.01);
+    EXPECT_NEAR(volume_of(combined(Operation::intersect, {{shape::Formula{"x"}}, {shape::Formula{"y"}}})), 2,
+                0.01);
+}
+
+TEST(MeshField, CoarseLandIsShadedWithoutFacets) {
+    // A ridge along Z, whose sides slope by 1.
+    const Mesh ridge = mesh_field({shape::Heights{3, 2, {0, 1, 0, 0, 1, 0}, {2, 1, 2}}}).at(0);
+    int on_top = 0;
+    for (size_t i = 0; i < ridge.positions.size(); ++i) {
+        const Vec3f normal = ridge.normals[i];
+        if (normal.y <= 0) continue;
+        ++on_top;
+        ASSERT_NEAR(normal.x / normal.y, std::clamp(2 * ridge.positions[i].x, -1.f, 1.f), 1e-4);
+    }
+    EXPECT_GT(on_top, 100);
+}
+
 Field random_tree(std::mt19937& random, int depth) {
     const auto between = [&](double low, double high) {
         return low + (high - low) * double(random()) / 0x1p32;

@@ -132,6 +132,34 @@ TEST(TracedField, LayersAgreeWithThoseOfItsTriangles) {
     }
 }
 
+TEST(TracedField, CoarseLandIsShadedWithoutFacets) {
+    // A ridge along Z, whose sides slope by 1. Seen from above, the slope turns evenly over the middle half.
+    RenderOptions options = plain_options(8);
+    options.renderer = Renderer::whitted, options.eye = Vec3d(0, 9, 1), options.fov = 8;
+    options.layers = {"position", "normal"};
+    const Frame frame = render(field_scene({shape::Heights{3, 2, {0, 1, 0, 0, 1, 0}, {2, 1, 2}}}), options);
+    for (size_t i = 0; i < 3 * 64; i += 3) {
+        EXPECT_NEAR(layer_of(frame, 1)[i] / layer_of(frame, 1)[i + 1],
+                    std::clamp(2 * layer_of(frame, 0)[i], -1.f, 1.f), 1e-3);
+    }
+}
+
+TEST(TracedField, NoAcceleratorOrLevelOfDetailChangesIt) {
+    Scene scene = field_scene(subtracted({{shape::Box{}}, at({}, shape::Sphere{0.65}, 1)}));
+    add_object(scene, square_mesh(), {});  // Triangles, through the field's middle.
+    RenderOptions options = plain_options(24);
+    options.renderer = Renderer::whitted, options.eye = Vec3d(1, 1, 2), options.fov = 45;
+    options.layers = {"depth"};
+    const Frame usual = render(scene, options);
+    options.lod = 8;
+    for (const Accel accel : {Accel::embree, Accel::bvh, Accel::kd, Accel::bsp, Accel::octree, Accel::grid}) {
+        options.accel = accel;
+        const Frame frame = render(scene, options);
+        for (size_t i = 0; i < layer_of(usual, 0).size(); ++i)
+            ASSERT_NEAR(layer_of(frame, 0)[i], layer_of(usual, 0)[i], 1e-5) << int(accel);
+    }
+}
+
 TEST(TracedField, WhiteAndGlassSolidsVanishUnderAnEvenSky) {
     Material glass;
     glass.color = Vec3f(1), glass.transmission = 1, glass.solid = true, glass.roughness = 0;

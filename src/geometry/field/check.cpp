@@ -68,7 +68,8 @@ void check_shape(const shape::Capsule& capsule) {
 }
 
 void check_shape(const shape::Formula& formula) {
-    for (int axis = 0; axis < 3; ++axis) {
+    const bool has_bounds = formula.bounds.min != Box3d().min || formula.bounds.max != Box3d().max;
+    for (int axis = 0; has_bounds && axis < 3; ++axis) {
         const double from = formula.bounds.min[axis], to = formula.bounds.max[axis];
         for (const double end : {from, to}) need_within("bounds", end, -most_length, most_length);
         if (to - from < least_length || float(from) == float(to))

@@ -29,13 +29,16 @@ struct Surroundings {
     double reach = 0;
     bool is_cutter = false;
     ShapeSetting setting;
+    Box3d room;  // As the setting's, but in the field's space.
 };
 
 Branch make_branch(const Field& field, Surroundings around, CompiledField& tables);
 
 Branch shape_branch(const Field& field, const Surroundings& around, CompiledField& tables) {
-    FieldNode node = shape_node(field.shape, around.setting, tables);
     Mat4d to_local = inverse(around.to_field);
+    ShapeSetting setting = around.setting;
+    setting.room = transformed(around.room, to_local);
+    FieldNode node = shape_node(field.shape, setting, tables);
     to_local[3].y += node.to_local[1].w;
     for (int row = 0; row < 3; ++row) node.to_local[row] = transpose(to_local)[row];
     node.part = field.part;
@@ -119,6 +122,17 @@ Branch make_branch(const Field& field, Surroundings around, CompiledField& table
     const auto* combination = std::get_if<shape::Combination>(&field.shape);
     return combination ? combination_branch(*combination, around, tables)
                        : shape_branch(field, around, tables);
+}
+
+bool has_end(const Box3d& box) { return box.empty() || length(box.size()) < everywhere.max.x / 2; }
+
+// An endless formula first fills all of space, to learn how far the shapes around it let it reach.
+Branch make_root(const Field& field, CompiledField& tables) {
+    Branch root = make_branch(field, {.room = everywhere}, tables);
+    if (!tables.fills_room) return root;
+    tables = {};
+    if (root.box.empty() || !has_end(root.box)) return make_branch(field, {}, tables);
+    return make_branch(field, {.room = grown(root.box, length(root.box.size()) / 16)}, tables);
 }
 
 float least_step(const Branch& branch) {
@@ -210,10 +224,10 @@ FieldData CompiledField::data() const {
 CompiledField compile(const Field& field) {
     check_members(field);
     CompiledField compiled;
-    Branch root = make_branch(field, {}, compiled);
+    Branch root = make_root(field, compiled);
     compiled.bounds = root.box;
     if (root.box.empty()) root.box.add(Vec3d(0));
-    if (length(root.box.size()) > everywhere.max.x / 2)
+    if (!has_end(root.box))
         throw std::invalid_argument("of: the solid has no end; intersect it with a shape that has");
     Flattener(compiled.nodes).add(root);
     find_surfaces(compiled.nodes);

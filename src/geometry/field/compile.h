@@ -15,6 +15,7 @@ struct CompiledField {
     // Around the solid, which may touch it. It is not always tight, and is empty if the solid surely is.
     Box3d bounds;
     std::vector<uint32_t> parts;  // In order, each once.
+    bool fills_room = false;      // Some formula takes its bounds from the rest of the field.
 
     [[nodiscard]] FieldData data() const;
 };

@@ -23,6 +23,17 @@ HALATION_INLINE Number height_at(const FieldData& field, const FieldNode& node, 
     return behind + (before - behind) * (row - back);
 }
 
+// The normal to shade with, in the shape's space and of any length. Slopes that are taken over a whole cell
+// change smoothly, where the land's own jump at each row and column.
+HALATION_INLINE Float3 smooth_land_normal(const FieldData& field, const FieldNode& node, Float3 p) {
+    const Float left = max(p.x - 0.5f / node.size.x, node.block.min.x),
+                right = min(p.x + 0.5f / node.size.x, node.block.max.x),
+                back = max(p.z - 0.5f / node.size.z, node.block.min.z),
+                front = min(p.z + 0.5f / node.size.z, node.block.max.z);
+    return {(height_at(field, node, left, p.z) - height_at(field, node, right, p.z)) / (right - left), 1.f,
+            (height_at(field, node, p.x, back) - height_at(field, node, p.x, front)) / (front - back)};
+}
+
 // Over a rectangle: from the pyramid, or for a small one, from how steep the land can be.
 HALATION_INLINE Interval height_range(const FieldData& field, const FieldNode& node, Float3 middle,
                                       Float3 half) {

@@ -85,5 +85,10 @@ HALATION_INLINE Float3 mapped_vector(const Vec4f* rows, Float3 v) {
     const auto by = [&](const Vec4f& row) { return v.x * row.x + v.y * row.y + v.z * row.z; };
     return {by(rows[0]), by(rows[1]), by(rows[2])};
 }
+// The other way: from the space that the map leads to.
+HALATION_INLINE Float3 mapped_gradient(const Vec4f* rows, Float3 g) {
+    const auto row = [&](int i) { return Float3{rows[i].x, rows[i].y, rows[i].z}; };
+    return row(0) * g.x + row(1) * g.y + row(2) * g.z;
+}
 
 }  // namespace halation::HALATION_TARGET

@@ -5,7 +5,7 @@
 
 #include "core/limits.h"
 #include "geometry/field/formula.h"
-#include "geometry/field/formula_machine.h"
+#include "geometry/field/formula_survey.h"
 
 namespace halation {
 namespace {
@@ -19,25 +19,6 @@ FieldNode centred(Kind kind, const Vec4d& size, const Vec3d& half, int iteration
     node.needs_ranges = kind == Kind::formula || kind == Kind::heights;
     node.is_marched = !node.is_distance || kind == Kind::torus || (kind == Kind::box && size.w > 0);
     return node;
-}
-
-// The typical length of a formula's gradient on its surface. Divided by that, it blends as a distance does.
-float steepness(const std::vector<FormulaStep>& steps, const Box3f& block) {
-    std::vector<std::pair<float, float>> samples;  // How far from the surface, and how steep.
-    for (int i = 0; i < 1024; ++i) {
-        // Evenly spread (Roberts 2018, "The Unreasonable Effectiveness of Quasirandom Sequences").
-        const Vec3f p =
-            block.min + block.size() * Vec3f(fract(Vec3d(0.8191725, 0.6710436, 0.5497005) * (i + 0.5)));
-        const auto f =
-            scalar::run_formula(steps.data(), int(steps.size()), scalar::as_variables({p.x, p.y, p.z}));
-        const float slope = scalar::length(scalar::gradient_of(f));
-        if (slope > 1e-12f && slope < 1e12f) samples.emplace_back(std::abs(f.value) / slope, slope);
-    }
-    if (samples.empty()) return 1;
-    std::ranges::sort(samples);
-    samples.resize(samples.size() / 16 + 1);
-    std::ranges::sort(samples, {}, &std::pair<float, float>::second);
-    return samples[samples.size() / 2].second;
 }
 
 struct NodeMaker {
@@ -85,11 +66,18 @@ struct NodeMaker {
         const double bound = 0.5 + std::sqrt(0.25 + length(julia.c));
         return centred(Kind::julia, julia.c, Vec3d(bound + 0.01), julia.iterations);
     }
+    [[nodiscard]] Box3d find_bounds(std::span<const FormulaStep> steps) const {
+        if (const auto whole = bounds_of_whole(steps)) return *whole;
+        if (!setting.is_enclosed || setting.room.empty()) return bounds_of_piece(steps);
+        tables.fills_room = true;
+        return setting.room;
+    }
     FieldNode operator()(const shape::Formula& formula) const {
         const std::vector<FormulaStep> steps = parse_formula(formula.text);
         FieldNode node = centred(Kind::formula, {}, {});
-        node.block = {formula.bounds.min, formula.bounds.max};
-        node.size.x = setting.is_blended ? 1 / steepness(steps, node.block) : 1;
+        const Box3d bounds = formula.bounds.empty() ? find_bounds(steps) : formula.bounds;
+        node.block = {bounds.min, bounds.max};
+        node.size.x = setting.is_blended ? 1 / steepness(steps, bounds) : 1;
         node.first = int32_t(tables.steps.size()), node.count = int32_t(steps.size());
         tables.steps.insert(tables.steps.end(), steps.begin(), steps.end());
         return node;
@@ -104,7 +92,7 @@ struct NodeMaker {
 
 }  // namespace
 
-FieldNode shape_node(const Shape& shape, ShapeSetting setting, CompiledField& tables) {
+FieldNode shape_node(const Shape& shape, const ShapeSetting& setting, CompiledField& tables) {
     FieldNode node = std::visit(NodeMaker{setting, tables}, shape);
     if (tables.steps.size() > limits::field_table_words || tables.heights.size() > limits::field_table_words)
         throw std::invalid_argument("of: its formulas or heights are too large, taken together");

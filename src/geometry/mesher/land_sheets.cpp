@@ -17,19 +17,14 @@ public:
         return {double(column) / columns, double(row) / rows};
     }
 
-    [[nodiscard]] Vec3d point(int column, int row) const {
-        const Vec2d at = share(std::clamp(column, 0, columns), std::clamp(row, 0, rows));
-        const Vec2d last(land_.columns - 1, land_.rows - 1), cell = min(floor(at * last), last - 1.0),
-                                                             t = at * last - cell;
-        const float* behind = &land_.values[size_t(cell.y) * land_.columns + size_t(cell.x)];
-        const auto along = [&](const float* pair) { return glm::mix<double>(pair[0], pair[1], t.x); };
-        return (Vec3d(at.x, glm::mix(along(behind), along(behind + land_.columns), t.y), at.y) - 0.5) *
-               land_.size;
-    }
+    [[nodiscard]] Vec3d point(int column, int row) const { return point_at(share(column, row)); }
 
+    // As smooth_land_normal, but over a cell of the mesh if that is wider.
     [[nodiscard]] Vec3d normal(int column, int row) const {
-        return normalize(cross(point(column, row + 1) - point(column, row - 1),
-                               point(column + 1, row) - point(column - 1, row)));
+        const Vec2d at = share(column, row), half = 0.5 / min(gaps(), Vec2d(columns, rows));
+        const Vec2d along_x(half.x, 0), along_z(0, half.y);
+        return normalize(cross(point_at(at + along_z) - point_at(at - along_z),
+                               point_at(at + along_x) - point_at(at - along_x)));
     }
 
     const int columns, rows;
@@ -37,6 +32,17 @@ public:
 private:
     // The land curves between its heights, so where they are few, each gap gets several cells.
     static int cells_for(int gaps, int most) { return std::min(gaps * std::max(128 / gaps, 1), most); }
+
+    [[nodiscard]] Vec2d gaps() const { return {land_.columns - 1, land_.rows - 1}; }
+
+    [[nodiscard]] Vec3d point_at(const Vec2d& shares) const {
+        const Vec2d at = clamp(shares, 0.0, 1.0), cell = min(floor(at * gaps()), gaps() - 1.0),
+                    t = at * gaps() - cell;
+        const float* behind = &land_.values[size_t(cell.y) * land_.columns + size_t(cell.x)];
+        const auto along = [&](const float* pair) { return glm::mix<double>(pair[0], pair[1], t.x); };
+        return (Vec3d(at.x, glm::mix(along(behind), along(behind + land_.columns), t.y), at.y) - 0.5) *
+               land_.size;
+    }
 
     const shape::Heights& land_;
 };
