@@ -119,7 +119,9 @@ TEST(Clips, FaultsAreNamed) {
 }
 
 TEST(Clips, SurviveAppending) {
-    const Scene slider{.nodes = {{}}, .clips = {{.tracks = {{.property = "translation", .times = {0}, .values = {1, 0, 0}}}}}};
+    const Scene slider{
+        .nodes = {{}},
+        .clips = {{.tracks = {{.property = "translation", .times = {0}, .values = {1, 0, 0}}}}}};
     Scene scene;
     append(scene, slider), append(scene, slider, scaling(Vec3d(2)));
     EXPECT_THAT((Numbers{place_of(scene, 1, 0).x, place_of(scene, 3, 0).x}), ElementsAre(1, 2));
@@ -242,9 +244,9 @@ TEST(Skinning, AgreesWithPlainMatricesForAnyCountOfVerticesAndInfluences) {
     std::mt19937 random(3);
     const auto number = [&] { return std::uniform_real_distribution(-1.f, 1.f)(random); };
     const auto vector = [&] { return Vec3f{number(), number(), number()}; };
-    std::vector<Mat4d> joints;
-    for (int i = 0; i < 6; ++i)
-        joints.push_back(translation(vector()) * rotation(vector(), number()) * scaling({1, 2, -1.5}));
+    std::vector<Mat4d> joints(6);
+    for (Mat4d& joint : joints)
+        joint = translation(vector()) * rotation(vector(), number()) * scaling({1, 2, -1.5});
     for (size_t count = 1; count < 40; ++count) {
         const size_t each = 1 + count % 5;
         Mesh mesh;
