@@ -53,6 +53,7 @@ struct RenderOptions {
     double fps = 30;
     std::optional<Switch> loop;
     bool turntable = false;
+    std::optional<double> shutter;
 
     std::variant<Sky, Vec3d, std::filesystem::path> env = Sky::studio;
     double env_intensity = 1;

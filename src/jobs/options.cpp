@@ -72,6 +72,12 @@ void for_each_time_option(const auto& declare) {
              "on"});
     declare(&O::turntable,
             {"Time", "turntable", "", "Turn the model once about the up axis in the course of a sequence."});
+    declare(&O::shutter,
+            {"Time",
+             "shutter",
+             "S",
+             "How long the shutter stays open, as 1/60. The path tracer blurs what moves meanwhile.",
+             {0, 1e6}});
 }
 
 void for_each_light_option(const auto& declare) {
@@ -328,6 +334,7 @@ void check(const RenderOptions& options) {
     refuse_together(options.renderer == Renderer::raster && options.shadows == Switch::on, "shadows on",
                     renderer);
     refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
+    if (!path && options.shutter > 0) throw std::invalid_argument("shutter needs renderer path");
     if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
     if (!path && options.light != RenderOptions().light)
         throw std::invalid_argument("light needs renderer path");

@@ -14,8 +14,10 @@ namespace halation {
 // What a frame shares with the rest of its sequence. Its viewpoint is then the options' own, and it has the
 // same bits whatever was drawn before it.
 struct Continuity {
-    double ground = INFINITY;         // Its height in the world.
-    Mat4d turn{1};                    // Of the camera, round a turntable.
+    double ground = INFINITY;  // Its height in the world.
+    Mat4d turn{1};             // Of the camera, round a turntable.
+    Vec3d pivot{0}, spin_axis{0, 1, 0};
+    double spin_rate = 0;             // At which that turn goes on, in radians a second.
     std::vector<bool> lights_beside;  // Of the scene's, those that go round with it. Empty if none do.
 };
 

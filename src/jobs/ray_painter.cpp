@@ -7,6 +7,7 @@
 #include "jobs/checkpoint.h"
 #include "jobs/framing.h"
 #include "jobs/painter.h"
+#include "jobs/shutter.h"
 #include "jobs/stopwatch.h"
 
 namespace halation {
@@ -46,6 +47,7 @@ public:
     RayPainter(const Commission& commission, StagedScene& staged, bool rasterize_layers)
         : commission_(commission),
           options_(commission.options),
+          staged_(staged),
           stage_(staged.stage),
           kept_(staged.samples),
           moment_(staged.time()),
@@ -57,6 +59,8 @@ public:
         if (options_.denoise == Denoise::oidn)
             (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
         emitters_.emplace(stage_);
+        if (options_.ground)
+            ground_ = ground_under(stage_, options_.up.value_or(commission.scene.up), commission.continuity);
     }
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
@@ -111,13 +115,18 @@ public:
 
 private:
     [[nodiscard]] TraceFrame frame_for(const View& view) const {
-        return {.stage = stage_,
-                .tracer = tracer_,
+        return frame_for(view, stage_, tracer_, emitters_);
+    }
+
+    [[nodiscard]] TraceFrame frame_for(const View& view, const Stage& stage, const Tracer& tracer,
+                                       const std::optional<Emitters>& emitters) const {
+        return {.stage = stage,
+                .tracer = tracer,
                 .view = view,
                 .bounces = options_.bounces,
                 .shadows = options_.shadows != Switch::off && options_.renderer != Renderer::raster,
                 .mirrors = options_.renderer != Renderer::raster,
-                .lights = emitters_ ? emitters_->data() : LightData(),
+                .lights = emitters ? emitters->data() : LightData(),
                 .orders = orders_of(options_),
                 .seed = uint32_t(options_.seed),
                 .box_filter = options_.filter == Filter::box,
@@ -180,17 +189,40 @@ private:
             return !frame.stopped &&
                    (!between_rounds || 2 * seconds - std::exchange(last_round_end, seconds) <= limit);
         };
-        TraceFrame traced = frame_for(view);
-        if (options_.ground) {
-            const Vec4f ground =
-                ground_under(stage_, options_.up.value_or(commission_.scene.up), commission_.continuity);
-            if (view.orthographic || dot(Vec3f(ground), Vec3f(view.camera_to_stage[3])) > ground.w)
-                traced.ground = ground;
+        const TraceFrame traced = grounded(frame_for(view));
+        if (Shutter::blurs(commission_, staged_)) {
+            trace_blurred(traced, frame.viewpoint, sampling, accumulation);
+        } else {
+            trace_paths(commission_.kernels, traced, sampling, accumulation);
         }
-        trace_paths(commission_.kernels, traced, sampling, accumulation);
         if (checkpoint) checkpoint->save(accumulation);
         if (frame.stopped)
             trace_paths(commission_.kernels, traced, {.spp = 1}, accumulation);  // So that no tile is empty.
+    }
+
+    void trace_blurred(const TraceFrame& opening, const Viewpoint& viewpoint, Sampling sampling,
+                       Accumulation& accumulation) const {
+        Shutter shutter(commission_, staged_, viewpoint);
+        std::optional<Emitters> emitters;
+        sampling.adapt_to_exposure.reset();  // A tile that is empty so far may yet be crossed.
+        sampling.round_samples = shutter.samples_per_round();
+        sampling.frame_in = [&](int round) {
+            const View view = shutter.go_to(round);
+            emitters.emplace(shutter.staged.stage);
+            return grounded(frame_for(view, shutter.staged.stage,
+                                      shutter.staged.tracer(commission_.kernels, options_.accel), emitters));
+        };
+        trace_paths(commission_.kernels, opening, sampling, accumulation);
+    }
+
+    // The ground stays where it is under this painter's own stage.
+    [[nodiscard]] TraceFrame grounded(TraceFrame frame) const {
+        if (!ground_) return frame;
+        Vec4f ground = *ground_;
+        ground.w += float(dot(Vec3d(ground), stage_.origin - frame.stage.origin));
+        if (frame.view.orthographic || dot(Vec3f(ground), Vec3f(frame.view.camera_to_stage[3])) > ground.w)
+            frame.ground = ground;
+        return frame;
     }
 
     [[nodiscard]] LinearImage denoised(NoisyPicture picture) const {
@@ -202,12 +234,14 @@ private:
 
     const Commission& commission_;
     const RenderOptions& options_;
+    const StagedScene& staged_;
     const Stage& stage_;
     StagedScene::Samples& kept_;
     std::optional<Moment> moment_;
     const Tracer& tracer_;
     std::unique_ptr<Painter> rasterizer_;
     std::optional<Emitters> emitters_;  // For the path tracer.
+    std::optional<Vec4f> ground_;
 };
 
 }  // namespace

@@ -27,6 +27,9 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
     if (options_.checkpoint)
         throw std::invalid_argument("a checkpoint serves one picture only; frames resume with skip-existing");
     staged_.check(scene_);
+    continuity_.spin_axis = up_;
+    if (options_.turntable)
+        continuity_.spin_rate = glm::radians(-360.0) * timeline_.fps / double(timeline_.frames);
 }
 
 bool Sequence::moves() const { return options_.turntable || clip_length(scene_, options_) > 0; }
@@ -48,7 +51,8 @@ double Sequence::degrees_at(size_t number) const {
 }
 
 Mat4d Sequence::turn_at(size_t number) const {
-    return translation(pivot_) * rotation(up_, glm::radians(degrees_at(number))) * translation(-pivot_);
+    return translation(continuity_.pivot) * rotation(up_, glm::radians(degrees_at(number))) *
+           translation(-continuity_.pivot);
 }
 
 RenderOptions Sequence::options_at(size_t number) const {
@@ -83,7 +87,7 @@ Box3d Sequence::rough_box() {
 bool Sequence::frame_all(const OnProgress& on_progress) {
     const Box3d box = rough_box();
     const Vec3d middle = box.center();
-    pivot_ = options_.target.value_or(middle);
+    continuity_.pivot = options_.target.value_or(middle);
     const Stage& first_stage = stage_at(0);
     if (options_.turntable) continuity_.lights_beside = lights_beside(staged_.pose, box);
     const bool by_file = file_viewpoint(staged_.pose, options_).has_value();

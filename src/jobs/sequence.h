@@ -45,7 +45,6 @@ private:
     const Environment environment_;
     const Vec3d up_;
 
-    Vec3d pivot_{0};
     std::optional<Viewpoint> framing_;  // Before any turn. Without it, the camera is one of the file's.
     Continuity continuity_;
     std::optional<double> metered_exposure_;

@@ -56,6 +56,9 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
     const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
     if (options.animation && !staged.time() && !is_from_file(commission.scene, "animation"))
         frame.warnings.emplace_back("a still shows the rest pose; give a time to see the animation");
+    if (options.shutter > 0 && !staged.time() && !commission.continuity &&
+        !is_from_file(commission.scene, "shutter"))
+        frame.warnings.emplace_back("nothing moves in the rest pose, so the shutter blurs nothing");
     if ((!shot.viewpoint || commission.continuity) && !options.eye &&
         std::ranges::any_of(stage.parts.strokes, has_strays))
         frame.warnings.emplace_back(

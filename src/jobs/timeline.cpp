@@ -37,9 +37,14 @@ double clip_length(const Scene& scene, const RenderOptions& options) {
 
 std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options, double seconds) {
     const std::optional<uint32_t> clip = clip_of(scene, options);
-    if (!clip) return std::nullopt;
-    const double period = loops(options) ? duration(scene.clips[*clip]) : 0;
-    return Moment{*clip, period > 0 ? std::fmod(seconds, period) : seconds};
+    return clip ? std::optional(later({*clip, 0}, seconds, scene, options)) : std::nullopt;
+}
+
+Moment later(Moment moment, double seconds, const Scene& scene, const RenderOptions& options) {
+    const double period = loops(options) ? duration(scene.clips[moment.clip]) : 0;
+    moment.seconds += seconds;
+    if (period > 0) moment.seconds = std::fmod(moment.seconds, period);
+    return moment;
 }
 
 std::optional<Moment> moment_of_still(const Scene& scene, const RenderOptions& options) {

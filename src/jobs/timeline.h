@@ -11,6 +11,8 @@ namespace halation {
 [[nodiscard]] std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options,
                                               double seconds);
 
+[[nodiscard]] Moment later(Moment moment, double seconds, const Scene& scene, const RenderOptions& options);
+
 // Nothing, which is the rest pose, unless the options give a time.
 [[nodiscard]] std::optional<Moment> moment_of_still(const Scene& scene, const RenderOptions& options);
 

@@ -9,7 +9,7 @@ namespace halation {
 namespace {
 
 constexpr int tile_side = 8;
-constexpr int round_samples = TileTask::max_rays / (tile_side * tile_side);
+static_assert(most_round_samples * tile_side * tile_side == TileTask::max_rays);
 
 size_t tasks_between_reports() { return size_t{256} * thread_count(); }
 
@@ -38,15 +38,15 @@ float variance(const PixelSums& sums, float count) {
 bool has_converged(const Accumulation& accumulation, size_t tile, float exposure) {
     const auto count = float(accumulation.tile_samples[tile]);
     // Only whole rounds are judged, so that it does not matter where a render paused.
-    bool converged = count > 0 && accumulation.tile_samples[tile] % round_samples == 0;
+    bool converged = count > 0 && accumulation.tile_samples[tile] % most_round_samples == 0;
     for_each_pixel(accumulation, tile, [&](size_t pixel) {
         const PixelSums& sums = accumulation.pixels[pixel];
         const float alpha = sums.light.a / count, value = mean_brightness(sums, count) * exposure;
         const bool empty = sums.light == Vec4f(0) && sums.ground_lit >= 0.999f * sums.ground_light;
         // One round can miss rare light altogether, and then shows no variance.
         converged =
-            converged && (empty || (count >= 2 * round_samples && alpha > 0.999f && sums.glow == Vec3f(0) &&
-                                    sums.unlit == Vec4f(0) &&
+            converged && (empty || (count >= 2 * most_round_samples && alpha > 0.999f &&
+                                    sums.glow == Vec3f(0) && sums.unlit == Vec4f(0) &&
                                     variance(sums, count) * exposure * exposure < 1e-4f * (value + 0.003f)));
     });
     return converged;
@@ -87,6 +87,14 @@ std::vector<size_t> next_round(const Accumulation& accumulation, const Sampling&
         tiles.push_back(i);
     }
     return tiles;
+}
+
+// With few samples a round, neighbouring tiles share a task, so that its wavefront stays full.
+bool widen(TileTask& task, const Tile& next) {
+    const bool fits = next.y == task.tile.y && next.x == task.tile.x + task.tile.width &&
+                      (task.tile.width + next.width) * next.height * task.sample_count <= TileTask::max_rays;
+    if (fits) task.tile.width += next.width;
+    return fits;
 }
 
 // Calls visit(index of the pixel, its sums, their count).
@@ -151,15 +159,22 @@ void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampl
 
     for (std::vector<size_t> round; !(round = next_round(accumulation, sampling)).empty();) {
         const int first_sample = accumulation.tile_samples[round.front()];
-        const int sample_count =
-            std::min(round_samples - first_sample % round_samples, sampling.spp - first_sample);
+        const int sample_count = std::min(sampling.round_samples - first_sample % sampling.round_samples,
+                                          sampling.spp - first_sample);
+        TraceFrame current =
+            sampling.frame_in ? sampling.frame_in(first_sample / sampling.round_samples) : frame;
+        current.guide = frame.guide;
         for (size_t done = 0; done < round.size();) {
             std::vector<TileTask> tasks;
-            for (; done < round.size() && tasks.size() < batch; ++done) {
-                tasks.push_back({accumulation.tile(round[done]), first_sample, sample_count});
+            for (; done < round.size(); ++done) {
+                const Tile tile = accumulation.tile(round[done]);
+                if (!sampling.frame_in || tasks.empty() || !widen(tasks.back(), tile)) {
+                    if (tasks.size() == batch) break;
+                    tasks.push_back({tile, first_sample, sample_count});
+                }
                 accumulation.tile_samples[round[done]] += sample_count;
             }
-            accumulation.dropped += kernels.trace_paths(frame, tasks, accumulation.pixels.data());
+            accumulation.dropped += kernels.trace_paths(current, tasks, accumulation.pixels.data());
             const double samples = first_sample + sample_count * double(done) / double(round.size());
             if (sampling.carry_on && !sampling.carry_on(samples / sampling.spp, done == round.size())) return;
         }

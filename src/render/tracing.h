@@ -25,6 +25,8 @@ struct Accumulation {
 [[nodiscard]] Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int sample_count,
                                          const std::function<bool(double)>& carry_on = {});
 
+inline constexpr int most_round_samples = 16;
+
 struct Sampling {
     int spp = 64;
     // If set, a tile stops early once its noise is faint at this exposure.
@@ -32,6 +34,9 @@ struct Sampling {
     // Called every so often with the share done, and whether all tiles are level. Returning false stops.
     std::function<bool(double done, bool between_rounds)> carry_on;
     bool report_often = false;  // At some cost in speed.
+    int round_samples = most_round_samples;
+    // If set, it gives each round a frame of its own.
+    std::function<TraceFrame(int round)> frame_in;
 };
 
 // Adds rounds of samples to the whole picture. Wherever it is stopped, going on later gives the same bits.

@@ -59,8 +59,7 @@ public:
     explicit Assembly(Library& library)
         : scene_(library.source.scene),
           stock_(library),
-          choreography_(scene_, stock_, library.clips.emplace_back()),
-          keeps_sizes_apart_(library.source.is_trusted) {}
+          choreography_(scene_, stock_, library.clips.emplace_back()) {}
 
     void run(const Content& document) {
         check_totals(document, stock_);
@@ -128,7 +127,8 @@ private:
                 ? choreography_.add_rig(object, holder.node, copy)
                 : Choreography::Rig{.node = holder.node,
                                     .transform = position * copy * object.placement.linear()};
-        if (keeps_sizes_apart_ && !object.animation.moves() && has_own_size(object)) {
+        // So that a program can give the object a new transform, and it keeps its size.
+        if (!object.animation.moves() && has_own_size(object)) {
             scene_.nodes.push_back({.parent = rig.node, .transform = std::exchange(rig.transform, Mat4d(1))});
             rig.node = start.node;
         }
@@ -227,7 +227,7 @@ private:
     Scene& scene_;
     Stock stock_;
     Choreography choreography_;
-    bool keeps_sizes_apart_;  // So that a program can give an object a new transform, and it keeps its size.
+
     std::map<std::pair<const Content*, std::string>, Refined> refined_;
     std::optional<uint32_t> plain_materials_[2];  // Without vertex colours, and with them.
 };
