@@ -48,6 +48,55 @@ TEST(SceneAnimation, EachValueFollowsItsOwnKeys) {
     EXPECT_EQ(Vec3d(rest_pose(scene).instances.at(0).to_world[3]), Vec3d(0, 8, 0));
 }
 
+TEST(SceneAnimation, AValueWithNoKeyAtTheStartComesFromItsTable) {
+    expect_at(box_with("position = [-2, 0, 0]\nanimate = [{time = 4, position = [2, 0, 0]}]"), 1, Vec3d(0),
+              {-1, 0, 0});
+    expect_at(box_with("animate = [{time = 4, rotation = [0, 360, 0]}]"), 1, {0, 0, 1}, {1, 0, 0});
+    expect_at(box_with("animate = [{time = 2, position = [5, 0, 0]}, {time = 3, position = [6, 0, 0]}]"), 1,
+              Vec3d(0), {5, 0, 0});
+
+    const Scene leaves = box_with("animate = [{time = 2, visible = false}]"),
+                comes = box_with("visible = false\nanimate = [{time = 2, visible = true}]");
+    EXPECT_EQ(pose_at(leaves, 1).instances.size(), 1);
+    EXPECT_EQ(pose_at(leaves, 2).instances.size(), 0);
+    EXPECT_EQ(pose_at(comes, 1).instances.size(), 0);
+    EXPECT_EQ(pose_at(comes, 2).instances.size(), 1);
+
+    const Scene scene = scene_from(R"(
+        camera = {eye = [0, 0, 5], fov = 20, animate = [{time = 2, fov = 40}]}
+        light = {kind = "point", candela = 10, animate = [{time = 2, lumens = 0}]}
+        object = {shape = "box", material = {roughness = 1, animate = [{time = 2, roughness = 0}]}})");
+    const SceneState state = state_at(scene, Moment{0, 1});
+    EXPECT_EQ(state.cameras.at(0).fov, 30);
+    EXPECT_EQ(state.lights.at(0).intensity, 5);
+    EXPECT_EQ(state.materials.at(0).roughness, 0.5f);
+}
+
+TEST(SceneAnimation, AtRestAnObjectFacesAsItsFirstKeyDoes) {
+    const Scene scene =
+        box_with("animate = [{time = 0, rotation = [0, 90, 0]}, {time = 1, rotation = [0, 0, 0]}]");
+    EXPECT_LT(distance(Vec3d(rest_pose(scene).instances.at(0).to_world[2]), Vec3d(1, 0, 0)), 1e-9);
+}
+
+TEST(SceneAnimation, AnInstanceTakesItsRouteAlong) {
+    for (const char* motion : {"= [{time = 0, position = [1, 0, 0]}, {time = 4, position = [1, 4, 0]}]",
+                               ".path = [[1, 0, 0], [1, 4, 0]]"}) {
+        const Scene scene = box_with(
+            fmt::format("name = 'a'\nanimate{}\n[[object]]\ninstance = 'a'\nposition = [7, 0, 0]", motion));
+        expect_at(scene, 1, Vec3d(0), {1, 1, 0}, 0);
+        expect_at(scene, 1, Vec3d(0), {7, 1, 0}, 1);
+    }
+}
+
+TEST(SceneAnimation, ACameraAndASunNeedNothingButTheirMotion) {
+    const Scene scene = scene_from(R"(
+        camera.animate.path = [[-5, 0, 1], [5, 0, 1]]
+        light = {kind = "sun", animate = [{time = 0, position = [0, 2, 0]}, {time = 2, position = [2, 0, 0]}]})");
+    const Pose pose = pose_at(scene, 2);
+    EXPECT_LT(distance(Vec3d(pose.node_to_world[scene.cameras.at(0).node][2]), Vec3d(0, 0, 1)), 1e-3);
+    EXPECT_LT(distance(Vec3d(pose.node_to_world[scene.lights.at(0).node][2]), Vec3d(1, 0, 0)), 1e-3);
+}
+
 TEST(SceneAnimation, AnglesCountWholeTurns) {
     for (const char* twice : {"[0, 720, 0]", "{axis = [0, 2, 0], angle = 720}"}) {
         const Scene scene = box_with(fmt::format(
@@ -148,6 +197,7 @@ TEST(SceneAnimation, MistakesAreNamed) {
         {"animate = [{position = [0, 0, 0]}]", R"(needs "time")"},
         {"animate = [{time = 0, postion = [0, 0, 0]}]", R"(did you mean "position")"},
         {"animate = [{time = 0, morph_weights = [1]}]", "no morph targets"},
+        {"material.animate = [{time = 2, alpha = 0}]", "alpha has one keyframe"},
         {"animate.clip = 'Run'", "only a model's file has clips"},
         {"animate.ik = {joints = ['box'], tip = 'box', target = 'bx'}", R"(no node or object "bx")"},
         {"array = {kind = 'ring', count = 500000}\nanimate = [{time = 0, rotation = [0, 0, 0]}, {time = 1, "

@@ -1,10 +1,15 @@
 #include "formats/scene_file/animation.h"
 
+#include <halation/transform.h>
+
+#include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <set>
 
 #include "formats/scene_file/description.h"
+#include "scene/properties.h"
 
 namespace halation::scene_file {
 namespace {
@@ -174,7 +179,7 @@ void declare_travel(Keys& key, Animation& animation, const TableOf<Keyframe>& ke
 }
 
 void declare_object_animation(Keys& key, Animation& animation) {
-    declare_travel(key, animation, {"object-keyframe", declare_object_keyframe});
+    declare_travel(key, animation, object_keyframe);
     key.heading("animate-object");
     key("clip", animation.clip, Custom<std::optional<std::string>>{read_clip, clip_type},
         "Which of a model's clips it plays, or false for none. Default: the first.");
@@ -183,24 +188,41 @@ void declare_object_animation(Keys& key, Animation& animation) {
         "Joints that turn, to reach for another object.");
 }
 
+// Some properties are different ways to write one value.
+std::string_view value_named(std::string_view property) {
+    if (property == "angles" || property == "turn") return "rotation";
+    for (const std::string_view unit : {"candela", "lux", "nits", "lumens"}) {
+        if (property == unit) return "intensity";
+    }
+    return property;
+}
+
+// Returns whether `from` has it.
+bool copy_value(std::string_view name, const Keyframe& from, Keyframe& to) {
+    const size_t before = to.values.size();
+    for (const auto& entry : from.values) {
+        if (value_named(entry.first) == name) to.values.insert(entry);
+    }
+    return to.values.size() > before;
+}
+
 }  // namespace
+
+constinit const TableOf<Keyframe> object_keyframe{"object-keyframe", declare_object_keyframe},
+    camera_keyframe{"camera-keyframe", declare_camera_keyframe},
+    light_keyframe{"light-keyframe", declare_light_keyframe},
+    material_keyframe{"material-keyframe", declare_material_keyframe};
 
 constinit const TableOf<Animation> object_animation{"object-animation", declare_object_animation, true},
     camera_animation{"camera-animation",
-                     [](Keys& key, Animation& animation) {
-                         declare_travel(key, animation, {"camera-keyframe", declare_camera_keyframe});
-                     },
+                     [](Keys& key, Animation& animation) { declare_travel(key, animation, camera_keyframe); },
                      true},
     light_animation{"light-animation",
-                    [](Keys& key, Animation& animation) {
-                        declare_travel(key, animation, {"light-keyframe", declare_light_keyframe});
-                    },
+                    [](Keys& key, Animation& animation) { declare_travel(key, animation, light_keyframe); },
                     true},
-    material_animation{"material-animation",
-                       [](Keys& key, Animation& animation) {
-                           declare_timing(key, animation, {"material-keyframe", declare_material_keyframe});
-                       },
-                       true};
+    material_animation{
+        "material-animation",
+        [](Keys& key, Animation& animation) { declare_timing(key, animation, material_keyframe); }, true};
 
 bool Animation::has(std::string_view property) const {
     return std::ranges::any_of(keys, [&](const Keyframe& key) { return key.values.contains(property); });
@@ -213,6 +235,48 @@ std::optional<Vec3d> Animation::first(std::string_view property) const {
             return Vec3d(found->second[0], found->second[1], found->second[2]);
     }
     return std::nullopt;
+}
+
+std::optional<Mat4d> Animation::first_rotation() const {
+    for (const Keyframe& key : keys) {
+        if (const auto found = key.values.find("rotation"); found != key.values.end())
+            return rotation(unit_quaternion(found->second));
+    }
+    return std::nullopt;
+}
+
+void Animation::start_from(const Keys& owner, const TableOf<Keyframe>& keyframe, const Keyframe& defaults) {
+    std::map<std::string_view, std::set<double>> times;
+    for (const Keyframe& key : keys) {
+        for (const auto& entry : key.values) times[value_named(entry.first)].insert(key.time);
+    }
+    std::erase_if(times, [](const auto& entry) { return entry.second.contains(0); });
+    if (times.empty()) return;
+
+    Keyframe own, start;
+    Keys as_keyframe(owner.table(), keyframe.name);
+    keyframe.declare(as_keyframe, own);
+    for (const auto& [name, when] : times) {
+        if (copy_value(name, own, start)) continue;
+        const bool needs_start = when.size() == 1 || name == "visible";
+        if (needs_start && !copy_value(name, defaults, start)) {
+            place.fail(
+                fmt::format("its {} has one keyframe, and nothing to change from; give it at time 0 too",
+                            name == "translation" ? "position" : name));
+        }
+    }
+    keys.insert(keys.begin(), std::move(start));
+}
+
+void Animation::shift(const Vec3d& offset) {
+    for (Keyframe& key : keys) {
+        const auto found = key.values.find("translation");
+        for (int i = 0; found != key.values.end() && i < 3; ++i) found->second[i] += offset[i];
+    }
+    if (!path) return;
+    for (BezierCurve& segment : path->path.segments) {
+        for (Vec3d& control : segment.points) control += offset;
+    }
 }
 
 Animation AnimationForm::read(const Given& given) const {

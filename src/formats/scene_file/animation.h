@@ -41,6 +41,13 @@ struct Animation {
     [[nodiscard]] bool moves() const { return path || !keys.empty(); }
     // The first value of a property that has three numbers.
     [[nodiscard]] std::optional<Vec3d> first(std::string_view property) const;
+    [[nodiscard]] std::optional<Mat4d> first_rotation() const;
+
+    // A value whose keys begin after time 0 starts from what its `owner` gives for it. If that is nothing and
+    // it has a lone key, it starts from `defaults`, or this fails.
+    void start_from(const Keys& owner, const TableOf<Keyframe>& keyframe, const Keyframe& defaults = {});
+    // Moves the whole route.
+    void shift(const Vec3d& offset);
 };
 
 // It changes only what it has keys for, so an instance can keep its original's and add a delay.
@@ -52,6 +59,7 @@ struct AnimationForm {
     [[nodiscard]] Type type(Reference& reference) const { return table.type(reference); }
 };
 
+extern const TableOf<Keyframe> object_keyframe, camera_keyframe, light_keyframe, material_keyframe;
 extern const TableOf<Animation> object_animation, camera_animation, light_animation, material_animation;
 
 }  // namespace halation::scene_file

@@ -10,6 +10,7 @@
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
 #include "scene/graft.h"
+#include "scene/properties.h"
 
 namespace halation::scene_file {
 
@@ -72,14 +73,17 @@ void Choreography::finish_copy(const Object& object, size_t ordinal, const Mark&
 }
 
 void Choreography::add_morphs(const Animation& animation, uint32_t first, Clip& own) const {
-    const size_t before = own.tracks.size();
-    const auto morphs = [&](uint32_t use) { return !stock_.mesh_of(use).morph_targets.empty(); };
+    size_t most = 0;
     for (uint32_t i = first; i < scene_.nodes.size(); ++i) {
-        if (std::ranges::any_of(scene_.nodes[i].meshes, morphs))
-            add_track(own, animation, {.index = i, .property = "morph_weights"});
+        size_t count = 0;
+        for (const uint32_t use : scene_.nodes[i].meshes)
+            count = std::max(count, stock_.mesh_of(use).morph_targets.size());
+        if (count > 0) add_track(own, animation, {.index = i, .property = "morph_weights"});
+        most = std::max(most, count);
     }
-    if (own.tracks.size() == before)
-        animation.place.fail("it has no morph targets for morph_weights to blend");
+    if (most == 0) animation.place.fail("it has no morph targets for morph_weights to blend");
+    if (const size_t given = width_of(own.tracks.back()); given > most)
+        animation.place.fail(fmt::format("morph_weights has {} numbers, for {} morph targets", given, most));
 }
 
 void Choreography::add_chain(const ChainDraft& draft, uint32_t first) {

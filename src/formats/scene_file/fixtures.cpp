@@ -48,7 +48,7 @@ void declare_aim(Keys& key, LightDraft& draft) {
                             is_sun ? "It shines from there towards the origin, or towards `target`." : "");
     key("target", target, point, "A point that it shines towards.");
     if (!key("direction", aim, direction, "In place of `target`: the way that it shines.") && is_sun &&
-        placed)
+        (placed || draft.animation.first("translation")))
         target = target.value_or(Vec3d(0));
     if (draft.light.kind == LightKind::area) key("up", up, direction, "Which way its height runs.");
     key.exclude({"target", "direction"});
@@ -121,6 +121,7 @@ void declare_light(Keys& key, LightDraft& draft) {
     key.kinds("kind", draft, kinds, "Which kind of light it is.");
     key.require({"kind"});
     if (draft.env && key.has("animate")) draft.animation.place.fail("an environment cannot be animated");
+    draft.animation.start_from(key, light_keyframe);
     draft.aim.start_from(draft.animation, key.has("position"), key.has("target") || key.has("direction"));
     if (draft.aim.target == draft.aim.position)
         key.table().fail("a light's target must differ from its position");
@@ -202,6 +203,7 @@ void declare_camera(Keys& key, CameraDraft& draft) {
     key("far", camera.far, positive, "Nor anything farther.");
     key("animate", draft.animation, AnimationForm{camera_animation, draft.animation},
         "See [animation](#animation).");
+    draft.animation.start_from(key, camera_keyframe);
     if (!draft.animation.first("translation")) key.require({"eye"});
     draft.aim.start_from(draft.animation, key.has("eye"), key.has("target"));
     if (!key.finish()) return;

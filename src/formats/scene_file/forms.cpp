@@ -154,7 +154,8 @@ std::vector<Member> members_of(const Given& given) {
         }
     } else if (const auto* table = given.as<Table>(); table == nullptr) {
         given.must_be("a table or a list of tables");
-    } else if (std::ranges::all_of(*table, is_table, &SceneEntry::value)) {
+    } else if (std::ranges::all_of(*table, is_table, &SceneEntry::value) &&
+               std::ranges::count(*table, "animate", &SceneEntry::key) == 0) {
         for (const SceneEntry& entry : *table) members.push_back({&entry.value, entry.key});
     } else {
         members.push_back({&given.value, ""});

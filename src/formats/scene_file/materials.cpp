@@ -154,6 +154,7 @@ void declare_animation(Keys& key, MaterialDraft& draft) {
              "See [animation](#animation).") ||
         animation.keys.empty())
         return;
+    animation.start_from(key, material_keyframe);
     if (animation.has("alpha") && material.alpha_mode == AlphaMode::opaque)
         material.alpha_mode = AlphaMode::blend;
     if (animation.has("transmission") && !key.has("solid")) material.solid = true;

@@ -1,5 +1,7 @@
 #include "formats/scene_file/objects.h"
 
+#include <halation/transform.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -106,14 +108,30 @@ void declare_content(Keys& key, Object& object) {
     set_shape(object, std::move(draft), key.recipe(), key.table());
 }
 
-// At rest it is where its keys or its path begin, unless the object says otherwise.
+// What an object has if its table does not say.
+Keyframe defaults_of(const Object& object) {
+    const Placement& rest = object.placement;
+    const Quat facing = quaternion(rest.facing());
+    Keyframe defaults{.values = {{"translation", {rest.position.x, rest.position.y, rest.position.z}},
+                                 {"rotation", {facing.x, facing.y, facing.z, facing.w}},
+                                 {"scale", {rest.scale.x, rest.scale.y, rest.scale.z}},
+                                 {"visible", {double(object.visible)}},
+                                 {"morph_weights", {0}}}};
+    if (rest.facing() == Mat4d(1)) defaults.values["angles"] = defaults.values["turn"] = {0, 0, 0};
+    return defaults;
+}
+
+// At rest it is where, and faces as, its keys or its path begin, unless the object says otherwise.
 void declare_animation(Keys& key, Object& object) {
     Animation& animation = object.animation;
     if (!key("animate", animation, AnimationForm{object_animation, animation},
              "See [animation](#animation)."))
         return;
+    animation.start_from(key, object_keyframe, defaults_of(object));
     Placement& rest = object.placement;
     if (!key.has("position")) rest.position = animation.first("translation").value_or(rest.position);
+    if (!key.has("rotation") && !key.has("matrix"))
+        rest.rotation = animation.first_rotation().value_or(rest.rotation);
     if (object.content == nullptr || std::holds_alternative<ModelContent>(object.content->what)) return;
     if (animation.clip && !animation.clip->empty()) animation.place.fail("only a model's file has clips");
     if (animation.loop && !animation.moves())
@@ -138,7 +156,10 @@ void declare_object(Keys& key, Object& object) {
         R"(The point that goes to `position`; "bottom" is the middle of its underside. Default: "center" with `fit`, else "origin".)");
     if (Array array; key("array", array, array_table, "Repeats it."))
         object.arrays.push_back(std::move(array));
+    const Vec3d originals_position = object.placement.position;
     declare_placement(key, object.placement);
+    object.animation.shift(object.placement.position -
+                           originals_position);  // An instance takes its route along.
     key.heading("object");
     declare_animation(key, object);
     declare_refinement(key, object.refinement);
