@@ -5,8 +5,9 @@
 
 namespace halation {
 
-// A new file with a temporary name. It is removed with this object, unless it has been given a lasting one.
-// Every call throws FileError.
+// A new file that is removed with this object, unless it has been given a name. Until then it has none, so
+// that even a killed process leaves nothing behind; or a hidden one, on file systems that need it, such as
+// NFS. Every call throws FileError.
 class PendingFile {
 public:
     // It lies beside `file`, which errors name. Missing folders are made.
@@ -15,7 +16,8 @@ public:
     PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile();
 
-    [[nodiscard]] const std::filesystem::path& temporary_name() const { return temporary_; }
+    // By which another process can open it.
+    [[nodiscard]] std::filesystem::path temporary_name() const;
 
     void append(std::span<const std::byte> bytes);
     void read(uint64_t offset, std::span<std::byte> bytes) const;
@@ -24,7 +26,7 @@ public:
 private:
     [[noreturn]] void fail(int error) const;
 
-    std::filesystem::path file_, temporary_;
+    std::filesystem::path file_, hidden_;
     int descriptor_ = -1;
 };
 

@@ -2,13 +2,16 @@
 
 #include <halation/error.h>
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <fstream>
 #include <thread>
 
 #include "core/file_bytes.h"
+#include "core/pending_file.h"
 #include "support/scratch.h"
 
 namespace halation {
@@ -69,6 +72,18 @@ TEST(Files, AFailedWriteLeavesNothingBehind) {
     EXPECT_THAT([&] { scratch.write("folder", "text"); },
                 ThrowsMessage<FileError>(StartsWith((scratch / "folder").string() + ": cannot write")));
     EXPECT_EQ(entries_in(scratch.folder()), 1);
+}
+
+TEST(Files, AnUnfinishedFileHasNoNameForAKillToLeaveBehind) {
+    const Scratch scratch;
+    const int unnamed = open(scratch.folder().c_str(), O_RDWR | O_TMPFILE, 0600);
+    if (unnamed < 0) GTEST_SKIP() << "this file system has no unnamed files";
+    close(unnamed);
+    PendingFile pending(scratch / "a.txt");
+    std::ofstream(pending.temporary_name()) << "words";
+    EXPECT_TRUE(is_empty(scratch.folder()));
+    pending.keep_as(scratch / "b.txt");
+    EXPECT_EQ(file_size(scratch / "b.txt"), 5);
 }
 
 TEST(Files, OnlyRegularFilesAreRead) {
