@@ -9,7 +9,7 @@ int main() try {
     fmt::print(
         "# Render options\n\nEach is a flag of `halation render`, and a member of "
         "`halation::RenderOptions`.\n\n"
-        "<!-- From src/jobs/options.cpp: build/tools/make_options_page > docs/options.md -->\n");
+        "<!-- From src/jobs/option_list.h: build/tools/make_options_page > docs/options.md -->\n");
     std::string group;
     for (const halation::OptionInfo& option : halation::describe_options()) {
         if (option.group != group) fmt::print("\n## {}\n\n", group = option.group);

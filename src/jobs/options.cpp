@@ -4,233 +4,14 @@
 
 #include <ranges>
 
-#include "core/limits.h"
+#include "jobs/option_list.h"
 #include "jobs/option_text.h"
 #include "jobs/settings.h"
 
 namespace halation {
 namespace {
 
-struct Range {
-    double low = -std::numeric_limits<double>::max(), high = std::numeric_limits<double>::max();
-
-    [[nodiscard]] bool limited() const { return high < std::numeric_limits<double>::max(); }
-
-    // Whether every number in a value is in range.
-    [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
-    [[nodiscard]] bool holds(int value) const { return holds(double(value)); }
-    [[nodiscard]] bool holds(Size size) const { return holds(size.width) && holds(size.height); }
-    [[nodiscard]] bool holds(const Vec3d& v) const { return holds(v.x) && holds(v.y) && holds(v.z); }
-    template <class T>
-    [[nodiscard]] bool holds(const std::optional<T>& value) const {
-        return !value || holds(*value);
-    }
-    template <class... Ts>
-    [[nodiscard]] bool holds(const std::variant<Ts...>& value) const {
-        return std::visit([&](const auto& held) { return holds(held); }, value);
-    }
-    [[nodiscard]] bool holds(const auto& /*not a number*/) const { return true; }
-};
-
-struct Declaration {
-    std::string_view group, name;
-    std::string_view placeholder;  // What stands for its numbers or text.
-    std::string_view help;
-    Range range = {};
-    std::string_view implied = {};
-    // One that names a file to read must be resolved in formats/scene_file/fixtures.cpp, as env is.
-    bool writes = false;
-};
-
-void for_each_time_option(const auto& declare) {
-    using O = RenderOptions;
-    declare(&O::time,
-            {"Time",
-             "time",
-             "S",
-             "The moment of the clip that a still shows, or at which a sequence starts. Default: the "
-             "rest pose for a still, and 0 for a sequence.",
-             {0, 1e9}});
-    declare(&O::animation, {"Time", "animation", "NAME|INDEX",
-                            "One of the file's clips, counted from 0. Default: the first."});
-    declare(&O::duration,
-            {"Time",
-             "duration",
-             "S",
-             "Of a sequence, which has duration x fps frames. Default: until the clip ends, or 4 "
-             "if there is none.",
-             {0.001, 1e9}});
-    declare(&O::fps,
-            {"Time", "fps", "N", "Frames a second, such as 24, 29.97 or 30000/1001.", {0.01, 10000}});
-    declare(&O::loop,
-            {"Time",
-             "loop",
-             "",
-             "Whether the clip starts again at its end, or holds its last pose. The bare flag means "
-             "on. Default: on for a turntable, else off.",
-             {},
-             "on"});
-    declare(&O::turntable,
-            {"Time", "turntable", "", "Turn the model once about the up axis in the course of a sequence."});
-    declare(&O::shutter,
-            {"Time",
-             "shutter",
-             "S",
-             "How long the shutter stays open, as 1/60. The path tracer blurs what moves meanwhile.",
-             {0, 1e6}});
-}
-
-void for_each_light_option(const auto& declare) {
-    using O = RenderOptions;
-    declare(&O::env, {"Light",
-                      "env",
-                      "R,G,B",
-                      "The light around the model, to which its own lights add: built in, one colour in "
-                      "nits, or an equirectangular .hdr or .exr.",
-                      {0, 1e12}});
-    declare(&O::env_intensity,
-            {"Light", "env-intensity", "FACTOR", "Multiplies the light of env.", {0, 1e12}});
-    declare(&O::env_rotation,
-            {"Light", "env-rotation", "DEG", "Turns env about the up axis, counter-clockwise from above."});
-    declare(&O::exposure, {"Light",
-                           "exposure",
-                           "STOPS",
-                           "At 0, one nit is pixel value 1; auto stays there unless the picture would be "
-                           "burnt out or black. Default: auto, but 0 for linear outputs.",
-                           {-64, 64}});
-    declare(&O::tonemap, {"Light", "tonemap", "",
-                          "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
-                          "outputs have none."});
-    declare(&O::shadows,
-            {"Light", "shadows", "",
-             "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
-}
-
-void for_each_line_option(const auto& declare) {
-    using O = RenderOptions;
-    declare(&O::outlines, {"Points and lines", "outlines", "", "Draw dark lines on sharp and open edges."});
-    declare(&O::wireframe,
-            {"Points and lines",
-             "wireframe",
-             "",
-             "Draw every polygon's edges, over the surfaces or alone. The bare flag means over.",
-             {},
-             "over"});
-    declare(&O::point_size, {"Points and lines",
-                             "point-size",
-                             "PIXELS",
-                             "The width of points. Default: sized to their density.",
-                             {0.1, 256}});
-    declare(&O::line_width, {"Points and lines",
-                             "line-width",
-                             "PIXELS",
-                             "The width of lines, outlines and wireframes.",
-                             {0.1, 256}});
-}
-
-void for_each_tracing_option(const auto& declare) {
-    using O = RenderOptions;
-    declare(&O::bounces,
-            {"Ray tracing",
-             "bounces",
-             "N",
-             "How often light may scatter after it first does; 0 is emitted and direct light only.",
-             {0, 1000}});
-    declare(&O::accel, {"Ray tracing", "accel", "", "The structure that finds what rays hit."});
-    declare(&O::spp, {"Path tracing", "spp", "N", "Samples in each pixel, at most.", {1, 1e7}});
-    declare(&O::seed, {"Path tracing", "seed", "N", "Picks the random numbers.", {0, 1e9}});
-    declare(&O::denoise, {"Path tracing", "denoise", "",
-                          "auto is Open Image Denoise where it is installed, else the built-in filter."});
-    declare(&O::adaptive,
-            {"Path tracing", "adaptive", "",
-             "Stop early where noise is faint. With this and denoise off, the estimate is unbiased."});
-    declare(&O::filter, {"Path tracing", "filter", "", "How samples are spread over a pixel."});
-    declare(&O::light, {"Path tracing",
-                        "light",
-                        "N",
-                        "Show one part of the light alone; a number is the light of that further bounce.",
-                        {1, 1000}});
-    declare(&O::ground, {"Path tracing", "ground", "",
-                         "Catch the model's shadow on an unseen floor, in the alpha channel."});
-    declare(&O::time_limit, {"Path tracing",
-                             "time-limit",
-                             "S",
-                             "Stop sampling after about this many seconds, though not before 16 samples.",
-                             {0, 1e9}});
-    declare(&O::checkpoint, {.group = "Path tracing",
-                             .name = "checkpoint",
-                             .help = "Keep the samples in this file, and go on from it if it is there.",
-                             .writes = true});
-}
-
-// Every option is declared here, once; its type and default are its member's. The flags, their help, the
-// checks and docs/options.md all follow from this.
-void for_each_option(const auto& declare) {
-    using O = RenderOptions;
-    declare(&O::renderer, {"Picture", "renderer", "",
-                           "The quick rasterizer; Whitted's ray tracer, with shadows, mirrors and glass; or "
-                           "the path tracer, with all light."});
-    declare(&O::size,
-            {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});
-    declare(&O::aa, {"Picture", "aa", "",
-                     "Antialiasing for raster and whitted; msaa takes four samples in each pixel."});
-    declare(&O::lod, {"Picture",
-                      "lod",
-                      "PIXELS",
-                      "Draw distant objects with fewer triangles, which stray by about this much at most. "
-                      "Default: all in full.",
-                      {0.01, 100}});
-    declare(&O::background, {"Picture", "background", "",
-                             "What lies behind the model. A colour comes back exactly. Transparent is light "
-                             "grey in a format without alpha."});
-
-    declare(&O::layers, {"Layers", "layers", "NAME,...",
-                         "Exact values at each pixel's centre: depth, distance, position, normal, uv, "
-                         "albedo, id, triangle, flow, or a vertex attribute's name."});
-    declare(&O::boxes, {"Layers", "boxes", "",
-                        "Report each object's box in the picture, and the share of it that is not hidden."});
-
-    declare(&O::show, {"Parts", "show", "PATTERN",
-                       "Draw only these objects or groups, and what is in them: a name, with * and ? as "
-                       "wildcards, or an id. halation info lists them. May be repeated."});
-    declare(&O::hide,
-            {"Parts", "hide", "PATTERN", "Leave these out, even if show names them. May be repeated."});
-
-    declare(&O::camera, {"Camera", "camera", "auto|INDEX|NAME",
-                         "One of the file's cameras, counted from 0; auto is a tightly framed three-quarter "
-                         "view. Default: the file's first, else auto."});
-    declare(&O::view,
-            {"Camera", "view", "",
-             "Look from this side, framed automatically. The program also takes a list, such as front,top, "
-             "or all: one labelled sheet, or a file for each if the output's name holds {view}."});
-    declare(&O::ortho, {"Camera", "ortho", "",
-                        "Project without perspective, framed automatically. With eye, target and fov, it "
-                        "shows what that angle "
-                        "spans at the target."});
-    declare(&O::eye, {"Camera", "eye", "X,Y,Z", "Where the camera is, in the file's coordinates."});
-    declare(&O::target, {"Camera", "target", "X,Y,Z", "What it looks at. Default: the middle of the model."});
-    declare(&O::fov, {"Camera",
-                      "fov",
-                      "DEG",
-                      "Vertical field of view. Default: the file camera's, else 30.",
-                      {0.01, 179}});
-    declare(&O::up, {"Camera", "up", "",
-                     "The axis that points up. It turns the camera and the sky. Default: by format."});
-
-    for_each_time_option(declare);
-    for_each_light_option(declare);
-    for_each_line_option(declare);
-    for_each_tracing_option(declare);
-
-    declare(&O::threads, {"Speed",
-                          "threads",
-                          "N",
-                          "0 is one for each core. The picture is the same for any number.",
-                          {0, 1024}});
-    declare(
-        &O::repeat,
-        {"Speed", "repeat", "N", "Draw the frame this many times, and report the median time.", {1, 100000}});
-}
+using option_list::Declaration, option_list::for_each_option, option_list::Range;
 
 std::vector<std::string> comma_separated(std::string_view text) {
     std::vector<std::string> items;
@@ -240,6 +21,13 @@ std::vector<std::string> comma_separated(std::string_view text) {
             items.push_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
     }
     return items;
+}
+
+// A placeholder, such as S, would not say that it stands for a number.
+template <class T>
+std::string in_words(const std::string& syntax) {
+    if (std::same_as<T, int>) return "a whole number";
+    return std::same_as<T, double> || std::same_as<T, std::optional<double>> ? "a number" : syntax;
 }
 
 void refuse_together(bool both, std::string_view first, std::string_view second) {
@@ -259,10 +47,13 @@ std::vector<OptionInfo> describe_options() {
         if (option.range.limited())
             help += fmt::format(" From {:g} to {:g}.", option.range.low, option.range.high);
         const auto set = [member, syntax, name = option.name](RenderOptions& target, std::string_view text) {
-            const auto value = Text<T>::read(text);
+            auto value = Text<T>::read(text);
+            if constexpr (std::same_as<T, std::optional<double>>) {
+                if (name == "time" && text == "rest") value.emplace();
+            }
             if (!value)
                 throw std::invalid_argument(
-                    fmt::format("{} must be {}, not '{}'", name, syntax, printable(text)));
+                    fmt::format("{} must be {}, not '{}'", name, in_words<T>(syntax), printable(text)));
             target.given.emplace_back(name);
             if constexpr (repeats) {
                 // A pattern may hold a comma, but a layer's name may not.
