@@ -1,6 +1,8 @@
 // A sequence's way to its files.
 #include "jobs/video.h"
 
+#include <halation/error.h>
+
 #include <fmt/format.h>
 
 #include <numeric>
@@ -76,6 +78,16 @@ void write_video(Sequence& sequence, const Footage& footage, const RenderOptions
     done.ms.write += stopwatch.lap();
 }
 
+// ffmpeg, or a player, would take them for the end of this sequence.
+void warn_of_later_frames(std::span<const fs::path> pictures, Dataset& done) {
+    const size_t count = pictures.size();
+    const std::string last = frame_number(count - 1, count);
+    std::string next = pictures.back();
+    next.replace(next.rfind(last), last.size(), frame_number(count, count));
+    if (is_there(next))
+        done.warnings.push_back(printable(next + " and any later frames are left from a longer sequence"));
+}
+
 void write_numbered(Sequence& sequence, const Footage& footage, const RenderOptions& options,
                     const OnProgress& on_progress, Dataset& done) {
     std::vector<bool> there(footage.pictures.size());
@@ -84,6 +96,7 @@ void write_numbered(Sequence& sequence, const Footage& footage, const RenderOpti
     for (size_t number = 0; number < there.size(); ++number) {
         if (!there[number]) numbers.push_back(number);
     }
+    warn_of_later_frames(footage.pictures, done);
     if (!settle(sequence, footage, on_progress, done)) return;
 
     FrameQueue queue(footage.pictures, footage.options.save, footage.strict, done);

@@ -218,6 +218,17 @@ TEST(Sequence, StoppedFramesResumeToTheSameBits) {
         EXPECT_EQ(content(file), content(folder / "whole" / file.filename())) << file;
 }
 
+TEST(Sequence, FramesLeftFromALongerOneAreNamedAndKept) {
+    const Scratch folder;
+    LiveScene live(thrown_ball({2, 0, 0}));
+    const auto warnings_at = [&](double fps) {
+        return render_video(live, folder / "{frame}.png", {.size = {4, 4}, .fps = fps}).warnings;
+    };
+    EXPECT_THAT(warnings_at(3), ElementsAre());
+    EXPECT_THAT(warnings_at(2), ElementsAre(HasSubstr("0002.png")));
+    EXPECT_TRUE(exists(folder / "0002.png"));
+}
+
 TEST(Sequence, AJobResumesADatasetAndReplacesNoTexture) {
     Scratch folder;
     folder.write("a.mtl", "newmtl m\nKe 9 9 9\nmap_Kd 0002.png\n");
