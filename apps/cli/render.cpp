@@ -1,7 +1,9 @@
 #include <halation/error.h>
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
+#include <chrono>
 #include <csignal>
 #include <memory>
 
@@ -18,14 +20,19 @@ struct Request {
 volatile std::sig_atomic_t interrupt_asked = 0;
 
 // The first Ctrl-C lets the path tracer, a dataset or a sequence keep what it has; a second ends the program
-// at once.
-void catch_interrupt() {
-    if (interrupt_asked != 0) return;
-    std::signal(SIGINT, [](int /*signal*/) {
-        interrupt_asked = 1;
-        std::signal(SIGINT, SIG_DFL);
-    });
+// at once. Wrappers such as `timeout` pass one on twice, so an echo does not count.
+void on_interrupt(int signal) {
+    using namespace std::chrono_literals;
+    static std::atomic<std::chrono::steady_clock::time_point> first;
+    const auto now = std::chrono::steady_clock::now();
+    if (interrupt_asked == 0) first = now;
+    interrupt_asked = 1;
+    if (now - first.load() < 250ms) return;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
 }
+
+void catch_interrupt() { std::signal(SIGINT, on_interrupt); }
 
 void print_with_boxes(const Report& report, Style style) {
     const auto has_boxes = [](const FrameReport& frame) { return !frame.sightings.empty(); };

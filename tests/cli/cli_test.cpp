@@ -200,6 +200,17 @@ TEST_F(Cli, WithoutAFitFfmpegAVideoFailsBeforeAnyRenderingAndSaysWhy) {
     EXPECT_THAT(files(), ElementsAre("a.gif", "a.obj", "ffmpeg"));
 }
 
+TEST_F(Cli, AnInterruptThatIsPassedOnTwiceCountsOnce) {
+    folder.write("a.obj", triangle);
+    folder.write("ffmpeg",
+                 "#!/bin/sh\n[ $2 = -h ] && echo Encoder libx264 && exit\nfor last; do :; done\n"
+                 "head -c 1 >/dev/null; kill -INT $PPID; sleep 0.002; kill -INT $PPID\n"
+                 "cat >/dev/null; echo video >\"${last#file:}\"\n");
+    permissions(folder / "ffmpeg", std::filesystem::perms::owner_all);
+    EXPECT_EQ(run("a.obj --turntable --duration 100 --size 64 -o a.mp4", "PATH=\"$PWD:$PATH\""), 130) << err;
+    EXPECT_EQ(text_of(folder / "a.partial.mp4"), "video\n");
+}
+
 TEST_F(Cli, AnInterruptedRenderKeepsItsPictureAndResumesToTheSameBits) {
     const std::string job =
         "'" HALATION_EXAMPLES "/first-light.glb' --renderer path --size 24 --adaptive off --denoise off ";
