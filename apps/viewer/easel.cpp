@@ -1,5 +1,7 @@
 #include "easel.h"
 
+#include <halation/video.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -25,7 +27,7 @@ bool uses_file_camera(const Scene& scene, const RenderOptions& o) {
 void choose_layers_alone(RenderOptions& options) {
     options.renderer = Renderer::raster;
     options.aa = Antialiasing::none;
-    options.ground = false, options.light = LightPart::all, options.shadows.reset();
+    options.ground = false, options.light = LightPart::all, options.shadows.reset(), options.shutter.reset();
 }
 
 void make_draft(const Wish& wish, RenderOptions& options) {
@@ -77,6 +79,25 @@ std::optional<Drawn> Easel::draw(Model& model, const Wish& wish) try {
     return drawn;
 } catch (const Abandoned&) {
     return std::nullopt;
+}
+
+Drawn Easel::frame_clip(Model& model, const Flags& flags) {
+    constexpr double steps = 60;
+    const std::scoped_lock turn(turn_);
+    const Scene& scene = model.live.scene();
+    Drawn drawn{.options = with_settings(scene, options_of(flags))};
+    RenderOptions options = drawn.options;
+    choose_layers_alone(options);
+    const double length = duration(scene.clips[find_clip(scene.clips, options.animation.value_or(""))]);
+    options.fps = std::clamp(steps / length, 0.01, 1000.0);
+    options.time = 0, options.duration = (steps + 1) / options.fps;
+    options.turntable = false, options.loop = Switch::off, options.exposure = 0.0, options.layers.clear();
+    bool has_one = false;
+    render_frames(
+        model.live, options, Pixels::color,
+        [&](size_t /*number*/, Frame frame) { drawn.frame = std::move(frame), has_one = true; },
+        [&](const Progress& /*progress*/) { return !has_one; });
+    return drawn;
 }
 
 }  // namespace halation::viewer

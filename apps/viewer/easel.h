@@ -35,6 +35,9 @@ public:
     // does.
     [[nodiscard]] std::optional<Drawn> draw(Model& model, const Wish& wish);
 
+    // The first frame of the clip that the flags choose, framed as its video would be.
+    [[nodiscard]] Drawn frame_clip(Model& model, const Flags& flags);
+
 private:
     std::mutex turn_;
     std::atomic<uint64_t> urgent_wishes_ = 0;

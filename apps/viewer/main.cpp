@@ -22,6 +22,7 @@ void run(std::span<char*> words) {
     serve(port,
           {{"scene", std::bind_front(&Session::describe, &session)},
            {"picture", std::bind_front(&Session::picture, &session)},
+           {"framing", std::bind_front(&Session::framing, &session)},
            {"depth", std::bind_front(&Session::depth, &session)}},
           [quiet](const std::string& url) {
               if (!quiet) fmt::print(stderr, "Open this address in a browser. Ctrl-C ends the viewer.\n");

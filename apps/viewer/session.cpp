@@ -131,6 +131,11 @@ std::string Session::depth(Flags query) {
     return depth ? line_of(*depth) : "";
 }
 
+std::string Session::framing(Flags query) {
+    const std::shared_ptr<Model> model = model_.current().model;
+    return line_of(describe_camera(*model, easel_.frame_clip(*model, read_wish(std::move(query)).flags)));
+}
+
 Wish Session::read_wish(Flags query) const {
     Wish wish{.metered_exposure = take_number(query, "metered", -64, 64),
               .draft_scale = take_number(query, "draft", 0.01, 1),

@@ -4,7 +4,7 @@
 
 namespace halation::viewer {
 
-// Answers the page's three questions. Each takes a request's query, and gives a reply's body: a line of JSON,
+// Answers the page's questions. Each takes a request's query, and gives a reply's body: a line of JSON,
 // or nothing if there is no news. Any thread may call them.
 class Session {
 public:
@@ -19,6 +19,9 @@ public:
 
     // How far along the camera's axis the surface at `x` and `y` is. Those run from 0 to 1, right and down.
     [[nodiscard]] std::string depth(Flags query);
+
+    // The camera that holds the model all through a clip.
+    [[nodiscard]] std::string framing(Flags query);
 
 private:
     [[nodiscard]] Wish read_wish(Flags query) const;

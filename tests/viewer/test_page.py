@@ -202,3 +202,37 @@ def test_the_timeline_scrubs_and_plays_at_one_exposure(view, tmp_path):
     assert np.array_equal(drawn_by(command, tmp_path), saved(page))
     page.click("#play")
     expect(page.locator("#clock")).not_to_have_text("1.00 / 2.00 s")
+
+
+THROWN = """
+[[object]]
+shape = "box"
+position = [0, 0, 0]
+animate = [{ time = 0, position = [0, 0, 0] }, { time = 2, position = [0, 9, 0] }]
+"""
+
+
+def test_automatic_framing_holds_all_of_a_clip(view, tmp_path):
+    (scene := tmp_path / "thrown.toml").write_text(THROWN)
+    page = view(scene)
+    with page.expect_response(lambda response: "/framing" in response.url):
+        page.fill("#scrubber", "2")
+    while point(copied(page), "target")[1] < 3:
+        page.wait_for_timeout(10)
+    rows = np.flatnonzero(saved(page)[:, :, 3].any(axis=1))
+    assert 0 < rows[0] < rows[-1] < 60
+
+
+def test_the_rest_pose_wins_over_a_scene_files_time(view, tmp_path):
+    (scene := tmp_path / "thrown.toml").write_text("render.time = 2\ncamera.eye = [0, 0, 5]" + THROWN)
+    page = view(scene)
+    assert not saved(page)[:, :, 3].any()
+    page.select_option("#clip", label="Rest pose")
+    assert saved(page)[:, :, 3].any()
+    assert np.array_equal(drawn_by(copied(page), tmp_path), saved(page))
+
+
+def test_a_shutter_is_left_behind_with_the_path_tracer(view, square):
+    page = view(square, "--renderer", "path", "--spp", "1", "--denoise", "off", "--shutter", "0.1")
+    page.get_by_text("Raster").click()
+    assert "--shutter" not in copied(page)

@@ -11,6 +11,7 @@ const usualSlope = Math.tan(Math.PI / 12);
 export class Camera {
   preset = {}; // Flags, as {view: "top"}; or null.
   placed = {ortho: false}; // Where the engine put the preset, once that is known.
+  heldFrom = null; // The flags of the automatic framing that the orbit holds, until the user moves it.
   scene = null;
   #orbit = null; // Its slope is the tangent of half the field of view.
 
@@ -33,10 +34,12 @@ export class Camera {
   choose(preset, ortho = this.ortho) {
     this.preset = {...preset};
     this.placed = {ortho};
+    this.heldFrom = null;
   }
 
   // Carries on from where the preset put it. Returns false if that is not known yet.
   release() {
+    this.heldFrom = null;
     if (!this.preset) return true;
     if (!this.placed.target) return false;
     const [x, up, z] = this.scene.axes;
@@ -51,7 +54,19 @@ export class Camera {
 
   // Automatic framing would follow the model as it moves or is edited.
   holdFraming() {
-    if (this.placed.framed) this.release();
+    if (!this.preset || !this.placed.framed) return;
+    const flags = this.flags;
+    this.release();
+    this.heldFrom = flags;
+  }
+
+  // Replaces the framing that is held.
+  reframe(placed) {
+    const {heldFrom} = this;
+    this.choose(heldFrom);
+    this.placed = placed;
+    this.release();
+    this.heldFrom = heldFrom;
   }
 
   orbit([right, up]) {

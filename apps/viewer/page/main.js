@@ -22,6 +22,7 @@ let meter = {}; // Its `exposure` is the first picture's, and holds until it is 
 const camera = new Camera();
 const timeline = new Timeline(() => {
   camera.holdFraming();
+  frameClip();
   pictures.change();
 });
 const pictures = new Pictures(canvas, {query, onShow, onError: message => setError("picture", message)});
@@ -39,6 +40,7 @@ function query() {
   const applies = ([name]) => valueOf("renderer") === "path" || sectionOf(name, scene.options[name]) !== "Path tracing";
   const flags = {...Object.fromEntries(Object.entries(choices).filter(applies)), ...camera.flags, ...timeline.flags};
   if (!givenValue("size")) flags.size = size();
+  if (scene.options.time.start !== "") flags.time ??= "rest"; // Or a scene file's time would hold.
   if (layerMenu.value) flags.layers = layerMenu.value;
   if ("exposure" in meter) flags.metered = meter.exposure;
   // A layer is drawn by the rasterizer, whose metering would not suit another renderer.
@@ -97,6 +99,20 @@ function choosePreset(preset) {
 function move(how) {
   if (!camera.release()) return;
   how(camera);
+  pictures.change();
+}
+
+let framed = {};
+
+// An automatic framing widens to hold all of the clip.
+async function frameClip() {
+  const {heldFrom} = camera, {animation} = timeline.flags;
+  if (!heldFrom || animation === undefined || (framed.heldFrom === heldFrom && framed.animation === animation)) return;
+  const mine = framed = {heldFrom, animation};
+  const reply = await ask("framing", {...heldFrom, animation, ...givenValue("size") ? {} : {size: size()}})
+                    .catch(error => setError("picture", error.message));
+  if (!reply || framed !== mine || camera.heldFrom !== heldFrom) return;
+  camera.reframe(reply.facts);
   pictures.change();
 }
 
