@@ -12,6 +12,11 @@ foreach(floor ${floors})
   endif()
 endforeach()
 target_link_libraries(test_animate PRIVATE halation_formats)  # To pose real models.
+# These only call the library, and optimising them would take longer than running them.
+foreach(floor core scene animate formats jobs)
+  target_compile_options(test_${floor} PRIVATE -O0)
+endforeach()
+set_source_files_properties(jobs/sampling_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
 
 set_source_files_properties(jobs/scene_file_test.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
@@ -21,6 +26,7 @@ add_dependencies(test_formats halation-assimp)
 
 add_executable(test_cli cli/cli_test.cpp)
 target_include_directories(test_cli PRIVATE .)
+target_compile_options(test_cli PRIVATE -O0)
 target_link_libraries(test_cli PRIVATE halation_image GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(test_cli PRIVATE HALATION_PROGRAM="$<TARGET_FILE:halation>"
                                             HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

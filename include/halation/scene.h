@@ -111,6 +111,7 @@ struct Node {
     std::optional<uint32_t> skin;      ///< Then its joints alone place the meshes that have influences.
     bool visible = true;               ///< Otherwise the meshes and lights here and below are left out.
     bool one_object = false;           ///< It is an object, and the nodes below it are only its pieces.
+    bool backdrop = false;  ///< Automatic framing leaves it out, with all below it, if anything else shows.
 };
 
 /// Looks down its node's -Z, with +Y up.

@@ -18,8 +18,8 @@ void members(Is<Scene> auto& scene, const auto& each) {
          warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
-    auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object] = node;
-    each(name, parent, transform, meshes, copies, weights, skin, visible, one_object);
+    auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop] = node;
+    each(name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop);
 }
 void members(Is<Mesh> auto& mesh, const auto& each) {
     auto& [origin, positions, normals, tangents, colors, uvs, attributes, morphs, influences, triangles,

@@ -164,11 +164,12 @@ def displace(
     formula: str | None = None,
     scale: float = 1,
     midlevel: float = 0,
-    levels: int = 0,
+    levels: int | None = None,
 ) -> Mesh:
     """Moves it along its normals by (height - midlevel) * scale, once it is cut finer `levels` times.
 
-    The heights are an (H, W) `image` laid over its UVs, or a `formula` of x, y and z.
+    The heights are an (H, W) `image` laid over its UVs, or a `formula` of x, y and z. By default
+    it is cut finely enough to show them.
     """
     keys = {"image": image, "formula": formula, "scale": scale, "midlevel": midlevel, "levels": levels}
     return _from_native(_reshaped(mesh, displace=keys))

@@ -109,6 +109,8 @@ void place_nodes(const Scene& scene, std::span<const NodeState> states, Pose& po
     for (size_t i = 0; i < states.size(); ++i) {
         const std::optional<uint32_t> parent = scene.nodes[i].parent;
         pose.node_shows.push_back(states[i].visible && (!parent || pose.node_shows[*parent]));
+        pose.node_is_backdrop.push_back(scene.nodes[i].backdrop ||
+                                        (parent && pose.node_is_backdrop[*parent]));
     }
 }
 

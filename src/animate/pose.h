@@ -21,7 +21,7 @@ struct Instance {
 // Where everything in a scene is at one moment. The scene must outlive it.
 struct Pose {
     std::vector<Mat4d> node_to_world;
-    std::vector<bool> node_shows;
+    std::vector<bool> node_shows, node_is_backdrop;
     std::vector<const Mesh*> meshes;  // The scene's, and then the deformed ones.
     std::vector<Instance> instances;  // Of the nodes that show, in their order.
     std::vector<std::unique_ptr<DeformedMesh>> deformed;

@@ -121,7 +121,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
                    v->principal_point, v->distortion, v->near, v->far);
     for (const Node& node : scene.nodes) {
         digest.add(node.parent.value_or(UINT32_MAX), node.transform, node.skin.value_or(UINT32_MAX),
-                   node.visible);
+                   node.visible, node.backdrop);
         digest.add_arrays(node.meshes, node.copies, node.morph_weights);
     }
     for (const Skin& skin : scene.skins) digest.add_arrays(skin.joints, skin.mesh_to_joint);

@@ -67,6 +67,10 @@ void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
         stage.fields.place(stage.instances.back(), to_stage);
     }
     stage.fixed_instances = stage.instances.size();
+    stage.unframed.clear();
+    for (const uint32_t source : stage.sources)
+        stage.unframed.push_back(pose.node_is_backdrop[pose.instances[source].node]);
+    if (std::ranges::count(stage.unframed, false) == 0) stage.unframed.flip();
     for (const Light& light : pose.lights) {
         if (pose.node_shows[light.node])
             stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
@@ -188,7 +192,9 @@ Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions) {
     const Mat4d dot_with_each =
         transpose(Mat4d({directions[0], 0}, {directions[1], 0}, {directions[2], 0}, {directions[3], 0}));
     Vec4d farthest(-std::numeric_limits<double>::infinity());
-    for (const StageInstance& instance : stage.instances) {
+    for (size_t index = 0; index < stage.fixed_instances; ++index) {
+        if (stage.unframed[index]) continue;
+        const StageInstance& instance = stage.instances[index];
         const StageMesh& mesh = stage.meshes.meshes[instance.mesh];
         const Mat4d along = dot_with_each * to_stage(instance);
         const Vec3d half = mesh.bounds.size() / 2.f;

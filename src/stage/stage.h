@@ -24,6 +24,7 @@ struct Stage {
 
     Parts parts;                    // They refer to the scene and the pose.
     std::vector<uint32_t> sources;  // For each instance, an index into the pose's.
+    std::vector<bool> unframed;     // For each fixed instance: it is a backdrop, and something else is not.
     size_t fixed_instances = 0;     // Any after these draw strokes for one view, each with a mesh of its own.
 
     [[nodiscard]] StageData data() const;
@@ -54,8 +55,8 @@ void update(Stage& stage, const Pose& pose, std::span<const uint32_t> reshaped, 
 // Leaves the fixed instances alone.
 void erase_strokes(Stage& stage);
 
-// How far the stage's vertices, but for a cloud's strays, reach along each of four directions: the largest
-// dot product with each.
+// How far the stage's vertices, but for backdrops and a cloud's strays, reach along each of four directions:
+// the largest dot product with each.
 [[nodiscard]] Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions);
 
 [[nodiscard]] StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, int32_t material,

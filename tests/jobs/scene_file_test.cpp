@@ -371,5 +371,16 @@ TEST_F(SceneFile, AMeshThatLosesDetailSaysSo) {
                 ElementsAre(HasSubstr("line 2: ")));
 }
 
+TEST_F(SceneFile, AFloorDoesNotCountInTheFramingUnlessItIsAlone) {
+    const auto eye_for = [&](std::string_view objects) {
+        return Vec3d(render(read(fmt::format("object = [{}]", objects)), {.size = {8, 8}})
+                         .viewpoint.camera_to_world[3]);
+    };
+    const Vec3d alone = eye_for("{shape = 'box'}");
+    EXPECT_LT(distance(eye_for("{shape = 'box'}, {shape = 'plane', size = 100}"), alone), 0.1);
+    EXPECT_GT(length(eye_for("{shape = 'box'}, {shape = 'plane', size = 100, backdrop = false}")), 100);
+    EXPECT_GT(length(eye_for("{shape = 'plane', size = 100}")), 100);
+}
+
 }  // namespace
 }  // namespace halation

@@ -95,7 +95,7 @@ def test_displacement(square):
     assert len(wavy.faces) == 32
     assert_allclose(wavy.vertices[:, 2], wavy.vertices[:, 0] * wavy.vertices[:, 1] / 2, atol=1e-6)
     mapped = hl.Mesh(*square, uv=np.array([[0.25, 0.75], [0.75, 0.75], [0.75, 0.25], [0.25, 0.25]]))
-    raised = geometry.displace(mapped, [[1, 2], [3, -4]], midlevel=1)
+    raised = geometry.displace(mapped, [[1, 2], [3, -4]], midlevel=1, levels=0)
     assert_allclose(raised.vertices[raised.faces, 2], np.array([2, -5, 1, 0])[square[1]])
 
 

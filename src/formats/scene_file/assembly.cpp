@@ -112,6 +112,9 @@ private:
             for (size_t i = 0; i < count; ++i) join(add_copy(object, {index, holder.material}, Mat4d(1), i));
         }
         scene_.nodes[index].name = object.name;
+        scene_.nodes[index].backdrop =
+            object.backdrop.value_or(object.is_plane && !object.refinement.reshapes() &&
+                                     object.arrays.empty() && !object.animation.moves());
         if (!object.animation.moves()) scene_.nodes[index].visible = object.visible;
         const auto* group = std::get_if<GroupContent>(&object.content->what);
         if (!object.separate.value_or(group != nullptr && !group->is_file && object.arrays.empty()))
@@ -133,8 +136,9 @@ private:
             rig.node = start.node;
         }
         const uint32_t content = add_one(object, {rig.node, holder.material}, rig.transform);
-        scene_.nodes[start.node].name = scene_.nodes[content].name =
+        scene_.nodes[start.node].name =
             object.arrays.empty() ? object.name : fmt::format("{}.{}", object.name, ordinal + 1);
+        if (!scene_.nodes[content].meshes.empty()) scene_.nodes[content].name = scene_.nodes[start.node].name;
         choreography_.finish_copy(object, ordinal, start, std::move(rig.clip));
         return start.node;
     }

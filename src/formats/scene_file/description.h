@@ -70,7 +70,8 @@ struct Object {
     const Content* content = nullptr;
     double content_scale = 1;  // Spheres of all sizes share a mesh.
     bool visible = true;
-    std::optional<bool> separate;
+    std::optional<bool> separate, backdrop;
+    bool is_plane = false;
 
     std::optional<Axis> up;
     std::optional<Vec3d> fit;

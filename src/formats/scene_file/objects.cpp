@@ -105,6 +105,7 @@ void declare_content(Keys& key, Object& object) {
             "one. 0 chooses.");
     if (shape.empty()) return;
     object.name = shape;
+    object.is_plane = shape == "plane";
     set_shape(object, std::move(draft), key.recipe(), key.table());
 }
 
@@ -145,6 +146,8 @@ void declare_object(Keys& key, Object& object) {
     key("separate", object.separate, flag,
         "Whether a model's parts, an array's copies or a group's members are objects of their own. Default: "
         "only a group's.");
+    key("backdrop", object.backdrop, flag,
+        "Whether automatic framing leaves it out, as it should a floor. Default: only a plain plane.");
     key("material", object.material, material_form,
         "For all of a model, or for those of a group or a combination that have none.");
     if (std::vector<MaterialChange> changes;

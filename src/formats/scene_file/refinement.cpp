@@ -45,7 +45,10 @@ void declare_displace(Keys& key, Displacement& displacement) {
         "In place of that: the height at x, y and z.");
     key("scale", displacement.options.scale, number, "How far a height of 1 lies from a height of 0.");
     key("midlevel", displacement.options.midlevel, number, "The height that stays in place.");
-    key("levels", displacement.options.levels, level_count, "First cut the faces finer, so many times.");
+    if (std::optional<int> levels;
+        key("levels", levels, level_count,
+            "First cut the faces finer, so many times. Default: enough to show the heights."))
+        displacement.options.levels = *levels;
     key.require({"image", "formula"});
     key.exclude({"image", "formula"});
 }

@@ -66,8 +66,8 @@ void declare_formula(Keys& key, ShapeDraft& draft) {
                       [](Reference& reference) {
                           return either({positive.type(), ListOf<Vector<3>>().type(reference)});
                       }},
-        "The box that it is cut off at: how far that reaches from the origin, by default 1, or its lowest "
-        "and highest corner.");
+        "The box that it is cut off at: how far that reaches from the origin, or its lowest and highest "
+        "corner. Default: all of a solid that ends.");
     if (key.require({"formula"}))
         at(key.find("formula")->place(), [&] { return parse_formula(formula.text); });
 }
