@@ -36,7 +36,7 @@ add_test(NAME cli COMMAND test_cli)
 if(HALATION_PYTHON)
   add_test(NAME viewer COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider tests/viewer
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(viewer PROPERTIES ENVIRONMENT HALATION_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(viewer PROPERTIES ENVIRONMENT HALATION_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 240)
 endif()
 
 add_test(NAME options_page_is_current

@@ -9,7 +9,7 @@
 
 namespace halation::cli {
 
-enum ExitCode : uint8_t { done = 0, input_failed = 1, wrong_usage = 2, interrupted = 130 };
+enum ExitCode : uint8_t { done = 0, input_failed = 1, wrong_usage = 2, interrupted = 130, terminated = 143 };
 
 using Setter = std::function<void(const std::string&)>;
 

@@ -26,13 +26,16 @@ void on_interrupt(int signal) {
     static std::atomic<std::chrono::steady_clock::time_point> first;
     const auto now = std::chrono::steady_clock::now();
     if (interrupt_asked == 0) first = now;
-    interrupt_asked = 1;
+    interrupt_asked = signal;
     if (now - first.load() < 250ms) return;
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }
 
-void catch_interrupt() { std::signal(SIGINT, on_interrupt); }
+// A job scheduler's SIGTERM is treated alike.
+void catch_interrupt() {
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_interrupt);
+}
 
 void print_with_boxes(const Report& report, Style style) {
     const auto has_boxes = [](const FrameReport& frame) { return !frame.sightings.empty(); };
@@ -56,7 +59,7 @@ ExitCode render_all(RenderJob& job, Style style) {
         return interrupt_asked == 0;
     };
     const bool succeeded = run(job, [style](const Report& report) { print_with_boxes(report, style); });
-    if (interrupt_asked != 0) return interrupted;
+    if (interrupt_asked != 0) return interrupt_asked == SIGTERM ? terminated : interrupted;
     return succeeded ? done : input_failed;
 }
 

@@ -105,7 +105,7 @@ std::string render_command(const std::filesystem::path& model, const Flags& flag
             std::holds_alternative<std::filesystem::path>(options_of({{name, text}}).env))
             text = std::filesystem::absolute(text);
         command += " --" + name;
-        if (!is_switch || text != "true") command += (is_switch ? "=" : " ") + shell_word(text);
+        if (!is_switch || text != "true") command.append(is_switch ? "=" : " ").append(shell_word(text));
     }
     return command;
 }

@@ -89,7 +89,7 @@ void answer(const std::string& root, const Routes& routes, const httplib::Reques
 }  // namespace
 
 void serve(int port, const Routes& routes, const std::function<void(const std::string& url)>& on_ready) {
-    const std::string root = "/" + random_token();
+    const std::string root = '/' + random_token();
     httplib::Server server;
     server.set_default_headers(safety_headers).set_tcp_nodelay(true).set_keep_alive_max_count(1'000'000);
     // The default, SO_REUSEPORT, would share a port that is in use.

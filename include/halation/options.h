@@ -65,6 +65,7 @@ struct RenderOptions {
     std::optional<Switch> shadows;
     std::optional<double> lod;
 
+    Shading shading = Shading::pbr;
     bool outlines = false;
     Wireframe wireframe = Wireframe::off;
     std::optional<double> point_size;

@@ -34,6 +34,16 @@ struct Texture {
 
 enum class AlphaMode : uint8_t { opaque, mask, blend };
 
+/// How light is worked out: physically, by one of the classic models, or not at all.
+enum class Shading : uint8_t { pbr, unlit, flat, gouraud, phong, blinn };
+
+/// An MTL file's Ka, Ks and Ns, for classic shading. Kd and Ke are the material's `color` and `emission`.
+struct ClassicTerms {
+    bool has_ambient = false;  ///< Otherwise it is Kd.
+    Vec3f ambient{0}, specular{0};
+    float shininess = 1;
+};
+
 /// glTF's metallic-roughness material. Each texture multiplies its factors.
 /// The defaults are the light grey plastic that a model without materials gets.
 struct Material {
@@ -65,6 +75,8 @@ struct Material {
     Vec3f emission{0};                      ///< In nits.
     float normal_scale = 1;
     float occlusion_strength = 1;
+
+    std::optional<ClassicTerms> classic;  ///< Without them, they are derived from the rest.
 
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5f;  ///< With AlphaMode::mask, less alpha than this is a hole.

@@ -121,8 +121,12 @@ void add_to_every_clip(Scene& scene, const Clip& more) {
 
 void animate(SharedScene& self, uint32_t node, const nb::dict& table) {
     scene_file::Animation animation;
-    read_table(scene_value(table), "animate",
-               [&](scene_file::Keys& key) { scene_file::object_animation.declare(key, animation); });
+    read_table(scene_value(table), "animate", [&](scene_file::Keys& key) {
+        scene_file::object_animation.declare(key, animation);
+        const Node& rest = self.node(node);
+        animation.start_from(key, scene_file::object_keyframe,
+                             scene_file::keyframe_at_rest(take_apart(rest.transform), rest.visible));
+    });
     const Clip clip = clip_from(animation, self.scene(), node);
     add_to_every_clip(self.live().edit(), clip);
 }

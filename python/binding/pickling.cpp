@@ -90,6 +90,7 @@ void members(Is<EncodedImage> auto& image, const auto& each) {
 }
 void members(Is<Material> auto& material, const auto& each) {
     for_each_member(material, [&](const char* /*name*/, auto& member) { each(member); });
+    each(material.classic);
 }
 
 using SharedField = std::shared_ptr<const Field>;

@@ -11,7 +11,7 @@
 namespace halation {
 namespace {
 
-bool are_alike(const Mesh& mesh, uint32_t a, uint32_t b, Shading shading) {
+bool are_alike(const Mesh& mesh, uint32_t a, uint32_t b, Normals normals) {
     const auto same = [&](const auto& values) {
         const size_t each = values.size() / mesh.positions.size();
         return std::ranges::equal(std::as_bytes(std::span(values).subspan(a * each, each)),
@@ -19,7 +19,7 @@ bool are_alike(const Mesh& mesh, uint32_t a, uint32_t b, Shading shading) {
     };
     const auto same_shape = [&](const auto& shape) {
         return same(shape.colors) && std::ranges::all_of(shape.uv_sets, same) &&
-               (shading == Shading::ignored || (same(shape.normals) && same(shape.tangents)));
+               (normals == Normals::ignored || (same(shape.normals) && same(shape.tangents)));
     };
     return same_shape(mesh) && same(mesh.influences) &&
            std::ranges::all_of(mesh.attributes, same, &Attribute::values) &&
@@ -124,7 +124,7 @@ Joined::Joined(std::span<const Mesh> meshes) : first_vertex{0} {
     }
 }
 
-std::vector<uint32_t> first_alike(const Mesh& mesh, Shading shading) {
+std::vector<uint32_t> first_alike(const Mesh& mesh, Normals normals) {
     // Each site keeps a list of its distinct vertices, newest first. A pole may have thousands, so only the
     // front of the list is searched.
     constexpr uint32_t none = UINT32_MAX;
@@ -136,7 +136,7 @@ std::vector<uint32_t> first_alike(const Mesh& mesh, Shading shading) {
         alike[vertex] = vertex;
         for (uint32_t other = front, tries = 0; other != none && tries < most_tries;
              other = older[other], ++tries) {
-            if (are_alike(mesh, vertex, other, shading)) alike[vertex] = other;
+            if (are_alike(mesh, vertex, other, normals)) alike[vertex] = other;
         }
         if (alike[vertex] == vertex) older[vertex] = std::exchange(front, vertex);
     }

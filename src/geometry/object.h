@@ -19,10 +19,10 @@ struct Joined {
     explicit Joined(std::span<const Mesh> meshes);
 };
 
-enum class Shading : uint8_t { ignored, compared };
+enum class Normals : uint8_t { ignored, compared };
 
 // For each vertex, the first that has the same position and values, with or without normals and tangents.
-[[nodiscard]] std::vector<uint32_t> first_alike(const Mesh& mesh, Shading shading);
+[[nodiscard]] std::vector<uint32_t> first_alike(const Mesh& mesh, Normals normals);
 
 // Gives meshes with one origin the normals of their joint shape, also in their morph targets, and drops their
 // tangents. Vertices on creases are split.

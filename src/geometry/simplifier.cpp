@@ -31,7 +31,7 @@ Simplifier::Simplifier(std::span<const Mesh> meshes) : meshes_(meshes) {
     std::vector<std::pair<uint32_t, uint32_t>> memberships;
     for (uint32_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = meshes[index];
-        const std::vector<uint32_t> alike = first_alike(mesh, Shading::ignored);
+        const std::vector<uint32_t> alike = first_alike(mesh, Normals::ignored);
         std::vector<uint32_t> joined(alike.size(), unused);
         const auto join = [&](uint32_t vertex) {
             uint32_t& place = joined[alike[vertex]];

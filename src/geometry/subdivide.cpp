@@ -36,8 +36,8 @@ struct Steps {
 };
 
 // Over the first of alike vertices, and without edges of no length.
-Faces faces_of(Mesh& mesh, Cut cut, Shading shading) {
-    const std::vector<uint32_t> alike = first_alike(mesh, shading);
+Faces faces_of(Mesh& mesh, Cut cut, Normals normals) {
+    const std::vector<uint32_t> alike = first_alike(mesh, normals);
     for (const std::span<uint32_t> list : {corners_of(mesh.triangles), std::span(mesh.polygon_vertices),
                                            ends_of(mesh.lines), std::span(mesh.points)}) {
         for (uint32_t& vertex : list) vertex = alike[vertex];
@@ -100,18 +100,18 @@ void blend_influences(const Steps& steps, size_t vertex_count, std::vector<Influ
 }
 
 // For a Mesh or a MorphTarget.
-void blend_shape(const Steps& steps, Shading shading, auto& shape) {
-    if (shading == Shading::ignored) shape.normals.clear(), shape.tangents.clear();
+void blend_shape(const Steps& steps, Normals normals, auto& shape) {
+    if (normals == Normals::ignored) shape.normals.clear(), shape.tangents.clear();
     steps.blend(shape.positions), steps.blend(shape.normals), steps.blend(shape.tangents);
     steps.blend(shape.colors);
     for (std::vector<Vec2f>& uvs : shape.uv_sets) steps.blend(uvs);
 }
 
 // The old vertices keep their places and values. Returns the new faces' corners.
-std::vector<uint32_t> cut_finer(Steps steps, Shading shading, Mesh& mesh) {
+std::vector<uint32_t> cut_finer(Steps steps, Normals normals, Mesh& mesh) {
     blend_influences(steps, mesh.positions.size(), mesh.influences);
-    blend_shape(steps, shading, mesh);
-    for (MorphTarget& target : mesh.morph_targets) blend_shape(steps, shading, target);
+    blend_shape(steps, normals, mesh);
+    for (MorphTarget& target : mesh.morph_targets) blend_shape(steps, normals, target);
     for (Attribute& attribute : mesh.attributes) blend_attribute(steps, attribute);
     for (Vec3f& normal : mesh.normals) normal = length(normal) > 0 ? normalize(normal) : normal;
     return std::move(steps.finest.corners);
@@ -263,11 +263,11 @@ std::vector<Mesh> subdivide(std::span<const Mesh> meshes, const SubdivideOptions
     if (options.levels == 0) return {meshes.begin(), meshes.end()};
 
     const Cut cut = choose_cut(meshes, options.scheme);
-    const Shading shading = options.scheme == Scheme::linear ? Shading::compared : Shading::ignored;
+    const Normals normals = options.scheme == Scheme::linear ? Normals::compared : Normals::ignored;
     std::vector<Mesh> result = copies_to_reshape(meshes);
     std::vector<Faces> faces;
     size_t corners = 0;
-    for (Mesh& mesh : result) corners += faces.emplace_back(faces_of(mesh, cut, shading)).corners.size();
+    for (Mesh& mesh : result) corners += faces.emplace_back(faces_of(mesh, cut, normals)).corners.size();
     if (corners == 0) return {meshes.begin(), meshes.end()};
     check_triangle_count(double(corners) * std::pow(4, options.levels) / (cut == Cut::quads ? 2 : 3),
                          "the subdivided surface");
@@ -278,7 +278,7 @@ std::vector<Mesh> subdivide(std::span<const Mesh> meshes, const SubdivideOptions
     for (size_t i = 0; i < result.size(); ++i) {
         if (smoother) smoother->add_faces(faces[i], i);
         if (faces[i].size() > 0)
-            finest[i] = cut_finer(Steps(std::move(faces[i]), cut, options.levels), shading, result[i]);
+            finest[i] = cut_finer(Steps(std::move(faces[i]), cut, options.levels), normals, result[i]);
     }
     if (smoother) smoother->smooth(finest);
     for (size_t i = 0; i < result.size(); ++i) {

@@ -104,6 +104,9 @@ void for_each_light_option(const auto& declare) {
 
 void for_each_line_option(const auto& declare) {
     using O = RenderOptions;
+    declare(&O::shading, {"Points and lines", "shading", "",
+                          "Physically based; colours as they are; or a classic model, worked out for each "
+                          "face, vertex or pixel."});
     declare(&O::outlines, {"Points and lines", "outlines", "", "Draw dark lines on sharp and open edges."});
     declare(&O::wireframe,
             {"Points and lines",

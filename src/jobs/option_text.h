@@ -24,6 +24,7 @@ constexpr auto names(Background) { return std::array{"transparent", "env"}; }
 constexpr auto names(Exposure) { return std::array{"auto"}; }
 constexpr auto names(Tonemap) { return std::array{"neutral", "aces", "none"}; }
 constexpr auto names(Antialiasing) { return std::array{"msaa", "none"}; }
+constexpr auto names(Shading) { return std::array{"pbr", "unlit", "flat", "gouraud", "phong", "blinn"}; }
 constexpr auto names(Wireframe) { return std::array{"off", "over", "only"}; }
 constexpr auto names(Switch) { return std::array{"on", "off"}; }
 constexpr auto names(Accel) {

@@ -125,6 +125,8 @@ void check(const RenderOptions& options) {
     refuse_together(options.renderer == Renderer::raster && options.shadows == Switch::on, "shadows on",
                     renderer);
     refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
+    refuse_together(path && options.shading != Shading::pbr,
+                    "shading " + Text<Shading>::print(options.shading), renderer);
     if (!path && options.shutter > 0) throw std::invalid_argument("shutter needs renderer path");
     if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
     if (!path && options.light != RenderOptions().light)

@@ -77,6 +77,7 @@ public:
         }
         erase_strokes(stage);
         if (commission_.continuity) turned_lights_.emplace(staged_, *commission_.continuity);
+        stage.shading = options_.shading;
         stage.environment = environment;
         stage.environment.upright = upright(options_.up.value_or(scene.up)) *
                                     Mat3d(rotation({0, 1, 0}, glm::radians(options_.env_rotation)));
@@ -202,7 +203,7 @@ StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bo
                         : options.outlines                  ? Edges::sharp
                                                             : Edges::none;
     return {hidden_nodes(scene, options),
-            {options.wireframe != Wireframe::only, edges},
+            {options.wireframe != Wireframe::only, edges, options.shading == Shading::unlit},
             traced ? Glass::traced : Glass::painted};
 }
 

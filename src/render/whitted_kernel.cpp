@@ -2,6 +2,7 @@
 // lights it, but for shadows, and smooth ones send on a reflected and a refracted ray. Nothing is random.
 #include "render/wavefront.h"
 #include "shade/area_light.h"
+#include "shade/classic.h"
 #include "shade/lights.h"
 
 namespace halation::HALATION_TARGET {
@@ -50,7 +51,7 @@ public:
             add(batch.active[i], batch.flights[i].sample,
                 arriving * batch.emitted(i) * batch.through_coat(i));
             if (batch.material.unlit) continue;
-            add_lights(batch, i, weight);
+            classic_ ? add_classic(bounce, batch, i, weight) : add_lights(batch, i, weight);
             add_surroundings(batch, i, weight, bounce < wave_.frame.bounces);
         }
     }
@@ -70,25 +71,45 @@ private:
 
     void add_lights(const TracedBatch& batch, int i, Float3 weight) {
         const Scatterer scatterer = batch.scatterer(i);
-        const Int sample = batch.flights[i].sample;
         for (const StageLight& lamp : std::span(stage_.lights, stage_.light_count)) {
             const auto [to_light, strength] = arrival(lamp, batch.surfaces[i].position);
-            const Float3 light =
+            add_unless_shadowed(
+                batch, i, lamp,
                 weight * (lamp.kind == LightKind::area
                               ? from_area_light(lamp, batch, i)
-                              : scatterer.evaluate(to_light).value * splat(lamp.intensity) * strength);
-            const Mask lit = batch.active[i] && largest(light) > 0.f;
-            if (!wave_.frame.shadows) {
-                add(lit, sample, light);
-            } else if (lamp.kind == LightKind::directional) {
-                wave_.shine(lit, sample, light, {batch.exit_point(i, to_light), to_light}, INFINITY);
-            } else {
-                // An area light may lie in a ceiling.
-                const float gap = lamp.kind == LightKind::area ? 1e-3f * length(lamp.half_edges[0]) : 0;
-                const Float3 end = splat(lamp.position - lamp.backward * gap);
-                wave_.shine_from(lit, sample, batch.light_from(i, end, light), batch.exit_point(i, to_light),
-                                 end);
-            }
+                              : scatterer.evaluate(to_light).value * splat(lamp.intensity) * strength));
+        }
+    }
+
+    void add_classic(int bounce, const TracedBatch& batch, int i, Float3 weight) {
+        const View& view = wave_.frame.view;
+        Ray sight = batch.flights[i].ray;
+        // Camera rays set out from the near plane.
+        if (bounce == 0 && !view.orthographic) sight.origin = splat(Vec3f(view.camera_to_stage[3]));
+        const ClassicSurface surface(batch, i, batch.instance(i),
+                                     batch.material.on_field ? Int(-1) : batch.triangle(i), sight,
+                                     view.orthographic);
+        add(batch.active[i], batch.flights[i].sample, weight * surface.ambient_light());
+        surface.for_each_light([&](const StageLight& lamp, Float3 light) {
+            add_unless_shadowed(batch, i, lamp, weight * light);
+        });
+    }
+
+    HALATION_INLINE void add_unless_shadowed(const TracedBatch& batch, int i, const StageLight& lamp,
+                                             Float3 light) {
+        const Float3 to_light = arrival(lamp, batch.surfaces[i].position).to_light;
+        const Int sample = batch.flights[i].sample;
+        const Mask lit = batch.active[i] && largest(light) > 0.f;
+        if (!wave_.frame.shadows) {
+            add(lit, sample, light);
+        } else if (lamp.kind == LightKind::directional) {
+            wave_.shine(lit, sample, light, {batch.exit_point(i, to_light), to_light}, INFINITY);
+        } else {
+            // An area light may lie in a ceiling.
+            const float gap = lamp.kind == LightKind::area ? 1e-3f * length(lamp.half_edges[0]) : 0;
+            const Float3 end = splat(lamp.position - lamp.backward * gap);
+            wave_.shine_from(lit, sample, batch.light_from(i, end, light), batch.exit_point(i, to_light),
+                             end);
         }
     }
 
@@ -121,13 +142,13 @@ private:
             return may_bounce && wave_.frame.mirrors ? saturate((0.3f - rough) * 10.f) : Float(0.f);
         };
         const Float mirror = mirror_share(material.has_grain ? sqrt(bsdf.grain.alpha) : bsdf.roughness);
-        if (stage_.environment.texels)
+        if (blurs_sky_)
             add(batch.active[i], sample,
                 weight *
                     reflect_environment(stage_.environment, material, surface, bsdf, view, 1.f - mirror));
         if (material.has_coat) {
             const Float coat_mirror = mirror_share(bsdf.coat.roughness);
-            if (stage_.environment.texels)
+            if (blurs_sky_)
                 add(batch.active[i], sample,
                     weight * environment_on_coat(stage_.environment, surface, bsdf) * (1.f - coat_mirror));
             send(*off_coat_, reflect(surface.to_eye, bsdf.coat.normal),
@@ -148,6 +169,8 @@ private:
 
     Wavefront& wave_;
     const StageData& stage_;
+    const bool classic_ = is_classic(stage_.shading);
+    const bool blurs_sky_ = stage_.environment.texels != nullptr && !classic_;
     RayQueue *passed_ = nullptr, *reflected_ = nullptr, *off_coat_ = nullptr, *refracted_[3] = {};
 };
 

@@ -144,6 +144,11 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("normal_scale", material.normal_scale);
     item.check_finite("occlusion_strength", material.occlusion_strength);
     item.check_finite("alpha_cutoff", material.alpha_cutoff);
+    if (material.classic) {
+        item.check_finite("classic.ambient", material.classic->ambient);
+        item.check_finite("classic.specular", material.classic->specular);
+        item.check_finite("classic.shininess", material.classic->shininess);
+    }
 
     for (const auto& [name, member] : texture_slots) {
         const std::optional<Texture>& texture = material.*member;

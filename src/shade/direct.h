@@ -3,6 +3,7 @@
 // The light that hits send to the camera: their own, and what they reflect of the lights and the environment.
 #include "shade/area_light.h"
 #include "shade/batch.h"
+#include "shade/classic.h"
 #include "shade/lights.h"
 #include "shade/scenery.h"
 
@@ -26,8 +27,12 @@ public:
         for (int i = 0; i < count; ++i) radiance[i] = glow(i), alpha[i] = 1.f;
         if (material.unlit) return;
         make_bsdfs();
-        if (material.has_coat) add_coat(radiance);
+        if (material.has_coat && !is_classic(stage.shading)) add_coat(radiance);
         if (material.shows_scenery) add_scenery(radiance, alpha);
+        if (is_classic(stage.shading)) {
+            add_classic(rays, radiance);
+            return;
+        }
         for (int i = 0; i < stage.light_count; ++i) {
             const StageLight& light = stage.lights[i];
             light.kind == LightKind::area ? add_area_light(light, radiance) : add_light(light, radiance);
@@ -55,6 +60,16 @@ private:
                                      ? evaluate_with_grain(i, light, outlooks[i], half)
                                      : evaluate(material, bsdf(i), views[i], outlooks[i], half);
             radiance[i] += value * (splat(light.intensity) * share[i]);
+        }
+    }
+
+    HALATION_LOOP void add_classic(const RayGrid& rays, Float3* __restrict radiance) const {
+        for (int i = 0, first = 0; i < count; ++i, first += lane_count) {
+            const ClassicSurface surface(*this, i, load(hits_.instance + first), load(hits_.triangle + first),
+                                         camera_ray(rays, load(hits_.x + first), load(hits_.y + first)).ray,
+                                         rays.parallel);
+            radiance[i] += surface.ambient_light();
+            surface.for_each_light([&](const StageLight& /*light*/, Float3 light) { radiance[i] += light; });
         }
     }
 

@@ -97,6 +97,9 @@ struct StageMaterial {
 
     bool on_field = false;  // Rays meet its meshes' fields, and not their triangles.
 
+    bool has_classic = false, ambient_is_mapped = false;
+    ClassicTerms classic;
+
     int uv_slot_count = 0;
     int color_map_count = 0, scalar_map_count = 0;
     ColorMap color_maps[color_slot_count];
@@ -157,6 +160,14 @@ struct Scenery {
     float blur = 0;                   // How many pixels it smears where light spreads by a radian.
 };
 
+struct ClassicSky {
+    Vec3f ambient{0};
+    StageLight suns[3];
+    int sun_count = 0;
+};
+
+constexpr bool is_classic(Shading shading) { return shading >= Shading::flat; }
+
 struct StageData {
     const float* vertices = nullptr;
     const int32_t* triangles = nullptr;  // Three vertex numbers each, counted from the mesh's first.
@@ -170,6 +181,8 @@ struct StageData {
     const float* sheen_table = nullptr;
     const FieldData* fields = nullptr;
     const FieldPlacement* field_placements = nullptr;  // One for each instance, if there are fields.
+    Shading shading = Shading::pbr;
+    ClassicSky classic_sky;  // Only for classic shading.
 };
 
 struct Lens {

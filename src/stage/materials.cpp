@@ -57,7 +57,7 @@ void add_glass(const Material& material, Glass glass, StageMaterial& staged) {
 }
 
 StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImage>& images, Glass glass,
-                             std::set<std::string>& warnings) {
+                             bool unlit, std::set<std::string>& warnings) {
     const Material& material = *plan.material;
     StageMaterial staged = with_factors(material);
     staged.layout = plan.layout;
@@ -69,8 +69,12 @@ StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImag
     staged.alpha_mode = alpha_varies || material.alpha < solid_from ? material.alpha_mode : AlphaMode::opaque;
     if (staged.alpha_mode == AlphaMode::opaque) staged.alpha = 1;
     staged.see_through = staged.alpha_mode != AlphaMode::opaque;
-    if (material.unlit) return staged;
+    staged.unlit |= unlit;
+    if (staged.unlit) return staged;
 
+    staged.has_classic = material.classic.has_value(),
+    staged.classic = material.classic.value_or(ClassicTerms());
+    staged.ambient_is_mapped = material.color_texture || staged.layout.color;
     staged.has_tangent = staged.layout.tangent || staged.tangent_map.texels;
     staged.has_metal = material.metallic > 0;
     staged.has_sheen = material.sheen_color != Vec3f(0);
@@ -86,7 +90,7 @@ StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImag
 
 }  // namespace
 
-StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans, Glass glass,
+StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans, Glass glass, bool unlit,
                                StageMaterials earlier, std::vector<std::string>& warnings) {
     std::set<std::string> distinct_warnings;
     StageMaterials staged{.images =
@@ -99,7 +103,8 @@ StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> p
         for (const uint32_t set : plan.uv_sets) attributes.push_back(has_uv_set(*plan.mesh, set) ? 1 : 0);
         const auto [entry, is_new] =
             known.emplace(std::pair(plan.material, attributes), int32_t(staged.materials.size()));
-        if (is_new) staged.materials.push_back(stage_material(plan, staged.images, glass, distinct_warnings));
+        if (is_new)
+            staged.materials.push_back(stage_material(plan, staged.images, glass, unlit, distinct_warnings));
         staged.of_mesh.push_back(entry->second);
     }
     for (StageMaterial& material : staged.materials) {

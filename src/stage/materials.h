@@ -22,7 +22,7 @@ enum class Glass : uint8_t { traced, painted };
 
 // An image that cannot be decoded is a warning. The `earlier` images and tables are used again.
 [[nodiscard]] StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> plans,
-                                             Glass glass, StageMaterials earlier,
+                                             Glass glass, bool unlit, StageMaterials earlier,
                                              std::vector<std::string>& warnings);
 
 }  // namespace halation

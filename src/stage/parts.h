@@ -17,6 +17,7 @@ enum class Edges : uint8_t { none, sharp, all };
 struct Drawing {
     bool faces = true;
     Edges edges = Edges::none;
+    bool unlit = false;
     bool operator==(const Drawing&) const = default;
 };
 

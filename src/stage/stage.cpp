@@ -10,6 +10,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "stage/classic_sky.h"
 #include "stage/tables.h"
 
 namespace halation {
@@ -90,7 +91,9 @@ StageData Stage::data() const {
             .ggx_table = tables::ggx,
             .sheen_table = tables::sheen,
             .fields = fields.data.data(),
-            .field_placements = fields.placements.data()};
+            .field_placements = fields.placements.data(),
+            .shading = shading,
+            .classic_sky = is_classic(shading) ? classic_sky(environment.data()) : ClassicSky()};
 }
 
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
@@ -98,8 +101,8 @@ Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Gla
     Stage stage{.environment = std::move(environment), .parts = find_parts(pose, drawing)};
     parallel_for(2, [&](size_t half) {
         if (half == 0)
-            stage.materials =
-                stage_materials(scene, stage.parts.plans, glass, {.images = std::move(decoded)}, warnings);
+            stage.materials = stage_materials(scene, stage.parts.plans, glass, stage.parts.drawing.unlit,
+                                              {.images = std::move(decoded)}, warnings);
         if (half == 1) stage.meshes = stage_meshes(stage.parts.plans);
     });
     // A wireframe is drawn on the triangles, which a curved surface would bury.
@@ -145,7 +148,8 @@ bool update_materials(Stage& stage, const Scene& scene, Glass glass, std::vector
     const std::span plans = std::span(stage.parts.plans).first(stage.materials.of_mesh.size());
     if (!stage.parts.follow_materials(plans.size())) return false;
     std::vector<std::string> again;
-    stage.materials = stage_materials(scene, plans, glass, std::move(stage.materials), again);
+    stage.materials =
+        stage_materials(scene, plans, glass, stage.parts.drawing.unlit, std::move(stage.materials), again);
     for (const std::string& warning : again) {
         if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     }

@@ -21,6 +21,7 @@ struct Stage {
     std::vector<StageInstance> instances;
     std::vector<StageLight> lights;
     Environment environment;
+    Shading shading = Shading::pbr;
 
     Parts parts;                    // They refer to the scene and the pose.
     std::vector<uint32_t> sources;  // For each instance, an index into the pose's.

@@ -69,7 +69,8 @@ Mesh cube() {
 Mesh loose_triangles(uint32_t count) {
     Mesh mesh;
     for (uint32_t i = 0; i < count; ++i) {
-        mesh.positions.insert(mesh.positions.end(), {{0, 0, i}, {1, 0, i}, {0, 1 + i % 7, i}});
+        for (const Vec3f& corner : {Vec3f(0, 0, i), Vec3f(1, 0, i), Vec3f(0, 1 + i % 7, i)})
+            mesh.positions.push_back(corner);
         mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
     }
     return mesh;

@@ -100,6 +100,14 @@ def test_posing_by_hand(puppet):
     assert_allclose(part.posed_vertices, 2 * CORNERS + [7, 0, 1])
 
 
+def test_a_late_key_starts_from_the_rest_pose(square):
+    scene = hl.Scene()
+    part = scene.add_mesh(*square)
+    part.animate([{"time": 2, "position": (4, 0, 0)}])
+    scene.set_time(1)
+    assert_allclose(part.posed_transform[:3, 3], [2, 0, 0])
+
+
 def test_keys_and_paths(square):
     scene = hl.Scene()
     turning, travelling = scene.add_mesh(*square), scene.add_shape("sphere", radius=0.1)

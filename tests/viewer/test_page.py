@@ -3,6 +3,7 @@
 import json
 import shlex
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -37,7 +38,9 @@ def saved(page):
 def copied(page):
     page.evaluate("navigator.clipboard.writeText('')")
     page.click("#copy")
+    deadline = time.monotonic() + 30
     while not (command := page.evaluate("navigator.clipboard.readText()")):
+        assert time.monotonic() < deadline
         page.wait_for_timeout(10)
     return command
 
@@ -217,7 +220,9 @@ def test_automatic_framing_holds_all_of_a_clip(view, tmp_path):
     page = view(scene)
     with page.expect_response(lambda response: "/framing" in response.url):
         page.fill("#scrubber", "2")
+    deadline = time.monotonic() + 30
     while point(copied(page), "target")[1] < 3:
+        assert time.monotonic() < deadline
         page.wait_for_timeout(10)
     rows = np.flatnonzero(saved(page)[:, :, 3].any(axis=1))
     assert 0 < rows[0] < rows[-1] < 60

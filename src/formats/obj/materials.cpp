@@ -129,6 +129,17 @@ void set_physical_values(const MtlMaterial& mtl, Material& material) {
     material.metallic = material.metallic_texture ? 1 : saturate(mtl.pm.value_or(material.metallic));
 }
 
+// Blender's Ka is not a colour, and a physical material's Ks and Ns are only for older programs.
+std::optional<ClassicTerms> classic_terms(const MtlMaterial& mtl) {
+    if (mtl.pr || mtl.pm || !(mtl.ka || mtl.ks || mtl.ns)) return std::nullopt;
+    const auto color = [](const std::optional<Vec3f>& given) {
+        return clamp(given.value_or(Vec3f(0)), 0.f, 1.f);
+    };
+    return ClassicTerms{mtl.ka && !mtl.from_blender, color(mtl.ka),
+                        mtl.illum.value_or(2) < 2 ? Vec3f(0) : color(mtl.ks),
+                        std::clamp(mtl.ns.value_or(1), 0.f, 1e5f)};
+}
+
 Material convert(Source& source, const MtlMaterial& mtl, Material material) {
     set_textures(source, mtl, material);
     warn_of_unused_maps(source, mtl);
@@ -137,6 +148,7 @@ Material convert(Source& source, const MtlMaterial& mtl, Material material) {
     set_highlight(mtl, material);
     set_mirror_or_glass(mtl, material);
     set_physical_values(mtl, material);
+    material.classic = classic_terms(mtl);
     return material;
 }
 

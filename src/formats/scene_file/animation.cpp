@@ -279,6 +279,17 @@ void Animation::shift(const Vec3d& offset) {
     }
 }
 
+Keyframe keyframe_at_rest(const TransformParts& rest, bool visible) {
+    const Quat& facing = rest.rotation;
+    Keyframe frame{.values = {{"translation", numbers_of(rest.translation)},
+                              {"rotation", {facing.x, facing.y, facing.z, facing.w}},
+                              {"scale", numbers_of(rest.scale)},
+                              {"visible", {double(visible)}},
+                              {"morph_weights", {0}}}};
+    if (std::abs(facing.w) == 1) frame.values["angles"] = frame.values["turn"] = {0, 0, 0};
+    return frame;
+}
+
 Animation AnimationForm::read(const Given& given) const {
     Animation animation = start;
     table.read_into(given, animation);

@@ -4,6 +4,7 @@
 #include <halation/scene.h>
 
 #include "formats/scene_file/forms.h"
+#include "scene/properties.h"
 
 namespace halation::scene_file {
 
@@ -61,6 +62,9 @@ struct Animation {
     // Moves the whole route.
     void shift(const Vec3d& offset);
 };
+
+// What an object's late keys start from.
+[[nodiscard]] Keyframe keyframe_at_rest(const TransformParts& rest, bool visible);
 
 // It changes only what it has keys for, so an instance can keep its original's and add a delay.
 struct AnimationForm {

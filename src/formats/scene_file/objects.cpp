@@ -109,26 +109,16 @@ void declare_content(Keys& key, Object& object) {
     set_shape(object, std::move(draft), key.recipe(), key.table());
 }
 
-// What an object has if its table does not say.
-Keyframe defaults_of(const Object& object) {
-    const Placement& rest = object.placement;
-    const Quat facing = quaternion(rest.facing());
-    Keyframe defaults{.values = {{"translation", {rest.position.x, rest.position.y, rest.position.z}},
-                                 {"rotation", {facing.x, facing.y, facing.z, facing.w}},
-                                 {"scale", {rest.scale.x, rest.scale.y, rest.scale.z}},
-                                 {"visible", {double(object.visible)}},
-                                 {"morph_weights", {0}}}};
-    if (rest.facing() == Mat4d(1)) defaults.values["angles"] = defaults.values["turn"] = {0, 0, 0};
-    return defaults;
-}
-
 // At rest it is where, and faces as, its keys or its path begin, unless the object says otherwise.
 void declare_animation(Keys& key, Object& object) {
     Animation& animation = object.animation;
     if (!key("animate", animation, AnimationForm{object_animation, animation},
              "See [animation](#animation)."))
         return;
-    animation.start_from(key, object_keyframe, defaults_of(object));
+    animation.start_from(key, object_keyframe,
+                         keyframe_at_rest({object.placement.position, quaternion(object.placement.facing()),
+                                           object.placement.scale},
+                                          object.visible));
     Placement& rest = object.placement;
     if (!key.has("position")) rest.position = animation.first("translation").value_or(rest.position);
     if (!key.has("rotation") && !key.has("matrix"))
