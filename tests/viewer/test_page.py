@@ -94,6 +94,17 @@ def test_a_switch_of_renderer_takes(view, model, tmp_path):
     assert np.array_equal(saved(page), rasterized)
 
 
+def test_a_switch_of_shading_takes(view, model, tmp_path):
+    page = view(model, "--size", "96x64")
+    physical = saved(page)
+    page.select_option("#shading", "flat")
+    assert flag(command := copied(page), "shading") == "flat"
+    assert np.abs((flat := saved(page)) - physical).mean() > 0.5
+    assert np.array_equal(drawn_by(command, tmp_path), flat)
+    page.get_by_role("button", name="Path", exact=True).click()
+    expect(page.locator("#status")).to_contain_text("samples")
+
+
 def test_the_camera_moves_about_the_up_axis_far_from_the_origin(view, tmp_path):
     file = tmp_path / "survey.obj"
     file.write_text("v 4499999 0 -1\nv 4500001 0 -1\nv 4500001 0 1\nv 4499999 0 1\nf 1 2 3 4\n")

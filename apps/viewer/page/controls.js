@@ -3,6 +3,7 @@
 const labels = {
   "env": "Environment", "env-rotation": "Rotation", "tonemap": "Tone curve", "spp": "Samples", "ground": "Ground shadow",
   "aces": "ACES", "oidn": "Open Image Denoise", "builtin": "Built in", "uv": "UV", "id": "Object", "iso": "Isometric",
+  "pbr": "Physical",
 };
 const sliders = {"exposure": {min: -12, max: 12, step: 0.25}, "env-rotation": {min: -180, max: 180, step: 1}};
 

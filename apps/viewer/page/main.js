@@ -39,6 +39,7 @@ function size() {
 function query() {
   const applies = ([name]) => valueOf("renderer") === "path" || sectionOf(name, scene.options[name]) !== "Path tracing";
   const flags = {...Object.fromEntries(Object.entries(choices).filter(applies)), ...camera.flags, ...timeline.flags};
+  if (valueOf("renderer") === "path" && valueOf("shading") !== "pbr") flags.shading = "pbr"; // It has no other.
   if (!givenValue("size")) flags.size = size();
   if (scene.options.time.start !== "") flags.time ??= "rest"; // Or a scene file's time would hold.
   if (layerMenu.value) flags.layers = layerMenu.value;
@@ -69,6 +70,7 @@ function showState() {
   shownState = state;
   for (const [name, show] of controls) show(valueOf(name), meter.exposure ?? 0);
   byId("path-tracing").hidden = valueOf("renderer") !== "path";
+  byId("shading").disabled = valueOf("renderer") === "path";
   byId("ortho").checked = camera.ortho;
   cameraMenu.value = JSON.stringify(camera.preset);
 }
