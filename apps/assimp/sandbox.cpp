@@ -11,10 +11,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/sanitizer.h"
+
 namespace halation::assimp {
 
 void enter_sandbox() {
-#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(__SANITIZE_ADDRESS__)
+#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(HALATION_ADDRESS_SANITIZER)
 #ifdef __x86_64__
     constexpr uint32_t architecture = AUDIT_ARCH_X86_64;
 #else

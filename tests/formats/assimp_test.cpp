@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "animate/pose.h"
+#include "core/sanitizer.h"
 #include "formats/assimp/reader.h"
 #include "image/file_types.h"
 #include "scene/validate.h"
@@ -191,7 +192,7 @@ TEST_F(AssimpTest, NamesTheCauseOfEachFailure) {
 }
 
 TEST_F(AssimpTest, LimitsMemory) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HALATION_ADDRESS_SANITIZER
     GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
 #endif
     // A sphere cut into 20 x 4^12 triangles.

@@ -16,6 +16,8 @@
 #include <csignal>
 #include <utility>
 
+#include "core/sanitizer.h"
+
 namespace halation::assimp {
 namespace {
 
@@ -93,7 +95,7 @@ Allowance Child::allow(const Allowance& wanted) const {
     setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     setsockopt(socket_, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     set_limit(pid_, RLIMIT_CORE, 0);
-#ifdef __SANITIZE_ADDRESS__  // It reserves terabytes.
+#ifdef HALATION_ADDRESS_SANITIZER  // It reserves terabytes.
     return {set_limit(pid_, RLIMIT_CPU, wanted.seconds), wanted.bytes};
 #else
     return {set_limit(pid_, RLIMIT_CPU, wanted.seconds), set_limit(pid_, RLIMIT_AS, wanted.bytes)};
