@@ -91,6 +91,7 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     print_names("cameras", names_of(scene.cameras));
     print_names("lights", names_of(scene.lights));
     std::vector<std::string> clips;
+    clips.reserve(scene.clips.size());
     for (const Clip& clip : scene.clips)
         clips.push_back(fmt::format(
             "{} ({:.4g} s)", clip.name.empty() ? std::to_string(clips.size()) : clip.name, duration(clip)));

@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cmath>
 
 #include "core/limits.h"
 #include "core/parallel.h"
@@ -39,7 +40,7 @@ public:
         const Vec3f cell = clamp(box.center() * per_cell, -1e18f, 1e18f);
         uint64_t hash = exponent;
         for (int axis = 0; axis < 3; ++axis)
-            hash = (hash ^ (hash >> 29) ^ uint64_t(int64_t(cell[axis] + 0.5f))) * 0x9e3779b97f4a7c15;
+            hash = (hash ^ (hash >> 29) ^ uint64_t(std::llrint(cell[axis]))) * 0x9e3779b97f4a7c15;
 
         const auto share = uint64_t(faces * half_surface(size * per_cell) * float(unit));
         std::atomic<uint64_t>& sum = sums_[(hash >> 32) & (sums_.size() - 1)];

@@ -68,7 +68,7 @@ TEST(MotionBlur, ATurntableBlursByItsTurn) {
     options.time.reset(), options.turntable = true, options.duration = options.fps = 1;
     double width = 0;
     render_frames(scene, options, Pixels::linear,
-                  [&](size_t /*number*/, Frame frame) { width = 4 * mean_of(frame.linear).a; });
+                  [&](size_t /*number*/, const Frame& frame) { width = 4 * mean_of(frame.linear).a; });
     EXPECT_NEAR(width, 2 / std::numbers::pi, 0.01);
 }
 

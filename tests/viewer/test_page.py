@@ -208,7 +208,8 @@ def test_the_timeline_scrubs_and_plays_at_one_exposure(view, tmp_path):
 
     at_rest, exposure = left_edge(), flag(copied(page), "exposure")
     page.fill("#scrubber", "1")
-    assert left_edge() - at_rest == pytest.approx(120 * 0.5 / 3 / np.tan(0.5), abs=1)
+    half_height = len(saved(page)) / 2
+    assert left_edge() - at_rest == pytest.approx(half_height * 0.5 / 3 / np.tan(0.5), abs=1)
 
     drag(page, 160, 0)  # To the side that the sun does not light.
     assert flag(command := copied(page), "exposure") == exposure != "0"

@@ -58,7 +58,7 @@ void Stock::take_in(Scene& made, const Content& content) {
     const std::string origin =
         made.files.empty() ? content.place.words() : made.files.front().filename().string();
     for (const std::string& warning : made.warnings)
-        source_.warn(origin + (origin.empty() ? "" : ": ") + warning);
+        source_.warn(origin.empty() ? warning : fmt::format("{}: {}", origin, warning));
 
     const size_t first = scene.meshes.size();
     move_assets(scene, made);
