@@ -26,12 +26,12 @@ HALATION_INLINE Interval whole_power(Interval x, int power) {
 template <class Number>
 HALATION_INLINE Number where_defined(const Number& value, const Number& least) {
     const Number finite = select(plain(value) < huge, max(value, Number(-huge)), Number(huge));
-    return select(plain(least) < 0.f, -least, finite);
+    return select(plain(least) < 0.f, min(-least, Number(huge)), finite);
 }
 
 HALATION_INLINE Interval where_defined(Interval value, Interval least) {
     const Mask is_number = value.low <= value.high;
-    return {select(least.high < 0.f, -least.high,
+    return {select(least.high < 0.f, min(-least.high, huge),
                    select(is_number, min(value.low, select(least.low < 0.f, Float(0.f), Float(huge))),
                           Float(-huge))),
             select(is_number && least.low >= 0.f, min(value.high, huge), Float(huge))};
