@@ -27,7 +27,8 @@ bool uses_file_camera(const Scene& scene, const RenderOptions& o) {
 void choose_layers_alone(RenderOptions& options) {
     options.renderer = Renderer::raster;
     options.aa = Antialiasing::none;
-    options.ground = false, options.light = LightPart::all, options.shadows.reset(), options.shutter.reset();
+    options.ground = false, options.light = LightPart::all, options.shadows = Switch::on,
+    options.shutter.reset();
 }
 
 void make_draft(const Wish& wish, RenderOptions& options) {

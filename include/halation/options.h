@@ -20,7 +20,9 @@ enum class NamedView : uint8_t { iso, front, back, left, right, top, bottom };
 enum class Sky : uint8_t { studio, none };
 enum class Background : uint8_t { transparent, env };
 enum class Exposure : uint8_t { automatic };
-enum class Antialiasing : uint8_t { msaa, none };
+enum class Antialiasing : uint8_t { msaa, none, ssaa, fxaa, taa };
+enum class Visibility : uint8_t { zbuffer, painter };
+enum class Diagnostic : uint8_t { mip_level, overdraw, barycentrics, uv_checker, shadow_map };
 enum class Wireframe : uint8_t { off, over, only };
 enum class Switch : uint8_t { on, off };
 enum class Denoise : uint8_t { automatic, oidn, builtin, off };
@@ -62,7 +64,13 @@ struct RenderOptions {
     std::optional<ExposureChoice> exposure;
     Tonemap tonemap = Tonemap::neutral;
     Antialiasing aa = Antialiasing::msaa;
-    std::optional<Switch> shadows;
+    std::optional<int> aa_samples;
+    Visibility visibility = Visibility::zbuffer;
+    TextureFilter texture_filter = TextureFilter::trilinear;
+    std::optional<Diagnostic> diagnostic;
+    Switch shadows = Switch::on;
+    std::optional<int> shadow_size;
+    std::optional<std::variant<Vec3d, std::string>> probe;
     std::optional<double> lod;
 
     Shading shading = Shading::pbr;

@@ -3,6 +3,7 @@
 #include <halation/animation.h>
 #include <halation/math.h>
 #include <halation/mesh.h>
+#include <halation/texture.h>
 
 #include <cstddef>
 #include <filesystem>
@@ -13,24 +14,6 @@
 
 // Axes and units are glTF's: right-handed, metres, linear Rec. 709 colours.
 namespace halation {
-
-/// An image file's bytes. They are decoded only if a material that is drawn needs them.
-struct EncodedImage {
-    std::string name;  ///< For messages: "wood.png" or "images[2]".
-    std::vector<std::byte> bytes;
-};
-
-enum class Wrap : uint8_t { repeat, clamp, mirror };
-
-/// An image, and how it lies on a mesh.
-struct Texture {
-    uint32_t image = 0;
-    uint32_t uv_set = 0;
-    glm::mat3x2 uv_transform{1};  ///< Takes (u, v, 1) to the image's coordinates.
-    Wrap wrap_u = Wrap::repeat;
-    Wrap wrap_v = Wrap::repeat;
-    bool pixelated = false;  ///< Magnify by the nearest texel.
-};
 
 enum class AlphaMode : uint8_t { opaque, mask, blend };
 
@@ -104,6 +87,12 @@ struct Material {
     std::optional<Texture> anisotropy_texture;   ///< A direction in red and green, and the strength in blue.
     std::optional<Texture> iridescence_texture;  ///< The red channel.
     std::optional<Texture> iridescence_thickness_texture;  ///< The green channel.
+    std::optional<Texture> bump_texture;                   ///< Heights, in the green channel.
+    float bump_height = 0.01f;                             ///< Of white over black, in the mesh's units.
+    std::optional<Texture> light_texture;  ///< Baked light: what a white, matte surface there sends out.
+    float light_intensity = 1;             ///< The nits that 1 in `light_texture` stands for.
+
+    std::vector<Pattern> patterns;
 };
 
 /// The joints that bend a mesh, through its `influences`.
@@ -170,6 +159,7 @@ struct Scene {
     std::vector<Skin> skins;
     std::vector<Camera> cameras;
     std::vector<Light> lights;
+    std::vector<Decal> decals;
     Axis up = Axis::y;
     /// The names that LoadOptions::variant can take for this file.
     std::vector<std::string> variants;

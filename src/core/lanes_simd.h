@@ -49,6 +49,7 @@ struct Lanes {
     HALATION_INLINE Lanes operator-() const { return hn::Neg(raw); }
     HALATION_INLINE Lanes operator<<(int bits) const { return hn::ShiftLeftSame(raw, bits); }
     HALATION_INLINE Lanes operator>>(int bits) const { return hn::ShiftRightSame(raw, bits); }
+    HALATION_INLINE Lanes operator<<(Lanes bits) const { return hn::Shl(raw, bits.raw); }
     HALATION_INLINE Lanes& operator+=(Lanes b) { return *this = *this + b; }
     HALATION_INLINE Lanes& operator-=(Lanes b) { return *this = *this - b; }
     HALATION_INLINE Lanes& operator*=(Lanes b) { return *this = *this * b; }

@@ -97,9 +97,15 @@ void for_each_light_option(const auto& declare) {
     declare(&O::tonemap, {"Light", "tonemap", "",
                           "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
                           "outputs have none."});
-    declare(&O::shadows,
-            {"Light", "shadows", "",
-             "Whitted's can be switched off. The rasterizer has none, and the path tracer always does."});
+    declare(&O::shadows, {"Light", "shadows", "",
+                          "The rasterizer's come from shadow maps, with soft ones from env; Whitted's from "
+                          "rays. The path tracer always has them."});
+    declare(&O::shadow_size,
+            {"Light",
+             "shadow-size",
+             "TEXELS",
+             "The longest side of a shadow map. Default: about a texel for each pixel, up to 2048.",
+             {16, 8192}});
 }
 
 void for_each_line_option(const auto& declare) {

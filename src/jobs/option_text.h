@@ -23,7 +23,14 @@ constexpr auto names(Sky) { return std::array{"studio", "none"}; }
 constexpr auto names(Background) { return std::array{"transparent", "env"}; }
 constexpr auto names(Exposure) { return std::array{"auto"}; }
 constexpr auto names(Tonemap) { return std::array{"neutral", "aces", "none"}; }
-constexpr auto names(Antialiasing) { return std::array{"msaa", "none"}; }
+constexpr auto names(Antialiasing) { return std::array{"msaa", "none", "ssaa", "fxaa", "taa"}; }
+constexpr auto names(Visibility) { return std::array{"zbuffer", "painter"}; }
+constexpr auto names(TextureFilter) {
+    return std::array{"nearest", "bilinear", "bicubic", "trilinear", "anisotropic"};
+}
+constexpr auto names(Diagnostic) {
+    return std::array{"mip-level", "overdraw", "barycentrics", "uv-checker", "shadow-map"};
+}
 constexpr auto names(Shading) { return std::array{"pbr", "unlit", "flat", "gouraud", "phong", "blinn"}; }
 constexpr auto names(Wireframe) { return std::array{"off", "over", "only"}; }
 constexpr auto names(Switch) { return std::array{"on", "off"}; }

@@ -122,8 +122,7 @@ void check(const RenderOptions& options) {
     check_so_far(options);
     const std::string renderer = "renderer " + Text<Renderer>::print(options.renderer);
     const bool path = options.renderer == Renderer::path;
-    refuse_together(options.renderer == Renderer::raster && options.shadows == Switch::on, "shadows on",
-                    renderer);
+
     refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
     refuse_together(path && options.shading != Shading::pbr,
                     "shading " + Text<Shading>::print(options.shading), renderer);

@@ -77,7 +77,7 @@ public:
         }
         erase_strokes(stage);
         if (commission_.continuity) turned_lights_.emplace(staged_, *commission_.continuity);
-        stage.shading = options_.shading;
+        stage.shading = options_.shading, stage.texture_filter = options_.texture_filter;
         stage.environment = environment;
         stage.environment.upright = upright(options_.up.value_or(scene.up)) *
                                     Mat3d(rotation({0, 1, 0}, glm::radians(options_.env_rotation)));

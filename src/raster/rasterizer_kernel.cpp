@@ -127,7 +127,7 @@ void Rasterizer::set_up_triangles(int first) {
     const Int top = min(y[0], min(y[1], y[2])), bottom = max(y[0], max(y[1], y[2]));
     Mask wanted = present && needs_clipping == 0 && (right | bottom) > -1 && left < tile_.width * subpixels &&
                   top < tile_.height * subpixels;
-    if (!material_->double_sided) wanted = wanted && !back;
+    if (!material_->double_sided && !view_.sees_backs) wanted = wanted && !back;
     const Mask is_small = max(right - left, bottom - top) < small_side * subpixels;
 
     const int32_t first_id = int32_t(draw_ - draws_.data()) * Cluster::max_triangles + first;
@@ -166,7 +166,7 @@ void Rasterizer::draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int3
     const int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(c.x - a.x) * (b.y - a.y);
     if (area == 0) return;
     if (const bool back = (area > 0) != mirrored_; back) {
-        if (!material_->double_sided) return;
+        if (!material_->double_sided && !view_.sees_backs) return;
         a.depth *= back_face_depth, b.depth *= back_face_depth, c.depth *= back_face_depth;
     }
     if (area < 0) std::swap(b, c);

@@ -144,8 +144,8 @@ private:
         const Float mirror = mirror_share(material.has_grain ? sqrt(bsdf.grain.alpha) : bsdf.roughness);
         if (blurs_sky_)
             add(batch.active[i], sample,
-                weight *
-                    reflect_environment(stage_.environment, material, surface, bsdf, view, 1.f - mirror));
+                weight * reflect_environment(stage_.environment, material, surface, bsdf, view,
+                                             splat(1.f - mirror), splat(1.f)));
         if (material.has_coat) {
             const Float coat_mirror = mirror_share(bsdf.coat.roughness);
             if (blurs_sky_)

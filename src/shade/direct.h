@@ -112,7 +112,8 @@ private:
 
     HALATION_LOOP void add_environment(Float3* __restrict radiance) const {
         for (int i = 0; i < count; ++i)
-            radiance[i] += reflect_environment(stage.environment, material, surfaces[i], bsdf(i), views[i]);
+            radiance[i] += reflect_environment(stage.environment, material, surfaces[i], bsdf(i), views[i],
+                                               splat(1.f), splat(1.f));
     }
 
     const HitBatch& hits_;

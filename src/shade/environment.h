@@ -73,14 +73,14 @@ HALATION_LOOP Float3 streaked_sky(const StageEnvironment& environment, const Sur
 // By all that is below the coat.
 HALATION_INLINE Float3 reflect_environment(const StageEnvironment& environment, const StageMaterial& material,
                                            const Surface& surface, const Bsdf& bsdf, const Outlook& view,
-                                           Float glossy_share = 1.f) {
+                                           Float3 glossy_share, Float3 broad_share) {
     const Float3 glossy = material.has_grain ? streaked_sky(environment, surface, bsdf.grain)
                                              : mirrored_sky(environment, surface.normal, surface.to_eye,
                                                             view.cosine, bsdf.roughness);
     const Float3 broad =
         panorama_level(environment, panorama_uv(environment, surface.normal), panorama_level_count - 1, 1.f);
     const Albedo albedo = albedo_of(material, bsdf, view);
-    return (glossy * albedo.glossy * glossy_share + broad * albedo.broad) * bsdf.occlusion;
+    return (glossy * albedo.glossy * glossy_share + broad * albedo.broad * broad_share) * bsdf.occlusion;
 }
 
 HALATION_LOOP Float3 environment_on_coat(const StageEnvironment& environment, const Surface& surface,

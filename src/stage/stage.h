@@ -22,6 +22,8 @@ struct Stage {
     std::vector<StageLight> lights;
     Environment environment;
     Shading shading = Shading::pbr;
+    TextureFilter texture_filter = TextureFilter::trilinear;
+    double time = 0;  // In seconds, for patterns that drift.
 
     Parts parts;                    // They refer to the scene and the pose.
     std::vector<uint32_t> sources;  // For each instance, an index into the pose's.

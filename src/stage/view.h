@@ -16,6 +16,7 @@ struct View {
     Vec2d middle{0};          // Of the picture, along the camera's X and Y, in the units of `half_height`.
     double pixel_aspect = 1;  // Width over height.
     Distortion distortion{};  // Only rays can follow it.
+    bool sees_backs = false;  // Of single-sided faces, as a light does.
 
     [[nodiscard]] bool is_distorted() const { return distortion != Distortion(); }
     // As in Viewpoint, but from the picture's top left corner.

@@ -109,7 +109,7 @@ TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
                                   "a.obj --turntable --layers depth",
                                   "a.obj --turntable --cameras sphere:2",
                                   "a.obj --turntable --fps 30/0",
-                                  "a.obj --shadows on",
+                                  "a.obj --shadows off --renderer path",
                                   "a.obj --layers depth -o -",
                                   "a.obj --layers depth --view top,front",
                                   "a.obj --layers flow",

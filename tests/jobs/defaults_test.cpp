@@ -170,9 +170,9 @@ TEST(Options, AreReadFromText) {
 
 TEST(Options, AMistakeNamesTheOption) {
     const std::pair<std::string, std::string> mistakes[] = {
-        {"size", "0"},     {"size", "10x"},          {"size", "99999"},  {"fov", "180"},
-        {"fov", "nan"},    {"eye", "1,2"},           {"eye", "1,2,3,4"}, {"exposure", "1,5"},
-        {"env", "-1,0,0"}, {"background", "#12345"}, {"shadows", "on"},  {"light", "direct"},
+        {"size", "0"},     {"size", "10x"},          {"size", "99999"},   {"fov", "180"},
+        {"fov", "nan"},    {"eye", "1,2"},           {"eye", "1,2,3,4"},  {"exposure", "1,5"},
+        {"env", "-1,0,0"}, {"background", "#12345"}, {"shadows", "soft"}, {"light", "direct"},
         {"threads", "-1"}};
     for (const auto& mistake : mistakes) {
         EXPECT_THAT([&] { parsed({mistake}); },
