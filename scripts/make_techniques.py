@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Render the pictures of docs/techniques.md. It needs Pillow."""
+
+import argparse
+import shlex
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+ROOT = Path(__file__).resolve().parent.parent
+LABEL_HEIGHT = 26
+GAP = 4
+
+
+@dataclass(frozen=True)
+class Panel:
+    label: str
+    command: str  # The scene and flags, from the repository's root. The panel's size is the default --size.
+    crop: tuple[int, int, int] | None = (
+        None  # The left and top of a detail, and how many times to magnify it.
+    )
+
+
+@dataclass(frozen=True)
+class Picture:
+    panels: list[Panel]
+    size: tuple[int, int] = (200, 200)  # Of each panel.
+    columns: int | None = None  # Default: a single row.
+
+
+def each(command: str, values: str, crop: tuple[int, int, int] | None = None) -> list[Panel]:
+    """A panel for each value of the flag that ends the command."""
+    return [Panel(value, f"{command} {value}", crop) for value in values.split()]
+
+
+PICTURES = {
+    "shading": Picture(each("examples/shading.toml --shading", "flat gouraud phong blinn pbr")),
+}
+
+
+def render(program: Path, panel: Panel, size: tuple[int, int]) -> Image.Image:
+    flags = shlex.split(panel.command)
+    if "--size" not in flags:
+        flags += ["--size", f"{size[0]}x{size[1]}"]
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "panel.png"
+        subprocess.run([program, "render", *flags, "--quiet", "-o", output], cwd=ROOT, check=True)
+        image = Image.open(output).convert("RGBA")
+    if panel.crop:
+        left, top, times = panel.crop
+        detail = (left, top, left + size[0] / times, top + size[1] / times)
+        return image.resize(size, Image.Resampling.NEAREST, detail)
+    return image.resize(size, Image.Resampling.LANCZOS)
+
+
+def compose(program: Path, picture: Picture) -> Image.Image:
+    width, height = picture.size
+    columns = picture.columns or len(picture.panels)
+    rows = -(-len(picture.panels) // columns)
+    sheet = Image.new("RGB", (columns * (width + GAP) - GAP, rows * (height + LABEL_HEIGHT)), "white")
+    font = ImageFont.load_default(15)
+    for i, panel in enumerate(picture.panels):
+        left, top = i % columns * (width + GAP), i // columns * (height + LABEL_HEIGHT)
+        image = render(program, panel, picture.size)
+        sheet.paste(image, (left, top), image)
+        middle = (left + width / 2, top + height + LABEL_HEIGHT / 2)
+        ImageDraw.Draw(sheet).text(middle, panel.label, "#303030", font, anchor="mm")
+    return sheet
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--program", type=Path, default=ROOT / "build/halation", help="default: build/halation"
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(PICTURES)}")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in PICTURES]:
+        parser.error(f"no picture is named {unknown[0]}; there are {', '.join(PICTURES)}")
+    for name in arguments.names or PICTURES:
+        path = ROOT / "docs" / f"{name}.jpg"
+        sheet = compose(arguments.program.resolve(), PICTURES[name])
+        sheet.save(path, quality=85, subsampling=0, optimize=True)
+        print(f"docs/{path.name}: {path.stat().st_size / 1000:.0f} KB")
+
+
+if __name__ == "__main__":
+    main()
