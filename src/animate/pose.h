@@ -30,6 +30,7 @@ struct Pose {
     std::vector<Light> lights;
     std::span<const Material> materials;  // The scene's own, or else these:
     std::vector<Material> animated_materials;
+    double seconds = 0;  // For patterns that drift.
 
     // Null for one of the scene's own meshes.
     [[nodiscard]] const DeformedMesh* deformed_at(size_t mesh) const {

@@ -18,6 +18,7 @@ struct SceneState {
     std::vector<Camera> cameras;
     std::vector<Light> lights;
     std::vector<Material> materials;  // Empty if the clip leaves them alone.
+    double seconds = 0;
 };
 
 // Depends on nothing else. Without a moment, the scene is at rest. The scene must be valid; a moment that it

@@ -54,7 +54,7 @@ Float load_field_triangle(const StageData& stage, const StageMaterial& material,
     triangle.position = {found.touch.position, first * side, second * side};
     triangle.position.first = triangle.position.at(middle * -1.f);
     triangle.normal = {found.shading_normal, splat(0.f), splat(0.f)};
-    triangle.face_normal = normal, triangle.handedness = 1.f;
+    triangle.face_normal = normal, triangle.handedness = 1.f, triangle.instance = instance;
     triangle.towards_second = first * (1.f / side), triangle.towards_third = second * (1.f / side);
     if (!needs_uv) return found.touch.slack;
 

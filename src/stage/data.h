@@ -23,7 +23,7 @@ struct Map {
 };
 
 // The values of a material that textures can multiply, as indices into its arrays.
-enum ColorSlot : uint8_t { base_color, emission, plastic_f0, sheen_color, color_slot_count };
+enum ColorSlot : uint8_t { base_color, emission, plastic_f0, sheen_color, baked_light, color_slot_count };
 enum ScalarSlot : uint8_t {
     metallic,
     roughness,
@@ -69,6 +69,8 @@ struct VertexLayout {
     int more_uvs = 0;
 };
 
+struct Decor;
+
 // A scene's material, together with the layout of the vertices that it is on.
 struct StageMaterial {
     VertexLayout layout;
@@ -96,6 +98,9 @@ struct StageMaterial {
     bool see_through = false;  // Some rays pass straight through: it has alpha, or is thin, clear glass.
 
     bool on_field = false;  // Rays meet its meshes' fields, and not their triangles.
+
+    const Decor* decor = nullptr;  // If it has patterns, bumps or a light map, or the scene has decals.
+    bool has_glow_pattern = false, has_baked_light = false;
 
     bool has_classic = false, ambient_is_mapped = false;
     ClassicTerms classic;

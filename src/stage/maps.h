@@ -3,6 +3,7 @@
 // From a material's textures to the maps that kernels read.
 #include <halation/scene.h>
 
+#include <memory>
 #include <set>
 #include <span>
 
@@ -12,9 +13,13 @@
 
 namespace halation {
 
+struct DecorImage;
+
 // What the materials need of one of the scene's images.
 struct StageImage {
     std::optional<Mipmap> color, data;
+    std::optional<Mipmap> normals;  // If it is grey, and a material takes it for a normal map.
+    std::shared_ptr<DecorImage> decor;
     bool stores_alpha = false;
     bool opaque = true;
     bool grey = false;
@@ -29,6 +34,10 @@ struct StageImage {
 // `staged` must have its factors.
 void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, StageMaterial& staged,
               std::set<std::string>& warnings);
+
+// Places a mipmap as the texture says. Without the coordinates for it, warns and gives an empty map.
+[[nodiscard]] Map make_map(const VertexPlan& plan, const Texture& texture, const Mipmap& mipmap,
+                           std::set<std::string>& warnings);
 
 // Those that affect the picture.
 [[nodiscard]] std::vector<const Texture*> textures_of(const Material& material);

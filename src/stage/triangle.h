@@ -30,6 +30,7 @@ struct PlacedTriangle {
     Float3 face_normal;                    // Of unit length, on the front.
     Float3 towards_second, towards_third;  // The gradients of the two barycentric coordinates.
     Float handedness;
+    Int instance;
     Varying<Float4> tangent, color;
     Varying<Float2> uv[max_uv_slots];
 };
@@ -69,7 +70,7 @@ HALATION_LOOP void fetch_triangle(const StageData& stage, const StageMaterial& m
     triangle.position = {points.point(xyz(position_u.first)), edge1, edge2};
     triangle.normal = {normals.vector(xyz(normal_v.first)), normals.vector(xyz(normal_v.to_second)),
                        normals.vector(xyz(normal_v.to_third))};
-    triangle.handedness = normals.y.w;
+    triangle.handedness = normals.y.w, triangle.instance = instance;
 
     const Float3 area = cross(edge1, edge2);
     const Float inverse_area = rsqrt(max(dot(area, area), 1e-37f));
