@@ -142,6 +142,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
                        o.show, o.hide, o.wireframe, o.point_size, o.line_width);
     if (o.shutter) digest.add_options(o.shutter);
+    if (o.texture_filter != TextureFilter::trilinear) digest.add(o.texture_filter);
     if (o.lod) digest.add(*o.lod);
     if (moment) digest.add(moment->clip, moment->seconds);
     if (o.time) digest.add_options(o.time, o.animation, o.loop);

@@ -108,6 +108,15 @@ void for_each_light_option(const auto& declare) {
              {16, 8192}});
 }
 
+void for_each_texture_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(
+        &O::texture_filter,
+        {"Textures and diagnostics", "texture-filter", "",
+         "The first three read the finest level, and so sparkle in the distance. Trilinear blends two mip "
+         "levels; anisotropic also keeps slanted surfaces sharp."});
+}
+
 void for_each_line_option(const auto& declare) {
     using O = RenderOptions;
     declare(&O::shading, {"Points and lines", "shading", "",
@@ -225,6 +234,7 @@ void for_each_option(const auto& declare) {
     for_each_time_option(declare);
     for_each_light_option(declare);
     for_each_line_option(declare);
+    for_each_texture_option(declare);
     for_each_tracing_option(declare);
 
     declare(&O::threads, {"Speed",

@@ -59,7 +59,8 @@ private:
                     if (material.alpha_mode == AlphaMode::opaque) return;
                     PlacedTriangle triangle;
                     load_at(first, material, lanes, instance, index, triangle);
-                    holes |= lane_bits(lanes && coverage(material, triangle, thin) < solid_alpha) << first;
+                    holes |= lane_bits(lanes && coverage(stage_, material, triangle, thin) < solid_alpha)
+                             << first;
                 });
         }
         for (unsigned bits = holes; bits != 0; bits &= bits - 1) {

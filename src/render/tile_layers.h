@@ -148,7 +148,7 @@ private:
         interpolate_surface(material, triangle, pixel, material.double_sided, surface);
         normalize_surface(surface);
         Finishes<1> finishes;
-        finishes.find(material, &surface, 1);
+        finishes.find(stage_, material, &surface, 1);
         put(pixels, film_.normal, surface.normal);
         put(pixels, film_.albedo, finishes.at(base_color, 0));
     }

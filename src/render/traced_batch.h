@@ -11,17 +11,19 @@ namespace halation::HALATION_TARGET {
 // Rays that hit one material, with their surfaces made ready for scattering.
 class TracedBatch : public ShadingBatch {
 public:
-    // `order` lists `ray_count` of the queue's rays, and has room for a SIMD load after them.
+    // `order` lists `ray_count` of the queue's rays, and has room for a SIMD load after them. See cone_of for
+    // `dense`.
     HALATION_INLINE TracedBatch(const StageData& data, int material_index, const RayQueue& queue,
-                                const Hit* hits, const int32_t* order, int ray_count)
-        : ShadingBatch(data, material_index, (ray_count + lane_count - 1) / lane_count) {
+                                const Hit* hits, const int32_t* order, int ray_count, bool dense)
+        : ShadingBatch(data, material_index, (ray_count + lane_count - 1) / lane_count),
+          narrows_(dense && data.texture_filter == TextureFilter::trilinear) {
         fetch(queue, hits, order, ray_count);
         if (material.on_field) {
             find_surfaces_on_fields();
         } else {
             find_surfaces_on_triangles();
         }
-        finishes.find(material, surfaces, count);
+        finishes.find(stage, material, surfaces, count);
         for (int i = 0; i < count; ++i) surfaces[i].normal = facing(surfaces[i].normal, surfaces[i].to_eye);
         make_bsdfs();
     }
@@ -123,14 +125,16 @@ private:
 
     HALATION_INLINE void find_surfaces_on_triangles() {
         find_surfaces(instances, triangles, [&](int i, const PlacedTriangle& placed, Surface& surface) {
-            const Meeting meeting = interpolate_surface(material, placed, cone_of(flights[i]), true, surface);
+            const Meeting meeting =
+                interpolate_surface(material, placed, cone_of(flights[i], placed.face_normal), true, surface);
             lifts_[i] = lift_to_smooth_surface(placed, meeting, surface);
             slacks_[i] = slack_of(i, placed);
         });
         for (int i = 0; i < count; ++i) {
             alphas[i] = material.alpha_mode == AlphaMode::opaque
                             ? Float(1.f)
-                            : coverage(stage, material, instance(i), triangle(i), cone_of(flights[i]));
+                            : coverage(stage, material, instance(i), triangle(i),
+                                       cone_of(flights[i], surfaces[i].face_normal));
         }
     }
 
@@ -141,11 +145,11 @@ private:
                 load_field_triangle(stage, material, lane_index() > -1, instance(i), triangle(i),
                                     flights[i].ray, distances[i], material.uv_slot_count > 0, placed);
             slacks_[i] += slack_of(i, placed), lifts_[i] = splat(0.f);
-            const PixelRay cone = cone_of(flights[i]);
+            const PixelRay cone = cone_of(flights[i], placed.face_normal);
             interpolate_surface(material, placed, cone, true, surfaces[i]);
             normalize_surface(surfaces[i]);
-            alphas[i] =
-                material.alpha_mode == AlphaMode::opaque ? Float(1.f) : coverage(material, placed, cone);
+            alphas[i] = material.alpha_mode == AlphaMode::opaque ? Float(1.f)
+                                                                 : coverage(stage, material, placed, cone);
         }
     }
 
@@ -156,16 +160,18 @@ private:
     }
 
     // A cone as ray differentials (Akenine-Moller et al. 2019, "Texture Level of Detail Strategies for
-    // Real-Time Ray Tracing").
-    [[nodiscard]] HALATION_INLINE PixelRay cone_of(const Flight& flight) const {
+    // Real-Time Ray Tracing"). On a slanted face it covers an ellipse, which a trilinear filter blurs by its
+    // length. Dense samples filter along that themselves, so their cones are narrowed until the length is the
+    // width.
+    [[nodiscard]] HALATION_INLINE PixelRay cone_of(const Flight& flight, Float3 face_normal) const {
         if (material.uv_slot_count == 0) return {flight.ray, {}, {}};
         // Upright, as most cameras are, so that a camera ray's footprint is that of its pixel.
         const Float3 d = flight.ray.direction;
         const Float3 across = normalize(Float3{d.z, 1e-6f * d.z, -d.x - 1e-6f * d.y}),
                      down = cross(d, across);
-        return {flight.ray,
-                {across * flight.width, across * flight.spread},
-                {down * flight.width, down * flight.spread}};
+        const Float scale = narrows_ ? abs(dot(d, face_normal)) : Float(1.f);
+        const Float width = flight.width * scale, spread = flight.spread * scale;
+        return {flight.ray, {across * width, across * spread}, {down * width, down * spread}};
     }
 
     // A coarse mesh shadows itself in blocks where its smoothed normals still face the light. Rays that graze
@@ -182,6 +188,7 @@ private:
                above_corner({0.f, 1.f}, point.y);
     }
 
+    const bool narrows_;
     Float slacks_[max_count];
     Float3 lifts_[max_count];
 };

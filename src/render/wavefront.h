@@ -45,6 +45,7 @@ public:
         std::fill_n(samples, task.tile.width * task.tile.height * task.sample_count, Sample{});
         if (frame.ground) std::fill_n(samples + ground_samples, TileTask::max_rays, Sample{});
         bounce_ = -1, layers_ = 0;
+        dense_ = Renderer::footprint < 0.5f;
         push_camera_rays(task, renderer, next_queue(0));
         while (!waiting_.empty()) {
             std::unique_ptr<RayQueue> queue = std::move(waiting_.back());
@@ -214,7 +215,7 @@ private:
             for (; first < end; first += material == nothing ? lane_count : HitBatch::capacity) {
                 if (material != nothing) {
                     shade(TracedBatch(stage, material, queue, hits.data(), &order[first],
-                                      std::min(end - first, HitBatch::capacity)));
+                                      std::min(end - first, HitBatch::capacity), dense_));
                     continue;
                 }
                 const Mask active = lane_index() < end - first;
@@ -277,6 +278,7 @@ private:
 
     const RayGrid grid_;
     int bounce_ = 0, layers_ = 0;  // Of the queue being shaded.
+    bool dense_ = false;           // Many samples cover each pixel, each with a cone much narrower than it.
     std::vector<int32_t> counts_;
     std::vector<std::unique_ptr<RayQueue>> waiting_, spare_;
     std::unique_ptr<RayQueue> shadows_;

@@ -23,7 +23,7 @@ public:
                     camera_ray(rays, load(&hits_.x[i * lane_count]), load(&hits_.y[i * lane_count]));
                 interpolate_surface(material, triangle, ray, material.double_sided, surface);
             });
-        finishes.find(material, surfaces, count);
+        finishes.find(stage, material, surfaces, count);
         for (int i = 0; i < count; ++i) radiance[i] = glow(i), alpha[i] = 1.f;
         if (material.unlit) return;
         make_bsdfs();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shade/surface.h"
+#include "stage/filters.h"
 
 namespace halation::HALATION_TARGET {
 
@@ -9,18 +10,24 @@ template <int MaxCount>
 class Finishes {
 public:
     // Also bends the surfaces' normals.
-    HALATION_INLINE void find(const StageMaterial& material, Surface* surfaces, int count) {
+    HALATION_INLINE void find(const StageData& stage, const StageMaterial& material, Surface* surfaces,
+                              int count) {
+        filter_ = stage.texture_filter;
         material_ = &material;
         count_ = count;
         varying_colors_ = varying_scalars_ = 0;
         placement_ = -1;
-        for (int i = 0; i < material.color_map_count; ++i) {
-            place(material.color_maps[i].map, surfaces);
-            read_colors(material.color_maps[i]);
-        }
-        for (int i = 0; i < material.scalar_map_count; ++i) {
-            place(material.scalar_maps[i].map, surfaces);
-            read_scalars(material.scalar_maps[i]);
+        if (filter_ == TextureFilter::trilinear) {
+            for (int i = 0; i < material.color_map_count; ++i) {
+                place(material.color_maps[i].map, surfaces);
+                read_colors(material.color_maps[i]);
+            }
+            for (int i = 0; i < material.scalar_map_count; ++i) {
+                place(material.scalar_maps[i].map, surfaces);
+                read_scalars(material.scalar_maps[i]);
+            }
+        } else {
+            sample_maps(surfaces);
         }
         if (material.coat_normal_map.texels) {
             bend_normals(material.coat_normal_map, material.coat_normal_scale, &Surface::coat_normal,
@@ -74,26 +81,56 @@ private:
 
     HALATION_LOOP void read_scalars(const ScalarMap& scalars) __restrict {
         for (int i = 0; i < count_; ++i) {
-            const auto keep = [&](int channel, Float value) {
-                if (const ScalarSlot slot = scalars.slots[channel]; slot != ScalarMap::unused)
-                    scalars_[slot][i] = scalars.offsets[channel] + scalars.scales[channel] * value;
-            };
             const Float3 texel = filter_data(scalars.map, footprints_[i]);
-            keep(0, texel.x), keep(1, texel.y), keep(2, texel.z);
-            if (scalars.slots[3] != ScalarMap::unused) keep(3, filter_byte(scalars.map, footprints_[i], 24));
+            keep(scalars, i, 0, texel.x), keep(scalars, i, 1, texel.y), keep(scalars, i, 2, texel.z);
+            if (scalars.slots[3] != ScalarMap::unused)
+                keep(scalars, i, 3, filter_byte(scalars.map, footprints_[i], 24));
         }
         for (const ScalarSlot slot : scalars.slots) varying_scalars_ |= 1U << slot;
     }
 
+    HALATION_INLINE void keep(const ScalarMap& scalars, int i, int channel, Float value) {
+        if (const ScalarSlot slot = scalars.slots[channel]; slot != ScalarMap::unused)
+            scalars_[slot][i] = scalars.offsets[channel] + scalars.scales[channel] * value;
+    }
+
+    // The colours and scalars through a filter other than trilinear, whose maps share no footprints.
+    HALATION_LOOP void sample_maps(const Surface* surfaces) {
+        for (int m = 0; m < material_->color_map_count; ++m) {
+            const auto& [map, slot] = material_->color_maps[m];
+            for (int i = 0; i < count_; ++i) {
+                colors_[slot][i] = splat(material_->colors[slot]) *
+                                   sample_color(map, filter_, surfaces[i].texture_points[map.uv_slot]);
+            }
+            varying_colors_ |= 1U << slot;
+        }
+        for (int m = 0; m < material_->scalar_map_count; ++m) {
+            const ScalarMap& scalars = material_->scalar_maps[m];
+            for (int i = 0; i < count_; ++i) {
+                const auto [x, y, z, w] =
+                    sample_data(scalars.map, filter_, surfaces[i].texture_points[scalars.map.uv_slot]);
+                keep(scalars, i, 0, x), keep(scalars, i, 1, y), keep(scalars, i, 2, z),
+                    keep(scalars, i, 3, w);
+            }
+            for (const ScalarSlot slot : scalars.slots) varying_scalars_ |= 1U << slot;
+        }
+    }
+
     HALATION_LOOP void bend_normals(const Map& map, float scale, Float3 Surface::* normal,
                                     Surface* __restrict surfaces) {
-        place(map, surfaces);
         Float3 texels[MaxCount];
-        for (int i = 0; i < count_; ++i) texels[i] = filter_data(map, footprints_[i]);
+        if (filter_ == TextureFilter::trilinear) {
+            place(map, surfaces);
+            for (int i = 0; i < count_; ++i) texels[i] = filter_data(map, footprints_[i]);
+        } else {
+            for (int i = 0; i < count_; ++i)
+                texels[i] = xyz(sample_data(map, filter_, surfaces[i].texture_points[map.uv_slot]));
+        }
         for (int i = 0; i < count_; ++i) surfaces[i].*normal = bent_normal(surfaces[i], texels[i], scale);
     }
 
     const StageMaterial* material_;
+    TextureFilter filter_;
     int count_;
     unsigned varying_colors_, varying_scalars_;  // A bit for each slot whose array is filled in.
     int placement_;                              // That of the maps which the footprints are in.

@@ -26,7 +26,7 @@ HALATION_LOOP Float3 mapped_glow(const StageData& stage, const StageMaterial& ma
     Surface surface;
     interpolate_surface(material, triangle, thin, true, surface);
     Finishes<1> finishes;
-    finishes.find(material, &surface, 1);
+    finishes.find(stage, material, &surface, 1);
     return finishes.at(emission, 0) * (material.alpha_mode == AlphaMode::opaque
                                            ? Float(1.f)
                                            : coverage(stage, material, instance, index, thin));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/texture.h"
+#include "stage/filters.h"
 
 namespace halation::HALATION_TARGET {
 
@@ -8,9 +8,19 @@ HALATION_INLINE bool alpha_varies(const StageMaterial& material) {
     return material.layout.color || material.alpha_map.texels;
 }
 
+HALATION_INLINE Float alpha_at(const StageMaterial& material, TextureFilter kind, const TexturePoint& point) {
+    if (kind != TextureFilter::trilinear) {
+        const Float4 texel = sample_data(material.alpha_map, kind, point);
+        return material.alpha_shift == 24 ? texel.w : texel.y;
+    }
+    Footprint footprint;
+    find_footprint(material.alpha_map, point, footprint);
+    return filter_byte(material.alpha_map, footprint, material.alpha_shift);
+}
+
 // How much of a ray a masked or blended triangle stops, from 0 to 1.
-HALATION_INLINE Float coverage(const StageMaterial& material, const PlacedTriangle& triangle,
-                               const PixelRay& pixel) {
+HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& material,
+                               const PlacedTriangle& triangle, const PixelRay& pixel) {
     Float alpha = material.alpha;
     if (alpha_varies(material)) {
         const Meeting meeting = meet(triangle, pixel.ray);
@@ -18,9 +28,7 @@ HALATION_INLINE Float coverage(const StageMaterial& material, const PlacedTriang
         if (const Map& map = material.alpha_map; map.texels) {
             TexturePoint points[max_uv_slots];
             find_texture_points(triangle, pixel, meeting, material.uv_slot_count, points);
-            Footprint footprint;
-            find_footprint(map, points[map.uv_slot], footprint);
-            alpha *= filter_byte(map, footprint, material.alpha_shift);
+            alpha *= alpha_at(material, stage.texture_filter, points[map.uv_slot]);
         }
     }
     if (material.alpha_mode == AlphaMode::blend) return saturate(alpha);
@@ -32,7 +40,7 @@ HALATION_INLINE Float coverage(const StageData& stage, const StageMaterial& mate
                                const PixelRay& pixel) {
     PlacedTriangle triangle;
     if (alpha_varies(material)) load_triangle(stage, material, instance, index, triangle);
-    return coverage(material, triangle, pixel);
+    return coverage(stage, material, triangle, pixel);
 }
 
 }  // namespace halation::HALATION_TARGET

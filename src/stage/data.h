@@ -186,6 +186,7 @@ struct StageData {
     const float* sheen_table = nullptr;
     const FieldData* fields = nullptr;
     const FieldPlacement* field_placements = nullptr;  // One for each instance, if there are fields.
+    TextureFilter texture_filter = TextureFilter::trilinear;
     Shading shading = Shading::pbr;
     ClassicSky classic_sky;  // Only for classic shading.
 };

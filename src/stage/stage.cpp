@@ -92,6 +92,7 @@ StageData Stage::data() const {
             .sheen_table = tables::sheen,
             .fields = fields.data.data(),
             .field_placements = fields.placements.data(),
+            .texture_filter = texture_filter,
             .shading = shading,
             .classic_sky = is_classic(shading) ? classic_sky(environment.data()) : ClassicSky()};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 // Trilinear filtering (Williams 1983, "Pyramidal Parametrics"), in two steps: where the texels are, which the
-// maps of a material usually share, and then what they hold.
+// maps of a material usually share, and then what they hold. stage/filters.h builds the other filters on it.
 #include "stage/triangle.h"
 
 namespace halation::HALATION_TARGET {
@@ -16,13 +16,17 @@ struct TexelPosition {
     Float index, fraction;  // The texel before the point, and how far the point is towards the next.
 };
 
+HALATION_INLINE Float mirrored(Float coordinate) {
+    return 1.f - abs(coordinate - 2.f * floor(coordinate * 0.5f) - 1.f);
+}
+
 HALATION_INLINE TexelPosition find_texel(Float coordinate, Float size, Wrap wrap) {
     if (wrap == Wrap::repeat) {
         const Float x = saturate(coordinate - floor(coordinate)) * size - 0.5f;
         const Float before = floor(x);
         return {select(before < 0.f, size - 1.f, before), x - before};
     }
-    if (wrap == Wrap::mirror) coordinate = 1.f - abs(coordinate - 2.f * floor(coordinate * 0.5f) - 1.f);
+    if (wrap == Wrap::mirror) coordinate = mirrored(coordinate);
     const Float x = clamp(coordinate * size - 0.5f, 0.f, size - 1.f);
     const Float before = floor(x);
     return {before, x - before};
@@ -67,27 +71,44 @@ HALATION_INLINE Float2 transform_uv_step(const Map& map, Float2 step) {
     return {step.x * map.to_u.x + step.y * map.to_u.y, step.x * map.to_v.x + step.y * map.to_v.y};
 }
 
-HALATION_INLINE void find_footprint(const Map& map, const TexturePoint& point, Footprint& footprint) {
-    const Float2 uv = transform_uv_step(map, point.uv) + Float2{map.to_u.z, map.to_v.z};
-    const auto texels_squared = [&](Float2 step) {
-        step = transform_uv_step(map, step);
-        return square(step.x * map.levels->width) + square(step.y * map.levels->height);
-    };
-    const auto last = float(map.level_count - 1);
-    const Float detail =
-        clamp(0.5f * rough_log2(max(texels_squared(point.dx), texels_squared(point.dy))), 0.f, last);
+HALATION_INLINE Float2 place_on_map(const Map& map, Float2 uv) {
+    return transform_uv_step(map, uv) + Float2{map.to_u.z, map.to_v.z};
+}
+
+HALATION_INLINE Float2 step_in_texels(const Map& map, Float2 step) {
+    step = transform_uv_step(map, step);
+    return {step.x * map.levels->width, step.y * map.levels->height};
+}
+
+// The level whose texels are as wide as this many of the finest, squared. It has a fraction.
+HALATION_INLINE Float level_for(const Map& map, Float width2) {
+    return clamp(0.5f * rough_log2(width2), 0.f, float(map.level_count - 1));
+}
+
+HALATION_INLINE Float trilinear_level(const Map& map, const TexturePoint& point) {
+    const Float2 dx = step_in_texels(map, point.dx), dy = step_in_texels(map, point.dy);
+    return level_for(map, max(square(dx.x) + square(dx.y), square(dy.x) + square(dy.y)));
+}
+
+// If `blocky`, the finest level is magnified by its nearest texel.
+HALATION_INLINE void find_footprint(const Map& map, Float2 uv, Float detail, bool blocky,
+                                    Footprint& footprint) {
     const Float finer = floor(detail), blend = detail - finer;
     const Mask magnified = detail == 0.f;
 
     footprint.layer_count = any(blend > 0.f) ? 2 : 1;
     for (int i = 0; i < footprint.layer_count; ++i) {
-        const Int level = to_index(min(finer + float(i), last));
+        const Int level = to_index(min(finer + float(i), float(map.level_count - 1)));
         const Quad quad = find_quad(map.levels, level, uv, map.wrap_u, map.wrap_v,
-                                    i == 0 ? 1.f - blend : blend, map.pixelated ? &magnified : nullptr);
+                                    i == 0 ? 1.f - blend : blend, blocky ? &magnified : nullptr);
         footprint.layers[i].top.aim(quad.top_left);
         footprint.layers[i].bottom.aim(quad.top_left + quad.row_length);
         footprint.layers[i].weights = quad.weights;
     }
+}
+
+HALATION_INLINE void find_footprint(const Map& map, const TexturePoint& point, Footprint& footprint) {
+    find_footprint(map, place_on_map(map, point.uv), trilinear_level(map, point), map.pixelated, footprint);
 }
 
 // Lanes are neighbouring pixels, so a few of them touch most of the cache lines that all will.
@@ -111,13 +132,18 @@ HALATION_INLINE Value filter(const Map& map, const Footprint& footprint, Value s
     return sum;
 }
 
-// Linear light from TexelFormat::color. Channels are masked where they lie, and scaled once at the end.
-HALATION_INLINE Float3 filter_color(const Map& map, const Footprint& footprint) {
-    const Float3 sum = filter(map, footprint, splat(0.f), [](Int texel) {
-        const Float3 root{to_float(texel & 2047), to_float(texel & 2047 << 11), to_float(texel >> 22 & 1023)};
-        return root * root;
-    });
+// The channels of TexelFormat::color are masked where they lie, and their sums scaled once at the end.
+HALATION_INLINE Float3 raw_color(Int texel) {
+    const Float3 root{to_float(texel & 2047), to_float(texel & 2047 << 11), to_float(texel >> 22 & 1023)};
+    return root * root;
+}
+HALATION_INLINE Float3 scale_color(Float3 sum) {
     return sum * Float3{1 / (2047.f * 2047), 0x1p-22f / (2047.f * 2047), 1 / (1023.f * 1023)};
+}
+
+// Linear light from TexelFormat::color.
+HALATION_INLINE Float3 filter_color(const Map& map, const Footprint& footprint) {
+    return scale_color(filter(map, footprint, splat(0.f), [](Int texel) { return raw_color(texel); }));
 }
 
 // Red, green and blue of TexelFormat::data, from 0 to 1.

@@ -26,7 +26,7 @@ public:
         surface_.normal = {0, 0, 1}, surface_.to_eye = to_eye, surface_.side = side;
         surface_.tangent = {0.6f, 0.8f, 0, 1};
         Finishes<1> finishes;
-        finishes.find(*data_.materials, &surface_, 1);
+        finishes.find(data_, *data_.materials, &surface_, 1);
         make_bsdf(data_, *data_.materials, finishes, 0, surface_, bsdf_);
         view_.cosine = to_eye.z;
         complete_outlooks(data_, *data_.materials, &bsdf_, 0, 1, &view_);

@@ -23,7 +23,7 @@ public:
         material_.has_sheen = sheen > 0;
         Finishes<1> finishes;
         Surface surface{};
-        finishes.find(material_, &surface, 1);
+        finishes.find({}, material_, &surface, 1);
         make_bsdf(stage_, material_, finishes, 0, surface, bsdf_);
     }
 
