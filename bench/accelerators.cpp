@@ -85,8 +85,7 @@ private:
                     const int pixel = int(i / samples), column = left + pixel % tile_side,
                               row = top + pixel / tile_side;
                     const float x = float(column) + uniform(), y = float(row) + uniform();
-                    camera.add(grid.origin, grid.direction + x * grid.direction_dx + y * grid.direction_dy, 0,
-                               infinity);
+                    camera.add(grid.origin, grid.direction + x * grid.step_x + y * grid.step_y, 0, infinity);
                 }
             }
         }

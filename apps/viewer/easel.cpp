@@ -26,7 +26,7 @@ bool uses_file_camera(const Scene& scene, const RenderOptions& o) {
 // Layers are the same in every renderer, so the quickest one finds them.
 void choose_layers_alone(RenderOptions& options) {
     options.renderer = Renderer::raster;
-    options.aa = Antialiasing::none;
+    options.aa = Antialiasing::none, options.aa_samples.reset();
     options.ground = false, options.light = LightPart::all, options.shadows = Switch::on,
     options.shutter.reset();
 }
@@ -35,7 +35,7 @@ void make_draft(const Wish& wish, RenderOptions& options) {
     for (int* side : {&options.size.width, &options.size.height})
         *side = int(std::ceil(*side * *wish.draft_scale));
     if (options.background == RenderOptions().background) options.background = wish.backdrop;
-    if (wish.jagged) options.aa = Antialiasing::none;
+    if (wish.jagged) options.aa = Antialiasing::none, options.aa_samples.reset();
     // Metering needs all the light, and `light` may ask for a late bounce.
     const bool will_meter = is_metered(options) && !wish.metered_exposure;
     if (!will_meter && options.light == RenderOptions().light)

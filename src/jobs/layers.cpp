@@ -9,7 +9,6 @@
 
 #include "core/parallel.h"
 #include "jobs/sightings.h"
-#include "jobs/snapshot.h"
 
 namespace halation {
 namespace {
@@ -146,21 +145,11 @@ void FrameLayers::fill_flow(const Shot& shot, float* flow) const {
     std::atomic<bool> unmatched = false;
     const Viewpoint& later_view = shot.flow_viewpoint ? *shot.flow_viewpoint : frame_.viewpoint;
     for_each_hit([&](size_t pixel, const Provenance::Place& place) {
-        const auto in_world = [&](const Mat4d& to_world, const std::vector<Vec3f>& positions) {
-            if (place.triangle >= 0) return Vec3d(to_world * Vec4d(place.blend(positions), 1));
-            const Vec4d on_field(provenance_.stage().origin + Vec3d(stage_positions_[pixel]), 1);
-            return Vec3d(to_world * (inverse(place.instance->to_world) * on_field));
-        };
-        const Vec3d now = in_world(place.instance->to_world, place.mesh->positions);
-        std::optional<Vec2d> to;
-        if (!shot.flow_pose) {
-            to = project(later_view, now);
-        } else if (const Snapshot::Part* part = shot.flow_pose->find(place.instance->node, place.in_node,
-                                                                     place.mesh->positions.size())) {
-            to = project(later_view, in_world(part->to_world, *part->positions));
-        } else {
-            unmatched = true;
-        }
+        const Vec3f on_stage = stage_positions_.empty() ? Vec3f(0) : stage_positions_[pixel];
+        const Vec3d now = provenance_.position_of(place, on_stage);
+        const auto later = shot.flow_pose ? provenance_.position_in(*shot.flow_pose, place, on_stage) : now;
+        if (!later) unmatched = true;
+        const auto to = later ? project(later_view, *later) : std::nullopt;
         const auto from = project(frame_.viewpoint, now);
         const Vec2f step = to && from ? *to - *from : Vec2d(NAN);
         flow[2 * pixel] = step.x, flow[2 * pixel + 1] = step.y;

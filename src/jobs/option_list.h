@@ -186,8 +186,20 @@ void for_each_option(const auto& declare) {
                            "the path tracer, with all light."});
     declare(&O::size,
             {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});
-    declare(&O::aa, {"Picture", "aa", "",
-                     "Antialiasing for raster and whitted; msaa takes four samples in each pixel."});
+    declare(&O::aa,
+            {"Picture", "aa", "",
+             "Antialiasing for raster and whitted: msaa shades a triangle once in a pixel, ssaa shades "
+             "every sample, fxaa blurs along edges, and taa reuses a sequence's earlier frames."});
+    declare(&O::aa_samples,
+            {"Picture",
+             "aa-samples",
+             "N",
+             "In each pixel: 2, 4 or 8 for msaa, and any number for ssaa and taa. Default: 4, 16 and 8.",
+             {1, 256}});
+    declare(&O::visibility,
+            {"Picture", "visibility", "",
+             "How the rasterizer hides surfaces: by each sample's depth, or by painting whole "
+             "triangles from far to near, which fails where they cross."});
     declare(&O::lod, {"Picture",
                       "lod",
                       "PIXELS",

@@ -34,6 +34,18 @@ void refuse_together(bool both, std::string_view first, std::string_view second)
     if (both) throw std::invalid_argument(fmt::format("{} cannot be combined with {}", first, second));
 }
 
+void check_aa_samples(Antialiasing aa, int count) {
+    const bool multisampled = aa == Antialiasing::msaa,
+               single = aa == Antialiasing::none || aa == Antialiasing::fxaa;
+    if (multisampled ? count == 2 || count == 4 || count == 8 : single == (count == 1)) return;
+    throw std::invalid_argument(fmt::format("aa {} takes {}, but aa-samples is {}",
+                                            Text<Antialiasing>::print(aa),
+                                            multisampled ? "2, 4 or 8 samples (ssaa takes more)"
+                                            : single     ? "one sample"
+                                                         : "2 samples or more",
+                                            count));
+}
+
 }  // namespace
 
 std::vector<OptionInfo> describe_options() {
@@ -126,6 +138,9 @@ void check(const RenderOptions& options) {
     refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
     refuse_together(path && options.shading != Shading::pbr,
                     "shading " + Text<Shading>::print(options.shading), renderer);
+    refuse_together(options.renderer != Renderer::raster && options.visibility == Visibility::painter,
+                    "visibility painter", renderer);
+    if (options.aa_samples) check_aa_samples(options.aa, *options.aa_samples);
     if (!path && options.shutter > 0) throw std::invalid_argument("shutter needs renderer path");
     if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
     if (!path && options.light != RenderOptions().light)

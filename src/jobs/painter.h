@@ -11,6 +11,8 @@
 
 namespace halation {
 
+class History;
+
 // What a frame shares with the rest of its sequence. Its viewpoint is then the options' own, and it has the
 // same bits whatever was drawn before it.
 struct Continuity {
@@ -19,6 +21,7 @@ struct Continuity {
     Vec3d pivot{0}, spin_axis{0, 1, 0};
     double spin_rate = 0;             // At which that turn goes on, in radians a second.
     std::vector<bool> lights_beside;  // Of the scene's, those that go round with it. Empty if none do.
+    History* history = nullptr;       // For temporal antialiasing.
 };
 
 // What a render is given.

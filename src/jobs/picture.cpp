@@ -10,6 +10,7 @@
 
 #include "color/srgb.h"
 #include "core/parallel.h"
+#include "jobs/antialiasing.h"
 #include "jobs/framing.h"
 #include "jobs/layers.h"
 #include "jobs/metering.h"
@@ -65,7 +66,7 @@ public:
         staged_.check(scene);
         check_layer_names(scene, options_.layers);
         const uint64_t samples =
-            options_.renderer == Renderer::path ? uint64_t{6} * options_.spp : max_samples;
+            options_.renderer == Renderer::path ? uint64_t{6} * options_.spp : samples_per_pixel(options_);
         StagedScene::Needs needs = needs_of(scene, options_, traced_);
         // Told of its rays, the stage may keep an old accelerator, and with it a trace of earlier poses.
         if (traced_ && !commission_.continuity) needs.rays = shots_.size() * pixel_count() * samples;
@@ -89,6 +90,7 @@ public:
             if (!viewpoint && chosen.empty())
                 chosen = choose_views(scene, staged_.pose, stage, options_, sides);
             views_.push_back(viewpoint ? view_from(*viewpoint, stage) : chosen[i % chosen.size()]);
+            views_.back().sorts_triangles = options_.visibility == Visibility::painter;
         }
         face(views_.front());
     }

@@ -1,5 +1,6 @@
 #include "jobs/provenance.h"
 
+#include "jobs/snapshot.h"
 #include "scene/objects.h"
 
 namespace halation {
@@ -73,6 +74,21 @@ Provenance::Place Provenance::place_of(int32_t instance, int32_t triangle, Vec2f
         place.weights = {1, 0, 0};
     }
     return place;
+}
+
+Vec3d Provenance::position_of(const Place& place, const Vec3f& on_stage) const {
+    if (place.triangle < 0) return stage_.origin + Vec3d(on_stage);
+    return place.instance->to_world * Vec4d(place.blend(place.mesh->positions), 1);
+}
+
+std::optional<Vec3d> Provenance::position_in(const Snapshot& pose, const Place& place,
+                                             const Vec3f& on_stage) const {
+    const Snapshot::Part* part = pose.find(place.instance->node, place.in_node, place.mesh->positions.size());
+    if (!part) return std::nullopt;
+    const Vec4d local = place.triangle < 0
+                            ? inverse(place.instance->to_world) * Vec4d(position_of(place, on_stage), 1)
+                            : Vec4d(place.blend(*part->positions), 1);
+    return Vec3d(part->to_world * local);
 }
 
 }  // namespace halation

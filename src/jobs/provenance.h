@@ -4,6 +4,8 @@
 
 namespace halation {
 
+struct Snapshot;
+
 // Where the stage's instances and triangles came from in the scene.
 class Provenance {
 public:
@@ -30,6 +32,12 @@ public:
 
     // `point` is barycentric.
     [[nodiscard]] Place place_of(int32_t instance, int32_t triangle, Vec2f point) const;
+
+    // In the world. Ink and fields are found from `on_stage`, and move with their node.
+    [[nodiscard]] Vec3d position_of(const Place& place, const Vec3f& on_stage) const;
+    // The same in another pose; nothing if that lacks the object, or has it with other vertices.
+    [[nodiscard]] std::optional<Vec3d> position_in(const Snapshot& pose, const Place& place,
+                                                   const Vec3f& on_stage) const;
 
     [[nodiscard]] const Stage& stage() const { return stage_; }
 

@@ -1,4 +1,4 @@
-#include "jobs/painter.h"
+#include "jobs/antialiasing.h"
 #include "render/glass_passes.h"
 
 namespace halation {
@@ -7,7 +7,7 @@ namespace {
 class RasterPainter final : public Painter {
 public:
     RasterPainter(const Commission& commission, StagedScene& staged)
-        : commission_(commission), stage_(staged.stage), clusters_(staged.clusters()) {}
+        : commission_(commission), staged_(staged), stage_(staged.stage), clusters_(staged.clusters()) {}
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
         LinearImage image(view.width, view.height);
@@ -16,8 +16,10 @@ public:
     }
 
     void paint(const Shot& /*shot*/, const View& view, const Film& film, Frame& frame) const override {
-        frame.spp = commission_.options.aa == Antialiasing::msaa ? max_samples : 1;
-        frame.blank = !rasterize(commission_.kernels, {stage_, clusters_, view, frame.spp, film});
+        antialias({commission_, staged_, *this, view, film, frame}, [&](const Pass& pass) {
+            return rasterize(commission_.kernels,
+                             {stage_, clusters_, pass.view, pass.sample_count, pass.film});
+        });
     }
 
     void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
@@ -27,6 +29,7 @@ public:
 
 private:
     const Commission& commission_;
+    const StagedScene& staged_;
     const Stage& stage_;
     const Clusters& clusters_;
 };

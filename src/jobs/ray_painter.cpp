@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/antialiasing.h"
 #include "jobs/checkpoint.h"
 #include "jobs/framing.h"
 #include "jobs/painter.h"
@@ -55,6 +56,8 @@ public:
           rasterizer_(rasterize_layers && stage_.fields.compiled.empty()
                           ? make_raster_painter(commission, staged)
                           : nullptr) {
+        if (options_.visibility == Visibility::painter)
+            throw std::invalid_argument("visibility painter needs a camera without distortion");
         if (options_.renderer != Renderer::path) return;
         if (options_.denoise == Denoise::oidn)
             (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
@@ -77,27 +80,11 @@ public:
 
     void paint(const Shot& shot, const View& view, const Film& film, Frame& frame) const override {
         if (film.layers) survey(view, *film.layers, {});
-
-        const auto samples =
-            emitters_ ? samples_so_far(shot, view) : std::make_shared<Accumulation>(cast(view, frame));
-        if (emitters_) sample(shot, view, film, frame, *samples);
-        const Accumulation& accumulation = *samples;
-        LinearImage light = denoised(mean_picture(accumulation));
-        add_glow(accumulation, light);
-        frame.blank = std::ranges::all_of(light.pixels, [](const Vec4f& pixel) { return pixel.a == 0; });
-        const auto [fewest, most] = std::ranges::minmax(accumulation.tile_samples);
-        frame.spp = frame.stopped ? fewest : most;
-        if (frame.stopped && !emitters_)
-            frame.warnings.emplace_back("stopped early, so the lower part is missing");
-        if (frame.stopped && emitters_)
-            frame.warnings.push_back(
-                fewest == most ? fmt::format("stopped early, with {} samples a pixel", most)
-                               : fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
-        frame.dropped_samples = accumulation.dropped;
-        if (options_.ground) add_shadow(denoised(ground_shadow(accumulation)), !options_.eye, light);
-        const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
-        commission_.kernels.develop_picture(light, has_unlit ? unlit_picture(accumulation) : LinearImage(),
-                                            stage_, view, film);
+        if (emitters_) return paint_paths(shot, view, film, frame);
+        Film picture = film;
+        picture.layers = nullptr;
+        antialias({commission_, staged_, *this, view, picture, frame},
+                  [&](const Pass& pass) { return cast(pass, frame); });
     }
 
     void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
@@ -133,16 +120,39 @@ private:
                 .techniques = commission_.techniques};
     }
 
-    Accumulation cast(const View& view, Frame& frame) const {
-        Stopwatch stopwatch;
-        double seconds = 0;
-        const int samples = options_.aa == Antialiasing::msaa ? max_samples : 1;
-        return trace_whitted(commission_.kernels, frame_for(view), samples, [&](double done) {
-            seconds += stopwatch.lap() / 1000;
-            frame.stopped =
-                commission_.on_progress && !commission_.on_progress({done, seconds * (1 - done) / done});
-            return !frame.stopped;
-        });
+    bool cast(const Pass& pass, Frame& frame) const {
+        const Accumulation accumulation =
+            trace_whitted(commission_.kernels, frame_for(pass.view), pass.sample_count, pass.carry_on);
+        if (frame.stopped && pass.film.share < 1) return false;  // Half a pass would spoil the whole ones.
+        if (frame.stopped) frame.warnings.emplace_back("stopped early, so the lower part is missing");
+        frame.dropped_samples += accumulation.dropped;
+        return develop(accumulation, pass.view, pass.film);
+    }
+
+    void paint_paths(const Shot& shot, const View& view, const Film& film, Frame& frame) const {
+        const std::shared_ptr<Accumulation> accumulation = samples_so_far(shot, view);
+        sample(shot, view, film, frame, *accumulation);
+        const auto [fewest, most] = std::ranges::minmax(accumulation->tile_samples);
+        frame.spp = frame.stopped ? fewest : most;
+        if (frame.stopped)
+            frame.warnings.push_back(
+                fewest == most ? fmt::format("stopped early, with {} samples a pixel", most)
+                               : fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
+        frame.dropped_samples = accumulation->dropped;
+        frame.blank = !develop(*accumulation, view, film);
+    }
+
+    // Returns whether anything showed.
+    [[nodiscard]] bool develop(const Accumulation& accumulation, const View& view, const Film& film) const {
+        LinearImage light = denoised(mean_picture(accumulation));
+        add_glow(accumulation, light);
+        const bool anything =
+            std::ranges::any_of(light.pixels, [](const Vec4f& pixel) { return pixel.a != 0; });
+        if (options_.ground) add_shadow(denoised(ground_shadow(accumulation)), !options_.eye, light);
+        const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
+        commission_.kernels.develop_picture(light, has_unlit ? unlit_picture(accumulation) : LinearImage(),
+                                            stage_, view, film);
+        return anything;
     }
 
     [[nodiscard]] uint64_t fingerprint_for(const Shot& shot) const {

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/parallel.h"
+#include "jobs/antialiasing.h"
 #include "jobs/stopwatch.h"
 #include "jobs/sweep.h"
 #include "jobs/turned_lights.h"
@@ -30,6 +31,9 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
     continuity_.spin_axis = up_;
     if (options_.turntable)
         continuity_.spin_rate = glm::radians(-360.0) * timeline_.fps / double(timeline_.frames);
+    if (options_.aa == Antialiasing::taa && options_.renderer != Renderer::path)
+        history_ = std::make_unique<History>(samples_per_pixel(options_));
+    continuity_.history = history_.get();
 }
 
 bool Sequence::moves() const { return options_.turntable || clip_length(scene_, options_) > 0; }
@@ -152,6 +156,37 @@ Shot Sequence::go_to(size_t number) {
     return shot;
 }
 
+Frame Sequence::draw(size_t number, const OnProgress& on_progress) {
+    Stopwatch stopwatch;
+    const Shot shot = go_to(number);
+    const double posing = stopwatch.lap();
+    Frame frame;
+    take_pictures(
+        {fastest<Kernels>(), scene_, options_at(number), on_progress, Techniques::both, &continuity_},
+        staged_, environment_, pixels_, {&shot, 1}, {},
+        [&](size_t /*index*/, Frame taken) { frame = std::move(taken); });
+    frame.ms.prepare += posing;
+    return frame;
+}
+
+// First come the earlier frames that it needs and the history lacks.
+Frame Sequence::draw_with_history(size_t number, const OnProgress& on_progress) {
+    const size_t steps = history_->seek(number);
+    Frame frame;
+    for (size_t step = 0; step < steps; ++step) {
+        const OnProgress of_step = [&](const Progress& picture) {
+            return on_progress({(double(step) + picture.done) / double(steps), 0});
+        };
+        if (step > 0 && !of_step({0, 0})) return {.stopped = true};
+        const Timings before = frame.ms;
+        frame = draw(history_->next_frame(), of_step);
+        if (frame.stopped) break;
+        history_->advance(live_.snapshot(), frame.viewpoint);
+        frame.ms.prepare += before.prepare, frame.ms.render += before.render;
+    }
+    return frame;
+}
+
 bool Sequence::render(std::span<const size_t> numbers, const OnFrame& on_frame,
                       const OnProgress& on_progress) {
     Stopwatch clock;
@@ -164,16 +199,8 @@ bool Sequence::render(std::span<const size_t> numbers, const OnFrame& on_frame,
     };
     for (; finished < numbers.size() && overall({0, 0}); ++finished) {
         const size_t number = numbers[finished];
-        Stopwatch stopwatch;
-        const Shot shot = go_to(number);
-        const double posing = stopwatch.lap();
-        Frame frame;
-        take_pictures(
-            {fastest<Kernels>(), scene_, options_at(number), overall, Techniques::both, &continuity_},
-            staged_, environment_, pixels_, {&shot, 1}, {},
-            [&](size_t /*index*/, Frame taken) { frame = std::move(taken); });
+        Frame frame = history_ ? draw_with_history(number, overall) : draw(number, overall);
         if (frame.stopped) break;
-        frame.ms.prepare += posing;
         on_frame(number, std::move(frame));
     }
     return finished == numbers.size();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/history.h"
 #include "jobs/picture.h"
 #include "jobs/timeline.h"
 
@@ -34,6 +35,8 @@ private:
     [[nodiscard]] bool frame_all(const OnProgress& on_progress);
     [[nodiscard]] double meter_all();
     [[nodiscard]] Shot go_to(size_t number);
+    [[nodiscard]] Frame draw(size_t number, const OnProgress& on_progress);
+    [[nodiscard]] Frame draw_with_history(size_t number, const OnProgress& on_progress);
 
     LiveScene& live_;
     const Scene& scene_;
@@ -48,6 +51,7 @@ private:
     std::optional<Viewpoint> framing_;  // Before any turn. Without it, the camera is one of the file's.
     Continuity continuity_;
     std::optional<double> metered_exposure_;
+    std::unique_ptr<History> history_;  // For temporal antialiasing.
 };
 
 }  // namespace halation

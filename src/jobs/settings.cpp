@@ -58,7 +58,7 @@ std::vector<Setting> in_order(const std::vector<Setting>& settings) {
     std::vector<Setting> ordered;
     ordered.reserve(settings.size());
     for (const Setting& setting : settings) {
-        const bool leads = setting.name == "renderer" || setting.name == "bounces";
+        const bool leads = setting.name == "renderer" || setting.name == "bounces" || setting.name == "aa";
         ordered.insert(leads ? ordered.begin() : ordered.end(), setting);
     }
     return ordered;

@@ -30,6 +30,8 @@ public:
         }
         if (visibility.sample_count == 1) {
             add_opaque<1>(visibility, transmittance, tile);
+        } else if (visibility.sample_count == 4) {
+            add_opaque<4>(visibility, transmittance, tile);
         } else {
             add_opaque<max_samples>(visibility, transmittance, tile);
         }
@@ -41,13 +43,15 @@ private:
     // Whole vectors have their pixels side by side, and one triangle is read once rather than for each lane.
     enum Kind : uint8_t { scattered, whole_vectors, one_triangle, kind_count };
 
-    template <int SampleCount>
+    // The usual counts have their loops unrolled. The largest serves all the others.
+    template <int Room>
     void add_opaque(const VisibilityBuffer& visibility, const float* transmittance, const Tile& tile) {
         for_each_run(tile, lane_count, [&](int slot) {
-            Int ids[SampleCount];
-            Mask waiting[SampleCount];
+            const int sample_count = Room < max_samples ? Room : visibility.sample_count;
+            Int ids[Room];
+            Mask waiting[Room];
             Mask uniform = lane_index() > -1;
-            for (int s = 0; s < SampleCount; ++s) {
+            for (int s = 0; s < sample_count; ++s) {
                 ids[s] = load(visibility.id + s * tile_pixels + slot);
                 waiting[s] = ids[s] != no_id;
                 uniform = uniform && ids[s] == ids[0];
@@ -61,13 +65,13 @@ private:
             }
 
             // A hit is shaded at the middle of its samples: the pixel's centre may lie outside the triangle.
-            for (int s = 0; s < SampleCount; ++s) {
+            for (int s = 0; s < sample_count; ++s) {
                 const Mask first = waiting[s];
                 if (!any(first)) continue;
                 Float weight = 0.f, count = 0.f, sum_x = 0.f, sum_y = 0.f;
-                for (int other = s; other < SampleCount; ++other) {
+                for (int other = s; other < sample_count; ++other) {
                     const Mask same = ids[other] == ids[s];
-                    const SamplePosition position = sample_position(other, SampleCount);
+                    const SamplePosition position = sample_position(other, sample_count);
                     const Float share =
                         transmittance ? load(transmittance + other * tile_pixels + slot) : Float(1.f);
                     weight = select(same, weight + share, weight);
@@ -76,7 +80,8 @@ private:
                     sum_y = select(same, sum_y + float(position.y) / subpixels, sum_y);
                     waiting[other] = waiting[other] && !same;
                 }
-                add(first, ids[s], x + sum_x / count, y + sum_y / count, weight * (1.f / SampleCount));
+                add(first, ids[s], x + sum_x / count, y + sum_y / count,
+                    weight * (1.f / float(sample_count)));
             }
         });
     }

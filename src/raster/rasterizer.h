@@ -48,6 +48,22 @@ private:
         float held_back = 0;  // The alpha of faint glazes, which waits to be added to a later one.
     };
 
+    // A triangle, or a piece of a clipped one, that waits for its turn in the painter's algorithm.
+    struct Facet {
+        float distance;
+        int32_t id;
+        ScreenVertex a, b, c;
+    };
+
+    void draw_with_depths();
+    void draw_back_to_front();
+    void collect_facets(std::vector<Facet>& facets);
+    void paint(const Facet& facet, int32_t turn);
+
+    void take_up(const Draw& draw);
+    [[nodiscard]] bool culls_backs() const { return !material_->double_sided && !view_.sees_backs; }
+    void check_layers() const;
+    void clip(const std::array<int, 3>& corners);
     void prefetch_after(const Draw& draw) const;
     void transform_vertices();
     void set_up_triangles(int first);

@@ -36,25 +36,35 @@ bool Rasterizer::draw_tile(int index, int sample_count) {
     visibility_.clear(float(far_depth(view_)));
     glazes_.clear();
     samples_scanned_ = 0;
+    view_.sorts_triangles ? draw_back_to_front() : draw_with_depths();
+    return true;
+}
 
+void Rasterizer::draw_with_depths() {
     for (const Draw& draw : draws_) {
-        const StageMaterial& material = data_.materials[draw.material];
         // What waits must be tested while its own cluster and material are current, unless all of it is
         // opaque.
-        if (material.alpha_mode != AlphaMode::opaque) flush();
+        if (data_.materials[draw.material].alpha_mode != AlphaMode::opaque) flush();
         if (visibility_.hides(draw, tile_)) continue;
         prefetch_after(draw);
-        draw_ = &draw;
-        material_ = &material;
-        mirrored_ = data_.instances[draw.instance].handedness < 0;
+        take_up(draw);
         transform_vertices();
         for (int first = 0; first < draw.cluster->triangle_count; first += lane_count)
             set_up_triangles(first);
         test_fragments();
-        if (samples_scanned_ > int64_t{limits::layers} * tile_pixels * sample_count) refuse_layers();
+        check_layers();
     }
     flush();
-    return true;
+}
+
+void Rasterizer::take_up(const Draw& draw) {
+    draw_ = &draw;
+    material_ = &data_.materials[draw.material];
+    mirrored_ = data_.instances[draw.instance].handedness < 0;
+}
+
+void Rasterizer::check_layers() const {
+    if (samples_scanned_ > int64_t{limits::layers} * tile_pixels * visibility_.sample_count) refuse_layers();
 }
 
 void Rasterizer::flatten_glazes(float least_alpha) {
@@ -127,7 +137,7 @@ void Rasterizer::set_up_triangles(int first) {
     const Int top = min(y[0], min(y[1], y[2])), bottom = max(y[0], max(y[1], y[2]));
     Mask wanted = present && needs_clipping == 0 && (right | bottom) > -1 && left < tile_.width * subpixels &&
                   top < tile_.height * subpixels;
-    if (!material_->double_sided && !view_.sees_backs) wanted = wanted && !back;
+    if (culls_backs()) wanted = wanted && !back;
     const Mask is_small = max(right - left, bottom - top) < small_side * subpixels;
 
     const int32_t first_id = int32_t(draw_ - draws_.data()) * Cluster::max_triangles + first;
@@ -153,20 +163,25 @@ void Rasterizer::set_up_triangles(int first) {
     });
 }
 
-void Rasterizer::draw_clipped(const std::array<int, 3>& corners, int32_t id) {
+// Leaves the result in polygon_.
+void Rasterizer::clip(const std::array<int, 3>& corners) {
     const auto in_clip_space = [&](int i) {
         return Vec4f(clip_[0][i], clip_[1][i], clip_[2][i], clip_[3][i]);
     };
     clip_triangle({in_clip_space(corners[0]), in_clip_space(corners[1]), in_clip_space(corners[2])}, tile_,
                   polygon_);
+}
+
+void Rasterizer::draw_clipped(const std::array<int, 3>& corners, int32_t id) {
+    clip(corners);
     for (size_t i = 2; i < polygon_.size(); ++i) draw_large(polygon_[0], polygon_[i - 1], polygon_[i], id);
 }
 
 void Rasterizer::draw_large(ScreenVertex a, ScreenVertex b, ScreenVertex c, int32_t id) {
-    const int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(c.x - a.x) * (b.y - a.y);
+    const int64_t area = double_area(a, b, c);
     if (area == 0) return;
     if (const bool back = (area > 0) != mirrored_; back) {
-        if (!material_->double_sided && !view_.sees_backs) return;
+        if (culls_backs()) return;
         a.depth *= back_face_depth, b.depth *= back_face_depth, c.depth *= back_face_depth;
     }
     if (area < 0) std::swap(b, c);

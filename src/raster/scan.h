@@ -93,6 +93,11 @@ HALATION_INLINE void scan_small(const SmallTriangles& triangles, Mask active, co
     fragments.count = count;
 }
 
+// In square subpixels, and positive if it runs clockwise.
+HALATION_INLINE int64_t double_area(const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
+    return int64_t(b.x - a.x) * (c.y - a.y) - int64_t(c.x - a.x) * (b.y - a.y);
+}
+
 // A triangle of any size within the guard band, a block of pixels at a time.
 class LargeTriangle {
 public:

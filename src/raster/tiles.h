@@ -38,13 +38,20 @@ struct SamplePosition {
     int x, y;
 };
 
-inline constexpr int max_samples = 4;
+inline constexpr int max_samples = 8;
 
-// Of 1 sample, the centre. Of 4, the rotated grid that Vulkan and Direct3D standardise.
+// The positions that Vulkan, Direct3D and Metal standardise for 1, 2, 4 and 8 samples, in sixteenths.
+// clang-format off
+inline constexpr std::array<SamplePosition, 2 * max_samples - 1> standard_positions{{
+    {8, 8},
+    {12, 12}, {4, 4},
+    {6, 2}, {14, 6}, {2, 10}, {10, 14},
+    {9, 5}, {7, 11}, {13, 9}, {5, 3}, {3, 13}, {1, 7}, {11, 15}, {15, 1}}};
+// clang-format on
+
 constexpr SamplePosition sample_position(int sample, int sample_count) {
-    constexpr std::array<SamplePosition, max_samples> rotated_grid{
-        {{96, 32}, {224, 96}, {32, 160}, {160, 224}}};
-    return sample_count == 1 ? SamplePosition{subpixels / 2, subpixels / 2} : rotated_grid[sample];
+    const SamplePosition sixteenths = standard_positions[sample_count - 1 + sample];
+    return {sixteenths.x * (subpixels / 16), sixteenths.y * (subpixels / 16)};
 }
 
 // In pixels. Tiles at the right and bottom edges are smaller.

@@ -10,7 +10,7 @@ inline constexpr int32_t no_id = -1;
 
 // A tile's z-buffer. It keeps only which triangle is nearest; shading waits until that is settled (Burns and
 // Hunt 2013, "The Visibility Buffer"). Larger depths are nearer. Each sample of a pixel has a plane of its
-// own.
+// own, so planes that a picture does not use are never touched, and cost neither pages nor cache.
 struct VisibilityBuffer {
     alignas(64) int32_t depth[max_samples * tile_pixels];
     alignas(64) int32_t id[max_samples * tile_pixels];
@@ -24,11 +24,13 @@ struct VisibilityBuffer {
         }
     }
 
+    HALATION_INLINE void overwrite(int first_sample, Mask covered, Int new_depth, Int new_id) {
+        store(select(covered, new_depth, load(depth + first_sample)), depth + first_sample);
+        store(select(covered, new_id, load(id + first_sample)), id + first_sample);
+    }
+
     HALATION_INLINE void keep_nearer(int first_sample, Mask covered, Int new_depth, Int new_id) {
-        const Int old_depth = load(depth + first_sample);
-        const Mask nearer = covered && new_depth > old_depth;
-        store(select(nearer, new_depth, old_depth), depth + first_sample);
-        store(select(nearer, new_id, load(id + first_sample)), id + first_sample);
+        overwrite(first_sample, covered && new_depth > load(depth + first_sample), new_depth, new_id);
     }
 
     HALATION_INLINE void keep_nearer(int sample, int32_t new_depth, int32_t new_id) {

@@ -41,6 +41,12 @@ struct LayerFilm {
     const int32_t* instance_ids = nullptr;
 };
 
+// A picture that is not yet developed: unexposed, premultiplied, and on nothing.
+struct Negative {
+    LinearImage light;  // Its alpha includes that of `unlit`.
+    LinearImage unlit;  // What is to come back as it is. Empty if there is nothing of the kind.
+};
+
 // Where a picture goes, and how its light becomes pixel values.
 struct Film {
     ColorImage* color = nullptr;  // Either image may be null.
@@ -51,6 +57,11 @@ struct Film {
     Backdrop backdrop = Backdrop::transparent;
     Vec3f backdrop_color{0};  // Linear. It is neither exposed nor tone mapped, so it comes back exactly.
     const LayerFilm* layers = nullptr;
+    // If set, the light goes here instead, and replaces this share of what was there.
+    Negative* negative = nullptr;
+    float share = 1;
+
+    [[nodiscard]] bool takes_light() const { return color || linear || negative; }
 };
 
 }  // namespace halation

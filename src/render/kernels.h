@@ -10,6 +10,7 @@ namespace halation {
 class Tracer;
 struct Film;
 struct LayerFilm;
+struct Negative;
 struct PixelSums;
 struct RasterFrame;
 struct TileTask;
@@ -29,6 +30,8 @@ struct Kernels {
     void (*develop_picture)(const LinearImage& light, const LinearImage& unlit, const Stage&, const View&,
                             const Film&);
     void (*trace_layers)(const Stage&, const Tracer&, const View&, const LayerFilm&);
+    // FXAA. `exposure` is the pixel value of one nit.
+    void (*smooth_edges)(Negative&, float exposure);
 };
 
 }  // namespace halation

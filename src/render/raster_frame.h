@@ -11,7 +11,7 @@ struct RasterFrame {
     const Stage& stage;
     const Clusters& clusters;
     View view;
-    int sample_count;                   // 1 or 4.
+    int sample_count;                   // 1, 2, 4 or 8.
     Film film;                          // Its images have the view's size.
     Scenery scenery;                    // What its glass shows.
     std::span<const uint8_t> left_out;  // Empty, or whether each instance is.

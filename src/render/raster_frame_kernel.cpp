@@ -24,7 +24,7 @@ public:
           rasterizer_(frame.stage, frame.clusters, bins, frame.view),
           sorter_(Shade{this}) {
         stage_.scenery = frame.scenery;
-        if (frame.film.color || frame.film.linear) film_.emplace(frame.film, stage_.environment, rays_);
+        if (frame.film.takes_light()) film_.emplace(frame.film, stage_.environment, rays_);
         if (frame.film.layers) layers_.emplace(frame.stage, frame.view, *frame.film.layers);
     }
 

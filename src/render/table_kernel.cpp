@@ -12,10 +12,11 @@ int64_t trace_paths(const TraceFrame& frame, std::span<const TileTask> tasks, Pi
 void develop_picture(const LinearImage& light, const LinearImage& unlit, const Stage& stage, const View& view,
                      const Film& film);
 void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, const LayerFilm& film);
+void smooth_edges(Negative& negative, float exposure);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
 extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,    make_field_accelerator,
                                         trace_whitted,     trace_paths, develop_picture,
-                                        trace_layers};
+                                        trace_layers,      smooth_edges};
 
 }  // namespace halation::HALATION_TARGET

@@ -61,6 +61,7 @@ public:
 
     // Writes the tile to the film, and clears the sums. Returns whether anything showed in it.
     bool develop(const Tile& tile) {
+        if (film_.negative) return expose(tile, *film_.negative);
         bool anything = false;
         for (int y = 0; y < tile.height; y += block_side) {
             const int first = pixel_slot(0, y),
@@ -119,6 +120,32 @@ private:
         if (film_.linear)
             store_interleaved(develop_linear(film_, light, alpha, extra), &linear_row_[in_row].x);
         return anything;
+    }
+
+    HALATION_LOOP bool expose(const Tile& tile, Negative& negative) {
+        bool anything = false;
+        for_each_run(tile, lane_count, [&](int slot) {
+            Float4 light = lit_.take(slot);
+            const Float4 unlit = unlit_ ? unlit_->take(slot) : Float4{0.f, 0.f, 0.f, 0.f};
+            light.w = min(light.w + unlit.w, 1.f);
+            anything |= any(light.w > 0.f);
+            mix_into(negative.light, tile, slot, light);
+            if (!negative.unlit.pixels.empty()) mix_into(negative.unlit, tile, slot, unlit);
+        });
+        return anything;
+    }
+
+    // In this form, a value that all the samples share comes back exactly.
+    HALATION_INLINE void mix_into(LinearImage& image, const Tile& tile, int slot,
+                                  const Float4& values) const {
+        alignas(Float) Vec4f pixels[lane_count];
+        store_interleaved(values, &pixels[0].x);
+        for (int lane = 0; lane < lane_count; ++lane) {
+            const int x = slot_x(slot) + lane % block_side, y = slot_y(slot) + lane / block_side;
+            if (x >= tile.width || y >= tile.height) continue;
+            Vec4f& pixel = image.at(tile.x + x, tile.y + y);
+            pixel += (pixels[lane] - pixel) * film_.share;
+        }
     }
 
     // From a row of blocks to four rows of the picture.

@@ -132,12 +132,13 @@ Tile Accumulation::tile(size_t index) const {
 Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int sample_count,
                            const std::function<bool(double)>& carry_on) {
     Accumulation accumulation(frame.view.width, frame.view.height);
-    constexpr int side = 2 * tile_side;
+    constexpr int width = 2 * tile_side;
+    const int height = std::min(width, TileTask::max_rays / (width * sample_count));
     std::vector<TileTask> tasks;
-    for (int y = 0; y < accumulation.height; y += side) {
-        for (int x = 0; x < accumulation.width; x += side) {
+    for (int y = 0; y < accumulation.height; y += height) {
+        for (int x = 0; x < accumulation.width; x += width) {
             tasks.push_back(
-                {{x, y, std::min(side, accumulation.width - x), std::min(side, accumulation.height - y)},
+                {{x, y, std::min(width, accumulation.width - x), std::min(height, accumulation.height - y)},
                  0,
                  sample_count});
         }

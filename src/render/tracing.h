@@ -21,7 +21,8 @@ struct Accumulation {
     int64_t dropped = 0;  // Samples that were NaN or infinite.
 };
 
-// `sample_count` is 1 or 4. `carry_on` is called every so often with the share done; returning false stops.
+// `sample_count` is 1, 2, 4 or 8. `carry_on` is called every so often with the share done; returning false
+// stops.
 [[nodiscard]] Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int sample_count,
                                          const std::function<bool(double)>& carry_on = {});
 

@@ -172,7 +172,8 @@ private:
     void push_camera_rays(const TileTask& task, const Renderer& renderer, RayQueue& queue) const {
         const int count = task.tile.width * task.tile.height * task.sample_count;
         const View& view = frame.view;
-        const auto footprint = float(2 * view.half_height / view.height) * Renderer::footprint;
+        const auto footprint =
+            float(2 * view.half_height / view.height) * view.footprint * Renderer::footprint;
         const auto quotient = [](Int x, int divisor) {
             return to_int((to_float(x) + 0.5f) / float(divisor));
         };

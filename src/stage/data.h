@@ -198,13 +198,14 @@ struct Lens {
 };
 
 // A camera's rays. The one through the point (x, y), in pixels from the picture's top left corner, starts at
-// origin + x origin_dx + y origin_dy; its direction is made likewise.
+// origin, along direction; one of the two has x step_x + y step_y added.
 struct RayGrid {
     Vec3f origin, origin_dx, origin_dy;
     Vec3f direction, direction_dx, direction_dy;
     bool parallel;      // Then only the origin changes; otherwise only the direction.
     float near, range;  // Along the axis, which directions advance by 1. Parallel rays start at `near`.
     Lens lens;
+    Vec3f step_x, step_y;  // From one pixel to the next. The changes above are across a sample's footprint.
 };
 
 }  // namespace halation

@@ -10,7 +10,7 @@ struct Ray {
     Float3 origin, direction;  // The direction need not be of unit length.
 };
 
-// A ray, and how it changes from one pixel to the next (Igehy 1999, "Tracing Ray Differentials").
+// A ray, and how it changes across a sample's footprint (Igehy 1999, "Tracing Ray Differentials").
 struct PixelRay {
     Ray ray, dx, dy;
 };
@@ -20,9 +20,9 @@ HALATION_INLINE PixelRay camera_ray(const RayGrid& grid, Float x, Float y) {
     const Ray dy{splat(grid.origin_dy), splat(grid.direction_dy)};
     Ray ray{splat(grid.origin), splat(grid.direction)};
     if (grid.parallel) {
-        ray.origin = ray.origin + dx.origin * x + dy.origin * y;
+        ray.origin = ray.origin + splat(grid.step_x) * x + splat(grid.step_y) * y;
     } else {
-        ray.direction = ray.direction + dx.direction * x + dy.direction * y;
+        ray.direction = ray.direction + splat(grid.step_x) * x + splat(grid.step_y) * y;
     }
     return {ray, dx, dy};
 }

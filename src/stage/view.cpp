@@ -4,6 +4,11 @@
 
 namespace halation {
 
+View shifted(View view, const Vec2d& offset) {
+    view.middle += Vec2d(offset.x, -offset.y) / view.focal_length();
+    return view;
+}
+
 RayGrid camera_rays(const View& view) {
     const Vec2d focal = view.focal_length(), principal = view.principal_point();
     const Vec3d right = Vec3d(view.camera_to_stage[0]) / focal.x,
@@ -16,6 +21,9 @@ RayGrid camera_rays(const View& view) {
         view.orthographic
             ? RayGrid{eye + forward * view.near + to_corner, right, down, forward, none, none, true}
             : RayGrid{eye, none, none, forward + to_corner, right, down, false};
+    grid.step_x = right, grid.step_y = down;
+    for (Vec3f* change : {&grid.origin_dx, &grid.origin_dy, &grid.direction_dx, &grid.direction_dy})
+        *change *= view.footprint;
     grid.near = float(view.near), grid.range = float(view.far - view.near);
     grid.lens = {view.is_distorted(), focal, principal};
     std::ranges::copy(view.distortion, grid.lens.coefficients);

@@ -17,6 +17,8 @@ struct View {
     double pixel_aspect = 1;  // Width over height.
     Distortion distortion{};  // Only rays can follow it.
     bool sees_backs = false;  // Of single-sided faces, as a light does.
+    bool sorts_triangles = false;  // The rasterizer then uses the painter's algorithm, and keeps no depths.
+    float footprint = 1;           // The width, in pixels, over which a sample filters textures.
 
     [[nodiscard]] bool is_distorted() const { return distortion != Distortion(); }
     // As in Viewpoint, but from the picture's top left corner.
@@ -25,6 +27,9 @@ struct View {
         return Vec2d(width, height) / 2.0 + Vec2d(-middle.x, middle.y) * focal_length();
     }
 };
+
+// Its pixels' centres see what lay `offset` pixels to the right of them and down.
+[[nodiscard]] View shifted(View view, const Vec2d& offset);
 
 [[nodiscard]] RayGrid camera_rays(const View& view);
 

@@ -1,0 +1,160 @@
+#include "jobs/antialiasing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "jobs/history.h"
+#include "jobs/stopwatch.h"
+
+namespace halation {
+namespace {
+
+// Of the lattices whose point i is (i, i * stride) modulo `count`, the one whose points lie farthest apart.
+int widest_stride(int count) {
+    int best = 1, widest = 0;
+    for (int stride = 1; stride < count; ++stride) {
+        int closest = INT32_MAX;
+        for (int x = 1; x < count; ++x) {
+            const int y = std::min(x * stride % count, count - x * stride % count);
+            closest = std::min(closest, x * x + y * y);
+        }
+        if (std::gcd(stride, count) == 1 && closest > widest) best = stride, widest = closest;
+    }
+    return best;
+}
+
+// From a pixel's centre. Each sample has a row and a column of its own, and those that follow each other are
+// far apart.
+Vec2d sample_offset(int sample, int count) {
+    if (count <= max_samples && std::has_single_bit(unsigned(count))) {
+        const SamplePosition position = sample_position(sample, count);
+        return Vec2d(position.x, position.y) / double(subpixels) - 0.5;
+    }
+    int leap = int(count / std::numbers::phi);
+    while (std::gcd(leap, count) != 1) ++leap;
+    const int column = sample * leap % count;
+    return (Vec2d(column, column * widest_stride(count) % count) + 0.5) / double(count) - 0.5;
+}
+
+class Antialiaser {
+public:
+    Antialiaser(const Sitting& sitting, const DrawPass& draw)
+        : sitting_(sitting),
+          draw_(draw),
+          options_(sitting.commission.options),
+          frame_(sitting.frame),
+          count_(samples_per_pixel(options_)) {
+        frame_.blank = true, frame_.spp = count_, frame_.dropped_samples = 0;
+    }
+
+    void multisample() { draw(sitting_.view, sitting_.film, count_); }
+
+    void smooth_afterwards() {
+        Negative negative = blank_negative();
+        draw(sitting_.view, {.layers = sitting_.film.layers, .negative = &negative}, 1);
+        sitting_.commission.kernels.smooth_edges(negative, sitting_.film.exposure);
+        develop(negative);
+    }
+
+    // The running mean of shifted pictures, so memory does not grow with their number.
+    void supersample() {
+        survey();
+        Negative mean = blank_negative();
+        pass_count_ = count_;
+        for (; passes_done_ < count_; ++passes_done_) {
+            if (passes_done_ > 0 && !carry_on(0)) break;
+            draw(view_of(passes_done_), {.negative = &mean, .share = 1 / float(passes_done_ + 1)}, 1);
+            if (frame_.stopped) break;
+        }
+        frame_.spp = std::max(passes_done_, 1);
+        if (frame_.stopped && passes_done_ > 0)
+            frame_.warnings.push_back(fmt::format("stopped early, with {} samples a pixel", passes_done_));
+        develop(mean);
+    }
+
+    void add_to(History& history) {
+        survey();
+        Negative sample = blank_negative();
+        draw(view_of(history.next_sample()), {.negative = &sample}, 1);
+        if (!frame_.stopped) develop(history.add(sample, sitting_));
+    }
+
+private:
+    [[nodiscard]] View view_of(int sample) const {
+        View view = shifted(sitting_.view, sample_offset(sample, count_));
+        view.footprint /= std::sqrt(float(count_));
+        return view;
+    }
+
+    [[nodiscard]] Negative blank_negative() const {
+        const View& view = sitting_.view;
+        const bool has_unlit =
+            options_.diagnostic ||
+            std::ranges::any_of(sitting_.staged.stage.materials.materials, &StageMaterial::unlit);
+        return {{view.width, view.height}, has_unlit ? LinearImage(view.width, view.height) : LinearImage()};
+    }
+
+    void survey() const {
+        if (sitting_.film.layers) sitting_.painter.survey(sitting_.view, *sitting_.film.layers, {});
+    }
+
+    void draw(const View& view, const Film& film, int sample_count) {
+        if (draw_({view, film, sample_count, [this](double done) { return carry_on(done); }}))
+            frame_.blank = false;
+    }
+
+    void develop(const Negative& negative) const {
+        sitting_.commission.kernels.develop_picture(negative.light, negative.unlit, sitting_.staged.stage,
+                                                    sitting_.view, sitting_.film);
+    }
+
+    bool carry_on(double of_pass) {
+        const OnProgress& on_progress = sitting_.commission.on_progress;
+        const double done = (passes_done_ + of_pass) / pass_count_;
+        seconds_ += stopwatch_.lap() / 1000;
+        frame_.stopped = on_progress && !on_progress({done, seconds_ * (1 - done) / done});
+        return !frame_.stopped;
+    }
+
+    const Sitting& sitting_;
+    const DrawPass& draw_;
+    const RenderOptions& options_;
+    Frame& frame_;
+    const int count_;
+    int pass_count_ = 1, passes_done_ = 0;
+    Stopwatch stopwatch_;
+    double seconds_ = 0;
+};
+
+}  // namespace
+
+int samples_per_pixel(const RenderOptions& options) {
+    if (options.aa_samples) return *options.aa_samples;
+    switch (options.aa) {
+        case Antialiasing::msaa: return 4;
+        case Antialiasing::ssaa: return 16;
+        case Antialiasing::taa: return 8;
+        default: return 1;
+    }
+}
+
+void antialias(const Sitting& sitting, const DrawPass& draw) {
+    Antialiaser antialiaser(sitting, draw);
+    const Continuity* continuity = sitting.commission.continuity;
+    switch (sitting.commission.options.aa) {
+        case Antialiasing::none:
+        case Antialiasing::msaa: return antialiaser.multisample();
+        case Antialiasing::fxaa: return antialiaser.smooth_afterwards();
+        case Antialiasing::ssaa: return antialiaser.supersample();
+        case Antialiasing::taa:
+            return continuity && continuity->history ? antialiaser.add_to(*continuity->history)
+                                                     : antialiaser.supersample();
+    }
+}
+
+}  // namespace halation

@@ -1,0 +1,72 @@
+#include "jobs/history.h"
+
+#include <utility>
+
+#include "core/parallel.h"
+#include "jobs/provenance.h"
+
+namespace halation {
+namespace {
+
+float depth_from(const Viewpoint& viewpoint, const Vec3d& point) {
+    return float(dot(Vec3d(viewpoint.camera_to_world[3]) - point, Vec3d(viewpoint.camera_to_world[2])));
+}
+
+}  // namespace
+
+size_t History::seek(size_t frame) {
+    const size_t first = frame / period_ * period_, last = frame + period_;
+    // A step that was added and not ended has been broken off.
+    if (first_step_ > first || step_ <= first || step_ > last || added_) {
+        first_step_ = step_ = first;
+        added_ = false, means_ = {}, pose_ = nullptr, nearest_depths_ = {};
+    }
+    return last + 1 - step_;
+}
+
+const Negative& History::add(const Negative& sample, const Sitting& sitting) {
+    RunningMean &younger = means_.at(step_ / period_ % 2), &older = means_.at(1 - step_ / period_ % 2);
+    if (!std::exchange(added_, true)) {
+        const Image<Vec2f> sources = find_sources(find_motion(sitting), nearest_depths_);
+        if (step_ % period_ == 0) younger = {};
+        for (RunningMean* mean : {&younger, &older}) {
+            if (mean == &older && step_ < first_step_ + period_) continue;
+            reproject(*mean, sources, sample, spare_);
+            std::swap(*mean, spare_);
+        }
+    }
+    return step_ < first_step_ + period_ ? younger.picture : older.picture;
+}
+
+void History::advance(std::shared_ptr<const Snapshot> pose, const Viewpoint& viewpoint) {
+    pose_ = std::move(pose), viewpoint_ = viewpoint;
+    added_ = false, ++step_;
+}
+
+// At the pixels' centres rather than the samples, so that what stands still has the same motion each time.
+Image<Motion> History::find_motion(const Sitting& sitting) const {
+    const StagedScene& staged = sitting.staged;
+    const Viewpoint& viewpoint = sitting.frame.viewpoint;
+    Image<Motion> motions(sitting.view.width, sitting.view.height);
+    LayerValues<CentreHit> hits(motions.pixels.size());
+    LayerValues<Vec3f> on_stage(hits.size());
+    sitting.painter.survey(sitting.view, {.stage_position = &on_stage.data()->x, .hits = hits.data()}, {});
+
+    const Provenance provenance(sitting.commission.scene, staged.pose, staged.stage, staged.details);
+    const auto motion_at = [&](size_t i) -> Motion {
+        if (hits[i].instance_plus_one == 0) return {Vec2f(0), no_depth, no_depth};
+        const auto place =
+            provenance.place_of(hits[i].instance_plus_one - 1, hits[i].triangle, hits[i].point);
+        const Vec3d now = provenance.position_of(place, on_stage[i]);
+        const auto before = pose_ ? provenance.position_in(*pose_, place, on_stage[i]) : std::nullopt;
+        const auto from = project(viewpoint, now), to = before ? project(viewpoint_, *before) : std::nullopt;
+        if (!from || !to) return {Vec2f(NAN), depth_from(viewpoint, now), no_depth};
+        return {*to - *from, depth_from(viewpoint, now), depth_from(viewpoint_, *before)};
+    };
+    parallel_ranges(hits.size(), 8192, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) motions.pixels[i] = motion_at(i);
+    });
+    return motions;
+}
+
+}  // namespace halation
