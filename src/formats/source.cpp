@@ -144,6 +144,21 @@ fs::path Source::find_asset(std::string_view reference, const fs::path& folder) 
     return asset;
 }
 
+std::optional<fs::path> Source::find_folder(std::string_view reference, const fs::path& folder) {
+    if (!is_file_name(reference)) return std::nullopt;
+    std::error_code error;
+    fs::path found;
+    if (is_trusted && folder.empty()) {
+        found = fs::canonical(reference, error);
+        if (fs::is_directory(found, error)) folders_.permit(found);
+    } else if (!folders_.roots().empty()) {
+        const AssetFolders::Place place =
+            folders_.follow(fs::canonical(home_ / folder / ".", error), as_local_path(reference));
+        found = place.outcome == Outcome::outside ? locate(reference, folder) : place.path;
+    }
+    return fs::is_directory(found, error) ? std::optional(found) : std::nullopt;
+}
+
 void Source::mention(std::string_view reference, const fs::path& folder) {
     if (folders_.roots().empty() || !is_file_name(reference)) return;
     const std::string path = as_local_path(reference);

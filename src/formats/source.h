@@ -40,6 +40,10 @@ public:
     // Throws Error with the cause alone if there is none, or if it lies outside the permitted folders.
     std::filesystem::path find_asset(std::string_view reference, const std::filesystem::path& folder);
 
+    // The canonical folder that `reference` means, if it is one. Throws Error as find_asset does.
+    std::optional<std::filesystem::path> find_folder(std::string_view reference,
+                                                     const std::filesystem::path& folder);
+
     // Adds to scene.files a file that is named but may go unread or be missing, so that no output takes its
     // place.
     void mention(std::string_view reference, const std::filesystem::path& folder);

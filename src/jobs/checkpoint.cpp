@@ -9,6 +9,7 @@
 
 #include "core/files.h"
 #include "geometry/field/compile.h"
+#include "image/skybox_files.h"
 #include "jobs/option_text.h"
 
 namespace halation {
@@ -147,7 +148,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     if (moment) digest.add(moment->clip, moment->seconds);
     if (o.time) digest.add_options(o.time, o.animation, o.loop);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
-        digest.add_bytes(read_file(*file));
+        for (const auto& part : sky_files(*file)) digest.add_bytes(read_file(part));
     } else {
         digest.add_options(o.env);
     }

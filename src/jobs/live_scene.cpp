@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "image/skybox_files.h"
 #include "jobs/picture.h"
 #include "jobs/ray_queries.h"
 #include "jobs/settings.h"
@@ -33,12 +34,16 @@ void check_vectors(std::span<const Vec3f> vectors, size_t count, std::string_vie
 }  // namespace
 
 struct LiveScene::State {
+    using EnvironmentSource =
+        std::pair<decltype(RenderOptions::env), std::vector<std::filesystem::file_time_type>>;
+
     // A file is read again only if it has changed.
     const Environment& environment_for(const RenderOptions& options) {
-        const auto* file = std::get_if<std::filesystem::path>(&options.env);
-        std::error_code ignored;
-        const std::pair wanted(options.env,
-                               file ? last_write_time(*file, ignored) : std::filesystem::file_time_type());
+        EnvironmentSource wanted(options.env, {});
+        if (const auto* sky = std::get_if<std::filesystem::path>(&options.env)) {
+            std::error_code ignored;
+            for (const auto& file : sky_files(*sky)) wanted.second.push_back(last_write_time(file, ignored));
+        }
         if (environment_source != wanted) environment = load_environment(options);
         environment_source = wanted;
         return environment;
@@ -48,8 +53,7 @@ struct LiveScene::State {
     StagedScene staged;
     std::vector<Snapshot::Positions> shared_positions;
     Environment environment;
-    std::optional<std::pair<decltype(RenderOptions::env), std::filesystem::file_time_type>>
-        environment_source;
+    std::optional<EnvironmentSource> environment_source;
 };
 
 StagedScene& Backstage::staged(LiveScene& scene) { return scene.state_->staged; }

@@ -82,7 +82,8 @@ void for_each_light_option(const auto& declare) {
                       "env",
                       "R,G,B",
                       "The light around the model, to which its own lights add: built in, one colour in "
-                      "nits, or an equirectangular .hdr or .exr.",
+                      "nits, an equirectangular .hdr or .exr, or a skybox: a folder of six faces, or their "
+                      "name with {face} in it.",
                       {0, 1e12}});
     declare(&O::env_intensity,
             {"Light", "env-intensity", "FACTOR", "Multiplies the light of env.", {0, 1e12}});

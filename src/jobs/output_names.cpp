@@ -8,6 +8,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "image/skybox_files.h"
+
 namespace halation {
 namespace {
 
@@ -53,8 +55,9 @@ OutputNames::OutputNames(const RenderJob& job, const OutputPattern& pattern, std
         if (input.file != "-") protected_.insert(identity(input.file));
     }
     if (job.options.checkpoint) protected_.insert(identity(*job.options.checkpoint));
-    if (const auto* environment = std::get_if<fs::path>(&job.options.env))
-        protected_.insert(identity(*environment));
+    if (const auto* environment = std::get_if<fs::path>(&job.options.env)) {
+        for (const fs::path& file : sky_files(*environment)) protected_.insert(identity(file));
+    }
     choose_names();
 }
 

@@ -32,6 +32,8 @@ struct Commission {
     const OnProgress& on_progress;
     Techniques techniques = Techniques::both;
     const Continuity* continuity = nullptr;
+    // Empty, or whether each instance is left out of the rasterizer's picture. It still casts its shadow.
+    std::span<const uint8_t> unseen = {};
 };
 
 // One of the renderers, with what it has built over a stage.

@@ -10,6 +10,7 @@
 
 #include "color/srgb.h"
 #include "core/parallel.h"
+#include "image/skybox.h"
 #include "jobs/antialiasing.h"
 #include "jobs/framing.h"
 #include "jobs/layers.h"
@@ -238,7 +239,8 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
 
 Environment load_environment(const RenderOptions& options) {
     if (const auto* file = std::get_if<std::filesystem::path>(&options.env))
-        return Environment(load_linear_image(*file));
+        return is_skybox(*file) ? Environment(load_skybox(find_skybox(*file)))
+                                : Environment(load_linear_image(*file));
     if (const auto* color = std::get_if<Vec3d>(&options.env)) {
         LinearImage even(1, 1);
         even.pixels[0] = Vec4d(*color, 1);

@@ -17,8 +17,9 @@ public:
 
     void paint(const Shot& /*shot*/, const View& view, const Film& film, Frame& frame) const override {
         antialias({commission_, staged_, *this, view, film, frame}, [&](const Pass& pass) {
-            return rasterize(commission_.kernels,
-                             {stage_, clusters_, pass.view, pass.sample_count, pass.film});
+            return rasterize(
+                commission_.kernels,
+                {stage_, clusters_, pass.view, pass.sample_count, pass.film, {}, commission_.unseen});
         });
     }
 

@@ -7,6 +7,7 @@
 
 #include "core/files.h"
 #include "core/parallel.h"
+#include "image/skybox_files.h"
 #include "jobs/frame_queue.h"
 #include "jobs/inputs.h"
 #include "jobs/output_pattern.h"
@@ -114,7 +115,9 @@ void refuse_warnings(std::span<const std::string> warnings) {
 IsProtected sources_of(const Scene& scene, const RenderOptions& options) {
     std::set<fs::path> sources;
     for (const fs::path& file : scene.files) sources.insert(resolved(file));
-    if (const auto* environment = std::get_if<fs::path>(&options.env)) sources.insert(resolved(*environment));
+    if (const auto* environment = std::get_if<fs::path>(&options.env)) {
+        for (const fs::path& file : sky_files(*environment)) sources.insert(resolved(file));
+    }
     return [sources](const fs::path& file) { return sources.contains(resolved(file)); };
 }
 

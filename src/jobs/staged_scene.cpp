@@ -40,7 +40,7 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     const bool same_kind = staged_ && needs.drawing == needs_.drawing &&
                            needs.glass.value_or(Glass::traced) == needs_.glass.value_or(Glass::traced);
     const bool same_pose = !moved_ && time_ == posed_time_ && needs.hidden == needs_.hidden;
-    if (!same_kind || !same_pose) samples = {};
+    if (!same_kind || !same_pose) samples = {}, offscreen = nullptr;
     needs_ = std::move(needs);
     staged_ = false;  // Until nothing has thrown.
     details.restore(stage);
@@ -84,7 +84,8 @@ void StagedScene::prepare_anew(const Scene& scene) {
         const auto& bytes = scene.images[i].bytes;
         const uint64_t checksum =
             crc64_ecma_refl(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-        if (std::exchange(image_checksums_[i], checksum) != checksum) decoded[i] = {};
+        if (std::exchange(image_checksums_[i], checksum) != checksum || scene.images[i].picture)
+            decoded[i] = {};
     }
     tracer_.reset();
     clusters_ = {}, stage = {}, details = {}, warnings = {};

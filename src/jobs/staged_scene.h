@@ -12,6 +12,7 @@
 namespace halation {
 
 struct Accumulation;
+struct OffscreenPictures;
 
 // A scene's pose, its stage and what renderers build over that, kept up to date at the least cost.
 class StagedScene {
@@ -51,6 +52,7 @@ public:
         uint64_t fingerprint = 0;
         std::shared_ptr<Accumulation> accumulation;
     } samples;
+    std::shared_ptr<const OffscreenPictures> offscreen;  // Likewise.
 
 private:
     [[nodiscard]] bool follow_pose(const Scene& scene);

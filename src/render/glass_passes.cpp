@@ -22,11 +22,12 @@ bool overlap(const Rectangle& a, const Rectangle& b) {
 }
 
 // Wine is behind its glass, since its nearest point is.
-std::vector<Pane> find_panes(const Stage& stage, const View& view) {
+std::vector<Pane> find_panes(const Stage& stage, const View& view, std::span<const uint8_t> left_out) {
     std::vector<Pane> panes;
     if (std::ranges::none_of(stage.materials.materials, &StageMaterial::shows_scenery)) return panes;
     for (size_t i = 0; i < stage.instances.size(); ++i) {
         if (!stage.materials.materials[stage.instances[i].material].shows_scenery) continue;
+        if (!left_out.empty() && left_out[i]) continue;
         if (const auto outline = outline_of(stage, stage.instances[i], view)) panes.push_back({i, *outline});
     }
     std::ranges::sort(panes, {},
@@ -108,7 +109,7 @@ private:
 }  // namespace
 
 bool rasterize(const Kernels& kernels, RasterFrame frame) {
-    const std::vector<Pane> panes = find_panes(frame.stage, frame.view);
+    const std::vector<Pane> panes = find_panes(frame.stage, frame.view, frame.left_out);
     if (panes.empty()) return kernels.draw_raster_frame(frame);
 
     // Lanes index the pyramids' words with 31 bits.
@@ -121,6 +122,7 @@ bool rasterize(const Kernels& kernels, RasterFrame frame) {
 
     LinearImage picture(frame.view.width, frame.view.height);
     std::vector<uint8_t> left_out(layers.size());
+    std::ranges::copy(frame.left_out, left_out.begin());
     RasterFrame behind = frame;
     behind.film = {.linear = &picture};
     behind.left_out = left_out;

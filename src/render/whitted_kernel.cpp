@@ -4,6 +4,7 @@
 #include "shade/area_light.h"
 #include "shade/classic.h"
 #include "shade/lights.h"
+#include "shade/probe.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
@@ -145,12 +146,18 @@ private:
         if (blurs_sky_)
             add(batch.active[i], sample,
                 weight * reflect_environment(stage_.environment, material, surface, bsdf, view,
-                                             splat(1.f - mirror), splat(1.f)));
+                                             splat(material.probe ? 0.f : 1.f - mirror), splat(1.f)));
+        if (material.probe)
+            add(batch.active[i], sample,
+                weight * reflect_probe(material, surface, bsdf, view) * (1.f - mirror));
         if (material.has_coat) {
             const Float coat_mirror = mirror_share(bsdf.coat.roughness);
-            if (blurs_sky_)
-                add(batch.active[i], sample,
-                    weight * environment_on_coat(stage_.environment, surface, bsdf) * (1.f - coat_mirror));
+            if (blurs_sky_ || material.probe) {
+                const Float3 blurred = material.probe
+                                           ? probe_on_coat(material, surface, bsdf)
+                                           : environment_on_coat(stage_.environment, surface, bsdf);
+                add(batch.active[i], sample, weight * blurred * (1.f - coat_mirror));
+            }
             send(*off_coat_, reflect(surface.to_eye, bsdf.coat.normal),
                  splat(bsdf.coat.albedo * coat_mirror));
         }

@@ -5,6 +5,7 @@
 #include "shade/batch.h"
 #include "shade/classic.h"
 #include "shade/lights.h"
+#include "shade/probe.h"
 #include "shade/scenery.h"
 
 namespace halation::HALATION_TARGET {
@@ -38,6 +39,7 @@ public:
             light.kind == LightKind::area ? add_area_light(light, radiance) : add_light(light, radiance);
         }
         if (stage.environment.texels) add_environment(radiance);
+        if (material.probe) add_probe(radiance);
     }
 
 private:
@@ -95,7 +97,7 @@ private:
                 radiance[i] += bsdf(i).coat.evaluate(surfaces[i], to_light).value *
                                splat(stage.lights[j].intensity) * strength;
             }
-            if (stage.environment.texels)
+            if (stage.environment.texels && !material.probe)
                 radiance[i] += environment_on_coat(stage.environment, surfaces[i], bsdf(i));
         }
     }
@@ -113,7 +115,14 @@ private:
     HALATION_LOOP void add_environment(Float3* __restrict radiance) const {
         for (int i = 0; i < count; ++i)
             radiance[i] += reflect_environment(stage.environment, material, surfaces[i], bsdf(i), views[i],
-                                               splat(1.f), splat(1.f));
+                                               splat(material.probe ? 0.f : 1.f), splat(1.f));
+    }
+
+    HALATION_LOOP void add_probe(Float3* __restrict radiance) const {
+        for (int i = 0; i < count; ++i) {
+            radiance[i] += reflect_probe(material, surfaces[i], bsdf(i), views[i]);
+            if (material.has_coat) radiance[i] += probe_on_coat(material, surfaces[i], bsdf(i));
+        }
     }
 
     const HitBatch& hits_;

@@ -21,8 +21,25 @@ HALATION_INLINE Float3 panorama_level(const StageEnvironment& environment, Float
                                                            Wrap::clamp, share * environment.intensity)));
 }
 
+// See CubeMap for the layout.
+HALATION_LOOP Float3 cube_radiance(const StageEnvironment& environment, Float3 direction) {
+    const Float x = dot(direction, splat(environment.axes[0]));
+    const Float y = dot(direction, splat(environment.axes[1]));
+    const Float z = dot(direction, splat(environment.axes[2]));
+    const Mask on_x = abs(x) >= max(abs(y), abs(z)), on_y = !on_x && abs(y) >= abs(z);
+    const Float major = select(on_x, x, select(on_y, y, z));
+    const Float face = select(on_x, Float(0.f), select(on_y, Float(2.f), Float(4.f))) +
+                       select(major < 0.f, Float(1.f), Float(0.f));
+    const Float scale = (0.5f - 1 / environment.cube_faces->width) / max(abs(major), 1e-30f);
+    const Float2 uv{0.5f + select(on_x, z, x) * scale, 0.5f + select(on_y, z, y) * scale};
+    return xyz(
+        filter_linear(environment.cube_texels, find_quad(environment.cube_faces, to_index(face), uv,
+                                                         Wrap::clamp, Wrap::clamp, environment.intensity)));
+}
+
 // What a ray that hits nothing sees.
 HALATION_INLINE Float3 sky_radiance(const StageEnvironment& environment, Float3 direction) {
+    if (environment.cube_texels) return cube_radiance(environment, direction);
     return panorama_level(environment, panorama_uv(environment, direction), 0, 1.f);
 }
 
@@ -37,13 +54,14 @@ HALATION_INLINE Float3 blurred_sky(const StageEnvironment& environment, Float3 d
 
 // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014, "Moving
 // Frostbite to Physically Based Rendering").
+HALATION_INLINE Float3 lobe_direction(Float3 normal, Float3 to_eye, Float cos_view, Float roughness) {
+    const Float alpha = square(roughness);
+    return mix(normal, normal * (2.f * cos_view) - to_eye, (1.f - alpha) * (sqrt(1.f - alpha) + alpha));
+}
+
 HALATION_INLINE Float3 mirrored_sky(const StageEnvironment& environment, Float3 normal, Float3 to_eye,
                                     Float cos_view, Float roughness) {
-    const Float alpha = square(roughness);
-    return blurred_sky(
-        environment,
-        mix(normal, normal * (2.f * cos_view) - to_eye, (1.f - alpha) * (sqrt(1.f - alpha) + alpha)),
-        roughness);
+    return blurred_sky(environment, lobe_direction(normal, to_eye, cos_view, roughness), roughness);
 }
 
 // A streak is a row of round lobes, tilted along the grain by evenly spaced quantiles of GGX's slopes.

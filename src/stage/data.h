@@ -71,6 +71,8 @@ struct VertexLayout {
 
 struct Decor;
 
+struct StageProbe;
+
 // A scene's material, together with the layout of the vertices that it is on.
 struct StageMaterial {
     VertexLayout layout;
@@ -96,6 +98,9 @@ struct StageMaterial {
     Vec3f absorption{0};                 // Of solid glass: light halves this many times in a unit of length.
     const float* glass_table = nullptr;  // See tabulate_glass.
     bool see_through = false;  // Some rays pass straight through: it has alpha, or is thin, clear glass.
+
+    // If set, glossy lobes reflect this and not the environment. It already shows what blocks the sky.
+    const StageProbe* probe = nullptr;
 
     bool on_field = false;  // Rays meet its meshes' fields, and not their triangles.
 
@@ -153,6 +158,14 @@ struct StageEnvironment {
     const Level* levels = nullptr;
     Vec3f axes[3];  // The panorama's X, Y and Z.
     float intensity = 1;
+    const Vec4f* cube_texels = nullptr;  // If the sky is a CubeMap, which is sharper than the first level.
+    const Level* cube_faces = nullptr;
+};
+
+// The scene as seen from one point. Each texel's w is 1 over the distance to what it shows.
+struct StageProbe {
+    StageEnvironment light;
+    Vec3f position;
 };
 
 // For each layer of the rasterizer's glass, a picture of what is behind it, and ever more blurred copies.

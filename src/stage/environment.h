@@ -9,11 +9,14 @@
 
 namespace halation {
 
+struct CubeMap;
+
 // The light around a scene. Copies share their texels.
 class Environment {
 public:
     Environment() = default;  // Darkness.
     explicit Environment(const LinearImage& panorama);
+    explicit Environment(CubeMap cube);
     [[nodiscard]] static Environment studio();
 
     Mat3d upright{1};  // Turns the panorama's axes, with +Y at the top, into the world's.
@@ -23,6 +26,7 @@ public:
 
 private:
     std::shared_ptr<const Panorama> panorama_;
+    std::shared_ptr<const CubeMap> cube_;
     const Vec4f* texels_ = nullptr;  // The panorama's, or the built-in ones.
 };
 

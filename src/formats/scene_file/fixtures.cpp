@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "formats/scene_file/sky.h"
 #include "formats/scene_file/tracks.h"
 #include "scene/validate.h"
 
@@ -97,7 +98,9 @@ void declare_area(Keys& key, LightDraft& draft) {
 
 void declare_environment(Keys& key, LightDraft& draft) {
     draft.env = "studio";
-    if (std::filesystem::path file; key("file", file, asset, "An equirectangular image.")) draft.env = file;
+    if (std::filesystem::path file;
+        key("file", file, SkyPath(), "An equirectangular image, or a [skybox](techniques.md#skyboxes)."))
+        draft.env = file;
     if (Vec3d color(1); key("color", color, radiance,
                             "In place of a file: an even sky, in nits. With neither, it is the studio."))
         draft.env = fmt::format("{},{},{}", color.r, color.g, color.b);
@@ -252,7 +255,7 @@ std::string env_text(const Given& given) {
     }
     if (text->find_first_not_of("0123456789., ") == std::string::npos)
         given.must_be("a list, such as [1, 1, 1], to be a colour");
-    return *text == "studio" || *text == "none" ? *text : Path::read(given).string();
+    return *text == "studio" || *text == "none" ? *text : SkyPath::read(given).string();
 }
 
 std::vector<Setting> read_settings(const Given& given) {
