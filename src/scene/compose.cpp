@@ -31,7 +31,11 @@ constexpr auto references_to_images = [](Scene& scene, const auto& visit) {
         for (const TextureSlot& slot : texture_slots) {
             if (auto& texture = material.*slot.member) visit(texture->image);
         }
+        for (Pattern& pattern : material.patterns) {
+            if (pattern.image) visit(*pattern.image);
+        }
     }
+    for (Decal& decal : scene.decals) visit(decal.image);
 };
 
 template <class T>
@@ -107,16 +111,23 @@ void graft(Scene& scene, const Scene& from, std::optional<uint32_t> parent) {
         for (uint32_t& joint : scene.skins.emplace_back(skin).joints) joint += first_node;
     }
     for (const Light& light : from.lights) scene.lights.emplace_back(light).node += first_node;
+    for (const Decal& decal : from.decals) scene.decals.emplace_back(decal).node += first_node;
 }
 
 uint32_t append(Scene& scene, Scene other, const Mat4d& transform) {
     const uint32_t group = scene.nodes.size();
     scene.nodes.push_back({.transform = transform});
+    bool with_cameras = false;
+    for (EncodedImage& image : other.images) {
+        if (image.picture) image.picture->camera += scene.cameras.size(), with_cameras = true;
+    }
     move_assets(scene, other);
     for (size_t i = 0; i < other.clips.size(); ++i) {
         if (i == scene.clips.size()) scene.clips.push_back({.name = other.clips[i].name});
-        merge(scene.clips[i], grafted(std::move(other.clips[i]), scene));
+        merge(scene.clips[i], grafted(std::move(other.clips[i]), scene, with_cameras));
     }
+    if (!with_cameras) other.cameras.clear();
+    for (const Camera& camera : other.cameras) scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, other, group);
     for (const auto& file : other.files) {
         if (std::ranges::count(scene.files, file) == 0) scene.files.push_back(file);

@@ -34,6 +34,8 @@ inline constexpr auto texture_slots = std::to_array<TextureSlot>({
     {"anisotropy_texture", &Material::anisotropy_texture},
     {"iridescence_texture", &Material::iridescence_texture},
     {"iridescence_thickness_texture", &Material::iridescence_thickness_texture},
+    {"bump_texture", &Material::bump_texture},
+    {"light_texture", &Material::light_texture},
 });
 
 }  // namespace halation

@@ -8,7 +8,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/limits.h"
 #include "core/parallel.h"
+#include "scene/patterns.h"
 #include "scene/scan.h"
 #include "scene/texture_slots.h"
 
@@ -144,6 +146,9 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("normal_scale", material.normal_scale);
     item.check_finite("occlusion_strength", material.occlusion_strength);
     item.check_finite("alpha_cutoff", material.alpha_cutoff);
+    item.check_finite("bump_height", material.bump_height);
+    if (!(material.light_intensity >= 0 && is_finite(material.light_intensity)))
+        item.fail("light_intensity must be finite and not negative");
     if (material.classic) {
         item.check_finite("classic.ambient", material.classic->ambient);
         item.check_finite("classic.specular", material.classic->specular);
@@ -155,7 +160,27 @@ void check(const Item& item, const Material& material, const Scene& scene) {
         if (!texture) continue;
         item.check_index(name, texture->image, scene.images.size(), "images");
         if (!is_finite(texture->uv_transform)) item.fail("{}.uv_transform is not finite", name);
+        if (scene.images[texture->image].picture &&
+            (member == &Material::bump_texture || member == &Material::light_texture))
+            item.fail("{} cannot be a camera's picture", name);
     }
+    for (size_t i = 0; i < material.patterns.size(); ++i) {
+        if (const auto fault = fault_of(material.patterns[i], scene)) item.fail("patterns[{}].{}", i, *fault);
+    }
+}
+
+void check(const Item& item, const EncodedImage& image, const Scene& scene) {
+    if (!image.picture) return;
+    const auto [camera, width, height] = *image.picture;
+    item.check_index("picture.camera", camera, scene.cameras.size(), "cameras");
+    if (std::min(width, height) < 1 || std::max(width, height) > limits::image_side)
+        item.fail("picture is {} x {}, but each side must be from 1 to {}", width, height,
+                  limits::image_side);
+}
+
+void check(const Item& item, const Decal& decal, const Scene& scene) {
+    item.check_index("node", decal.node, scene.nodes.size(), "nodes");
+    if (const auto fault = fault_of(decal, scene)) item.fail("{}", *fault);
 }
 
 // A camera or a light.
@@ -246,6 +271,8 @@ void validate(const Scene& scene) {
     check_all("materials", scene.materials, many, scene);
     check_all("cameras", scene.cameras, many, scene);
     check_all("lights", scene.lights, many, scene);
+    check_all("images", scene.images, many, scene);
+    check_all("decals", scene.decals, many, scene);
     validate_clips(scene);
 }
 

@@ -6,6 +6,7 @@
 #include <halation/transform.h>
 
 #include <fmt/format.h>
+#include <glm/gtc/matrix_inverse.hpp>
 
 #include <algorithm>
 #include <set>
@@ -91,6 +92,7 @@ private:
     void add_group(const GroupContent& group, const Holder& holder) {
         for (const Object* member : group.members) add_object(*member, holder);
         choreography_.graft_lights(group.lights, holder.node);
+        graft(scene_, group.decals, holder.node);
     }
 
     void add_object(const Object& object, const Holder& holder) {
@@ -154,8 +156,13 @@ private:
         const Mat4d standing = add_content(object, holder);
         change_materials(object, first);
         if (!object.refinement.recipe.empty()) refine_once(object, first);
-        scene_.nodes[first].transform = transform * fitting_once(object, first, standing) * standing;
+        const Mat4d sizing = fitting_once(object, first, standing) * standing;
+        scene_.nodes[first].transform = transform * sizing;
         if (!is_finite(scene_.nodes[first].transform)) object.place.fail("its transform is too large");
+        if (object.decals) {
+            scene_.nodes.push_back({.parent = first, .transform = affineInverse(sizing)});
+            graft(scene_, *object.decals, scene_.nodes.size() - 1);
+        }
         return first;
     }
 

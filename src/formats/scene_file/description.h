@@ -44,6 +44,7 @@ struct ModelContent {
 struct GroupContent {
     std::vector<const Object*> members;
     Scene lights;  // With their nodes, and a clip if they are animated.
+    Scene decals;  // With their nodes.
     bool is_file = false;
 };
 
@@ -83,6 +84,7 @@ struct Object {
     std::vector<MaterialChange> changes;
     Refinement refinement;
     Animation animation;
+    std::shared_ptr<const Scene> decals;  // With their nodes, if it has any.
 };
 
 struct Library;
@@ -119,6 +121,8 @@ struct Library {
     std::deque<Content> contents;
     std::unordered_map<std::string, const Content*> by_recipe;  // Null for a scene file that is being read.
     std::unordered_map<std::string, std::shared_ptr<const Image<float>>> height_images;
+    // By a camera's name and a size: the image, and where it was first asked for.
+    std::map<std::tuple<std::string, int, int>, std::pair<uint32_t, Place>> pictures;
     std::vector<Clip> clips;  // They all play together.
     size_t depth = 0;         // Of the reading.
 };

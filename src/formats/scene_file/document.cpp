@@ -8,6 +8,7 @@
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/objects.h"
 #include "formats/scene_file/stock.h"
+#include "formats/scene_file/textures.h"
 #include "formats/text.h"
 #include "scene/graft.h"
 
@@ -44,6 +45,7 @@ void declare_document(Keys& key, Document& document) {
     key("material", material_count, named_materials, "Objects use them by name.");
     if (const std::optional<Given> objects = key.find("object")) find_object_names(*objects);
     key("object", document.group.members, objects_form, "");
+    key("decal", document.group.decals, decals_form, "Images cast onto whatever is there.");
 
     document.group.lights = std::move(lighting.lights);
     for (const Setting& setting : lighting.environment) {
@@ -86,6 +88,7 @@ void read_outermost(const Given& given) {
     }
     const Content content = group_content(std::move(document.group), given.place());
     assemble(content, library);
+    find_pictured_cameras(library, document.cameras.cameras);
 
     for (const Clip& clip : document.cameras.clips) library.clips.push_back(grafted(clip, scene, true));
     for (const Camera& camera : document.cameras.cameras)
@@ -139,7 +142,8 @@ namespace {
 
 void add_table(Scene& scene, const SceneValue& table, MaterialNames& materials, Source& source) {
     const auto lists = [](Scene& s) {
-        return std::tie(s.nodes, s.meshes, s.materials, s.images, s.skins, s.lights, s.files, s.warnings);
+        return std::tie(s.nodes, s.meshes, s.materials, s.images, s.skins, s.lights, s.decals, s.files,
+                        s.warnings);
     };
     const auto sizes =
         std::apply([](const auto&... list) { return std::array{list.size()...}; }, lists(scene));

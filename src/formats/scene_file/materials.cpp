@@ -6,8 +6,10 @@
 #include <set>
 
 #include "core/spelling.h"
+#include "formats/scene_file/textures.h"
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
+#include "scene/patterns.h"
 #include "scene/texture_slots.h"
 
 namespace halation::scene_file {
@@ -15,36 +17,7 @@ namespace {
 
 using Table = SceneValue::Table;
 
-constexpr std::string_view wraps[]{"repeat", "clamp", "mirror"}, alpha_modes[]{"opaque", "mask", "blend"};
-
-uint32_t read_image(const Given& given) {
-    (void)Path::read(given);  // A missing file is an error here, where in a model it is a warning.
-    Source& source = given.scope.library.source;
-    const std::optional<uint32_t> image = source.add_image(Words::read(given), given.scope.folder);
-    if (!image) given.fail(fmt::format("cannot read the image {}", in_quotes(Words::read(given))));
-    return *image;
-}
-
-void declare_texture(Keys& key, Texture& texture) {
-    Vec2d scale(1), offset(0);
-    double degrees = 0;
-    key("file", texture.image,
-        Custom<uint32_t>{read_image, [](Reference& /*unused*/) { return Path::type(); }}, "The image.");
-    key("scale", scale, Vector<2>{number, true}, "How many times it repeats along U and V.");
-    key("rotation", degrees, number, "Then turns the coordinates by so many degrees.");
-    key("offset", offset, Vector<2>(), "Then shifts them.");
-    if (key("wrap", texture.wrap_u, Choice<Wrap>{wraps}, "What lies beyond the image's edges."))
-        texture.wrap_v = texture.wrap_u;
-    key("wrap_u", texture.wrap_u, Choice<Wrap>{wraps}, "The same, to the left and right only.");
-    key("wrap_v", texture.wrap_v, Choice<Wrap>{wraps}, "Above and below only.");
-    key("pixelated", texture.pixelated, flag, "Magnify by the nearest texel.");
-    key("uv_set", texture.uv_set, whole(0, 7), "Which of the mesh's sets of coordinates it uses.");
-    key.require({"file"});
-    // As in KHR_texture_transform.
-    const double cosine = std::cos(glm::radians(degrees)), sine = std::sin(glm::radians(degrees));
-    texture.uv_transform =
-        glm::dmat3x2(scale.x * Vec2d(cosine, -sine), scale.y * Vec2d(sine, cosine), offset);
-}
+constexpr std::string_view alpha_modes[]{"opaque", "mask", "blend"};
 
 uint32_t material_named(const Given& given, std::string_view name);
 
@@ -96,7 +69,7 @@ void declare_layers(Keys& key, Material& m) {
 
 void declare_textures(Keys& key, Material& m) {
     const auto map = [&](std::string_view name, std::optional<Texture>& slot, std::string_view help) {
-        return key(name, slot, OrNone<Texture>{{"texture", declare_texture, true}}, help) && slot.has_value();
+        return key(name, slot, texture_form, help) && slot.has_value();
     };
     // A texture multiplies a factor, so unless that is given too, the texture shows as it is.
     const auto map_of = [&]<class T>(std::string_view name, std::optional<Texture>& slot, T& factor,
@@ -135,6 +108,22 @@ void declare_textures(Keys& key, Material& m) {
            "A direction in red and green, and the strength in blue.");
     map_of("iridescence_texture", m.iridescence_texture, m.iridescence, "The red channel.");
     map("iridescence_thickness_texture", m.iridescence_thickness_texture, "The green channel.");
+    key("bump_texture", m.bump_texture, stored_texture_form, "Heights, in a grey image.");
+    key("bump_height", m.bump_height, number, "Of white over black, in scene units.");
+    key("light_texture", m.light_texture, stored_texture_form,
+        "[Baked light](textures.md#light-maps): sRGB, or linear in a file of floats.");
+    key("light_intensity", m.light_intensity, amount, "The nits that 1 in that texture stands for.");
+}
+
+// As with a texture, what a pattern multiplies is 1 unless it is given too.
+void declare_patterns(Keys& key, Material& m) {
+    if (!key("patterns", m.patterns, patterns_form, "Solid textures, which need no texture coordinates."))
+        return;
+    if (has_pattern(m, PatternTarget::color) && !key.has("color")) m.color = Vec3f(1);
+    if (has_pattern(m, PatternTarget::emission) && !key.has("emission") && m.emission == Vec3f(0))
+        m.emission = Vec3f(1);
+    if (has_pattern(m, PatternTarget::roughness) && !key.has("roughness")) m.roughness = 1;
+    if (has_pattern(m, PatternTarget::metallic) && !key.has("metallic")) m.metallic = 1;
 }
 
 Material read_base(const Given& given) {
@@ -180,6 +169,7 @@ void declare_material(Keys& key, MaterialDraft& draft) {
     declare_surface(key, m);
     declare_layers(key, m);
     declare_textures(key, m);
+    declare_patterns(key, m);
     declare_animation(key, draft);
     if (m.transmission > 0 && !key.has("color") && m.color == Material().color) m.color = Vec3f(1);
     if (key.has("alpha_mode")) return;
@@ -202,7 +192,7 @@ uint32_t add(Scope& scope, MaterialDraft draft) {
     for (const std::string& property : properties)
         add_track(clip, draft.animation, {Subject::material, index, property});
     for (const auto& [name, member] : texture_slots) {
-        if (scrolls && draft.material.*member)
+        if (scrolls && draft.material.*member && member != &Material::light_texture)
             add_track(clip, draft.animation, {Subject::material, index, fmt::format("{}.offset", name)},
                       "texture_offset");
     }

@@ -10,6 +10,7 @@
 #include "core/spelling.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/shapes.h"
+#include "formats/scene_file/textures.h"
 #include "formats/text.h"
 
 namespace halation::scene_file {
@@ -144,6 +145,9 @@ void declare_object(Keys& key, Object& object) {
         key("materials", changes, material_changes,
             R"(By the names of its materials, or "*" for all: a material's name replaces it, and a table changes only the keys in it.)"))
         object.changes.insert(object.changes.end(), changes.begin(), changes.end());
+    if (Scene decals; key("decal", decals, decals_form,
+                          "[Decals](#decals) that move with it, placed as if it were at the origin."))
+        object.decals = std::make_shared<Scene>(std::move(decals));
     key("fit", object.fit, extent, "Scales it evenly, so that it just fits a box of this size.");
     key("anchor", object.anchor, Choice<Anchor>{anchors},
         R"(The point that goes to `position`; "bottom" is the middle of its underside. Default: "center" with `fit`, else "origin".)");

@@ -64,10 +64,11 @@ private:
     }
 
     Totals of(const GroupContent& group) {
-        Totals totals{.nodes = double(group.lights.nodes.size())};
+        Totals totals{.nodes = double(group.lights.nodes.size() + group.decals.nodes.size())};
         for (const Clip& clip : group.lights.clips) totals.key_numbers += numbers_in(clip);
         for (const Object* member : group.members) {
-            const Totals one = of(*member->content);
+            Totals one = of(*member->content);
+            if (member->decals) one.nodes += double(member->decals->nodes.size() + 1);
             const double copies = copy_count(*member);
             totals.nodes +=
                 copies_share_a_node(*member) ? 1 : copies * (one.nodes + (member->animation.moves() ? 4 : 1));
@@ -104,7 +105,7 @@ double copy_count(const Object& object) {
 
 bool copies_share_a_node(const Object& object) {
     return std::holds_alternative<ShapeContent>(object.content->what) && !object.separate.value_or(false) &&
-           !object.animation.moves();
+           !object.animation.moves() && !object.decals;
 }
 
 void check_totals(const Content& document, const Stock& stock) { (void)Counter(stock).of(document); }

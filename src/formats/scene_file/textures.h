@@ -1,0 +1,25 @@
+#pragma once
+
+#include "formats/scene_file/description.h"
+
+namespace halation::scene_file {
+
+// A file. It gives an index into the scene's images.
+extern const Custom<uint32_t> image_form;
+
+// Of a file, or of a camera's picture.
+extern const OrNone<Texture> texture_form;
+
+// Of a file only.
+extern const OrNone<Texture> stored_texture_form;
+
+// One pattern or a list of them.
+extern const Custom<std::vector<Pattern>> patterns_form;
+
+// The decals, with their nodes.
+extern const Custom<Scene> decals_form;
+
+// Finds the cameras that textures have named, among the scene's and those that are about to follow them.
+void find_pictured_cameras(Library& library, std::span<const Camera> more);
+
+}  // namespace halation::scene_file
