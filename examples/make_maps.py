@@ -1,4 +1,4 @@
-"""Writes the two images in parts/. It needs NumPy."""
+"""Writes the images in parts/. It needs NumPy."""
 
 import struct
 import zlib
@@ -33,5 +33,14 @@ def island(side: int) -> NDArray[np.float64]:
     return land
 
 
+def tile(side: int) -> NDArray[np.float64]:
+    """A dark ring in a dark frame, with edges one texel wide."""
+    x, y = np.meshgrid(*[np.abs(np.arange(side) + 0.5 - side / 2)] * 2)
+    ring = np.abs(np.hypot(x, y) - side / 4) - side / 32
+    frame = side * 15 / 32 - np.maximum(x, y)
+    return np.asarray(0.3 + 0.7 * np.clip(np.minimum(ring, frame) + 0.5, 0, 1))
+
+
 write_png("island.png", island(128))
 write_png("checker.png", np.array([[0.9, 0.35], [0.35, 0.9]]))
+write_png("tile.png", tile(32))

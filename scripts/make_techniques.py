@@ -13,6 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 ROOT = Path(__file__).resolve().parent.parent
 LABEL_HEIGHT = 26
 GAP = 4
+MOST_BYTES = 60_000
+FILTERS = "nearest bilinear bicubic trilinear anisotropic"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,23 @@ def each(command: str, values: str, crop: tuple[int, int, int] | None = None) ->
 
 PICTURES = {
     "shading": Picture(each("examples/shading.toml --shading", "flat gouraud phong blinn pbr")),
+    "texture-filters": Picture(
+        [
+            Panel(name, f"examples/filtering.toml --texture-filter {name} --size 600x450", (130, 40, 1))
+            for name in FILTERS.split()
+        ]
+        + each("examples/filtering.toml --eye 0.4,0.55,0.38 --target 0.4,0,0.37 --texture-filter", FILTERS),
+        size=(200, 140),
+        columns=5,
+    ),
+    "diagnostics": Picture(
+        each(
+            "examples/diagnostics.toml --size 1080x660 --diagnostic",
+            "mip-level overdraw barycentrics uv-checker",
+        ),
+        size=(360, 220),
+        columns=2,
+    ),
 }
 
 
@@ -83,7 +102,10 @@ def main() -> None:
     for name in arguments.names or PICTURES:
         path = ROOT / "docs" / f"{name}.jpg"
         sheet = compose(arguments.program.resolve(), PICTURES[name])
-        sheet.save(path, quality=85, subsampling=0, optimize=True)
+        for quality in range(85, 45, -5):
+            sheet.save(path, quality=quality, subsampling=0 if quality > 75 else 2, optimize=True)
+            if path.stat().st_size < MOST_BYTES:
+                break
         print(f"docs/{path.name}: {path.stat().st_size / 1000:.0f} KB")
 
 

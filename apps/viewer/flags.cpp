@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::array camera_options{"camera", "view", "ortho", "eye", "target", "fov"};
 constexpr std::array one_renderers_options{"ground", "light", "shadows", "shutter"};
-constexpr std::array other_page_options{"size", "layers", "env-intensity", "animation", "time"};
+constexpr std::array other_page_options{"diagnostic", "size", "layers", "env-intensity", "animation", "time"};
 
 constexpr int most_pixels = 4096 * 2304, most_samples = 4096, most_bounces = 64;
 
@@ -90,7 +90,8 @@ Flags merge(Flags start, const Flags& asked) {
     if (std::ranges::any_of(camera_options, [&](const char* name) { return asked.contains(name); }))
         drop(camera_options);
     if (asked.contains("renderer")) drop(one_renderers_options);
-    drop(std::array{"layers", "animation", "time"});  // The page starts from these, but may also want none.
+    // The page starts from these, but may also want none.
+    drop(std::array{"layers", "diagnostic", "animation", "time"});
     for (const auto& [name, text] : asked) start.erase(name);
     start.insert(asked.begin(), asked.end());
     return start;

@@ -141,6 +141,9 @@ void check(const RenderOptions& options) {
     refuse_together(options.renderer != Renderer::raster && options.visibility == Visibility::painter,
                     "visibility painter", renderer);
     if (options.aa_samples) check_aa_samples(options.aa, *options.aa_samples);
+    // Its rays read many levels in each pixel.
+    refuse_together(path && options.diagnostic == Diagnostic::mip_level, "diagnostic mip-level", renderer);
+    refuse_together(options.diagnostic && options.checkpoint, "diagnostic", "checkpoint");
     if (!path && options.shutter > 0) throw std::invalid_argument("shutter needs renderer path");
     if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
     if (!path && options.light != RenderOptions().light)

@@ -55,5 +55,7 @@ public:
 [[nodiscard]] std::unique_ptr<Painter> make_raster_painter(const Commission& commission, StagedScene& staged);
 [[nodiscard]] std::unique_ptr<Painter> make_ray_painter(const Commission& commission, StagedScene& staged,
                                                         bool rasterize_layers);
+[[nodiscard]] std::unique_ptr<Painter> make_diagnostic_painter(const Commission& commission,
+                                                               StagedScene& staged);
 
 }  // namespace halation

@@ -60,7 +60,7 @@ public:
               shots,
               [](const Shot& shot) { return shot.viewpoint && shot.viewpoint->distortion != Distortion(); })),
           // Straight edges bend in a lens, so there rays stand in for the rasterizer.
-          traced_(options_.renderer != Renderer::raster || distorted_) {}
+          traced_(!options_.diagnostic && (options_.renderer != Renderer::raster || distorted_)) {}
 
     void set_up(const Environment& environment, std::span<const NamedView> sides) {
         const Scene& scene = commission_.scene;
@@ -156,8 +156,9 @@ private:
         if (options_.lod) staged_.details.choose(staged_.stage, staged_.pose, view, *options_.lod, traced_);
         draw_strokes(staged_.stage, view, {options_.point_size, options_.line_width});
         const bool has_layers = !options_.layers.empty() || options_.boxes;
-        painter_ = traced_ ? make_ray_painter(commission_, staged_, has_layers && !distorted_)
-                           : make_raster_painter(commission_, staged_);
+        painter_ = options_.diagnostic ? make_diagnostic_painter(commission_, staged_)
+                   : traced_           ? make_ray_painter(commission_, staged_, has_layers && !distorted_)
+                                       : make_raster_painter(commission_, staged_);
         if (has_layers) provenance_.emplace(commission_.scene, staged_.pose, staged_.stage, staged_.details);
     }
 

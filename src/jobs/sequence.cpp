@@ -31,7 +31,7 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
     continuity_.spin_axis = up_;
     if (options_.turntable)
         continuity_.spin_rate = glm::radians(-360.0) * timeline_.fps / double(timeline_.frames);
-    if (options_.aa == Antialiasing::taa && options_.renderer != Renderer::path)
+    if (options_.aa == Antialiasing::taa && options_.renderer != Renderer::path && !options_.diagnostic)
         history_ = std::make_unique<History>(samples_per_pixel(options_));
     continuity_.history = history_.get();
 }

@@ -40,7 +40,7 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
     const auto needs_light = [](const StageMaterial& material) {
         return !material.unlit && material.colors[emission] == Vec3f(0);
     };
-    if (!stage.environment.data().texels && stage.lights.empty() &&
+    if (!options.diagnostic && !stage.environment.data().texels && stage.lights.empty() &&
         std::ranges::any_of(stage.materials.materials, needs_light)) {
         if (!glows_above(stage, 0)) {
             frame.warnings.emplace_back(

@@ -136,6 +136,10 @@ def test_an_orthographic_side_and_its_layers(view, square, tmp_path):
     assert np.array_equal(drawn_by(copied(page), tmp_path), smaller)
     page.select_option("#layer", "normal")
     assert saved(page)[120, 220] == pytest.approx((128, 128, 255, 255), abs=1)
+    page.select_option("#layer", label="Overdraw")
+    counted = saved(page)
+    assert tuple(counted[120, 220]) == (0x20, 0x80, 0xE0, 255)
+    assert np.array_equal(drawn_by(copied(page), tmp_path), counted)
 
 
 def test_it_reloads_and_keeps_the_last_good_scene(view, square):

@@ -3,11 +3,11 @@
 const labels = {
   "env": "Environment", "env-rotation": "Rotation", "tonemap": "Tone curve", "spp": "Samples", "ground": "Ground shadow",
   "aces": "ACES", "oidn": "Open Image Denoise", "builtin": "Built in", "uv": "UV", "id": "Object", "iso": "Isometric",
-  "pbr": "Physical",
+  "pbr": "Physical", "uv-checker": "UV checker",
 };
 const sliders = {"exposure": {min: -12, max: 12, step: 0.25}, "env-rotation": {min: -180, max: 180, step: 1}};
 
-export const labelOf = word => labels[word] ?? word[0].toUpperCase() + word.slice(1);
+export const labelOf = word => labels[word] ?? word[0].toUpperCase() + word.slice(1).replaceAll("-", " ");
 
 // Text goes in as text, never as markup.
 export function element(tag, properties = {}, ...children) {

@@ -8,6 +8,7 @@ import {ask} from "./requests.js";
 import {Timeline} from "./timeline.js";
 
 const layers = ["depth", "distance", "normal", "position", "uv", "albedo", "id", "triangle"];
+const diagnosed = "diagnostic,"; // It marks the diagnostic views among the layers, whose names have no commas.
 const mostPixels = 2560 * 1440;
 const watchMs = 250;
 
@@ -42,11 +43,14 @@ function query() {
   if (valueOf("renderer") === "path" && valueOf("shading") !== "pbr") flags.shading = "pbr"; // It has no other.
   if (!givenValue("size")) flags.size = size();
   if (scene.options.time.start !== "") flags.time ??= "rest"; // Or a scene file's time would hold.
-  if (layerMenu.value) flags.layers = layerMenu.value;
+  const [layer, diagnostic] = layerMenu.value.startsWith(diagnosed) ? ["", layerMenu.value.slice(diagnosed.length)]
+                                                                    : [layerMenu.value];
+  if (layer) flags.layers = layer;
+  if (diagnostic) Object.assign(flags, {diagnostic, renderer: "raster"});
   if ("exposure" in meter) flags.metered = meter.exposure;
   // A layer is drawn by the rasterizer, whose metering would not suit another renderer.
-  const context = {meter: flags.layers ? {} : meter, preset: camera.preset};
-  return {flags, context, renderer: flags.layers ? "raster" : valueOf("renderer")};
+  const context = {meter: layerMenu.value ? {} : meter, preset: camera.preset};
+  return {flags, context, renderer: layerMenu.value ? "raster" : valueOf("renderer")};
 }
 
 function onShow(picture) {
@@ -133,9 +137,12 @@ function fillMenus() {
       ...group("In the file", scene.cameras.map((name, i) => entry(name || `Camera ${i}`, {camera: i}))),
       ...group("Sides", scene.options.view.syntax.split("|").map(view => entry(labelOf(view), {view}))));
 
-  const layer = layerMenu.length > 0 ? layerMenu.value : givenValue("layers")?.split("\n")[0];
+  const {start, syntax} = scene.options.diagnostic;
+  const firstLayer = start ? diagnosed + start : givenValue("layers")?.split("\n")[0];
+  const layer = layerMenu.length > 0 ? layerMenu.value : firstLayer;
   layerMenu.replaceChildren(new Option("Picture", ""), ...layers.map(name => new Option(labelOf(name), name)),
-                            ...group("Attributes", scene.attributes.map(name => new Option(name, name))));
+                            ...group("Attributes", scene.attributes.map(name => new Option(name, name))),
+                            ...group("Diagnostics", syntax.split("|").map(name => new Option(labelOf(name), diagnosed + name))));
   layerMenu.value = layer ?? "";
   if (layerMenu.selectedIndex < 0) layerMenu.value = "";
 }
@@ -170,7 +177,7 @@ async function watchScene() {
 async function savePicture() {
   timeline.pause();
   const {blob} = await pictures.current({exact: true});
-  const name = [scene.name.replace(/\.[^.]*$/, ""), layerMenu.value, "png"].filter(Boolean).join(".");
+  const name = [scene.name.replace(/\.[^.]*$/, ""), layerMenu.value.replace(diagnosed, ""), "png"].filter(Boolean).join(".");
   const link = element("a", {href: URL.createObjectURL(blob), download: name});
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
