@@ -194,7 +194,7 @@ Material Materials::convert(const aiMaterial& from, const Mesh& mesh) {
     material.roughness_texture =
         texture(from, {from_blender ? aiTextureType_SHININESS : aiTextureType_DIFFUSE_ROUGHNESS}, mesh);
     material.occlusion_texture = texture(from, {aiTextureType_AMBIENT_OCCLUSION}, mesh);
-    // Many a "bump map" is a normal map. The writer drops those that are not.
+    // Many a "bump map" is a normal map. The writer turns those that are not into one.
     material.normal_texture =
         texture(from, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT}, mesh);
     if (from.GetTextureCount(aiTextureType_SPECULAR) > 0) source_.warn("specular maps are left out");

@@ -90,6 +90,7 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     print_names("images", names_of(scene.images));
     print_names("cameras", names_of(scene.cameras));
     print_names("lights", names_of(scene.lights));
+    print_names("decals", names_of(scene.decals));
     std::vector<std::string> clips;
     clips.reserve(scene.clips.size());
     for (const Clip& clip : scene.clips)

@@ -120,7 +120,8 @@ Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hid
     Pose pose{.deformed = std::move(earlier.deformed),
               .cameras = std::move(state.cameras),
               .lights = std::move(state.lights),
-              .animated_materials = std::move(earlier.animated_materials)};
+              .animated_materials = std::move(earlier.animated_materials),
+              .seconds = state.seconds};
     pose.animated_materials.assign(state.materials.begin(), state.materials.end());
     pose.materials = pose.animated_materials.empty() ? scene.materials : pose.animated_materials;
     place_nodes(scene, state.nodes, pose);

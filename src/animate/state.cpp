@@ -11,6 +11,7 @@
 
 #include "animate/chain.h"
 #include "animate/keys.h"
+#include "scene/patterns.h"
 #include "scene/properties.h"
 #include "scene/validate.h"
 
@@ -137,7 +138,7 @@ std::vector<Mat4d> nodes_to_world(const Scene& scene, std::span<const NodeState>
 }
 
 void check_moment(const Scene& scene, const Moment& moment) {
-    if (moment.clip >= scene.clips.size()) {
+    if (moment.clip >= scene.clips.size() && !(moment.clip == 0 && drifts(scene))) {
         throw std::invalid_argument(
             fmt::format("there is no animation clip {}; the scene has {}", moment.clip, scene.clips.size()));
     }
@@ -151,7 +152,8 @@ SceneState state_at(const Scene& scene, const std::optional<Moment>& moment) {
         state.nodes.push_back({node.transform, node.morph_weights, node.visible});
     if (!moment) return state;
     check_moment(scene, *moment);
-    Player(scene, state).play(scene.clips[moment->clip], moment->seconds);
+    state.seconds = moment->seconds;
+    if (!scene.clips.empty()) Player(scene, state).play(scene.clips[moment->clip], moment->seconds);
     return state;
 }
 

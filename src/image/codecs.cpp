@@ -162,15 +162,17 @@ ColorImage load_color_image(const std::filesystem::path& file) {
     return naming(file, [&] { return decode_image(content).image; });
 }
 
+LinearImage decode_linear_image(std::span<const std::byte> content) {
+    const ImageFile bytes{as_image_bytes(content)};
+    if (const auto decode = recognize(bytes, linear_decoders)) return decode(bytes);
+    const ColorImage image = decode_image(content).image;
+    check_image_size(image.width, image.height, sizeof(Vec4f), bytes, any_number);
+    return to_linear(image);
+}
+
 LinearImage load_linear_image(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
-    const ImageFile bytes{as_image_bytes(std::span(content))};
-    return naming(file, [&] {
-        if (const auto decode = recognize(bytes, linear_decoders)) return decode(bytes);
-        const ColorImage image = decode_image(content).image;
-        check_image_size(image.width, image.height, sizeof(Vec4f), bytes, any_number);
-        return to_linear(image);
-    });
+    return naming(file, [&] { return decode_linear_image(content); });
 }
 
 Image<float> decode_height_image(std::span<const std::byte> bytes) {

@@ -26,6 +26,9 @@ struct DecodeOptions {
 // Decodes any type of image file, known by its content. Throws Error with the cause alone.
 [[nodiscard]] DecodedImage decode_image(std::span<const std::byte> bytes, const DecodeOptions& options = {});
 
+// As load_linear_image. Throws Error with the cause alone.
+[[nodiscard]] LinearImage decode_linear_image(std::span<const std::byte> content);
+
 struct ImageSize {
     uint64_t width = 0, height = 0;
 };

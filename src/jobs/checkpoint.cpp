@@ -68,6 +68,20 @@ void add_mesh(Digest& digest, const Mesh& mesh) {
     for (const MorphTarget& target : mesh.morph_targets) add_vertices(target);
 }
 
+void add_texture(Digest& digest, const Texture& t) {
+    digest.add(t.image, t.uv_set, t.uv_transform, t.wrap_u, t.wrap_v, t.pixelated);
+}
+
+void add_decor(Digest& digest, const Material& m) {
+    if (m.bump_texture) digest.add('b', m.bump_height), add_texture(digest, *m.bump_texture);
+    if (m.light_texture) digest.add('l', m.light_intensity), add_texture(digest, *m.light_texture);
+    for (const Pattern& p : m.patterns) {
+        digest.add(p.kind, p.target, p.space, p.size, p.position, p.axis, p.velocity, p.turbulence, p.octaves,
+                   p.seed, p.image.value_or(UINT32_MAX), p.slices, m.bump_height);
+        digest.add_arrays(p.ramp);
+    }
+}
+
 void add_material(Digest& digest, const Material& m) {
     digest.add(m.color, m.alpha, m.metallic, m.roughness, m.specular, m.ior, m.specular_color, m.sheen_color,
                m.sheen_roughness, m.transmission, m.solid, m.attenuation_color, m.attenuation_distance,
@@ -76,6 +90,7 @@ void add_material(Digest& digest, const Material& m) {
     digest.add(m.dispersion, m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale, m.anisotropy,
                m.anisotropy_rotation, m.iridescence, m.iridescence_ior, m.iridescence_min_thickness,
                m.iridescence_max_thickness);
+    add_decor(digest, m);
     for (const auto& texture :
          {m.color_texture, m.alpha_texture, m.metallic_texture, m.roughness_texture, m.normal_texture,
           m.emission_texture, m.transmission_texture, m.specular_texture, m.specular_color_texture,
@@ -83,9 +98,7 @@ void add_material(Digest& digest, const Material& m) {
           m.clearcoat_roughness_texture, m.clearcoat_normal_texture, m.anisotropy_texture,
           m.iridescence_texture, m.iridescence_thickness_texture}) {
         digest.add(texture.has_value());
-        if (texture)
-            digest.add(texture->image, texture->uv_set, texture->uv_transform, texture->wrap_u,
-                       texture->wrap_v, texture->pixelated);
+        if (texture) add_texture(digest, *texture);
     }
 }
 
@@ -134,7 +147,11 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
         if (mesh.field && fields.insert(mesh.field.get()).second) add_field(digest, *mesh.field);
     }
     for (const Material& material : scene.materials) add_material(digest, material);
-    for (const EncodedImage& image : scene.images) digest.add_arrays(image.bytes);
+    for (const EncodedImage& image : scene.images) {
+        digest.add_arrays(image.bytes);
+        if (image.picture) digest.add(image.picture->camera, image.picture->width, image.picture->height);
+    }
+    for (const Decal& d : scene.decals) digest.add(d.node, d.image, d.size, d.color, d.alpha);
     for (const Camera& c : scene.cameras)
         digest.add(c.node, c.orthographic, c.fov, c.aspect, c.height, c.near, c.far);
     for (const Light& l : scene.lights)

@@ -84,6 +84,18 @@ void warn_of_flattening(const Scene& scene, Warnings& warnings) {
         warnings.emplace("only .glb holds hidden objects; they are left out");
 }
 
+void warn_of_decor(const Scene& scene, Warnings& warnings) {
+    const auto warn_of = [&](std::string_view things) {
+        warnings.insert(fmt::format("only a scene file holds {}; they are left out", things));
+    };
+    if (!scene.decals.empty()) warn_of("decals");
+    for (const Material& material : scene.materials) {
+        if (!material.patterns.empty()) warn_of("patterns");
+        if (material.bump_texture) warn_of("bump maps");
+        if (material.light_texture) warn_of("light maps");
+    }
+}
+
 bool is_sheared(const Node& node) {
     const Mat3d axes(node.transform);
     return std::ranges::any_of(std::array{0, 1, 2}, [&](int i) {
@@ -100,6 +112,7 @@ public:
         if (is_source(output_))
             throw FileError(output_, "will not replace an input, or a file that one refers to");
         if (!scene.variants.empty()) warnings_.emplace("only one of the model's variants is written");
+        warn_of_decor(scene, warnings_);
         try {
             model_ = encode();
         } catch (const Error& error) {

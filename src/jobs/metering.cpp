@@ -72,7 +72,11 @@ std::optional<double> fixed_exposure(const RenderOptions& options, Pixels pixels
 // The studio, and glows of up to one nit, are made for an exposure of 0; a dark model there is meant to be
 // dark.
 bool needs_metering(const Stage& stage, const View& view, const RenderOptions& options) {
-    return !studio_reaches(stage, view, options) || !stage.lights.empty() || glows_above(stage, 1);
+    const auto is_baked_bright = [](const StageMaterial& material) {
+        return material.colors[baked_light].x > 1;
+    };
+    return !studio_reaches(stage, view, options) || !stage.lights.empty() || glows_above(stage, 1) ||
+           std::ranges::any_of(stage.materials.materials, is_baked_bright);
 }
 
 // A preview's size depends on the picture's shape alone, so that a thumbnail is exposed as a poster is.

@@ -12,6 +12,7 @@
 #include "jobs/stopwatch.h"
 #include "jobs/sweep.h"
 #include "jobs/turned_lights.h"
+#include "scene/patterns.h"
 
 namespace halation {
 
@@ -36,7 +37,9 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
     continuity_.history = history_.get();
 }
 
-bool Sequence::moves() const { return options_.turntable || clip_length(scene_, options_) > 0; }
+bool Sequence::moves() const {
+    return options_.turntable || clip_length(scene_, options_) > 0 || drifts(scene_);
+}
 
 std::optional<Moment> Sequence::moment_of(size_t number) const {
     return moment_at(scene_, options_, timeline_.time_of(number));

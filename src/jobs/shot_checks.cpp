@@ -38,7 +38,7 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
     const Stage& stage = staged.stage;
     const RenderOptions& options = commission.options;
     const auto needs_light = [](const StageMaterial& material) {
-        return !material.unlit && material.colors[emission] == Vec3f(0);
+        return !material.unlit && !material.has_baked_light && material.colors[emission] == Vec3f(0);
     };
     if (!options.diagnostic && !stage.environment.data().texels && stage.lights.empty() &&
         std::ranges::any_of(stage.materials.materials, needs_light)) {

@@ -4,14 +4,17 @@
 
 #include <cmath>
 
+#include "scene/patterns.h"
+
 namespace halation {
 namespace {
 
 constexpr double default_seconds = 4;
 constexpr double most_frames = 1'000'000;
 
+// Patterns that drift need no clip, and so stand in for the first.
 std::optional<uint32_t> clip_of(const Scene& scene, const RenderOptions& options) {
-    if (scene.clips.empty() && !options.animation) return std::nullopt;
+    if (scene.clips.empty() && !options.animation) return drifts(scene) ? std::optional(0U) : std::nullopt;
     return find_clip(scene.clips, options.animation.value_or(""));
 }
 
@@ -32,7 +35,7 @@ double default_duration(double length, const RenderOptions& options) {
 
 double clip_length(const Scene& scene, const RenderOptions& options) {
     const std::optional<uint32_t> clip = clip_of(scene, options);
-    return clip ? duration(scene.clips[*clip]) : 0;
+    return clip && !scene.clips.empty() ? duration(scene.clips[*clip]) : 0;
 }
 
 std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options, double seconds) {
@@ -41,7 +44,7 @@ std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options
 }
 
 Moment later(Moment moment, double seconds, const Scene& scene, const RenderOptions& options) {
-    const double period = loops(options) ? duration(scene.clips[moment.clip]) : 0;
+    const double period = loops(options) && !scene.clips.empty() ? duration(scene.clips[moment.clip]) : 0;
     moment.seconds += seconds;
     if (period > 0) moment.seconds = std::fmod(moment.seconds, period);
     return moment;

@@ -1,5 +1,5 @@
 halation_floor(render halation_raster halation_shade halation_trace ${CMAKE_DL_LIBS})
-halation_add_kernels(render Kernels raster trace)
+halation_add_kernels(render Kernels raster shade trace)
 
 # Without fused multiply-adds, every instruction set snaps vertices alike, and so covers the same samples.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/raster/rasterizer_kernel.cpp

@@ -87,6 +87,7 @@ public:
             Float3 weight = batch.arriving_weight(i);
             if (frame_.orders.include(bounce) && (batch.material.unlit || emits(batch.material)))
                 add_glow(bounce, batch, i, weight);
+            if (batch.material.has_baked_light) add_baked_light(bounce, batch, i, weight);
             const Mask staying =
                 batch.material.see_through ? pass_or_stay(bounce, batch, i, weight) : batch.active[i];
             if (bounce == 0) note_first_surface(batch, i, staying, largest(weight));
@@ -174,6 +175,13 @@ private:
                   flight.sample, with_w(light, 0.f));
         if (wave_.landings && bounce > 1)
             note_landings(batch.active[i] && average(light) > 0.f, flight.ray.origin, 3.f * average(light));
+    }
+
+    // It is free of noise, as a glow is, but no shadow ray aims at it.
+    HALATION_LOOP void add_baked_light(int bounce, const TracedBatch& batch, int i, Float3 weight) {
+        if (batch.material.unlit || !frame_.orders.include(bounce)) return;
+        wave_.add(bounce == 0 ? &Wavefront::Sample::glow : &Wavefront::Sample::light, batch.active[i],
+                  batch.flights[i].sample, with_w(weight * batch.baked(i) * batch.alphas[i], 0.f));
     }
 
     // They are in no accelerator: rays pass through them, and the camera's do not see them.

@@ -164,7 +164,7 @@ private:
     // length. Dense samples filter along that themselves, so their cones are narrowed until the length is the
     // width.
     [[nodiscard]] HALATION_INLINE PixelRay cone_of(const Flight& flight, Float3 face_normal) const {
-        if (material.uv_slot_count == 0) return {flight.ray, {}, {}};
+        if (material.uv_slot_count == 0 && !material.decor) return {flight.ray, {}, {}};
         // Upright, as most cameras are, so that a camera ray's footprint is that of its pixel.
         const Float3 d = flight.ray.direction;
         const Float3 across = normalize(Float3{d.z, 1e-6f * d.z, -d.x - 1e-6f * d.y}),

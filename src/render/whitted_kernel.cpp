@@ -52,6 +52,8 @@ public:
             add(batch.active[i], batch.flights[i].sample,
                 arriving * batch.emitted(i) * batch.through_coat(i));
             if (batch.material.unlit) continue;
+            if (batch.material.has_baked_light)
+                add(batch.active[i], batch.flights[i].sample, weight * batch.baked(i));
             classic_ ? add_classic(bounce, batch, i, weight) : add_lights(batch, i, weight);
             add_surroundings(batch, i, weight, bounce < wave_.frame.bounces);
         }

@@ -40,6 +40,7 @@ public:
             make_bsdf(stage, material, finishes, i, surfaces[i], bsdfs_[i]);
         for (int i = 0; i < count; ++i) views[i].cosine = cosine_to_eye(surfaces[i]);
         look_up_outlooks(views);
+        if (material.has_baked_light) use_baked_light();
     }
 
     // One for each vector, with its cosine set.
@@ -59,6 +60,9 @@ public:
         return material.has_coat ? 1.f - bsdf(i).coat.albedo : Float(1.f);
     }
 
+    // What the surfaces reflect of their light map, once there are Bsdfs.
+    [[nodiscard]] HALATION_INLINE Float3 baked(int i) const { return baked_[i]; }
+
     const StageData& stage;
     const StageMaterial& material;
     const int count;  // Of vectors.
@@ -67,8 +71,19 @@ public:
     Outlook views[max_count];
 
 private:
+    // A light map holds all the light that the matte lobe gets, so that lobe is then taken away.
+    HALATION_LOOP void use_baked_light() {
+        for (int i = 0; i < count; ++i) {
+            const Float under =
+                material.has_sheen ? under_sheen(bsdfs_[i], views[i].sheen_albedo) : Float(1.f);
+            baked_[i] = bsdfs_[i].matte * finishes.at(baked_light, i) * (views[i].left * under);
+            bsdfs_[i].matte = splat(0.f);
+        }
+    }
+
     const int step_;  // 0 if the first Bsdf serves the whole batch, else 1.
     Bsdf bsdfs_[max_count];
+    Float3 baked_[max_count];  // Only if the material has_baked_light.
 };
 
 }  // namespace halation::HALATION_TARGET

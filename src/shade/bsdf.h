@@ -43,7 +43,7 @@ struct Bsdf {
 // Whether one Bsdf cannot serve all of a material's surfaces.
 HALATION_INLINE bool bsdf_varies(const StageMaterial& material) {
     return material.color_map_count > 0 || material.scalar_map_count > 0 || material.layout.color ||
-           material.has_coat || material.has_grain || material.has_film;
+           material.has_coat || material.has_grain || material.has_film || material.decor;
 }
 
 // A film's colour is that at the angle between the eye and the normal, rather than each microfacet's. It then

@@ -18,6 +18,7 @@ public:
         : stage_(batch.stage) {
         const Surface& surface = batch.surfaces[i];
         find_terms(batch, i);
+        if (batch.material.has_baked_light) ambient_ = diffuse_ = splat(0.f);
         points_[0] = {surface.position, surface.normal, surface.to_eye, 1.f};
         if (stage_.shading >= Shading::phong || any(triangle < 0)) return;
 

@@ -29,6 +29,7 @@ public:
         if (material.unlit) return;
         make_bsdfs();
         if (material.has_coat && !is_classic(stage.shading)) add_coat(radiance);
+        for (int i = 0; material.has_baked_light && i < count; ++i) radiance[i] += baked(i);
         if (material.shows_scenery) add_scenery(radiance, alpha);
         if (is_classic(stage.shading)) {
             add_classic(rays, radiance);

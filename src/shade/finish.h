@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shade/decor.h"
 #include "shade/surface.h"
 #include "stage/filters.h"
 
@@ -35,13 +36,14 @@ public:
         } else if (material.has_coat) {
             for (int i = 0; i < count; ++i) surfaces[i].coat_normal = surfaces[i].normal;
         }
-        if (material.normal_map.texels)
-            bend_normals(material.normal_map, material.normal_scale, &Surface::normal, surfaces);
         if (material.layout.color) {
             for (int i = 0; i < count; ++i)
                 colors_[base_color][i] = at(base_color, i) * surfaces[i].vertex_color;
             varying_colors_ |= 1U << base_color;
         }
+        if (material.decor) add_decor(surfaces);
+        if (material.normal_map.texels)
+            bend_normals(material.normal_map, material.normal_scale, &Surface::normal, surfaces);
     }
 
     [[nodiscard]] HALATION_INLINE Float3 at(ColorSlot slot, int i) const {
@@ -114,6 +116,22 @@ private:
             }
             for (const ScalarSlot slot : scalars.slots) varying_scalars_ |= 1U << slot;
         }
+    }
+
+    HALATION_LOOP void add_decor(Surface* surfaces) {
+        const auto colors = [&](ColorSlot slot) {
+            for (int i = 0; i < count_; ++i) colors_[slot][i] = at(slot, i);
+            varying_colors_ |= 1U << slot;
+            return colors_[slot];
+        };
+        const auto scalars = [&](ScalarSlot slot) {
+            for (int i = 0; i < count_; ++i) scalars_[slot][i] = at(slot, i);
+            varying_scalars_ |= 1U << slot;
+            return scalars_[slot];
+        };
+        decorate(*material_, filter_, surfaces, count_,
+                 {colors(base_color), colors(emission), colors(baked_light), scalars(roughness),
+                  scalars(metallic), scalars(transmission)});
     }
 
     HALATION_LOOP void bend_normals(const Map& map, float scale, Float3 Surface::* normal,

@@ -15,6 +15,8 @@ struct Surface {
     Float3 vertex_color;  // Only if the material's layout has it.
     Float3 coat_normal;   // Only with a coat. As `normal`.
     TexturePoint texture_points[max_uv_slots];
+    Float3 position_dx, position_dy;  // Only with decor. From one pixel to the next.
+    Int instance;                     // Likewise.
 };
 
 // Without tangents in the file, the triangle's own: the way that u grows, and on which side of it v falls.
@@ -43,6 +45,13 @@ HALATION_INLINE Meeting interpolate_surface(const StageMaterial& material, const
                                                   : tangent_from_uvs(triangle, material.tangent_map);
     }
     if (material.layout.color) surface.vertex_color = xyz(triangle.color.at(meeting.point));
+    if (material.decor) {
+        surface.position_dx =
+            triangle.position.change(meeting_change(triangle, pixel.ray, meeting, pixel.dx));
+        surface.position_dy =
+            triangle.position.change(meeting_change(triangle, pixel.ray, meeting, pixel.dy));
+        surface.instance = triangle.instance;
+    }
     return meeting;
 }
 

@@ -56,8 +56,9 @@ void add_triangles(const Stage& stage, int32_t index, std::vector<Emitter>& emit
         throw Error(fmt::format("more than {} triangles glow", limits::emitters));
     const bool mapped = std::any_of(material.color_maps, material.color_maps + material.color_map_count,
                                     [](const ColorMap& map) { return map.slot == emission; });
-    const int32_t source = mapped || material.alpha_mode != AlphaMode::opaque ? Emitter::from_the_material
-                                                                              : Emitter::glowing_evenly;
+    const int32_t source = mapped || material.has_glow_pattern || material.alpha_mode != AlphaMode::opaque
+                               ? Emitter::from_the_material
+                               : Emitter::glowing_evenly;
     const Mat4d placement = to_stage(instance);
     for (int32_t triangle = mesh.first_triangle; triangle < mesh.first_triangle + mesh.triangle_count;
          ++triangle) {

@@ -10,13 +10,16 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "image/codecs.h"
+#include "image/heights.h"
 
 namespace halation {
 namespace {
 
 struct ImageUse {
     bool color = false, data = false;
-    bool alpha = false;  // As data, but only if it is not opaque.
+    bool alpha = false;    // As data, but only if it is not opaque.
+    bool normals = false;  // As data, unless it is grey.
+    bool decor = false;    // See stage/decor_images.h.
 };
 
 enum Channel : uint8_t { red, green, blue, alpha };
@@ -34,11 +37,14 @@ struct TextureSlots {
     std::vector<std::pair<const Texture*, ColorSlot>> colors;
     std::vector<ScalarTexture> scalars;
     const Texture *normal = nullptr, *coat_normal = nullptr, *opacity = nullptr;
+    const Texture *bumps = nullptr, *light = nullptr;
 
     explicit TextureSlots(const Material& m) {
         color(m.color_texture, base_color, m.color);
         if (m.alpha_texture && m.alpha_mode != AlphaMode::opaque) opacity = &*m.alpha_texture;
+        if (m.light_texture) light = &*m.light_texture;
         if (m.unlit) return;
+        if (m.bump_texture) bumps = &*m.bump_texture;
         if (m.normal_texture) normal = &*m.normal_texture;
         color(m.emission_texture, emission, m.emission);
         color(m.specular_color_texture, plastic_f0, m.specular_color);
@@ -86,7 +92,13 @@ void note_uses(const Material& material, std::vector<ImageUse>& uses) {
     for (const auto& [texture, slot] : slots.colors) uses[texture->image].color = true;
     for (const ScalarTexture& scalar : slots.scalars) uses[scalar.texture->image].data = true;
     for (const Texture* normals : {slots.normal, slots.coat_normal}) {
-        if (normals) uses[normals->image].data = true;
+        if (normals) uses[normals->image].data = uses[normals->image].normals = true;
+    }
+    for (const Texture* texture : {slots.bumps, slots.light}) {
+        if (texture) uses[texture->image].decor = true;
+    }
+    for (const Pattern& pattern : material.patterns) {
+        if (pattern.image) uses[*pattern.image].decor = true;
     }
     if (slots.opacity) {
         uses[slots.opacity->image].alpha = true;
@@ -96,21 +108,23 @@ void note_uses(const Material& material, std::vector<ImageUse>& uses) {
 
 bool lacks(const StageImage& image, ImageUse use) {
     const bool alpha_is_known = image.data || (image.color && image.opaque);
-    return (use.color && !image.color) || (use.data && !image.data) || (use.alpha && !alpha_is_known);
+    return (use.color && !image.color) || (use.data && !image.data) || (use.alpha && !alpha_is_known) ||
+           (use.normals && image.grey && !image.normals);
 }
 
 // What had to be mended is put in `repair`.
 StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair) {
     auto [image, stores_alpha] = decode_image(encoded.bytes, {.is_data = !use.color, .repair = &repair});
-    const auto is_grey = [](Rgba8 p) { return std::abs(p.r - p.g) < 16 && std::abs(p.b - p.g) < 16; };
     StageImage staged;
     staged.stores_alpha = stores_alpha;
     staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
-    staged.grey = use.data && std::ranges::all_of(image.pixels, is_grey);
+    staged.grey = use.data && is_grey(image);
     if (use.color) staged.color = make_mipmap(image, TexelFormat::color);
     if (use.color && use.data && holds_floats(encoded.bytes))
         image = decode_image(encoded.bytes, {.is_data = true}).image;
     if (use.data || (use.alpha && !staged.opaque)) staged.data = make_mipmap(image, TexelFormat::data);
+    if (use.normals && staged.grey)
+        staged.normals = make_mipmap(normals_of_heights(image), TexelFormat::data);
     return staged;
 }
 
@@ -118,7 +132,8 @@ void check_expansion(std::span<const EncodedImage> images, std::span<const Image
     uint64_t allowed = limits::all_texture_bytes, needed = 0;
     for (size_t i = 0; i < images.size(); ++i) {
         allowed += limits::all_texture_expansion * images[i].bytes.size();
-        const uint64_t mipmaps = (uses[i].color ? 1 : 0) + (uses[i].data || uses[i].alpha ? 1 : 0);
+        const uint64_t mipmaps =
+            (uses[i].color ? 1 : 0) + (uses[i].data || uses[i].alpha ? 1 : 0) + (uses[i].decor ? 1 : 0);
         if (mipmaps == 0) continue;
         const auto [width, height] = image_size(images[i].bytes);
         needed += mipmaps * (width + 1) * (height + 1) * sizeof(uint32_t) * 4 / 3;
@@ -138,38 +153,13 @@ bool same_placement(const Map& a, const Map& b) {
 
 // Turns the textures of one material, on one mesh, into maps.
 struct MapMaker {
-    const Material& material;
-    const Mesh& mesh;
     const VertexPlan& plan;
-    const std::vector<StageImage>& images;
     std::set<std::string>& warnings;
     std::vector<Map> made;
 
-    Map leave_out(std::string_view cause) {
-        warnings.insert(fmt::format("material '{}': a texture is left out: {}", material.name, cause));
-        return {};
-    }
-
-    Map operator()(const Texture* texture, TexelFormat format) {
-        const StageImage& image = images[texture->image];
-        const auto& mipmap = format == TexelFormat::color ? image.color : image.data;
-        if (!mipmap) return {};
-        const auto slot = std::ranges::find(plan.uv_sets, texture->uv_set);
-        if (slot == plan.uv_sets.end())
-            return leave_out(
-                fmt::format("a material can use only {} sets of texture coordinates", max_uv_slots));
-        if (!has_uv_set(mesh, texture->uv_set)) return leave_out("a mesh lacks its texture coordinates");
-
-        const auto rows = transpose(texture->uv_transform);
-        Map map{mipmap->texels.data(),
-                mipmap->levels.data(),
-                int(mipmap->levels.size()),
-                int(slot - plan.uv_sets.begin()),
-                rows[0],
-                rows[1],
-                texture->wrap_u,
-                texture->wrap_v,
-                texture->pixelated};
+    Map operator()(const Texture* texture, const std::optional<Mipmap>& mipmap) {
+        Map map = mipmap ? make_map(plan, *texture, *mipmap, warnings) : Map();
+        if (!map.texels) return map;
         const auto twin =
             std::ranges::find_if(made, [&](const Map& other) { return same_placement(map, other); });
         map.placement = int(twin - made.begin());
@@ -198,6 +188,7 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
                                       std::vector<StageImage> images, std::set<std::string>& warnings) {
     std::vector<ImageUse> uses(scene.images.size());
     for (const VertexPlan& plan : plans) note_uses(*plan.material, uses);
+    for (const Decal& decal : scene.decals) uses[decal.image].decor = true;
     std::vector<size_t> largest_first(uses.size());
     std::iota(largest_first.begin(), largest_first.end(), 0);
     std::ranges::sort(largest_first, std::greater(), [&](size_t i) { return scene.images[i].bytes.size(); });
@@ -221,26 +212,49 @@ std::vector<StageImage> decode_images(const Scene& scene, std::span<const Vertex
     return images;
 }
 
+Map make_map(const VertexPlan& plan, const Texture& texture, const Mipmap& mipmap,
+             std::set<std::string>& warnings) {
+    const auto leave_out = [&](std::string_view cause) {
+        warnings.insert(fmt::format("material '{}': a texture is left out: {}", plan.material->name, cause));
+        return Map();
+    };
+    const auto slot = std::ranges::find(plan.uv_sets, texture.uv_set);
+    if (slot == plan.uv_sets.end())
+        return leave_out(fmt::format("a material can use only {} sets of texture coordinates", max_uv_slots));
+    if (!has_uv_set(*plan.mesh, texture.uv_set)) return leave_out("a mesh lacks its texture coordinates");
+
+    const auto rows = transpose(texture.uv_transform);
+    return {mipmap.texels.data(),
+            mipmap.levels.data(),
+            int(mipmap.levels.size()),
+            int(slot - plan.uv_sets.begin()),
+            rows[0],
+            rows[1],
+            texture.wrap_u,
+            texture.wrap_v,
+            texture.pixelated};
+}
+
 void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, StageMaterial& staged,
               std::set<std::string>& warnings) {
     const Material& material = *plan.material;
-    MapMaker make{material, *plan.mesh, plan, images, warnings};
+    MapMaker make{plan, warnings};
     const TextureSlots slots(material);
     for (const auto& [texture, slot] : slots.colors) {
-        if (const Map map = make(texture, TexelFormat::color); map.texels) {
+        if (const Map map = make(texture, images[texture->image].color); map.texels) {
             staged.color_maps[staged.color_map_count++] = {map, slot};
         } else if (slot == emission) {
             staged.colors[emission] = Vec3f(0);  // Or all of it would glow.
         }
     }
     for (const ScalarTexture& scalar : slots.scalars) {
-        if (const Map map = make(scalar.texture, TexelFormat::data); map.texels)
+        if (const Map map = make(scalar.texture, images[scalar.texture->image].data); map.texels)
             add_scalar_map(map, scalar, staged);
     }
     const auto add_normals = [&](const Texture* texture, Map& map) {
         if (!texture) return;
-        map = images[texture->image].grey ? make.leave_out("it is a grey height map, not a normal map")
-                                          : make(texture, TexelFormat::data);
+        const StageImage& image = images[texture->image];
+        map = make(texture, image.grey ? image.normals : image.data);
         if (map.texels) staged.tangent_map = map;
     };
     add_normals(slots.coat_normal, staged.coat_normal_map);
@@ -249,7 +263,7 @@ void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, Sta
         const StageImage& image = images[slots.opacity->image];
         const bool from_grey =
             material.alpha_from_grey && (!image.stores_alpha || (image.opaque && image.grey));
-        if (from_grey || !image.opaque) staged.alpha_map = make(slots.opacity, TexelFormat::data);
+        if (from_grey || !image.opaque) staged.alpha_map = make(slots.opacity, image.data);
         staged.alpha_shift = 8 * (from_grey ? green : alpha);
     }
 }
@@ -257,9 +271,10 @@ void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, Sta
 std::vector<const Texture*> textures_of(const Material& material) {
     const TextureSlots slots(material);
     std::vector<const Texture*> textures;
-    textures.reserve(slots.colors.size() + slots.scalars.size() + 3);
+    textures.reserve(slots.colors.size() + slots.scalars.size() + 5);
     for (const auto& [texture, slot] : slots.colors) textures.push_back(texture);
-    for (const Texture* texture : {slots.opacity, slots.normal, slots.coat_normal}) {
+    for (const Texture* texture :
+         {slots.opacity, slots.normal, slots.coat_normal, slots.bumps, slots.light}) {
         if (texture) textures.push_back(texture);
     }
     for (const ScalarTexture& scalar : slots.scalars) textures.push_back(scalar.texture);

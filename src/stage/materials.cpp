@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "scene/patterns.h"
+#include "stage/decorator.h"
 #include "stage/lobe_tables.h"
 
 namespace halation {
@@ -56,13 +58,13 @@ void add_glass(const Material& material, Glass glass, StageMaterial& staged) {
         !material.solid && (material.roughness < clear_glass_roughness || staged.has_roughness_map);
 }
 
-StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImage>& images, Glass glass,
-                             bool unlit, std::set<std::string>& warnings) {
+StageMaterial stage_material(const VertexPlan& plan, const StageMaterials& all, Glass glass, bool unlit,
+                             std::set<std::string>& warnings) {
     const Material& material = *plan.material;
     StageMaterial staged = with_factors(material);
     staged.layout = plan.layout;
     staged.uv_slot_count = int(plan.uv_sets.size());
-    add_maps(plan, images, staged, warnings);
+    add_maps(plan, all.images, staged, warnings);
     // Exporters mark many opaque materials as blended, and opaque ones are much quicker to draw.
     const bool alpha_varies = staged.alpha_map.texels || staged.layout.color;
     const float solid_from = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 1;
@@ -70,11 +72,13 @@ StageMaterial stage_material(const VertexPlan& plan, const std::vector<StageImag
     if (staged.alpha_mode == AlphaMode::opaque) staged.alpha = 1;
     staged.see_through = staged.alpha_mode != AlphaMode::opaque;
     staged.unlit |= unlit;
+    all.decorator->decorate(plan, staged, warnings);
     if (staged.unlit) return staged;
 
     staged.has_classic = material.classic.has_value(),
     staged.classic = material.classic.value_or(ClassicTerms());
-    staged.ambient_is_mapped = material.color_texture || staged.layout.color;
+    staged.ambient_is_mapped =
+        material.color_texture || staged.layout.color || has_pattern(material, PatternTarget::color);
     staged.has_tangent = staged.layout.tangent || staged.tangent_map.texels;
     staged.has_metal = material.metallic > 0;
     staged.has_sheen = material.sheen_color != Vec3f(0);
@@ -95,6 +99,7 @@ StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> p
     std::set<std::string> distinct_warnings;
     StageMaterials staged{.images =
                               decode_images(scene, plans, std::move(earlier.images), distinct_warnings)};
+    staged.decorator = std::make_shared<Decorator>(scene, staged.images, distinct_warnings);
 
     // Meshes share a material if they also have the same attributes for it.
     std::map<std::pair<const Material*, std::vector<int>>, int32_t> known;
@@ -103,8 +108,7 @@ StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> p
         for (const uint32_t set : plan.uv_sets) attributes.push_back(has_uv_set(*plan.mesh, set) ? 1 : 0);
         const auto [entry, is_new] =
             known.emplace(std::pair(plan.material, attributes), int32_t(staged.materials.size()));
-        if (is_new)
-            staged.materials.push_back(stage_material(plan, staged.images, glass, unlit, distinct_warnings));
+        if (is_new) staged.materials.push_back(stage_material(plan, staged, glass, unlit, distinct_warnings));
         staged.of_mesh.push_back(entry->second);
     }
     for (StageMaterial& material : staged.materials) {

@@ -103,10 +103,12 @@ void make_room(Buffer<T>& buffer, size_t size, size_t kept) {
 
 VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces) {
     VertexPlan plan{&mesh, &material, faces};
-    for (const Texture* texture : textures_of(material)) {
-        const bool known = std::ranges::count(plan.uv_sets, texture->uv_set) > 0;
-        if (!known && plan.uv_sets.size() < max_uv_slots) plan.uv_sets.push_back(texture->uv_set);
-    }
+    const auto use = [&](uint32_t set) {
+        if (std::ranges::count(plan.uv_sets, set) == 0 && plan.uv_sets.size() < max_uv_slots)
+            plan.uv_sets.push_back(set);
+    };
+    for (const Texture* texture : textures_of(material)) use(texture->uv_set);
+    if (std::ranges::count(material.patterns, PatternSpace::uv, &Pattern::space) > 0) use(0);
     const auto four_more_words = [&] { return std::exchange(plan.layout.stride, plan.layout.stride + 4); };
     // Flat faces need no smooth tangents: shading finds each one's own.
     const Texture* oriented = oriented_texture(material);

@@ -11,6 +11,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "stage/classic_sky.h"
+#include "stage/decorator.h"
 #include "stage/tables.h"
 
 namespace halation {
@@ -76,6 +77,8 @@ void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
         if (pose.node_shows[light.node])
             stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
     }
+    stage.time = pose.seconds;
+    stage.materials.decorator->place(pose, stage);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "stage/decorator.h"
 #include "stage/marks.h"
 
 namespace halation {
@@ -233,6 +234,7 @@ void draw_strokes(Stage& stage, View view, const Pen& pen) {
                  [&](size_t i) { strokers[i].write(stage.meshes, stage.meshes.meshes[fixed_meshes + i]); });
     for (size_t i = 0; i < strokers.size(); ++i) {
         if (stage.meshes.meshes[fixed_meshes + i].triangle_count == 0) continue;
+        stage.materials.decorator->share_object(stage.instances.size(), instances[i]);
         stage.instances.push_back(
             make_instance(Mat4d(1), fixed_meshes + i, stage.instances[instances[i]].material, stage.meshes));
         stage.sources.push_back(stage.sources[instances[i]]);

@@ -2,6 +2,7 @@
 #include "geometry/field/follow.h"
 #include "geometry/field/texture_map.h"
 #include "render/develop.h"
+#include "shade/decor_kernel.cpp"
 #include "shade/direct.h"
 #include "shade/light_sampling.h"
 #include "shade/scatter.h"

@@ -214,7 +214,8 @@ TEST_F(Convert, GlbKeepsEveryLayerAndPacksChannels) {
     EXPECT_EQ(read.emission, Vec3f(8, 4, 0));
     EXPECT_EQ(texel(copy, read.color_texture), (Rgba8{10, 20, 30, 70}));
     EXPECT_EQ(texel(copy, read.metallic_texture), (Rgba8{255, 60, 50, 255}));
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("height map")));
+    EXPECT_EQ(texel(copy, read.normal_texture), (Rgba8{128, 128, 255, 255}));  // Level heights.
+    EXPECT_TRUE(warnings.empty());
 }
 
 TEST_F(Convert, PlyKeepsQuadsColoursAndAttributes) {

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "shade/decor_kernel.cpp"  // NOLINT(bugprone-suspicious-include): for a single lane.
+
 namespace halation::scalar {
 namespace {
 

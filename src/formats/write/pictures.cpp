@@ -9,16 +9,12 @@
 #include "color/srgb.h"
 #include "core/parallel.h"
 #include "image/file_types.h"
+#include "image/heights.h"
 
 namespace halation::writing {
 namespace {
 
 constexpr std::array channels{&Rgba8::r, &Rgba8::g, &Rgba8::b, &Rgba8::a};
-
-bool is_grey(const ColorImage& image) {
-    return std::ranges::all_of(image.pixels,
-                               [](Rgba8 p) { return std::abs(p.r - p.g) < 16 && std::abs(p.b - p.g) < 16; });
-}
 
 bool is_opaque(const ColorImage& image) {
     return std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
@@ -56,6 +52,7 @@ bool same_placement(const Texture& a, const Texture& b) {
 const DecodedImage* Pictures::decoded(uint32_t image) {
     const auto [entry, is_new] = decoded_.try_emplace(image);
     try {
+        if (scene_.images[image].picture) throw Error("only a scene file holds a camera's picture");
         if (is_new) entry->second = decode_image(scene_.images[image].bytes);
     } catch (const Error& error) {
         warnings_.insert(fmt::format("texture {} is left out: {}", scene_.images[image].name, error.what()));
@@ -76,9 +73,12 @@ std::optional<size_t> Pictures::add_normal_map(uint32_t image) {
     const DecodedImage* map = decoded(image);
     if (map == nullptr) return std::nullopt;
     if (!is_grey(map->image)) return add(recipe_of(image));
-    warnings_.insert(fmt::format("texture {} is left out: it is a grey height map, not a normal map",
-                                 scene_.images[image].name));
-    return std::nullopt;
+    const auto [entry, is_new] = of_heights_.try_emplace(image, pictures_.size());
+    if (is_new) {
+        const std::string& png = encoded_.emplace_back(encode_png(normals_of_heights(map->image)));
+        pictures_.push_back({std::as_bytes(std::span(png)), false});
+    }
+    return entry->second;
 }
 
 ChannelSource Pictures::alpha_of(const Material& material) {

@@ -42,7 +42,7 @@ public:
 
     // An index into all(). Nothing, with a warning, if the recipe's images cannot be decoded.
     std::optional<size_t> add(const Recipe& recipe);
-    // The same, but also nothing for a grey height map, which the renderers leave out too.
+    // The same, but grey heights are turned into normals, as the renderers turn them.
     std::optional<size_t> add_normal_map(uint32_t image);
 
     // The channel that the renderers take a material's alpha from; white if it has none.
@@ -60,6 +60,7 @@ private:
     Warnings& warnings_;
     std::map<uint32_t, std::optional<DecodedImage>> decoded_;
     std::map<Recipe, std::optional<size_t>> known_;
+    std::map<uint32_t, size_t> of_heights_;
     std::deque<std::string> encoded_;
     std::vector<Picture> pictures_;
 };
