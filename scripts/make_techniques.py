@@ -39,6 +39,12 @@ def each(command: str, values: str, crop: tuple[int, int, int] | None = None) ->
 
 
 PICTURES = {
+    "patterns": Picture(
+        each("examples/patterns.toml --show", "gradient checker noise clouds marble wood volume rust"),
+        size=(170, 170),
+        columns=4,
+    ),
+    "maps": Picture(each("examples/maps.toml --show", "bump-map bump-pattern decal light-map")),
     "shading": Picture(each("examples/shading.toml --shading", "flat gouraud phong blinn pbr")),
     "texture-filters": Picture(
         [

@@ -222,6 +222,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
                 {"images", names_of(scene.images)},
                 {"cameras", names_of(scene.cameras)},
                 {"lights", names_of(scene.lights)},
+                {"decals", names_of(scene.decals)},
                 {"animations", clips},
                 {"attributes", facts.attributes},
                 {"groups", facts.groups},

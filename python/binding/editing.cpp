@@ -139,7 +139,24 @@ void attach_joints(Scene& scene, uint32_t node) {
     scene.skins.push_back(std::move(skin));
 }
 
+void remove_decals(Scene& scene, const std::function<bool(uint32_t)>& chosen) {
+    std::erase_if(scene.decals, [&](const Decal& decal) {
+        std::optional<uint32_t> node = decal.node;
+        while (node && !chosen(*node)) node = scene.nodes[*node].parent;
+        return node.has_value();
+    });
+}
+
 void remove_fixtures(Scene& scene, const std::function<bool(uint32_t)>& chosen) {
+    // A picture whose camera goes becomes an empty image, which is left out with a warning.
+    const auto goes = [&](const Camera& camera) { return chosen(camera.node); };
+    for (EncodedImage& image : scene.images) {
+        if (image.picture && goes(scene.cameras[image.picture->camera])) image.picture.reset();
+        if (image.picture)
+            image.picture->camera -=
+                std::ranges::count_if(std::span(scene.cameras).first(image.picture->camera), goes);
+    }
+    remove_decals(scene, chosen);
     remove_from(scene.lights, Subject::light, scene.clips, chosen);
     remove_from(scene.cameras, Subject::camera, scene.clips, chosen);
 }

@@ -28,7 +28,10 @@ void unshare_meshes(Scene& scene, uint32_t node);
 // transform moves it as it would any other. Clips play on the copy too.
 void attach_joints(Scene& scene, uint32_t node);
 
-// Removes the lights and cameras on the chosen nodes, and their keys.
+// On or below the chosen nodes.
+void remove_decals(Scene& scene, const std::function<bool(uint32_t node)>& chosen);
+
+// Removes those, and the lights and cameras on the chosen nodes, and their keys.
 void remove_fixtures(Scene& scene, const std::function<bool(uint32_t node)>& chosen);
 
 // Removes the keys, paths and chains that move the chosen nodes or reach for them.

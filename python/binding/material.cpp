@@ -1,6 +1,11 @@
 #include "material.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "core/limits.h"
+#include "scene/patterns.h"
 
 namespace halation::python {
 namespace {
@@ -17,31 +22,88 @@ constexpr bool has_at_least(std::index_sequence<Index...> /*members*/) {
     return requires { Material{(void(Index), Anything())...}; };
 }
 
-constexpr size_t listed = 33 + texture_slots.size() + 1;  // Only pickles hold `classic`.
+constexpr size_t listed = 36 + texture_slots.size() + 1;  // Only pickles hold `classic`.
 static_assert(has_at_least(std::make_index_sequence<listed>()) &&
                   !has_at_least(std::make_index_sequence<listed + 1>()),
               "list Material's new member in for_each_member and in halation/material.py");
 
+nb::object describe(const EncodedImage& image, const Scene& scene) {
+    if (!image.picture) return nb::bytes(image.bytes.data(), image.bytes.size());
+    const auto [camera, width, height] = *image.picture;
+    return nb::make_tuple(text(scene.cameras[camera].name), width, height);
+}
+
 nb::object describe(const Texture& texture, const Scene& scene) {
-    const std::vector<std::byte>& image = scene.images[texture.image].bytes;
-    return nb::make_tuple(nb::bytes(image.data(), image.size()), texture.uv_set, texture.uv_transform,
+    return nb::make_tuple(describe(scene.images[texture.image], scene), texture.uv_set, texture.uv_transform,
                           int(texture.wrap_u), int(texture.wrap_v), texture.pixelated);
 }
 
-uint32_t add_image(Scene& scene, const char* name, std::span<const std::byte> bytes) {
-    const auto same = [&](const EncodedImage& image) { return std::ranges::equal(image.bytes, bytes); };
+nb::object describe(const Pattern& p, const Scene& scene) {
+    nb::list ramp;
+    for (const RampStop& stop : p.ramp) ramp.append(nb::make_tuple(stop.at, stop.color));
+    return nb::make_tuple(int(p.kind), int(p.target), int(p.space), p.size, p.position, p.axis, p.velocity,
+                          p.turbulence, p.octaves, p.seed, ramp,
+                          p.image ? describe(scene.images[*p.image], scene) : nb::none(), p.slices);
+}
+
+CameraPicture find_picture(const Scene& scene, std::string_view slot, nb::handle members) {
+    const auto name = nb::cast<std::string>(members[0]);
+    const auto width = nb::cast<int>(members[1]), height = nb::cast<int>(members[2]);
+    if (slot == "bump_texture" || slot == "light_texture")
+        throw std::invalid_argument(fmt::format("{} cannot be a camera's picture", slot));
+    if (std::min(width, height) < 1 || std::max(width, height) > limits::image_side)
+        throw std::invalid_argument(
+            fmt::format("a picture's sides must be from 1 to {}", limits::image_side));
+    for (uint32_t i = scene.cameras.size(); i-- > 0;) {
+        if (scene.cameras[i].name == name) return {i, width, height};
+    }
+    throw std::invalid_argument(
+        fmt::format("{} shows camera {:?}, but there is none; add it first", slot, name));
+}
+
+uint32_t add_image(Scene& scene, const char* name, nb::handle source) {
+    std::optional<CameraPicture> picture;
+    std::span<const std::byte> bytes;
+    if (nb::isinstance<nb::bytes>(source)) {
+        bytes = bytes_of(nb::borrow<nb::bytes>(source));
+    } else {
+        picture = find_picture(scene, name, source);
+    }
+    const auto same = [&](const EncodedImage& image) {
+        if (!picture || !image.picture)
+            return !picture && !image.picture && std::ranges::equal(image.bytes, bytes);
+        const auto [camera, width, height] = *image.picture;
+        return camera == picture->camera && width == picture->width && height == picture->height;
+    };
     const size_t index = std::ranges::find_if(scene.images, same) - scene.images.begin();
-    if (index == scene.images.size()) scene.images.push_back({name, {bytes.begin(), bytes.end()}});
+    if (index == scene.images.size()) scene.images.push_back({name, {bytes.begin(), bytes.end()}, picture});
     return index;
 }
 
+Pattern add_pattern(Scene& scene, nb::handle members) {
+    Pattern pattern{PatternKind(nb::cast<uint8_t>(members[0])),
+                    PatternTarget(nb::cast<uint8_t>(members[1])),
+                    PatternSpace(nb::cast<uint8_t>(members[2])),
+                    nb::cast<Vec3f>(members[3]),
+                    nb::cast<Vec3f>(members[4]),
+                    nb::cast<Vec3f>(members[5]),
+                    nb::cast<Vec3f>(members[6]),
+                    nb::cast<float>(members[7]),
+                    nb::cast<int>(members[8]),
+                    nb::cast<uint32_t>(members[9])};
+    for (const nb::handle stop : nb::object(members[10]))
+        pattern.ramp.push_back({nb::cast<float>(stop[0]), nb::cast<Vec3f>(stop[1])});
+    if (const nb::object image = members[11]; !image.is_none())
+        pattern.image = add_image(scene, "volume", image);
+    pattern.slices = nb::cast<int>(members[12]);
+    if (const auto fault = fault_of(pattern, scene)) throw std::invalid_argument("a pattern's " + *fault);
+    return pattern;
+}
+
 Texture add_texture(Scene& scene, const char* name, nb::handle members) {
-    return {add_image(scene, name, bytes_of(nb::cast<nb::bytes>(members[0]))),
-            nb::cast<uint32_t>(members[1]),
-            nb::cast<glm::mat3x2>(members[2]),
-            Wrap(nb::cast<uint8_t>(members[3])),
-            Wrap(nb::cast<uint8_t>(members[4])),
-            nb::cast<bool>(members[5])};
+    return {add_image(scene, name, members[0]),  nb::cast<uint32_t>(members[1]),
+            nb::cast<glm::mat3x2>(members[2]),   Wrap(nb::cast<uint8_t>(members[3])),
+            Wrap(nb::cast<uint8_t>(members[4])), nb::cast<bool>(members[5])};
 }
 
 }  // namespace
@@ -51,6 +113,10 @@ nb::dict describe(const Material& material, const Scene& scene) {
     for_each_member(material, [&]<class T>(const char* name, const T& member) {
         if constexpr (std::same_as<T, std::optional<Texture>>) {
             members[name] = member ? describe(*member, scene) : nb::none();
+        } else if constexpr (std::same_as<T, std::vector<Pattern>>) {
+            nb::list patterns;
+            for (const Pattern& pattern : member) patterns.append(describe(pattern, scene));
+            members[name] = patterns;
         } else if constexpr (std::same_as<T, std::string>) {
             members[name] = text(member);
         } else if constexpr (std::is_enum_v<T>) {
@@ -68,6 +134,8 @@ uint32_t add_material(Scene& scene, const nb::dict& members) {
         const nb::object value = members[name];
         if constexpr (std::same_as<T, std::optional<Texture>>) {
             if (!value.is_none()) member = add_texture(scene, name, value);
+        } else if constexpr (std::same_as<T, std::vector<Pattern>>) {
+            for (const nb::handle pattern : value) member.push_back(add_pattern(scene, pattern));
         } else if constexpr (std::is_enum_v<T>) {
             member = T(nb::cast<uint8_t>(value));
         } else {

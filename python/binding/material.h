@@ -42,10 +42,14 @@ void for_each_member(auto& material, const auto& visit) {
     visit("double_sided", material.double_sided);
     visit("unlit", material.unlit);
     visit("alpha_from_grey", material.alpha_from_grey);
+    visit("bump_height", material.bump_height);
+    visit("light_intensity", material.light_intensity);
+    visit("patterns", material.patterns);
     for (const auto& [name, member] : texture_slots) visit(name.data(), material.*member);
 }
 
-// A material's members by name, as halation/material.py lays them out. A texture holds its image's bytes.
+// A material's members by name, as halation/material.py lays them out. A texture holds its image's bytes, or
+// a camera's name and a size.
 [[nodiscard]] nb::dict describe(const Material& material, const Scene& scene);
 
 // The reverse. It adds the material and any new images to the scene, and returns the material's index.

@@ -10,6 +10,7 @@
 #include "editing.h"
 #include "formats/scene_file/tracks.h"
 #include "scene/graft.h"
+#include "scene/patterns.h"
 #include "scene/validate.h"
 #include "shared_scene.h"
 #include "tables.h"
@@ -151,7 +152,10 @@ void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene) {
     nb::class_<IkChain>(module, "Chain").def(nb::new_(&make_chain));
     scene.def("clips", &describe_clips)
         .def("find_clip",
-             [](SharedScene& self, const std::string& name) { return find_clip(self.scene().clips, name); })
+             [](SharedScene& self, const std::string& name) {
+                 const Scene& scene = self.scene();
+                 return name.empty() && drifts(scene) ? 0 : find_clip(scene.clips, name);
+             })
         .def("moment",
              [](SharedScene& self, uint32_t /*node*/) -> std::optional<std::pair<uint32_t, double>> {
                  const std::optional<Moment>& moment = self.live().time();

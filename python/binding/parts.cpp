@@ -183,6 +183,7 @@ uint32_t add_model(SharedScene& self, SharedScene& other, const std::string& nam
 // An object keeps an empty mesh, so that later ones keep their ids.
 void clear_object(SharedScene& self, uint32_t index) {
     Scene& scene = self.live().edit();
+    remove_decals(scene, [index](uint32_t node) { return node == index; });
     for (uint32_t i = index, end = end_of_object(scene, index); i < end; ++i) {
         Node& node = scene.nodes[i];
         node = {.parent = node.parent,

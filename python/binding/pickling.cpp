@@ -12,10 +12,10 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
 // A struct that gains a member stops these from compiling, until the member is listed.
 void members(Is<Scene> auto& scene, const auto& each) {
-    auto& [nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, settings, files,
-           warnings] = scene;
-    each(nodes, meshes, materials, images, skins, cameras, lights, up, variants, clips, settings, files,
-         warnings);
+    auto& [nodes, meshes, materials, images, skins, cameras, lights, decals, up, variants, clips, settings,
+           files, warnings] = scene;
+    each(nodes, meshes, materials, images, skins, cameras, lights, decals, up, variants, clips, settings,
+         files, warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
     auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop] = node;
@@ -85,8 +85,17 @@ void members(Is<IkChain> auto& chain, const auto& each) {
     each(hinges, tip, tip_offset, target, method);
 }
 void members(Is<EncodedImage> auto& image, const auto& each) {
-    auto& [name, bytes] = image;
-    each(name, bytes);
+    auto& [name, bytes, picture] = image;
+    each(name, bytes, picture);
+}
+void members(Is<Pattern> auto& pattern, const auto& each) {
+    auto& [kind, target, space, size, position, axis, velocity, turbulence, octaves, seed, ramp, image,
+           slices] = pattern;
+    each(kind, target, space, size, position, axis, velocity, turbulence, octaves, seed, ramp, image, slices);
+}
+void members(Is<Decal> auto& decal, const auto& each) {
+    auto& [name, node, image, size, color, alpha] = decal;
+    each(name, node, image, size, color, alpha);
 }
 void members(Is<Material> auto& material, const auto& each) {
     for_each_member(material, [&](const char* /*name*/, auto& member) { each(member); });

@@ -15,6 +15,7 @@ from .geometry import Mesh
 from .material import Material, Texture
 from .motion import Clip, IkSolution
 from .parts import Group, Light, Node, Part
+from .pattern import Pattern
 from .queries import Hits, Info, ObjectInfo
 from .rendering import (
     Transforms,
@@ -46,6 +47,7 @@ __all__ = [
     "Node",
     "ObjectInfo",
     "Part",
+    "Pattern",
     "Scene",
     "SceneError",
     "Sighting",

@@ -134,14 +134,15 @@ class Builder:
             return self._roster.seat_part(index, name)
 
     def add(self, *, asset_root: FilePath = "", **tables: Any) -> list[Node]:
-        """Adds what a scene file would: `object`, `light`, `camera`, `material` and `render`.
+        """Adds what a scene file would: `object`, `light`, `decal`, `camera`, `material` and `render`.
 
         Each is a dict or a list of dicts, with the keys of docs/scene-files.md. Values may also be arrays and
         paths, a Material for a material, and an array or a Pillow image for an image. Colours given as
         integers are sRGB. Objects of one call share their meshes, and can be instances of each other.
 
-        It returns the outermost objects, then the lights, then the cameras. A mistake raises SceneError, and
-        changes nothing. Models may refer to files under their own folders, or under `asset_root`.
+        It returns the outermost objects, then the lights, the decals and the cameras. A mistake raises
+        SceneError, and changes nothing. Models may refer to files under their own folders, or under
+        `asset_root`.
         """
         state = self._state
         with Tables() as converter:
@@ -203,6 +204,10 @@ class Builder:
     def add_camera(self, **keys: Any) -> Node:
         """Adds a scene file's [camera]. The first is the default; render(scene, "NAME") chooses another."""
         return self.add(camera=[keys])[0]
+
+    def add_decal(self, image: ArrayLike | FilePath, **keys: Any) -> Node:
+        """Adds a scene file's [[decal]], as in add_decal("logo.png", position=(0, 0, 1), size=0.5)."""
+        return self.add(decal=[{"file": image, **keys}])[0]
 
     def add_material(self, name: str, base: Material | str | None = None, **keys: Any) -> Material:
         """Adds a scene file's [material.NAME], which objects added from now on can use by that name."""

@@ -15,6 +15,7 @@ import numpy as np
 from . import _arrays, _halation
 from .errors import MissingFileError, SceneError
 from .material import Material, encoded_texture, to_native
+from .pattern import Pattern
 
 _COLORS = ("color", "colors", "sheen_color", "attenuation_color")
 _HEIGHTS = ("image", "displace")
@@ -55,7 +56,9 @@ class Tables:
             if key in _COLORS and keys.get("kind") != "environment":
                 value = _color(key, value)
             is_texture_file = key == "file" and owner.endswith("_texture")
-            table[key] = self._value(owner if is_texture_file else key, value)
+            is_other_image = key == "file" and owner in ("decal", "patterns")
+            kind = owner if is_texture_file else f"{owner}_texture" if is_other_image else key
+            table[key] = self._value(kind, value)
         return table
 
     def _value(self, key: str, value: Any) -> Any:
@@ -67,6 +70,8 @@ class Tables:
             return self.table(value, key)
         if isinstance(value, Material):
             return self._material(value) if key == "base" else {"base": self._material(value)}
+        if isinstance(value, Pattern):
+            raise TypeError(f"{key} takes a kind or a dict here; a Pattern belongs in a halation.Material")
         if key in _HEIGHTS or key.endswith("_texture"):
             return self._image(key, value)
         if isinstance(value, list | tuple | range):

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-import io
 import math
-import os
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _halation
+from . import _arrays, _images
 from ._arrays import Color
-from .errors import FilePath, existing
+from .errors import FilePath
+from .pattern import Kind, Pattern, as_patterns, pattern_from_native
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 _WRAPS = ("repeat", "clamp", "mirror")
@@ -26,7 +26,8 @@ class Texture:
 
     `image` is a file, a file's bytes, a Pillow image, or an (H, W), (H, W, 3) or (H, W, 4) array. As a
     colour, integers are sRGB and floats are linear. `uv_transform` is 2 x 3, and takes (u, v, 1) to the
-    image's coordinates. `pixelated` magnifies by the nearest texel.
+    image's coordinates. `pixelated` magnifies by the nearest texel. With `hdr`, floats may pass 1, as in
+    a light map.
     """
 
     __slots__ = ("_members",)
@@ -40,18 +41,27 @@ class Texture:
         pixelated: bool = False,
         uv_transform: ArrayLike = ((1, 0, 0), (0, 1, 0)),
         uv_set: int = 0,
+        hdr: bool = False,
     ) -> None:
         across, down = (wrap, wrap) if isinstance(wrap, str) else wrap
         if _arrays.integer("uv_set", uv_set) < 0:
             raise ValueError("uv_set must not be negative")
         self._members = (
-            _encoded("image", image),
+            _images.encoded("image", image, hdr=hdr),
             int(uv_set),
             _arrays.floats("uv_transform", uv_transform, (2, 3), dtype=np.float32).T.tolist(),
             _arrays.choice("wrap", across, _WRAPS),
             _arrays.choice("wrap", down, _WRAPS),
             bool(pixelated),
         )
+
+    @classmethod
+    def of_camera(cls, name: str, size: int | tuple[int, int] = 512, **placing: Any) -> Texture:
+        """What the scene's camera of this name sees, in a picture of this width and height."""
+        width, height = (_arrays.integer("size", side) for side in np.broadcast_to(size, 2))
+        texture = cls(b"", **{"wrap": "clamp", **placing})
+        texture._members = ((str(name), width, height), *texture._members[1:])
+        return texture
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Texture) and self._members == other._members
@@ -60,24 +70,9 @@ class Texture:
         return hash(self._members[0])
 
     def __repr__(self) -> str:
+        if isinstance(self._members[0], tuple):
+            return f"<Texture of camera {self._members[0][0]!r}>"
         return f"<Texture of {len(self._members[0])} bytes>"
-
-
-def _encoded(name: str, image: Any, *, grey_is_alpha: bool = False) -> bytes:
-    """As the bytes of a file, which is how a scene keeps an image."""
-    if isinstance(image, bytes):
-        return image
-    if isinstance(image, str | os.PathLike):
-        return existing(image).read_bytes()
-    array = _arrays.pixels(name, image)
-    if grey_is_alpha and np.shape(image)[2:] in ((), (1,)) and getattr(image, "mode", "L") != "P":
-        array = array[..., [0, 0, 0, 0]]
-    if array.dtype.kind != "f":
-        return _halation.encode_png(_arrays.picture(name, array))
-    _arrays.require(name, array, (array >= -1e-4) & (array <= 1 + 1e-4), "but floats run from 0 to 1")
-    file = io.BytesIO()
-    np.save(file, _arrays.packed(array, np.float32))
-    return file.getvalue()
 
 
 class _Default(float):
@@ -149,6 +144,12 @@ class Material:
     occlusion_strength: float = 1
     alpha_from_grey: bool = True
     """If `alpha_texture` has no alpha channel, use its green."""
+    bump_height: float = 0.01
+    """Of white over black in `bump_texture` or a bump pattern, in scene units."""
+    light_intensity: float = 1
+    """The nits that 1 in `light_texture` stands for."""
+    patterns: Pattern | Kind | Sequence[Pattern | Kind] = ()
+    """Solid textures. Each multiplies a factor, which is then 1 unless given."""
 
     # Each reads the channels that glTF gives it. A grey image serves for any that reads one channel.
     color_texture: Image = None
@@ -171,6 +172,9 @@ class Material:
     anisotropy_texture: Image = None
     iridescence_texture: Image = None
     iridescence_thickness_texture: Image = None
+    bump_texture: Image = None
+    light_texture: Image = None
+    """Baked light, which takes the place of all other diffuse light."""
 
     def __post_init__(self) -> None:
         members = vars(self)
@@ -202,7 +206,7 @@ _SHARES = (
     *("alpha", "metallic", "roughness", "sheen_roughness", "transmission"),
     *("clearcoat", "clearcoat_roughness", "anisotropy", "iridescence"),
 )
-_SIGNED = ("anisotropy_rotation", "normal_scale", "clearcoat_normal_scale")
+_SIGNED = ("anisotropy_rotation", "normal_scale", "clearcoat_normal_scale", "bump_height")
 _READ_ALPHA = ("alpha_texture", "specular_texture", "sheen_roughness_texture", "glossiness_texture")
 
 
@@ -211,6 +215,8 @@ def _checked(name: str, value: Any) -> Any:
         if isinstance(value, Texture):
             return value
         return Texture(encoded_texture(name, value))
+    if name == "patterns":
+        return as_patterns(value)
     if name == "alpha_mode":
         return _ALPHA_MODES[_arrays.choice(name, value, _ALPHA_MODES)]
     if isinstance(value, _Default):
@@ -233,7 +239,7 @@ def _checked(name: str, value: Any) -> Any:
 def encoded_texture(name: str, image: Any) -> bytes:
     if isinstance(image, Texture):
         raise TypeError(f"{name} takes an image or a dict here; a Texture belongs in a halation.Material")
-    return _encoded(name, image, grey_is_alpha=name in _READ_ALPHA)
+    return _images.encoded(name, image, grey_is_alpha=name in _READ_ALPHA, hdr=name == "light_texture")
 
 
 def _is_number(value: Any) -> bool:
@@ -250,13 +256,16 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
         "color": colored or material.transmission > 0 or material.transmission_texture,
         "emission": not isinstance(material.emission_strength, _Default),
     }
-    members = {}
+    patterns = as_patterns(material.patterns)
+    lifted.update({pattern.target: True for pattern in patterns})
+    members: dict[str, Any] = {}
     for name, value in given.items():
         if isinstance(value, _Default) and (given.get(f"{name}_texture") or lifted.get(name)):
             value = 1
         if name in _COLORS + _AMOUNTS and _is_number(value):
             value = (value,) * 3
         members[name] = value._members if isinstance(value, Texture) else value
+    members["patterns"] = [pattern._members for pattern in patterns]
     if material.glossiness_texture and isinstance(material.roughness, _Default):
         members["roughness"] = 0
     members["emission"] = [part * material.emission_strength for part in members["emission"]]
@@ -271,7 +280,9 @@ def from_native(members: dict[str, Any], *, translucent: bool) -> Material:
     """Unchecked, since a file's values may be out of range."""
     material = Material()
     for name, value in members.items():
-        if isinstance(value, tuple):
+        if name == "patterns":
+            vars(material)[name] = tuple(map(pattern_from_native, value))
+        elif isinstance(value, tuple):
             texture = vars(material)[name] = Texture.__new__(Texture)
             texture._members = value
         else:

@@ -64,9 +64,10 @@ HALATION_INLINE NumberRange clouds_at(const StagePattern& pattern, Spot spot) {
 
 // A vein at each whole number.
 HALATION_INLINE NumberRange marble_at(const StagePattern& pattern, const Spot& spot) {
-    constexpr float veins = 1.6f;
+    constexpr float veins = 2;
     return with_noise({veins * spot.at.y, veins * spot.widths().y},
-                      noise_at(spot, splat(1.f), pattern.octaves, pattern.seed), 0.36f * pattern.turbulence);
+                      noise_at(spot, {0.9f, 1.5f, 0.9f}, pattern.octaves, pattern.seed),
+                      0.27f * pattern.turbulence);
 }
 
 // A ring for each whole number. The trunk is crooked, its years are uneven, and fibres run along it.
