@@ -63,6 +63,20 @@ PICTURES = {
         size=(360, 220),
         columns=2,
     ),
+    "antialiasing": Picture(
+        [
+            Panel(label, f"examples/spokes.toml --size 128 --aa {flags}", (56, 10, 3))
+            for label, flags in {
+                "none": "none",
+                "fxaa": "fxaa",
+                "msaa, 2 samples": "msaa --aa-samples 2",
+                "msaa, 4": "msaa",
+                "ssaa, 16": "ssaa",
+            }.items()
+        ],
+        size=(180, 192),
+    ),
+    "visibility": Picture(each("examples/crossing.toml --visibility", "zbuffer painter"), size=(500, 250)),
 }
 
 

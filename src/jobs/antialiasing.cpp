@@ -14,22 +14,8 @@
 namespace halation {
 namespace {
 
-// Of the lattices whose point i is (i, i * stride) modulo `count`, the one whose points lie farthest apart.
-int widest_stride(int count) {
-    int best = 1, widest = 0;
-    for (int stride = 1; stride < count; ++stride) {
-        int closest = INT32_MAX;
-        for (int x = 1; x < count; ++x) {
-            const int y = std::min(x * stride % count, count - x * stride % count);
-            closest = std::min(closest, x * x + y * y);
-        }
-        if (std::gcd(stride, count) == 1 && closest > widest) best = stride, widest = closest;
-    }
-    return best;
-}
-
-// From a pixel's centre. Each sample has a row and a column of its own, and those that follow each other are
-// far apart.
+// From a pixel's centre. Each sample has a column and a row of its own, as in the standard patterns. Other
+// counts step down by the golden ratio from column to column. Samples that follow each other are far apart.
 Vec2d sample_offset(int sample, int count) {
     if (count <= max_samples && std::has_single_bit(unsigned(count))) {
         const SamplePosition position = sample_position(sample, count);
@@ -38,7 +24,10 @@ Vec2d sample_offset(int sample, int count) {
     int leap = int(count / std::numbers::phi);
     while (std::gcd(leap, count) != 1) ++leap;
     const int column = sample * leap % count;
-    return (Vec2d(column, column * widest_stride(count) % count) + 0.5) / double(count) - 0.5;
+    const auto height_in = [&](int i) { return glm::fract((i - (count - 1) / 2.0) / std::numbers::phi); };
+    int row = 0;
+    for (int i = 0; i < count; ++i) row += height_in(i) < height_in(column) ? 1 : 0;
+    return (Vec2d(column, row) + 0.5) / double(count) - 0.5;
 }
 
 class Antialiaser {
@@ -94,7 +83,6 @@ private:
     [[nodiscard]] Negative blank_negative() const {
         const View& view = sitting_.view;
         const bool has_unlit =
-            options_.diagnostic ||
             std::ranges::any_of(sitting_.staged.stage.materials.materials, &StageMaterial::unlit);
         return {{view.width, view.height}, has_unlit ? LinearImage(view.width, view.height) : LinearImage()};
     }

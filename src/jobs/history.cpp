@@ -1,5 +1,6 @@
 #include "jobs/history.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/parallel.h"
@@ -12,6 +13,17 @@ float depth_from(const Viewpoint& viewpoint, const Vec3d& point) {
     return float(dot(Vec3d(viewpoint.camera_to_world[3]) - point, Vec3d(viewpoint.camera_to_world[2])));
 }
 
+void fit(Afterimage& afterimage, const Negative& sample) {
+    const auto resize = [](auto& image, const LinearImage& model) {
+        if (image.width != model.width || image.height != model.height) image = {model.width, model.height};
+    };
+    resize(afterimage.depths, sample.light);
+    for (RunningMean& mean : afterimage.means) {
+        resize(mean.picture.light, sample.light), resize(mean.picture.unlit, sample.unlit);
+        resize(mean.counts, sample.light);
+    }
+}
+
 }  // namespace
 
 size_t History::seek(size_t frame) {
@@ -19,23 +31,22 @@ size_t History::seek(size_t frame) {
     // A step that was added and not ended has been broken off.
     if (first_step_ > first || step_ <= first || step_ > last || added_) {
         first_step_ = step_ = first;
-        added_ = false, means_ = {}, pose_ = nullptr, nearest_depths_ = {};
+        added_ = false, latest_ = {}, pose_ = nullptr;
     }
     return last + 1 - step_;
 }
 
 const Negative& History::add(const Negative& sample, const Sitting& sitting) {
-    RunningMean &younger = means_.at(step_ / period_ % 2), &older = means_.at(1 - step_ / period_ % 2);
     if (!std::exchange(added_, true)) {
-        const Image<Vec2f> sources = find_sources(find_motion(sitting), nearest_depths_);
-        if (step_ % period_ == 0) younger = {};
-        for (RunningMean* mean : {&younger, &older}) {
-            if (mean == &older && step_ < first_step_ + period_) continue;
-            reproject(*mean, sources, sample, spare_);
-            std::swap(*mean, spare_);
+        fit(latest_, sample), fit(spare_, sample);
+        if (step_ % period_ == 0) {
+            std::swap(latest_.means[0], latest_.means[1]);
+            std::ranges::fill(latest_.means[0].counts.pixels, 0);
         }
+        sitting.commission.kernels.reproject(latest_, find_motion(sitting), sample, spare_);
+        std::swap(latest_, spare_);
     }
-    return step_ < first_step_ + period_ ? younger.picture : older.picture;
+    return latest_.means[1].picture;
 }
 
 void History::advance(std::shared_ptr<const Snapshot> pose, const Viewpoint& viewpoint) {

@@ -33,13 +33,11 @@ private:
     const size_t period_;
     size_t first_step_ = 0, step_ = 0;
     bool added_ = false;
-    std::array<RunningMean, 2> means_;
-    RunningMean spare_;
+    Afterimage latest_, spare_;  // The younger mean comes first.
 
     // Of the step before.
     std::shared_ptr<const Snapshot> pose_;
     Viewpoint viewpoint_;
-    Image<float> nearest_depths_;
 };
 
 }  // namespace halation

@@ -45,7 +45,7 @@ private:
         float transmittance = 1;
         int32_t farthest_depth = INT32_MAX;
         int count = 0;
-        float held_back = 0;  // The alpha of faint glazes, which waits to be added to a later one.
+        uint32_t last = 0;  // Into glazes_.
     };
 
     // A triangle, or a piece of a clipped one, that waits for its turn in the painter's algorithm.

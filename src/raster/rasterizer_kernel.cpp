@@ -13,6 +13,8 @@ namespace {
 // Where faces coincide, the one that faces the camera wins: back faces are pushed away by more than rounding.
 constexpr float back_face_depth = 1 - 0x1p-18f;
 
+constexpr int exact_glazes = 64;  // In one sample.
+
 template <class Visit>
 HALATION_INLINE void for_each_lane(Mask mask, Visit visit) {
     for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
@@ -275,13 +277,16 @@ void Rasterizer::test_fragments() {
 void Rasterizer::add_glaze(Glaze glaze) {
     if (glazes_.empty()) veils_.assign(size_t(visibility_.sample_count) * tile_pixels, {});
     Veil& veil = veils_[glaze.sample];
-    // Deep in a stack, faint glazes are merged, ever more coarsely. So a sample keeps about a hundred at
-    // most.
-    glaze.alpha = veil.held_back += (1 - veil.held_back) * glaze.alpha;
-    if (veil.count >= 16 && glaze.alpha < float(veil.count) / 512) return;
-    glazes_.push_back(glaze);
-    veil = {veil.transmittance * (1 - glaze.alpha), std::min(veil.farthest_depth, glaze.depth),
-            veil.count + 1};
+    veil.transmittance *= 1 - glaze.alpha;
+    // Deep in a stack, faint glazes are merged, ever more coarsely. So a sample keeps about 150 at most.
+    if (veil.count >= exact_glazes &&
+        std::max(glaze.alpha, glazes_[veil.last].alpha) < float(veil.count) / 512) {
+        glazes_[veil.last].alpha += (1 - glazes_[veil.last].alpha) * glaze.alpha;
+    } else {
+        veil.farthest_depth = std::min(veil.farthest_depth, glaze.depth);
+        veil.last = uint32_t(glazes_.size()), ++veil.count;
+        glazes_.push_back(glaze);
+    }
     if (veil.transmittance < 1e-4f) visibility_.depth[glaze.sample] = std::exchange(veil, {}).farthest_depth;
 }
 

@@ -8,8 +8,10 @@
 namespace halation {
 
 class Tracer;
+struct Afterimage;
 struct Film;
 struct LayerFilm;
+struct Motion;
 struct Negative;
 struct PixelSums;
 struct RasterFrame;
@@ -32,6 +34,9 @@ struct Kernels {
     void (*trace_layers)(const Stage&, const Tracer&, const View&, const LayerFilm&);
     // FXAA. `exposure` is the pixel value of one nit.
     void (*smooth_edges)(Negative&, float exposure);
+    // One frame of TAA.
+    void (*reproject)(const Afterimage& before, const Image<Motion>&, const Negative& sample,
+                      Afterimage& after);
 };
 
 }  // namespace halation

@@ -1,14 +1,14 @@
 #pragma once
 
-// Temporal antialiasing, pixel by pixel (Karis 2014, "High Quality Temporal Supersampling"): the mean of
-// earlier frames is moved to where its surfaces are now, and takes in one new sample.
+#include <array>
+
 #include "render/film.h"
 
 namespace halation {
 
 inline constexpr float no_depth = 1e30f;  // That of an empty pixel.
 
-// Of the surface at a pixel's centre.
+// Of the surface at a pixel's centre. Kernels read it as four words.
 struct Motion {
     Vec2f back;  // To where it was a frame ago, in pixels. NaN if it was nowhere.
     float depth, earlier_depth;
@@ -16,15 +16,13 @@ struct Motion {
 
 struct RunningMean {
     Negative picture;
-    Image<float> counts;  // Of the samples in each pixel. Empty if there are none yet.
+    Image<float> counts;  // Of the samples in each pixel.
 };
 
-// For each pixel, the way to its history, or NaN if another surface was there. `nearest_depths` comes from
-// the call for the frame before, or is empty, and is replaced.
-[[nodiscard]] Image<Vec2f> find_sources(const Image<Motion>& motions, Image<float>& nearest_depths);
-
-// `result` may bring memory to use again.
-void reproject(const RunningMean& earlier, const Image<Vec2f>& sources, const Negative& sample,
-               RunningMean& result);
+// What temporal antialiasing hands from one frame to the next. Its images have the sizes of a sample's.
+struct Afterimage {
+    std::array<RunningMean, 2> means;
+    Image<float> depths;  // The nearest in and around each pixel.
+};
 
 }  // namespace halation

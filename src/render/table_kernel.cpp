@@ -13,10 +13,12 @@ void develop_picture(const LinearImage& light, const LinearImage& unlit, const S
                      const Film& film);
 void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, const LayerFilm& film);
 void smooth_edges(Negative& negative, float exposure);
+void reproject(const Afterimage& before, const Image<Motion>& motions, const Negative& sample,
+               Afterimage& after);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
-extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,    make_field_accelerator,
-                                        trace_whitted,     trace_paths, develop_picture,
-                                        trace_layers,      smooth_edges};
+extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,     make_field_accelerator,
+                                        trace_whitted,     trace_paths,  develop_picture,
+                                        trace_layers,      smooth_edges, reproject};
 
 }  // namespace halation::HALATION_TARGET

@@ -73,6 +73,8 @@ def test_centroids_of_wide_discs_are_where_opencv_projects_them(lens, renderer, 
     ("options", "worst"),
     [
         ({"renderer": "path"}, 0.05),
+        ({"aa": "ssaa"}, 0.05),
+        ({"renderer": "whitted", "aa": "ssaa"}, 0.05),
         ({}, 0.15),
         ({"renderer": "whitted"}, 0.15),
         ({"aa": "none"}, 0.3),
