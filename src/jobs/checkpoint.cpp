@@ -149,7 +149,9 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     for (const Material& material : scene.materials) add_material(digest, material);
     for (const EncodedImage& image : scene.images) {
         digest.add_arrays(image.bytes);
-        if (image.picture) digest.add(image.picture->camera, image.picture->width, image.picture->height);
+        if (!image.picture) continue;
+        digest.add(image.picture->camera, image.picture->width, image.picture->height);
+        digest.add_options(o.exposure, o.tonemap, o.background);
     }
     for (const Decal& d : scene.decals) digest.add(d.node, d.image, d.size, d.color, d.alpha);
     for (const Camera& c : scene.cameras)

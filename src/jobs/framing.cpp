@@ -203,6 +203,11 @@ double ground_height(const Stage& stage, const Vec3d& up) {
     return -reach(stage, {-up, -up, -up, -up}).x - 1e-5 * length(stage.bounds.size());
 }
 
+Box3d bounds_in_world(const Stage& stage, const StageInstance& instance) {
+    const Box3f& box = stage.meshes.meshes[instance.mesh].bounds;
+    return transform_box(translation(stage.origin) * to_stage(instance), {box.min, box.max});
+}
+
 View view_from(const Viewpoint& viewpoint, const Stage& stage) {
     const Vec2d size(viewpoint.size.width, viewpoint.size.height), focal = viewpoint.focal_length;
     View view{.camera_to_stage = translation(-stage.origin) * viewpoint.camera_to_world,

@@ -38,6 +38,8 @@ struct Bulk {
 // Along `up`, on the stage: just under the model, which must not be empty.
 [[nodiscard]] double ground_height(const Stage& stage, const Vec3d& up);
 
+[[nodiscard]] Box3d bounds_in_world(const Stage& stage, const StageInstance& instance);
+
 [[nodiscard]] View view_from(const Viewpoint& viewpoint, const Stage& stage);
 
 // Without its near and far planes. `origin` is its stage's.

@@ -89,6 +89,10 @@ void for_each_light_option(const auto& declare) {
             {"Light", "env-intensity", "FACTOR", "Multiplies the light of env.", {0, 1e12}});
     declare(&O::env_rotation,
             {"Light", "env-rotation", "DEG", "Turns env about the up axis, counter-clockwise from above."});
+    declare(&O::probe, {"Light", "probe", "X,Y,Z|NAME",
+                        "Draw a cube map of the scene for surfaces to reflect: from a point, for all of "
+                        "them, or from the middle of an object, named as for show, for that alone. The ray "
+                        "tracers use their rays where they can."});
     declare(&O::exposure, {"Light",
                            "exposure",
                            "STOPS",

@@ -157,6 +157,8 @@ struct Text<std::vector<std::string>> {
 template <class... Ts>
 struct Text<std::variant<Ts...>> {
     static std::string syntax(std::string_view placeholder) {
+        if (placeholder.find('|') != std::string_view::npos)
+            return std::string(placeholder);  // It has them all.
         return fmt::format("{}", fmt::join({Text<Ts>::syntax(placeholder)...}, "|"));
     }
     static std::optional<std::variant<Ts...>> read(std::string_view text) {

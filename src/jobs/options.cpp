@@ -140,6 +140,8 @@ void check(const RenderOptions& options) {
                     "shading " + Text<Shading>::print(options.shading), renderer);
     refuse_together(options.renderer != Renderer::raster && options.visibility == Visibility::painter,
                     "visibility painter", renderer);
+    refuse_together(options.probe && options.renderer == Renderer::raster && options.shading != Shading::pbr,
+                    "probe", "shading " + Text<Shading>::print(options.shading));
     if (options.aa_samples) check_aa_samples(options.aa, *options.aa_samples);
     // Its rays read many levels in each pixel.
     refuse_together(path && options.diagnostic == Diagnostic::mip_level, "diagnostic mip-level", renderer);

@@ -15,6 +15,7 @@
 #include "jobs/framing.h"
 #include "jobs/layers.h"
 #include "jobs/metering.h"
+#include "jobs/offscreen.h"
 #include "jobs/selection.h"
 #include "jobs/shot_checks.h"
 #include "jobs/stopwatch.h"
@@ -27,23 +28,6 @@ namespace halation {
 namespace {
 
 constexpr size_t most_direct_lights = 10'000;  // Where every pixel takes each in turn.
-
-Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
-    Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
-    if (options.exposure) film.linear_exposure = film.exposure;
-    if (pixels != Pixels::linear)
-        film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
-    if (pixels != Pixels::color)
-        film.linear = &(frame.linear = LinearImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
-    if (const auto* color = std::get_if<Rgba8>(&options.background)) {
-        film.backdrop = Backdrop::color;
-        film.backdrop_color = Vec3d(srgb_to_linear(color->r / 255.0), srgb_to_linear(color->g / 255.0),
-                                    srgb_to_linear(color->b / 255.0));
-    } else if (std::get<Background>(options.background) == Background::env) {
-        film.backdrop = Backdrop::environment;
-    }
-    return film;
-}
 
 // Some pictures of one stage.
 class Shoot {
@@ -85,6 +69,8 @@ public:
                                     Mat3d(rotation({0, 1, 0}, glm::radians(options_.env_rotation)));
         stage.environment.intensity = float(options_.env_intensity);
 
+        offscreen_.emplace(commission_, staged_, traced_);
+
         std::vector<View> chosen;
         for (size_t i = 0; i < shots_.size(); ++i) {
             const auto& viewpoint = shots_[i].viewpoint;
@@ -105,6 +91,13 @@ public:
         exposure_ = fixed ? *fixed
                           : meter_exposure(*painter_, staged_.stage, views_, options_,
                                            shots_.front().metered_exposure);
+    }
+
+    void draw_offscreen() {
+        if (!offscreen_ || !offscreen_->is_needed()) return;
+        painter_.reset();
+        offscreen_->draw(exposure_, {views_.front().width, views_.front().height});
+        face(views_.front());
     }
 
     // Small pictures are drawn side by side, unless each needs strokes or levels of detail of its own.
@@ -153,8 +146,7 @@ private:
     }
 
     void face(const View& view) {
-        if (options_.lod) staged_.details.choose(staged_.stage, staged_.pose, view, *options_.lod, traced_);
-        draw_strokes(staged_.stage, view, {options_.point_size, options_.line_width});
+        face_view(staged_, view, options_, traced_);
         const bool has_layers = !options_.layers.empty() || options_.boxes;
         painter_ = options_.diagnostic ? make_diagnostic_painter(commission_, staged_)
                    : traced_           ? make_ray_painter(commission_, staged_, has_layers && !distorted_)
@@ -196,11 +188,34 @@ private:
     bool side_by_side_ = false;
     double exposure_ = 0;
     std::optional<TurnedLights> turned_lights_;
+    std::optional<Offscreen> offscreen_;
     std::unique_ptr<Painter> painter_;
     std::optional<Provenance> provenance_;
 };
 
 }  // namespace
+
+Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
+    Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
+    if (options.exposure) film.linear_exposure = film.exposure;
+    if (pixels != Pixels::linear)
+        film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
+    if (pixels != Pixels::color)
+        film.linear = &(frame.linear = LinearImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
+    if (const auto* color = std::get_if<Rgba8>(&options.background)) {
+        film.backdrop = Backdrop::color;
+        film.backdrop_color = Vec3d(srgb_to_linear(color->r / 255.0), srgb_to_linear(color->g / 255.0),
+                                    srgb_to_linear(color->b / 255.0));
+    } else if (std::get<Background>(options.background) == Background::env) {
+        film.backdrop = Backdrop::environment;
+    }
+    return film;
+}
+
+void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced) {
+    if (options.lod) staged.details.choose(staged.stage, staged.pose, view, *options.lod, traced);
+    draw_strokes(staged.stage, view, {options.point_size, options.line_width});
+}
 
 StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced) {
     const Edges edges = options.wireframe != Wireframe::off ? Edges::all
@@ -230,6 +245,7 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
         Shoot shoot(commission, staged, pixels, shots);
         shoot.set_up(environment, sides);
         shoot.choose_exposure();
+        shoot.draw_offscreen();
         double setting_up = stopwatch.lap();
         shoot.take_all([&](size_t index, Frame frame) {
             frame.ms.prepare += std::exchange(setting_up, 0);

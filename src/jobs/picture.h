@@ -16,6 +16,12 @@ struct Backstage {
 // All but the count of rays.
 [[nodiscard]] StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced);
 
+// Makes the frame's images, at its viewpoint's size, and a film that fills them at its exposure.
+[[nodiscard]] Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame);
+
+// Gives the stage the levels of detail and the strokes for a view.
+void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced);
+
 // Adds a preview of the shot.
 void read_light(const Commission& commission, StagedScene& staged, const Environment& environment,
                 const Shot& shot, LightMeter& meter);

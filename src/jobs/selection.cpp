@@ -41,8 +41,9 @@ NodeSet matches(const Scene& scene, const std::string& pattern) {
     throw Error(fmt::format("no object or group matches '{}'; there are {}", pattern, choices(scene, parts)));
 }
 
-// What any of the patterns matches, and everything below it.
-NodeSet selected(const Scene& scene, std::span<const std::string> patterns) {
+}  // namespace
+
+NodeSet selected_nodes(const Scene& scene, std::span<const std::string> patterns) {
     NodeSet chosen(scene.nodes.size());
     for (const std::string& pattern : patterns) {
         const NodeSet found = matches(scene, pattern);
@@ -54,10 +55,8 @@ NodeSet selected(const Scene& scene, std::span<const std::string> patterns) {
     return chosen;
 }
 
-}  // namespace
-
 std::vector<uint32_t> hidden_nodes(const Scene& scene, const RenderOptions& options) {
-    const NodeSet shown = selected(scene, options.show), hidden = selected(scene, options.hide);
+    const NodeSet shown = selected_nodes(scene, options.show), hidden = selected_nodes(scene, options.hide);
     std::vector<uint32_t> nodes;
     for (uint32_t i = 0; i < scene.nodes.size(); ++i) {
         if (hidden[i] || !(options.show.empty() || shown[i])) nodes.push_back(i);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "jobs/framing.h"
+#include "jobs/offscreen.h"
 #include "jobs/picture.h"
 #include "jobs/timeline.h"
 #include "render/tracing.h"
@@ -56,6 +57,7 @@ View Shutter::go_to(int round) {
     staged.update(scene, std::move(needs));
     Stage& stage = staged.stage;
     erase_strokes(stage);
+    if (opening_.offscreen) show(opening_.offscreen->cameras, stage);
 
     const Mat4d spin = rotation(continuity_.spin_axis, continuity_.spin_rate * seconds);
     const Mat4d turn = translation(continuity_.pivot) * spin * translation(-continuity_.pivot);

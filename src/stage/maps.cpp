@@ -114,7 +114,9 @@ bool lacks(const StageImage& image, ImageUse use) {
 
 // What had to be mended is put in `repair`.
 StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair) {
-    auto [image, stores_alpha] = decode_image(encoded.bytes, {.is_data = !use.color, .repair = &repair});
+    auto [image, stores_alpha] =
+        encoded.picture ? DecodedImage{{encoded.picture->width, encoded.picture->height}}
+                        : decode_image(encoded.bytes, {.is_data = !use.color, .repair = &repair});
     StageImage staged;
     staged.stores_alpha = stores_alpha;
     staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
@@ -135,7 +137,9 @@ void check_expansion(std::span<const EncodedImage> images, std::span<const Image
         const uint64_t mipmaps =
             (uses[i].color ? 1 : 0) + (uses[i].data || uses[i].alpha ? 1 : 0) + (uses[i].decor ? 1 : 0);
         if (mipmaps == 0) continue;
-        const auto [width, height] = image_size(images[i].bytes);
+        const auto& picture = images[i].picture;
+        const auto [width, height] =
+            picture ? ImageSize(picture->width, picture->height) : image_size(images[i].bytes);
         needed += mipmaps * (width + 1) * (height + 1) * sizeof(uint32_t) * 4 / 3;
     }
     if (needed > allowed) {
