@@ -8,14 +8,16 @@ namespace halation::HALATION_TARGET {
 
 // Corrects parallax (after Szirmay-Kalos et al. 2005, "Approximate Ray-Tracing on the GPU with Distance
 // Impostors"): the scene is taken for a sphere about the probe, as far off as what the last guess showed, and
-// the next guess is where the ray leaves that. Returns a direction from the probe.
+// the next guess is where the ray leaves that. Blurred distances only bend the picture, where sharp ones
+// would tear thin things apart. Returns a direction from the probe.
 HALATION_INLINE Float3 towards_hit(const StageProbe& probe, Float3 position, Float3 direction) {
+    constexpr int distance_level = 3;
     const Float3 offset = position - splat(probe.position);
     const Float along = dot(offset, direction), nearest = 1.f / max(sqrt(dot(offset, offset)), 1e-15f);
     Float3 guess = direction;
     for (int step = 0; step < 3; ++step) {
-        const Quad quad =
-            find_quad(probe.light.levels, 0, panorama_uv(probe.light, guess), Wrap::repeat, Wrap::clamp, 1.f);
+        const Quad quad = find_quad(probe.light.levels, distance_level, panorama_uv(probe.light, guess),
+                                    Wrap::repeat, Wrap::clamp, 1.f);
         const Float nearness = min(filter_linear(probe.light.texels, quad).w, nearest);
         const Float3 start = offset * nearness;  // Within a sphere of radius 1.
         const Float ahead = along * nearness;

@@ -233,7 +233,7 @@ TEST(Probe, ANameServesOnlyItsObjectAndAPointEverything) {
 // The first object is a screen at the origin, which shows what the only camera sees.
 Scene studio_with_camera(const Vec3d& eye, const Vec3d& target, int side) {
     Material screen = unlit(Vec3f(1));
-    screen.color_texture = Texture{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+    screen.color_texture = Texture{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp, .pixelated = true};
     Scene scene = scene_of(square_mesh(), screen);
     scene.images.push_back({.name = "feed", .picture = CameraPicture{0, side, side}});
     scene.cameras.push_back({.node = 1, .fov = 90});
@@ -241,10 +241,11 @@ Scene studio_with_camera(const Vec3d& eye, const Vec3d& target, int side) {
     return scene;
 }
 
-int largest_difference(const ColorImage& a, const ColorImage& b) {
+// With the middle of each 3 x 3 block of the larger.
+int largest_difference(const ColorImage& small, const ColorImage& large) {
     int largest = 0;
-    for (size_t i = 0; i < a.pixels.size(); ++i) {
-        const Rgba8 p = a.pixels[i], q = b.pixels.at(i);
+    for (int i = 0; i < std::ssize(small.pixels); ++i) {
+        const Rgba8 p = small.pixels[i], q = large.at(i % small.width * 3 + 1, i / small.width * 3 + 1);
         largest = std::max({largest, std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b)});
     }
     return largest;
@@ -260,15 +261,11 @@ TEST(CameraPicture, AnUnlitScreenShowsThatCamerasOwnRenderAsThingsMove) {
         options.renderer = renderer, options.env = Vec3d(0.5), options.background = Rgba8{10, 20, 200, 255};
         options.denoise = Denoise::builtin, options.exposure = 1.0, options.tonemap = Tonemap::aces;
         RenderOptions own = options;
-        own.eye = own.target = {}, own.fov = {};
+        own.eye = own.target = {}, own.fov = {}, options.size = {48, 48};
         for (const double x : {0.5, -0.7}) {
             live.set_transform(ball, translation({x, 0.3, -5}));
-            const ColorImage shown = live.render({}, options).color, seen = live.render({}, own).color;
-            if (renderer == Renderer::path) {  // Its samples blur the texels' edges.
-                for (const int column : {5, 10}) EXPECT_NEAR(shown.at(column, 7).r, seen.at(column, 7).r, 40);
-            } else {
-                EXPECT_LE(largest_difference(shown, seen), 1);
-            }
+            const ColorImage seen = live.render({}, own).color;
+            EXPECT_LE(largest_difference(seen, live.render({}, options).color), 1) << int(renderer);
             EXPECT_NE(seen.at(x > 0 ? 10 : 5, 7), seen.at(0, 0));
         }
     }
