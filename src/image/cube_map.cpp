@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "color/srgb.h"
 #include "core/parallel.h"
 #include "image/panorama.h"
 
@@ -62,20 +63,31 @@ void add_borders(CubeMap& cube) {
     }
 }
 
-void copy_face(const CubeFace& from, CubeMap& cube) {
-    const int side = cube.side, face = place_of(-from.axes[2]).face;
+Vec4f light_of(Vec4f pixel) {
+    for (int c = 0; c < 4; ++c) pixel[c] = pixel[c] > 0 ? std::min(pixel[c], 1e15f) : 0;
+    return pixel;
+}
+
+Vec4f light_of(Rgba8 pixel) {
+    static const auto light = [] {
+        std::array<float, 256> table{};
+        for (int byte = 0; byte < 256; ++byte) table[byte] = float(srgb_to_linear(byte / 255.0));
+        return table;
+    }();
+    return {light[pixel.r], light[pixel.g], light[pixel.b], 1};
+}
+
+void copy_face(const auto& image, const Mat3d& axes, CubeMap& cube) {
+    const int side = cube.side, face = place_of(-axes[2]).face;
     const auto source_of = [&](int x, int y) {
-        const Vec3d seen = direction_of(face, x, y, side) * from.axes;
+        const Vec3d seen = direction_of(face, x, y, side) * axes;
         return std::lround(((1 - seen.y) * side - 1) / 2) * side + std::lround(((1 + seen.x) * side - 1) / 2);
     };
     const ptrdiff_t first = source_of(0, 0), across = source_of(1, 0) - first, down = source_of(0, 1) - first;
     parallel_ranges(side, 16, [&](size_t begin, size_t end) {
         for (int y = int(begin); y < int(end); ++y) {
             Vec4f* row = row_of(cube, face, y);
-            for (int x = 0; x < side; ++x) {
-                const Vec4f texel = from.image.pixels[first + x * across + y * down];
-                for (int c = 0; c < 4; ++c) row[x][c] = texel[c] > 0 ? std::min(texel[c], 1e15f) : 0;
-            }
+            for (int x = 0; x < side; ++x) row[x] = light_of(image.pixels[first + x * across + y * down]);
         }
     });
 }
@@ -111,6 +123,14 @@ Vec4f filtered(const CubeMap& cube, const Vec3f& direction) {
 
 }  // namespace
 
+int CubeFace::side() const {
+    return std::visit([](const auto& held) { return held.width; }, image);
+}
+
+Vec4f CubeFace::light_at(int x, int y) const {
+    return std::visit([&](const auto& held) { return light_of(held.at(x, y)); }, image);
+}
+
 Mat3d face_axes(int turns_right, int turns_up) {
     const double right_angle = glm::radians(90.0);
     const Mat3d axes(rotation({0, 1, 0}, -right_angle * turns_right) *
@@ -119,8 +139,10 @@ Mat3d face_axes(int turns_right, int turns_up) {
 }
 
 CubeMap make_cube_map(std::array<CubeFace, 6> faces) {
-    CubeMap cube = empty_cube(faces.front().image.width);
-    for (CubeFace& face : faces) copy_face(std::exchange(face, {}), cube);
+    CubeMap cube = empty_cube(faces.front().side());
+    for (CubeFace& face : faces)  // Each is freed as soon as it is copied.
+        std::visit([&](const auto& image) { copy_face(image, face.axes, cube); },
+                   std::exchange(face.image, {}));
     add_borders(cube);
     return cube;
 }

@@ -3,6 +3,7 @@
 #include <halation/image.h>
 
 #include <array>
+#include <variant>
 
 #include "image/mipmap.h"
 
@@ -10,8 +11,12 @@ namespace halation {
 
 // What a camera in the middle of a cube sees through one of its faces.
 struct CubeFace {
-    LinearImage image;  // Square.
-    Mat3d axes{1};      // The camera's: it looks down -Z, and Y is up in the image. Each is along an axis.
+    std::variant<LinearImage, ColorImage> image;  // Square. An sRGB image's alpha is ignored.
+    Mat3d axes{1};  // The camera's: it looks down -Z, and Y is up in the image. Each is along an axis.
+
+    [[nodiscard]] int side() const;
+    // Negative and NaN values count as 0.
+    [[nodiscard]] Vec4f light_at(int x, int y) const;
 };
 
 // For a camera that starts level, facing -Z, and turns right and then up by these numbers of right angles.
@@ -25,7 +30,7 @@ struct CubeMap {
     Buffer<Vec4f> texels;
 };
 
-// The faces have one size, and come in any order. Negative and NaN values count as 0.
+// The faces have one size, and come in any order.
 [[nodiscard]] CubeMap make_cube_map(std::array<CubeFace, 6> faces);
 
 // An equirectangular image, up to 2048 texels wide. Each is the mean of `samples` x `samples` directions.

@@ -9,8 +9,10 @@
 
 #include <algorithm>
 
+#include "core/files.h"
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "image/file_types.h"
 
 namespace halation {
 namespace {
@@ -20,23 +22,32 @@ enum Face : uint8_t { right, left, top, bottom, front, back };
 
 constexpr int largest_side = limits::image_side / 2;  // Lanes index the cube's words with 31 bits.
 
+// Bytes stay bytes for now, which saves much time and memory.
+CubeFace read_face(const std::filesystem::path& file) {
+    const Buffer<std::byte> bytes = read_file(file);
+    const auto checked = [&](auto image) {
+        if (image.width != image.height || image.width > largest_side) {
+            throw Error(
+                fmt::format("is {} x {} pixels, but a skybox's faces must be square, and at most {} wide",
+                            image.width, image.height, largest_side));
+        }
+        check_image_size(image.width, image.height, sizeof(Vec4f), {as_image_bytes(std::span(bytes))},
+                         any_number);
+        return CubeFace{std::move(image)};
+    };
+    if (!holds_floats(bytes)) return naming(file, [&] { return checked(decode_image(bytes).image); });
+    LinearImage light = load_linear_image(file);
+    return naming(file, [&] { return checked(std::move(light)); });
+}
+
 Faces read_faces(const SkyboxFiles& files) {
     Faces faces;
-    parallel_jobs(faces.size(), [&](size_t i) {
-        const LinearImage& image = faces[i].image = load_linear_image(files.faces[i]);
-        if (image.width != image.height || image.width > largest_side) {
-            throw FileError(files.faces[i],
-                            fmt::format("is {} x {} pixels, but a skybox's faces must be square, "
-                                        "and at most {} wide",
-                                        image.width, image.height, largest_side));
-        }
-    });
+    parallel_jobs(faces.size(), [&](size_t i) { faces[i] = read_face(files.faces[i]); });
     for (size_t i = 1; i < faces.size(); ++i) {
-        if (faces[i].image.width == faces[0].image.width) continue;
-        throw FileError(
-            files.faces[i],
-            fmt::format("is {} pixels wide, but {} is {}; a skybox's faces must be equal",
-                        faces[i].image.width, files.faces[0].filename().string(), faces[0].image.width));
+        if (faces[i].side() == faces[0].side()) continue;
+        throw FileError(files.faces[i],
+                        fmt::format("is {} pixels wide, but {} is {}; a skybox's faces must be equal",
+                                    faces[i].side(), files.faces[0].filename().string(), faces[0].side()));
     }
     return faces;
 }
@@ -44,9 +55,9 @@ Faces read_faces(const SkyboxFiles& files) {
 // From 0 to 1, so that a sun does not outweigh everything. The point is on the cube, whose side is 2.
 Vec3f tone_at(const CubeFace& face, const Vec3d& point) {
     const Vec3d seen = point * face.axes;
-    const int side = face.image.width;
+    const int side = face.side();
     const auto index = [side](double at) { return std::clamp(int((at + 1) / 2 * side), 0, side - 1); };
-    const Vec3f light = max(Vec3f(face.image.at(index(seen.x), index(-seen.y))), 0.f);
+    const Vec3f light = face.light_at(index(seen.x), index(-seen.y));
     return 1.f - 1.f / (1.f + sqrt(light));
 }
 

@@ -44,7 +44,7 @@ Offscreen::Offscreen(const Commission& commission, StagedScene& staged, bool tra
 void Offscreen::draw(double exposure, Size size) {
     Stage& stage = staged_.stage;
     const RenderOptions options = offscreen_options(commission_.options);
-    const int probe_side = probe_site_ ? std::clamp(std::min(size.width, size.height) / 2, 64, 512) : 0;
+    const int probe_side = probe_site_ ? std::clamp(std::min(size.width, size.height) / 3, 64, 512) : 0;
     std::string conditions = fmt::format("{} {} {} {} {} {}", exposure, stage.environment.intensity,
                                          stage.time, probe_side, traced_, text_of(options));
     std::shared_ptr<const OffscreenPictures>& kept = staged_.offscreen;
