@@ -55,6 +55,16 @@ PICTURES = {
         size=(200, 140),
         columns=5,
     ),
+    "skybox": Picture(each("examples/skybox.toml --renderer", "raster whitted path"), (320, 180)),
+    "probe": Picture(
+        [
+            Panel("no probe", "examples/colonnade.toml"),
+            Panel("--probe ball", "examples/colonnade.toml --probe ball"),
+            Panel("whitted", "examples/colonnade.toml --renderer whitted"),
+        ],
+        (280, 280),
+    ),
+    "monitor": Picture(each("examples/monitor.toml --camera", "room guard"), (400, 300)),
     "diagnostics": Picture(
         each(
             "examples/diagnostics.toml --size 1080x660 --diagnostic",

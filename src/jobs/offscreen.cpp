@@ -10,7 +10,7 @@ namespace {
 // Without what concerns only the frame's own camera and output, or how long it may take.
 RenderOptions offscreen_options(RenderOptions options) {
     const RenderOptions defaults;
-    options.size = defaults.size, options.layers = {}, options.boxes = false, options.diagnostic = {};
+    options.size = defaults.size, options.layers = {}, options.boxes = false;
     options.camera = {}, options.view = {}, options.ortho = false;
     options.eye = options.target = {}, options.fov = {};
     options.shutter = {}, options.light = defaults.light, options.exposure = {};

@@ -94,7 +94,7 @@ public:
     }
 
     void draw_offscreen() {
-        if (!offscreen_ || !offscreen_->is_needed()) return;
+        if (!offscreen_ || !offscreen_->is_needed() || options_.diagnostic) return;
         painter_.reset();
         offscreen_->draw(exposure_, {views_.front().width, views_.front().height});
         face(views_.front());
