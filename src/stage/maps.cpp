@@ -120,7 +120,7 @@ StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair
     StageImage staged;
     staged.stores_alpha = stores_alpha;
     staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
-    staged.grey = use.data && is_grey(image);
+    staged.grey = use.data && !encoded.picture && is_grey(image);
     if (use.color) staged.color = make_mipmap(image, TexelFormat::color);
     if (use.color && use.data && holds_floats(encoded.bytes))
         image = decode_image(encoded.bytes, {.is_data = true}).image;

@@ -184,6 +184,16 @@ TEST(Skybox, ACheckpointNoticesAChangedFace) {
     EXPECT_THAT([&] { (void)render(scene, options); }, ThrowsMessage<FileError>(HasSubstr("another model")));
 }
 
+TEST(Skybox, NoOutputReplacesAFace) {
+    Scratch scratch;
+    write_plain_skybox(scratch / "sky", "", {});
+    const RenderJob job{.inputs = {scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")},
+                        .output = scratch / "sky/py.png",
+                        .options = under(scratch / "sky")};
+    EXPECT_FALSE(run(job, [](const Report&) {}));
+    EXPECT_EQ(load_color_image(job.output).width, 1);
+}
+
 // Two mirror balls of one material, in a round room of many colours. The first is in the middle of the view.
 Scene hall_of_mirrors() {
     Scene scene = scene_of(sphere_mesh(3), mirror(), translation({0.8, 0, 0}) * scaling(Vec3d(0.5)));
@@ -269,6 +279,24 @@ TEST(CameraPicture, AnUnlitScreenShowsThatCamerasOwnRenderAsThingsMove) {
             EXPECT_NE(seen.at(x > 0 ? 10 : 5, 7), seen.at(0, 0));
         }
     }
+}
+
+TEST(CameraPicture, EachFrameOfASequenceShowsItsOwnMoment) {
+    Scratch scratch;
+    LiveScene live(load(scratch.write("a.toml", R"(version = 1
+        camera = { room = { eye = [0, 1, 0], up = [0, 0, -1] }, guard = { eye = [9, 0, 3], target = [9, 0, 0] } }
+        [[object]]
+        shape = "plane"
+        material = { color = 1, unlit = true, color_texture = { camera = "guard", size = 16 } }
+        [[object]]
+        shape = "box"
+        material = { color = "#ff0000", unlit = true }
+        animate = [{ time = 0, position = [7, 0, 0] }, { time = 2, position = [11, 0, 0] }])")));
+    std::vector<Rgba8> middles;
+    render_frames(live, {.size = {3, 3}, .duration = 3, .fps = 1}, Pixels::color,
+                  [&](size_t /*number*/, const Frame& frame) { middles.push_back(frame.color.at(1, 1)); });
+    constexpr Rgba8 grey{214, 214, 214, 255};
+    EXPECT_THAT(middles, testing::ElementsAre(grey, Rgba8{255, 0, 0, 255}, grey));
 }
 
 TEST(CameraPicture, ACameraSeesItsOwnPictureFourDeep) {
