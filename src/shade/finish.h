@@ -108,11 +108,14 @@ private:
         }
         for (int m = 0; m < material_->scalar_map_count; ++m) {
             const ScalarMap& scalars = material_->scalar_maps[m];
+            Float channels[4][MaxCount];
             for (int i = 0; i < count_; ++i) {
                 const auto [x, y, z, w] =
                     sample_data(scalars.map, filter_, surfaces[i].texture_points[scalars.map.uv_slot]);
-                keep(scalars, i, 0, x), keep(scalars, i, 1, y), keep(scalars, i, 2, z),
-                    keep(scalars, i, 3, w);
+                channels[0][i] = x, channels[1][i] = y, channels[2][i] = z, channels[3][i] = w;
+            }
+            for (int channel = 0; channel < 4; ++channel) {
+                for (int i = 0; i < count_; ++i) keep(scalars, i, channel, channels[channel][i]);
             }
             for (const ScalarSlot slot : scalars.slots) varying_scalars_ |= 1U << slot;
         }

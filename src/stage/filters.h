@@ -87,7 +87,8 @@ HALATION_INLINE Value filter_as(TextureFilter kind, const Map& map, const Textur
     const Probes probes = find_probes(map, kind, point);
     const bool blocky = kind == TextureFilter::nearest || (map.pixelated && kind != TextureFilter::bilinear);
     const Float last = probes.count - 1.f, spacing = 1.f / max(last, 1.f), share = 1.f / probes.count;
-    for (Float i = 0.f; any(i <= last); i += 1.f) {
+    for (int probe = 0; any(float(probe) <= last); ++probe) {
+        const Float i = float(probe);
         const Float2 uv = probes.middle + probes.span * ((min(i, last) - 0.5f * last) * spacing);
         Footprint footprint;
         find_footprint(map, uv, probes.level, blocky, footprint);
