@@ -64,10 +64,27 @@ Image<Motion> History::find_motion(const Sitting& sitting) const {
     sitting.painter.survey(sitting.view, {.stage_position = &on_stage.data()->x, .hits = hits.data()}, {});
 
     const Provenance provenance(sitting.commission.scene, staged.pose, staged.stage, staged.details);
+    const auto place_at = [&](size_t i) {
+        return provenance.place_of(hits[i].instance_plus_one - 1, hits[i].triangle, hits[i].point);
+    };
+    // Ink has no vertices to follow, so on a deformed mesh it goes with the surface beside it.
+    const auto guide_of = [&](size_t ink, uint32_t node) {
+        const auto row = ptrdiff_t(motions.width);
+        for (int reach = 1; reach <= sitting.commission.options.line_width + 1; ++reach) {
+            for (const ptrdiff_t way : {ptrdiff_t{1}, ptrdiff_t{-1}, row, -row}) {
+                const size_t i = ink + reach * way;
+                if (i >= hits.size() || hits[i].instance_plus_one == 0) continue;
+                if (const auto place = place_at(i); place.triangle >= 0 && place.instance->node == node)
+                    return i;
+            }
+        }
+        return ink;
+    };
     const auto motion_at = [&](size_t i) -> Motion {
         if (hits[i].instance_plus_one == 0) return {Vec2f(0), no_depth, no_depth};
-        const auto place =
-            provenance.place_of(hits[i].instance_plus_one - 1, hits[i].triangle, hits[i].point);
+        auto place = place_at(i);
+        if (place.triangle < 0 && place.instance->mesh >= sitting.commission.scene.meshes.size())
+            i = guide_of(i, place.instance->node), place = place_at(i);
         const Vec3d now = provenance.position_of(place, on_stage[i]);
         const auto before = pose_ ? provenance.position_in(*pose_, place, on_stage[i]) : std::nullopt;
         const auto from = project(viewpoint, now), to = before ? project(viewpoint_, *before) : std::nullopt;

@@ -20,7 +20,7 @@ HALATION_INLINE Float4 fetch(const Image<Pixel>& image, Int x, Int y) {
     const Int index =
         min(max(y, Int(0)), Int(image.height - 1)) * image.width + min(max(x, Int(0)), Int(image.width - 1));
     return Gather(index *
-                  int(sizeof(Pixel) / sizeof(float)))(reinterpret_cast<const float*>(image.pixels.data()));
+                  int(sizeof(Pixel) / sizeof(int32_t)))(reinterpret_cast<const float*>(image.pixels.data()));
 }
 
 // Writes a row of lanes, as far as the picture goes.
