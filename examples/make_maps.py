@@ -52,7 +52,7 @@ def square(side: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 def cells(side: int) -> NDArray[np.float64]:
     """A volume's slices: the distance to the nearest of some scattered points."""
-    points = np.stack(np.indices((side, side, side)), axis=-1) / side
+    points = np.moveaxis(np.indices((side, side, side)), 0, -1) / side
     seeds = np.random.default_rng(2).random((70, 3))
     distance = np.linalg.norm(points[..., None, :] - seeds, axis=-1).min(axis=-1)
     return np.asarray(np.minimum(distance * 4, 1)).reshape(-1, side)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], float)
-FRONT = {"eye": (0, 0, 1), "target": (0, 0, 0), "fov": 90, "size": 9, "env": "none", "exposure": 0}
+FRONT = {"eye": (0, 0, 1), "target": (0, 0, 0), "fov": 90, "size": 9, "exposure": 0}
 
 
 def square(material):
