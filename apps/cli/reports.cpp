@@ -86,6 +86,7 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     if (facts.points > 0) fmt::print("points     {}\n", facts.points);
     fmt::print("bounds     {}\nup         {}\n", to_text(facts.bounds), name_of(scene.up));
     print_names("materials", names_of(scene.materials));
+    print_names("patterns", facts.patterns);
     print_names("variants", scene.variants);
     print_names("images", names_of(scene.images));
     print_names("cameras", names_of(scene.cameras));
@@ -218,6 +219,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
                 {"bounds", to_json(facts.bounds)},
                 {"up", name_of(scene.up)},
                 {"materials", names_of(scene.materials)},
+                {"patterns", facts.patterns},
                 {"variants", scene.variants},
                 {"images", names_of(scene.images)},
                 {"cameras", names_of(scene.cameras)},

@@ -151,9 +151,10 @@ SceneState state_at(const Scene& scene, const std::optional<Moment>& moment) {
     for (const Node& node : scene.nodes)
         state.nodes.push_back({node.transform, node.morph_weights, node.visible});
     if (!moment) return state;
-    check_moment(scene, *moment);
     state.seconds = moment->seconds;
-    if (!scene.clips.empty()) Player(scene, state).play(scene.clips[moment->clip], moment->seconds);
+    if (scene.clips.empty() && moment->clip == 0) return state;  // Its patterns drift, or did until an edit.
+    check_moment(scene, *moment);
+    Player(scene, state).play(scene.clips[moment->clip], moment->seconds);
     return state;
 }
 

@@ -7,6 +7,7 @@
 #include "jobs/selection.h"
 #include "jobs/settings.h"
 #include "scene/objects.h"
+#include "scene/patterns.h"
 #include "scene/validate.h"
 
 namespace halation {
@@ -50,6 +51,11 @@ SceneInfo info(const Scene& scene, const std::optional<Moment>& moment) {
         for (const Attribute& attribute : mesh.attributes) names.insert(attribute.name);
     }
     all.attributes.assign(names.begin(), names.end());
+    names.clear();
+    for (const Material& material : scene.materials) {
+        for (const Pattern& pattern : material.patterns) names.emplace(pattern_kinds[size_t(pattern.kind)]);
+    }
+    all.patterns.assign(names.begin(), names.end());
     return all;
 }
 

@@ -3,9 +3,15 @@
 // The rules for patterns, decals and cameras' pictures.
 #include <halation/scene.h>
 
+#include <string_view>
+
 namespace halation {
 
 inline constexpr int most_octaves = 12;
+
+// In the order of PatternKind.
+inline constexpr std::string_view pattern_kinds[]{"gradient", "checker", "noise", "clouds",
+                                                  "marble",   "wood",    "volume"};
 
 // What is wrong, starting with the member's name; nothing if all is well. A decal's node is not checked.
 [[nodiscard]] std::optional<std::string> fault_of(const Pattern& pattern, const Scene& scene);

@@ -156,7 +156,8 @@ void Decorator::place_decals(const Pose& pose, const Vec3d& origin) {
     for (size_t i = 0; i < scene_.decals.size(); ++i) {
         const Decal& decal = scene_.decals[i];
         const Mat4d& to_world = pose.node_to_world[decal.node];
-        const Mat4d to_box = affineInverse(translation(-origin) * to_world * scaling(Vec3d(decal.size)));
+        const Vec3d size = Vec3d(decal.size) * Vec3d(1, 1, 1.002);  // A face at the very end is painted too.
+        const Mat4d to_box = affineInverse(translation(-origin) * to_world * scaling(size));
         if (!decal_maps_[i].texels || !pose.node_shows[decal.node] || !is_finite(to_box)) continue;
         decals_.push_back(
             {decal_maps_[i], rows_of(to_box), normalize(Vec3d(to_world[2])), decal.color, decal.alpha});

@@ -271,6 +271,7 @@ TEST(Decal, PaintsWhatFacesItWithinItsBoxAndFollowsItsNode) {
         EXPECT_LT(largest_difference(seen(Mat4d(1), 8, 13), blue), 1e-3);
         EXPECT_LT(largest_difference(seen(Mat4d(1), 14, 2), blue), 1e-3);
         EXPECT_LT(largest_difference(seen(translation({0.7, 0, 0.4}), 14, 2), painted), 1e-3);
+        EXPECT_LT(largest_difference(seen(translation({0, 0, 0.5}), 8, 2), painted), 1e-3);
         EXPECT_LT(largest_difference(seen(translation({0, 0, 0.6}), 8, 2), blue), 1e-3);
         EXPECT_LT(largest_difference(seen(rotation({0, 1, 0}, std::numbers::pi), 8, 2), blue), 1e-3);
     }
@@ -326,6 +327,7 @@ TEST_F(PatternFile, ItsThingsSurviveJoiningAndAreWarnedOfInConversion) {
         material.emission_texture = { camera = "side", size = [8, 4] })");
     EXPECT_EQ(one.materials[0].color, Vec3f(1));
     EXPECT_EQ(one.materials[0].metallic, 1);
+    EXPECT_THAT(info(one).patterns, testing::ElementsAre("volume", "wood"));
     EXPECT_EQ(one.decals.at(0).size, Vec3f(3, 1.5, 3));
     Mat4d to_world(1);
     for (std::optional<uint32_t> node = one.decals[0].node; node; node = one.nodes[*node].parent)

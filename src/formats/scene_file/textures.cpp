@@ -18,9 +18,7 @@ namespace {
 using List = SceneValue::List;
 using Table = SceneValue::Table;
 
-constexpr std::string_view wraps[]{"repeat", "clamp", "mirror"},
-    pattern_kinds[]{"gradient", "checker", "noise", "clouds", "marble", "wood", "volume"},
-    pattern_spaces[]{"object", "world", "uv"},
+constexpr std::string_view wraps[]{"repeat", "clamp", "mirror"}, pattern_spaces[]{"object", "world", "uv"},
     pattern_targets[]{"color", "emission", "roughness", "metallic", "bump"};
 
 uint32_t read_image(const Given& given) {
@@ -215,7 +213,7 @@ void find_pictured_cameras(Library& library, std::span<const Camera> more) {
     }
     for (const auto& [request, use] : library.pictures) {
         const std::string& name = std::get<std::string>(request);
-        const auto newest = std::find(names.rbegin(), names.rend(), name);
+        const auto newest = std::ranges::find(names.rbegin(), names.rend(), name);
         if (newest == names.rend())
             use.second.fail(fmt::format("there is no camera {}{}", in_quotes(name), suggestion(name, names)));
         scene.images[use.first].picture->camera = uint32_t(names.rend() - newest - 1);
