@@ -135,9 +135,12 @@ void DeformedMesh::localize_joints() {
 void DeformedMesh::bend_range(size_t begin, size_t end) {
     const Range range{begin, end};
     restore(mesh_, rest_, range);
-    for_each_morph(rest_, deformation_->morph_weights,
-                   [&](const MorphTarget& target, float weight) { morph(mesh_, target, weight, range); });
-    if (joints_.empty()) return normalize_directions(mesh_, range);
+    bool morphed = false;
+    for_each_morph(rest_, deformation_->morph_weights, [&](const MorphTarget& target, float weight) {
+        morph(mesh_, target, weight, range), morphed = true;
+    });
+    if (joints_.empty() && morphed) normalize_directions(mesh_, range);
+    if (joints_.empty()) return;
     const size_t each = rest_.influences.size() / rest_.positions.size();
     fastest<AnimateKernels>().skin(
         {.joints = joints_,
