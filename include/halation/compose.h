@@ -11,8 +11,8 @@ namespace halation {
 /// The rotation that takes +Y to `up`. For +Z it takes the front, +Z, to -Y, as CAD programs have it.
 [[nodiscard]] Mat3d upright(Axis up);
 
-/// Puts all of `other` but its cameras and settings under a new node, and returns that node. Its coordinates
-/// are kept, whichever axis is up in it. Its first clip joins the scene's first, and so on.
+/// Puts `other` under a new node, which it returns, without its settings or, unless textures show them, its
+/// cameras. Its coordinates are kept, whichever axis is up. Its clips join the scene's, index by index.
 uint32_t append(Scene& scene, Scene other, const Mat4d& transform = Mat4d(1));
 
 /// Adds an object, and returns its node. `materials` has one for each `Field::part`; if there are too few,

@@ -87,8 +87,8 @@ struct Material {
     std::optional<Texture> anisotropy_texture;   ///< A direction in red and green, and the strength in blue.
     std::optional<Texture> iridescence_texture;  ///< The red channel.
     std::optional<Texture> iridescence_thickness_texture;  ///< The green channel.
-    std::optional<Texture> bump_texture;                   ///< Heights, in the green channel.
-    float bump_height = 0.01f;                             ///< Of white over black, in the mesh's units.
+    std::optional<Texture> bump_texture;                   ///< Heights, in the first channel.
+    float bump_height = 0.01f;                             ///< Of white over black, in scene units.
     std::optional<Texture> light_texture;  ///< Baked light: what a white, matte surface there sends out.
     float light_intensity = 1;             ///< The nits that 1 in `light_texture` stands for.
 

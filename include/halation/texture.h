@@ -51,7 +51,7 @@ struct Pattern {
     PatternKind kind = PatternKind::noise;
     PatternTarget target = PatternTarget::color;
     PatternSpace space = PatternSpace::object;
-    Vec3f size{1};        ///< Of a square, a blob or a ring, or of the whole of a gradient or a volume.
+    Vec3f size{1};        ///< Of a square, a cloud or ten rings, or of a whole gradient or volume.
     Vec3f position{0};    ///< Of its middle.
     Vec3f axis{0, 1, 0};  ///< Along a gradient or a trunk, and across marble's veins.
     Vec3f velocity{0};    ///< It drifts this far in a second.
