@@ -110,6 +110,25 @@ def msaa(settings: Settings) -> None:
     print_table("1080p with 4x MSAA, against llvmpipe (ms a frame)", rows)
 
 
+def shadows(settings: Settings) -> None:
+    if not (corpus := corpus_folder("the fireplace room")):
+        return
+    model, size = corpus / "scenes/fireplace_room.glb", (1280, 720)
+    maps = contenders.list_shadow_maps(model, size)
+    ours, in_studio = (
+        contenders.halation_frame(model, "msaa", size, f"--env {env}") for env in ("none", "studio")
+    )
+    peers = [
+        contenders.llvmpipe_frame(model, variant, samples, scale, size, maps)
+        for variant in contenders.llvmpipe_variants()
+        for samples, scale in ((4, 1), (1, 2))
+    ]
+    in_studio.name += " in the studio"
+    race("shadows", [ours, in_studio, *peers], settings.rounds)
+    row = frame_row("fireplace", ours, peers) | {in_studio.name: f"{in_studio.ms:.1f}"}
+    print_table("720p with shadow maps and 4x MSAA, against llvmpipe (ms a frame)", [row])
+
+
 def process_row(model: str, ours: Contender, peer: Contender) -> Row:
     return {
         "Model": model,
@@ -148,6 +167,7 @@ SECTIONS = {
     "raster": raster,
     "shuffled": shuffled,
     "msaa": msaa,
+    "shadows": shadows,
     "file": file_to_png,
     "load": loading.load,
     "unwrap": unwrapping.unwrap,

@@ -20,6 +20,7 @@ WIDTH, HEIGHT, FRAMES = 1920, 1080, 15
 
 Command = list[str | Path]
 Environment = dict[str, str]
+Size = tuple[int, int]
 
 
 class RunError(Exception):
@@ -68,9 +69,11 @@ def shader_cache(name: str) -> Environment:
 # One frame of a loaded scene.
 
 
-def halation_frame(model: Path, aa: str) -> Contender:
-    options = f"--size {WIDTH}x{HEIGHT} --aa {aa} --repeat {FRAMES} --json"
-    like_llvmpipe = "--env none --exposure 0 --tonemap none --background #000000 --shadows off"
+def halation_frame(
+    model: Path, aa: str, size: Size = (WIDTH, HEIGHT), light: str = "--env none --shadows off"
+) -> Contender:
+    options = f"--size {size[0]}x{size[1]} --aa {aa} --repeat {FRAMES} --json"
+    like_llvmpipe = f"{light} --exposure 0 --tonemap none --background #000000"
 
     def measure(picture: Path) -> Sample:
         report = output_of(
@@ -92,11 +95,25 @@ def llvmpipe_variants() -> dict[str, Environment]:
     return {name: environment | shader_cache(name) for name, environment in variants.items()}
 
 
-def llvmpipe_frame(model: Path, variant: str, samples: int = 1, scale: int = 1) -> Contender:
-    numbers = [str(number) for number in (scale * WIDTH, scale * HEIGHT, samples, FRAMES)]
+def list_shadow_maps(model: Path, size: Size) -> Path:
+    listing = WORK / "shadow-maps.txt"
+    listing.write_text(output_of([ROOT / "build/bench/bench_shadow_maps", model, *map(str, size)]))
+    return listing
+
+
+def llvmpipe_frame(
+    model: Path,
+    variant: str,
+    samples: int = 1,
+    scale: int = 1,
+    size: Size = (WIDTH, HEIGHT),
+    shadow_maps: Path | None = None,
+) -> Contender:
+    numbers = [str(number) for number in (scale * size[0], scale * size[1], samples, FRAMES)]
+    maps = [shadow_maps] if shadow_maps else []
 
     def measure(picture: Path) -> Sample:
-        report = output_of([WORK / "llvmpipe", model, *numbers, picture], llvmpipe_variants()[variant])
+        report = output_of([WORK / "llvmpipe", model, *numbers, picture, *maps], llvmpipe_variants()[variant])
         return Sample(float(report.splitlines()[-1]))
 
     return Contender(variant + (", MSAA" if samples > 1 else ", double size" if scale > 1 else ""), measure)

@@ -39,6 +39,27 @@ def each(command: str, values: str, crop: tuple[int, int, int] | None = None) ->
 
 
 PICTURES = {
+    "shadows": Picture(
+        [
+            Panel("--shadows off", "examples/shadows.toml --shadows off"),
+            Panel("shadow maps", "examples/shadows.toml"),
+            Panel("shadow rays (whitted)", "examples/shadows.toml --renderer whitted"),
+            Panel("--shadow-size 128", "examples/shadows.toml --shadow-size 128"),
+            Panel("--diagnostic shadow-map", "examples/shadows.toml --diagnostic shadow-map"),
+            Panel("path", "examples/shadows.toml --renderer path"),
+        ],
+        size=(330, 220),
+        columns=3,
+    ),
+    "sky-shadow": Picture(
+        [
+            Panel("--shadows off", "examples/shadows-sky.toml --shadows off"),
+            Panel("default", "examples/shadows-sky.toml"),
+            Panel("--ground", "examples/shadows-sky.toml --ground"),
+            Panel("--ground, path", "examples/shadows-sky.toml --ground --renderer path"),
+        ],
+        size=(250, 250),
+    ),
     "patterns": Picture(
         each("examples/patterns.toml --show", "gradient checker noise clouds marble wood volume rust"),
         size=(170, 170),

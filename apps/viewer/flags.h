@@ -12,10 +12,10 @@ namespace halation::viewer {
 using Flags = std::multimap<std::string, std::string>;
 
 // The options that get a control on the page, in its order.
-inline constexpr std::array<std::string_view, 16> offered_options{
+inline constexpr std::array<std::string_view, 17> offered_options{
     "renderer", "aa",      "visibility",   "shading",    "texture-filter", "wireframe",
     "outlines", "env",     "env-rotation", "background", "exposure",       "tonemap",
-    "spp",      "bounces", "denoise",      "ground"};
+    "spp",      "bounces", "denoise",      "shadows",    "ground"};
 
 [[nodiscard]] const std::vector<OptionInfo>& all_options();
 

@@ -1,5 +1,6 @@
 // Draws a raster workload with OpenGL 3.3 on surfaceless EGL and prints the median ms per frame.
-// A frame is: frustum culling, front-to-back sorting, instanced draws, MSAA resolve and read-back.
+// A frame is: any shadow maps, frustum culling, front-to-back sorting, instanced draws, MSAA resolve and
+// read-back.
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -13,6 +14,7 @@
 
 #include "scene.h"
 #include "shaders.h"
+#include "shadow_maps.h"
 
 namespace {
 
@@ -53,11 +55,11 @@ GLuint create_framebuffer(int width, int height, int samples) {
     return framebuffer;
 }
 
-GLuint create_program(const std::string& defines) {
+GLuint create_program(const std::string& defines, const char* vertex, const char* fragment) {
     const GLuint program = glCreateProgram();
     for (GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
         const char* parts[] = {"#version 330 core\n", defines.c_str(),
-                               stage == GL_VERTEX_SHADER ? vertex_source : fragment_source};
+                               stage == GL_VERTEX_SHADER ? vertex : fragment};
         const GLuint shader = glCreateShader(stage);
         glShaderSource(shader, 3, parts, nullptr);
         glCompileShader(shader);
@@ -92,7 +94,10 @@ void upload_attribute(GLuint location, const std::vector<T>& values) {
 
 class Renderer {
 public:
-    Renderer(const Scene& scene, float aspect) : scene_(scene) {
+    Renderer(const Scene& scene, float aspect, std::vector<ShadowMap> maps)
+        : scene_(scene),
+          maps_(std::move(maps)),
+          caster_program_(create_program("", caster_source, "void main() {}")) {
         // Y is flipped so that rows are read back top first.
         view_projection_ =
             glm::scale(glm::mat4(1), {1, -1, 1}) *
@@ -105,8 +110,26 @@ public:
         glEnable(GL_FRAMEBUFFER_SRGB);
     }
 
-    void draw() const {
-        const auto visible = cull_and_sort();
+    void draw_shadow_maps() const {
+        glUseProgram(caster_program_);
+        glDisable(GL_CULL_FACE);
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(3, 8);
+        for (const ShadowMap& map : maps_) {
+            glBindFramebuffer(GL_FRAMEBUFFER, map.framebuffer);
+            glViewport(0, 0, map.width, map.height);
+            glUniformMatrix4fv(glGetUniformLocation(caster_program_, "view_projection"), 1, GL_FALSE,
+                               glm::value_ptr(map.to_clip()));
+            draw(map.to_clip(), false);
+        }
+        glDisable(GL_POLYGON_OFFSET_FILL);
+    }
+
+    void draw_picture() const { draw(view_projection_, true); }
+
+private:
+    void draw(const glm::mat4& to_clip, bool shaded) const {
+        const auto visible = cull_and_sort(to_clip);
         std::vector<Transform> transforms;
         transforms.reserve(visible.size());
         for (const Visible& v : visible)
@@ -117,11 +140,11 @@ public:
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         for (size_t first = 0, end = 0; first < visible.size(); first = end) {
             while (end < visible.size() && visible[end].primitive == visible[first].primitive) ++end;
+            if (shaded) use_material(visible[first].primitive);
             draw_instances(visible[first].primitive, first, end - first);
         }
     }
 
-private:
     struct Visible {
         int depth_band;
         size_t primitive;
@@ -130,6 +153,8 @@ private:
     };
 
     const Scene& scene_;
+    const std::vector<ShadowMap> maps_;
+    const GLuint caster_program_;
     glm::mat4 view_projection_;
     std::vector<Drawable> drawables_;
     std::map<std::string, GLuint> programs_;
@@ -166,9 +191,11 @@ private:
         for (const Light& l : scene_.lights)
             defines += " + shade(vec4(" + list(l.position) + (l.position.w ? ",1" : ",0") + "), vec3(" +
                        list(l.intensity) + "))";
+        defines += shadow_source(maps_.size());
         GLuint& name = programs_[defines];
         if (name) return name;
-        name = create_program(defines);
+        name = create_program(defines, vertex_source, fragment_source);
+        for (size_t i = 0; i < maps_.size(); ++i) maps_[i].attach(name, i);
         glUniformMatrix4fv(glGetUniformLocation(name, "view_projection"), 1, GL_FALSE,
                            glm::value_ptr(view_projection_));
         glUniform3fv(glGetUniformLocation(name, "eye"), 1, glm::value_ptr(scene_.camera[3]));
@@ -201,11 +228,11 @@ private:
     }
 
     // Orders by the far end of each box, in bands of depth so that neighbours can share a draw.
-    std::vector<Visible> cull_and_sort() const {
+    std::vector<Visible> cull_and_sort(const glm::mat4& to_clip) const {
         std::vector<Visible> visible;
         for (const Instance& instance : scene_.instances) {
             const Drawable& d = drawables_[instance.primitive];
-            const glm::mat4 rows = glm::transpose(view_projection_ * instance.world);
+            const glm::mat4 rows = glm::transpose(to_clip * instance.world);
             const auto reach = [&](glm::vec4 plane) {
                 return glm::dot(plane, glm::vec4(d.centre, 1)) +
                        glm::dot(glm::abs(glm::vec3(plane)), d.extent);
@@ -224,7 +251,7 @@ private:
         return visible;
     }
 
-    void draw_instances(size_t primitive, size_t first, size_t count) const {
+    void use_material(size_t primitive) const {
         const Drawable& d = drawables_[primitive];
         const Primitive& p = scene_.primitives[primitive];
         const auto& pbr = p.material.pbrMetallicRoughness;
@@ -238,7 +265,10 @@ private:
             glBindTexture(GL_TEXTURE_2D, d.textures[unit]);
         }
         (p.material.doubleSided ? glDisable : glEnable)(GL_CULL_FACE);
-        glBindVertexArray(d.vertex_array);
+    }
+
+    void draw_instances(size_t primitive, size_t first, size_t count) const {
+        glBindVertexArray(drawables_[primitive].vertex_array);
         glBindBuffer(GL_ARRAY_BUFFER, instance_buffer_);
         size_t offset = first * sizeof(Transform);
         for (GLuint location = 4; location < 11; ++location) {
@@ -247,15 +277,17 @@ private:
                                   reinterpret_cast<void*>(offset));  // NOLINT(performance-no-int-to-ptr)
             offset += floats * sizeof(float);
         }
-        glDrawElementsInstanced(GL_TRIANGLES, p.indices.size(), GL_UNSIGNED_INT, nullptr, count);
+        glDrawElementsInstanced(GL_TRIANGLES, scene_.primitives[primitive].indices.size(), GL_UNSIGNED_INT,
+                                nullptr, count);
     }
 };
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 7)
-        throw std::runtime_error("usage: llvmpipe FILE.glb WIDTH HEIGHT SAMPLES(1|4) FRAMES OUT.png");
+    if (argc != 7 && argc != 8)
+        throw std::runtime_error(
+            "usage: llvmpipe FILE.glb WIDTH HEIGHT SAMPLES(1|4) FRAMES OUT.png [SHADOW_MAPS]");
     const int width = std::stoi(argv[2]), height = std::stoi(argv[3]), samples = std::stoi(argv[4]),
               frames = std::stoi(argv[5]);
     if (std::min({width, height, frames}) < 1 || (samples != 1 && samples != 4))
@@ -266,13 +298,15 @@ int main(int argc, char** argv) try {
 
     const GLuint resolved = create_framebuffer(width, height, 1);
     const GLuint target = samples > 1 ? create_framebuffer(width, height, samples) : resolved;
-    const Renderer renderer(scene, float(width) / height);
-    glViewport(0, 0, width, height);
+    const Renderer renderer(scene, float(width) / height,
+                            argc == 8 ? read_shadow_maps(argv[7]) : std::vector<ShadowMap>());
     std::vector<uint32_t> pixels(size_t(width) * height);
     const auto frame_ms = [&] {
         const double start = now();
+        if (argc == 8) renderer.draw_shadow_maps();
         glBindFramebuffer(GL_FRAMEBUFFER, target);
-        renderer.draw();
+        glViewport(0, 0, width, height);
+        renderer.draw_picture();
         if (target != resolved) {
             glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
             glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);

@@ -20,6 +20,13 @@ void main() {
     gl_Position = view_projection * vec4(position, 1);
 })";
 
+// For drawing a shadow map, which has only depths.
+inline constexpr const char* caster_source = R"(
+layout(location = 0) in vec3 a_position;
+layout(location = 4) in mat4 a_world;
+uniform mat4 view_projection;
+void main() { gl_Position = view_projection * (a_world * vec4(a_position, 1)); })";
+
 inline constexpr const char* fragment_source = R"(
 in vec3 position, normal;
 in vec2 uv;
@@ -31,6 +38,18 @@ uniform vec2 rough_metal_factor;
 const float PI = 3.14159265;
 vec3 base, n, v;
 float metal, a2, nv;
+
+// The mean of 3 x 3 texels, in four filtered comparisons; negative outside the map.
+float lit_share(sampler2DShadow map, mat4 to_texels, vec2 size) {
+    vec4 clip = to_texels * vec4(position, 1);
+    vec3 p = clip.xyz / clip.w - vec3(0.5, 0.5, 0);
+    if (any(lessThan(p.xy, vec2(1))) || any(greaterThanEqual(p.xy, size - 2.0))) return -1.0;
+    vec2 f = fract(p.xy), low = 2.0 - f, high = 1.0 + f;
+    vec2 a = (p.xy - f - 0.5 + 1.0 / low) / size, b = (p.xy - f + 1.5 + f / high) / size;
+    float z = 1.0 - p.z;
+    return (low.y * (low.x * texture(map, vec3(a, z)) + high.x * texture(map, vec3(b.x, a.y, z))) +
+            high.y * (low.x * texture(map, vec3(a.x, b.y, z)) + high.x * texture(map, vec3(b, z)))) / 9.0;
+}
 
 vec3 shade(vec4 light, vec3 intensity) {
     vec3 l = light.xyz;
@@ -65,5 +84,7 @@ void main() {
     metal = rough_metal.y;
     v = normalize(eye - position);
     nv = max(dot(n, v), 1e-4);
-    color = vec4(vec3(0) SUM_OF_LIGHTS, 1);
+    float lit = -1.0;
+    LOOK_UP_SHADOWS
+    color = vec4((vec3(0) SUM_OF_LIGHTS) * abs(lit), 1);
 })";

@@ -1,4 +1,6 @@
 // The diagnostic views. Like layers, they come from what the rasterizer finds at each pixel's centre.
+#include <halation/error.h>
+
 #include <algorithm>
 
 #include "color/srgb.h"
@@ -6,6 +8,7 @@
 #include "jobs/false_colors.h"
 #include "jobs/painter.h"
 #include "jobs/provenance.h"
+#include "jobs/shadowing.h"
 #include "raster/overdraw.h"
 #include "stage/filters.h"
 
@@ -35,6 +38,40 @@ std::optional<float> mip_level(const StageData& stage, const CentreHit& hit, con
     scalar::TexturePoint points[max_uv_slots]{};
     find_texture_points(triangle, pixel, meet(triangle, pixel.ray), material.uv_slot_count, points);
     return find_probes(base->map, stage.texture_filter, points[base->map.uv_slot]).level;
+}
+
+// Side by side, each from white where it is nearest to dark grey where it is farthest.
+ColorImage picture_of_maps(std::span<const ShadowMap> maps, const View& view) {
+    if (maps.empty()) throw Error("no light casts a shadow here, so there is no shadow map to show");
+    const auto distance_at = [](const ShadowMap& map, int x, int y) {
+        const float depth = map.depths[size_t(y) * map.row_length + x];
+        return map.eye.w == 0 ? -depth : depth > 0 ? 1 / depth : INFINITY;
+    };
+    std::vector<Vec2f> ranges(maps.size(), {INFINITY, -INFINITY});
+    parallel_for(maps.size(), [&](size_t i) {
+        for (int y = 0; y < maps[i].projector.height; ++y) {
+            for (int x = 0; x < maps[i].projector.width; ++x) {
+                if (const float distance = distance_at(maps[i], x, y); distance < INFINITY)
+                    ranges[i] = {std::min(ranges[i].x, distance), std::max(ranges[i].y, distance)};
+            }
+        }
+    });
+    const int count = int(maps.size());
+    const int columns = std::min(int(std::ceil(std::sqrt(double(count) * view.width / view.height))), count);
+    const Vec2f cell = Vec2f(view.width, view.height) / Vec2f(columns, (count + columns - 1) / columns);
+    return picture_of(view, [&](int x, int y) {
+        const Vec2f centre = Vec2f(x, y) + 0.5f, place = floor(centre / cell);
+        const int i = int(place.y) * columns + int(place.x);
+        if (i >= count) return Rgba8();
+        const Vec2f size(maps[i].projector.width, maps[i].projector.height), scales = size / cell;
+        const Vec2f texel =
+            (centre - (place + 0.5f) * cell) * (1.03f * std::max(scales.x, scales.y)) + size / 2.f;
+        if (any(lessThan(texel, Vec2f(0))) || any(greaterThanEqual(texel, size))) return Rgba8();
+        const float distance = distance_at(maps[i], int(texel.x), int(texel.y));
+        if (distance == INFINITY) return false_colors::ink;
+        return false_colors::of_channels(
+            Vec3f(1 - 0.8f * (distance - ranges[i].x) / (ranges[i].y - ranges[i].x + 1e-30f)));
+    });
 }
 
 class DiagnosticPainter final : public Painter {
@@ -73,9 +110,13 @@ private:
             case Diagnostic::overdraw: return overdraw(view);
             case Diagnostic::barycentrics: return barycentrics(view);
             case Diagnostic::uv_checker: return uv_checker(view);
-            case Diagnostic::shadow_map: break;
+            default:
+                return picture_of_maps(
+                    Shadowing(commission_, stage_, &clusters_, view, Shadowing::For::rasterizer)
+                        .shadows()
+                        .maps(),
+                    view);
         }
-        throw std::invalid_argument("diagnostic shadow-map needs a shadow map");
     }
 
     [[nodiscard]] ColorImage mip_levels(const View& view) const {

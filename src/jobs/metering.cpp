@@ -37,11 +37,11 @@ bool glows_above(const Stage& stage, float nits) {
     });
 }
 
-namespace {
-
 bool lit_by_studio(const RenderOptions& options) {
     return options.env == decltype(options.env)(Sky::studio) && options.env_intensity == 1;
 }
+
+namespace {
 
 // Whether the studio is sure to light what the camera sees. Walls keep it out of a path-traced room.
 bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& options) {

@@ -32,4 +32,6 @@ private:
 [[nodiscard]] double meter_exposure(const Painter& painter, Stage& stage, std::span<const View> views,
                                     const RenderOptions& options, std::optional<double> earlier);
 
+[[nodiscard]] bool lit_by_studio(const RenderOptions& options);
+
 }  // namespace halation

@@ -105,6 +105,8 @@ void for_each_light_option(const auto& declare) {
     declare(&O::shadows, {"Light", "shadows", "",
                           "The rasterizer's come from shadow maps, with soft ones from env; Whitted's from "
                           "rays. The path tracer always has them."});
+    declare(&O::ground,
+            {"Light", "ground", "", "Catch the model's shadow on an unseen floor, in the alpha channel."});
     declare(&O::shadow_size,
             {"Light",
              "shadow-size",
@@ -120,10 +122,11 @@ void for_each_texture_option(const auto& declare) {
         {"Textures and diagnostics", "texture-filter", "",
          "The first three read the finest level, and so sparkle in the distance. Trilinear blends two mip "
          "levels; anisotropic also keeps slanted surfaces sharp."});
-    declare(&O::diagnostic, {"Textures and diagnostics", "diagnostic", "",
-                             "Draw false colours instead of light: the level that the filter reads, how many "
-                             "faces cover each pixel, the "
-                             "weights of a triangle's corners, a checker on the UVs, or a shadow map."});
+    declare(&O::diagnostic,
+            {"Textures and diagnostics", "diagnostic", "",
+             "Draw false colours instead of light: the level that the filter reads, how many "
+             "faces cover each pixel, the "
+             "weights of a triangle's corners, a checker on the UVs, or the lights' shadow maps."});
 }
 
 void for_each_line_option(const auto& declare) {
@@ -173,8 +176,7 @@ void for_each_tracing_option(const auto& declare) {
                         "N",
                         "Show one part of the light alone; a number is the light of that further bounce.",
                         {1, 1000}});
-    declare(&O::ground, {"Path tracing", "ground", "",
-                         "Catch the model's shadow on an unseen floor, in the alpha channel."});
+
     declare(&O::time_limit, {"Path tracing",
                              "time-limit",
                              "S",
@@ -191,7 +193,7 @@ void for_each_tracing_option(const auto& declare) {
 void for_each_option(const auto& declare) {
     using O = RenderOptions;
     declare(&O::renderer, {"Picture", "renderer", "",
-                           "The quick rasterizer; Whitted's ray tracer, with shadows, mirrors and glass; or "
+                           "The quick rasterizer; Whitted's ray tracer, with mirrors and glass; or "
                            "the path tracer, with all light."});
     declare(&O::size,
             {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});

@@ -147,7 +147,9 @@ void check(const RenderOptions& options) {
     refuse_together(path && options.diagnostic == Diagnostic::mip_level, "diagnostic mip-level", renderer);
     refuse_together(options.diagnostic && options.checkpoint, "diagnostic", "checkpoint");
     if (!path && options.shutter > 0) throw std::invalid_argument("shutter needs renderer path");
-    if (!path && options.ground) throw std::invalid_argument("ground needs renderer path");
+    refuse_together(options.diagnostic == Diagnostic::shadow_map && options.shadows == Switch::off,
+                    "diagnostic shadow-map", "shadows off");
+    refuse_together(options.ground && options.shadows == Switch::off, "ground", "shadows off");
     if (!path && options.light != RenderOptions().light)
         throw std::invalid_argument("light needs renderer path");
     const int* bounce = std::get_if<int>(&options.light);

@@ -1,4 +1,5 @@
 #include "jobs/antialiasing.h"
+#include "jobs/shadowing.h"
 #include "render/glass_passes.h"
 
 namespace halation {
@@ -11,16 +12,15 @@ public:
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
         LinearImage image(view.width, view.height);
-        rasterize(commission_.kernels, {stage_, clusters_, view, 1, {.linear = &image}});
+        const Shadowing shadowing(commission_, stage_, &clusters_, view, Shadowing::For::preview);
+        draw(view, 1, {.linear = &image}, shadowing);
         return image;
     }
 
     void paint(const Shot& /*shot*/, const View& view, const Film& film, Frame& frame) const override {
-        antialias({commission_, staged_, *this, view, film, frame}, [&](const Pass& pass) {
-            return rasterize(
-                commission_.kernels,
-                {stage_, clusters_, pass.view, pass.sample_count, pass.film, {}, commission_.unseen});
-        });
+        const Shadowing shadowing(commission_, stage_, &clusters_, view, Shadowing::For::rasterizer);
+        antialias({commission_, staged_, *this, view, shadowing.onto(film), frame},
+                  [&](const Pass& pass) { return draw(pass.view, pass.sample_count, pass.film, shadowing); });
     }
 
     void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
@@ -29,6 +29,17 @@ public:
     }
 
 private:
+    // Returns whether anything showed.
+    bool draw(const View& view, int sample_count, const Film& film, const Shadowing& shadowing) const {
+        return rasterize(commission_.kernels, {stage_,
+                                               clusters_,
+                                               view,
+                                               sample_count,
+                                               film,
+                                               {},
+                                               commission_.unseen,
+                                               shadowing.shadows().data()});
+    }
     const Commission& commission_;
     const StagedScene& staged_;
     const Stage& stage_;

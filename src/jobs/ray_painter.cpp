@@ -6,8 +6,9 @@
 
 #include "jobs/antialiasing.h"
 #include "jobs/checkpoint.h"
-#include "jobs/framing.h"
+#include "jobs/ground.h"
 #include "jobs/painter.h"
+#include "jobs/shadowing.h"
 #include "jobs/shutter.h"
 #include "jobs/stopwatch.h"
 
@@ -18,29 +19,6 @@ Orders orders_of(const RenderOptions& options) {
     if (const int* bounce = std::get_if<int>(&options.light)) return {*bounce + 1, *bounce + 1};
     const std::array<Orders, 3> named{{{0, options.bounces + 1}, {0, 0}, {1, 1}}};
     return named.at(size_t(std::get<LightPart>(options.light)));
-}
-
-// The plane that the model stands on.
-Vec4f ground_under(const Stage& stage, Axis up, const Continuity* continuity) {
-    const Vec3d normal = upright(up)[1];
-    if (stage.instances.empty()) return {normal, 0};
-    return {normal,
-            continuity ? continuity->ground - dot(stage.origin, normal) : ground_height(stage, normal)};
-}
-
-// A tight frame would cut the shadow off, which shows as a rectangle on a page; so it may fade towards the
-// border.
-void add_shadow(const LinearImage& shadow, bool fade, LinearImage& light) {
-    const auto inside = [fade](int i, int size) {
-        return fade ? glm::smoothstep(0.f, 0.12f, float(std::min(i, size - 1 - i)) / float(size)) : 1;
-    };
-    for (int y = 0; y < light.height; ++y) {
-        for (int x = 0; x < light.width; ++x) {
-            float& alpha = light.at(x, y).a;
-            alpha += (1 - alpha) * std::clamp(shadow.at(x, y).g, 0.f, 1.f) * inside(x, light.width) *
-                     inside(y, light.height);
-        }
-    }
 }
 
 class RayPainter final : public Painter {
@@ -58,12 +36,15 @@ public:
                           : nullptr) {
         if (options_.visibility == Visibility::painter)
             throw std::invalid_argument("visibility painter needs a camera without distortion");
-        if (options_.renderer != Renderer::path) return;
+        if (options_.renderer != Renderer::path) {
+            if (options_.shadows == Switch::on && (options_.ground || stage_.environment.data().texels))
+                clusters_ = &staged.clusters();
+            return;
+        }
         if (options_.denoise == Denoise::oidn)
             (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
         emitters_.emplace(stage_);
-        if (options_.ground)
-            ground_ = ground_under(stage_, options_.up.value_or(commission.scene.up), commission.continuity);
+        ground_ = ground_under(commission, stage_);
     }
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
@@ -81,10 +62,11 @@ public:
     void paint(const Shot& shot, const View& view, const Film& film, Frame& frame) const override {
         if (film.layers) survey(view, *film.layers, {});
         if (emitters_) return paint_paths(shot, view, film, frame);
-        Film picture = film;
+        const Shadowing shadowing(commission_, stage_, clusters_, view, Shadowing::For::rays);
+        Film picture = shadowing.onto(film);
         picture.layers = nullptr;
         antialias({commission_, staged_, *this, view, picture, frame},
-                  [&](const Pass& pass) { return cast(pass, frame); });
+                  [&](const Pass& pass) { return cast(pass, shadowing.shadows().data().sky, frame); });
     }
 
     void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
@@ -111,7 +93,7 @@ private:
                 .tracer = tracer,
                 .view = view,
                 .bounces = options_.bounces,
-                .shadows = options_.shadows != Switch::off && options_.renderer != Renderer::raster,
+                .shadows = options_.shadows == Switch::on,
                 .mirrors = options_.renderer != Renderer::raster,
                 .lights = emitters ? emitters->data() : LightData(),
                 .orders = orders_of(options_),
@@ -120,9 +102,11 @@ private:
                 .techniques = commission_.techniques};
     }
 
-    bool cast(const Pass& pass, Frame& frame) const {
+    bool cast(const Pass& pass, const SkyShadow& sky_shadow, Frame& frame) const {
+        TraceFrame traced = frame_for(pass.view);
+        traced.sky_shadow = sky_shadow;
         const Accumulation accumulation =
-            trace_whitted(commission_.kernels, frame_for(pass.view), pass.sample_count, pass.carry_on);
+            trace_whitted(commission_.kernels, traced, pass.sample_count, pass.carry_on);
         if (frame.stopped && pass.film.share < 1) return false;  // Half a pass would spoil the whole ones.
         if (frame.stopped) frame.warnings.emplace_back("stopped early, so the lower part is missing");
         frame.dropped_samples += accumulation.dropped;
@@ -139,7 +123,19 @@ private:
                 fewest == most ? fmt::format("stopped early, with {} samples a pixel", most)
                                : fmt::format("stopped early, with {} to {} samples a pixel", fewest, most));
         frame.dropped_samples = accumulation->dropped;
-        frame.blank = !develop(*accumulation, view, film);
+        Film picture = film;
+        Image<float> on_ground;
+        if (ground_) picture.ground_shadow = &(on_ground = shadow_on_ground(*accumulation));
+        frame.blank = !develop(*accumulation, view, picture);
+    }
+
+    [[nodiscard]] Image<float> shadow_on_ground(const Accumulation& accumulation) const {
+        const LinearImage grey = denoised(ground_shadow(accumulation));
+        Image<float> shadow(grey.width, grey.height);
+        std::ranges::transform(grey.pixels, shadow.pixels.begin(),
+                               [](const Vec4f& pixel) { return std::clamp(pixel.g, 0.f, 1.f); });
+        fade_at_border(options_, shadow);
+        return shadow;
     }
 
     // Returns whether anything showed.
@@ -148,7 +144,6 @@ private:
         add_glow(accumulation, light);
         const bool anything =
             std::ranges::any_of(light.pixels, [](const Vec4f& pixel) { return pixel.a != 0; });
-        if (options_.ground) add_shadow(denoised(ground_shadow(accumulation)), !options_.eye, light);
         const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
         commission_.kernels.develop_picture(light, has_unlit ? unlit_picture(accumulation) : LinearImage(),
                                             stage_, view, film);
@@ -249,6 +244,7 @@ private:
     StagedScene::Samples& kept_;
     std::optional<Moment> moment_;
     const Tracer& tracer_;
+    const Clusters* clusters_ = nullptr;  // For the shadows that Whitted's rays do not find.
     std::unique_ptr<Painter> rasterizer_;
     std::optional<Emitters> emitters_;  // For the path tracer.
     std::optional<Vec4f> ground_;

@@ -61,6 +61,8 @@ struct Film {
     Negative* negative = nullptr;
     float share = 1;
 
+    const Image<float>* ground_shadow = nullptr;  // The alpha of a black veil behind the model.
+
     [[nodiscard]] bool takes_light() const { return color || linear || negative; }
 };
 

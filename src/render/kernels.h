@@ -7,14 +7,19 @@
 
 namespace halation {
 
+class PixelPlane;
 class Tracer;
 struct Afterimage;
+struct Casters;
 struct Film;
 struct LayerFilm;
 struct Motion;
 struct Negative;
 struct PixelSums;
 struct RasterFrame;
+struct ShadowData;
+struct SkyTask;
+struct Survey;
 struct TileTask;
 struct TraceFrame;
 struct View;
@@ -37,6 +42,12 @@ struct Kernels {
     // One frame of TAA.
     void (*reproject)(const Afterimage& before, const Image<Motion>&, const Negative& sample,
                       Afterimage& after);
+    // See render/shadows/.
+    void (*take_survey)(const Casters&, Survey&);
+    void (*draw_depths)(const Casters&, const View&, PixelPlane&);
+    void (*shade_sky)(const SkyTask&);
+    void (*shade_ground)(const Stage&, const ShadowData&, const View&, const Vec4f& ground,
+                         Image<float>& lost);
 };
 
 }  // namespace halation

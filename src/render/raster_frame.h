@@ -2,6 +2,7 @@
 
 #include "raster/clusters.h"
 #include "render/film.h"
+#include "shade/shadow_data.h"
 #include "stage/view.h"
 
 namespace halation {
@@ -15,6 +16,7 @@ struct RasterFrame {
     Film film;                          // Its images have the view's size.
     Scenery scenery;                    // What its glass shows.
     std::span<const uint8_t> left_out;  // Empty, or whether each instance is.
+    ShadowData shadows;
 };
 
 }  // namespace halation

@@ -51,7 +51,7 @@ private:
     HALATION_LOOP void shade(const HitBatch& hits) {
         Float3 radiance[HitBatch::max_vectors];
         Float alpha[HitBatch::max_vectors];
-        DirectShader(stage_, hits).shade(rays_, radiance, alpha);
+        DirectShader(stage_, frame_.shadows, hits).shade(rays_, radiance, alpha);
         if (film_) film_->add(hits, radiance, alpha, stage_.materials[hits.material].unlit);
     }
 

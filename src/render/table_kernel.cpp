@@ -15,10 +15,17 @@ void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, co
 void smooth_edges(Negative& negative, float exposure);
 void reproject(const Afterimage& before, const Image<Motion>& motions, const Negative& sample,
                Afterimage& after);
+void take_survey(const Casters& casters, Survey& survey);
+void draw_depths(const Casters& casters, const View& view, PixelPlane& depths);
+void shade_sky(const SkyTask& task);
+void shade_ground(const Stage& stage, const ShadowData& shadows, const View& view, const Vec4f& ground,
+                  Image<float>& lost);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
 extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,     make_field_accelerator,
                                         trace_whitted,     trace_paths,  develop_picture,
-                                        trace_layers,      smooth_edges, reproject};
+                                        trace_layers,      smooth_edges, reproject,
+                                        take_survey,       draw_depths,  shade_sky,
+                                        shade_ground};
 
 }  // namespace halation::HALATION_TARGET

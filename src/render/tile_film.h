@@ -62,6 +62,7 @@ public:
     // Writes the tile to the film, and clears the sums. Returns whether anything showed in it.
     bool develop(const Tile& tile) {
         if (film_.negative) return expose(tile, *film_.negative);
+        if (film_.ground_shadow) add_ground_shadow(tile);
         bool anything = false;
         for (int y = 0; y < tile.height; y += block_side) {
             const int first = pixel_slot(0, y),
@@ -92,6 +93,16 @@ private:
     Sums& unlit_sums() {
         if (!unlit_) unlit_ = std::make_unique<Sums>();
         return *unlit_;
+    }
+
+    void add_ground_shadow(const Tile& tile) {
+        for (int y = 0; y < tile.height; ++y) {
+            for (int x = 0; x < tile.width; ++x) {
+                const int slot = pixel_slot(x, y);
+                const float open = 1 - lit_.planes[3][slot] - (unlit_ ? unlit_->planes[3][slot] : 0);
+                lit_.planes[3][slot] += std::max(open, 0.f) * film_.ground_shadow->at(tile.x + x, tile.y + y);
+            }
+        }
     }
 
     template <bool HasUnlit>

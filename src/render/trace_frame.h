@@ -4,6 +4,7 @@
 
 #include "raster/tiles.h"
 #include "render/guide.h"
+#include "shade/shadow_data.h"
 #include "stage/emitters.h"
 #include "stage/view.h"
 #include "trace/tracer.h"
@@ -40,6 +41,7 @@ struct TraceFrame {
     int bounces = 8;
     bool shadows = true;  // Whitted only.
     bool mirrors = true;
+    SkyShadow sky_shadow;
 
     // The path tracer only.
     LightData lights;

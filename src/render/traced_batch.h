@@ -4,6 +4,7 @@
 #include "render/ray_queue.h"
 #include "shade/batch.h"
 #include "shade/scatter.h"
+#include "shade/terminator.h"
 #include "stage/coverage.h"
 
 namespace halation::HALATION_TARGET {
@@ -75,9 +76,9 @@ public:
         const Surface& surface = surfaces[i];
         const Float3 outwards = surface.face_normal * surface.side;
         const Mask reflected = dot(surface.normal, direction) > 0.f;
-        const Float grazing = saturate(1.f - 4.f * dot(outwards, direction));
-        return surface.position +
-               select(reflected, outwards * slacks_[i] + lifts_[i] * grazing, outwards * -slacks_[i]);
+        return surface.position + select(reflected,
+                                         outwards * slacks_[i] + lifts_[i] * grazing(outwards, direction),
+                                         outwards * -slacks_[i]);
     }
 
     // A ray that leaves in this direction, in whatever glass lies that way. A rough lobe widens its cone.
@@ -172,20 +173,6 @@ private:
         const Float scale = narrows_ ? abs(dot(d, face_normal)) : Float(1.f);
         const Float width = flight.width * scale, spread = flight.spread * scale;
         return {flight.ray, {across * width, across * spread}, {down * width, down * spread}};
-    }
-
-    // A coarse mesh shadows itself in blocks where its smoothed normals still face the light. Rays that graze
-    // it start instead above the vertices' tangent planes (Hanika 2021, "Hacking the Shadow Terminator").
-    static HALATION_INLINE Float3 lift_to_smooth_surface(const PlacedTriangle& placed, const Meeting& meeting,
-                                                         const Surface& surface) {
-        const auto above_corner = [&](Float2 corner, Float weight) {
-            const Float3 normal = placed.normal.at(corner) * surface.side;
-            const Float depth = -dot(placed.position.change(meeting.point - corner), normal);
-            return normal * (weight * max(depth, 0.f) * fast_reciprocal(dot(normal, normal) + 1e-30f));
-        };
-        const Float2 point = meeting.point;
-        return above_corner({0.f, 0.f}, 1.f - point.x - point.y) + above_corner({1.f, 0.f}, point.x) +
-               above_corner({0.f, 1.f}, point.y);
     }
 
     const bool narrows_;

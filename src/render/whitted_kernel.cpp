@@ -5,6 +5,7 @@
 #include "shade/classic.h"
 #include "shade/lights.h"
 #include "shade/probe.h"
+#include "shade/sky_shadow.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
@@ -54,8 +55,9 @@ public:
             if (batch.material.unlit) continue;
             if (batch.material.has_baked_light)
                 add(batch.active[i], batch.flights[i].sample, weight * batch.baked(i));
-            classic_ ? add_classic(bounce, batch, i, weight) : add_lights(batch, i, weight);
-            add_surroundings(batch, i, weight, bounce < wave_.frame.bounces);
+            const SkyShares sky = sky_shares(bounce == 0 ? wave_.frame.sky_shadow : SkyShadow(), batch, i);
+            classic_ ? add_classic(bounce, batch, i, weight, sky) : add_lights(batch, i, weight);
+            add_surroundings(batch, i, weight, sky, bounce < wave_.frame.bounces);
         }
     }
 
@@ -84,7 +86,7 @@ private:
         }
     }
 
-    void add_classic(int bounce, const TracedBatch& batch, int i, Float3 weight) {
+    void add_classic(int bounce, const TracedBatch& batch, int i, Float3 weight, const SkyShares& sky) {
         const View& view = wave_.frame.view;
         Ray sight = batch.flights[i].ray;
         // Camera rays set out from the near plane.
@@ -92,7 +94,7 @@ private:
         const ClassicSurface surface(batch, i, batch.instance(i),
                                      batch.material.on_field ? Int(-1) : batch.triangle(i), sight,
                                      view.orthographic);
-        add(batch.active[i], batch.flights[i].sample, weight * surface.ambient_light());
+        add(batch.active[i], batch.flights[i].sample, weight * surface.ambient_light() * sky.matte);
         surface.for_each_light([&](const StageLight& lamp, Float3 light) {
             add_unless_shadowed(batch, i, lamp, weight * light);
         });
@@ -128,7 +130,8 @@ private:
 
     // One ray can stand for a smooth surface's reflection. As it gets rougher, the blurred environment takes
     // over.
-    void add_surroundings(const TracedBatch& batch, int i, Float3 weight, bool may_bounce) {
+    void add_surroundings(const TracedBatch& batch, int i, Float3 weight, const SkyShares& sky,
+                          bool may_bounce) {
         const StageMaterial& material = batch.material;
         const Surface& surface = batch.surfaces[i];
         const Bsdf& bsdf = batch.bsdf(i);
@@ -148,16 +151,17 @@ private:
         if (blurs_sky_)
             add(batch.active[i], sample,
                 weight * reflect_environment(stage_.environment, material, surface, bsdf, view,
-                                             splat(material.probe ? 0.f : 1.f - mirror), splat(1.f)));
+                                             splat(material.probe ? 0.f : (1.f - mirror) * sky.mirrored),
+                                             sky.matte));
         if (material.probe)
             add(batch.active[i], sample,
                 weight * reflect_probe(material, surface, bsdf, view) * (1.f - mirror));
         if (material.has_coat) {
             const Float coat_mirror = mirror_share(bsdf.coat.roughness);
             if (blurs_sky_ || material.probe) {
-                const Float3 blurred = material.probe
-                                           ? probe_on_coat(material, surface, bsdf)
-                                           : environment_on_coat(stage_.environment, surface, bsdf);
+                const Float3 blurred =
+                    material.probe ? probe_on_coat(material, surface, bsdf)
+                                   : environment_on_coat(stage_.environment, surface, bsdf) * sky.mirrored;
                 add(batch.active[i], sample, weight * blurred * (1.f - coat_mirror));
             }
             send(*off_coat_, reflect(surface.to_eye, bsdf.coat.normal),

@@ -7,14 +7,16 @@
 #include "shade/lights.h"
 #include "shade/probe.h"
 #include "shade/scenery.h"
+#include "shade/sky_shadow.h"
+#include "shade/terminator.h"
 
 namespace halation::HALATION_TARGET {
 
 // Lights a batch of the rasterizer's hits.
 class DirectShader : ShadingBatch {
 public:
-    HALATION_INLINE DirectShader(const StageData& data, const HitBatch& hits)
-        : ShadingBatch(data, hits.material, hits.vector_count()), hits_(hits) {}
+    HALATION_INLINE DirectShader(const StageData& data, const ShadowData& shadows, const HitBatch& hits)
+        : ShadingBatch(data, hits.material, hits.vector_count()), shadows_(shadows), hits_(hits) {}
 
     // Fills one element of `radiance` and of `alpha` for each vector of hits.
     HALATION_INLINE void shade(const RayGrid& rays, Float3* radiance, Float* alpha) {
@@ -22,7 +24,9 @@ public:
             hits_.instance, hits_.triangle, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
                 const PixelRay ray =
                     camera_ray(rays, load(&hits_.x[i * lane_count]), load(&hits_.y[i * lane_count]));
-                interpolate_surface(material, triangle, ray, material.double_sided, surface);
+                const Meeting meeting =
+                    interpolate_surface(material, triangle, ray, material.double_sided, surface);
+                if (shadows_.maps) lifts_[i] = lift_to_smooth_surface(triangle, meeting, surface);
             });
         finishes.find(stage, material, surfaces, count);
         for (int i = 0; i < count; ++i) radiance[i] = glow(i), alpha[i] = 1.f;
@@ -35,16 +39,28 @@ public:
             add_classic(rays, radiance);
             return;
         }
-        for (int i = 0; i < stage.light_count; ++i) {
-            const StageLight& light = stage.lights[i];
-            light.kind == LightKind::area ? add_area_light(light, radiance) : add_light(light, radiance);
-        }
+        for (int light = 0; light < stage.light_count; ++light)
+            stage.lights[light].kind == LightKind::area ? add_area_light(light, radiance)
+                                                        : add_light(light, radiance);
         if (stage.environment.texels) add_environment(radiance);
         if (material.probe) add_probe(radiance);
     }
 
 private:
-    HALATION_LOOP void add_light(const StageLight& light, Float3* __restrict radiance) const {
+    // The share of a light that gets past the shadow maps, where it is `wanted`.
+    [[nodiscard]] HALATION_LOOP Float unshadowed(int light, int i, Mask wanted) const {
+        if (!shadows_.maps || !any(wanted)) return 1.f;
+        const Surface& surface = surfaces[i];
+        const Float3 outwards = surface.face_normal * surface.side,
+                     to_light = arrival(stage.lights[light], surface.position).to_light;
+        return unshadowed_share(shadows_, light, surface.position + lifts_[i] * grazing(outwards, to_light),
+                                outwards, wanted);
+    }
+
+    [[nodiscard]] HALATION_INLINE SkyShares sky_at(int i) const { return sky_shares(shadows_.sky, *this, i); }
+
+    HALATION_LOOP void add_light(int index, Float3* __restrict radiance) const {
+        const StageLight& light = stage.lights[index];
         Outlook outlooks[HitBatch::max_vectors];
         Float cos_between[HitBatch::max_vectors], share[HitBatch::max_vectors];
         Float largest_share = 0.f;
@@ -54,6 +70,11 @@ private:
             cos_between[i] = dot(surfaces[i].to_eye, to_light);
             share[i] = outlooks[i].cosine * strength;
             largest_share = max(largest_share, share[i]);
+        }
+        if (shadows_.maps) {
+            largest_share = 0.f;
+            for (int i = 0; i < count; ++i)
+                largest_share = max(largest_share, share[i] *= unshadowed(index, i, share[i] > 0.f));
         }
         if (!any(largest_share > 0.f)) return;
         look_up_outlooks(outlooks);
@@ -71,14 +92,24 @@ private:
             const ClassicSurface surface(*this, i, load(hits_.instance + first), load(hits_.triangle + first),
                                          camera_ray(rays, load(hits_.x + first), load(hits_.y + first)).ray,
                                          rays.parallel);
-            radiance[i] += surface.ambient_light();
-            surface.for_each_light([&](const StageLight& /*light*/, Float3 light) { radiance[i] += light; });
+            const Float3 sky = sky_at(i).matte;
+            radiance[i] += surface.ambient_light() * sky;
+            int index = 0;  // The sky's suns come after the scene's lights.
+            surface.for_each_light([&](const StageLight& /*light*/, Float3 light) {
+                radiance[i] +=
+                    light *
+                    (index < stage.light_count ? splat(unshadowed(index, i, largest(light) > 0.f)) : sky);
+                ++index;
+            });
         }
     }
 
-    HALATION_LOOP void add_area_light(const StageLight& light, Float3* __restrict radiance) const {
-        for (int i = 0; i < count; ++i)
-            radiance[i] += reflect_area_light(light, material, surfaces[i], bsdf(i), views[i]);
+    HALATION_LOOP void add_area_light(int index, Float3* __restrict radiance) const {
+        for (int i = 0; i < count; ++i) {
+            const Float3 light =
+                reflect_area_light(stage.lights[index], material, surfaces[i], bsdf(i), views[i]);
+            radiance[i] += light * unshadowed(index, i, largest(light) > 0.f);
+        }
     }
 
     [[nodiscard]] HALATION_LOOP Float3 evaluate_with_grain(int i, const StageLight& light,
@@ -96,10 +127,12 @@ private:
                 if (stage.lights[j].kind == LightKind::area) continue;
                 const auto [to_light, strength] = arrival(stage.lights[j], surfaces[i].position);
                 radiance[i] += bsdf(i).coat.evaluate(surfaces[i], to_light).value *
-                               splat(stage.lights[j].intensity) * strength;
+                               splat(stage.lights[j].intensity) *
+                               (strength * unshadowed(j, i, strength > 0.f));
             }
             if (stage.environment.texels && !material.probe)
-                radiance[i] += environment_on_coat(stage.environment, surfaces[i], bsdf(i));
+                radiance[i] +=
+                    environment_on_coat(stage.environment, surfaces[i], bsdf(i)) * sky_at(i).mirrored;
         }
     }
 
@@ -114,9 +147,12 @@ private:
     }
 
     HALATION_LOOP void add_environment(Float3* __restrict radiance) const {
+        SkyShares shares[max_count];
+        for (int i = 0; i < count; ++i) shares[i] = sky_at(i);
         for (int i = 0; i < count; ++i)
-            radiance[i] += reflect_environment(stage.environment, material, surfaces[i], bsdf(i), views[i],
-                                               splat(material.probe ? 0.f : 1.f), splat(1.f));
+            radiance[i] +=
+                reflect_environment(stage.environment, material, surfaces[i], bsdf(i), views[i],
+                                    splat(material.probe ? Float(0.f) : shares[i].mirrored), shares[i].matte);
     }
 
     HALATION_LOOP void add_probe(Float3* __restrict radiance) const {
@@ -126,7 +162,9 @@ private:
         }
     }
 
+    const ShadowData& shadows_;
     const HitBatch& hits_;
+    Float3 lifts_[max_count];  // Only with shadow maps.
 };
 
 }  // namespace halation::HALATION_TARGET

@@ -11,13 +11,13 @@
 
 namespace halation::scalar {
 
-__global__ void shade_and_develop(StageData stage, RayGrid rays, Film film, const HitBatch* batches,
-                                  int32_t* pixels) {
+__global__ void shade_and_develop(StageData stage, ShadowData shadows, RayGrid rays, Film film,
+                                  const HitBatch* batches, int32_t* pixels) {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     const HitBatch& hits = batches[i];
     Float3 radiance[HitBatch::max_vectors];
     Float alphas[HitBatch::max_vectors];
-    DirectShader(stage, hits).shade(rays, radiance, alphas);
+    DirectShader(stage, shadows, hits).shade(rays, radiance, alphas);
     const PixelRay pixel = camera_ray(rays, hits.x[0], hits.y[0]);
     const Float alpha =
         coverage(stage, stage.materials[hits.material], hits.instance[0], hits.triangle[0], pixel);

@@ -103,11 +103,10 @@ TEST(Agreement, RayCastingAndRasterizingGiveTheSamePicture) {
     for (int i = 0; i < 2; ++i) add_texture(scene, image_of(2, {{150, 120, 240, 255}, {110, 140, 230, 90}}));
     for (const Antialiasing aa : {Antialiasing::none, Antialiasing::msaa}) {
         RenderOptions options = busy_options(aa);
-        options.background = Background::env;
+        options.background = Background::env, options.shadows = Switch::off;
         const LinearImage rasterized = linear(scene, options);
         options.renderer = Renderer::whitted;
         options.bounces = 0;
-        options.shadows = Switch::off;
         const LinearImage cast = linear(scene, options);
         int differing = 0;
         for (size_t i = 0; i < cast.pixels.size(); ++i)

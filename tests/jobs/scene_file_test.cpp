@@ -206,13 +206,13 @@ TEST_F(SceneFile, TheEnvironmentTurnsCounterClockwiseFromAbove) {
 
 TEST_F(SceneFile, GivenOptionsWinAndSetAsideWhatContradictsThem) {
     const Scene scene = read(
-        "object.shape = 'box'\n[render]\nground = true\nrenderer = 'path'\nsize = [4, 2]\neye = [1, 2, "
+        "object.shape = 'box'\n[render]\nshutter = 0.1\nrenderer = 'path'\nsize = [4, 2]\neye = [1, 2, "
         "3]\nspp = 5");
     const RenderOptions own = with_settings(scene, {.spp = 9});
-    EXPECT_TRUE(own.ground && own.renderer == Renderer::path && own.size == Size(4, 2) && own.spp == 9 &&
+    EXPECT_TRUE(own.shutter && own.renderer == Renderer::path && own.size == Size(4, 2) && own.spp == 9 &&
                 own.eye);
     const RenderOptions overruled = with_settings(scene, {.view = NamedView::top, .given = {"renderer"}});
-    EXPECT_TRUE(!overruled.ground && overruled.renderer == Renderer::raster && !overruled.eye);
+    EXPECT_TRUE(!overruled.shutter && overruled.renderer == Renderer::raster && !overruled.eye);
 
     const Viewpoint camera = Viewpoint::orbit(Vec3d(0), 5, 0, 0, {3, 3}, 30, {0, 1, 0});
     EXPECT_EQ(LiveScene(scene).render({camera}, {.denoise = Denoise::off}).spp, 5);

@@ -4,8 +4,6 @@
 
 #include <random>
 
-#include "shade/decor_kernel.cpp"  // NOLINT(bugprone-suspicious-include): for a single lane.
-
 namespace halation::scalar {
 namespace {
 

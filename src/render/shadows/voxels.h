@@ -1,0 +1,19 @@
+#pragma once
+
+#include "render/shadows/casters.h"
+
+namespace halation {
+
+// The cells of a grid that surfaces pass through. They stand in for the casters, however many triangles those
+// have.
+struct Voxels {
+    Box3f bounds;
+    float size;
+    size_t count = 0;
+    Buffer<float> middles[3];  // X, Y and Z. Each has room for a SIMD load after the last.
+};
+
+// There are about `across` cells along the diagonal of `bounds`.
+[[nodiscard]] Voxels voxelize(const Casters& casters, const Box3d& bounds, int across);
+
+}  // namespace halation
