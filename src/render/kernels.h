@@ -11,6 +11,7 @@ class PixelPlane;
 class Tracer;
 struct Afterimage;
 struct Casters;
+struct DabPainting;
 struct Film;
 struct LayerFilm;
 struct Motion;
@@ -37,6 +38,7 @@ struct Kernels {
     void (*develop_picture)(const LinearImage& light, const LinearImage& unlit, const Stage&, const View&,
                             const Film&);
     void (*trace_layers)(const Stage&, const Tracer&, const View&, const LayerFilm&);
+    void (*paint_dabs)(const StageData&, const DabPainting&);
     // FXAA. `exposure` is the pixel value of one nit.
     void (*smooth_edges)(Negative&, float exposure);
     // One frame of TAA.

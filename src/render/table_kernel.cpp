@@ -12,6 +12,7 @@ int64_t trace_paths(const TraceFrame& frame, std::span<const TileTask> tasks, Pi
 void develop_picture(const LinearImage& light, const LinearImage& unlit, const Stage& stage, const View& view,
                      const Film& film);
 void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, const LayerFilm& film);
+void paint_dabs(const StageData& stage, const DabPainting& painting);
 void smooth_edges(Negative& negative, float exposure);
 void reproject(const Afterimage& before, const Image<Motion>& motions, const Negative& sample,
                Afterimage& after);
@@ -22,10 +23,9 @@ void shade_ground(const Stage& stage, const ShadowData& shadows, const View& vie
                   Image<float>& lost);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
-extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,     make_field_accelerator,
-                                        trace_whitted,     trace_paths,  develop_picture,
-                                        trace_layers,      smooth_edges, reproject,
-                                        take_survey,       draw_depths,  shade_sky,
-                                        shade_ground};
+extern "C" const Kernels HALATION_TABLE{
+    draw_raster_frame, make_bvh,    make_field_accelerator, trace_whitted, trace_paths, develop_picture,
+    trace_layers,      paint_dabs,  smooth_edges,           reproject,     take_survey, draw_depths,
+    shade_sky,         shade_ground};
 
 }  // namespace halation::HALATION_TARGET
