@@ -11,7 +11,7 @@
 namespace halation::cli {
 namespace {
 
-struct Request {
+struct ConvertRequest {
     ConvertJob job{.in = stdin};
     bool unwrap = false;
     Style style;
@@ -31,7 +31,7 @@ Argument atlas_flag(const std::string& name, std::string_view help, int AtlasOpt
             }};
 }
 
-ExitCode convert(Request& request) {
+ExitCode convert(ConvertRequest& request) {
     if (request.job.unwrap && !request.unwrap)
         throw std::invalid_argument("--resolution and --padding need --unwrap");
     if (request.unwrap && !request.job.unwrap) request.job.unwrap.emplace();
@@ -46,7 +46,7 @@ ExitCode convert(Request& request) {
 }  // namespace
 
 Command convert_command() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<ConvertRequest>();
     ConvertJob& job = request->job;
     Command command{
         .name = "convert",

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Request {
+struct DiffRequest {
     DiffReport report;
     fs::path output;
     std::string statistic = "mean";
@@ -42,7 +42,7 @@ void save_heat_map(const fs::path& output, DiffReport& report) {
     report.outputs = {output};
 }
 
-ExitCode compare(Request& request) {
+ExitCode compare(DiffRequest& request) {
     DiffReport& report = request.report;
     const auto statistic = statistic_named(request.statistic);
     try {
@@ -64,7 +64,7 @@ ExitCode compare(Request& request) {
 }  // namespace
 
 Command diff_command() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<DiffRequest>();
     return {
         .name = "diff",
         .help = "Say how far two pictures differ.",

@@ -8,7 +8,7 @@
 namespace halation::cli {
 namespace {
 
-struct Request {
+struct InfoRequest {
     std::filesystem::path input;
     std::string input_format;
     LoadOptions load;
@@ -18,7 +18,7 @@ struct Request {
     Style style;
 };
 
-ExitCode describe(const Request& request) {
+ExitCode describe(const InfoRequest& request) {
     const bool piped = request.input == "-";
     if (piped) require_redirected(stdin);
     Scene scene;
@@ -39,7 +39,7 @@ ExitCode describe(const Request& request) {
 }  // namespace
 
 Command info_command() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<InfoRequest>();
     Command command{.name = "info",
                     .help = "Say what is in a model.",
                     .arguments = {{"INPUT", "", "A model file, or - for stdin.", store(request->input)},

@@ -12,7 +12,7 @@
 namespace halation::cli {
 namespace {
 
-struct Request {
+struct RenderRequest {
     RenderJob job;
     Style style;
 };
@@ -115,7 +115,7 @@ void add_layer_flags(Command& command, RenderJob& job) {
 }  // namespace
 
 Command render_command() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<RenderRequest>();
     RenderJob& job = request->job;
     Command command{
         .name = "render",

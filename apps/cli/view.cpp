@@ -18,13 +18,13 @@ namespace fs = std::filesystem;
 constexpr std::array left_out{"--json",   "--strict",   "--boxes", "--time-limit", "--checkpoint",
                               "--repeat", "--duration", "--fps",   "--loop",       "--turntable"};
 
-struct Request {
+struct ViewRequest {
     std::string input;
     std::vector<std::string> flags;  // Each name without its dashes, then its text.
 };
 
 // Becomes halation-viewer, which lies where halation-assimp does.
-ExitCode run_viewer(Request& request) {
+ExitCode run_viewer(ViewRequest& request) {
     if (request.input == "-")
         throw std::invalid_argument("view needs a file to watch, and cannot read stdin");
     std::string name = "halation-viewer";
@@ -42,7 +42,7 @@ ExitCode run_viewer(Request& request) {
 }  // namespace
 
 Command view_command() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<ViewRequest>();
     Command command{
         .name = "view",
         .help = "Look around a model in a browser. Render options give the starting values.",

@@ -18,7 +18,7 @@ using Numbers = nb::ndarray<nb::ro, nb::shape<-1, 3>, nb::c_contig, nb::device::
 using Normals = std::optional<Array<float, -1, 3>>;
 
 // The origin, positions and normals of each of a node's meshes.
-struct Shape {
+struct NodeShape {
     std::vector<Mesh> meshes;
 };
 
@@ -73,13 +73,13 @@ void take_to_piece(Mesh& mesh, const Piece& piece) {
     }
 }
 
-Shape make_shape(SharedScene& self, uint32_t node, const Numbers& vertices, const Normals& normals) {
+NodeShape make_shape(SharedScene& self, uint32_t node, const Numbers& vertices, const Normals& normals) {
     const std::vector<Piece> pieces = pieces_of(self.scene(), node);
     if (const size_t count = vertex_count(self.scene(), pieces); count != vertices.shape(0)) {
         throw std::invalid_argument(
             fmt::format("vertices must have {} rows, as before, not {}", count, vertices.shape(0)));
     }
-    Shape shape;
+    NodeShape shape;
     size_t first = 0;
     for (const Piece& piece : pieces) {
         const size_t count = self.scene().meshes[piece.mesh].positions.size();
@@ -89,8 +89,8 @@ Shape make_shape(SharedScene& self, uint32_t node, const Numbers& vertices, cons
     return shape;
 }
 
-Shape shape_of(SharedScene& self, uint32_t node) {
-    Shape shape;
+NodeShape shape_of(SharedScene& self, uint32_t node) {
+    NodeShape shape;
     for (const Piece& piece : pieces_of(self.scene(), node)) {
         const Mesh& mesh = self.scene().meshes[piece.mesh];
         shape.meshes.push_back({.origin = mesh.origin, .positions = mesh.positions, .normals = mesh.normals});
@@ -98,7 +98,7 @@ Shape shape_of(SharedScene& self, uint32_t node) {
     return shape;
 }
 
-void set_shape(SharedScene& self, uint32_t node, const Shape& shape) {
+void set_shape(SharedScene& self, uint32_t node, const NodeShape& shape) {
     const std::vector<Piece> pieces = pieces_of(self.scene(), node);
     for (size_t i = 0; i < shape.meshes.size(); ++i) {
         const Mesh& mesh = shape.meshes[i];
@@ -252,7 +252,7 @@ nb::list describe_nodes(SharedScene& self, uint32_t first) {
 }  // namespace
 
 void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene) {
-    const nb::class_<Shape> shape(module, "Shape");
+    const nb::class_<NodeShape> shape(module, "Shape");
     nb::class_<Mesh>(module, "Mesh")
         .def(nb::new_(&make_mesh))
         .def("add_attribute",

@@ -10,9 +10,9 @@
 namespace halation {
 namespace {
 
-enum class Part : uint8_t { slope_in, value, slope_out };
+enum class KeyPart : uint8_t { slope_in, value, slope_out };
 
-std::span<const double> part_of(const Track& track, size_t key, Part part = Part::value) {
+std::span<const double> key_part(const Track& track, size_t key, KeyPart part = KeyPart::value) {
     const size_t width = width_of(track);
     const size_t run = track.interpolation == Interpolation::cubic ? 3 * key + size_t(part) : key;
     return std::span(track.values).subspan(run * width, width);
@@ -21,8 +21,8 @@ std::span<const double> part_of(const Track& track, size_t key, Part part = Part
 // The glTF 2.0 specification, appendix C.5.
 void hermite(const Track& track, size_t key, double t, std::span<double> value) {
     const double span = track.times[key + 1] - track.times[key], s = 1 - t;
-    const auto from = part_of(track, key), leaving = part_of(track, key, Part::slope_out);
-    const auto to = part_of(track, key + 1), arriving = part_of(track, key + 1, Part::slope_in);
+    const auto from = key_part(track, key), leaving = key_part(track, key, KeyPart::slope_out);
+    const auto to = key_part(track, key + 1), arriving = key_part(track, key + 1, KeyPart::slope_in);
     for (size_t i = 0; i < value.size(); ++i) {
         value[i] = s * s * ((1 + 2 * t) * from[i] + t * span * leaving[i]) +
                    t * t * ((1 + 2 * s) * to[i] - s * span * arriving[i]);
@@ -37,7 +37,7 @@ void store(const Quat& turn, std::span<double> xyzw) {
 void interpolate(const Track& track, size_t key, double fraction, std::span<double> value) {
     if (track.interpolation == Interpolation::cubic) return hermite(track, key, fraction, value);
     const double t = progress(track.interpolation, fraction);
-    const auto to = part_of(track, key + 1);
+    const auto to = key_part(track, key + 1);
     if (is_rotation(track)) return store(slerp(unit_quaternion(value), unit_quaternion(to), t), value);
     for (size_t i = 0; i < value.size(); ++i) value[i] = std::lerp(value[i], to[i], t);
 }
@@ -67,7 +67,7 @@ void sample(const Track& track, double seconds, std::vector<double>& value) {
     const double reached = time + std::abs(time) * std::numeric_limits<float>::epsilon();
     const size_t next = std::ranges::upper_bound(track.times, reached) - track.times.begin();
     const size_t key = next == 0 ? 0 : next - 1;
-    const auto held = part_of(track, key);
+    const auto held = key_part(track, key);
     value.assign(held.begin(), held.end());
     const bool is_between = next < track.times.size() && time > track.times[key];
     if (is_between && track.property != "visible")

@@ -5,6 +5,8 @@ target_include_directories(halation_formats SYSTEM PRIVATE ${zip_INCLUDE_DIRS}) 
 # Only toml++'s headers are used, so that there is one shared library less to load.
 target_include_directories(halation_formats SYSTEM PRIVATE
                            $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+# Its macros configure toml++.
+set_source_files_properties(scene_file/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT SKBUILD)  # pip's prefix is a temporary folder.
   set(assimp_folder ${CMAKE_INSTALL_FULL_LIBEXECDIR}/halation)

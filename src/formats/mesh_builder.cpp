@@ -19,7 +19,7 @@
 namespace halation {
 namespace {
 
-constexpr size_t grain = 1 << 16;
+constexpr size_t builder_grain = 1 << 16;
 
 template <class T>
 bool is_finite(const glm::vec<3, T>& v) {
@@ -99,7 +99,7 @@ void clean_normals_and_uvs(Source& source, Mesh& mesh) {
 // Renderers flip the normal of a face seen from behind, so one wound against its normals would come out dark.
 void wind_like_normals(Mesh& mesh) {
     if (mesh.normals.empty()) return;
-    parallel_ranges(mesh.triangles.size(), grain, [&](size_t begin, size_t end) {
+    parallel_ranges(mesh.triangles.size(), builder_grain, [&](size_t begin, size_t end) {
         for (Triangle& triangle : std::span(mesh.triangles).subspan(begin, end - begin)) {
             const auto corner = [&](int k) { return Vec3d(mesh.positions[triangle[k]]); };
             const Vec3d front = cross(corner(1) - corner(0), corner(2) - corner(0));
@@ -138,9 +138,9 @@ Vec3d choose_origin(std::span<const Box3d> parts) {
 }
 
 void set_positions(Mesh& mesh, std::span<const Vec3d> positions) {
-    std::vector<Box3d> parts(positions.size() / grain + 1);
-    parallel_ranges(positions.size(), grain, [&](size_t begin, size_t end) {
-        parts[begin / grain] = finite_bounds(positions.subspan(begin, end - begin));
+    std::vector<Box3d> parts(positions.size() / builder_grain + 1);
+    parallel_ranges(positions.size(), builder_grain, [&](size_t begin, size_t end) {
+        parts[begin / builder_grain] = finite_bounds(positions.subspan(begin, end - begin));
     });
     mesh.origin = choose_origin(parts);
     mesh.positions = large_vector<Vec3f>(positions.size());
@@ -162,7 +162,7 @@ void set_colors(Mesh& mesh, std::vector<Vec4f> encoded) {
         const auto nearest = int(std::lrint(unit * 255));
         return float(nearest) / 255 == unit ? table[nearest] : float(srgb_to_linear(unit));
     };
-    parallel_ranges(encoded.size(), grain, [&](size_t begin, size_t end) {
+    parallel_ranges(encoded.size(), builder_grain, [&](size_t begin, size_t end) {
         for (Vec4f& c : std::span(encoded).subspan(begin, end - begin)) {
             const float alpha = clamp_to_unit(byte_alpha ? c.a / 255 : c.a);
             c = {decode(c.r), decode(c.g), decode(c.b), has_alpha ? alpha : 1};

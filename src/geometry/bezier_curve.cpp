@@ -9,7 +9,7 @@
 namespace halation {
 namespace {
 
-void check(const BezierCurve& curve) {
+void check_curve(const BezierCurve& curve) {
     if (curve.points.empty()) throw std::invalid_argument("a curve needs at least one control point");
 }
 
@@ -66,7 +66,7 @@ private:
 }  // namespace
 
 Vec3d de_casteljau(const BezierCurve& curve, double t) {
-    check(curve);
+    check_curve(curve);
     std::vector<Vec3d> points = curve.points;
     cut_off_start(points, t);
     return points.front();
@@ -84,7 +84,7 @@ std::vector<double> bernstein_weights(size_t degree, double t) {
 }
 
 Vec3d bernstein_sum(const BezierCurve& curve, double t) {
-    check(curve);
+    check_curve(curve);
     const std::vector<double> weights = bernstein_weights(curve.points.size() - 1, t);
     Vec3d sum(0);
     for (size_t i = 0; i < weights.size(); ++i) sum += weights[i] * curve.points[i];
@@ -92,7 +92,7 @@ Vec3d bernstein_sum(const BezierCurve& curve, double t) {
 }
 
 BezierCurve derivative(const BezierCurve& curve) {
-    check(curve);
+    check_curve(curve);
     const size_t degree = curve.points.size() - 1;
     BezierCurve velocity{std::vector(std::max<size_t>(degree, 1), Vec3d(0))};
     for (size_t i = 0; i < degree; ++i)
@@ -101,7 +101,7 @@ BezierCurve derivative(const BezierCurve& curve) {
 }
 
 std::pair<BezierCurve, BezierCurve> split(const BezierCurve& curve, double t) {
-    check(curve);
+    check_curve(curve);
     BezierCurve before = curve, after = curve;
     cut_off_start(after.points, t);
     std::ranges::reverse(before.points);

@@ -11,7 +11,7 @@
 namespace halation {
 namespace {
 
-void check(const BezierPatch& patch) {
+void check_patch(const BezierPatch& patch) {
     const size_t count = patch.points.size();
     if (patch.degree_u == 0 || patch.degree_v == 0)
         throw std::invalid_argument("a patch's degrees must be at least 1");
@@ -126,19 +126,19 @@ void place_vertices(const BezierPatch& patch, size_t steps, size_t first, Mesh& 
 }  // namespace
 
 Vec3d point_at(const BezierPatch& patch, const Vec2d& uv) {
-    check(patch);
+    check_patch(patch);
     return sample(patch, uv).point;
 }
 
 Vec3d normal_at(const BezierPatch& patch, const Vec2d& uv) {
-    check(patch);
+    check_patch(patch);
     return normal_from_inside(patch, uv);
 }
 
 Mesh tessellate(std::span<const BezierPatch> patches, int steps) {
     if (steps < 1) throw std::invalid_argument("steps must be at least 1");
     check_triangle_count(2.0 * steps * steps * double(patches.size()), "the patches");
-    for (const BezierPatch& patch : patches) check(patch);
+    for (const BezierPatch& patch : patches) check_patch(patch);
 
     const size_t side = size_t(steps) + 1, count = side * side * patches.size();
     Mesh mesh;

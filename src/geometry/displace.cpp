@@ -15,7 +15,7 @@ namespace halation {
 namespace {
 
 // Steep bumps stay smooth, but a box keeps its edges.
-constexpr float crease_degrees = 70;
+constexpr float displaced_crease_degrees = 70;
 
 constexpr size_t usual_triangles = 200'000, most_pixels = size_t{1024} * 1024;
 
@@ -115,7 +115,7 @@ std::vector<Mesh> displace(std::span<const Mesh> meshes, const HeightFunction& h
                 throw Error("a height is not finite, or is too large");
         }
     }
-    renew_normals(result, crease_degrees);
+    renew_normals(result, displaced_crease_degrees);
     return result;
 }
 

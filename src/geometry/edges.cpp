@@ -11,7 +11,7 @@
 namespace halation {
 namespace {
 
-constexpr size_t grain = 4096;
+constexpr size_t edge_grain = 4096;
 
 // One face's side of an edge, listed under the edge's lower site.
 struct Side {
@@ -41,7 +41,7 @@ struct Edges {
                 }
             });
         });
-        parallel_ranges(sides.size(), grain, [&](size_t begin, size_t end) {
+        parallel_ranges(sides.size(), edge_grain, [&](size_t begin, size_t end) {
             for (size_t site = begin; site < end; ++site) std::ranges::sort(sides[site]);
         });
     }
@@ -68,8 +68,8 @@ Edges edges_of_polygons(const Mesh& mesh) {
 // The edges for which wanted(lower site, sides) holds.
 template <class Wanted>
 std::vector<Line> select_edges(const Edges& edges, const Wanted& wanted) {
-    std::vector<std::vector<Line>> parts(edges.sides.size() / grain + 1);
-    parallel_ranges(edges.sides.size(), grain, [&](size_t begin, size_t end) {
+    std::vector<std::vector<Line>> parts(edges.sides.size() / edge_grain + 1);
+    parallel_ranges(edges.sides.size(), edge_grain, [&](size_t begin, size_t end) {
         std::vector<Line> part;
         for (auto lower = uint32_t(begin); lower < end; ++lower) {
             for (std::span<const Side> rest = edges.sides[lower]; !rest.empty();) {
@@ -80,7 +80,7 @@ std::vector<Line> select_edges(const Edges& edges, const Wanted& wanted) {
                 rest = {others, rest.end()};
             }
         }
-        parts[begin / grain] = std::move(part);
+        parts[begin / edge_grain] = std::move(part);
     });
     size_t count = 0;
     for (const std::vector<Line>& part : parts) count += part.size();

@@ -14,7 +14,7 @@
 namespace halation {
 namespace {
 
-constexpr size_t grain = 4096;
+constexpr size_t normal_grain = 4096;
 
 struct Face {
     Vec3f normal{0};   // Zero if the face has no area.
@@ -37,7 +37,7 @@ Face measure_face(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
 
 Buffer<Face> measure_faces(std::span<const Vec3f> positions, std::span<const Triangle> triangles) {
     Buffer<Face> faces(triangles.size());
-    parallel_ranges(triangles.size(), grain, [&](size_t begin, size_t end) {
+    parallel_ranges(triangles.size(), normal_grain, [&](size_t begin, size_t end) {
         for (size_t t = begin; t < end; ++t) {
             const auto [a, b, c] = triangles[t];
             faces[t] = measure_face(positions[a], positions[b], positions[c]);
@@ -223,11 +223,11 @@ CreasedNormals creased_normals(std::span<const Vec3f> positions, std::span<const
         if (task == 2) faces = measure_faces(positions, triangles);
     });
 
-    std::vector<Copies> copies(fans.size() / grain + 1);
-    parallel_ranges(fans.size(), grain, [&](size_t begin, size_t end) {
+    std::vector<Copies> copies(fans.size() / normal_grain + 1);
+    parallel_ranges(fans.size(), normal_grain, [&](size_t begin, size_t end) {
         FanSmoother smoother(triangles, faces, sites.of_vertex, crease_degrees);
         for (size_t site = begin; site < end; ++site)
-            smoother.smooth(fans[site], result.normals, copies[begin / grain]);
+            smoother.smooth(fans[site], result.normals, copies[begin / normal_grain]);
     });
     for (const Copies& some : copies) append(some, result);
     return result;

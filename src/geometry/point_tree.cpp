@@ -10,14 +10,14 @@ namespace {
 
 using Cell = PointTree::Cell;
 using Point = PointTree::Point;
-using Floats = float __attribute__((vector_size(16)));
+using PointLanes = float __attribute__((vector_size(16)));
 
 // The fourth lane holds the site's bits, and is never used as a number.
-Box3f bounds_of(std::span<const Point> points) {
-    auto low = std::bit_cast<Floats>(points[0]);
-    Floats high = low;
+Box3f bounds_of_points(std::span<const Point> points) {
+    auto low = std::bit_cast<PointLanes>(points[0]);
+    PointLanes high = low;
     for (const Point& point : points) {
-        const auto lanes = std::bit_cast<Floats>(point);
+        const auto lanes = std::bit_cast<PointLanes>(point);
         low = low < lanes ? low : lanes;
         high = high > lanes ? high : lanes;
     }
@@ -38,7 +38,7 @@ size_t partition(std::span<Point> points, int axis, float plane) {
 // Cutting space in half, rather than the points, leaves strays in cells of their own.
 void grow(Cell& cell, std::span<Point> points, float parents_reach) {
     cell.points = points;
-    cell.bounds = bounds_of(points);
+    cell.bounds = bounds_of_points(points);
     const Vec3d size = Vec3d(cell.bounds.max) - Vec3d(cell.bounds.min);
     cell.reach = float(std::min(1.3 * std::sqrt(dot(size, size) / double(points.size())), 1e37));
     constexpr size_t too_few_to_tell = 6;
@@ -92,11 +92,11 @@ struct Search {
     }
 
     void take(std::span<const Point> points) {
-        const Floats low{region.min.x, region.min.y, region.min.z, 0};
-        const Floats high{region.max.x, region.max.y, region.max.z, 0};
+        const PointLanes low{region.min.x, region.min.y, region.min.z, 0};
+        const PointLanes high{region.max.x, region.max.y, region.max.z, 0};
         size_t count = found.count;
         for (const Point& point : points) {
-            const auto lanes = std::bit_cast<Floats>(point);
+            const auto lanes = std::bit_cast<PointLanes>(point);
             const auto inside = (lanes >= low) & (lanes <= high);
             found.positions[count] = point.position;
             count += inside[0] & inside[1] & inside[2] & 1;

@@ -11,7 +11,7 @@
 namespace halation {
 namespace {
 
-constexpr size_t grain = 4096;
+constexpr size_t tangent_grain = 4096;
 
 // Bits, since a vertex may be used both ways. A triangle with no area, in space or in the texture, has none.
 enum Handedness : uint8_t { neither = 0, plain = 1, mirrored = 2 };
@@ -118,7 +118,7 @@ void split_vertices(const Tally& tally, std::span<const Vec3f> normals, std::spa
     if (result.split_vertices.empty()) return;
     result.triangles.assign(triangles.begin(), triangles.end());
     const std::vector<uint32_t>& split = result.split_vertices;
-    parallel_ranges(triangles.size(), grain, [&](size_t begin, size_t end) {
+    parallel_ranges(triangles.size(), tangent_grain, [&](size_t begin, size_t end) {
         for (size_t t = begin; t < end; ++t) {
             if (votes[t].handedness != mirrored) continue;
             for (uint32_t& vertex : result.triangles[t]) {
@@ -134,7 +134,7 @@ void split_vertices(const Tally& tally, std::span<const Vec3f> normals, std::spa
 Tangents find_tangents(std::span<const Vec3f> positions, std::span<const Vec3f> given_normals,
                        std::span<const Vec2f> uvs, std::span<const Triangle> triangles) {
     Buffer<Vec3f> normals(positions.size());
-    parallel_ranges(normals.size(), grain, [&](size_t begin, size_t end) {
+    parallel_ranges(normals.size(), tangent_grain, [&](size_t begin, size_t end) {
         for (size_t v = begin; v < end; ++v) {
             const float length2 = dot(given_normals[v], given_normals[v]);
             normals[v] = std::isnormal(length2) ? given_normals[v] * (1 / std::sqrt(length2)) : Vec3f(0);
@@ -143,19 +143,19 @@ Tangents find_tangents(std::span<const Vec3f> positions, std::span<const Vec3f> 
 
     Buffer<uint32_t> sets(positions.size());
     Buffer<Votes> votes(triangles.size());
-    parallel_for(2 + triangles.size() / grain, [&](size_t task) {
+    parallel_for(2 + triangles.size() / tangent_grain, [&](size_t task) {
         if (task == 0) {
             weld(sets, sets.size(), [&](size_t v) { return vertex_key(positions[v], normals[v], uvs[v]); });
             return;
         }
-        for (size_t t = (task - 1) * grain; t < std::min(task * grain, triangles.size()); ++t)
+        for (size_t t = (task - 1) * tangent_grain; t < std::min(task * tangent_grain, triangles.size()); ++t)
             votes[t] = triangle_votes(positions, normals, uvs, triangles[t]);
     });
 
     const Tally tally(sets, triangles, votes);
     Tangents result{.tangents = reserved_vector<Vec4f>(positions.size() + positions.size() / 8)};
     result.tangents.resize(positions.size());
-    parallel_ranges(positions.size(), grain, [&](size_t begin, size_t end) {
+    parallel_ranges(positions.size(), tangent_grain, [&](size_t begin, size_t end) {
         for (size_t v = begin; v < end; ++v)
             result.tangents[v] =
                 finish_tangent(tally.sum(v, tally.handedness(v)), normals[v], tally.handedness(v));

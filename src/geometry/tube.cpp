@@ -24,7 +24,7 @@ struct Joint {
     Vec3d mitre{0};     // The normal of the plane in which it is cut.
 };
 
-void check(const BezierChain& chain, const TubeOptions& options) {
+void check_tube(const BezierChain& chain, const TubeOptions& options) {
     if (options.sides < 3) throw std::invalid_argument("sides must be at least 3");
     if (options.steps < 1) throw std::invalid_argument("steps must be at least 1");
     constexpr double largest = 1e30;
@@ -122,7 +122,7 @@ void add_cap(uint32_t ring, int sides, bool at_start, Mesh& mesh) {
 }  // namespace
 
 Mesh tube(const BezierChain& chain, const TubeOptions& options) {
-    check(chain, options);
+    check_tube(chain, options);
     std::vector<Joint> joints = place_joints(chain, options.steps);
     const bool closed = distance(joints.front().point, joints.back().point) < 1e-9 * joints.back().length;
     orient_joints(chain, closed, joints);

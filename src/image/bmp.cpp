@@ -35,7 +35,7 @@ bool is_known(uint32_t coding, unsigned depth) {
 }
 
 // It lies between the header and the pixels, and may be shorter than the depth allows.
-std::vector<Rgba8> read_palette(ByteReader reader, size_t start, size_t entry_size, const Bmp& bmp) {
+std::vector<Rgba8> read_bmp_palette(ByteReader reader, size_t start, size_t entry_size, const Bmp& bmp) {
     reader.take(start);
     const size_t room = (std::max(bmp.pixels_offset, start) - start) / entry_size;
     std::vector<Rgba8> palette(std::min(room, size_t{1} << bmp.depth));
@@ -43,7 +43,7 @@ std::vector<Rgba8> read_palette(ByteReader reader, size_t start, size_t entry_si
     return palette;
 }
 
-Bmp read_header(ImageBytes file) {
+Bmp read_bmp_header(ImageBytes file) {
     ByteReader reader(file);
     Bmp bmp;
     reader.take(10);
@@ -66,11 +66,11 @@ Bmp read_header(ImageBytes file) {
         bmp.fields =
             BitFields({reader.number(4), reader.number(4), reader.number(4), alpha ? reader.number(4) : 0});
     }
-    if (bmp.depth <= 8) bmp.palette = read_palette(ByteReader(file), 14 + header_size, os2 ? 3 : 4, bmp);
+    if (bmp.depth <= 8) bmp.palette = read_bmp_palette(ByteReader(file), 14 + header_size, os2 ? 3 : 4, bmp);
     return bmp;
 }
 
-std::span<Rgba8> row_of(const Bmp& bmp, ColorImage& image, int row) {
+std::span<Rgba8> bmp_row(const Bmp& bmp, ColorImage& image, int row) {
     return {&image.at(0, bmp.height < 0 ? row : image.height - 1 - row), size_t(image.width)};
 }
 
@@ -78,7 +78,7 @@ std::span<Rgba8> row_of(const Bmp& bmp, ColorImage& image, int row) {
 void read_rows(ByteReader& reader, const Bmp& bmp, ColorImage& image) {
     const size_t row_size = (size_t(image.width) * bmp.depth + 7) / 8;
     for (int y = 0; y < image.height; ++y) {
-        const std::span<Rgba8> row = row_of(bmp, image, y);
+        const std::span<Rgba8> row = bmp_row(bmp, image, y);
         if (bmp.depth <= 8) {
             const uint8_t* indices = reader.take(row_size).data();
             for (size_t x = 0; x < row.size(); ++x)
@@ -92,14 +92,14 @@ void read_rows(ByteReader& reader, const Bmp& bmp, ColorImage& image) {
 
 // Pairs of bytes: a count and the indices to repeat, or else zero and a command. What is skipped gets the
 // palette's first colour, and what overruns a row is padding.
-void read_runs(ByteReader& reader, const Bmp& bmp, ColorImage& image) {
+void read_bmp_runs(ByteReader& reader, const Bmp& bmp, ColorImage& image) {
     enum Command : uint8_t { end_of_row, end_of_image, skip };
     std::ranges::fill(image.pixels, look_up(bmp.palette, 0, reader));
     size_t x = 0;
     for (int y = 0; y < image.height;) {
         const ImageBytes pair = reader.take(2);
         const auto paint = [&](size_t count, ImageBytes indices) {
-            const std::span<Rgba8> row = row_of(bmp, image, y);
+            const std::span<Rgba8> row = bmp_row(bmp, image, y);
             const size_t period = 8 * indices.size() / bmp.depth;
             for (size_t i = 0; i < count && x < row.size(); ++i)
                 row[x++] = look_up(bmp.palette, sample_at(indices.data(), i % period, bmp.depth), reader);
@@ -123,13 +123,13 @@ void read_runs(ByteReader& reader, const Bmp& bmp, ColorImage& image) {
 }  // namespace
 
 DecodedImage decode_bmp(ImageFile bytes) {
-    const Bmp bmp = read_header(bytes);
+    const Bmp bmp = read_bmp_header(bytes);
     ByteReader reader(bytes);
     reader.take(bmp.pixels_offset);
     const size_t room = bmp.has_runs() ? any_number : 8 * reader.rest().size() / bmp.depth;
     DecodedImage decoded{.image = new_image<Rgba8>(bmp.width, std::abs(bmp.height), bytes, room),
                          .has_alpha = bmp.fields.has_alpha()};
-    (bmp.has_runs() ? read_runs : read_rows)(reader, bmp, decoded.image);
+    (bmp.has_runs() ? read_bmp_runs : read_rows)(reader, bmp, decoded.image);
     drop_unused_alpha(decoded);
     return decoded;
 }

@@ -9,7 +9,7 @@
 namespace halation {
 namespace {
 
-struct Stream {
+struct GifStream {
     ImageBytes rest;
     bool overrun = false;
 
@@ -24,12 +24,12 @@ struct Stream {
 constexpr stbi_io_callbacks stream_callbacks{
     .read =
         [](void* user, char* out, int count) {
-            Stream& stream = *static_cast<Stream*>(user);
+            GifStream& stream = *static_cast<GifStream*>(user);
             stream.overrun |= stream.rest.empty() && count > 0;
             return int(std::ranges::copy(stream.take(count), out).out - out);
         },
-    .skip = [](void* user, int count) { static_cast<Stream*>(user)->take(count); },
-    .eof = [](void* user) { return int(static_cast<Stream*>(user)->rest.empty()); },
+    .skip = [](void* user, int count) { static_cast<GifStream*>(user)->take(count); },
+    .eof = [](void* user) { return int(static_cast<GifStream*>(user)->rest.empty()); },
 };
 
 }  // namespace
@@ -42,7 +42,7 @@ DecodedImage decode_gif(ImageFile bytes) {
     constexpr size_t most_pixels_per_byte = 2731;  // A code of 12 bits stands for up to 4096 pixels.
     ColorImage image = new_image<Rgba8>(width, height, bytes, most_pixels_per_byte * bytes.size());
 
-    Stream stream{bytes};
+    GifStream stream{bytes};
     const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
         stbi_load_from_callbacks(&stream_callbacks, &stream, &width, &height, nullptr, STBI_rgb_alpha),
         stbi_image_free);

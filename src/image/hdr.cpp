@@ -17,7 +17,7 @@ struct Layout {
 };
 
 // Lines of settings, a blank line, and then the size, as in "-Y 512 +X 1024".
-Layout read_header(ByteReader& reader) {
+Layout read_layout(ByteReader& reader) {
     for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
         if (line.starts_with("FORMAT=32-bit_rle_xyze"))
             reader.fail("the image is in XYZ, but only RGB is read");
@@ -62,7 +62,7 @@ void read_row(ByteReader& reader, std::span<Rgbe> row) {
     }
 }
 
-Vec4f to_linear(Rgbe pixel) {
+Vec4f from_rgbe(Rgbe pixel) {
     const float scale = pixel.w == 0 ? 0 : std::ldexp(1.0f, pixel.w - 128 - 8);
     return {Vec3f(pixel) * scale, 1};
 }
@@ -71,14 +71,14 @@ Vec4f to_linear(Rgbe pixel) {
 
 LinearImage decode_hdr(ImageFile bytes) {
     ByteReader reader(bytes);
-    const Layout layout = read_header(reader);
+    const Layout layout = read_layout(reader);
     constexpr size_t most_pixels_per_byte = 16;  // Four runs of two bytes make 127 pixels.
     LinearImage image =
         new_image<Vec4f>(layout.width, layout.height, bytes, most_pixels_per_byte * reader.rest().size());
     std::vector<Rgbe> row(image.width);
     for (int y = 0; y < image.height; ++y) {
         read_row(reader, row);
-        std::ranges::transform(row, &image.at(0, layout.top_first ? y : image.height - 1 - y), to_linear);
+        std::ranges::transform(row, &image.at(0, layout.top_first ? y : image.height - 1 - y), from_rgbe);
     }
     return image;
 }

@@ -15,9 +15,9 @@
 namespace halation {
 namespace {
 
-constexpr double top = 65535;
+constexpr double largest_16_bit = 65535;
 
-uint16_t rounded(double value) { return uint16_t(std::lrint(std::clamp(value, 0.0, top))); }
+uint16_t rounded(double value) { return uint16_t(std::lrint(std::clamp(value, 0.0, largest_16_bit))); }
 
 // The least and greatest of the values that are not 0, which is the background's and always fits.
 struct Span {
@@ -47,12 +47,12 @@ void require_within(const Layer& layer, double low, double high) {
 
 void require_scale_fits(const Layer& layer, double scale) {
     const auto [least, most] = span_of(layer);
-    if (least * scale > 0.5 && most * scale < top + 0.5) return;
-    const double fitting = std::pow(10, std::floor(std::log10(top / most)));
+    if (least * scale > 0.5 && most * scale < largest_16_bit + 0.5) return;
+    const double fitting = std::pow(10, std::floor(std::log10(largest_16_bit / most)));
     throw Error(fmt::format(
         "{} runs from {:g} to {:g}, but at depth-scale {:g} a 16-bit PNG holds {:g} to {:g}; {}save as .npz, "
         ".exr or .npy",
-        layer.name, least, most, scale, 1 / scale, top / scale,
+        layer.name, least, most, scale, 1 / scale, largest_16_bit / scale,
         least * fitting > 0.5 ? fmt::format("use depth-scale {:g}, or ", fitting) : ""));
 }
 
@@ -87,11 +87,12 @@ std::string layer_png(const Layer& layer, double depth_scale) {
     }
     if (layer.name == "albedo") {
         require_within(layer, 0, 1);
-        return mapped_png(layer, [](double light) { return linear_to_srgb(light) * top; });
+        return mapped_png(layer, [](double light) { return linear_to_srgb(light) * largest_16_bit; });
     }
-    const double low = layer.name == "normal" ? -1 : 0, high = layer.name == "id" ? top : 1;
+    const double low = layer.name == "normal" ? -1 : 0, high = layer.name == "id" ? largest_16_bit : 1;
     require_within(layer, low, high);
-    return mapped_png(layer, [&, step = top / (high - low)](double value) { return (value - low) * step; });
+    return mapped_png(
+        layer, [&, step = largest_16_bit / (high - low)](double value) { return (value - low) * step; });
 }
 
 std::string flow_png(const Layer& flow, const std::vector<bool>& covered,
@@ -103,7 +104,8 @@ std::string flow_png(const Layer& flow, const std::vector<bool>& covered,
     bool all_fit = true;
     for (size_t i = 0; i < covered.size(); ++i) {
         const Vec2d stored = Vec2d((*values)[2 * i], (*values)[2 * i + 1]) * steps_per_pixel + zero;
-        const bool fits = all(greaterThanEqual(stored, Vec2d(0)) && lessThanEqual(stored, Vec2d(top)));
+        const bool fits =
+            all(greaterThanEqual(stored, Vec2d(0)) && lessThanEqual(stored, Vec2d(largest_16_bit)));
         all_fit = all_fit && fits;
         samples[3 * i] = rounded(fits ? stored.x : zero);
         samples[3 * i + 1] = rounded(fits ? stored.y : zero);

@@ -22,7 +22,7 @@ std::vector<int64_t> read_shape(std::string_view header) {
 }
 
 template <class Float>
-void read_pixels(ByteReader& reader, int channels, LinearImage& image) {
+void read_floats(ByteReader& reader, int channels, LinearImage& image) {
     for (Vec4f& pixel : image.pixels) {
         glm::vec<4, Float> values{0, 0, 0, 1};
         const ImageBytes bytes = reader.take(channels * sizeof(Float));
@@ -57,7 +57,7 @@ LinearImage decode_npy(ImageFile bytes) {
     if (shape.size() != 3 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
         throw Error("the array's shape is not (H, W), (H, W, 3) or (H, W, 4)");
     LinearImage image = new_image<Vec4f>(shape[1], shape[0], bytes, reader.rest().size() / sizeof(float));
-    (doubles ? read_pixels<double> : read_pixels<float>)(reader, int(shape[2]), image);
+    (doubles ? read_floats<double> : read_floats<float>)(reader, int(shape[2]), image);
     return image;
 }
 

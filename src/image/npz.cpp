@@ -28,7 +28,7 @@ struct Member {
     uint32_t checksum = 0;
 };
 
-Member compress(const std::string& name, const NpyArray& array) {
+Member deflated_member(const std::string& name, const NpyArray& array) {
     const std::array<ImageBytes, 2> parts{as_image_bytes(std::span(array.header)), array.values};
     Member member{name + ".npy",
                   {deflate(parts[0], DeflateStream::part), deflate(parts[1], DeflateStream::final_part)}};
@@ -86,10 +86,10 @@ private:
 
 std::string encode_npz(const LinearImage& image, std::span<const Layer> layers) {
     Archive archive;
-    archive.add(compress("linear", NpyArray(image)));
+    archive.add(deflated_member("linear", NpyArray(image)));
     for (const Layer& layer : layers) {
         if (layer.name == "linear") throw Error("a layer cannot be called linear here, as the picture is");
-        archive.add(compress(layer.name, NpyArray(layer)));
+        archive.add(deflated_member(layer.name, NpyArray(layer)));
     }
     return std::move(archive).finish();
 }

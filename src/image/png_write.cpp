@@ -9,15 +9,15 @@
 namespace halation {
 namespace {
 
-std::string big_endian(size_t value) {
+std::string big_endian_bytes(size_t value) {
     return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
 }
 
 void append_chunk(std::string& file, std::string_view type, std::string_view data) {
-    file += big_endian(data.size());
+    file += big_endian_bytes(data.size());
     const size_t start = file.size();
     file.append(type).append(data);
-    file += big_endian(png::checksum(std::string_view(file).substr(start)));
+    file += big_endian_bytes(png::checksum(std::string_view(file).substr(start)));
 }
 
 bool is_opaque(const ColorImage& image) {
@@ -69,8 +69,9 @@ Buffer<uint8_t> filter_deep_rows(std::span<const uint16_t> samples, size_t heigh
 
 std::string header(int width, int height, char depth, png::ColorType type) {
     std::string file(png_signature);
-    append_chunk(file, "IHDR",
-                 big_endian(width) + big_endian(height) + std::string{depth, char(type), 0, 0, 0});
+    append_chunk(
+        file, "IHDR",
+        big_endian_bytes(width) + big_endian_bytes(height) + std::string{depth, char(type), 0, 0, 0});
     return file;
 }
 

@@ -18,15 +18,15 @@ namespace {
     (reinterpret_cast<decltype(&(name))>(library_function(#name, {"libtiff.so.6"}, "reading TIFF")))
 
 // A file in memory, and the first thing that libtiff found wrong with it.
-struct Stream {
+struct TiffStream {
     ImageBytes bytes;
     uint64_t position = 0;
     std::array<char, 1024> complaint{};
 
-    static Stream& of(thandle_t handle) { return *static_cast<Stream*>(handle); }
+    static TiffStream& of(thandle_t handle) { return *static_cast<TiffStream*>(handle); }
 
     static tmsize_t read(thandle_t handle, void* out, tmsize_t count) {
-        Stream& self = of(handle);
+        TiffStream& self = of(handle);
         const ImageBytes rest = self.bytes.subspan(std::min<uint64_t>(self.position, self.bytes.size()));
         const ImageBytes taken = rest.first(std::min(size_t(count), rest.size()));
         std::ranges::copy(taken, static_cast<uint8_t*>(out));
@@ -35,7 +35,7 @@ struct Stream {
     }
 
     static toff_t seek(thandle_t handle, toff_t offset, int from) {
-        Stream& self = of(handle);
+        TiffStream& self = of(handle);
         if (from != SEEK_SET) offset += from == SEEK_CUR ? self.position : self.bytes.size();
         return self.position = offset;
     }
@@ -52,23 +52,23 @@ struct Stream {
 
 using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
 
-Tiff open(Stream& stream) {
+Tiff open(TiffStream& stream) {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
         LIBTIFF(TIFFOpenOptionsAlloc)(), LIBTIFF(TIFFOpenOptionsFree));
     LIBTIFF(TIFFOpenOptionsSetMaxSingleMemAlloc)(options.get(), tmsize_t(memory_allowed_for(stream.bytes)));
-    LIBTIFF(TIFFOpenOptionsSetErrorHandlerExtR)(options.get(), Stream::complain, &stream);
+    LIBTIFF(TIFFOpenOptionsSetErrorHandlerExtR)(options.get(), TiffStream::complain, &stream);
     LIBTIFF(TIFFOpenOptionsSetWarningHandlerExtR)(
         options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     const auto close = [](thandle_t) { return 0; };
-    const auto size = [](thandle_t handle) { return toff_t{Stream::of(handle).bytes.size()}; };
+    const auto size = [](thandle_t handle) { return toff_t{TiffStream::of(handle).bytes.size()}; };
     const auto map = [](thandle_t handle, void** start, toff_t* length) {
-        *start = const_cast<uint8_t*>(Stream::of(handle).bytes.data());
-        *length = Stream::of(handle).bytes.size();
+        *start = const_cast<uint8_t*>(TiffStream::of(handle).bytes.data());
+        *length = TiffStream::of(handle).bytes.size();
         return 1;
     };
     const auto unmap = [](thandle_t, void*, toff_t) {};
-    Tiff tiff(LIBTIFF(TIFFClientOpenExt)("image", "r", &stream, Stream::read, Stream::read, Stream::seek,
-                                         close, size, map, unmap, options.get()),
+    Tiff tiff(LIBTIFF(TIFFClientOpenExt)("image", "r", &stream, TiffStream::read, TiffStream::read,
+                                         TiffStream::seek, close, size, map, unmap, options.get()),
               LIBTIFF(TIFFClose));
     if (!tiff) stream.fail();
     stream.complaint = {};
@@ -104,7 +104,7 @@ Rgba8 unmultiplied(Rgba8 pixel) {
 }
 
 // libtiff's conversion to colours keeps only 8 bits, so these are read again row by row.
-void read_first_channel(const Tiff& tiff, const Stream& stream, Image<float>& out) {
+void read_first_channel(const Tiff& tiff, const TiffStream& stream, Image<float>& out) {
     const auto photometric = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
     if (LIBTIFF(TIFFIsTiled)(tiff.get()) != 0 ||
         field<uint16_t>(tiff, TIFFTAG_ORIENTATION) != ORIENTATION_TOPLEFT || photometric > PHOTOMETRIC_RGB ||
@@ -125,7 +125,7 @@ void read_first_channel(const Tiff& tiff, const Stream& stream, Image<float>& ou
 }  // namespace
 
 DecodedImage decode_tiff(ImageFile bytes) {
-    Stream stream{bytes};
+    TiffStream stream{bytes};
     const Tiff tiff = open(stream);
     if (field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP)
         throw Error("the TIFF holds floating-point values; save it as OpenEXR");

@@ -10,7 +10,7 @@
 namespace halation {
 namespace {
 
-constexpr const char* name = "<input>";
+constexpr const char* stream_name = "<input>";
 
 std::string read_all(std::FILE* stream) {
     std::string bytes;
@@ -18,11 +18,11 @@ std::string read_all(std::FILE* stream) {
     while (std::feof(stream) == 0) {
         bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stream));
         if (std::ferror(stream) != 0)
-            throw FileError(name, fmt::format("cannot read: {}", std::strerror(errno)));
+            throw FileError(stream_name, fmt::format("cannot read: {}", std::strerror(errno)));
         if (bytes.size() > limits::piped_bytes)
-            throw FileError(name, fmt::format("is over the limit of {} bytes", limits::piped_bytes));
+            throw FileError(stream_name, fmt::format("is over the limit of {} bytes", limits::piped_bytes));
     }
-    if (bytes.empty()) throw FileError(name, "is empty");
+    if (bytes.empty()) throw FileError(stream_name, "is empty");
     return bytes;
 }
 
@@ -42,7 +42,8 @@ std::string_view extension_by_content(std::string_view bytes) {
     for (const auto& [magic, extension] : magic_numbers) {
         if (bytes.starts_with(magic)) return extension;
     }
-    throw FileError(name, "its first bytes do not tell its format; give that, as in --input-format obj");
+    throw FileError(stream_name,
+                    "its first bytes do not tell its format; give that, as in --input-format obj");
 }
 
 }  // namespace

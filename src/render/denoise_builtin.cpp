@@ -50,7 +50,7 @@ private:
 };
 
 using Normals = Planes<3>;
-using Light = Planes<4>;  // Red, green, blue, and the variance of their luminance.
+using LightPlanes = Planes<4>;  // Red, green, blue, and the variance of their luminance.
 constexpr int variance_channel = 3;
 
 float square(float x) { return x * x; }
@@ -71,7 +71,7 @@ Vec3f divisor(const NoisyPicture& picture, int x, int y) {
     return alpha > 0 ? glm::max(Vec3f(picture.guide_albedo.at(x, y)), 0.04f * alpha) : Vec3f(1);
 }
 
-void demodulate(const NoisyPicture& picture, Light& light, Normals& normals) {
+void demodulate(const NoisyPicture& picture, LightPlanes& light, Normals& normals) {
     const Vec3f unlike_any_normal(4);
     for_each_row(light.height, [&](int y) {
         for (int x = 0; x < light.width; ++x) {
@@ -88,7 +88,7 @@ void demodulate(const NoisyPicture& picture, Light& light, Normals& normals) {
 
 // A pixel that an emitter partly covers has a firefly's variance, and would be spread into a glow. It differs
 // in having a neighbour that is surely bright, and is given the variance of the dark side.
-void protect_rims(Light& light) {
+void protect_rims(LightPlanes& light) {
     enum : int { surely_above, surely_below };
     Planes<2> bounds(light.width, light.height);
     for_each_row(light.height, [&](int y) {
@@ -130,7 +130,8 @@ void protect_rims(Light& light) {
 constexpr int run_length = 256;
 
 // Filters the pixels of row y from `first` on with the kernel (1/2, 1, 1/2) each way, its taps `step` apart.
-void filter_run(const Light& from, const Normals& normals, int step, int first, int y, Light& to) {
+void filter_run(const LightPlanes& from, const Normals& normals, int step, int first, int y,
+                LightPlanes& to) {
     const int count = std::min(run_length, from.width - first);
     std::array<float, run_length> red{}, green{}, blue{}, variance{}, weights{};
     const auto add_tap = [&](int right, int row, float kernel) {
@@ -162,8 +163,8 @@ void filter_run(const Light& from, const Normals& normals, int step, int first, 
     }
 }
 
-void filter(Light& light, const Normals& normals) {
-    Light next(light.width, light.height);
+void filter(LightPlanes& light, const Normals& normals) {
+    LightPlanes next(light.width, light.height);
     for (int step = 1; step <= widest_step; step *= 2) {
         for_each_row(light.height, [&](int y) {
             for (int x = 0; x < light.width; x += run_length) filter_run(light, normals, step, x, y, next);
@@ -172,7 +173,7 @@ void filter(Light& light, const Normals& normals) {
     }
 }
 
-LinearImage remodulate(const NoisyPicture& picture, const Light& light) {
+LinearImage remodulate(const NoisyPicture& picture, const LightPlanes& light) {
     LinearImage result(light.width, light.height);
     for_each_row(light.height, [&](int y) {
         for (int x = 0; x < light.width; ++x)
@@ -184,7 +185,7 @@ LinearImage remodulate(const NoisyPicture& picture, const Light& light) {
 }  // namespace
 
 LinearImage denoise_builtin(const NoisyPicture& picture) {
-    Light light(picture.light.width, picture.light.height);
+    LightPlanes light(picture.light.width, picture.light.height);
     Normals normals(light.width, light.height);
     demodulate(picture, light, normals);
     protect_rims(light);

@@ -59,7 +59,7 @@ Spots cluster(std::span<const Landing> lit) {
 }
 
 // A spot that few paths reached is known only roughly, so it grows until it holds enough of them.
-void widen(Guide::Spot& spot, std::span<const Landing> arrivals) {
+void widen_spot(Guide::Spot& spot, std::span<const Landing> arrivals) {
     constexpr int enough = 40;
     std::vector<float> distances(arrivals.size());
     std::ranges::transform(arrivals, distances.begin(),
@@ -77,7 +77,7 @@ Guide find_bright_spots(std::span<const Landing> landings) {
     }
     if (std::min(lit.size(), arrivals.size()) < 100) return {};
     Spots spots = cluster(lit);
-    for (Guide::Spot& spot : spots) widen(spot, arrivals);
+    for (Guide::Spot& spot : spots) widen_spot(spot, arrivals);
 
     // The last entries are for all that lies outside the spots.
     std::vector<double> visits(spots.size() + 1), noise(spots.size() + 1), ideal(spots.size() + 1);

@@ -12,7 +12,7 @@ constexpr size_t root_width = 48;
 constexpr int max_depth = (31 - LightData::root_bits) / 2;
 
 // A group's cost is its power times its size: how badly a single point stands in for it.
-struct Extent {
+struct GroupExtent {
     Box3f box;
     double power = 0;
 
@@ -23,8 +23,8 @@ struct Extent {
     [[nodiscard]] double cost() const { return power * length(Vec3d(box.size())); }
 };
 
-Extent extent_of(Group group) {
-    Extent extent;
+GroupExtent extent_of(Group group) {
+    GroupExtent extent;
     for (const LightNode& leaf : group) extent.add(leaf);
     return extent;
 }
@@ -41,7 +41,7 @@ size_t split(Group group, bool evenly) {
     }
     std::ranges::sort(group, {}, position);
     std::vector<double> costs(group.size());
-    Extent before, after;
+    GroupExtent before, after;
     for (size_t i = 1; i < group.size(); ++i) {
         before.add(group[i - 1]);
         after.add(group[group.size() - i]);
@@ -73,7 +73,7 @@ std::vector<Group> divide(Group group, size_t width, bool evenly) {
 
 LightNode summarize(Group group) {
     if (group.size() == 1) return group.front();
-    const Extent extent = extent_of(group);
+    const GroupExtent extent = extent_of(group);
     const bool one_sided = std::ranges::all_of(group, [](const LightNode& leaf) { return leaf.power < 0; });
     const auto aligned = [&](const LightNode& leaf) {
         return one_sided || dot(leaf.axis, group.front().axis) >= 0 ? leaf.axis : -leaf.axis;

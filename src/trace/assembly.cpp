@@ -12,7 +12,7 @@ namespace halation {
 namespace {
 
 constexpr uint64_t always_flattened = 8'000'000;  // Triangles; they take about 100 bytes each.
-constexpr size_t grain = 1 << 15;
+constexpr size_t assembly_grain = 1 << 15;
 
 // One instance's part of a soup.
 struct Piece {
@@ -28,13 +28,13 @@ const StageMesh& mesh_of(const Stage& stage, int32_t instance) {
 
 void pour(const Stage& stage, const Piece& piece, Soup& soup) {
     const StageMesh& mesh = mesh_of(stage, piece.instance);
-    parallel_ranges(mesh.vertex_count, grain, [&](size_t begin, size_t end) {
+    parallel_ranges(mesh.vertex_count, assembly_grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             const Vec4d position(stage.meshes.position(mesh, int32_t(i)), 1);
             soup.positions[piece.first_vertex + i] = Vec3d(piece.transform * position);
         }
     });
-    parallel_ranges(mesh.triangle_count, grain, [&](size_t begin, size_t end) {
+    parallel_ranges(mesh.triangle_count, assembly_grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             Triangle triangle = stage.meshes.triangles[mesh.first_triangle + i];
             for (uint32_t& vertex : triangle) vertex += piece.first_vertex;

@@ -6,7 +6,7 @@
 namespace halation {
 namespace {
 
-constexpr size_t leaf_size = 6;
+constexpr size_t bsp_leaf_size = 6;
 constexpr size_t triangles_tried = 4;
 constexpr size_t fragments_counted = 64;
 
@@ -39,8 +39,8 @@ double work_left(const Fragments& fragments, const Divider& plane, double margin
     return (below * below + above * above) / (all * all);
 }
 
-std::optional<Divider> choose_plane(const Soup& soup, const Fragments& fragments, double margin) {
-    if (fragments.size() <= leaf_size) return {};
+std::optional<Divider> choose_bsp_plane(const Soup& soup, const Fragments& fragments, double margin) {
+    if (fragments.size() <= bsp_leaf_size) return {};
     std::optional<Divider> best;
     double least_work = 1;
     const auto try_triangle = [&](size_t i) {
@@ -60,7 +60,7 @@ std::optional<Divider> choose_plane(const Soup& soup, const Fragments& fragments
 
 std::unique_ptr<Accelerator> make_bsp_tree(const Soup& soup) {
     return make_plane_tree(soup, [&](const Fragments& fragments, const Box3d& /*cell*/, double margin) {
-        return choose_plane(soup, fragments, margin);
+        return choose_bsp_plane(soup, fragments, margin);
     });
 }
 

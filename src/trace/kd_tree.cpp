@@ -31,7 +31,7 @@ Tally tally_slices(const Fragments& fragments, const Box3d& cell) {
     return tally;
 }
 
-std::optional<Divider> choose_plane(const Fragments& fragments, const Box3d& cell, double margin) {
+std::optional<Divider> choose_kd_plane(const Fragments& fragments, const Box3d& cell, double margin) {
     if (fragments.size() <= 2) return {};
     const Tally tally = tally_slices(fragments, cell);
     std::optional<Divider> best;
@@ -57,6 +57,6 @@ std::optional<Divider> choose_plane(const Fragments& fragments, const Box3d& cel
 
 }  // namespace
 
-std::unique_ptr<Accelerator> make_kd_tree(const Soup& soup) { return make_plane_tree(soup, choose_plane); }
+std::unique_ptr<Accelerator> make_kd_tree(const Soup& soup) { return make_plane_tree(soup, choose_kd_plane); }
 
 }  // namespace halation

@@ -6,8 +6,8 @@
 namespace halation {
 namespace {
 
-constexpr size_t leaf_size = 12;
-constexpr int max_depth = 20;
+constexpr size_t octree_leaf_size = 12;
+constexpr int octree_depth = 20;
 
 // Bit 0 of an octant's number is set if it is on the high side in X, bit 1 in Y, and bit 2 in Z.
 glm::bvec3 high_sides(int octant) { return {(octant & 1) != 0, (octant & 2) != 0, (octant & 4) != 0}; }
@@ -44,7 +44,7 @@ private:
 
     void grow(uint32_t node, Fragments fragments, const Box3f& cell, double budget, int depth) {
         nodes_[node].box = grown(cell, 2 * extent_.margin);
-        if (fragments.size() <= leaf_size || depth == max_depth) return make_leaf(node, fragments);
+        if (fragments.size() <= octree_leaf_size || depth == octree_depth) return make_leaf(node, fragments);
         const Vec3f center = cell.center();
         std::array<Fragments, 8> octants = split_in_eight(fragments, center, extent_.margin);
         double listed = 0;

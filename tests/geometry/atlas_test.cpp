@@ -18,7 +18,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr float pi = std::numbers::pi_v<float>;
+constexpr float float_pi = std::numbers::pi_v<float>;
 constexpr AtlasOptions small{.resolution = 128};
 
 // Quads over surface(u, v), for u and v from 0 to 1.
@@ -44,12 +44,12 @@ Mesh square(uint32_t cells = 1) {
 
 Mesh ball() {
     return sheet(32, 16, [](float u, float v) {
-        const float around = 2 * pi * glm::fract(u), radius = v < 1 ? std::sin(pi * v) : 0;
-        return Vec3f(radius * std::cos(around), radius * std::sin(around), -std::cos(pi * v));
+        const float around = 2 * float_pi * glm::fract(u), radius = v < 1 ? std::sin(float_pi * v) : 0;
+        return Vec3f(radius * std::cos(around), radius * std::sin(around), -std::cos(float_pi * v));
     });
 }
 
-Mesh cube() {
+Mesh triangle_cube() {
     Mesh mesh{.triangles = {{0, 2, 3},
                             {0, 3, 1},
                             {4, 5, 7},
@@ -119,9 +119,9 @@ TEST(Atlas, ASquareFillsTheImageButForThePadding) {
 }
 
 TEST(Atlas, ACubeHasAChartForEachFaceEvenIfUnweldedOrDoubled) {
-    EXPECT_EQ(checked_unwrap(cube()).meshes[0].mesh.positions.size(), 24U);
+    EXPECT_EQ(checked_unwrap(triangle_cube()).meshes[0].mesh.positions.size(), 24U);
     Mesh soup;
-    const Mesh welded = cube();
+    const Mesh welded = triangle_cube();
     for (const auto& [a, b, c] : welded.triangles) {
         const auto first = uint32_t(soup.positions.size());
         for (const uint32_t vertex : {a, b, c}) soup.positions.push_back(welded.positions[vertex]);
@@ -150,7 +150,7 @@ TEST(Atlas, ATubeUnrollsWithoutStretchAndABallWithLittle) {
 }
 
 TEST(Atlas, MeshesShareOneDensityAfterTheirTransforms) {
-    const Mesh mesh = cube();
+    const Mesh mesh = triangle_cube();
     const std::array<AtlasInput, 3> inputs{{{&mesh, translation({1e9, 0, 0})},
                                             {&mesh, scaling({-3, 1, 2})},
                                             {&mesh, rotation({1, 2, 3}, 1) * scaling(Vec3d(0.3))}}};
@@ -197,8 +197,8 @@ TEST(Atlas, SpiralsAndRibbonsAreCut) {
     });
     EXPECT_LT(checked_unwrap(ramp).chart_count, 40U);
     const Mesh twice_round_a_point = sheet(16, 1, [](float u, float v) {
-        return (v > 0 ? 0 : 1 + std::sin(pi * glm::fract(u))) *
-               Vec3f(std::cos(4 * pi * glm::fract(u)), std::sin(4 * pi * glm::fract(u)), 0);
+        return (v > 0 ? 0 : 1 + std::sin(float_pi * glm::fract(u))) *
+               Vec3f(std::cos(4 * float_pi * glm::fract(u)), std::sin(4 * float_pi * glm::fract(u)), 0);
     });
     EXPECT_GT(checked_unwrap(twice_round_a_point).chart_count, 1U);
     EXPECT_GT(checked_unwrap(sheet(200, 1, [](float u, float v) { return Vec3f(100 * u, v, 0); })).used, 0.4);
@@ -271,8 +271,8 @@ TEST(Atlas, TakesEmptyMeshesAndRefusesMistakes) {
     EXPECT_EQ(checked_unwrap({}).chart_count, 0U);
     EXPECT_EQ(checked_unwrap({.positions = {{1, 2, 3}}, .triangles = {{0, 0, 0}}}).used, 0);
     EXPECT_THROW((void)unwrap(Mesh{.triangles = {{0, 1, 2}}}), std::invalid_argument);
-    EXPECT_THROW((void)unwrap(cube(), {.resolution = 0}), std::invalid_argument);
-    EXPECT_THROW((void)unwrap(cube(), {.padding = -1}), std::invalid_argument);
+    EXPECT_THROW((void)unwrap(triangle_cube(), {.resolution = 0}), std::invalid_argument);
+    EXPECT_THROW((void)unwrap(triangle_cube(), {.padding = -1}), std::invalid_argument);
 }
 
 }  // namespace

@@ -11,10 +11,10 @@
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 const double handle = 4 * (std::numbers::sqrt2 - 1) / 3;
 
-std::vector<Vec3d> random_points(size_t count, unsigned seed) {
+std::vector<Vec3d> random_controls(size_t count, unsigned seed) {
     std::mt19937 engine(seed);
     std::uniform_real_distribution<double> any(-1, 1);
     std::vector<Vec3d> points(count);
@@ -45,7 +45,7 @@ TEST(BezierCurve, QuarterCircleHasItsKnownError) {
 TEST(BezierCurve, FormsAndPartsAgreeAtEveryDegree) {
     for (const unsigned degree : {0, 1, 2, 3, 7, 20}) {
         SCOPED_TRACE(degree);
-        const BezierCurve curve{random_points(degree + 1, degree)};
+        const BezierCurve curve{random_controls(degree + 1, degree)};
         const auto [before, after] = split(curve, 0.3);
         for (const double t : {0.0, 0.2, 0.9, 1.0}) {
             EXPECT_LT(distance(de_casteljau(curve, t), bernstein_sum(curve, t)), 1e-13);
@@ -69,7 +69,7 @@ TEST(BezierChain, IsWalkedAtAnEvenSpeedThroughStopsAndTurns) {
                                                                              {2, {1, 1.0 / 3, 0}},
                                                                              {9, {1, 3, 0}}})
         EXPECT_LT(distance(point_at_length(chain, length), point), 1e-9) << length;
-    EXPECT_THROW((void)bezier_chain(random_points(5, 0)), std::invalid_argument);
+    EXPECT_THROW((void)bezier_chain(random_controls(5, 0)), std::invalid_argument);
 }
 
 TEST(Tube, HasTheVolumeOfACylinderAConeAndATorus) {
@@ -96,7 +96,7 @@ TEST(Tube, HasTheVolumeOfACylinderAConeAndATorus) {
 
 TEST(Tube, IsClosedAndDoesNotTwist) {
     for (unsigned seed = 0; seed < 6; ++seed) {
-        std::vector<Vec3d> points = random_points(10, seed);
+        std::vector<Vec3d> points = random_controls(10, seed);
         const bool loop = seed % 2 == 0;
         if (loop) points.back() = points.front();
         const Mesh mesh = tube(bezier_chain(points), {.radii = {0.01}, .sides = 4, .steps = 40});
@@ -114,7 +114,7 @@ TEST(Tube, IsClosedAndDoesNotTwist) {
 }
 
 TEST(Tube, RefusesWhatItCannotBuild) {
-    const BezierChain chain = bezier_chain(random_points(4, 1));
+    const BezierChain chain = bezier_chain(random_controls(4, 1));
     EXPECT_THROW((void)tube(chain, {.sides = 100'000, .steps = 100'000}), Error);
     EXPECT_THROW((void)tube(chain, {.radii = {-1}}), std::invalid_argument);
     EXPECT_THROW((void)tube(bezier_chain(std::vector(4, Vec3d(1)))), std::invalid_argument);
@@ -131,7 +131,7 @@ TEST(BezierPatch, IsTheParabolicSheetThatItsPointsDescribe) {
 
 // Each octant has an edge that has shrunk to a pole. Those below run the other way round the equator.
 TEST(BezierPatch, OctantsMakeABallWithNoCracksAndTrueNormalsAtItsPoles) {
-    const std::vector<Vec3d> axes = random_points(2, 3);
+    const std::vector<Vec3d> axes = random_controls(2, 3);
     const Vec3d up = normalize(axes[0]), east = normalize(cross(up, axes[1]));
     const std::array<Vec2d, 4> arc{{{1, 0}, {1, handle}, {handle, 1}, {0, 1}}};
     std::vector<BezierPatch> octants;

@@ -24,7 +24,7 @@ Mesh mesh_of(std::vector<Vec3f> positions, const std::vector<std::vector<uint32_
     return mesh;
 }
 
-Mesh cube() {
+Mesh cube_cage() {
     return mesh_of(
         {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}},
         {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}});
@@ -32,7 +32,7 @@ Mesh cube() {
 
 // A mesh for each face, with an image of its own.
 Meshes cube_in_parts() {
-    const Mesh whole = cube();
+    const Mesh whole = cube_cage();
     Meshes parts;
     for (size_t face = 0; face < 6; ++face) {
         std::vector<Vec3f> corners(4);
@@ -74,7 +74,7 @@ TEST(Loop, HasItsPublishedWeights) {
 }
 
 TEST(CatmullClark, RefinesACubeAsWorkedByHand) {
-    const Mesh cage = cube(), once = subdivided(cage, {});
+    const Mesh cage = cube_cage(), once = subdivided(cage, {});
     EXPECT_EQ(once.positions.size(), 26U);
     EXPECT_EQ(once.polygon_sizes, std::vector(24, 4U));
     EXPECT_LT(distance(once.normals[7], normalize(Vec3f(1))), 1e-6);
@@ -98,7 +98,7 @@ TEST(Subdivide, DoesNotTearBetweenMeshes) {
     parts[2].origin = {8, 0, 0};
     for (Vec3f& position : parts[2].positions) position.x -= 8;
     const Meshes finer = subdivide(parts, {.levels = 3});
-    const Mesh whole = subdivided(cube(), {.levels = 3});
+    const Mesh whole = subdivided(cube_cage(), {.levels = 3});
     EXPECT_EQ(open_edges(finer), 0U);
     EXPECT_NEAR(volume_of(finer), volume_of(whole), 1e-5);
     for (const Mesh& part : finer) {
@@ -112,7 +112,7 @@ TEST(Subdivide, DoesNotTearBetweenMeshes) {
 TEST(Subdivide, KeepsSharpEdgesAndCorners) {
     const Meshes box = subdivide(cube_in_parts(), {.levels = 2, .crease_angle = 60, .limit = true});
     EXPECT_NEAR(volume_of(box), 8, 1e-5);
-    const Mesh welded = subdivided(cube(), {.crease_angle = 60});
+    const Mesh welded = subdivided(cube_cage(), {.crease_angle = 60});
     EXPECT_EQ(welded.positions.size(), 6U * 9);
     for (const uint32_t v : welded.polygon_vertices)
         EXPECT_NEAR(dot(welded.normals[v], welded.positions[v]), 1, 1e-6);
@@ -122,7 +122,7 @@ TEST(Subdivide, KeepsSharpEdgesAndCorners) {
 }
 
 TEST(Subdivide, BordersAreBSplines) {
-    Mesh box = cube();
+    Mesh box = cube_cage();
     box.polygon_sizes.pop_back(), box.polygon_vertices.resize(20);  // The side at x = 1.
     EXPECT_EQ(subdivided(box, {}).positions[7], Vec3f(1, 0.75f, 0.75f));
     EXPECT_LT(distance(subdivided(box, {.limit = true}).positions[7], {1, 2 / 3.f, 2 / 3.f}), 2e-7);
@@ -144,7 +144,7 @@ TEST(Subdivide, TakesAnyTangleOfPolygons) {
 }
 
 TEST(Subdivide, CarriesEveryKindOfValue) {
-    Mesh cage = cube();
+    Mesh cage = cube_cage();
     cage.attributes = {{"label", 1, {}, true}, {"place", 3}};
     cage.morph_targets = {{"tall"}};
     for (const Vec3f& position : cage.positions) {
@@ -173,8 +173,8 @@ TEST(Subdivide, CarriesEveryKindOfValue) {
 
 TEST(Subdivide, RefusesTooManyTrianglesAtOnce) {
     for (const int levels : {13, 2'000'000'000})
-        EXPECT_THROW((void)subdivided(cube(), {.levels = levels}), Error);
-    EXPECT_THROW((void)subdivided(cube(), {.levels = -1}), std::invalid_argument);
+        EXPECT_THROW((void)subdivided(cube_cage(), {.levels = levels}), Error);
+    EXPECT_THROW((void)subdivided(cube_cage(), {.levels = -1}), std::invalid_argument);
 }
 
 TEST(Displace, AnEvenHeightMakesALargerBox) {
@@ -210,7 +210,7 @@ TEST(Displace, FollowsAnImageTo16Bits) {
         EXPECT_NEAR(p.z - 1, std::clamp(p.x + 0.5f, 0.f, 1.f) + 2 * std::clamp(0.5f - p.y, 0.f, 1.f), 1e-5);
     const auto middle = std::ranges::find(land.uv_sets[0], Vec2f(0.5f)) - land.uv_sets[0].begin();
     EXPECT_LT(distance(land.normals.at(middle), normalize(Vec3f(-1, 2, 1))), 1e-5);
-    EXPECT_THROW((void)displace(Meshes{cube()}, heights), Error);
+    EXPECT_THROW((void)displace(Meshes{cube_cage()}, heights), Error);
 }
 
 TEST(Simplify, KeepsBordersClosedAndVerticesAsTheyWere) {
@@ -231,7 +231,7 @@ TEST(Simplify, KeepsBordersClosedAndVerticesAsTheyWere) {
 }
 
 TEST(Simplify, SeesThroughAFlatShadedSoup) {
-    Mesh box = subdivided(cube(), {.levels = 3, .crease_angle = 60});
+    Mesh box = subdivided(cube_cage(), {.levels = 3, .crease_angle = 60});
     const std::span corners = corners_of(box.triangles);
     choose_vertices(box, corners);
     std::iota(corners.begin(), corners.end(), 0U);

@@ -57,7 +57,7 @@ Scene scattered_cards() {
     return scene;
 }
 
-std::vector<Frame> frames_of(Scene scene, const RenderOptions& options) {
+std::vector<Frame> linear_frames_of(Scene scene, const RenderOptions& options) {
     LiveScene live(std::move(scene));
     std::vector<Frame> frames;
     render_frames(live, options, Pixels::linear,
@@ -285,7 +285,7 @@ TEST(Taa, FollowsNodesVerticesAndTheCamera) {
             options_for(32, taa, 4, mover == "node" ? Renderer::whitted : Renderer::raster);
         options.eye = options.target = std::nullopt, options.fov.reset(), options.ortho = false;
         options.fps = 10, options.duration = 0.7;
-        const std::vector<Frame> frames = frames_of(scene, options);
+        const std::vector<Frame> frames = linear_frames_of(scene, options);
         options.time = 0.6, options.aa = ssaa, options.aa_samples = 32;
         const LinearImage truth = linear(scene, options);
         options.aa = none, options.aa_samples.reset();
@@ -307,7 +307,8 @@ TEST(Taa, LeavesNoGhostBehindAMovingObject) {
                   {-0.7, 0, 0}, {0.7, 0, 0});
         RenderOptions options = options_for(size, taa, 4);
         options.fps = 7;
-        const LinearImage last = frames_of(scene, options).back().linear;  // The card spans x = 20 to 28.
+        const LinearImage last =
+            linear_frames_of(scene, options).back().linear;  // The card spans x = 20 to 28.
         EXPECT_LT(largest_difference(last.at(24, 16), Vec4f(1, 1, 0, 1)), 1e-6);
         float ghost = 0;
         for (int y = 8; y < 24; ++y) {
@@ -339,7 +340,7 @@ TEST(Taa, AFrameDependsOnItsNumberAlone) {
     add_slide(scene, 0, {-0.5, 0, 0}, {0.5, 0.2, 0});
     RenderOptions options = options_for(16, taa, 3);
     options.fps = 12, options.threads = 1;
-    const std::vector<Frame> all = frames_of(scene, options);
+    const std::vector<Frame> all = linear_frames_of(scene, options);
     options.repeat = 2;
     LiveScene live(scene);
     Sequence sequence(live, options, Pixels::linear);

@@ -3,7 +3,7 @@
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Scene under_panel(const Material& material, float side, const Vec3d& position = {0, 0, 1}) {
     Scene scene = scene_of(square_mesh(), material);
@@ -17,8 +17,6 @@ double brightness(const Scene& scene, Renderer renderer, const Vec3d& eye = {0, 
     options.renderer = renderer, options.eye = eye, options.fov = 0.1;
     return mean_of(linear(scene, options)).g;
 }
-
-constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
 
 TEST(AreaLight, GivesAPolygonsIrradianceAndNoneBehindIt) {
     for (const Renderer renderer : renderers) {

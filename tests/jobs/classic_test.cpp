@@ -6,7 +6,7 @@
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 RenderOptions shaded(Shading shading, int size, Renderer renderer = Renderer::raster) {
     RenderOptions options = plain_options(size);

@@ -8,7 +8,7 @@
 namespace halation {
 namespace {
 
-constexpr int side = 96;
+constexpr int picture_side = 96;
 
 // A unit ball of 2,048 triangles, with a mesh for each half.
 std::vector<Mesh> ball_in_halves() {
@@ -33,7 +33,7 @@ Scene two_balls() {
 }
 
 RenderOptions options_with(std::optional<double> lod, Renderer renderer = Renderer::raster) {
-    RenderOptions options = plain_options(side);
+    RenderOptions options = plain_options(picture_side);
     options.env = Sky::studio;
     options.layers = {"id", "triangle", "position", "uv"};
     options.renderer = renderer, options.spp = 1, options.denoise = Denoise::off;
@@ -70,7 +70,7 @@ TEST(Detail, DistantObjectsAreCoarserButWithinTheError) {
     EXPECT_LT(deepest_dent(2, scene, render(scene, options_with({}))), full_dent);
     for (const Renderer renderer : {Renderer::raster, Renderer::whitted, Renderer::path}) {
         const Frame frame = render(scene, options_with(2, renderer));
-        const double pixel = 2.0 / side * 39 / 12;  // On the far ball's front, in its radii.
+        const double pixel = 2.0 / picture_side * 39 / 12;  // On the far ball's front, in its radii.
         EXPECT_GT(deepest_dent(2, scene, frame), 2 * full_dent);
         EXPECT_LT(deepest_dent(2, scene, frame), 2 * pixel);
         EXPECT_LT(deepest_dent(1, scene, frame), full_dent);

@@ -7,7 +7,6 @@
 namespace halation {
 namespace {
 
-constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
 const Mat3d intrinsics(70, 0, 0, 0, 82, 0, 30.3, 27.1, 1);
 const std::vector<double> barrel{-0.28, 0.07, 0.004, -0.003, 0.01, 0.02, 0, 0.01, 0.002, 0, -0.001, 0};
 

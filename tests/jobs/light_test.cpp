@@ -6,7 +6,7 @@
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Scene lit_square(const Material& material, const Light& light, const Vec3d& position) {
     Scene scene = scene_of(square_mesh(), material);

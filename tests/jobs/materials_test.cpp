@@ -8,8 +8,7 @@
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
-constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
+using std::numbers::pi;
 
 RenderOptions narrow_options(Renderer renderer, int spp = 1) {
     RenderOptions options = path_options(3, spp);

@@ -252,7 +252,7 @@ Scene studio_with_camera(const Vec3d& eye, const Vec3d& target, int side) {
 }
 
 // With the middle of each 3 x 3 block of the larger.
-int largest_difference(const ColorImage& small, const ColorImage& large) {
+int difference_at_centers(const ColorImage& small, const ColorImage& large) {
     int largest = 0;
     for (int i = 0; i < std::ssize(small.pixels); ++i) {
         const Rgba8 p = small.pixels[i], q = large.at(i % small.width * 3 + 1, i / small.width * 3 + 1);
@@ -275,7 +275,7 @@ TEST(CameraPicture, AnUnlitScreenShowsThatCamerasOwnRenderAsThingsMove) {
         for (const double x : {0.5, -0.7}) {
             live.set_transform(ball, translation({x, 0.3, -5}));
             const ColorImage seen = live.render({}, own).color;
-            EXPECT_LE(largest_difference(seen, live.render({}, options).color), 1) << int(renderer);
+            EXPECT_LE(difference_at_centers(seen, live.render({}, options).color), 1) << int(renderer);
             EXPECT_NE(seen.at(x > 0 ? 10 : 5, 7), seen.at(0, 0));
         }
     }

@@ -11,10 +11,9 @@ using enum PatternKind;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
 const std::vector<RampStop> black_to_white{{0, Vec3f(0)}, {1, Vec3f(1)}};
 
-RenderOptions options_for(Renderer renderer, int size) {
+RenderOptions pattern_options(Renderer renderer, int size) {
     RenderOptions options = renderer == Renderer::path ? path_options(size, 16) : plain_options(size);
     options.renderer = renderer;
     return options;
@@ -67,7 +66,7 @@ TEST(Pattern, AGradientFollowsItsRampInEveryRendererAndSpace) {
                                              .axis = {1, 0, 0},
                                              .ramp = {{0.25f, {1, 0, 0}}, {0.75f, {0, 0, 1}}}}));
         for (const Renderer renderer : renderers) {
-            const LinearImage image = linear(scene, options_for(renderer, 8));
+            const LinearImage image = linear(scene, pattern_options(renderer, 8));
             EXPECT_LT(largest_difference(image.at(0, 3), Vec4f(1, 0, 0, 1)), 5e-3);
             EXPECT_LT(largest_difference(image.at(3, 6), Vec4f(0.625, 0, 0.375, 1)), 5e-3) << int(renderer);
             EXPECT_LT(largest_difference(image.at(7, 3), Vec4f(0, 0, 1, 1)), 5e-3);
@@ -127,7 +126,7 @@ TEST(Pattern, ShowsOnImplicitShapesAndPoints) {
     const Scene point = scene_of({.positions = {{0, 0, 0.5}, {9, 9, 0.5}}, .points = {0, 1}}, material,
                                  translation({0, 0, -1}));
     for (const Renderer renderer : renderers) {
-        RenderOptions options = options_for(renderer, 15);
+        RenderOptions options = pattern_options(renderer, 15);
         options.point_size = 5;
         EXPECT_NEAR(center_of(linear(ball, options)).g, 0.75, 5e-3) << int(renderer);
         EXPECT_NEAR(center_of(linear(point, options)).g, 0.75, 5e-3) << int(renderer);
@@ -162,7 +161,7 @@ TEST(Pattern, AVolumeIsFilteredBetweenItsSlicesAndShrinksToItsMean) {
     pattern.image = add_floats(scene, 2, 6, by_slice).image;
     add_object(scene, square_mesh(), showing(pattern));
     for (const Renderer renderer : renderers)
-        EXPECT_NEAR(center_of(linear(scene, options_for(renderer, 8))).g, 0.75 * 0.2 + 0.25, 3e-3);
+        EXPECT_NEAR(center_of(linear(scene, pattern_options(renderer, 8))).g, 0.75 * 0.2 + 0.25, 3e-3);
     scene.materials[0].patterns[0].size = Vec3f(0.01f);
     EXPECT_NEAR(center_of(linear(scene, plain_options(8))).g, 0.4, 3e-3);
 }
@@ -178,7 +177,7 @@ TEST(Pattern, RoughnessMetalAndGlowAreAsIfTheyWereGiven) {
             Scene scene = scene_of(square_mesh(), material);
             add_object(scene, square_mesh(), {}, translation({0.5, 0, 0}) * rotation({0, 1, 0}, -1.5));
             add_light(scene, {.intensity = 2}, {0, 0, 1});
-            return mean_of(linear(scene, options_for(renderer, 24)));
+            return mean_of(linear(scene, pattern_options(renderer, 24)));
         };
         EXPECT_LT(largest_difference(seen(plain), seen(patterned)), 5e-3) << int(renderer);
     }
@@ -187,7 +186,7 @@ TEST(Pattern, RoughnessMetalAndGlowAreAsIfTheyWereGiven) {
 LinearImage under_a_low_sun(Scene scene, Renderer renderer, double eye = 1) {
     add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>},
               {2, 1, 2 * eye});
-    RenderOptions options = options_for(renderer, 32);
+    RenderOptions options = pattern_options(renderer, 32);
     options.eye = Vec3d(0, 0, eye), options.bounces = 0;
     if (renderer != Renderer::path) options.shadows = Switch::off;
     return linear(scene, options);
@@ -265,7 +264,7 @@ TEST(Decal, PaintsWhatFacesItWithinItsBoxAndFollowsItsNode) {
     for (const Renderer renderer : renderers) {
         const auto seen = [&](const Mat4d& transform, int x, int y) {
             scene.nodes[1].transform = transform;
-            return linear(scene, options_for(renderer, 16)).at(x, y);
+            return linear(scene, pattern_options(renderer, 16)).at(x, y);
         };
         EXPECT_LT(largest_difference(seen(Mat4d(1), 8, 2), painted), 1e-3) << int(renderer);
         EXPECT_LT(largest_difference(seen(Mat4d(1), 8, 13), blue), 1e-3);
@@ -291,7 +290,7 @@ TEST(LightMap, ReplacesAllDiffuseLightInEveryRenderer) {
         return largest_difference(center_of(linear(scene, options)), Vec4f(3, 1.5, 6, 1));
     };
     for (const Renderer renderer : renderers)
-        EXPECT_LT(error(options_for(renderer, 4)), 0.02) << int(renderer);
+        EXPECT_LT(error(pattern_options(renderer, 4)), 0.02) << int(renderer);
     RenderOptions classic = plain_options(4);
     classic.shading = Shading::phong;
     EXPECT_LT(error(classic), 0.02);

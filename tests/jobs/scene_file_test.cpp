@@ -15,7 +15,7 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 // Two objects, of two materials, that reach from (0, 0, 0) to (2, 4, 1).
 constexpr std::string_view model =

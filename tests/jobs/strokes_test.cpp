@@ -6,8 +6,6 @@
 namespace halation {
 namespace {
 
-constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
-
 RenderOptions smooth_options(Renderer renderer, int size = 64) {
     RenderOptions options = path_options(size, 16);
     options.renderer = renderer;

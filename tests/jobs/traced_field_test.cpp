@@ -22,7 +22,7 @@ RayHit cast(LiveScene& live, const Vec3d& origin, const Vec3d& direction) {
     return live.cast({&origin, 1}, {&direction, 1})[0];
 }
 
-const LayerValues<float>& layer_of(const Frame& frame, size_t i) {
+const LayerValues<float>& layer_values(const Frame& frame, size_t i) {
     return std::get<LayerValues<float>>(frame.layers[i].values);
 }
 
@@ -118,11 +118,11 @@ TEST(TracedField, LayersAgreeWithThoseOfItsTriangles) {
         options.renderer = Renderer::whitted;
         const Frame traced = live.render(shot, options);
         int covered = 0, agree = 0;
-        for (size_t i = 0; i < layer_of(drawn, 0).size(); ++i) {
+        for (size_t i = 0; i < layer_values(drawn, 0).size(); ++i) {
             const auto gap = [&](size_t layer, size_t at) {
-                return std::abs(layer_of(drawn, layer)[at] - layer_of(traced, layer)[at]);
+                return std::abs(layer_values(drawn, layer)[at] - layer_values(traced, layer)[at]);
             };
-            if (layer_of(drawn, 0)[i] == 0 && layer_of(traced, 0)[i] == 0) continue;
+            if (layer_values(drawn, 0)[i] == 0 && layer_values(traced, 0)[i] == 0) continue;
             ++covered, agree += std::max({gap(0, i), gap(1, 2 * i), gap(1, 2 * i + 1), gap(2, 2 * i) / 20,
                                           gap(3, 3 * i) / 10}) < 0.02f
                                     ? 1
@@ -139,8 +139,8 @@ TEST(TracedField, CoarseLandIsShadedWithoutFacets) {
     options.layers = {"position", "normal"};
     const Frame frame = render(field_scene({shape::Heights{3, 2, {0, 1, 0, 0, 1, 0}, {2, 1, 2}}}), options);
     for (size_t i = 0; i < 3 * 64; i += 3) {
-        EXPECT_NEAR(layer_of(frame, 1)[i] / layer_of(frame, 1)[i + 1],
-                    std::clamp(2 * layer_of(frame, 0)[i], -1.f, 1.f), 1e-3);
+        EXPECT_NEAR(layer_values(frame, 1)[i] / layer_values(frame, 1)[i + 1],
+                    std::clamp(2 * layer_values(frame, 0)[i], -1.f, 1.f), 1e-3);
     }
 }
 
@@ -155,8 +155,8 @@ TEST(TracedField, NoAcceleratorOrLevelOfDetailChangesIt) {
     for (const Accel accel : {Accel::embree, Accel::bvh, Accel::kd, Accel::bsp, Accel::octree, Accel::grid}) {
         options.accel = accel;
         const Frame frame = render(scene, options);
-        for (size_t i = 0; i < layer_of(usual, 0).size(); ++i)
-            ASSERT_NEAR(layer_of(frame, 0)[i], layer_of(usual, 0)[i], 1e-5) << int(accel);
+        for (size_t i = 0; i < layer_values(usual, 0).size(); ++i)
+            ASSERT_NEAR(layer_values(frame, 0)[i], layer_values(usual, 0)[i], 1e-5) << int(accel);
     }
 }
 
@@ -190,7 +190,7 @@ TEST(TracedField, ABallHasNoAcneAndIsPassedOnceOnEachSide) {
                       {0, 0, 1});
             const Frame frame = render(scene, options, Pixels::linear);
             for (size_t i = 0; i < frame.linear.pixels.size(); ++i)
-                ASSERT_NEAR(frame.linear.pixels[i].g, layer_of(frame, 0)[3 * i + 2], 5e-3) << scale;
+                ASSERT_NEAR(frame.linear.pixels[i].g, layer_values(frame, 0)[3 * i + 2], 5e-3) << scale;
 
             scene = field_scene(ball, unlit(Vec3f(1), 0.5f), scaling(Vec3d(scale)));
             for (const Vec4f& pixel : linear(scene, options).pixels)

@@ -5,7 +5,7 @@
 namespace halation {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Material glowing(float nits, float albedo = 0) {
     Material material = lambert(Vec3f(albedo));

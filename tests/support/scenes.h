@@ -3,6 +3,7 @@
 // Small scenes for tests to render.
 #include <halation/halation.h>
 
+#include <array>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -11,6 +12,8 @@
 #include "support/scratch.h"
 
 namespace halation {
+
+inline constexpr std::array renderers{Renderer::raster, Renderer::whitted, Renderer::path};
 
 inline uint32_t add_object(Scene& scene, Mesh mesh, const Material& material,
                            const Mat4d& transform = Mat4d(1)) {

@@ -136,7 +136,7 @@ struct MaterialDraft {
     Animation animation;
 };
 
-void declare_animation(Keys& key, MaterialDraft& draft) {
+void declare_material_animation(Keys& key, MaterialDraft& draft) {
     auto& [material, animation] = draft;
     key.heading("material");
     if (!key("animate", animation, AnimationForm{material_animation, animation},
@@ -170,7 +170,7 @@ void declare_material(Keys& key, MaterialDraft& draft) {
     declare_layers(key, m);
     declare_textures(key, m);
     declare_patterns(key, m);
-    declare_animation(key, draft);
+    declare_material_animation(key, draft);
     if (m.transmission > 0 && !key.has("color") && m.color == Material().color) m.color = Vec3f(1);
     if (key.has("alpha_mode")) return;
     const bool fades = (key.has("alpha") && m.alpha < 1) || (key.has("alpha_texture") && m.alpha_texture);

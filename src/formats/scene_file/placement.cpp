@@ -13,7 +13,7 @@ using List = SceneValue::List;
 
 constexpr Vec3d x_axis(1, 0, 0), y_axis(0, 1, 0), z_axis(0, 0, 1);
 constexpr std::string_view axis_names[]{"x", "y", "z"};
-constexpr Number copy_count = whole(1, limits::instances);
+constexpr Number copies_asked = whole(1, limits::instances);
 
 // Right angles come out exact, so that what is turned by them stays flush with its neighbours.
 Mat4d turn(const Vec3d& axis, double degrees) {
@@ -69,7 +69,7 @@ constexpr Custom<Mat4d> matrix_form{read_matrix,
 
 void declare_grid(Keys& key, Array& array) {
     Vec3d count(1), spacing(1);
-    key("count", count, Vector<3>{copy_count}, "Along X, Y and Z.");
+    key("count", count, Vector<3>{copies_asked}, "Along X, Y and Z.");
     key("spacing", spacing, Vector<3>{number, true}, "From one copy to the next.");
     key.require({"count"});
     array = {count.x * count.y * count.z, [=](size_t i) {
@@ -81,7 +81,7 @@ void declare_grid(Keys& key, Array& array) {
 
 void declare_ring(Keys& key, Array& array) {
     double count = 1, radius = 1, arc = 360, rise = 0;
-    key("count", count, copy_count, "How many copies there are.");
+    key("count", count, copies_asked, "How many copies there are.");
     key("radius", radius, amount, "From the axis to each copy.");
     key("arc", arc, number, "In degrees. Unless it is whole turns, there is a copy at each end.");
     key("rise", rise, number, "How much higher each copy is than the last, as on a spiral stair.");

@@ -142,7 +142,7 @@ Buffer<std::byte> join(std::vector<Blocks> parts) {
     return file;
 }
 
-void warn_of_losses(const Mesh& mesh, const Material& material, Warnings& warnings) {
+void warn_of_obj_losses(const Mesh& mesh, const Material& material, Warnings& warnings) {
     if (!mesh.attributes.empty()) warnings.emplace("OBJ holds no custom attributes; they are left out");
     if (!mesh.colors.empty() && material.color_texture)
         warnings.emplace(
@@ -166,7 +166,7 @@ Buffer<std::byte> encode_obj(const FlatModel& model, const AddSideFile& add_file
     std::vector<Numbering> firsts(1);
     for (const Part& part : parts) {
         firsts.push_back(PartWriter(part, model.scene).after(firsts.back()));
-        warn_of_losses(*part.mesh, model.scene.materials[part.mesh->material], warnings);
+        warn_of_obj_losses(*part.mesh, model.scene.materials[part.mesh->material], warnings);
     }
 
     std::vector<Blocks> texts(parts.size() + 1);

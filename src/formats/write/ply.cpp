@@ -195,7 +195,7 @@ std::string header_of(const FlatModel& model, const Layout& layout, const Counts
     return text + "end_header\n";
 }
 
-void warn_of_losses(const Shape& shape, const Counts& counts, Warnings& warnings) {
+void warn_of_ply_losses(const Shape& shape, const Counts& counts, Warnings& warnings) {
     const Material& m = *shape.material;
     if (m.metallic > 0 || m.transmission > 0 || m.emission != Vec3f(0) ||
         m.roughness != Material().roughness || m.normal_texture || m.alpha_texture || m.unlit)
@@ -230,7 +230,7 @@ Buffer<std::byte> encode_ply(const FlatModel& model, const AddSideFile& add_file
                           edges + part.mesh->lines.size()});
     }
     const Counts total = firsts.back();
-    for (const auto& [mesh, shape] : shapes) warn_of_losses(shape, total, warnings);
+    for (const auto& [mesh, shape] : shapes) warn_of_ply_losses(shape, total, warnings);
 
     if (layout.image && layout.colors)
         warnings.emplace("PLY cannot multiply a texture by colours; programs will show one or the other");

@@ -27,7 +27,7 @@ void put_facets(const Part& part, const Vec3d& origin, std::byte* facets) {
     });
 }
 
-void warn_of_losses(const FlatModel& model, Warnings& warnings) {
+void warn_of_stl_losses(const FlatModel& model, Warnings& warnings) {
     for (const Part& part : model.parts) {
         const Mesh& mesh = *part.mesh;
         const Material& material = model.scene.materials[mesh.material];
@@ -52,7 +52,7 @@ Buffer<std::byte> encode_stl(const FlatModel& model, Warnings& warnings) {
     for (const Part& part : model.parts)
         first_facets.push_back(first_facets.back() + part.mesh->triangles.size());
     if (first_facets.back() == 0) throw Error("STL holds only triangles, and the model has none");
-    warn_of_losses(model, warnings);
+    warn_of_stl_losses(model, warnings);
 
     Buffer<std::byte> file(header_size + first_facets.back() * facet_size);
     std::byte* facets = file.data();

@@ -10,7 +10,7 @@
 namespace halation {
 namespace {
 
-using Steps = std::span<const FormulaStep>;
+using StepSpan = std::span<const FormulaStep>;
 
 // A solid that reaches farther than the first is taken to go on for ever. The search goes well beyond it.
 constexpr double farthest_end = 1000, farthest_search = 16384;
@@ -29,7 +29,7 @@ struct Sample {
     Vec3f gradient;
 };
 
-Sample sample(Steps steps, const Vec3f& p) {
+Sample sample(StepSpan steps, const Vec3f& p) {
     const auto f =
         scalar::run_formula(steps.data(), int(steps.size()), scalar::as_variables({p.x, p.y, p.z}));
     return {f.value, {f.slopes[0], f.slopes[1], f.slopes[2]}};
@@ -37,7 +37,7 @@ Sample sample(Steps steps, const Vec3f& p) {
 
 // Adds the points of the solid that Newton's method reaches from all over `box`. Its steps are made too long,
 // so that they pass through the surface.
-void add_solid_points(Steps steps, const Box3d& box, int starts, Box3d& found) {
+void add_solid_points(StepSpan steps, const Box3d& box, int starts, Box3d& found) {
     for (int i = 0; i < starts; ++i) {
         Vec3f point = spread_point(box, i);
         for (int step = 0; step < 24 && length(point) < 2 * farthest_search; ++step) {
@@ -54,7 +54,7 @@ void add_solid_points(Steps steps, const Box3d& box, int starts, Box3d& found) {
 
 }  // namespace
 
-std::optional<Box3d> bounds_of_whole(Steps steps) {
+std::optional<Box3d> bounds_of_whole(StepSpan steps) {
     Box3d found;
     const auto ends = [&] { return found.empty() || largest(max(-found.min, found.max)) <= farthest_end; };
     for (int level = 0; level < 12 && ends(); ++level)
@@ -68,7 +68,7 @@ std::optional<Box3d> bounds_of_whole(Steps steps) {
     return std::nullopt;
 }
 
-Box3d bounds_of_piece(Steps steps) {
+Box3d bounds_of_piece(StepSpan steps) {
     constexpr int points = 256;
     for (int level = 0; level < 30; ++level) {
         const Box3d box = cube(std::ldexp(1, level));
@@ -81,7 +81,7 @@ Box3d bounds_of_piece(Steps steps) {
     return cube(1);
 }
 
-float steepness(Steps steps, const Box3d& bounds) {
+float steepness(StepSpan steps, const Box3d& bounds) {
     std::vector<std::pair<float, float>> samples;  // How far from the surface, and how steep.
     for (int i = 0; i < 1024; ++i) {
         const Sample here = sample(steps, spread_point(bounds, i));

@@ -10,7 +10,7 @@
 namespace halation {
 namespace {
 
-using Kind = FormulaToken::Kind;
+using TokenKind = FormulaToken::Kind;
 
 // What other programs write, and what comes along when a formula is copied from a page.
 constexpr std::pair<std::string_view, std::string_view> spellings[] = {
@@ -56,17 +56,17 @@ PlainText in_one_spelling(std::string_view typed) {
 FormulaToken first_token(std::string_view text, int column) {
     if (is_letter(text[0])) {
         const auto* end = std::ranges::find_if(text, [](char c) { return !is_letter(c) && !is_digit(c); });
-        return {Kind::name, {text.begin(), end}, column};
+        return {TokenKind::name, {text.begin(), end}, column};
     }
     if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
         double number = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
         if (error != std::errc() || number > 1e37) refuse_formula(column, "this number is out of range");
-        return {Kind::number, {text.data(), end}, column, number};
+        return {TokenKind::number, {text.data(), end}, column, number};
     }
     if (std::string_view("+-*/%^()[]|,=<>").find(text[0]) == std::string_view::npos)
         refuse_formula(column, fmt::format("\"{}\" has no meaning here", printable(text.substr(0, 1))));
-    return {Kind::sign, {text[0]}, column};
+    return {TokenKind::sign, {text[0]}, column};
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ std::vector<FormulaToken> tokens_of(std::string_view formula) {
         tokens.push_back(first_token(text.substr(at), plain.columns[at]));
         at += tokens.back().text.size();
     }
-    tokens.push_back({Kind::end, "", plain.columns.back()});
+    tokens.push_back({TokenKind::end, "", plain.columns.back()});
     return tokens;
 }
 
