@@ -26,6 +26,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/batches.cmake)
 include(cmake/floors.cmake)
 include(cmake/kernels.cmake)
 
@@ -33,6 +34,11 @@ foreach(floor core color image geometry scene animate formats stage raster shade
   add_subdirectory(src/${floor})
 endforeach()
 include(cmake/library.cmake)
+
+# A release compiles the floors file by file, as batches would change what is inlined and what is linked.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 add_subdirectory(tools)
 add_subdirectory(apps/assimp)
 if(PROJECT_IS_TOP_LEVEL)

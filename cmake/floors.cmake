@@ -4,6 +4,7 @@ function(halation_floor name)
   list(FILTER sources EXCLUDE REGEX "_kernel\\.cpp$")  # See kernels.cmake.
   if(sources)
     add_library(halation_${name} STATIC ${sources})
+    halation_batch_by_folder(halation_${name})
     set(scope PUBLIC)
   else()
     add_library(halation_${name} INTERFACE)

@@ -3,11 +3,15 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-add_compile_options(-Wno-shadow)  # For the sources of nanobind itself.
+# For the sources of nanobind itself.
+add_compile_options(-Wno-shadow)
+set(batched ${CMAKE_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD OFF)
 
 # The stable ABI is used from Python 3.12 on.
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(_halation STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+set_target_properties(_halation PROPERTIES UNITY_BUILD "${batched}")
 target_link_libraries(_halation PRIVATE halation::halation fmt::fmt)
 target_include_directories(_halation PRIVATE ${PROJECT_SOURCE_DIR}/src)  # For rules that it shares with the readers.
 target_compile_definitions(_halation PRIVATE HALATION_VERSION="${PROJECT_VERSION}")
@@ -29,5 +33,5 @@ endforeach()
 
 if(HALATION_TESTS)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} COST 2)
 endif()

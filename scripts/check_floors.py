@@ -62,6 +62,14 @@ OWNER = {header: folder for folder, headers in PUBLIC_HEADERS.items() for header
 THREADING_FILE = "src/core/parallel.cpp"
 READER_PROGRAM = "apps/assimp"  # A part of the library that runs in a process of its own.
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+ANONYMOUS_NAMESPACE = re.compile(r"^namespace \{\n(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+RAW_STRING = re.compile(r'R"(\w*)\(.*?\)\1"', re.DOTALL)
+# clang-format starts only a namespace's own declarations in the first column.
+DECLARATION = re.compile(
+    r"^(?:(?:struct|class|enum class|enum|concept) |using (?=\w+ =)|(?!using |namespace )(?:\[\[.*?\]\] )?"
+    r"[A-Za-z_](?:[\w:*& ]|<.*?>)*?[ *&](?=\w+(?:[({\[;]| =)))(\w+).*",
+    re.MULTILINE,
+)
 
 
 def folder_of(header: str) -> str | None:
@@ -113,6 +121,20 @@ def twice_defined(root: Path, headers: list[Path]) -> Iterator[str]:
                 yield f"{header}: defines {name}, as {first} does"
 
 
+def clashes_in_batches(root: Path, files: list[Path]) -> Iterator[str]:
+    """A folder's files may be compiled as one, and its kernels as another; see cmake/batches.cmake."""
+    first_seen: dict[tuple[Path, bool, str], tuple[Path, str]] = {}
+    for file in files:
+        text = RAW_STRING.sub("", (root / file).read_text(encoding="utf-8"))
+        for found in DECLARATION.finditer("".join(ANONYMOUS_NAMESPACE.findall(text))):
+            line, name = found[0], found[1]
+            first, first_line = first_seen.setdefault(
+                (file.parent, file.stem.endswith("_kernel"), name), (file, line)
+            )
+            if first != file and not (line.startswith("using ") and line == first_line):
+                yield f"{file}: defines {name}, as {first.name} in the same batch does; share or rename it"
+
+
 def main() -> int:
     root = Path(__file__).resolve().parent.parent
     # tools/ holds generators that run during the build, and they may include anything.
@@ -120,6 +142,10 @@ def main() -> int:
     sources = [file.relative_to(root) for file in files if file.suffix in (".h", ".cpp", ".cu")]
     problems = [problem for file in sources for problem in problems_in(root, file)]
     problems += twice_defined(root, [file for file in sources if file.suffix == ".h"])
+    batched = [
+        file for top in ("apps", "python", "src", "tests") for file in sorted((root / top).rglob("*.cpp"))
+    ]
+    problems += clashes_in_batches(root, [file.relative_to(root) for file in batched])
     print("\n".join(problems) or f"All {len(sources)} files keep to their floors.")
     return 1 if problems else 0
 

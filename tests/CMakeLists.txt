@@ -1,5 +1,13 @@
 find_package(GTest REQUIRED)
 
+# The longest programs run in parts, and first, so that no core waits for them at the end.
+function(halation_add_test_in_shards floor)
+  foreach(shard RANGE 3)
+    add_test(NAME ${floor}_${shard} COMMAND test_${floor})
+    set_tests_properties(${floor}_${shard} PROPERTIES COST 1 ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
+  endforeach()
+endfunction()
+
 # One program per floor, so that working on a low floor builds nothing above it.
 get_property(floors GLOBAL PROPERTY HALATION_FLOORS)
 foreach(floor ${floors})
@@ -8,7 +16,11 @@ foreach(floor ${floors})
     add_executable(test_${floor} ${sources})
     target_include_directories(test_${floor} PRIVATE .)
     target_link_libraries(test_${floor} PRIVATE halation_${floor} GTest::gmock GTest::gtest_main)
-    add_test(NAME ${floor} COMMAND test_${floor})
+    if(floor MATCHES "^(formats|jobs)$")
+      halation_add_test_in_shards(${floor})
+    else()
+      add_test(NAME ${floor} COMMAND test_${floor})
+    endif()
   endif()
 endforeach()
 target_link_libraries(test_animate PRIVATE halation_formats)  # To pose real models.
@@ -36,7 +48,7 @@ add_test(NAME cli COMMAND test_cli)
 if(HALATION_PYTHON)
   add_test(NAME viewer COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider tests/viewer
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(viewer PROPERTIES ENVIRONMENT HALATION_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 240)
+  set_tests_properties(viewer PROPERTIES ENVIRONMENT HALATION_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 240 COST 2)
 endif()
 
 add_test(NAME options_page_is_current
