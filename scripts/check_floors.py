@@ -43,6 +43,7 @@ PUBLIC_HEADERS = {
     "animate": ["kinematics.h"],
     "formats": ["load.h", "scene_file.h"],
     "trace": ["accel.h"],
+    "radiosity": ["radiosity.h"],
     "jobs": [
         "convert.h",
         "dataset.h",

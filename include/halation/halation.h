@@ -18,6 +18,7 @@
 #include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/mesher.h>
+#include <halation/radiosity.h>
 #include <halation/refine.h>
 #include <halation/render.h>
 #include <halation/scene.h>

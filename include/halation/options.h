@@ -2,6 +2,7 @@
 
 #include <halation/accel.h>
 #include <halation/image.h>
+#include <halation/radiosity.h>
 #include <halation/scene.h>
 #include <halation/tone.h>
 #include <halation/viewpoint.h>
@@ -15,7 +16,7 @@
 
 namespace halation {
 
-enum class Renderer : uint8_t { raster, whitted, path };
+enum class Renderer : uint8_t { raster, whitted, path, radiosity };
 enum class NamedView : uint8_t { iso, front, back, left, right, top, bottom };
 enum class Sky : uint8_t { studio, none };
 enum class Background : uint8_t { transparent, env };
@@ -90,6 +91,12 @@ struct RenderOptions {
     bool ground = false;
     std::optional<double> time_limit;
     std::optional<std::filesystem::path> checkpoint;
+
+    std::optional<int> patches;
+    int patch_rays = 128;
+    RadiositySolver solver = RadiositySolver::gauss_seidel;
+    std::optional<int> iterations;
+    bool show_patches = false;
 
     int threads = 0;
     int repeat = 1;

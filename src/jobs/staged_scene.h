@@ -13,6 +13,7 @@ namespace halation {
 
 struct Accumulation;
 struct OffscreenPictures;
+struct SolvedLight;
 
 // A scene's pose, its stage and what renderers build over that, kept up to date at the least cost.
 class StagedScene {
@@ -53,6 +54,7 @@ public:
         std::shared_ptr<Accumulation> accumulation;
     } samples;
     std::shared_ptr<const OffscreenPictures> offscreen;  // Likewise.
+    std::shared_ptr<SolvedLight> solved_light;           // Likewise.
 
 private:
     [[nodiscard]] bool follow_pose(const Scene& scene);

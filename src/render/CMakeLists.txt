@@ -1,4 +1,4 @@
-halation_floor(render halation_raster halation_shade halation_trace ${CMAKE_DL_LIBS})
+halation_floor(render halation_raster halation_radiosity ${CMAKE_DL_LIBS})
 halation_add_kernels(render Kernels raster shade trace)
 
 # Without fused multiply-adds, every instruction set snaps vertices alike, and so covers the same samples.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/guide.h"
 #include "shade/light_tree.h"
+#include "stage/guide.h"
 
 namespace halation::HALATION_TARGET {
 

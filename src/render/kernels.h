@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/instruction_sets.h"
+#include "radiosity/light_kernels.h"
 #include "trace/accelerator.h"
 
 namespace halation {
@@ -50,6 +51,7 @@ struct Kernels {
     void (*shade_sky)(const SkyTask&);
     void (*shade_ground)(const Stage&, const ShadowData&, const View&, const Vec4f& ground,
                          Image<float>& lost);
+    LightKernels light;
 };
 
 }  // namespace halation

@@ -7,6 +7,8 @@
 
 namespace halation {
 
+struct PatchLight;
+
 // One picture for the rasterizer to draw.
 struct RasterFrame {
     const Stage& stage;
@@ -17,6 +19,7 @@ struct RasterFrame {
     Scenery scenery;                    // What its glass shows.
     std::span<const uint8_t> left_out;  // Empty, or whether each instance is.
     ShadowData shadows;
+    const PatchLight* patch_light = nullptr;  // If given, it lights the surfaces.
 };
 
 }  // namespace halation

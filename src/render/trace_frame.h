@@ -3,9 +3,9 @@
 #include <span>
 
 #include "raster/tiles.h"
-#include "render/guide.h"
 #include "shade/shadow_data.h"
 #include "stage/emitters.h"
+#include "stage/guide.h"
 #include "stage/view.h"
 #include "trace/tracer.h"
 

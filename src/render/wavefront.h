@@ -44,9 +44,14 @@ public:
         landings = task.landings;
         std::fill_n(samples, task.tile.width * task.tile.height * task.sample_count, Sample{});
         if (frame.ground) std::fill_n(samples + ground_samples, TileTask::max_rays, Sample{});
-        bounce_ = -1, layers_ = 0;
         dense_ = Renderer::footprint < 0.5f;
         push_camera_rays(task, renderer, next_queue(0));
+        trace_waiting(renderer);
+    }
+
+    // Sends the rays that have been queued, and all that follow from them.
+    template <class Renderer>
+    void trace_waiting(Renderer& renderer) {
         while (!waiting_.empty()) {
             std::unique_ptr<RayQueue> queue = std::move(waiting_.back());
             waiting_.pop_back();
@@ -65,6 +70,7 @@ public:
             spare_.push_back(std::move(queue));
         }
         trace_shadows();
+        bounce_ = -1, layers_ = 0;
     }
 
     // By the rays being shaded, since they were last scattered.
@@ -278,8 +284,8 @@ private:
     }
 
     const RayGrid grid_;
-    int bounce_ = 0, layers_ = 0;  // Of the queue being shaded.
-    bool dense_ = false;           // Many samples cover each pixel, each with a cone much narrower than it.
+    int bounce_ = -1, layers_ = 0;  // Of the queue being shaded.
+    bool dense_ = false;            // Many samples cover each pixel, each with a cone much narrower than it.
     std::vector<int32_t> counts_;
     std::vector<std::unique_ptr<RayQueue>> waiting_, spare_;
     std::unique_ptr<RayQueue> shadows_;

@@ -1,4 +1,4 @@
-#include "render/guide.h"
+#include "stage/guide.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,1 @@
+halation_floor(radiosity halation_shade halation_trace)

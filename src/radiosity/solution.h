@@ -1,0 +1,62 @@
+#pragma once
+
+// The radiosity method. docs/radiosity.md explains it.
+#include <halation/radiosity.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "radiosity/lighting.h"
+
+namespace halation {
+
+struct RadiositySettings {
+    std::optional<int> patches;  // At most about so many. Default: by the scene.
+    int rays = 128;              // From each patch, for its form factors.
+    RadiositySolver solver = RadiositySolver::gauss_seidel;
+    std::optional<int> iterations;  // The first is the direct light. Default: until nothing changes.
+    uint32_t seed = 0;
+    // The caller finds the direct light itself, so patches need to be fine only for what is reflected.
+    bool indirect_only = false;
+    // Called every so often on the caller's thread, with the share done. Returning false stops.
+    std::function<bool(double done)> carry_on;
+};
+
+enum class Reach : uint8_t { whole, indirect };
+
+struct PatchLight;
+
+// The light on every surface of a stage. Many threads may ask at once.
+class Radiosity {
+public:
+    // `lighting` must last as long as `irradiance` and `gather` are used. Throws Error if the light does not
+    // settle, or if it would not fit in memory.
+    Radiosity(const Lighting& lighting, const RadiositySettings& settings);
+    ~Radiosity();
+
+    // By carry_on. What there is can still be read.
+    [[nodiscard]] bool stopped() const;
+    // No light reaches any surface.
+    [[nodiscard]] bool is_dark() const;
+    [[nodiscard]] size_t patch_count() const;
+
+    // In lux, interpolated smoothly between the patches. A matte surface sends out albedo / pi times this.
+    [[nodiscard]] Vec3f irradiance(const SurfacePoint& point, Reach reach = Reach::whole) const;
+
+    // The irradiance at any points, found anew: direct_irradiance, unless `reach` is indirect, plus what
+    // `samples` rays see the patches reflect. It runs in parallel. If `backs` is given, it gets the share of
+    // each point's rays that met the back of a face, which is near 1 inside a solid.
+    [[nodiscard]] std::vector<Vec3f> gather(std::span<const Receptor> points, int samples,
+                                            Reach reach = Reach::whole, uint32_t seed = 0,
+                                            std::vector<float>* backs = nullptr) const;
+
+    // For shading to look up.
+    [[nodiscard]] PatchLight data() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace halation
