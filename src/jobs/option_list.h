@@ -122,11 +122,11 @@ void for_each_texture_option(const auto& declare) {
         {"Textures and diagnostics", "texture-filter", "",
          "The first three read the finest level, and so sparkle in the distance. Trilinear blends two mip "
          "levels; anisotropic also keeps slanted surfaces sharp."});
-    declare(&O::diagnostic,
-            {"Textures and diagnostics", "diagnostic", "",
-             "Draw false colours instead of light: the level that the filter reads, how many "
-             "faces cover each pixel, the "
-             "weights of a triangle's corners, a checker on the UVs, or the lights' shadow maps."});
+    declare(&O::diagnostic, {"Textures and diagnostics", "diagnostic", "",
+                             "Draw false colours instead of light: the level that the filter reads, how many "
+                             "faces cover each pixel, the "
+                             "weights of a triangle's corners, a checker on the UVs, or the lights' shadow "
+                             "maps. off sets aside a scene file's."});
 }
 
 void for_each_line_option(const auto& declare) {

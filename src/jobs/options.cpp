@@ -62,6 +62,8 @@ std::vector<OptionInfo> describe_options() {
             auto value = Text<T>::read(text);
             if constexpr (std::same_as<T, std::optional<double>>) {
                 if (name == "time" && text == "rest") value.emplace();
+            } else if constexpr (std::same_as<T, std::optional<Diagnostic>>) {
+                if (text == "off") value.emplace();
             }
             if (!value)
                 throw std::invalid_argument(

@@ -218,6 +218,15 @@ TEST_F(SceneFile, GivenOptionsWinAndSetAsideWhatContradictsThem) {
     EXPECT_EQ(LiveScene(scene).render({camera}, {.denoise = Denoise::off}).spp, 5);
 }
 
+TEST_F(SceneFile, ItsDiagnosticViewCanBeSwitchedOff) {
+    const Scene scene = read("object.shape = 'box'\nrender.diagnostic = 'overdraw'");
+    RenderOptions options;
+    EXPECT_EQ(with_settings(scene, options).diagnostic, Diagnostic::overdraw);
+    const std::vector<OptionInfo> all = describe_options();
+    std::ranges::find(all, "diagnostic", &OptionInfo::name)->set(options, "off");
+    EXPECT_FALSE(with_settings(scene, options).diagnostic);
+}
+
 TEST_F(SceneFile, AFolderGivesItsScenesEachWithItsOwnOptions) {
     folder.write("in/a.toml", "[render]\nsize = 3\nlayers = ['id']\n[[object]]\nshape = 'box'");
     folder.write("in/b.toml", "render.size = 5\nobject = [{ shape = 'box' }]");

@@ -47,6 +47,7 @@ function query() {
                                                                     : [layerMenu.value];
   if (layer) flags.layers = layer;
   if (diagnostic) Object.assign(flags, {diagnostic, renderer: "raster"});
+  else if (scene.options.diagnostic.start !== "") flags.diagnostic = "off"; // Or a scene file's would hold.
   if ("exposure" in meter) flags.metered = meter.exposure;
   // A layer is drawn by the rasterizer, whose metering would not suit another renderer.
   const context = {meter: layerMenu.value ? {} : meter, preset: camera.preset};
