@@ -55,7 +55,8 @@ public:
             if (batch.material.unlit) continue;
             if (batch.material.has_baked_light)
                 add(batch.active[i], batch.flights[i].sample, weight * batch.baked(i));
-            const SkyShares sky = sky_shares(bounce == 0 ? wave_.frame.sky_shadow : SkyShadow(), batch, i);
+            const SkyShares sky =
+                sky_shares(bounce == 0 ? wave_.frame.sky_shadow : SkyShadow(), batch, i, batch.instance(i));
             classic_ ? add_classic(bounce, batch, i, weight, sky) : add_lights(batch, i, weight);
             add_surroundings(batch, i, weight, sky, bounce < wave_.frame.bounces);
         }

@@ -57,7 +57,9 @@ private:
                                 outwards, wanted);
     }
 
-    [[nodiscard]] HALATION_INLINE SkyShares sky_at(int i) const { return sky_shares(shadows_.sky, *this, i); }
+    [[nodiscard]] HALATION_INLINE SkyShares sky_at(int i) const {
+        return sky_shares(shadows_.sky, *this, i, load(hits_.instance + i * lane_count));
+    }
 
     HALATION_LOOP void add_light(int index, Float3* __restrict radiance) const {
         const StageLight& light = stage.lights[index];

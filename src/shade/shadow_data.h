@@ -36,6 +36,7 @@ struct SkyShadow {
     Vec4f to_distance;
     const Texel* texels = nullptr;  // Null if all of it does.
     int row_length;
+    int first_stroke;  // Instances from here on are lines and points, which the picture leaves out.
 };
 
 struct ShadowData {

@@ -60,7 +60,8 @@ HALATION_INLINE bool passes_for_glass(const StageMaterial& material) {
 }
 
 // Where a material's own occlusion map darkens a hollow too, the darker of the two counts.
-HALATION_LOOP SkyShares shadowed_sky_shares(const SkyShadow& sky, const ShadingBatch& batch, int i) {
+HALATION_LOOP SkyShares shadowed_sky_shares(const SkyShadow& sky, const ShadingBatch& batch, int i,
+                                            Int instance) {
     const Surface& surface = batch.surfaces[i];
     const auto [matte, mirrored] =
         look_up_sky_shadow(sky, surface.position, surface.face_normal * surface.side);
@@ -70,16 +71,17 @@ HALATION_LOOP SkyShares shadowed_sky_shares(const SkyShadow& sky, const ShadingB
     const Float3 albedo = glossy + broad;
     const Float per_map = 1.f / max(bsdf.occlusion, 1e-6f);
     const auto share = [&](Float open, Float its_albedo) {
-        return min(with_bounces(open, its_albedo) * per_map, 1.f);
+        return select(instance < sky.first_stroke, min(with_bounces(open, its_albedo) * per_map, 1.f),
+                      Float(1.f));
     };
     return {{share(matte.x, albedo.x), share(matte.y, albedo.y), share(matte.z, albedo.z)},
             share(mix(mirrored, average(matte), bsdf.roughness), average(albedo))};
 }
 
 // For a vector of surfaces that the camera sees.
-HALATION_INLINE SkyShares sky_shares(const SkyShadow& sky, const ShadingBatch& batch, int i) {
+HALATION_INLINE SkyShares sky_shares(const SkyShadow& sky, const ShadingBatch& batch, int i, Int instance) {
     if (!sky.texels || passes_for_glass(batch.material)) return {splat(1.f), 1.f};
-    return shadowed_sky_shares(sky, batch, i);
+    return shadowed_sky_shares(sky, batch, i, instance);
 }
 
 }  // namespace halation::HALATION_TARGET

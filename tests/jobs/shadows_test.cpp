@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "support/scenes.h"
 
@@ -130,6 +131,34 @@ TEST(ShadowMaps, FollowWhatTheCasterIsMadeOf) {
                 1, 1e-5);
 }
 
+TEST(ShadowMaps, LetALampOutOfAGlowingBulbThatStillBlocksOthers) {
+    const auto share_under = [](const Material& bulb, double lamp_height) {
+        Scene scene = floor_scene(2);
+        add_object(scene, sphere_mesh(2), bulb, translation({0, 2, 0}) * scaling(Vec3d(0.2)));
+        add_light(scene, {.kind = LightKind::point}, {0, lamp_height, 0});
+        return middle_share(scene, looking({0, 1, 1}, Vec3d(0), 33));
+    };
+    Material glowing, unlit;
+    glowing.emission = Vec3f(1), unlit.unlit = true;
+    EXPECT_NEAR(share_under(glowing, 2), 1, 1e-5);
+    EXPECT_NEAR(share_under(unlit, 2), 1, 1e-5);
+    EXPECT_EQ(share_under(glowing, 3), 0);
+    EXPECT_EQ(share_under({}, 2), 0);
+}
+
+TEST(ShadowMaps, LetTheSunAndTheSkyThroughAPaintedDome) {
+    Material unlit, glowing = lambert(Vec3f(0));
+    unlit.unlit = true, glowing.emission = Vec3f(1);
+    for (const Material& paint : {unlit, glowing}) {
+        Scene scene = floor_scene(2);
+        add_object(scene, sphere_mesh(2), paint, scaling(Vec3d(20)));
+        add_light(scene, {.kind = LightKind::directional}, {1, 1, 0});
+        RenderOptions options = looking({0, 1, 1}, Vec3d(0), 33);
+        options.env = Vec3d(1);
+        EXPECT_NEAR(middle_share(scene, options), 1, 1e-3);
+    }
+}
+
 TEST(ShadowMaps, CanBeLookedAt) {
     Scene scene = scene_of(sphere_mesh(4), {});
     RenderOptions options = looking({0, 0, 4}, Vec3d(0), 64);
@@ -216,6 +245,52 @@ TEST(SkyShadow, KeepsASealedRoomDarkExceptInTheStudio) {
     EXPECT_LT(mean_of(linear(room, options)).g, 0.005);
     options.env = Sky::studio;
     EXPECT_GT(middle_share(room, options), 0.6);
+}
+
+// A wall's top is next to the ceiling, so it sees no more of the sky than a lower part does.
+TEST(SkyShadow, DoesNotLeakIntoACorner) {
+    Scene scene = scene_of(square_mesh(), lambert(Vec3f(0.2f)), translation({0, 0, -1}));
+    add_object(scene, square_mesh(), {}, translation({0, 1, 0}) * lying_down);
+    RenderOptions options = looking({0, 0.3, 5}, {0, 1, -1}, 400);
+    options.env = Sky::studio, options.fov = 30;
+    const Image<float> shares = lit_shares(scene, options);
+    const auto mean_of_row = [&](int y) { return std::reduce(&shares.at(160, y), &shares.at(240, y)) / 80; };
+    for (int y = 201; y < 208; ++y) EXPECT_LT(mean_of_row(y), mean_of_row(230) + 0.05f) << y;
+}
+
+TEST(SkyShadow, OfWhatLiesBehindAPointStaysOffIt) {
+    Scene scene = floor_scene(2);
+    add_object(scene, square_mesh(), {}, translation({0, 0.3, 0}) * lying_down);
+    RenderOptions options = looking({0, 0.25, 5}, Vec3d(0), 65);
+    options.env = Vec3d(1), options.point_size = 5, options.fov = 10;
+    ASSERT_LT(middle_share(scene, options), 0.6);
+    Mesh point;
+    point.positions = {{0, 0.2f, 4}}, point.points = {0};
+    add_object(scene, point, lambert(Vec3f(0.5f)));
+    for (const Renderer renderer : {Renderer::raster, Renderer::whitted}) {
+        options.renderer = renderer;
+        EXPECT_NEAR(middle_share(scene, options), 1, 1e-3);
+    }
+}
+
+TEST(SkyShadow, StaysStillWhileSomethingElseMoves) {
+    const auto shares_with_speck_at = [](double z) {
+        Scene scene = floor_scene(4, lambert(Vec3f(0.2f)));
+        add_object(scene, sphere_mesh(3), {}, translation({0, 0.5, 0}) * scaling(Vec3d(0.5)));
+        add_object(scene, sphere_mesh(0), {}, translation({0, 0.02, z}) * scaling(Vec3d(0.02)));
+        RenderOptions options = looking({0, 1, 2}, {0, 0, 0.3}, 96);
+        options.env = Sky::studio, options.fov = 25;
+        return lit_shares(scene, options);
+    };
+    int stirred = 0;
+    Image<float> before = shares_with_speck_at(-2);
+    for (int frame = 1; frame <= 8; ++frame) {
+        const Image<float> now = shares_with_speck_at(-2 - 0.01 * frame);
+        stirred += !std::ranges::equal(now.pixels, before.pixels,
+                                       [](float a, float b) { return std::abs(a - b) < 0.05f; });
+        before = now;
+    }
+    EXPECT_LE(stirred, 3);  // Cells and slices sometimes take a step in size.
 }
 
 TEST(Ground, IsAsDarkInEveryRenderer) {

@@ -7,14 +7,58 @@
 #include "shade/sky_shadow.h"
 
 namespace halation {
+namespace {
+
+Box3d box_of(const Stage& stage, size_t instance) {
+    const Box3f& local = stage.meshes.meshes[stage.instances[instance].mesh].bounds;
+    return transform_box(to_stage(stage.instances[instance]), {local.min, local.max});
+}
+
+// Or nearly, as a lamp may lie on a flat lens, and a dome may stand on its floor.
+bool holds(const Box3d& box, const Vec3d& point) {
+    return distance(clamp(point, box.min, box.max), point) <= 0.01 * length(box.size());
+}
+
+bool glows(const StageMaterial& material) { return material.unlit || material.colors[emission] != Vec3f(0); }
+
+void leave_out_domes(Casters& casters, const Vec3d& eye) {
+    const Stage& stage = casters.stage;
+    if (stage.fixed_instances < 2) return;
+    Box3d middles;
+    for (size_t i = 0; i < stage.fixed_instances; ++i) {
+        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
+        if (!material.unlit && !(glows(material) && material.colors[base_color] == Vec3f(0))) continue;
+        const Box3d box = box_of(stage, i);
+        if (!holds(box, eye)) continue;
+        if (middles.empty()) {
+            for (size_t j = 0; j < stage.fixed_instances; ++j) middles.add(box_of(stage, j).center());
+        }
+        if (holds(box, middles.min) && holds(box, middles.max)) casters.left_out[i] = 1;
+    }
+}
+
+}  // namespace
 
 // Glass lets the light through, and lines and points have no size but in the picture.
-Casters find_casters(const Stage& stage, const Clusters& clusters) {
+Casters find_casters(const Stage& stage, const Clusters& clusters, const Vec3d& eye) {
     Casters casters{stage, clusters, std::vector<uint8_t>(stage.instances.size(), 1)};
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
         const StageInstance& instance = stage.instances[i];
         casters.left_out[i] = scalar::passes_for_glass(stage.materials.materials[instance.material]) ||
                               stage.meshes.meshes[instance.mesh].triangle_count == 0;
+    }
+    leave_out_domes(casters, eye);
+    return casters;
+}
+
+Casters without_bulbs(Casters casters, const StageLight& light) {
+    if (light.kind == LightKind::directional) return casters;
+    const Stage& stage = casters.stage;
+    for (size_t i = 0; i < stage.fixed_instances; ++i) {
+        if (!glows(stage.materials.materials[stage.instances[i].material])) continue;
+        const Box3d box = box_of(stage, i);
+        if (holds(box, light.position) && 3 * length(box.size()) < length(stage.bounds.size()))
+            casters.left_out[i] = 1;
     }
     return casters;
 }
@@ -23,8 +67,7 @@ CasterBounds::CasterBounds(const Casters& casters) {
     const Stage& stage = casters.stage;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
         if (casters.left_out[i]) continue;
-        const Box3f& local = stage.meshes.meshes[stage.instances[i].mesh].bounds;
-        Box3d box = transform_box(to_stage(stage.instances[i]), {local.min, local.max});
+        Box3d box = box_of(stage, i);
         all_.add(box);
         if (!stage.unframed[i]) framed_.add(box);
         if (largest_.empty() || length(box.size()) > length(largest_.size())) std::swap(box, largest_);

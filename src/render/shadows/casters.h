@@ -11,7 +11,11 @@ struct Casters {
     std::vector<uint8_t> left_out;  // For each instance.
 };
 
-[[nodiscard]] Casters find_casters(const Stage& stage, const Clusters& clusters);
+// Without a painted sky around the eye and everything else, which would keep out all light.
+[[nodiscard]] Casters find_casters(const Stage& stage, const Clusters& clusters, const Vec3d& eye);
+
+// Without the small, glowing things that this light is inside. They are there to show it, not to hide it.
+[[nodiscard]] Casters without_bulbs(Casters casters, const StageLight& light);
 
 // Where they are. A wide floor is told from the rest, or it would spread texels and voxels thin.
 class CasterBounds {

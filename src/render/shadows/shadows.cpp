@@ -59,7 +59,7 @@ Shadows::Shadows(const Kernels& kernels, const Stage& stage, const Clusters& clu
     const bool from_sky = options.from_sky && stage.environment.data().texels != nullptr;
     const bool from_lights = options.from_lights && !stage.lights.empty();
     if (!from_sky && !from_lights) return;
-    const Casters casters = find_casters(stage, clusters);
+    const Casters casters = find_casters(stage, clusters, view.camera_to_stage[3]);
     const CasterBounds bounds(casters);
     if (bounds.empty()) return;
     Casters seen = casters;
@@ -90,7 +90,9 @@ void Shadows::draw_maps(const Kernels& kernels, const Casters& casters, const Ca
     }
     depths_.resize(views.size()), maps_.resize(views.size());
     parallel_jobs(views.size(), [&](size_t i) {
-        kernels.draw_depths(casters, views[i], depths_[i] = PixelPlane(views[i]));
+        const StageLight& light =
+            lights[std::ranges::upper_bound(first_maps_, int32_t(i)) - first_maps_.begin() - 1];
+        kernels.draw_depths(without_bulbs(casters, light), views[i], depths_[i] = PixelPlane(views[i]));
         maps_[i] = describe_map(views[i], depths_[i]);
     });
 }
@@ -104,7 +106,7 @@ void Shadows::shade_sky(const Kernels& kernels, const Casters& casters, const Bo
     const Vec4d to_depth = -transpose(inverse(view.camera_to_stage))[2];
     sky_texels_ = Buffer<SkyShadow::Texel>(size_t(survey.distances.row_length()) * view.height);
     sky_ = {projector_of(view), to_depth - Vec4d(0, 0, 0, view.orthographic ? view.near : 0),
-            sky_texels_.data(), survey.distances.row_length()};
+            sky_texels_.data(), survey.distances.row_length(), int(casters.stage.fixed_instances)};
     kernels.shade_sky({survey, receivers, voxels, find_sky_axes(casters.stage.environment.data()),
                        float(length(bounds.size()) / 22), options.sky_lights_rooms, sky_,
                        sky_texels_.data()});

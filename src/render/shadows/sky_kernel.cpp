@@ -96,9 +96,10 @@ private:
                 -normalize(ray.direction)};
     }
 
-    // Whether a few steps in this direction end just behind something that the camera sees.
-    [[nodiscard]] HALATION_INLINE Mask blocked_close_by(const Spot& spot, Float3 direction,
-                                                        Float jitter) const {
+    // Whether a few steps in this direction end just behind something that the camera sees. Where the slice
+    // maps also `suspect` something, they may end farther behind, as they do behind a wall seen at a slant.
+    [[nodiscard]] HALATION_INLINE Mask blocked_close_by(const Spot& spot, Float3 direction, Float jitter,
+                                                        Mask suspect) const {
         constexpr int step_count = 3;
         const Float reach = min(task_.close_by, spot.pixel_size * (0.12f * float(to_.height)));
         const Float3 start = spot.position + spot.face_normal * spot.pixel_size;
@@ -106,6 +107,7 @@ private:
         Float from[4], along[4];
         for (int i = 0; i < 4; ++i)
             from[i] = apply_row(rows[i], start), along[i] = dot(direction, splat(Vec3f(rows[i])));
+        const Float thickness = select(suspect, Float(5.f), Float(1.5f));
         Mask blocked = Int(0) != 0;
         for (int step = 0; step < step_count; ++step) {
             const Float t =
@@ -117,7 +119,7 @@ private:
                               to_int(select(inside, x, Float(0.f)));
             const Float seen = Gather(pixel)(survey_.distances.row(0)).x,
                         behind = from[3] + along[3] * t - seen;
-            blocked = blocked || (inside && seen > 0.f && behind > 0.f && behind < 1.5f * t);
+            blocked = blocked || (inside && seen > 0.f && behind > 0.f && behind < thickness * t);
         }
         return blocked;
     }
@@ -127,11 +129,11 @@ private:
         const Float facing = dot(spot.face_normal, axis.direction);
         const Mask ahead = facing > 0.f;
         const Float3 direction = select(ahead, axis.direction, -axis.direction);
-        const auto [near, anywhere] =
+        const auto [near, anywhere, beside] =
             maps_.blockers(axis, ahead, spot.position, select(spot.is_ground, splat(0.f), spot.face_normal),
                            sqrt(max(1.f - square(facing), 0.f)), to_int(1.f + 4.f * jitter));
         const Float open =
-            select(near || blocked_close_by(spot, direction, jitter), Float(0.f),
+            select(near || blocked_close_by(spot, direction, jitter, beside), Float(0.f),
                    select(anywhere, select(spot.is_ground, Float(0.f), Float(through_walls_)), Float(1.f)));
         const Float3 light = select(ahead, axis.ahead, axis.behind);
         // What blocks the sky sends some light of its own, though the ground takes no note of that.

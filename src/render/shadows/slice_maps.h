@@ -22,20 +22,22 @@ public:
 
     SliceMaps(const Voxels& voxels, std::span<const SkyAxis, sky_axis_count> axes)
         : cell_(voxels.size),
-          side_(int(length(voxels.bounds.size()) / (cells_per_texel * cell_)) + 4),
+          side_((int(length(voxels.bounds.size()) / (cells_per_texel * cell_)) + 5) & -2),
           words_(size_t(side_) * side_ * sky_axis_count) {
         const Vec3f size = voxels.bounds.size();
         for (int i = 0; i < sky_axis_count; ++i) {
             const Vec3f along = axes[i].direction;
             const Vec3f across =
                 normalize(cross(along, std::abs(along.x) < 0.7f ? Vec3f(1, 0, 0) : Vec3f(0, 1, 0)));
-            // Axes that share a sun get texels in different places.
+            // Texels and slices keep their places in the world. Axes that share a sun get different ones.
             const auto row = [&](const Vec3f& scaled, int count, float stride = 0) {
-                return Vec4f(scaled, float(count) / 2 + std::remainder(stride * float(i), 1.f) -
-                                         dot(scaled, voxels.bounds.center()));
+                const double phase =
+                    std::remainder(double(stride) * i + dot(Vec3d(scaled), voxels.middle_in_world), 1.0);
+                return Vec4f(scaled, count / 2.0 + phase - dot(scaled, voxels.bounds.center()));
             };
             // The first and last slices stay empty, for points outside.
-            const float per_slice = 30 / std::max(dot(abs(along), size), length(size) / 3);
+            const float depth = std::max(dot(abs(along), size), length(size) / 3);
+            const float per_slice = std::exp2(std::floor(4 * std::log2(29 / depth)) / 4);
             rows_[i] = {Vec4f(along, axes[i].solid_angle),
                         Vec4f(axes[i].ahead, 0),
                         Vec4f(axes[i].behind, 0),
@@ -60,6 +62,7 @@ public:
 
     struct Blockers {
         Mask near, any;
+        Mask beside;  // In the point's own slice, so perhaps behind it.
     };
 
     // What lies ahead of or behind a point of a face, beyond its own slice. The axis makes this sine with the
@@ -79,7 +82,7 @@ public:
         };
         const Int beyond = word & select(ahead, from(own + 1), from(own) ^ -1);
         return {(beyond & select(ahead, from(own + 1 + near_slices) ^ -1, from(own - near_slices))) != 0,
-                beyond != 0};
+                beyond != 0, (word & from(own) & (from(own + 1) ^ -1)) != 0};
     }
 
     [[nodiscard]] float cell() const { return cell_; }

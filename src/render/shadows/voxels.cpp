@@ -151,13 +151,16 @@ std::vector<uint64_t> mark_cells(const Casters& casters, const Mat4d& to_cells, 
 }  // namespace
 
 Voxels voxelize(const Casters& casters, const Box3d& bounds, int across) {
-    const double size = length(bounds.size()) / across;
-    const glm::ivec3 counts = floor(bounds.size() / size + 1.01);
-    const Vec3d corner = bounds.center() - Vec3d(counts) * (size / 2);
+    const double size = std::exp2(std::round(4 * std::log2(length(bounds.size()) / across)) / 4);
+    const Vec3d& origin = casters.stage.origin;
+    // Faces often lie at zero, which is a cell's middle.
+    const Vec3d corner = (floor((origin + bounds.min) / size + 0.49) - 0.5) * size - origin;
+    const glm::ivec3 counts = floor((bounds.max - corner) / size + 1.01);
     const std::vector<uint64_t> words =
         mark_cells(casters, scaling(Vec3d(1 / size)) * translation(-corner), counts);
 
-    Voxels voxels{{corner, corner + Vec3d(counts) * size}, float(size)};
+    Voxels voxels{
+        {corner, corner + Vec3d(counts) * size}, float(size), origin + corner + Vec3d(counts) * (size / 2)};
     const size_t count =
         std::transform_reduce(words.begin(), words.end(), size_t{0}, std::plus(), std::popcount<uint64_t>);
     for (Buffer<float>& coordinates : voxels.middles) coordinates = Buffer<float>(count);

@@ -9,11 +9,13 @@ namespace halation {
 struct Voxels {
     Box3f bounds;
     float size;
+    Vec3d middle_in_world;
     size_t count = 0;
     Buffer<float> middles[3];  // X, Y and Z. Each has room for a SIMD load after the last.
 };
 
-// There are about `across` cells along the diagonal of `bounds`.
+// There are about `across` cells along the diagonal of `bounds`. They come in steps of size and lie on a
+// grid in the world, so that one thing's motion does not stir another's shadow.
 [[nodiscard]] Voxels voxelize(const Casters& casters, const Box3d& bounds, int across);
 
 }  // namespace halation
