@@ -19,6 +19,7 @@ struct RadiositySettings {
     uint32_t seed = 0;
     // The caller finds the direct light itself, so patches need to be fine only for what is reflected.
     bool indirect_only = false;
+    bool show_patches = false;  // Each is drawn in its own even light, with its border.
     // Called every so often on the caller's thread, with the share done. Returning false stops.
     std::function<bool(double done)> carry_on;
 };
@@ -40,6 +41,8 @@ public:
     // No light reaches any surface.
     [[nodiscard]] bool is_dark() const;
     [[nodiscard]] size_t patch_count() const;
+    // Of the smallest patch or element that a point is in.
+    [[nodiscard]] float patch_area(const SurfacePoint& point) const;
 
     // In lux, interpolated smoothly between the patches. A matte surface sends out albedo / pi times this.
     [[nodiscard]] Vec3f irradiance(const SurfacePoint& point, Reach reach = Reach::whole) const;

@@ -131,10 +131,7 @@ private:
                 const Vec3f light = Vec3f(wave_.samples[i].light + wave_.samples[i].glow) * directions_[i].w;
                 if (!std::isfinite(brightness_of(light))) continue;
                 note(sum, light, i);
-                const float cosine = dot(direction, normal);
-                if (brightness_of(light) > 0)
-                    sum.*part += {light, (direction - normal * cosine) *
-                                             (brightness_of(light) / std::max(cosine, 0.1f))};
+                if (brightness_of(light) > 0) sum.*part += Irradiance::from(direction, normal, light);
             }
         }
     }

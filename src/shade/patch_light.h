@@ -14,6 +14,11 @@ struct Irradiance {
     Vec3f light{0};
     Vec3f lean{0};  // The part of the irradiance vector that lies along the surface.
 
+    // Of light that arrives from one direction. Both vectors are of unit length.
+    [[nodiscard]] static Irradiance from(const Vec3f& direction, const Vec3f& normal, const Vec3f& light) {
+        const float cosine = dot(direction, normal);
+        return {light, (direction - normal * cosine) * (brightness_of(light) / glm::max(cosine, 0.1f))};
+    }
     // For a normal near the surface's own.
     [[nodiscard]] Vec3f facing(const Vec3f& normal) const {
         const float brightness = brightness_of(light);

@@ -19,6 +19,9 @@ public:
 
     void closest(const Rays& rays, bool from_camera, Hit* hits) const;
 
+    // Whichever face is first, of those that light cannot pass.
+    void closest_opaque(const Rays& rays, Hit* hits) const { opaque_.closest(rays, Query::scattered, hits); }
+
     // These two together tell what a shadow ray meets.
     void blocked_by_opaque(const Rays& rays, uint8_t* blocked) const { opaque_.blocked(rays, blocked); }
     void closest_see_through(const Rays& rays, Hit* hits) const {

@@ -1,0 +1,60 @@
+#pragma once
+
+// A hierarchy of patches over one side or the other of the cells. A root is a whole smooth surface, and a
+// patch is split only when asked: many cells into two groups, and a large cell into its halves. So one patch
+// may be thousands of a dense mesh's triangles, and one triangle may be thousands of patches.
+#include <span>
+
+#include "geometry/buckets.h"
+#include "radiosity/cells.h"
+
+namespace halation {
+
+struct SurfacePatch {
+    int32_t parent = Cell::none;  // It comes earlier.
+    uint32_t first_member = 0, member_count = 0;
+    bool back = false;
+    bool is_leaf = true;
+    bool by_wall = false;  // One stands on an edge of its cells.
+    Vec3f center{0};
+    Vec3f normal{0};  // The mean, which is the shorter the more it is bent.
+    float area = 0;
+    float size = 0;  // The side of a square that spreads as far.
+
+    // The root mean square of the angles between its normals and their mean, roughly.
+    [[nodiscard]] float bend() const { return std::sqrt(std::max(1 - dot(normal, normal), 0.f)); }
+};
+
+class PatchTree {
+public:
+    // Makes as few patches as it can that each face roughly one way.
+    explicit PatchTree(CellMesh& cell_mesh);
+
+    // Its children are added at the end. There are none if it is too small.
+    void split(int32_t patch);
+
+    // Cells, which may have been cut since.
+    [[nodiscard]] std::span<const int32_t> members_of(const SurfacePatch& patch) const {
+        return {members_.data() + patch.first_member, patch.member_count};
+    }
+    [[nodiscard]] size_t leaf_count() const { return leaf_count_; }
+    [[nodiscard]] std::vector<int32_t> leaves() const;
+    // For each patch that is a leaf, the others that it shares an edge with.
+    [[nodiscard]] Buckets<int32_t> neighbours() const;
+
+    CellMesh& mesh;
+    std::vector<SurfacePatch> patches;
+
+private:
+    void plant(bool back);
+    [[nodiscard]] SurfacePatch measured(SurfacePatch patch) const;
+    void add(const SurfacePatch& patch);
+    void add_pieces(SurfacePatch patch);
+    void flood(int32_t first, bool back, int32_t from, int32_t to);
+    [[nodiscard]] SurfacePatch with_large_cells_halved(SurfacePatch patch);
+
+    std::vector<int32_t> members_;
+    size_t leaf_count_ = 0;
+};
+
+}  // namespace halation

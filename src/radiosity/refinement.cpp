@@ -1,0 +1,141 @@
+#include "radiosity/refinement.h"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+
+#include "core/parallel.h"
+
+namespace halation {
+namespace {
+
+// Contrasts run from 0 to 1. Even light on a flat patch counts as the first, and a radian's bend as the
+// second.
+constexpr float least_contrast = 0.035f, contrast_of_bend = 0.2f;
+// A patch's hard light matters only for what it sends on; elements will draw it.
+constexpr float weight_of_hard_light = 0.3f;
+
+struct Candidate {
+    float gain;
+    int32_t patch;
+    float contrast;
+    int depth;  // Below the patch that was measured.
+
+    bool operator<(const Candidate& other) const {
+        return std::pair(gain, patch) < std::pair(other.gain, other.patch);
+    }
+};
+
+// In corners that are darker than this, contrast is hard to see.
+float dim_light(const PatchLights& lights) {
+    std::vector<float> lit;
+    for (const int32_t leaf : lights.equations.leaves) {
+        if (const float light = brightness_of(lights.irradiance[leaf]); light > 0) lit.push_back(light);
+    }
+    if (lit.empty()) return 1;
+    const auto middle = lit.begin() + std::ssize(lit) / 2;
+    std::ranges::nth_element(lit, middle);
+    return 0.3f * *middle;
+}
+
+struct Contrasts {
+    float smooth = 0, hard = 0;
+    bool is_lit = false;
+};
+
+// Of each leaf, with its neighbours and within itself. What noise or a turn of the normal explains does not
+// count.
+std::vector<Contrasts> find_contrasts(const PatchLights& lights) {
+    const Buckets<int32_t> neighbours = lights.tree.neighbours();
+    const std::vector<int32_t>& leaves = lights.equations.leaves;
+    const float dim = dim_light(lights);
+    std::vector<Contrasts> all(leaves.size());
+    parallel_ranges(leaves.size(), 1024, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            const Measurement& own = lights.measurements[leaves[i]];
+            const float smooth = brightness_of(own.smooth().light), hard = brightness_of(own.hard.light);
+            Contrasts& contrasts = all[i];
+            contrasts = {.hard = own.hard_range / (own.hard_range + hard + 2 * smooth + dim),
+                         .is_lit = smooth + hard > 0};
+            for (const int32_t neighbour : neighbours[leaves[i]]) {
+                const Measurement& other = lights.measurements[neighbour];
+                const float its_smooth = brightness_of(other.smooth().facing(own.normal)),
+                            its_hard = brightness_of(other.hard.facing(own.normal));
+                const float sum = smooth + hard + its_smooth + its_hard + dim;
+                const float noise =
+                    (own.soft.noise + own.indirect.noise + other.soft.noise + other.indirect.noise) * 0.75f;
+                contrasts.smooth = std::max(contrasts.smooth, (std::abs(smooth - its_smooth) - noise) / sum);
+                contrasts.hard = std::max(contrasts.hard, std::abs(hard - its_hard) / sum);
+            }
+        }
+    });
+    return all;
+}
+
+// A contrast is trusted for two halvings. gain_of(patch, contrast) says what a split would bring.
+template <class Gain>
+std::vector<int32_t> split_best(PatchLights& lights, std::vector<Candidate> measured,
+                                const Refinement& refinement, const Gain& gain_of) {
+    PatchTree& tree = lights.tree;
+    for (Candidate& candidate : measured)
+        candidate.gain = gain_of(tree.patches[candidate.patch], candidate.contrast);
+    std::erase_if(measured,
+                  [&](const Candidate& candidate) { return !(candidate.gain > refinement.tolerance); });
+    std::priority_queue queue(std::less<Candidate>(), std::move(measured));
+    const auto first_new = int32_t(tree.patches.size());
+    while (!queue.empty() && tree.leaf_count() < refinement.most_leaves) {
+        const Candidate best = queue.top();
+        queue.pop();
+        const auto first_child = int32_t(tree.patches.size());
+        tree.split(best.patch);
+        const float contrast = best.depth == 0 ? best.contrast : 0;
+        for (int32_t child = first_child; child < std::ssize(tree.patches); ++child) {
+            const float gain = gain_of(tree.patches[child], contrast);
+            if (gain > refinement.tolerance) queue.push({gain, child, contrast, best.depth + 1});
+        }
+    }
+    lights.grow();
+    const std::vector<int32_t>& leaves = lights.equations.leaves;
+    return {std::ranges::lower_bound(leaves, first_new), leaves.end()};
+}
+
+}  // namespace
+
+float apparent_size(const Stage& stage, const PatchTree& tree, const SurfacePatch& patch) {
+    const PlacedFace& face = tree.mesh.faces[tree.mesh.cells[tree.members_of(patch).front()].face];
+    const bool is_hidden =
+        patch.back && !stage.materials.materials[stage.instances[face.instance].material].double_sided;
+    // A thin strip covers less of a picture than a square as long.
+    const float size = std::sqrt(patch.size * std::min(patch.size, 1.3f * std::sqrt(patch.area)));
+    return size / tree.mesh.scale_at(patch.center, patch.size) * (is_hidden ? 0.3f : 1);
+}
+
+std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, const Refinement& refinement,
+                                    bool has_light) {
+    const std::vector<int32_t>& leaves = lights.equations.leaves;
+    const std::vector<Contrasts> contrasts =
+        has_light ? find_contrasts(lights) : std::vector(leaves.size(), Contrasts{.is_lit = true});
+    std::vector<Candidate> candidates;
+    for (size_t i = 0; i < leaves.size(); ++i) {
+        const float contrast = std::max(contrasts[i].smooth, weight_of_hard_light * contrasts[i].hard);
+        if (contrasts[i].is_lit || contrast > 0) candidates.push_back({0, leaves[i], contrast, 0});
+    }
+    return split_best(lights, std::move(candidates), refinement,
+                      [&](const SurfacePatch& patch, float contrast) {
+                          return apparent_size(stage, lights.tree, patch) *
+                                 (least_contrast + contrast_of_bend * patch.bend() + contrast);
+                      });
+}
+
+std::vector<int32_t> refine_elements(const Stage& stage, PatchLights& lights, const Refinement& refinement) {
+    const std::vector<Contrasts> contrasts = find_contrasts(lights);
+    std::vector<Candidate> candidates(contrasts.size());
+    for (size_t i = 0; i < contrasts.size(); ++i)
+        candidates[i] = {0, lights.equations.leaves[i], contrasts[i].hard, 0};
+    return split_best(lights, std::move(candidates), refinement,
+                      [&](const SurfacePatch& patch, float contrast) {
+                          return apparent_size(stage, lights.tree, patch) * contrast;
+                      });
+}
+
+}  // namespace halation

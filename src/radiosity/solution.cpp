@@ -1,0 +1,227 @@
+#include "radiosity/solution.h"
+
+#include <halation/error.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "radiosity/measuring.h"
+#include "radiosity/refinement.h"
+#include "radiosity/smoothing.h"
+#include "radiosity/walls.h"
+
+namespace halation {
+namespace {
+
+constexpr size_t usual_patches = 30'000, usual_direct_patches = 1000, most_usual_elements = 300'000;
+constexpr float patch_tolerance = 0.003f, element_tolerance = 0.0006f;
+
+// The share of the patches that there may be after each round of splitting, measuring and solving.
+constexpr std::array round_shares{0.06, 0.3, 0.55, 0.75, 0.9, 1.0};
+
+// Finds the light, and the patches that it needs, in turns.
+class RadiosityRounds {
+public:
+    RadiosityRounds(const Lighting& lighting, const RadiositySettings& settings, PatchLights& lights)
+        : stage_(lighting.stage),
+          settings_(settings),
+          lights_(lights),
+          measuring_{lighting, settings.seed, [this](double done) { return report(done); }},
+          fewest_(lights.tree.leaf_count()) {
+        const bool is_direct = settings.solver == RadiositySolver::direct;
+        if (is_direct) check_direct_size(std::max<size_t>(fewest_, settings.patches.value_or(0)));
+        budget_ = std::max(fewest_, settings.patches ? size_t(*settings.patches)
+                                    : is_direct      ? usual_direct_patches
+                                                     : fewest_ + usual_patches);
+        if (is_direct)
+            budget_ = std::min(budget_, most_direct_patches - 50);  // A split may make many pieces.
+    }
+
+    void find_patches() {
+        for (size_t round = 0; round < round_shares.size() && !stopped; ++round) {
+            next_step(0.03 + 0.85 * round_shares[round]);
+            const float tolerance = settings_.patches ? 0 : patch_tolerance * (round == 0 ? 3 : 1);
+            const auto most =
+                fewest_ + size_t(round_shares[round] * double(budget_ - std::min(fewest_, budget_)));
+            std::vector<int32_t> patches = refine_patches(stage_, lights_, {most, tolerance}, round > 0);
+            // The first round only shows roughly where the light is, so the second measures everything again.
+            if (round < 2) patches = lights_.equations.leaves;
+            if (patches.empty()) continue;
+            if (round == 1 || round == 2) measuring_.guide = find_guide(measuring_, lights_);
+            measure(measuring_, lights_, patches, [&](int32_t patch) { return rays_of(patch, round); });
+            if (stopped) return;
+            solve_with(RadiositySolver::gauss_seidel, {.tolerance = 3e-3, .sweeps = 20});
+            lights_.find_even_patches();
+        }
+    }
+
+    void solve_finally() {
+        if (stopped) return;
+        next_step(0.92);
+        // The other solvers start afresh, and Gauss-Seidel too if its iterations are to be seen.
+        const bool from_afresh = settings_.iterations || settings_.solver != RadiositySolver::gauss_seidel;
+        if (from_afresh) lights_.irradiance = lights_.equations.direct;
+        const auto sweeps = settings_.iterations ? std::optional(*settings_.iterations - 1) : std::nullopt;
+        if (!solve_with(settings_.solver, {.sweeps = sweeps})) {
+            throw Error(
+                "the light grows without end: a closed room reflects all of some colour. Give its walls an "
+                "albedo below 1, or set a number of iterations");
+        }
+    }
+
+    void find_elements() {
+        const size_t patches = lights_.tree.leaf_count();
+        const size_t most = patches + std::min(8 * budget_, std::max(budget_, most_usual_elements));
+        constexpr int rounds = 8;
+        for (int round = 1; round <= rounds && !stopped; ++round) {
+            next_step(0.92 + 0.08 * round / rounds);
+            const size_t share = patches + (most - patches) * round / rounds;
+            const std::vector<int32_t> elements =
+                refine_elements(stage_, lights_, {share, element_tolerance});
+            if (elements.empty()) return;
+            measure_hard_light(measuring_, lights_, elements);
+        }
+    }
+
+    bool stopped = false;
+
+private:
+    void next_step(double end) { step_ = {step_.y, end}; }
+
+    bool report(double done) {
+        stopped = stopped || (settings_.carry_on && !settings_.carry_on(glm::mix(step_.x, step_.y, done)));
+        return !stopped;
+    }
+
+    // Noise shows more on a large patch.
+    [[nodiscard]] int rays_of(int32_t patch, size_t round) const {
+        if (round == 0 || lights_.irradiance[patch] == Vec3f(0)) return (settings_.rays + 3) / 4;
+        const float size = apparent_size(stage_, lights_.tree, lights_.tree.patches[patch]);
+        const float fineness =
+            settings_.patches ? std::max(std::sqrt(float(budget_) / usual_patches), 1.f) : 1;
+        const float doublings = std::clamp(std::round(std::log2(40 * fineness * size)), -2.f, 2.f);
+        return std::max(int(float(settings_.rays) * std::exp2(doublings)), 1);
+    }
+
+    bool solve_with(RadiositySolver solver, Convergence convergence) {
+        convergence.carry_on = [&] { return report(1); };
+        const bool settles = solve(lights_.equations, solver, convergence, lights_.irradiance);
+        for (const int32_t leaf : lights_.equations.leaves) {
+            // Its lean and its noise were measured in the light of the round before.
+            Estimate& indirect = lights_.measurements[leaf].indirect;
+            const Vec3f light = max(lights_.irradiance[leaf] - lights_.equations.direct[leaf], 0.f);
+            const float before = brightness_of(indirect.value.light),
+                        change = before > 0 ? std::min(brightness_of(light) / before, 2.f) : 0;
+            indirect = {{light, indirect.value.lean * change}, indirect.noise * change};
+        }
+        return settles;
+    }
+
+    const Stage& stage_;
+    const RadiositySettings& settings_;
+    PatchLights& lights_;
+    Measuring measuring_;
+    size_t fewest_, budget_;
+    Vec2d step_{0, 0.03};  // The shares done before it and after it.
+};
+
+CellMesh cells_for(const Lighting& lighting, const RadiositySettings& settings) {
+    CellMesh mesh(lighting.stage);
+    const size_t usual = settings.solver == RadiositySolver::direct ? usual_direct_patches : usual_patches;
+    cut_along_walls(mesh, lighting.tracer, settings.patches.value_or(usual));
+    return mesh;
+}
+
+}  // namespace
+
+struct Radiosity::State {
+    const Lighting& lighting;
+    CellMesh mesh;
+    PatchLights lights{mesh};
+    CellLights drawn;
+    size_t patch_count = 0;
+    bool stopped = false, shows_patches = false;
+};
+
+Radiosity::Radiosity(const Lighting& lighting, const RadiositySettings& settings)
+    : state_(new State{lighting, cells_for(lighting, settings)}) {
+    PatchLights& lights = state_->lights;
+    RadiosityRounds rounds(lighting, settings, lights);
+    rounds.find_patches();
+    rounds.solve_finally();
+    state_->patch_count = lights.tree.leaf_count();
+    for (std::vector<PatchLink>& links : lights.equations.links) links = std::vector<PatchLink>();
+
+    const Buckets<int32_t> neighbours = lights.tree.neighbours();
+    if (!settings.show_patches) smooth_noise(lights, neighbours);
+    if (!settings.indirect_only) rounds.find_elements();
+    state_->drawn = settings.show_patches ? outline_patches(lights) : interpolate(lights, neighbours);
+    state_->stopped = rounds.stopped, state_->shows_patches = settings.show_patches;
+
+    for (const int32_t leaf : lights.equations.leaves)
+        lights.irradiance[leaf] =
+            lights.measurements[leaf].smooth().light + lights.measurements[leaf].hard.light;
+    lights.equations.pull_up(lights.irradiance);
+    lights.find_even_patches();
+}
+
+Radiosity::~Radiosity() = default;
+
+bool Radiosity::stopped() const { return state_->stopped; }
+
+bool Radiosity::is_dark() const {
+    return std::ranges::all_of(state_->lights.irradiance,
+                               [](const Vec3f& light) { return light == Vec3f(0); });
+}
+
+size_t Radiosity::patch_count() const { return state_->patch_count; }
+
+float Radiosity::patch_area(const SurfacePoint& point) const {
+    const InstanceCells& instance = state_->mesh.instances[point.instance];
+    Vec3f weights = instance.weights(point.weights);
+    const int32_t cell = descend(state_->mesh.forks.data(), instance.offset + point.triangle, weights);
+    const int32_t owner = state_->mesh.owners[cell][point.back];
+    return owner == Cell::none ? 0 : state_->lights.tree.patches[owner].area;
+}
+
+Vec3f Radiosity::irradiance(const SurfacePoint& point, Reach reach) const {
+    const PatchLight light = data();
+    const InstanceCells& instance = light.instances[point.instance];
+    Vec3f weights = instance.weights(point.weights);
+    const int32_t cell = descend(light.forks, instance.offset + point.triangle, weights);
+    const VertexLight found = light.at(light.cells[2 * cell + int(point.back)], weights);
+    if (reach == Reach::indirect) return found.indirect;
+    return found.whole.facing(receptor_at(state_->lighting.stage, point).normal);
+}
+
+std::vector<Vec3f> Radiosity::gather(std::span<const Receptor> points, int samples, Reach reach,
+                                     uint32_t seed, std::vector<float>* backs) const {
+    const PatchLights& lights = state_->lights;
+    std::vector<Vec3f> sums(points.size(), Vec3f(0));
+    if (backs) backs->assign(points.size(), 0);
+    const LightRays settings{.find =
+                                 reach == Reach::whole ? LightRays::Find::all : LightRays::Find::surfaces};
+    send_fans(state_->lighting, points, samples, seed, settings,
+              [&](const LightRays& rays, size_t first, int fans) {
+                  for (size_t i = 0; i < rays.light.size(); ++i)
+                      sums[first + i / fans] +=
+                          (rays.light[i].hard.light + rays.light[i].soft.light) / float(fans);
+                  for (const Glimpse& glimpse : rays.glimpses) {
+                      const size_t point = first + glimpse.feeler / rays.rays / fans;
+                      const Feeler feeler{rays.feelers[glimpse.feeler].direction,
+                                          rays.feelers[glimpse.feeler].share / float(fans)};
+                      if (backs && glimpse.first && glimpse.back) (*backs)[point] += feeler.share;
+                      if (const int32_t source = lights.source_of(glimpse, feeler); source != Cell::none)
+                          sums[point] += glimpse.albedo * lights.irradiance[source] * feeler.share;
+                  }
+              });
+    return sums;
+}
+
+PatchLight Radiosity::data() const {
+    const State& state = *state_;
+    return {state.mesh.instances.data(), int32_t(state.mesh.instances.size()), state.mesh.forks.data(),
+            state.drawn.cells.data(),    state.drawn.vertices.data(),          state.shows_patches};
+}
+
+}  // namespace halation
