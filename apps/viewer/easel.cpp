@@ -26,6 +26,7 @@ bool uses_file_camera(const Scene& scene, const RenderOptions& o) {
 // Layers are the same in every renderer, so the quickest one finds them.
 void choose_layers_alone(RenderOptions& options) {
     options.renderer = Renderer::raster;
+    options.iterations.reset(), options.show_patches = false;
     options.aa = Antialiasing::none, options.aa_samples.reset();
     options.ground = false, options.light = LightPart::all, options.shadows = Switch::on,
     options.shutter.reset();
@@ -38,7 +39,7 @@ void make_draft(const Wish& wish, RenderOptions& options) {
     if (wish.jagged) options.aa = Antialiasing::none, options.aa_samples.reset();
     // Metering needs all the light, and `light` may ask for a late bounce.
     const bool will_meter = is_metered(options) && !wish.metered_exposure;
-    if (!will_meter && options.light == RenderOptions().light)
+    if (!will_meter && options.renderer != Renderer::radiosity && options.light == RenderOptions().light)
         options.bounces = std::min(options.bounces, draft_bounces);
 }
 

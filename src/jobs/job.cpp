@@ -13,6 +13,7 @@
 #include "jobs/output_names.h"
 #include "jobs/picture.h"
 #include "jobs/series.h"
+#include "jobs/settings.h"
 #include "jobs/sheet.h"
 #include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
@@ -118,7 +119,7 @@ private:
     [[nodiscard]] bool pictures_are_quick() const {
         const size_t pixels =
             size_t(options_.size.width) * options_.size.height * std::max<size_t>(job_.views.size(), 1);
-        return options_.renderer != Renderer::path && options_.repeat == 1 && cameras_.count() == 0 &&
+        return !bounces_light(options_.renderer) && options_.repeat == 1 && cameras_.count() == 0 &&
                !pattern_.is_sequence() && pixels <= size_t{2048} * 1024;
     }
 

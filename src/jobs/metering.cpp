@@ -1,5 +1,7 @@
 #include "jobs/metering.h"
 
+#include "jobs/settings.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -43,10 +45,10 @@ bool lit_by_studio(const RenderOptions& options) {
 
 namespace {
 
-// Whether the studio is sure to light what the camera sees. Walls keep it out of a path-traced room.
+// Whether the studio is sure to light what the camera sees. Walls keep it out of a room.
 bool studio_reaches(const Stage& stage, const View& view, const RenderOptions& options) {
     const Vec3d eye = Vec3d(view.camera_to_stage[3]) + stage.origin;
-    const bool indoors = options.renderer == Renderer::path &&
+    const bool indoors = bounces_light(options.renderer) &&
                          all(lessThan(stage.bounds.min, eye) && lessThan(eye, stage.bounds.max));
     return lit_by_studio(options) && !indoors;
 }

@@ -188,13 +188,40 @@ void for_each_tracing_option(const auto& declare) {
                              .writes = true});
 }
 
+void for_each_radiosity_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::patches, {"Radiosity",
+                          "patches",
+                          "N",
+                          "Split the surfaces into about this many, counting both sides. Default: as the "
+                          "light needs, with up to 30,000 splits.",
+                          {1, 4e6}});
+    declare(&O::patch_rays, {"Radiosity",
+                             "patch-rays",
+                             "N",
+                             "From a patch of middling size, for its form factors and its direct light.",
+                             {32, 65536}});
+    declare(&O::solver,
+            {"Radiosity", "solver", "",
+             "How the equations are solved. All end at the same light; direct takes up to 3,000 patches."});
+    declare(&O::iterations,
+            {"Radiosity",
+             "iterations",
+             "N",
+             "Stop the solver early; 1 is the direct light alone. Default: until the light settles.",
+             {1, 100000}});
+    declare(&O::show_patches,
+            {"Radiosity", "show-patches", "", "Draw each patch in its own even light, with its border."});
+}
+
 // Every option is declared here, once; its type and default are its member's. The flags, their help, the
 // checks and docs/options.md all follow from this.
 void for_each_option(const auto& declare) {
     using O = RenderOptions;
-    declare(&O::renderer, {"Picture", "renderer", "",
-                           "The quick rasterizer; Whitted's ray tracer, with mirrors and glass; or "
-                           "the path tracer, with all light."});
+    declare(&O::renderer,
+            {"Picture", "renderer", "",
+             "The quick rasterizer; Whitted's ray tracer, with mirrors and glass; the path tracer, with all "
+             "light; or radiosity, whose matte light serves any number of views."});
     declare(&O::size,
             {"Picture", "size", "", "In pixels; one number gives a square.", {1, limits::image_side}});
     declare(&O::aa,
@@ -259,6 +286,7 @@ void for_each_option(const auto& declare) {
     for_each_line_option(declare);
     for_each_texture_option(declare);
     for_each_tracing_option(declare);
+    for_each_radiosity_option(declare);
 
     declare(&O::threads, {"Speed",
                           "threads",

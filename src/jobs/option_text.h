@@ -14,7 +14,8 @@
 namespace halation {
 
 // Each enumeration's names, in the order of its values.
-constexpr auto names(Renderer) { return std::array{"raster", "whitted", "path"}; }
+constexpr auto names(Renderer) { return std::array{"raster", "whitted", "path", "radiosity"}; }
+constexpr auto names(RadiositySolver) { return std::array{"gauss-seidel", "jacobi", "shooting", "direct"}; }
 constexpr auto names(NamedView) {
     return std::array{"iso", "front", "back", "left", "right", "top", "bottom"};
 }

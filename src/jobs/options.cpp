@@ -132,13 +132,35 @@ void check_so_far(const RenderOptions& options) {
         throw std::invalid_argument("eye and target must differ");
 }
 
+bool limits_bounces(const RenderOptions& options) {
+    return options.bounces != RenderOptions().bounces || std::ranges::count(options.given, "bounces") > 0;
+}
+
+namespace {
+
+void check_radiosity(const RenderOptions& options) {
+    if (options.renderer != Renderer::radiosity) {
+        if (options.iterations) throw std::invalid_argument("iterations needs renderer radiosity");
+        if (options.show_patches) throw std::invalid_argument("show-patches needs renderer radiosity");
+        return;
+    }
+    refuse_together(options.lod.has_value(), "lod", "renderer radiosity");
+    refuse_together(options.iterations && limits_bounces(options), "iterations", "bounces");
+    refuse_together(options.iterations && options.solver == RadiositySolver::direct, "iterations",
+                    "solver direct");
+}
+
+}  // namespace
+
 void check(const RenderOptions& options) {
     check_so_far(options);
+    check_radiosity(options);
     const std::string renderer = "renderer " + Text<Renderer>::print(options.renderer);
     const bool path = options.renderer == Renderer::path;
 
-    refuse_together(path && options.shadows == Switch::off, "shadows off", renderer);
-    refuse_together(path && options.shading != Shading::pbr,
+    refuse_together(bounces_light(options.renderer) && options.shadows == Switch::off, "shadows off",
+                    renderer);
+    refuse_together(bounces_light(options.renderer) && options.shading != Shading::pbr,
                     "shading " + Text<Shading>::print(options.shading), renderer);
     refuse_together(options.renderer != Renderer::raster && options.visibility == Visibility::painter,
                     "visibility painter", renderer);

@@ -17,7 +17,9 @@
 #include "jobs/metering.h"
 #include "jobs/offscreen.h"
 #include "jobs/selection.h"
+#include "jobs/settings.h"
 #include "jobs/shot_checks.h"
+#include "jobs/solved_light.h"
 #include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
 #include "jobs/turned_lights.h"
@@ -44,7 +46,10 @@ public:
               shots,
               [](const Shot& shot) { return shot.viewpoint && shot.viewpoint->distortion != Distortion(); })),
           // Straight edges bend in a lens, so there rays stand in for the rasterizer.
-          traced_(!options_.diagnostic && (options_.renderer != Renderer::raster || distorted_)) {}
+          traced_(!options_.diagnostic && (is_ray_tracer(options_.renderer) || distorted_)) {
+        if (traced_ && options_.renderer == Renderer::radiosity)
+            throw std::invalid_argument("renderer radiosity needs a camera without distortion");
+    }
 
     void set_up(const Environment& environment, std::span<const NamedView> sides) {
         const Scene& scene = commission_.scene;
@@ -57,7 +62,7 @@ public:
         if (traced_ && !commission_.continuity) needs.rays = shots_.size() * pixel_count() * samples;
         staged_.update(scene, std::move(needs));
         Stage& stage = staged_.stage;
-        if (options_.renderer != Renderer::path && stage.lights.size() > most_direct_lights) {
+        if (!bounces_light(options_.renderer) && stage.lights.size() > most_direct_lights) {
             throw Error(fmt::format("{} lights shine, and only the path tracer takes more than {}",
                                     stage.lights.size(), most_direct_lights));
         }
@@ -83,14 +88,24 @@ public:
     }
 
     void read_light(LightMeter& meter) const {
+        solve_light(commission_, staged_, Fineness::for_metering);
         meter.add(*painter_, staged_.stage, views_.front(), options_);
     }
 
     void choose_exposure() {
         const std::optional<double> fixed = fixed_exposure(options_, pixels_);
+        if (!fixed && !shots_.front().metered_exposure &&
+            needs_metering(staged_.stage, views_.front(), options_))
+            solve_light(commission_, staged_, Fineness::for_metering);
         exposure_ = fixed ? *fixed
                           : meter_exposure(*painter_, staged_.stage, views_, options_,
                                            shots_.front().metered_exposure);
+    }
+
+    // After metering, which may brighten the studio.
+    void solve() {
+        if (!std::ranges::all_of(shots_, &Shot::skip))
+            cut_short_ = !solve_light(commission_, staged_, Fineness::for_pictures);
     }
 
     void draw_offscreen() {
@@ -132,7 +147,7 @@ private:
         if (!report) return {};
         return [this, &report, stopwatch = Stopwatch(), seconds = 0.0](const Progress& picture) mutable {
             if (side_by_side_) return true;  // This may be any thread.
-            if (shots_wanted_ == 1) return report(picture);
+            if (shots_wanted_ <= 1) return report(picture);
             const double done = (double(shots_done_) + picture.done) / double(shots_wanted_);
             seconds += stopwatch.lap() / 1000;
             return report({done, done > 0 ? seconds * (1 - done) / done : 0});
@@ -172,6 +187,8 @@ private:
         std::ranges::sort(times);
         if (layers) layers->finish(shot, *painter_, view);
         frame.ms.render = times[times.size() / 2] + stopwatch.lap();
+        if (cut_short_)
+            frame.stopped = true, frame.warnings.emplace_back("stopped early, so the light is rough");
         add_warnings(commission_, staged_, shot, frame);
         return frame;
     }
@@ -185,7 +202,7 @@ private:
     const bool distorted_, traced_;
     std::vector<View> views_;
     size_t shots_wanted_ = 0, shots_done_ = 0;
-    bool side_by_side_ = false;
+    bool side_by_side_ = false, cut_short_ = false;
     double exposure_ = 0;
     std::optional<TurnedLights> turned_lights_;
     std::optional<Offscreen> offscreen_;
@@ -245,6 +262,7 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
         Shoot shoot(commission, staged, pixels, shots);
         shoot.set_up(environment, sides);
         shoot.choose_exposure();
+        shoot.solve();
         shoot.draw_offscreen();
         double setting_up = stopwatch.lap();
         shoot.take_all([&](size_t index, Frame frame) {

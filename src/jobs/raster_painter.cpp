@@ -1,5 +1,6 @@
 #include "jobs/antialiasing.h"
 #include "jobs/shadowing.h"
+#include "jobs/solved_light.h"
 #include "render/glass_passes.h"
 
 namespace halation {
@@ -12,13 +13,14 @@ public:
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
         LinearImage image(view.width, view.height);
-        const Shadowing shadowing(commission_, stage_, &clusters_, view, Shadowing::For::preview);
+        const Shadowing shadowing(commission_, stage_, casters(false), view, Shadowing::For::preview);
         draw(view, 1, {.linear = &image}, shadowing);
         return image;
     }
 
     void paint(const Shot& /*shot*/, const View& view, const Film& film, Frame& frame) const override {
-        const Shadowing shadowing(commission_, stage_, &clusters_, view, Shadowing::For::rasterizer);
+        const Shadowing shadowing(commission_, stage_, casters(commission_.options.ground), view,
+                                  Shadowing::For::rasterizer);
         antialias({commission_, staged_, *this, view, shadowing.onto(film), frame},
                   [&](const Pass& pass) { return draw(pass.view, pass.sample_count, pass.film, shadowing); });
     }
@@ -29,6 +31,11 @@ public:
     }
 
 private:
+    // A radiosity solution has every shadow but the ground's.
+    [[nodiscard]] const Clusters* casters(bool for_ground) const {
+        return for_ground || !solved_light(commission_.options, staged_) ? &clusters_ : nullptr;
+    }
+
     // Returns whether anything showed.
     bool draw(const View& view, int sample_count, const Film& film, const Shadowing& shadowing) const {
         return rasterize(commission_.kernels, {stage_,
@@ -38,7 +45,8 @@ private:
                                                film,
                                                {},
                                                commission_.unseen,
-                                               shadowing.shadows().data()});
+                                               shadowing.shadows().data(),
+                                               solved_light(commission_.options, staged_)});
     }
     const Commission& commission_;
     const StagedScene& staged_;

@@ -9,6 +9,7 @@
 
 #include "core/parallel.h"
 #include "jobs/antialiasing.h"
+#include "jobs/settings.h"
 #include "jobs/stopwatch.h"
 #include "jobs/sweep.h"
 #include "jobs/turned_lights.h"
@@ -47,7 +48,7 @@ std::optional<Moment> Sequence::moment_of(size_t number) const {
 
 const Stage& Sequence::stage_at(size_t number) {
     staged_.set_time(moment_of(number));
-    staged_.update(scene_, needs_of(scene_, options_, options_.renderer != Renderer::raster));
+    staged_.update(scene_, needs_of(scene_, options_, is_ray_tracer(options_.renderer)));
     erase_strokes(staged_.stage);
     return staged_.stage;
 }
@@ -66,7 +67,9 @@ RenderOptions Sequence::options_at(size_t number) const {
     RenderOptions options = options_;
     options.time.reset();  // The stage has it.
     options.env_rotation += degrees_at(number);
-    options.seed += int(number);  // Noise that stood still would look like dirt on the lens.
+    // Noise that stood still would look like dirt on the lens. Radiosity's is on the surfaces, and would
+    // flicker.
+    if (options.renderer != Renderer::radiosity) options.seed += int(number);
     return options;
 }
 

@@ -10,10 +10,20 @@ void check_settings(const Scene& scene);
 // `options`, such that a scene's settings no longer choose a camera. For callers that bring their own.
 [[nodiscard]] RenderOptions with_own_camera(RenderOptions options);
 
+[[nodiscard]] constexpr bool is_ray_tracer(Renderer renderer) {
+    return renderer == Renderer::whitted || renderer == Renderer::path;
+}
+// Whether surfaces light each other, and walls keep the sky out.
+[[nodiscard]] constexpr bool bounces_light(Renderer renderer) {
+    return renderer == Renderer::path || renderer == Renderer::radiosity;
+}
+
 // What options.cpp knows and the settings need.
 
 // The options that are in RenderOptions::given or differ from their defaults.
 [[nodiscard]] std::vector<std::string> chosen_options(const RenderOptions& options);
+// Whether bounces is one of those. Radiosity otherwise goes on until the light settles.
+[[nodiscard]] bool limits_bounces(const RenderOptions& options);
 // The part of check() that no further option could put right.
 void check_so_far(const RenderOptions& options);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "jobs/metering.h"
+#include "jobs/settings.h"
+#include "jobs/solved_light.h"
 
 namespace halation {
 namespace {
@@ -45,10 +47,14 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
         if (!glows_above(stage, 0)) {
             frame.warnings.emplace_back(
                 "nothing lights the model: it has no lights, and there is no environment");
-        } else if (options.renderer != Renderer::path) {
+        } else if (!bounces_light(options.renderer)) {
             frame.warnings.emplace_back(
                 "nothing lights the model: glowing surfaces do so only with renderer path");
         }
+    } else if (is_solved_dark(options, staged) &&
+               std::ranges::any_of(stage.materials.materials, needs_light)) {
+        frame.warnings.emplace_back(
+            "no light reaches any face: the lights are shut in or point away, or no face has any area");
     }
     if (frame.dropped_samples > 0)
         frame.warnings.push_back(

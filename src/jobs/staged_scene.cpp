@@ -87,7 +87,7 @@ void StagedScene::prepare_anew(const Scene& scene) {
         if (std::exchange(image_checksums_[i], checksum) != checksum || scene.images[i].picture)
             decoded[i] = {};
     }
-    tracer_.reset();
+    tracer_.reset(), solved_light.reset();
     clusters_ = {}, stage = {}, details = {}, warnings = {};
     stage = prepare(scene, pose, {}, needs_.glass.value_or(Glass::traced), warnings, needs_.drawing,
                     std::move(decoded));

@@ -220,8 +220,8 @@ std::vector<Vec3f> Radiosity::gather(std::span<const Receptor> points, int sampl
 
 PatchLight Radiosity::data() const {
     const State& state = *state_;
-    return {state.mesh.instances.data(), int32_t(state.mesh.instances.size()), state.mesh.forks.data(),
-            state.drawn.cells.data(),    state.drawn.vertices.data(),          state.shows_patches};
+    return {state.mesh.instances.data(), state.mesh.forks.data(), state.drawn.cells.data(),
+            state.drawn.vertices.data(), state.shows_patches};
 }
 
 }  // namespace halation

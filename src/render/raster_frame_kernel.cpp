@@ -10,6 +10,7 @@
 #include "render/tile_film.h"
 #include "render/tile_layers.h"
 #include "shade/direct.h"
+#include "shade/solved.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
@@ -51,7 +52,12 @@ private:
     HALATION_LOOP void shade(const HitBatch& hits) {
         Float3 radiance[HitBatch::max_vectors];
         Float alpha[HitBatch::max_vectors];
-        DirectShader(stage_, frame_.shadows, hits).shade(rays_, radiance, alpha);
+        // Points and lines have materials of their own, and no part in a solution.
+        if (frame_.patch_light && size_t(hits.instance[0]) < frame_.stage.fixed_instances) {
+            shade_solved(stage_, *frame_.patch_light, hits, rays_, radiance, alpha);
+        } else {
+            DirectShader(stage_, frame_.shadows, hits).shade(rays_, radiance, alpha);
+        }
         if (film_) film_->add(hits, radiance, alpha, stage_.materials[hits.material].unlit);
     }
 

@@ -70,15 +70,21 @@ public:
     Finishes<max_count> finishes;
     Outlook views[max_count];
 
+protected:
+    [[nodiscard]] HALATION_INLINE Float3 matte_albedo(int i) const {
+        const Float under = material.has_sheen ? under_sheen(bsdf(i), views[i].sheen_albedo) : Float(1.f);
+        return bsdf(i).matte * (views[i].left * under);
+    }
+
+    // For when all the light that the matte lobe gets is known ahead of time.
+    HALATION_INLINE void remove_matte() {
+        for (int i = 0; i < (step_ ? count : 1); ++i) bsdfs_[i].matte = splat(0.f);
+    }
+
 private:
-    // A light map holds all the light that the matte lobe gets, so that lobe is then taken away.
     HALATION_LOOP void use_baked_light() {
-        for (int i = 0; i < count; ++i) {
-            const Float under =
-                material.has_sheen ? under_sheen(bsdfs_[i], views[i].sheen_albedo) : Float(1.f);
-            baked_[i] = bsdfs_[i].matte * finishes.at(baked_light, i) * (views[i].left * under);
-            bsdfs_[i].matte = splat(0.f);
-        }
+        for (int i = 0; i < count; ++i) baked_[i] = matte_albedo(i) * finishes.at(baked_light, i);
+        remove_matte();
     }
 
     const int step_;  // 0 if the first Bsdf serves the whole batch, else 1.

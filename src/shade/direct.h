@@ -13,7 +13,7 @@
 namespace halation::HALATION_TARGET {
 
 // Lights a batch of the rasterizer's hits.
-class DirectShader : ShadingBatch {
+class DirectShader : protected ShadingBatch {
 public:
     HALATION_INLINE DirectShader(const StageData& data, const ShadowData& shadows, const HitBatch& hits)
         : ShadingBatch(data, hits.material, hits.vector_count()), shadows_(shadows), hits_(hits) {}
@@ -46,7 +46,7 @@ public:
         if (material.probe) add_probe(radiance);
     }
 
-private:
+protected:
     // The share of a light that gets past the shadow maps, where it is `wanted`.
     [[nodiscard]] HALATION_LOOP Float unshadowed(int light, int i, Mask wanted) const {
         if (!shadows_.maps || !any(wanted)) return 1.f;
@@ -164,6 +164,7 @@ private:
         }
     }
 
+private:
     const ShadowData& shadows_;
     const HitBatch& hits_;
     Float3 lifts_[max_count];  // Only with shadow maps.

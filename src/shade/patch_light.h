@@ -93,8 +93,7 @@ struct CellLight {
 };
 
 struct PatchLight {
-    const InstanceCells* instances = nullptr;  // Null if there is no solution.
-    int32_t instance_count = 0;                // Any others are points and lines.
+    const InstanceCells* instances = nullptr;
     const Fork* forks = nullptr;
     const CellLight* cells = nullptr;  // The front and the back of each.
     const VertexLight* vertices = nullptr;

@@ -1,0 +1,107 @@
+#include "jobs/solved_light.h"
+
+#include <isa-l/crc64.h>
+
+#include <algorithm>
+
+#include "jobs/settings.h"
+#include "jobs/stopwatch.h"
+#include "radiosity/solution.h"
+#include "scene/patterns.h"
+
+namespace halation {
+
+struct SolvedLight {
+    struct Kept {
+        uint64_t conditions = 0;
+        Environment sky;
+        std::unique_ptr<Radiosity> solution;
+    };
+    std::array<Kept, 2> kept;  // For each Fineness.
+    PatchLight last;
+    bool is_dark = false;
+};
+
+namespace {
+
+RadiositySettings radiosity_settings(const RenderOptions& options, Fineness fineness) {
+    if (fineness == Fineness::for_metering) {
+        // Its iterations are bounded, so that a room which never settles is still metered.
+        return {.patches = 1500, .rays = 64, .iterations = 16, .indirect_only = true};
+    }
+    RadiositySettings settings{options.patches, options.patch_rays, options.solver, options.iterations,
+                               uint32_t(options.seed)};
+    settings.show_patches = options.show_patches;
+    if (limits_bounces(options))
+        settings.solver = RadiositySolver::jacobi, settings.iterations = options.bounces + 1;
+    return settings;
+}
+
+bool is_even(const StageEnvironment& sky) {
+    if (!sky.texels) return true;
+    for (int y = 0; y < int(sky.levels->height); ++y) {
+        const std::span row(sky.texels + size_t(y) * sky.levels->row_length, size_t(sky.levels->width));
+        if (std::ranges::any_of(row, [&](const Vec4f& texel) { return texel != *sky.texels; })) return false;
+    }
+    return true;
+}
+
+// Of all that a solution depends on, but for the sky's texels. So a clip that moves only a camera is solved
+// once.
+uint64_t conditions_of(const Scene& scene, const StagedScene& staged, const RadiositySettings& settings) {
+    uint64_t sum = 0;
+    const auto add = [&](const auto&... values) {
+        ((sum = crc64_ecma_refl(sum, reinterpret_cast<const unsigned char*>(&values), sizeof values)), ...);
+    };
+    const Stage& stage = staged.stage;
+    add(settings.patches.value_or(0), settings.rays, settings.solver, settings.iterations.value_or(0),
+        settings.seed, settings.show_patches, stage.texture_filter, stage.environment.intensity);
+    if (const StageEnvironment sky = stage.environment.data(); !is_even(sky)) add(sky.axes);
+    for (const StageLight& light : stage.lights) {
+        add(light.kind, light.position, light.backward, light.intensity, light.inverse_range_squared,
+            light.cone_scale, light.cone_offset, light.half_edges);
+    }
+    for (const StageInstance& instance : std::span(stage.instances).first(stage.fixed_instances))
+        add(instance, stage.meshes.meshes[instance.mesh].version);
+    if (staged.time() && (drifts(scene) || !staged.pose.animated_materials.empty()))
+        add(staged.time()->clip, stage.time);
+    return sum;
+}
+
+}  // namespace
+
+bool solve_light(const Commission& commission, StagedScene& staged, Fineness fineness) {
+    if (commission.options.renderer != Renderer::radiosity || commission.options.diagnostic) return true;
+    if (!staged.solved_light) staged.solved_light = std::make_shared<SolvedLight>();
+    SolvedLight& solved = *staged.solved_light;
+    SolvedLight::Kept& kept = solved.kept[size_t(fineness)];
+    Stage& stage = staged.stage;
+    RadiositySettings settings = radiosity_settings(commission.options, fineness);
+    const uint64_t conditions = conditions_of(commission.scene, staged, settings);
+    if (!kept.solution || kept.solution->stopped() || kept.conditions != conditions ||
+        kept.sky.data().texels != stage.environment.data().texels) {
+        if (commission.on_progress && fineness == Fineness::for_pictures) {
+            settings.carry_on = [&, stopwatch = Stopwatch(), seconds = 0.0](double done) mutable {
+                seconds += stopwatch.lap() / 1000;
+                return commission.on_progress({done, seconds * (1 - done) / done});
+            };
+        }
+        solved.last = {}, kept = {};
+        const Lighting lighting(stage, commission.kernels.light, commission.options.accel);
+        kept = {conditions, stage.environment, std::make_unique<Radiosity>(lighting, settings)};
+    }
+    solved.last = kept.solution->data(), solved.is_dark = kept.solution->is_dark();
+    return !kept.solution->stopped();
+}
+
+const PatchLight* solved_light(const RenderOptions& options, const StagedScene& staged) {
+    const bool has_one =
+        options.renderer == Renderer::radiosity && staged.solved_light && staged.solved_light->last.instances;
+    return has_one ? &staged.solved_light->last : nullptr;
+}
+
+bool is_solved_dark(const RenderOptions& options, const StagedScene& staged) {
+    return solved_light(options, staged) && staged.solved_light->is_dark;
+}
+
+}  // namespace halation
