@@ -293,6 +293,33 @@ TEST(SkyShadow, StaysStillWhileSomethingElseMoves) {
     EXPECT_LE(stirred, 3);  // Cells and slices sometimes take a step in size.
 }
 
+TEST(SkyShadow, LeavesNoGhostOfWhatThePaintersAlgorithmPaintsOver) {
+    Scene scene = floor_scene(4, lambert(Vec3f(0.2f)));
+    add_object(scene, sphere_mesh(3), {}, translation({0, 0.3, -3}) * scaling(Vec3d(0.3)));
+    RenderOptions options = looking({0, 0.4, -1}, {0, 0.1, -3}, 65);
+    options.env = Vec3d(1), options.visibility = Visibility::painter, options.fov = 20;
+    // That ray goes through the ball's dark underside, to open floor far behind it.
+    ASSERT_NEAR(center_of(linear(scene, options)).g, 0.2, 0.05);
+    EXPECT_GT(middle_share(scene, options), 0.85);
+}
+
+TEST(Ground, BendsWithALensAsInThePathTracer) {
+    Scene scene = scene_of(sphere_mesh(3), {}, translation({0, 1, 0}));
+    add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {-1, 0.7, 0});
+    Viewpoint camera = Viewpoint::orbit(Vec3d(0), 5, 0, 60, {48, 48}, 70, {0, 1, 0});
+    camera.distortion = {0.5};
+    LiveScene live(scene);
+    RenderOptions options;
+    options.env = Sky::none, options.ground = true, options.spp = 8, options.denoise = Denoise::off;
+    const LinearImage mapped = live.render({camera}, options, Pixels::linear).linear;
+    options.renderer = Renderer::path;
+    const LinearImage traced = live.render({camera}, options, Pixels::linear).linear;
+    int wrong = 0;
+    for (size_t i = 0; i < traced.pixels.size(); ++i)
+        wrong += std::abs(mapped.pixels[i].a - traced.pixels[i].a) > 0.6f;
+    EXPECT_LT(wrong, 10);
+}
+
 TEST(Ground, IsAsDarkInEveryRenderer) {
     Scene scene = scene_of(sphere_mesh(3), {}, translation({0, 1, 0}));
     add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {-1, 1, 0});

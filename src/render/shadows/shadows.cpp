@@ -35,7 +35,7 @@ Survey survey_of(const Kernels& kernels, const Casters& casters, View view, bool
     const int height = std::max((view.height + shrinking - 1) / shrinking, 2);
     const int width = std::max((view.width + shrinking - 1) / shrinking, 2);
     view.pixel_aspect *= double(view.width) / view.height * height / width;
-    view.width = width, view.height = height, view.sorts_triangles = false;
+    view.width = width, view.height = height;
     Survey survey{view, ground, PixelPlane(view)};
     for (int c = 0; c < 3 && for_sky; ++c)
         survey.face_normals[c] = PixelPlane(view), survey.normals[c] = PixelPlane(view);
