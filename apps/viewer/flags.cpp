@@ -11,7 +11,7 @@ namespace halation::viewer {
 namespace {
 
 constexpr std::array camera_options{"camera", "view", "ortho", "eye", "target", "fov"};
-constexpr std::array one_renderers_options{"ground", "light", "shadows", "shutter"};
+constexpr std::array one_renderers_options{"light", "shutter"};
 constexpr std::array other_page_options{"diagnostic", "size", "layers", "env-intensity", "animation", "time"};
 
 constexpr int most_pixels = 4096 * 2304, most_samples = 4096, most_bounces = 64;

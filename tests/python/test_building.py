@@ -121,7 +121,7 @@ def test_a_files_render_table_holds_unless_a_keyword_says_otherwise(tmp_path, fr
         render = { renderer = "path", spp = 3, size = [12, 8], boxes = true, denoise = "off" }
         object = { shape = "sphere" }""")
     scene = hl.load(file)
-    frames = [hl.render(scene, ground=True) for _ in range(2)]  # The rasterizer would refuse a ground.
+    frames = [hl.render(scene, light="direct") for _ in range(2)]  # The rasterizer would refuse that.
     assert (frames[1].color.shape, frames[1].spp, list(frames[1].boxes)) == ((8, 12, 4), 3, [1])
     assert frames[1]._native.linear() is not None  # It will not be traced a second time.
     assert hl.render(file, size=5, spp=2).color.shape == (5, 5, 4)
@@ -129,8 +129,8 @@ def test_a_files_render_table_holds_unless_a_keyword_says_otherwise(tmp_path, fr
     assert_array_equal(
         hl.render(scene, front, renderer="raster").color, hl.render(scene, front, renderer="raster").color
     )
-    with pytest.raises(ValueError, match="ground needs renderer path"):
-        hl.render(scene, renderer="raster", ground=True)
+    with pytest.raises(ValueError, match="light needs renderer path"):
+        hl.render(scene, renderer="raster", light="direct")
 
 
 @pytest.mark.parametrize(

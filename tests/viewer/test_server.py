@@ -106,7 +106,7 @@ def test_what_cannot_start_says_why(address, model, tmp_path):
         ([model, "--port", str(address.port)], 1, "in use"),
         ([model, "--camera", "nobody"], 1, "no camera 'nobody'"),
         ([model, "--port", "70000"], 2, "port must be"),
-        ([model, "--ground"], 2, "ground needs"),
+        ([model, "--light", "direct"], 2, "light needs"),
     ]:
         result = subprocess.run(["halation", "view", *arguments], capture_output=True, text=True, timeout=30)
         assert (result.returncode, result.stdout) == (code, "")

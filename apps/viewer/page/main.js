@@ -41,6 +41,7 @@ function query() {
   const applies = ([name]) => valueOf("renderer") === "path" || sectionOf(name, scene.options[name]) !== "Path tracing";
   const flags = {...Object.fromEntries(Object.entries(choices).filter(applies)), ...camera.flags, ...timeline.flags};
   if (valueOf("renderer") === "path" && valueOf("shading") !== "pbr") flags.shading = "pbr"; // It has no other.
+  if (valueOf("renderer") === "path" && valueOf("shadows") !== "on") flags.shadows = "on";
   if (!givenValue("size")) flags.size = size();
   if (scene.options.time.start !== "") flags.time ??= "rest"; // Or a scene file's time would hold.
   const [layer, diagnostic] = layerMenu.value.startsWith(diagnosed) ? ["", layerMenu.value.slice(diagnosed.length)]
