@@ -91,7 +91,7 @@ std::vector<Family> families_of(const std::vector<fs::path>& files) {
         for (size_t i = 0; i < 6 * known.size(); ++i) {
             const std::string& word = known[i / 6].words[i % 6];
             for (size_t at = stem.find(word); at != std::string::npos; at = stem.find(word, at + 1)) {
-                std::string rest = std::string(stem).replace(at, word.size(), "/");
+                std::string rest = stem.substr(0, at) + '/' + stem.substr(at + word.size());
                 std::erase_if(rest, [](uint8_t letter) { return std::isdigit(letter) != 0; });
                 Family& family = by_name.try_emplace({i / 6, rest}, Family{known[i / 6]}).first->second;
                 family.faces[i % 6].push_back(file);

@@ -20,14 +20,13 @@ public:
 
     // Fills one element of `radiance` and of `alpha` for each vector of hits.
     HALATION_INLINE void shade(const RayGrid& rays, Float3* radiance, Float* alpha) {
-        find_surfaces(
-            hits_.instance, hits_.triangle, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
-                const PixelRay ray =
-                    camera_ray(rays, load(&hits_.x[i * lane_count]), load(&hits_.y[i * lane_count]));
-                const Meeting meeting =
-                    interpolate_surface(material, triangle, ray, material.double_sided, surface);
-                if (shadows_.maps) lifts_[i] = lift_to_smooth_surface(triangle, meeting, surface);
-            });
+        if (material.decor || shadows_.maps) {
+            meet_triangles<Dressing::decor>(rays);
+        } else if (material.uv_slot_count > 0 || material.has_tangent || material.layout.color) {
+            meet_triangles<Dressing::maps>(rays);
+        } else {
+            meet_triangles<Dressing::bare>(rays);
+        }
         finishes.find(stage, material, surfaces, count);
         for (int i = 0; i < count; ++i) radiance[i] = glow(i), alpha[i] = 1.f;
         if (material.unlit) return;
@@ -47,6 +46,19 @@ public:
     }
 
 protected:
+    template <Dressing Most>
+    HALATION_INLINE void meet_triangles(const RayGrid& rays) {
+        find_surfaces(
+            hits_.instance, hits_.triangle, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
+                const PixelRay ray =
+                    camera_ray(rays, load(&hits_.x[i * lane_count]), load(&hits_.y[i * lane_count]));
+                const Meeting meeting =
+                    interpolate_surface<Most>(material, triangle, ray, material.double_sided, surface);
+                if (Most == Dressing::decor && shadows_.maps)
+                    lifts_[i] = lift_to_smooth_surface(triangle, meeting, surface);
+            });
+    }
+
     // The share of a light that gets past the shadow maps, where it is `wanted`.
     [[nodiscard]] HALATION_LOOP Float unshadowed(int light, int i, Mask wanted) const {
         if (!shadows_.maps || !any(wanted)) return 1.f;
@@ -164,7 +176,6 @@ protected:
         }
     }
 
-private:
     const ShadowData& shadows_;
     const HitBatch& hits_;
     Float3 lifts_[max_count];  // Only with shadow maps.

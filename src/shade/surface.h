@@ -28,8 +28,12 @@ HALATION_INLINE Float4 tangent_from_uvs(const PlacedTriangle& triangle, const Ma
     return {along.x, along.y, along.z, -winding * triangle.handedness};
 }
 
+// The most that a caller's materials have. A loop that is compiled for less runs faster.
+enum class Dressing : uint8_t { bare, maps, decor };
+
 // Leaves `to_eye` and `normal` for normalize_surface. Unless `backs_show`, it is the front that is seen,
 // whatever rounding says at a silhouette.
+template <Dressing Most = Dressing::decor>
 HALATION_INLINE Meeting interpolate_surface(const StageMaterial& material, const PlacedTriangle& triangle,
                                             const PixelRay& pixel, bool backs_show, Surface& surface) {
     const Meeting meeting = meet(triangle, pixel.ray);
@@ -38,6 +42,7 @@ HALATION_INLINE Meeting interpolate_surface(const StageMaterial& material, const
     surface.side = select(meeting.inverse_slope > 0.f, Float(backs_show ? -1.f : 1.f), Float(1.f));
     surface.normal = triangle.normal.at(meeting.point);
     surface.face_normal = triangle.face_normal;
+    if (Most == Dressing::bare) return meeting;
 
     find_texture_points(triangle, pixel, meeting, material.uv_slot_count, surface.texture_points);
     if (material.has_tangent) {
@@ -45,7 +50,7 @@ HALATION_INLINE Meeting interpolate_surface(const StageMaterial& material, const
                                                   : tangent_from_uvs(triangle, material.tangent_map);
     }
     if (material.layout.color) surface.vertex_color = xyz(triangle.color.at(meeting.point));
-    if (material.decor) {
+    if (Most == Dressing::decor && material.decor) {
         surface.position_dx =
             triangle.position.change(meeting_change(triangle, pixel.ray, meeting, pixel.dx));
         surface.position_dy =

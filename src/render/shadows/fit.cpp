@@ -54,7 +54,11 @@ public:
 
     void fit(std::span<const Receiver> receivers, MapSize size, std::vector<View>& views) const {
         if (whole_.empty()) return;
-        const std::vector<Need> needs = cascades(receivers);
+        std::vector<Need> needs = cascades(receivers);
+        // Each map costs a pass over the triangles, so the last one takes in everything if that is cheap.
+        if (!needs.empty() && (needs.back().window.longest() > 0.7 * whole_.longest() ||
+                               (!size.exact && whole_.longest() < needs.back().texel * size.longest / 2)))
+            needs.back().window = whole_;
         std::vector<View> coarse_to_fine;
         // What slipped between the receivers gets a rough map of the whole.
         if (needs.empty() || needs.back().window.longest() < whole_.longest())
@@ -107,7 +111,6 @@ private:
             }
             needs.push_back({window, 1.25 * texel});
         }
-        if (needs.back().window.longest() > 0.7 * whole_.longest()) needs.back().window = whole_;
         return needs;
     }
 

@@ -13,7 +13,7 @@ struct SkyTask {
     const Voxels& voxels;
     std::array<SkyAxis, sky_axis_count> axes;
     float close_by;     // Within this distance, voxels are too coarse to go by.
-    bool lights_rooms;  // Indoors, only what is near blocks the sky.
+    bool lights_rooms;  // However closed they are.
     SkyShadow shadow;
     SkyShadow::Texel* texels;
 };

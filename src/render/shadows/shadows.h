@@ -7,7 +7,7 @@ namespace halation {
 
 struct ShadowOptions {
     bool from_lights = true, from_sky = true;
-    bool sky_lights_rooms = false;  // Indoors, only what is near blocks it.
+    bool sky_lights_rooms = false;  // However closed they are.
     std::optional<int> map_size;    // The longest side of every map; otherwise each suits the frame's pixels.
     std::optional<Vec4f> ground;    // The plane's normal, and its height along that.
     std::span<const uint8_t> unseen;  // Empty, or whether the camera looks through each instance.

@@ -61,9 +61,11 @@ public:
           stride_(survey_.distances.row_length() + 16),
           rows_(size_t(stride_) * row_plane_count * (band_height + 2 * blur_reach + 1) + 16) {
         // The numbers are fitted to the path tracer's pictures.
+        indoors_ = 1 - (task.lights_rooms ? glm::smoothstep(0.1f, 0.35f, open)
+                                          : glm::smoothstep(0.04f, 0.15f, open));
+        room_light_ = task.lights_rooms ? 1 : std::min(6 * open, 0.15f);
         for (const SkyAxis& axis : task.axes)
-            bounce_ += (axis.ahead + axis.behind) * std::min(0.15f, 1.5f * open);
-        if (task.lights_rooms) through_walls_ = 1 - glm::smoothstep(0.1f, 0.35f, open);
+            bounce_ += (axis.ahead + axis.behind) * std::min(0.15f, 2 * open);
     }
 
     void shade(int top, PixelPlane& shares) {
@@ -132,9 +134,10 @@ private:
         const auto [near, anywhere, beside] =
             maps_.blockers(axis, ahead, spot.position, select(spot.is_ground, splat(0.f), spot.face_normal),
                            sqrt(max(1.f - square(facing), 0.f)), to_int(1.f + 4.f * jitter));
-        const Float open =
-            select(near || blocked_close_by(spot, direction, jitter, beside), Float(0.f),
-                   select(anywhere, select(spot.is_ground, Float(0.f), Float(through_walls_)), Float(1.f)));
+        // Too few of the axes would find a room's windows, so there all that is far gives the same light.
+        const Float far = mix(select(anywhere, Float(0.f), Float(1.f)), room_light_,
+                              select(spot.is_ground, Float(0.f), Float(indoors_)));
+        const Float open = select(near || blocked_close_by(spot, direction, jitter, beside), Float(0.f), far);
         const Float3 light = select(ahead, axis.ahead, axis.behind);
         // What blocks the sky sends some light of its own, though the ground takes no note of that.
         const Float3 arriving =
@@ -229,7 +232,7 @@ private:
     const int stride_;
     std::vector<float> rows_;  // Zeros lie on both sides of each.
     Vec3f bounce_{0};
-    float through_walls_ = 0;
+    float indoors_, room_light_;
 };
 
 }  // namespace

@@ -50,8 +50,14 @@ public:
                  ++i) {
                 const Corners corners{vertices[at[0][i]], vertices[at[1][i]], vertices[at[2][i]]};
                 if (!opaque) scalar::load_triangle(stage_, *material_, instance, i, triangle_);
-                if (!opaque || std::max({length2(corners, 0), length2(corners, 1), length2(corners, 2)}) > 1)
+                const float longest2 =
+                    std::max({length2(corners, 0), length2(corners, 1), length2(corners, 2)});
+                if (!opaque || longest2 > 4) {
                     mark_triangle(corners);
+                } else if (longest2 > 1) {
+                    for (int edge = 0; edge < 3; ++edge)
+                        mark_cell((corners[edge] + corners[(edge + 1) % 3]) / 2.f);
+                }
             }
         }
         return points_;
