@@ -19,6 +19,7 @@ import meshing
 import path_tracing
 import turntable
 import unwrapping
+import view_factors
 import viewing
 from contenders import WORK, Contender, RunError
 from make_workloads import write_workload
@@ -171,6 +172,7 @@ SECTIONS = {
     "file": file_to_png,
     "load": loading.load,
     "unwrap": unwrapping.unwrap,
+    "factors": view_factors.view_factors,
     "library": library.library,
     "mesher": meshing.meshing,
     "viewer": viewing.viewer,

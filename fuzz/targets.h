@@ -10,6 +10,7 @@
 
 #include "animate/pose.h"
 #include "core/files.h"
+#include "formats/sensor_list.h"
 #include "image/codecs.h"
 #include "scene/validate.h"
 #include "support/zip.h"
@@ -101,6 +102,7 @@ inline constexpr std::array targets{
     Target{"hdr", try_image},
     Target{"exr", try_image},
     Target{"formula", try_formula},
+    Target{"sensors", [](const Input& input) { (void)read_sensors("sensors.csv", bytes_in(input.content)); }},
 };
 
 }  // namespace halation::fuzz

@@ -41,7 +41,7 @@ PUBLIC_HEADERS = {
     ],
     "scene": ["animation.h", "compose.h", "scene.h", "texture.h", "viewpoint.h"],
     "animate": ["kinematics.h"],
-    "formats": ["load.h", "scene_file.h"],
+    "formats": ["load.h", "scene_file.h", "sensor.h"],
     "trace": ["accel.h"],
     "radiosity": ["radiosity.h"],
     "jobs": [
@@ -55,6 +55,7 @@ PUBLIC_HEADERS = {
         "options.h",
         "render.h",
         "video.h",
+        "view_factors.h",
     ],
     "umbrella": ["halation.h"],
 }

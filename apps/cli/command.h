@@ -33,6 +33,7 @@ struct Command {
 
 [[nodiscard]] Command render_command();
 [[nodiscard]] Command view_command();
+[[nodiscard]] Command view_factors_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command convert_command();
@@ -54,6 +55,10 @@ void add_moment_flags(Command& command, std::optional<std::string>& animation, s
 
 // For a command whose input may be `-`.
 [[nodiscard]] Argument input_format_flag(std::string& format);
+
+// From now on, Ctrl-C only sets `interruption`, unless it is pressed twice.
+void catch_interrupt();
+[[nodiscard]] std::optional<ExitCode> interruption();
 
 // Throws std::invalid_argument if the stream is a terminal.
 void require_redirected(std::FILE* stream);

@@ -1,10 +1,7 @@
 #include <halation/error.h>
 
 #include <algorithm>
-#include <atomic>
 #include <charconv>
-#include <chrono>
-#include <csignal>
 #include <memory>
 
 #include "command.h"
@@ -16,26 +13,6 @@ struct RenderRequest {
     RenderJob job;
     Style style;
 };
-
-volatile std::sig_atomic_t interrupt_asked = 0;
-
-// The first Ctrl-C lets the path tracer, a dataset or a sequence keep what it has; a second ends the program
-// at once. Wrappers such as `timeout` pass one on twice, so an echo does not count.
-void on_interrupt(int signal) {
-    using namespace std::chrono_literals;
-    static std::atomic<std::chrono::steady_clock::time_point> first;
-    const auto now = std::chrono::steady_clock::now();
-    if (interrupt_asked == 0) first = now;
-    interrupt_asked = signal;
-    if (now - first.load() < 250ms) return;
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
-
-// A job scheduler's SIGTERM is treated alike.
-void catch_interrupt() {
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_interrupt);
-}
 
 void print_with_boxes(const Report& report, Style style) {
     const auto has_boxes = [](const FrameReport& frame) { return !frame.sightings.empty(); };
@@ -56,11 +33,10 @@ ExitCode render_all(RenderJob& job, Style style) {
     job.on_progress = [style](const Progress& progress) {
         if (progress.done > 0) catch_interrupt();  // A scene file may have chosen a ray tracer.
         print_progress(progress, style);
-        return interrupt_asked == 0;
+        return !interruption();
     };
     const bool succeeded = run(job, [style](const Report& report) { print_with_boxes(report, style); });
-    if (interrupt_asked != 0) return interrupt_asked == SIGTERM ? terminated : interrupted;
-    return succeeded ? done : input_failed;
+    return interruption().value_or(succeeded ? done : input_failed);
 }
 
 void add_render_options(Command& command, RenderJob& job) {

@@ -262,4 +262,28 @@ void print_diff(const DiffReport& report, Style style) {
     if (style.json) print_line(json);
 }
 
+void print_view_factors(const ViewFactorReport& found, Style style) {
+    const auto& [report, factors, light] = found;
+    if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
+    print_warnings(report.input, report.warnings, style);
+    if (report.error) print_error(*report.error);
+    const Timings& ms = report.ms;
+    Json json{{"input", report.input.string()},
+              {"outputs", print_outputs(report.outputs, "wrote", "", style)},
+              {"warnings", report.warnings},
+              {"error", report.error ? Json(*report.error) : Json()},
+              {"stopped", report.stopped},
+              {"ms", {{"load", ms.load}, {"render", ms.render}, {"write", ms.write}}}};
+    if (!light.lux.empty()) json["lux"] = light.lux;
+    if (factors.rows() > 0) {
+        json["row_sum_error"] = factors.row_sum_error, json["reciprocity_error"] = factors.reciprocity_error;
+        json["names"] = factors.names, json["areas"] = factors.areas,
+        json["back_shares"] = factors.back_shares;
+        if (!style.json && !style.quiet)
+            fmt::print(stderr, "largest errors: {:.2g} in a row's sum, {:.2g} in reciprocity\n",
+                       factors.row_sum_error, factors.reciprocity_error);
+    }
+    if (style.json) print_line(json);
+}
+
 }  // namespace halation::cli

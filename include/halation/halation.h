@@ -23,5 +23,7 @@
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/scene_file.h>
+#include <halation/sensor.h>
 #include <halation/transform.h>
 #include <halation/video.h>
+#include <halation/view_factors.h>

@@ -9,6 +9,7 @@ from . import geometry
 from ._halation import Error, Snapshot
 from ._halation import version as __version__
 from .camera import Camera
+from .engineering import SensorLight, Sensors, ViewFactors, irradiance, load_sensors, view_factors
 from .errors import HalationWarning, MissingFileError, SceneError
 from .frame import Difference, Frame, Sighting, diff
 from .geometry import Mesh
@@ -50,15 +51,20 @@ __all__ = [
     "Pattern",
     "Scene",
     "SceneError",
+    "SensorLight",
+    "Sensors",
     "Sighting",
     "Snapshot",
     "Texture",
     "Transforms",
+    "ViewFactors",
     "__version__",
     "diff",
     "geometry",
     "info",
+    "irradiance",
     "load",
+    "load_sensors",
     "read_transforms",
     "render",
     "render_dataset",
@@ -66,5 +72,6 @@ __all__ = [
     "render_many",
     "render_video",
     "sphere_cameras",
+    "view_factors",
     "write_transforms",
 ]

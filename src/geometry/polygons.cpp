@@ -3,23 +3,18 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/limits.h"
+#include "core/machine.h"
 
 namespace halation {
 
 uint64_t most_triangles() {
     constexpr uint64_t bytes_per_triangle = 100;  // At the peak, with normals and texture coordinates.
-    rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &address_space);
-    const uint64_t memory =
-        std::min<uint64_t>(address_space.rlim_cur, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    return std::min(limits::triangles, memory / bytes_per_triangle);
+    return std::min(limits::triangles, machine_memory() / bytes_per_triangle);
 }
 
 void check_triangle_count(double count, std::string_view what) {

@@ -65,6 +65,10 @@ NpyArray::NpyArray(const LinearImage& image)
     : header(header_for("<f4", image.height, image.width, 4)),
       values(as_image_bytes(std::span(image.pixels))) {}
 
+NpyArray::NpyArray(std::span<const double> table, size_t columns)
+    : header(header_for("<f8", int(table.size() / columns), int(columns), 1)),
+      values(as_image_bytes(table)) {}
+
 NpyArray::NpyArray(const Layer& layer)
     : header(header_for(std::holds_alternative<LayerValues<float>>(layer.values) ? "<f4" : "<i4",
                         layer.height, layer.width, layer.channels)),

@@ -8,6 +8,7 @@ namespace halation {
 struct NpyArray {
     explicit NpyArray(const LinearImage& image);
     explicit NpyArray(const Layer& layer);
+    NpyArray(std::span<const double> table, size_t columns);
 
     [[nodiscard]] std::string file() const { return std::string(header).append(as_text(values)); }
 

@@ -1,1 +1,2 @@
 halation_floor(jobs halation_render halation_formats)
+halation_add_kernels(jobs JobKernels)

@@ -69,10 +69,7 @@ public:
         erase_strokes(stage);
         if (commission_.continuity) turned_lights_.emplace(staged_, *commission_.continuity);
         stage.shading = options_.shading, stage.texture_filter = options_.texture_filter;
-        stage.environment = environment;
-        stage.environment.upright = upright(options_.up.value_or(scene.up)) *
-                                    Mat3d(rotation({0, 1, 0}, glm::radians(options_.env_rotation)));
-        stage.environment.intensity = float(options_.env_intensity);
+        set_environment(stage, environment, scene, options_);
 
         offscreen_.emplace(commission_, staged_, traced_);
 
@@ -232,6 +229,14 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
 void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced) {
     if (options.lod) staged.details.choose(staged.stage, staged.pose, view, *options.lod, traced);
     draw_strokes(staged.stage, view, {options.point_size, options.line_width});
+}
+
+void set_environment(Stage& stage, const Environment& environment, const Scene& scene,
+                     const RenderOptions& options) {
+    stage.environment = environment;
+    stage.environment.upright = upright(options.up.value_or(scene.up)) *
+                                Mat3d(rotation({0, 1, 0}, glm::radians(options.env_rotation)));
+    stage.environment.intensity = float(options.env_intensity);
 }
 
 StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced) {

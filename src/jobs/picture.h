@@ -7,6 +7,10 @@ namespace halation {
 // Throws FileError.
 [[nodiscard]] Environment load_environment(const RenderOptions& options);
 
+// Turned and scaled as the options ask.
+void set_environment(Stage& stage, const Environment& environment, const Scene& scene,
+                     const RenderOptions& options);
+
 // What a LiveScene keeps from its users, but not from the rest of the library.
 struct Backstage {
     static StagedScene& staged(LiveScene& scene);

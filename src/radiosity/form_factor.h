@@ -50,6 +50,7 @@ void for_each_quad(Outline polygon, const Vec3d& normal, const Visit& visit) {
 // `slack` of the plane count as lying in it. It is empty unless some corner is further in front than that.
 class ClippedOutline {
 public:
+    ClippedOutline() = default;
     ClippedOutline(Outline polygon, const Vec3d& on_plane, const Vec3d& normal, double slack = 0);
 
     [[nodiscard]] Outline outline() const { return {corners_.data(), size_}; }

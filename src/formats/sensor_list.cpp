@@ -1,0 +1,246 @@
+// Lists of sensors, as spreadsheets and Radiance's tools write them.
+#include "formats/sensor_list.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/files.h"
+#include "formats/text.h"
+
+namespace halation {
+namespace {
+
+constexpr uint64_t sensor_file_bytes = 1ULL << 30;
+constexpr size_t most_sensor_columns = 1024;
+constexpr std::array<std::string_view, 6> sensor_columns{"x", "y", "z", "nx", "ny", "nz"};
+
+std::string_view stripped(std::string_view text, std::string_view unwanted) {
+    text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
+    return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
+
+// One line of a table, or several if a quoted cell holds line breaks.
+struct TableRow {
+    std::vector<std::string> cells;  // Without empty ones at the end.
+    bool is_comment = false;
+    std::string_view source;  // With its line break.
+};
+
+// A space as the separator stands for any run of blanks.
+TableRow first_row_of(std::string_view text, char separator) {
+    TableRow row{{""}};
+    const size_t start = std::min(text.find_first_not_of(" \t"), text.size());
+    const auto starts_with = [&](std::string_view mark) { return text.substr(start).starts_with(mark); };
+    constexpr std::array spreadsheet_errors{"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
+    row.is_comment = starts_with("#") && std::ranges::none_of(spreadsheet_errors, starts_with);
+    bool quoted = false, was_quoted = false;
+    size_t at = row.is_comment ? start + 1 : 0;
+    for (; at < text.size() && (quoted || (text[at] != '\n' && text[at] != '\r')); ++at) {
+        const char c = text[at];
+        std::string& cell = row.cells.back();
+        const bool is_blank = c == ' ' || c == '\t';
+        if (c == '"' && !row.is_comment && (cell.empty() || was_quoted)) {
+            if (was_quoted && !quoted) cell += c;
+            quoted = !quoted, was_quoted = true;
+        } else if (!quoted && (separator == ' ' ? is_blank && !cell.empty() : c == separator)) {
+            if (row.cells.size() < most_sensor_columns) row.cells.emplace_back();
+            was_quoted = false;
+        } else if (!is_blank || !cell.empty()) {
+            cell += c;
+        }
+    }
+    for (std::string& cell : row.cells) cell.resize(cell.find_last_not_of(" \t") + 1);
+    const auto is_remark = [&](const std::string& cell) { return separator == ' ' && cell.starts_with('#'); };
+    row.cells.erase(std::ranges::find_if(row.cells, is_remark), row.cells.end());
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    row.source = text.substr(0, at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
+    return row;
+}
+
+// It may have a decimal comma, or be in the braces that Grasshopper puts around a point.
+std::optional<double> number_in_cell(std::string_view cell) {
+    std::string word(stripped(cell, "{} "));
+    if (word.starts_with("−")) word.replace(0, std::string_view("−").size(), "-");
+    std::ranges::replace(word, ',', '.');
+    return parse_number(word);
+}
+
+bool is_number_cell(const std::string& cell) { return number_in_cell(cell).has_value(); }
+
+// Which of sensor_columns a heading such as "X (m)", "dir_y" or "Normal Z" stands for; 6 for the name.
+std::optional<size_t> meaning_of_heading(const std::string& heading) {
+    using Words = std::initializer_list<std::string_view>;
+    std::string key = in_lower_case(heading.substr(0, heading.find_first_of("([")));
+    std::erase_if(key, [](char c) { return c < 'a' || c > 'z'; });
+    const auto is_among = [&](Words words) { return std::ranges::count(words, key) > 0; };
+    if (is_among({"name", "id", "label", "sensor", "point", "sensorname", "sensorid"})) return 6;
+    const size_t at = key.find_first_of("xyz");
+    if (at == std::string::npos) return std::nullopt;
+    const size_t axis = key[at] - 'x';
+    key.erase(at, 1);
+    if (is_among({"", "m", "mm", "p", "pos", "position", "point", "coord", "org", "origin"})) return axis;
+    if (is_among({"n", "norm", "normal", "d", "dir", "direction", "v", "vec", "vector"})) return 3 + axis;
+    return std::nullopt;
+}
+
+class SensorReader {
+public:
+    SensorReader(const std::filesystem::path& file, std::string_view text) : file_(file), rest_(text) {}
+
+    std::vector<Sensor> read() {
+        find_first_sensor();
+        std::vector<Sensor> sensors;
+        while (!rest_.empty()) {
+            TableRow row = first_row_of(rest_, separator_);
+            if (row.is_comment && columns_[6] == 0 && row.cells.size() == width_ &&
+                is_number_cell(row.cells[0]))
+                row.is_comment = false, row.cells[0].insert(0, "#");  // The sensor "#1".
+            if (!row.is_comment && !row.cells.empty() && row.cells != header_)
+                sensors.push_back(sensor_in(row.cells));
+            pass(row);
+        }
+        if (!comma_is_decimal_ && doubtful_comma_) throw FileError(*doubtful_comma_);
+        return sensors;
+    }
+
+private:
+    [[nodiscard]] FileError fault(std::string_view cause) const {
+        return {file_, fmt::format("line {}", line_), cause};
+    }
+
+    void pass(const TableRow& row) {
+        line_ += std::max<size_t>(1, std::ranges::count(row.source, '\n'));
+        rest_.remove_prefix(row.source.size());
+    }
+
+    // It is the first line with three numbers, by the separator that finds the most.
+    void find_first_sensor() {
+        std::vector<std::string_view> titles;
+        while (!rest_.empty()) {
+            const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+            const auto numbers = [&](char separator) {
+                return std::ranges::count_if(first_row_of(rest_, separator).cells, is_number_cell);
+            };
+            const char separator = std::ranges::max({';', '\t', ',', ' '}, {}, numbers);
+            const TableRow row = first_row_of(rest_, separator);
+            const bool has_numbers = std::ranges::count_if(row.cells, is_number_cell) >= 3;
+            if (has_numbers && !row.is_comment) {
+                separator_ = separator;
+                if (std::none_of(titles.rbegin(), titles.rend(),
+                                 [&](auto title) { return take_header(title); }))
+                    choose_columns(row.cells);
+                return;
+            }
+            titles.push_back(line);
+            if (titles.size() > 16) titles.erase(titles.begin());
+            pass(row);
+        }
+        throw FileError(file_, "it lists no sensors; each needs a line with x, y, z, nx, ny and nz");
+    }
+
+    bool take_header(std::string_view line) {
+        TableRow row = first_row_of(line, separator_);
+        if (separator_ == ' ')
+            std::erase_if(row.cells, [](const std::string& cell) { return cell.find_first_of("([") == 0; });
+        decltype(columns_) found;
+        bool repeats = false;
+        for (size_t i = 0; i < row.cells.size(); ++i) {
+            const std::optional<size_t> meaning = meaning_of_heading(row.cells[i]);
+            if (!meaning) continue;
+            repeats = repeats || (found[*meaning] && *meaning != 6);
+            if (!found[*meaning]) found[*meaning] = i;
+        }
+        const size_t missing = std::ranges::count(std::span(found).first(6), std::optional<size_t>());
+        // A comment may be prose, and a second "x" is the normal's only by its place.
+        if (missing > 3 || repeats || (row.is_comment && (missing > 0 || std::min(found[0], found[6]) > 0)))
+            return false;
+        for (size_t i = 0; i < 6; ++i) {
+            if (!found[i])
+                throw FileError(
+                    file_, fmt::format("the header has no column {}; a sensor needs x, y, z, nx, ny and nz",
+                                       sensor_columns[i]));
+        }
+        if (row.is_comment && !found[6] && found[0] > 0) return false;
+        columns_ = found, header_ = row.cells, width_ = row.cells.size();
+        return true;
+    }
+
+    // Without a header, the six numbers are in order, and any text is the name.
+    void choose_columns(const std::vector<std::string>& cells) {
+        size_t count = 0;
+        for (size_t i = 0; i < cells.size(); ++i) {
+            if (is_number_cell(cells[i])) {
+                if (++count <= 6) columns_[count - 1] = i;
+            } else if (!columns_[6] && !cells[i].empty()) {
+                columns_[6] = i;
+            }
+        }
+        width_ = cells.size();
+        if (count != 6)
+            throw fault(fmt::format("expected the 6 numbers x, y, z, nx, ny and nz, but found {}{}", count,
+                                    count > 6 ? "; add a header that names those columns" : ""));
+    }
+
+    // "1,200" may be 1.2 or 1200, unless some other number can have only a decimal comma.
+    void note_comma(const std::string& cell) {
+        const size_t comma = cell.find(',');
+        if (comma == std::string::npos) return;
+        const std::string_view whole = stripped(std::string_view(cell).substr(0, comma), "+-");
+        if (cell.size() != comma + 4 || whole == "0" || whole.size() > 3) {
+            comma_is_decimal_ = true;
+        } else if (!doubtful_comma_) {
+            doubtful_comma_ =
+                fault(fmt::format("the comma in {} may mark decimals or thousands; use a decimal "
+                                  "point, and no other marks",
+                                  in_quotes(cell)));
+        }
+    }
+
+    Sensor sensor_in(const std::vector<std::string>& cells) {
+        if (cells.size() > width_ && !cells[width_].starts_with('#'))
+            throw fault(fmt::format("expected {} columns, but found {}", width_, cells.size()));
+        const auto cell_of = [&](size_t meaning) {
+            const size_t column = columns_[meaning].value_or(cells.size());
+            return column < cells.size() ? cells[column] : std::string();
+        };
+        Sensor sensor{.name = cell_of(6)};
+        if (equal_ignoring_case(sensor.name, "total")) throw fault("a row of totals is no sensor; remove it");
+        for (size_t i = 0; i < 6; ++i) {
+            const std::string cell = cell_of(i);
+            const std::optional<double> number = number_in_cell(cell);
+            if (!number || !std::isfinite(*number))
+                throw fault(fmt::format("expected a number for {}, but found {}", sensor_columns[i],
+                                        cell.empty() ? "nothing" : in_quotes(cell)));
+            note_comma(cell);
+            (i < 3 ? sensor.position : sensor.normal)[int(i % 3)] = *number;
+        }
+        if (sensor.normal == Vec3d(0)) throw fault("the normal is zero, so the sensor faces nowhere");
+        return sensor;
+    }
+
+    const std::filesystem::path& file_;
+    std::string_view rest_;
+    size_t line_ = 1;
+    char separator_ = ' ';
+    std::array<std::optional<size_t>, 7> columns_;  // By meaning_of_heading.
+    std::vector<std::string> header_;
+    size_t width_ = 0;
+    bool comma_is_decimal_ = false;
+    std::optional<FileError> doubtful_comma_;
+};
+
+}  // namespace
+
+std::vector<Sensor> read_sensors(const std::filesystem::path& file, std::span<const std::byte> bytes) {
+    return SensorReader(file, text_of(file, bytes)).read();
+}
+
+std::vector<Sensor> load_sensors(const std::filesystem::path& file) {
+    return read_sensors(file, read_file(file, sensor_file_bytes));
+}
+
+}  // namespace halation
