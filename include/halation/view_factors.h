@@ -60,7 +60,7 @@ struct SensorLight {
 
 /// These write a .csv or .npy file, whole or not at all. They throw FileError, and std::invalid_argument for
 /// another extension.
-void save(const ViewFactors& factors, const std::filesystem::path& file);
+void save(const ViewFactors& matrix, const std::filesystem::path& file);
 void save(const SensorLight& light, std::span<const Sensor> sensors, const std::filesystem::path& file);
 
 /// What `halation view-factors` does.

@@ -119,7 +119,7 @@ private:
 
     // It is the first line with three numbers, by the separator that finds the most.
     void find_first_sensor() {
-        std::vector<std::string_view> titles;
+        std::vector<std::string_view> titles;  // The nearest first.
         while (!rest_.empty()) {
             const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
             const auto numbers = [&](char separator) {
@@ -130,13 +130,12 @@ private:
             const bool has_numbers = std::ranges::count_if(row.cells, is_number_cell) >= 3;
             if (has_numbers && !row.is_comment) {
                 separator_ = separator;
-                if (std::none_of(titles.rbegin(), titles.rend(),
-                                 [&](auto title) { return take_header(title); }))
+                if (std::ranges::none_of(titles, [&](auto title) { return take_header(title); }))
                     choose_columns(row.cells);
                 return;
             }
-            titles.push_back(line);
-            if (titles.size() > 16) titles.erase(titles.begin());
+            titles.insert(titles.begin(), line);
+            if (titles.size() > 16) titles.pop_back();
             pass(row);
         }
         throw FileError(file_, "it lists no sensors; each needs a line with x, y, z, nx, ny and nz");

@@ -29,7 +29,7 @@ struct Quad {
     double area;
 
     Quad() = default;
-    Quad(const std::array<Vec3d, 4>& corners, const Vec3d& normal);
+    Quad(const std::array<Vec3d, 4>& points, const Vec3d& front);
 
     [[nodiscard]] double height_of(const Vec3d& point) const { return dot(point - center, normal); }
     // The same, seen from behind.

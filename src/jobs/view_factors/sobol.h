@@ -30,9 +30,11 @@ inline constexpr int sobol_count = 1024;
 // The first points, by dimension. Each later run of them is this one, shifted by its first point.
 inline constexpr auto sobol_table = [] {
     std::array<std::array<int32_t, sobol_count>, 4> table{};
-    for (uint32_t i = 0; i < sobol_count; ++i) {
-        const SobolPoint point = sobol_point(i);
-        for (size_t k = 0; k < 4; ++k) table[k][i] = int32_t(point[k]);
+    for (uint32_t done = 1; done < sobol_count; done *= 2) {
+        const SobolPoint shift = sobol_point(done);
+        for (size_t k = 0; k < 4; ++k) {
+            for (uint32_t i = 0; i < done; ++i) table[k][done + i] = table[k][i] ^ int32_t(shift[k]);
+        }
     }
     return table;
 }();
