@@ -67,8 +67,9 @@ void bind_view_factors(nb::module_& module, nb::class_<SharedScene>& scene) {
             on_posed_scene(self, callback, [&](const Scene& still, const OnProgress& on_progress) {
                 return irradiance(still, sensors, {samples, options}, on_progress);
             });
-        return nb::make_tuple(rows_of<double>(std::move(light.lux)), rows_of<double>(std::move(light.rgb)),
-                              texts(light.warnings));
+        const size_t count = light.lux.size();
+        return nb::make_tuple(to_numpy<double>(std::move(light.lux), {count}),
+                              rows_of<double>(std::move(light.rgb)), texts(light.warnings));
     });
 }
 

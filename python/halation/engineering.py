@@ -90,7 +90,7 @@ def irradiance(
     with state.lock:
         lux, rgb, warnings = state.tidied().irradiance(points, _arrays.packed(ways, "f8"), *how)
     warn(warnings)
-    return SensorLight(lux.reshape(-1), rgb)
+    return SensorLight(lux, rgb)
 
 
 def load_sensors(file: FilePath) -> Sensors:
