@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 import animation
+import baking
 import contenders
 import library
 import loading
@@ -181,6 +182,7 @@ SECTIONS = {
     "poses": animation.poses,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
+    "bake": baking.baking,
 }
 
 

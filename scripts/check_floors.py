@@ -45,6 +45,7 @@ PUBLIC_HEADERS = {
     "trace": ["accel.h"],
     "radiosity": ["radiosity.h"],
     "jobs": [
+        "bake.h",
         "convert.h",
         "dataset.h",
         "diff.h",

@@ -24,6 +24,7 @@ class Panel:
     crop: tuple[int, int, int] | None = (
         None  # The left and top of a detail, and how many times to magnify it.
     )
+    bake: str | None = None  # Flags for baking the scene first.
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,14 @@ PICTURES = {
             Panel("--ground, path", "examples/shadows-sky.toml --ground --renderer path"),
         ],
         size=(250, 250),
+    ),
+    "baking": Picture(
+        [
+            Panel("path", "examples/shadows.toml --renderer path --spp 16"),
+            Panel("baked, then drawn unlit", "examples/shadows.toml", bake="--resolution 512"),
+            Panel("--mode occlusion", "examples/shadows.toml", bake="--mode occlusion --resolution 256"),
+        ],
+        size=(330, 220),
     ),
     "patterns": Picture(
         each("examples/patterns.toml --show", "gradient checker noise clouds marble wood volume rust"),
@@ -117,6 +126,11 @@ def render(program: Path, panel: Panel, size: tuple[int, int]) -> Image.Image:
         flags += ["--size", f"{size[0]}x{size[1]}"]
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "panel.png"
+        if panel.bake:
+            baked = output.with_suffix(".glb")
+            baking = [flags[0], *shlex.split(panel.bake), "--quiet", "-o", baked]
+            subprocess.run([program, "bake", *baking], cwd=ROOT, check=True)
+            flags[0] = str(baked)
         subprocess.run([program, "render", *flags, "--quiet", "-o", output], cwd=ROOT, check=True)
         image = Image.open(output).convert("RGBA")
     if panel.crop:

@@ -37,6 +37,7 @@ struct Command {
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command convert_command();
+[[nodiscard]] Command bake_command();
 
 template <class Text>
 [[nodiscard]] Setter store(Text& target) {

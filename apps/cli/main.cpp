@@ -21,6 +21,7 @@ constexpr const char* examples = R"(Examples:
   halation render lego.glb --cameras hemisphere:100 --size 800 -o train/
   halation view chair.glb
   halation convert chair.fbx -o chair.glb
+  halation bake room.glb --env sky.hdr -o lit.glb
   halation info chair.glb --json
   halation view-factors room.obj -o factors.csv
   halation diff before.png after.png -o heat.png --threshold 0.5)";
@@ -89,8 +90,8 @@ void put_command_first(const CLI::App& app, Words& words) {
 
 int run_program(Words words) {
     const std::array commands{
-        render_command(),  view_command(), info_command(),
-        convert_command(), diff_command(), view_factors_command(),
+        render_command(), view_command(), info_command(),         convert_command(),
+        diff_command(),   bake_command(), view_factors_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());

@@ -153,25 +153,13 @@ void add_frames(std::span<const FrameReport> frames, Style style, Json& json) {
     }
 }
 
-}  // namespace
-
-void print_error(std::string_view message) { fmt::print(stderr, "error: {}\n", printable(message)); }
-
-void print_progress(const Progress& progress, Style style) {
-    if (!shows_progress(style) || progress.done == 0) return;
-    constexpr int width = 30;
-    const auto seconds = std::lround(progress.seconds_left);
-    fmt::print(stderr, "\r[{:<{}}] {:3.0f}%  {}:{:02} left\x1b[K",
-               std::string(size_t(progress.done * width), '#'), width, 100 * progress.done, seconds / 60,
-               seconds % 60);
-}
-
-void print_report(const Report& report, Style style) {
+// Prints its messages, and returns its JSON if that is wanted.
+Json print_messages(const Report& report, Style style) {
     if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
     print_warnings(report.input, report.warnings, style);
     print_files(report, style);
     if (report.error) print_error(*report.error);
-    if (!style.json) return;
+    if (!style.json) return {};
     const auto rounded = [](double ms) { return std::round(ms * 1000) / 1000; };
     const Timings& ms = report.ms;
     Json json{{"input", report.input.string()},
@@ -191,6 +179,32 @@ void print_report(const Report& report, Style style) {
         json["timeline"] = {{"frames", timeline->frames}, {"fps", timeline->fps}, {"start", timeline->start}};
     if (style.dataset) json["kept"] = report.kept, json["stopped"] = report.stopped;
     add_frames(report.frames, style, json);
+    return json;
+}
+
+}  // namespace
+
+void print_error(std::string_view message) { fmt::print(stderr, "error: {}\n", printable(message)); }
+
+void print_progress(const Progress& progress, Style style) {
+    if (!shows_progress(style) || progress.done == 0) return;
+    constexpr int width = 30;
+    const auto seconds = std::lround(progress.seconds_left);
+    fmt::print(stderr, "\r[{:<{}}] {:3.0f}%  {}:{:02} left\x1b[K",
+               std::string(size_t(progress.done * width), '#'), width, 100 * progress.done, seconds / 60,
+               seconds % 60);
+}
+
+void print_report(const Report& report, Style style) {
+    if (const Json json = print_messages(report, style); style.json) print_line(json);
+}
+
+void print_report(const BakeReport& report, Style style) {
+    Json json = print_messages(report, style);
+    if (!style.json) return;
+    json.erase("skipped"), json.erase("blank");
+    json["resolution"] = report.resolution, json["uv_set"] = report.uv_set;
+    json["texels_per_unit"] = report.texels_per_unit, json["stopped"] = report.stopped;
     print_line(json);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // What the program prints: messages to stderr, and results to stdout.
+#include <halation/bake.h>
 #include <halation/diff.h>
 #include <halation/info.h>
 #include <halation/job.h>
@@ -27,6 +28,7 @@ void print_error(std::string_view message);
 // A bar, on a terminal only.
 void print_progress(const Progress& progress, Style style);
 void print_report(const Report& report, Style style);
+void print_report(const BakeReport& report, Style style);
 void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
                 Style style);
 void print_info_failure(const std::filesystem::path& input, std::string_view error,

@@ -2,6 +2,7 @@
 
 #include <halation/animation.h>
 #include <halation/atlas.h>
+#include <halation/bake.h>
 #include <halation/bezier.h>
 #include <halation/compose.h>
 #include <halation/convert.h>

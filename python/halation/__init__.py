@@ -8,6 +8,7 @@ hl.render("chair.glb", size=512).save("chair.png")
 from . import geometry
 from ._halation import Error, Snapshot
 from ._halation import version as __version__
+from .baking import Baked, bake
 from .camera import Camera
 from .engineering import SensorLight, Sensors, ViewFactors, irradiance, load_sensors, view_factors
 from .errors import HalationWarning, MissingFileError, SceneError
@@ -31,6 +32,7 @@ from .scene import Scene, info, load
 from .sequences import render_frames, render_video
 
 __all__ = [
+    "Baked",
     "Camera",
     "Clip",
     "Difference",
@@ -59,6 +61,7 @@ __all__ = [
     "Transforms",
     "ViewFactors",
     "__version__",
+    "bake",
     "diff",
     "geometry",
     "info",

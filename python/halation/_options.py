@@ -19,10 +19,14 @@ class Option(NamedTuple):
     repeats: bool
 
 
-OPTIONS = {
-    name.replace("-", "_"): Option(position, syntax, text, implied, repeats)
-    for position, (name, syntax, text, implied, repeats) in enumerate(_halation.describe_options())
-}
+def table(described: Iterable[tuple[str, str, str, str, bool]]) -> dict[str, Option]:
+    return {
+        name.replace("-", "_"): Option(position, syntax, text, implied, repeats)
+        for position, (name, syntax, text, implied, repeats) in enumerate(described)
+    }
+
+
+OPTIONS = table(_halation.describe_options())
 
 
 class Parsed(NamedTuple):
@@ -32,6 +36,12 @@ class Parsed(NamedTuple):
 
 def parse(options: Mapping[str, Any]) -> Parsed:
     return _parse(*[(name, _hashable(name, value)) for name, value in options.items() if value is not None])
+
+
+def assign(native: _halation.Options | _halation.BakeOptions, name: str, option: Option, value: Any) -> None:
+    value = _hashable(name, value)
+    for item in value if option.repeats and isinstance(value, tuple) else [value]:
+        native.set(option.position, os.fsencode(_text(name, option, item)))
 
 
 def help_text() -> str:
@@ -69,9 +79,7 @@ def _parse(*items: tuple[str, Any]) -> Parsed:
             raise ValueError(
                 "view must be one side; for a sheet, run the command: halation render --view all"
             )
-        option = OPTIONS[name]
-        for item in value if option.repeats and isinstance(value, tuple) else [value]:
-            native.set(option.position, os.fsencode(_text(name, option, item)))
+        assign(native, name, OPTIONS[name], value)
     native.check()
     return Parsed(native, "size" in dict(items))
 

@@ -12,6 +12,7 @@
 #include "core/files.h"
 #include "core/limits.h"
 #include "formats/write/mtl.h"
+#include "jobs/conversion.h"
 #include "jobs/framing.h"
 #include "jobs/inputs.h"
 #include "jobs/scene_atlas.h"
@@ -107,7 +108,8 @@ bool is_sheared(const Node& node) {
 // A scene's files, made in memory so that nothing is written unless all is well.
 class Conversion {
 public:
-    Conversion(const Scene& scene, fs::path output) : scene_(scene), output_(std::move(output)) {
+    Conversion(const Scene& scene, fs::path output, std::optional<uint32_t> unmipped = {})
+        : scene_(scene), output_(std::move(output)), unmipped_(unmipped) {
         validate(scene);
         if (is_source(output_))
             throw FileError(output_, "will not replace an input, or a file that one refers to");
@@ -125,6 +127,8 @@ public:
         std::ranges::transform(warnings_, lines.begin(), printable);
         return lines;
     }
+
+    [[nodiscard]] EncodedModel take() && { return {std::move(model_), warnings()}; }
 
     // The model comes last, so that it never refers to files that are not there.
     [[nodiscard]] std::vector<fs::path> write() const {
@@ -157,7 +161,7 @@ private:
             if (std::ranges::any_of(scene_.nodes, is_sheared))
                 warnings_.emplace(
                     "some objects are sheared, which glTF forbids; other programs may misplace them");
-            return encode_glb(scene_, baked_clips(scene_), turn(scene_.up, Axis::y), warnings_);
+            return encode_glb(scene_, baked_clips(scene_), turn(scene_.up, Axis::y), warnings_, unmipped_);
         }
         warn_of_flattening(scene_, warnings_);
         const Pose pose = rest_pose(scene_);
@@ -195,6 +199,7 @@ private:
 
     const Scene& scene_;
     fs::path output_;
+    std::optional<uint32_t> unmipped_;
     Buffer<std::byte> model_;
     std::vector<SideFile> side_files_;
     Warnings warnings_;
@@ -231,6 +236,10 @@ void convert(const ConvertJob& job, Report& report) {
 }
 
 }  // namespace
+
+EncodedModel glb_of(const Scene& scene, const fs::path& file, std::optional<uint32_t> unmipped) {
+    return Conversion(scene, file, unmipped).take();
+}
 
 SavedModel save(const Scene& scene, const fs::path& file) {
     check_format(file);

@@ -83,6 +83,8 @@ public:
         }
     }
 
+    [[nodiscard]] const Guide& guide() const { return measuring_.guide; }
+
     bool stopped = false;
 
 private:
@@ -139,6 +141,7 @@ struct Radiosity::State {
     CellMesh mesh;
     PatchLights lights{mesh};
     CellLights drawn;
+    Guide guide;
     size_t patch_count = 0;
     bool stopped = false, shows_patches = false;
 };
@@ -149,6 +152,7 @@ Radiosity::Radiosity(const Lighting& lighting, const RadiositySettings& settings
     RadiosityRounds rounds(lighting, settings, lights);
     rounds.find_patches();
     rounds.solve_finally();
+    state_->guide = rounds.guide();
     state_->patch_count = lights.tree.leaf_count();
     for (std::vector<PatchLink>& links : lights.equations.links) links = std::vector<PatchLink>();
 
@@ -199,13 +203,15 @@ std::vector<Vec3f> Radiosity::gather(std::span<const Receptor> points, int sampl
     const PatchLights& lights = state_->lights;
     std::vector<Vec3f> sums(points.size(), Vec3f(0));
     if (backs) backs->assign(points.size(), 0);
-    const LightRays settings{.find =
-                                 reach == Reach::whole ? LightRays::Find::all : LightRays::Find::surfaces};
+    const LightRays settings{
+        .find = reach == Reach::indirect ? LightRays::Find::surfaces : LightRays::Find::all,
+        .guide = state_->guide};
+    const float hard = reach == Reach::whole ? 1 : 0;
     send_fans(state_->lighting, points, samples, seed, settings,
               [&](const LightRays& rays, size_t first, int fans) {
                   for (size_t i = 0; i < rays.light.size(); ++i)
                       sums[first + i / fans] +=
-                          (rays.light[i].hard.light + rays.light[i].soft.light) / float(fans);
+                          (hard * rays.light[i].hard.light + rays.light[i].soft.light) / float(fans);
                   for (const Glimpse& glimpse : rays.glimpses) {
                       const size_t point = first + glimpse.feeler / rays.rays / fans;
                       const Feeler feeler{rays.feelers[glimpse.feeler].direction,

@@ -24,7 +24,8 @@ struct RadiositySettings {
     std::function<bool(double done)> carry_on;
 };
 
-enum class Reach : uint8_t { whole, indirect };
+// `soft` is for gathering alone: all but the hard light of FanLight.
+enum class Reach : uint8_t { whole, indirect, soft };
 
 struct PatchLight;
 

@@ -289,9 +289,10 @@ private:
 }  // namespace
 
 Buffer<std::byte> encode_glb(const Scene& scene, std::span<const Clip> clips, const Mat4d& root,
-                             Warnings& warnings) {
+                             Warnings& warnings, std::optional<uint32_t> unmipped) {
     GlbFile file;
     Pictures pictures(scene, warnings);
+    pictures.unmipped = unmipped;
     JsonObject json;
     const AnimatedPaths animated(clips);
     HierarchyWriter hierarchy(scene, animated, file, warnings);

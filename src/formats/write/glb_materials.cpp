@@ -14,11 +14,12 @@ using Map = std::optional<Texture>;
 float largest(const Vec3f& color) { return std::max({color.r, color.g, color.b}); }
 
 // OpenGL's constants.
-JsonObject sampler_of(const Texture& texture) {
+JsonObject sampler_of(const Texture& texture, bool has_mipmaps) {
     constexpr std::array wraps{10497, 33071, 33648};
     constexpr int nearest = 9728, linear = 9729, trilinear = 9987;
     JsonObject sampler;
-    sampler.set("magFilter", texture.pixelated ? nearest : linear).set("minFilter", trilinear);
+    sampler.set("magFilter", texture.pixelated ? nearest : linear)
+        .set("minFilter", has_mipmaps ? trilinear : linear);
     return sampler.set("wrapS", wraps[size_t(texture.wrap_u)]).set("wrapT", wraps[size_t(texture.wrap_v)]);
 }
 
@@ -85,7 +86,7 @@ private:
     JsonObject info(const Texture& texture, std::optional<size_t> picture) {
         if (!picture) return {};
         JsonObject json, extensions;
-        const size_t sampler = samplers.add(sampler_of(texture));
+        const size_t sampler = samplers.add(sampler_of(texture, texture.image != pictures_.unmipped));
         json.set("index", textures.add(JsonObject().set("source", *picture).set("sampler", sampler)));
         extend(extensions, "KHR_texture_transform", transform_of(texture.uv_transform));
         return json.set_unless("texCoord", texture.uv_set, 0).set_if_any("extensions", extensions);

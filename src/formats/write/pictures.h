@@ -53,6 +53,8 @@ public:
 
     [[nodiscard]] const std::vector<Picture>& all() const { return pictures_; }
 
+    std::optional<uint32_t> unmipped;  // One of the scene's images, which is to have no mipmaps.
+
 private:
     std::optional<Picture> make(const Recipe& recipe);
 

@@ -34,9 +34,10 @@ struct FlatModel {
 };
 
 // `root` is applied to the whole scene. `clips` stand in for its own, and are as animate/bake.h makes them.
+// The `unmipped` image is to be filtered without mipmaps.
 // Throws Error, with the cause alone, if it does not fit the format.
 [[nodiscard]] Buffer<std::byte> encode_glb(const Scene& scene, std::span<const Clip> clips, const Mat4d& root,
-                                           Warnings& warnings);
+                                           Warnings& warnings, std::optional<uint32_t> unmipped = {});
 
 [[nodiscard]] Buffer<std::byte> encode_obj(const FlatModel& model, const AddSideFile& add_file,
                                            Warnings& warnings);
