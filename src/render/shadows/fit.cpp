@@ -163,7 +163,10 @@ std::vector<View> fit_shadow_maps(const StageLight& light, const Box3d& casters,
     std::vector<View> views;
     for (const Outlet& outlet : outlets_of(light, casters)) outlet.fit(receivers, size, views);
     // Faces of a cube overlap by their margins, where the finer must win.
-    std::ranges::stable_sort(views, {}, [](const View& view) { return -view.focal_length().y; });
+    // This is std::stable_sort, which Clang finds deprecated in GCC 12's library.
+    const auto finer = [](const View& a, const View& b) { return a.focal_length().y > b.focal_length().y; };
+    for (auto view = views.begin(); view != views.end(); ++view)
+        std::rotate(std::upper_bound(views.begin(), view, *view, finer), view, view + 1);
     return views;
 }
 
