@@ -26,7 +26,7 @@ FLAGS_WITHOUT_TARGET = ("-std=c++20", "-Wall", "-Wextra", "-Wshadow")
 STANDS_ALONE = re.compile(r"^(#define |int main\()", re.MULTILINE)
 # Any #undef makes readability-duplicate-include start afresh.
 BETWEEN_FILES = "#undef HALATION_NEXT_FILE\n"
-FINDING = re.compile(r"^(.+?):(\d+):\d+: (?:error|warning): ", re.MULTILINE)
+FINDING = re.compile(r"^(.+?):(\d+):\d+: (?:error|warning): .*", re.MULTILINE)
 
 Flags = tuple[str, ...]
 
@@ -66,14 +66,12 @@ def suspects_in(batch: list[Path], flags: Flags) -> list[Path]:
         result = tidy(pasted, (*flags, "-iquote", str(batch[0].parent)))
     if result.returncode == 0:
         return []
-    places = FINDING.findall(result.stdout)
-    if (
-        places
-        and all(name == str(pasted) for name, _ in places)
-        and "clang-diagnostic-error" not in result.stdout
-    ):
-        return sorted({file_of_line[int(line) - 1] for _, line in places})
-    print(f"Checking {batch[0].parent} file by file, after: " + result.stdout.partition("\n")[0], flush=True)
+    findings = list(FINDING.finditer(result.stdout))
+    # A finding in a header may be due to any file, and a compiler's error may hide findings.
+    unclear = [found[0] for found in findings if found[1] != str(pasted) or "diagnostic-error" in found[0]]
+    if findings and not unclear:
+        return sorted({file_of_line[int(found[2]) - 1] for found in findings})
+    print(f"Checking {batch[0].parent} file by file, as its batch gave:", *unclear[:1], flush=True)
     return batch
 
 
