@@ -12,7 +12,7 @@
 namespace halation::HALATION_TARGET {
 namespace {
 
-constexpr int reach = 24;  // Of the search for a step's ends, in pixels.
+constexpr int search_reach = 24;  // Of the search for a step's ends, in pixels.
 constexpr float least_contrast = 1 / 8.f, faintest_edge = 1 / 256.f;
 constexpr float speck_softening = 0.5f;
 constexpr size_t band_height = 16;
@@ -22,17 +22,18 @@ constexpr size_t band_height = 16;
 class Lumas {
 public:
     Lumas(const Negative& negative, float exposure)
-        : stride(negative.light.width + 2 * reach + lane_count),
-          values_(size_t(stride) * (negative.light.height + 2 * reach)) {
+        : stride(negative.light.width + 2 * search_reach + lane_count),
+          values_(size_t(stride) * (negative.light.height + 2 * search_reach)) {
         const int height = negative.light.height;
-        parallel_ranges(height + 2 * reach, band_height, [&](size_t begin, size_t end) {
+        parallel_ranges(height + 2 * search_reach, band_height, [&](size_t begin, size_t end) {
             for (size_t y = begin; y < end; ++y)
-                fill_row(negative, exposure, std::clamp(int(y) - reach, 0, height - 1), &values_[y * stride]);
+                fill_row(negative, exposure, std::clamp(int(y) - search_reach, 0, height - 1),
+                         &values_[y * stride]);
         });
     }
 
     [[nodiscard]] const float* at(int x, int y) const {
-        return &values_[size_t(y + reach) * stride + x + reach];
+        return &values_[size_t(y + search_reach) * stride + x + search_reach];
     }
 
     const int stride;
@@ -45,10 +46,11 @@ private:
             const Float4 light = pixels(&negative.light.at(0, y).x);
             Float3 color = xyz(light) * exposure;
             if (!negative.unlit.pixels.empty()) color += xyz(pixels(&negative.unlit.at(0, y).x));
-            store(sqrt(max(dot(color, {0.299f, 0.587f, 0.114f}), 0.f)) + (light.w - 1.f), row + reach + x);
+            store(sqrt(max(dot(color, {0.299f, 0.587f, 0.114f}), 0.f)) + (light.w - 1.f),
+                  row + search_reach + x);
         }
-        std::fill_n(row, reach, row[reach]);
-        std::fill(row + reach + width, row + stride, row[reach + width - 1]);
+        std::fill_n(row, search_reach, row[search_reach]);
+        std::fill(row + search_reach + width, row + stride, row[search_reach + width - 1]);
     }
 
     Buffer<float> values_;
@@ -68,9 +70,9 @@ struct End {
 // Walks along an edge until its luma, the mean of the two sides, has changed by `enough`.
 HALATION_INLINE End find_end(const float* lumas, int first, Mask walking, Int along, Int across,
                              Float on_edge, Float enough) {
-    End end{reach + 0.5f, 0.f};
+    End end{search_reach + 0.5f, 0.f};
     Int at = lane_index() + first;
-    for (int step = 1; step <= reach && any(walking); ++step) {
+    for (int step = 1; step <= search_reach && any(walking); ++step) {
         at += along;
         const Float change = (Gather(at)(lumas).x + Gather(at + across)(lumas).x) * 0.5f - on_edge;
         const Mask arrived = walking && abs(change) >= enough;
@@ -103,7 +105,7 @@ HALATION_INLINE Blend find_blend(const float* lumas, int stride) {
     const Int x = select(level, Int(0), side), y = side - x, along = select(level, Int(1), Int(stride));
 
     // Gather takes no negative offsets, so they are counted from the corner of the search.
-    const int corner = reach * stride + reach;
+    const int corner = search_reach * stride + search_reach;
     const auto end_towards = [&](Int direction) {
         return find_end(lumas - corner, corner, on_an_edge, direction, x + y * stride, on_edge,
                         abs(other - middle) * 0.25f);
