@@ -194,7 +194,7 @@ void for_each_radiosity_option(const auto& declare) {
                           "patches",
                           "N",
                           "Split the surfaces into about this many, counting both sides. Default: as the "
-                          "light needs, with up to 30,000 splits.",
+                          "light needs, with up to 20,000 splits.",
                           {1, 4e6}});
     declare(&O::patch_rays, {"Radiosity",
                              "patch-rays",

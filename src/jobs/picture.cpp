@@ -93,7 +93,7 @@ public:
         const std::optional<double> fixed = fixed_exposure(options_, pixels_);
         if (!fixed && !shots_.front().metered_exposure &&
             needs_metering(staged_.stage, views_.front(), options_))
-            solve_light(commission_, staged_, Fineness::for_metering);
+            cut_short_ = !solve_light(commission_, staged_, fineness_to_meter(options_, staged_.stage));
         exposure_ = fixed ? *fixed
                           : meter_exposure(*painter_, staged_.stage, views_, options_,
                                            shots_.front().metered_exposure);
@@ -101,7 +101,7 @@ public:
 
     // After metering, which may brighten the studio.
     void solve() {
-        if (!std::ranges::all_of(shots_, &Shot::skip))
+        if (!cut_short_ && !std::ranges::all_of(shots_, &Shot::skip))
             cut_short_ = !solve_light(commission_, staged_, Fineness::for_pictures);
     }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/metering.h"
 #include "jobs/settings.h"
 #include "jobs/stopwatch.h"
 #include "radiosity/solution.h"
@@ -94,9 +95,17 @@ bool solve_light(const Commission& commission, StagedScene& staged, Fineness fin
     return !kept.solution->stopped();
 }
 
+Fineness fineness_to_meter(const RenderOptions& options, const Stage& stage) {
+    constexpr float strong = 50;
+    const auto is_strong = [](const StageLight& light) { return brightness_of(light.intensity) > strong; };
+    const bool may_fill = lit_by_studio(options) &&
+                          (glows_above(stage, strong) || std::ranges::any_of(stage.lights, is_strong));
+    return may_fill || options.iterations ? Fineness::for_metering : Fineness::for_pictures;
+}
+
 const PatchLight* solved_light(const RenderOptions& options, const StagedScene& staged) {
     const bool has_one =
-        options.renderer == Renderer::radiosity && staged.solved_light && staged.solved_light->last.instances;
+        options.renderer == Renderer::radiosity && staged.solved_light && staged.solved_light->last.vertices;
     return has_one ? &staged.solved_light->last : nullptr;
 }
 

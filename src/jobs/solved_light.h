@@ -11,6 +11,10 @@ enum class Fineness : uint8_t { for_metering, for_pictures };
 // Solves the stage in its present light, unless that has been done. Returns false if it was stopped.
 bool solve_light(const Commission& commission, StagedScene& staged, Fineness fineness);
 
+// A rough solution is worth its time if metering may then brighten the studio, which needs a new one. It also
+// gives each number of iterations the same exposure.
+[[nodiscard]] Fineness fineness_to_meter(const RenderOptions& options, const Stage& stage);
+
 // What solve_light last gave. Null for the other renderers.
 [[nodiscard]] const PatchLight* solved_light(const RenderOptions& options, const StagedScene& staged);
 

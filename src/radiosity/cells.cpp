@@ -29,11 +29,18 @@ int Cell::longest_edge() const {
     return a >= b && a >= c ? 0 : b >= c ? 1 : 2;
 }
 
+CellFrame Cell::frame() const {
+    const Vec2f a = weights[1] - weights[0], b = weights[2] - weights[0];
+    const double area = double(a.x) * b.y - double(a.y) * b.x;
+    const float scale = std::abs(area) > 1e-30 ? float(1 / area) : 0;
+    return {weights[0], Vec2f(b.y, -b.x) * scale, Vec2f(-a.y, a.x) * scale};
+}
+
 CellMesh::CellMesh(const Stage& stage) {
     uint64_t count = 0;
     for (const StageInstance& instance : std::span(stage.instances).first(stage.fixed_instances)) {
         const StageMesh& mesh = stage.meshes.meshes[instance.mesh];
-        instances.push_back({int32_t(count - mesh.first_triangle), instance.handedness < 0});
+        offsets.push_back(int32_t(count) - mesh.first_triangle);
         slacks_.push_back(std::max({instance.slack.x, instance.slack.y, instance.slack.z}));
         count += mesh.triangle_count;
     }
@@ -51,10 +58,10 @@ CellMesh::CellMesh(const Stage& stage) {
 }
 
 void CellMesh::place_faces(const Stage& stage) {
-    for (int32_t instance = 0; instance < std::ssize(instances); ++instance) {
+    for (int32_t instance = 0; instance < std::ssize(offsets); ++instance) {
         const StageMesh& mesh = stage.meshes.meshes[stage.instances[instance].mesh];
         for (int32_t i = mesh.first_triangle; i < mesh.first_triangle + mesh.triangle_count; ++i)
-            faces[instances[instance].offset + i] = {instance, i, Vec3f(0), Vec3f(0)};
+            faces[face_of(instance, i)] = {instance, i, Vec3f(0), Vec3f(0)};
     }
     parallel_ranges(faces.size(), 4096, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
@@ -63,7 +70,7 @@ void CellMesh::place_faces(const Stage& stage) {
             cell = {.corners = corners_of(stage, face.instance, face.triangle),
                     .weights = {Vec2f(0, 0), Vec2f(1, 0), Vec2f(0, 1)},
                     .face = int32_t(i)};
-            if (instances[face.instance].mirrored)
+            if (stage.instances[face.instance].handedness < 0)
                 std::swap(cell.corners[1], cell.corners[2]), std::swap(cell.weights[1], cell.weights[2]);
             if (!(cell.area() > 1e-30f)) continue;
             face.normal = normalize(cross(Vec3d(cell.edge(0)), Vec3d(cell.edge(1))));
@@ -89,8 +96,9 @@ void CellMesh::join_faces(const Stage& stage) {
             std::ranges::sort(leaving[i], {}, [&](int32_t edge) { return std::pair(end_of(edge), edge); });
     });
     const auto normal_at = [&](const PlacedFace& face, int corner) {
-        return normals_of(stage, face.instance,
-                          face.triangle)[instances[face.instance].mirrored ? (3 - corner) % 3 : corner];
+        return normals_of(
+            stage, face.instance,
+            face.triangle)[stage.instances[face.instance].handedness < 0 ? (3 - corner) % 3 : corner];
     };
     const auto is_smooth = [&](int32_t edge, int32_t other) {
         const PlacedFace &a = faces[edge / 4], &b = faces[other / 4];
@@ -136,8 +144,7 @@ int32_t CellMesh::cell_at(int32_t face, const Vec3f& point) const {
     const Vec3f inwards2 = cross(normal, root.edge(2)), inwards0 = cross(normal, root.edge(0));
     const float per_area = 1 / dot(inwards2, root.edge(0));
     const float second = dot(offset, inwards2) * per_area, third = dot(offset, inwards0) * per_area;
-    Vec3f weights(1 - second - third, second, third);
-    return descend(forks.data(), face, weights);
+    return descend(forks.data(), face, root.weights[1] * second + root.weights[2] * third);
 }
 
 void CellMesh::join(int32_t one, int32_t other) {
@@ -145,15 +152,20 @@ void CellMesh::join(int32_t one, int32_t other) {
     if (other != Cell::none) cells[other / 4].across[other % 4] = one;
 }
 
+// Each half has the point in the place of one of the edge's ends, and the first keeps its start.
 int32_t CellMesh::halve(int32_t cell, int edge, float along, const Vec3f& point) {
     const auto first = int32_t(cells.size());
     const Cell whole = cells[cell];
     const int start = edge, end = (edge + 1) % 3, apex = (edge + 2) % 3;
-    forks[cell] = {first, edge, along};
+    const Vec2f middle = mix(whole.weights[start], whole.weights[end], along),
+                cut = whole.weights[apex] - middle;
+    Vec2f normal(cut.y, -cut.x);
+    if (dot(normal, whole.weights[end] - whole.weights[start]) < 0) normal = -normal;
+    forks[cell] = {normal, dot(normal, middle), first};
     for (const auto& [moved, inner] : {std::pair(end, end), std::pair(start, apex)}) {
         Cell& half = cells.emplace_back(whole);
         half.corners[moved] = point;
-        half.weights[moved] = mix(whole.weights[start], whole.weights[end], along);
+        half.weights[moved] = middle;
         for (uint8_t& walls : half.walls) walls &= uint8_t(~(1 << inner));
         forks.emplace_back(), owners.push_back(std::array(owners[cell]));
     }

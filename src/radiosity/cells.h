@@ -31,6 +31,7 @@ struct Cell {
     [[nodiscard]] float area() const { return float(length(cross(Vec3d(edge(0)), Vec3d(edge(1)))) / 2); }
     [[nodiscard]] int longest_edge() const;
     [[nodiscard]] float size() const { return length(edge(longest_edge())); }
+    [[nodiscard]] CellFrame frame() const;
     // `across`, unless a wall is in the way.
     [[nodiscard]] int32_t open_across(int i, bool back) const {
         return walls[back] >> i & 1 ? none : across[i];
@@ -44,6 +45,9 @@ public:
 
     [[nodiscard]] bool is_whole(int32_t cell) const { return forks[cell].halves == 0; }
     [[nodiscard]] bool has_area(int32_t cell) const { return faces[cells[cell].face].normal != Vec3f(0); }
+    [[nodiscard]] int32_t face_of(int32_t instance, int32_t triangle) const {
+        return offsets[instance] + triangle;
+    }
     // How far rounding can move a point of a face.
     [[nodiscard]] float slack_of(int32_t face) const { return slacks_[faces[face].instance]; }
     // The size of what matters near a point: that of the scene's bulk, or further out the distance from it.
@@ -64,7 +68,7 @@ public:
         for_each_whole(forks[cell].halves, visit), for_each_whole(forks[cell].halves + 1, visit);
     }
 
-    std::vector<InstanceCells> instances;
+    std::vector<int32_t> offsets;  // As in PatchLight.
     std::vector<PlacedFace> faces;
     // The next three are for each cell. The first cells are the faces.
     std::vector<Cell> cells;

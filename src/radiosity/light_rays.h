@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "radiosity/points.h"
+#include "radiosity/sun.h"
 #include "shade/patch_light.h"
 #include "stage/guide.h"
 
@@ -18,7 +19,7 @@ struct Fan {
 
 // The direct light that a fan found.
 struct FanLight {
-    Irradiance hard;      // From point, spot and directional lights, unless there are many.
+    Irradiance hard;      // From point, spot and directional lights, unless there are many, and the sun.
     Irradiance soft;      // From all else.
     float of_lights = 0;  // The brightness of the part of `soft` that the stage's lights give.
     float open = 0;       // The share of the hemisphere in which the sky shows.
@@ -50,6 +51,7 @@ struct LightRays {
     Find find = Find::all;
     int rays = 1;  // Of each kind, in each fan: at most `most_rays`.
     Guide guide;
+    SkySun sun;
     std::vector<Fan> fans;
 
     std::vector<FanLight> light;  // For each fan.

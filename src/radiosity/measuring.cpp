@@ -146,6 +146,7 @@ void send_from(const Measuring& measuring, const PatchTree& tree, std::span<cons
             const std::span<const int32_t> batch =
                 patches.subspan(cuts[done + i], cuts[done + i + 1] - cuts[done + i]);
             LightRays rays = settings;
+            rays.sun = measuring.sun;
             std::vector<size_t> starts{0};
             for (const int32_t patch : batch) {
                 add_fans(measuring.lighting.stage, tree, patch, fans_of(patch), measuring.seed, rays);
@@ -179,6 +180,7 @@ void measure(const Measuring& measuring, PatchLights& lights, std::span<const in
                 Measurement& measurement = lights.measurements[batch[i]];
                 note_hard_light(rays, own.first_fan, own.fan_count, measurement);
                 note_soft_light(std::span(rays.light).subspan(own.first_fan, own.fan_count), measurement);
+                measurement.rays = int(own.fan_count) * rays_in_fan;
                 lights.equations.direct[batch[i]] = measurement.hard.light + measurement.soft.value.light;
                 link(lights, batch[i], own, glimpses[i]);
             }

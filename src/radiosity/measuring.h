@@ -10,6 +10,7 @@ struct Measuring {
     const Lighting& lighting;
     uint32_t seed;
     std::function<bool(double done)> carry_on;
+    SkySun sun = find_sun(lighting.stage.environment.data());
     Guide guide;
 };
 

@@ -37,8 +37,7 @@ float hidden_share(const PatchTree& tree, const SurfacePatch& source, const Patc
             const Feeler& feeler = own.rays.feelers[glimpse.feeler];
             const float further =
                 dot(cell.corners[0] - glimpse.position, normal) / dot(feeler.direction, normal);
-            const bool is_source =
-                tree.mesh.instances[glimpse.instance].offset + glimpse.triangle == cell.face;
+            const bool is_source = tree.mesh.face_of(glimpse.instance, glimpse.triangle) == cell.face;
             if (!glimpse.first || is_source || !(further > 1e-3f * glimpse.distance)) continue;
             const Vec3f point = glimpse.position + feeler.direction * further;
             const auto is_inside = [&](int edge) {

@@ -38,7 +38,7 @@ void PatchLights::find_even_patches() {
 
 int32_t PatchLights::source_of(const Glimpse& glimpse, const Feeler& feeler) const {
     const CellMesh& mesh = tree.mesh;
-    const int32_t face = mesh.instances[glimpse.instance].offset + glimpse.triangle;
+    const int32_t face = mesh.face_of(glimpse.instance, glimpse.triangle);
     // A step back along the ray, so that rounding cannot put the point beyond a wall.
     const int32_t cell =
         mesh.is_whole(face)

@@ -20,6 +20,7 @@ struct Measurement {
     Estimate soft, indirect;
     float of_lights = 0;  // As a share of `soft`.
     float open = 0;
+    int rays = 0;
 
     // All but the hard light.
     [[nodiscard]] Irradiance smooth() const { return soft.value + indirect.value; }

@@ -165,7 +165,8 @@ void PatchTree::split(int32_t index) {
     SurfacePatch half{.parent = index,
                       .first_member = patch.first_member,
                       .member_count = patch.member_count - upper,
-                      .back = patch.back};
+                      .back = patch.back,
+                      .is_unseen = patch.is_unseen};
     add_pieces(half);
     half.first_member += half.member_count, half.member_count = upper;
     add_pieces(half);

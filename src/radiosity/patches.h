@@ -15,7 +15,8 @@ struct SurfacePatch {
     uint32_t first_member = 0, member_count = 0;
     bool back = false;
     bool is_leaf = true;
-    bool by_wall = false;  // One stands on an edge of its cells.
+    bool by_wall = false;    // One stands on an edge of its cells.
+    bool is_unseen = false;  // It is a back that cameras cannot see, or are unlikely to.
     Vec3f center{0};
     Vec3f normal{0};  // The mean, which is the shorter the more it is bent.
     float area = 0;

@@ -11,7 +11,7 @@ namespace {
 
 // Contrasts run from 0 to 1. Even light on a flat patch counts as the first, and a radian's bend as the
 // second.
-constexpr float least_contrast = 0.035f, contrast_of_bend = 0.2f;
+constexpr float least_contrast = 0.06f, contrast_of_bend = 0.18f;
 // A patch's hard light matters only for what it sends on; elements will draw it.
 constexpr float weight_of_hard_light = 0.3f;
 
@@ -36,6 +36,25 @@ float dim_light(const PatchLights& lights) {
     const auto middle = lit.begin() + std::ssize(lit) / 2;
     std::ranges::nth_element(lit, middle);
     return 0.3f * *middle;
+}
+
+// A back that is far darker than the fronts are is most likely the inside of a model with a hole in it.
+void mark_unseen(const Stage& stage, PatchLights& lights) {
+    PatchTree& tree = lights.tree;
+    double on_fronts = 0, count = 1e-9;
+    for (const int32_t leaf : lights.equations.leaves) {
+        const float light = brightness_of(lights.irradiance[leaf]);
+        if (!tree.patches[leaf].back && light > 0) on_fronts += std::log(light), ++count;
+    }
+    const auto dark = float(0.1 * std::exp(on_fronts / count));
+    for (const int32_t leaf : lights.equations.leaves) {
+        SurfacePatch& patch = tree.patches[leaf];
+        const PlacedFace& face = tree.mesh.faces[tree.mesh.cells[tree.members_of(patch).front()].face];
+        const bool is_culled =
+            !stage.materials.materials[stage.instances[face.instance].material].double_sided;
+        patch.is_unseen =
+            patch.back && (is_culled || (count > 1 && brightness_of(lights.irradiance[leaf]) < dark));
+    }
 }
 
 struct Contrasts {
@@ -101,17 +120,15 @@ std::vector<int32_t> split_best(PatchLights& lights, std::vector<Candidate> meas
 
 }  // namespace
 
-float apparent_size(const Stage& stage, const PatchTree& tree, const SurfacePatch& patch) {
-    const PlacedFace& face = tree.mesh.faces[tree.mesh.cells[tree.members_of(patch).front()].face];
-    const bool is_hidden =
-        patch.back && !stage.materials.materials[stage.instances[face.instance].material].double_sided;
+float apparent_size(const PatchTree& tree, const SurfacePatch& patch) {
     // A thin strip covers less of a picture than a square as long.
     const float size = std::sqrt(patch.size * std::min(patch.size, 1.3f * std::sqrt(patch.area)));
-    return size / tree.mesh.scale_at(patch.center, patch.size) * (is_hidden ? 0.3f : 1);
+    return size / tree.mesh.scale_at(patch.center, patch.size) * (patch.is_unseen ? 0.2f : 1);
 }
 
 std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, const Refinement& refinement,
                                     bool has_light) {
+    mark_unseen(stage, lights);
     const std::vector<int32_t>& leaves = lights.equations.leaves;
     const std::vector<Contrasts> contrasts =
         has_light ? find_contrasts(lights) : std::vector(leaves.size(), Contrasts{.is_lit = true});
@@ -122,19 +139,19 @@ std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, con
     }
     return split_best(lights, std::move(candidates), refinement,
                       [&](const SurfacePatch& patch, float contrast) {
-                          return apparent_size(stage, lights.tree, patch) *
+                          return apparent_size(lights.tree, patch) *
                                  (least_contrast + contrast_of_bend * patch.bend() + contrast);
                       });
 }
 
-std::vector<int32_t> refine_elements(const Stage& stage, PatchLights& lights, const Refinement& refinement) {
+std::vector<int32_t> refine_elements(PatchLights& lights, const Refinement& refinement) {
     const std::vector<Contrasts> contrasts = find_contrasts(lights);
     std::vector<Candidate> candidates(contrasts.size());
     for (size_t i = 0; i < contrasts.size(); ++i)
         candidates[i] = {0, lights.equations.leaves[i], contrasts[i].hard, 0};
     return split_best(lights, std::move(candidates), refinement,
                       [&](const SurfacePatch& patch, float contrast) {
-                          return apparent_size(stage, lights.tree, patch) * contrast;
+                          return apparent_size(lights.tree, patch) * contrast;
                       });
 }
 

@@ -17,9 +17,9 @@ std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, con
                                     bool has_light);
 // For the hard light alone. The new leaves need no links (Cohen et al. 1986, "An Efficient Radiosity Approach
 // for Realistic Image Synthesis", calls them elements).
-std::vector<int32_t> refine_elements(const Stage& stage, PatchLights& lights, const Refinement& refinement);
+std::vector<int32_t> refine_elements(PatchLights& lights, const Refinement& refinement);
 
 // As a share of the scene's, and less if no camera can see it.
-[[nodiscard]] float apparent_size(const Stage& stage, const PatchTree& tree, const SurfacePatch& patch);
+[[nodiscard]] float apparent_size(const PatchTree& tree, const SurfacePatch& patch);
 
 }  // namespace halation

@@ -13,8 +13,8 @@
 namespace halation {
 namespace {
 
-constexpr size_t usual_patches = 30'000, usual_direct_patches = 1000, most_usual_elements = 300'000;
-constexpr float patch_tolerance = 0.003f, element_tolerance = 0.0006f;
+constexpr size_t usual_patches = 20'000, usual_direct_patches = 1000, most_usual_elements = 150'000;
+constexpr float patch_tolerance = 0.005f, element_tolerance = 0.0009f;
 
 // The share of the patches that there may be after each round of splitting, measuring and solving.
 constexpr std::array round_shares{0.06, 0.3, 0.55, 0.75, 0.9, 1.0};
@@ -40,7 +40,7 @@ public:
     void find_patches() {
         for (size_t round = 0; round < round_shares.size() && !stopped; ++round) {
             next_step(0.03 + 0.85 * round_shares[round]);
-            const float tolerance = settings_.patches ? 0 : patch_tolerance * (round == 0 ? 3 : 1);
+            const float tolerance = settings_.patches ? 0 : patch_tolerance * (round == 0 ? 2.5f : 1);
             const auto most =
                 fewest_ + size_t(round_shares[round] * double(budget_ - std::min(fewest_, budget_)));
             std::vector<int32_t> patches = refine_patches(stage_, lights_, {most, tolerance}, round > 0);
@@ -72,12 +72,11 @@ public:
     void find_elements() {
         const size_t patches = lights_.tree.leaf_count();
         const size_t most = patches + std::min(8 * budget_, std::max(budget_, most_usual_elements));
-        constexpr int rounds = 8;
+        constexpr int rounds = 6;
         for (int round = 1; round <= rounds && !stopped; ++round) {
             next_step(0.92 + 0.08 * round / rounds);
             const size_t share = patches + (most - patches) * round / rounds;
-            const std::vector<int32_t> elements =
-                refine_elements(stage_, lights_, {share, element_tolerance});
+            const std::vector<int32_t> elements = refine_elements(lights_, {share, element_tolerance});
             if (elements.empty()) return;
             measure_hard_light(measuring_, lights_, elements);
         }
@@ -95,14 +94,22 @@ private:
         return !stopped;
     }
 
-    // Noise shows more on a large patch.
+    // Noise shows more on a large patch. One whose earlier rays agreed, as they do under an open sky, needs
+    // fewer.
     [[nodiscard]] int rays_of(int32_t patch, size_t round) const {
-        if (round == 0 || lights_.irradiance[patch] == Vec3f(0)) return (settings_.rays + 3) / 4;
-        const float size = apparent_size(stage_, lights_.tree, lights_.tree.patches[patch]);
+        const float light = brightness_of(lights_.irradiance[patch]);
+        if (round == 0 || light == 0) return settings_.rays / 4;
         const float fineness =
             settings_.patches ? std::max(std::sqrt(float(budget_) / usual_patches), 1.f) : 1;
-        const float doublings = std::clamp(std::round(std::log2(40 * fineness * size)), -2.f, 2.f);
-        return std::max(int(float(settings_.rays) * std::exp2(doublings)), 1);
+        const float size = 32 * fineness * apparent_size(lights_.tree, lights_.tree.patches[patch]);
+        const Measurement& earlier = lights_.measurements[patch];
+        const float noise =
+            std::hypot(earlier.soft.noise, earlier.indirect.noise) * std::sqrt(float(earlier.rays)) / light;
+        // The first round's rays met no light, so they tell nothing of the indirect part's noise.
+        const float need =
+            std::max(noise, round == 1 ? brightness_of(earlier.indirect.value.light) / light : 0);
+        const float share = size * std::clamp(need, 0.3f, 1.5f);
+        return int(float(settings_.rays) * std::exp2(std::clamp(std::round(std::log2(share)), -2.f, 2.f)));
     }
 
     bool solve_with(RadiositySolver solver, Convergence convergence) {
@@ -140,6 +147,7 @@ struct Radiosity::State {
     const Lighting& lighting;
     CellMesh mesh;
     PatchLights lights{mesh};
+    std::vector<CellFrame> frames;
     CellLights drawn;
     Guide guide;
     size_t patch_count = 0;
@@ -160,6 +168,8 @@ Radiosity::Radiosity(const Lighting& lighting, const RadiositySettings& settings
     if (!settings.show_patches) smooth_noise(lights, neighbours);
     if (!settings.indirect_only) rounds.find_elements();
     state_->drawn = settings.show_patches ? outline_patches(lights) : interpolate(lights, neighbours);
+    state_->frames.resize(state_->mesh.cells.size());
+    std::ranges::transform(state_->mesh.cells, state_->frames.begin(), &Cell::frame);
     state_->stopped = rounds.stopped, state_->shows_patches = settings.show_patches;
 
     for (const int32_t leaf : lights.equations.leaves)
@@ -181,19 +191,15 @@ bool Radiosity::is_dark() const {
 size_t Radiosity::patch_count() const { return state_->patch_count; }
 
 float Radiosity::patch_area(const SurfacePoint& point) const {
-    const InstanceCells& instance = state_->mesh.instances[point.instance];
-    Vec3f weights = instance.weights(point.weights);
-    const int32_t cell = descend(state_->mesh.forks.data(), instance.offset + point.triangle, weights);
-    const int32_t owner = state_->mesh.owners[cell][point.back];
+    const int32_t owner =
+        state_->mesh.owners[data().cell_at(point.instance, point.triangle, point.weights)][point.back];
     return owner == Cell::none ? 0 : state_->lights.tree.patches[owner].area;
 }
 
 Vec3f Radiosity::irradiance(const SurfacePoint& point, Reach reach) const {
     const PatchLight light = data();
-    const InstanceCells& instance = light.instances[point.instance];
-    Vec3f weights = instance.weights(point.weights);
-    const int32_t cell = descend(light.forks, instance.offset + point.triangle, weights);
-    const VertexLight found = light.at(light.cells[2 * cell + int(point.back)], weights);
+    const VertexLight found =
+        light.at(light.cell_at(point.instance, point.triangle, point.weights), point.back, point.weights);
     if (reach == Reach::indirect) return found.indirect;
     return found.whole.facing(receptor_at(state_->lighting.stage, point).normal);
 }
@@ -226,8 +232,8 @@ std::vector<Vec3f> Radiosity::gather(std::span<const Receptor> points, int sampl
 
 PatchLight Radiosity::data() const {
     const State& state = *state_;
-    return {state.mesh.instances.data(), state.mesh.forks.data(), state.drawn.cells.data(),
-            state.drawn.vertices.data(), state.shows_patches};
+    return {state.mesh.offsets.data(), state.mesh.forks.data(),     state.frames.data(),
+            state.drawn.cells.data(),  state.drawn.vertices.data(), state.shows_patches};
 }
 
 }  // namespace halation

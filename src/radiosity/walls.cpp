@@ -129,7 +129,7 @@ private:
         std::vector<WallMet> meetings;
         for (size_t i = 0; i < hits.size(); ++i) {
             if (hits[i].instance == Hit::nothing) continue;
-            const int32_t wall = mesh_.instances[hits[i].instance].offset + hits[i].triangle;
+            const int32_t wall = mesh_.face_of(hits[i].instance, hits[i].triangle);
             const Cell& cell = mesh_.cells[skims.sources[i].cell];
             const float cosine = dot(mesh_.faces[wall].normal, mesh_.faces[cell.face].normal);
             // Small things are left to refinement.
@@ -180,8 +180,11 @@ void cut_along_walls(CellMesh& mesh, const Tracer& tracer, size_t patch_budget) 
     const float fineness = std::min(std::sqrt(float(patch_budget)) / 10, cells_across_bulk);
     const size_t most_cells = 2 * mesh.faces.size() + 400'000;
     for (int32_t i = 0; i < std::ssize(mesh.cells) && mesh.cells.size() < most_cells; ++i) {
-        const float size = mesh.cells[i].size();
-        if (mesh.has_area(i) && size * fineness > mesh.scale_at(mesh.cells[i].center(), size)) mesh.bisect(i);
+        // Halving a sliver only makes more of them, so that goes by its area.
+        const float length = mesh.cells[i].size(),
+                    size = std::min(length, 3 * std::sqrt(mesh.cells[i].area()));
+        if (mesh.has_area(i) && size * fineness > mesh.scale_at(mesh.cells[i].center(), length))
+            mesh.bisect(i);
     }
     // A ray finds one wall, so corners and thick walls take several passes.
     for (size_t pass = 0, first = 0; pass < 8; ++pass) {

@@ -31,6 +31,9 @@ public:
             if (light.kind == LightKind::directional || (is_lamp(light) && lamps_are_hard_))
                 hard_lights_.push_back(light);
         }
+        if (job.sun.cosine < 1)
+            hard_lights_.push_back(
+                {.kind = LightKind::directional, .backward = job.sun.direction, .intensity = job.sun.lux});
     }
 
     void send(size_t first_fan, size_t fan_count) {
@@ -55,8 +58,9 @@ public:
         Float3 light = splat(0.f);
         if (lights_.sky) {
             const Float2 uv = panorama_uv(wave_.stage.environment, flight.ray.direction);
-            light = panorama_level(wave_.stage.environment, uv, 0,
-                                   power_heuristic(flight.pdf, sky_pdf(lights_, uv)));
+            light = panorama_level(
+                wave_.stage.environment, uv, 0,
+                power_heuristic(flight.pdf, sky_pdf(lights_, uv)) * beside_sun(flight.ray.direction));
         }
         wave_.add(&Wavefront::Sample::light, active, flight.sample,
                   with_w(light * flight.weight, average(flight.weight)));
@@ -90,6 +94,10 @@ private:
             return max(dot(normal, direction), 0.f);
         }
     };
+
+    [[nodiscard]] HALATION_INLINE Float beside_sun(Float3 direction) const {
+        return select(dot(direction, splat(job_.sun.direction)) > job_.sun.cosine, Float(0.f), Float(1.f));
+    }
 
     HALATION_LOOP void set_out(size_t fan_count, int rays) {
         rays_ = rays, count_ = int(fan_count) * rays;
@@ -187,7 +195,7 @@ private:
         send_all([&](const Start& start) {
             const LightSample sample =
                 sample_sky(wave_.stage.environment, lights_, start.sampler.pair(sky_point));
-            shine(start, received(start, sample), sample.to_light, nullptr);
+            shine(start, received(start, sample) * beside_sun(sample.to_light), sample.to_light, nullptr);
             return with_w(sample.to_light, 1.f / float(rays_));
         });
         collect(&FanLight::soft, [](FanLight& /*sum*/, const Vec3f& /*light*/, int /*i*/) {});

@@ -43,47 +43,32 @@ struct VertexLight {
     }
 };
 
-// Each triangle is the root of a tree of smaller ones, its cells. A fork cuts a cell in two, from a corner to
-// a point on the edge across from it. Each half has that point in the place of one of the edge's ends.
+// Each triangle is the root of a tree of smaller ones, its cells. A point of it is given by the weights of
+// its second and third corners, and a fork cuts a cell in two along a line in those coordinates.
 struct Fork {
-    int32_t halves = 0;  // The first, which keeps the edge's start; or 0 if the cell is whole.
-    int32_t edge = 0;    // It runs from the corner of this number to the next.
-    float along = 0;
-
-    // Takes barycentric coordinates, or a change in them, into one of the halves.
-    void enter(int half, Vec3f& weights) const {
-        const int start = edge, end = (edge + 1) % 3;
-        if (half == 0) {
-            weights[end] /= along, weights[start] -= weights[end] * (1 - along);
-        } else {
-            weights[start] /= 1 - along, weights[end] -= weights[start] * along;
-        }
-    }
-    [[nodiscard]] int half_at(const Vec3f& weights) const {
-        return weights[(edge + 1) % 3] * (1 - along) < weights[edge] * along ? 0 : 1;
-    }
+    Vec2f normal{0};  // Towards the second half.
+    float offset = 0;
+    int32_t halves = 0;  // The first; or 0 if the cell is whole.
 };
 
-// Finds the whole cell that a point of this one is in, and leaves its coordinates there in `weights`.
-[[nodiscard]] inline int32_t descend(const Fork* forks, int32_t cell, Vec3f& weights) {
+// The whole cell that a point of this one is in.
+[[nodiscard]] inline int32_t descend(const Fork* forks, int32_t cell, const Vec2f& point) {
     while (forks[cell].halves != 0) {
         const Fork& fork = forks[cell];
-        const int half = fork.half_at(weights);
-        fork.enter(half, weights);
-        cell = fork.halves + half;
+        cell = fork.halves + int(point.x * fork.normal.x + point.y * fork.normal.y > fork.offset);
     }
     return cell;
 }
 
-// Where an instance's triangles are among the cells.
-struct InstanceCells {
-    int32_t offset;  // From a triangle's number on the stage to its cell's.
-    bool mirrored;   // Then the second and third corners change places, so that all fronts wind alike.
+// From a triangle's coordinates to the weights of a cell's three corners.
+struct CellFrame {
+    Vec2f corner, to_second, to_third;
 
-    [[nodiscard]] Vec3f weights(const Vec2f& second_and_third) const {
-        const Vec2f w = mirrored ? Vec2f(second_and_third.y, second_and_third.x) : second_and_third;
-        return {1 - w.x - w.y, w.x, w.y};
+    [[nodiscard]] Vec3f change(const Vec2f& step) const {
+        const float second = dot(step, to_second), third = dot(step, to_third);
+        return {-second - third, second, third};
     }
+    [[nodiscard]] Vec3f at(const Vec2f& point) const { return change(point - corner) + Vec3f(1, 0, 0); }
 };
 
 // One side of a whole cell.
@@ -93,16 +78,22 @@ struct CellLight {
 };
 
 struct PatchLight {
-    const InstanceCells* instances = nullptr;
+    const int32_t* offsets =
+        nullptr;  // For each instance, from a triangle's number on the stage to its cell's.
     const Fork* forks = nullptr;
+    const CellFrame* frames = nullptr;
     const CellLight* cells = nullptr;  // The front and the back of each.
     const VertexLight* vertices = nullptr;
     bool has_borders = false;
 
-    [[nodiscard]] VertexLight at(const CellLight& cell, const Vec3f& weights) const {
-        const Vec3f inside = max(weights, 0.f), w = inside / (inside.x + inside.y + inside.z);
-        return vertices[cell.vertices[0]] * w.x + vertices[cell.vertices[1]] * w.y +
-               vertices[cell.vertices[2]] * w.z;
+    [[nodiscard]] int32_t cell_at(int32_t instance, int32_t triangle, const Vec2f& point) const {
+        return descend(forks, offsets[instance] + triangle, point);
+    }
+    [[nodiscard]] VertexLight at(int32_t cell, bool back, const Vec2f& point) const {
+        const Vec3f inside = max(frames[cell].at(point), 1e-20f),
+                    w = inside / (inside.x + inside.y + inside.z);
+        const int32_t* corners = cells[2 * cell + int(back)].vertices;
+        return vertices[corners[0]] * w.x + vertices[corners[1]] * w.y + vertices[corners[2]] * w.z;
     }
 };
 

@@ -11,20 +11,16 @@ namespace {
 
 constexpr int most_highlights = 64;
 
-// How far a line along the cell's borders darkens a pixel. `steps` lead to the next pixels.
-float border_shade(const PatchLight& light, int32_t cell, bool back, Vec3f weights,
-                   std::array<Vec3f, 2> steps) {
-    while (light.forks[cell].halves != 0) {
-        const Fork& fork = light.forks[cell];
-        const int half = fork.half_at(weights);
-        fork.enter(half, weights), fork.enter(half, steps[0]), fork.enter(half, steps[1]);
-        cell = fork.halves + half;
-    }
+// How far a line along the cell's borders darkens a pixel. `step` leads to the next pixel across, and down.
+float border_shade(const PatchLight& light, int32_t cell, bool back, const Vec2f& point, const Vec4f& step) {
+    const CellFrame& frame = light.frames[cell];
+    const Vec3f weights = frame.at(point), across = frame.change({step.x, step.y}),
+                down = frame.change({step.z, step.w});
     float pixels = 1;
     for (int edge = 0; edge < 3; ++edge) {
         const int apex = (edge + 2) % 3;
         if (light.cells[2 * cell + int(back)].borders >> edge & 1)
-            pixels = std::min(pixels, weights[apex] / std::hypot(steps[0][apex], steps[1][apex]));
+            pixels = std::min(pixels, weights[apex] / std::hypot(across[apex], down[apex]));
     }
     return 0.3f + 0.7f * std::max(pixels, 0.f);
 }
@@ -85,18 +81,11 @@ private:
         store_interleaved(with_w(surfaces[i].normal, 0.f), &normals[0].x);
         if (light_.has_borders) store_interleaved(steps_[i], &steps[0].x);
         for (int lane = 0, hit = i * lane_count; lane < lane_count; ++lane, ++hit) {
-            const InstanceCells& instance = light_.instances[batch_.instance[hit]];
-            const int32_t face = instance.offset + batch_.triangle[hit];
             const bool back = points[lane].z < 0;
-            Vec3f weights = instance.weights(points[lane]);
-            if (light_.has_borders) {
-                const auto step = [&](float x, float y) { return instance.weights({x, y}) - Vec3f(1, 0, 0); };
-                shades[lane].x =
-                    border_shade(light_, face, back, weights,
-                                 {step(steps[lane].x, steps[lane].y), step(steps[lane].z, steps[lane].w)});
-            }
-            const int32_t cell = descend(light_.forks, face, weights);
-            const VertexLight light = light_.at(light_.cells[2 * cell + int(back)], weights);
+            const int32_t cell = light_.cell_at(batch_.instance[hit], batch_.triangle[hit], points[lane]);
+            if (light_.has_borders)
+                shades[lane].x = border_shade(light_, cell, back, points[lane], steps[lane]);
+            const VertexLight light = light_.at(cell, back, points[lane]);
             wholes[lane] = {light.whole.facing(normals[lane]),
                             brightness_of(light.whole.light - light.ambient)};
             ambients[lane] = {light.ambient, light.open};
