@@ -14,6 +14,9 @@ namespace {
 
 constexpr int search_reach = 24;  // Of the search for a step's ends, in pixels.
 constexpr float least_contrast = 1 / 8.f, faintest_edge = 1 / 256.f;
+// Corners and diagonals tie in which way an edge runs. Sums of whole steps are exact, so that rounding in the
+// shading does not decide those.
+constexpr float luma_steps = 1024;
 constexpr float speck_softening = 0.5f;
 constexpr size_t band_height = 16;
 
@@ -46,7 +49,8 @@ private:
             const Float4 light = pixels(&negative.light.at(0, y).x);
             Float3 color = xyz(light) * exposure;
             if (!negative.unlit.pixels.empty()) color += xyz(pixels(&negative.unlit.at(0, y).x));
-            store(sqrt(max(dot(color, {0.299f, 0.587f, 0.114f}), 0.f)) + (light.w - 1.f),
+            const Float luma = sqrt(max(dot(color, {0.299f, 0.587f, 0.114f}), 0.f)) + (light.w - 1.f);
+            store(to_float(round_to_int(min(luma, 64.f) * luma_steps)) * (1 / luma_steps),
                   row + search_reach + x);
         }
         std::fill_n(row, search_reach, row[search_reach]);

@@ -154,12 +154,20 @@ std::vector<uint64_t> mark_cells(const Casters& casters, const Mat4d& to_cells, 
     return std::move(all);
 }
 
+// The point that the grid is fixed to. Faces often lie at zero; but zero means nothing to a model in survey
+// coordinates, which looks as it would with its corner there.
+Vec3d anchor_of(const Stage& stage) {
+    const VertexPlan& first = stage.parts.plans.front();
+    if (first.deformed || first.mesh->origin == Vec3d(0)) return Vec3d(0);
+    return first.mesh->origin + Vec3d(stage.meshes.meshes.front().bounds.min);
+}
+
 }  // namespace
 
 Voxels voxelize(const Casters& casters, const Box3d& bounds, int across) {
     const double size = std::exp2(std::round(4 * std::log2(length(bounds.size()) / across)) / 4);
-    const Vec3d& origin = casters.stage.origin;
-    // Faces often lie at zero, which is a cell's middle.
+    const Vec3d origin = casters.stage.origin - anchor_of(casters.stage);
+    // The anchor is a cell's middle.
     const Vec3d corner = (floor((origin + bounds.min) / size + 0.49) - 0.5) * size - origin;
     const glm::ivec3 counts = floor((bounds.max - corner) / size + 1.01);
     const std::vector<uint64_t> words =
