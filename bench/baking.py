@@ -1,9 +1,14 @@
 """Baking the fireplace room's light, against Cycles' bake, at equal error.
 
-Both bake diffuse light, direct and indirect, with no colour and no denoiser, into the same UVs. All materials
-are opaque and matte. The error is the root mean square of (texel - reference) / (reference + 0.01
-nits), over colours and a thousand random texels, less the reference's own noise. The reference is Cycles',
-with other seeds. It leaves out texels that cross an edge or get no light, where the two differ by design.
+Both bake diffuse light, direct and indirect, with no colour, into the same UVs. All materials are opaque and
+matte, and Cycles' bake has no denoiser. The error is the root mean square of (texel - reference) /
+(their mean + 0.01 nits), over colours and four thousand random texels, less the reference's own noise. The
+reference is Cycles'. It leaves out texels that cross an edge or get no light. Over the reference alone, a
+single buried texel that halation fills from its neighbours would outweigh all the rest.
+
+halation answers for every difference, even those that it makes on purpose, at walls and seams.
+Cycles answers only for its noise. That is measured on the same few texels, at about as many samples as it
+needs, since its samples spread more evenly than chance would. Its time is extended from two whole bakes.
 """
 
 import hashlib
@@ -24,7 +29,8 @@ from tracers import PEERS
 SIZE = 512
 DARK = 0.01  # In nits: a tenth of the room's usual light.
 CYCLES_SPP = (4, 20)  # Two bakes tell its fixed cost from that of a sample.
-REFERENCE_SPP = (4096, 4096)
+NOISE_SPP = 256
+REFERENCE_SPP = 1024
 BLENDER: Command = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P"]
 
 
@@ -36,9 +42,17 @@ class Reference:
 
     def error(self, light_map: Array) -> float:
         """The halves' noises are independent, so they cancel from the product of the two differences."""
-        light = self.halves.mean(0)
-        misses = (light_map[self.rows, self.columns] - self.halves) / (light + DARK)
-        return float(np.sqrt(np.mean((misses[0] * misses[1])[light.mean(-1) > DARK])))
+        texels = light_map[self.rows, self.columns]
+        misses = texels - self.halves
+        level = (texels + self.halves.mean(0)) / 2
+        return float(np.sqrt(self.relative_mean(misses[0] * misses[1], level)))
+
+    def variance(self) -> float:
+        """Of one half."""
+        return self.relative_mean((self.halves[0] - self.halves[1]) ** 2 / 2, self.halves.mean(0))
+
+    def relative_mean(self, squares: Array, level: Array) -> float:
+        return float(np.mean((squares / (level + DARK) ** 2)[self.halves.mean((0, 2)) > DARK]))
 
 
 def write_matte(model: Path, copy: Path) -> None:
@@ -69,10 +83,11 @@ def cycles_bake(program: Command, model: Path, kind: str, spps: tuple[int, int],
     output_of([*program, PEERS / "cycles_bake.py", "--", *arguments], system_first)
 
 
-def reference_for(model: Path) -> Reference:
-    cache = WORK / f"bake-reference-{hashlib.sha256(model.read_bytes()).hexdigest()[:12]}.npz"
+def reference_for(program: Command, model: Path, spp: int) -> Reference:
+    key = hashlib.sha256(model.read_bytes() + (PEERS / "cycles_bake.py").read_bytes()).hexdigest()[:12]
+    cache = WORK / f"bake-reference-{Path(program[0]).name}-{spp}-{key}.npz"
     if not cache.exists():
-        cycles_bake(BLENDER, model, "reference", REFERENCE_SPP, cache)
+        cycles_bake(program, model, "reference", (spp, spp), cache)
     saved = np.load(cache)
     return Reference(saved["rows"], saved["columns"], saved["light"])
 
@@ -89,11 +104,11 @@ class CyclesCost:
         return f"{seconds:.1f} s ({spp:.0f} samples): {seconds / our_seconds:.1f}x"
 
 
-def cycles_cost(program: Command, model: Path, reference: Reference) -> CyclesCost:
+def cycles_cost(program: Command, model: Path) -> CyclesCost:
     cycles_bake(program, model, "bake", CYCLES_SPP, WORK / "bake-cycles.npz")
-    saved = np.load(WORK / "bake-cycles.npz")
-    per_sample, fixed = np.polyfit(CYCLES_SPP, saved["seconds"], 1)
-    return CyclesCost(max(fixed, 0), per_sample, reference.error(saved["light"][-1]) ** 2 * CYCLES_SPP[-1])
+    per_sample, fixed = np.polyfit(CYCLES_SPP, np.load(WORK / "bake-cycles.npz")["seconds"], 1)
+    variance = reference_for(program, model, NOISE_SPP).variance() * NOISE_SPP
+    return CyclesCost(max(fixed, 0), per_sample, variance)
 
 
 def baking(_: Settings) -> None:
@@ -102,15 +117,16 @@ def baking(_: Settings) -> None:
     matte, model, baked = (WORK / f"bake-{name}.glb" for name in ("matte", "unwrapped", "halation"))
     write_matte(corpus / "scenes/fireplace_room.glb", matte)
     halation_bake(matte, model, "--spp 1 --bounces 0 --denoise off")
-    reference = reference_for(model)
-    peers = {"Debian's Cycles": cycles_cost(BLENDER, model, reference)}
+    reference = reference_for(BLENDER, model, REFERENCE_SPP)
+    peers = {"Debian's Cycles": cycles_cost(BLENDER, model)}
     if (python := WORK / "bpy/bin/python").exists():
-        peers["PyPI's Cycles"] = cycles_cost([python], model, reference)
+        peers["PyPI's Cycles"] = cycles_cost([python], model)
     rows: list[Row] = []
-    for options in ("--denoise off", "--denoise builtin"):
+    for options in ("", "--spp 16", "--denoise off"):
         seconds = halation_bake(model, baked, options)
         light_map = baked.with_suffix(".light.exr")
         error = reference.error(read_pair(light_map, light_map)[0])
         costs = {name: cost.cells(error, seconds) for name, cost in peers.items()}
-        rows.append({"halation": options, "Error": f"{error:.1%}", "Seconds": f"{seconds:.2f}", **costs})
+        label = options or "Defaults"
+        rows.append({"halation": label, "Error": f"{error:.1%}", "Seconds": f"{seconds:.2f}", **costs})
     print_table(f"Baking the fireplace room into {SIZE} x {SIZE} texels, and Cycles at the same error", rows)

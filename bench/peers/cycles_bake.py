@@ -4,8 +4,8 @@ blender -b --factory-startup --python-exit-code 1 -P cycles_bake.py -- FILE SIZE
 python cycles_bake.py -- FILE SIZE bake|reference SPP,SPP OUT    (with bpy as a module)
 
 There is one bake for each SPP, each with a seed of its own, under the file's sun and an even sky of 1 nit.
-`bake` writes whole light maps, top row first. `reference` bakes only a thousand of their texels, picked at
-random, and so can afford to converge.
+`bake` writes whole light maps, top row first. `reference` bakes only four thousand of their texels, picked
+at random, and so can afford to converge.
 """
 
 import sys
@@ -20,7 +20,7 @@ sys.path.append(str(Path(__file__).parent))
 from cycles_render import configure, load
 
 BOUNCES = 16
-PROBES_ACROSS = 32
+PROBES_ACROSS = 64
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 

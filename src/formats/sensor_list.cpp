@@ -98,7 +98,7 @@ public:
             TableRow row = first_row_of(rest_, separator_);
             if (row.is_comment && columns_[6] == 0 && row.cells.size() == width_ &&
                 is_number_cell(row.cells[0]))
-                row.is_comment = false, row.cells[0].insert(0, "#");  // The sensor "#1".
+                row.is_comment = false, row.cells[0] = fmt::format("#{}", row.cells[0]);  // The sensor "#1".
             if (!row.is_comment && !row.cells.empty() && row.cells != header_)
                 sensors.push_back(sensor_in(row.cells));
             pass(row);

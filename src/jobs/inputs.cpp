@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "image/skybox_files.h"
+#include "jobs/settings.h"
+
 namespace halation {
 namespace {
 
@@ -63,6 +66,14 @@ fs::path resolved(const fs::path& path) {
     std::error_code error;
     const fs::path canonical = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
     return error ? path : canonical;
+}
+
+std::vector<fs::path> files_read(const Scene& scene, const RenderOptions& options) {
+    std::vector<fs::path> files = scene.files;
+    const RenderOptions all = with_settings(scene, options);
+    if (const auto* sky = std::get_if<fs::path>(&all.env))
+        std::ranges::copy(sky_files(*sky), std::back_inserter(files));
+    return files;
 }
 
 }  // namespace halation

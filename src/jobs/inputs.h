@@ -8,6 +8,9 @@
 
 namespace halation {
 
+struct RenderOptions;
+struct Scene;
+
 struct Input {
     std::filesystem::path file;
     std::filesystem::path subfolder = {};   // From the folder that was searched to the file's own.
@@ -17,6 +20,9 @@ struct Input {
 // The files given, and the models under the folders given, each once. A folder's come in order of name,
 // without hidden ones and without following links to folders.
 [[nodiscard]] std::vector<Input> find_inputs(std::span<const std::filesystem::path> given);
+
+// Those of a scene, and of the sky that lights it. The scene's settings fill in `options`.
+[[nodiscard]] std::vector<std::filesystem::path> files_read(const Scene& scene, const RenderOptions& options);
 
 [[nodiscard]] bool is_folder(const std::filesystem::path& path);
 

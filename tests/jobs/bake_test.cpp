@@ -189,6 +189,17 @@ TEST(Bake, TexelsUnderABoxDoNotDarkenTheFloorBesideIt) {
     EXPECT_NEAR(range_of_light(bake(scene, plain_bake(48, 2)), 0, is_beside).x, 1, 1e-3);
 }
 
+TEST(Bake, TexelsAreBuriedEvenInAHollowThatOtherFacesShowIn) {
+    Scene scene = floor_to_bake(3, lambert(Vec3f(0)));
+    add_object(scene, baking_cube(false), lambert(Vec3f(0)), translation({0.05, 1, 0.1}));
+    add_object(scene, baking_cube(false), lambert(Vec3f(0)),
+               translation({0.05, 1.2, 0.1}) * scaling(Vec3d(0.6)));
+    add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>},
+              {1e-9, 1, 1e-7});
+    const auto is_beside = [](Vec3d p) { return std::max(std::abs(p.x - 0.05), std::abs(p.z - 0.1)) > 1; };
+    EXPECT_NEAR(range_of_light(bake(scene, plain_bake(64, 2)), 0, is_beside).x, 1, 1e-3);
+}
+
 TEST(Bake, BothSidesOfASeamAgree) {
     Scene scene = scene_of(sphere_mesh(3), lambert(Vec3f(0.5)));
     add_light(scene, {.kind = LightKind::directional, .intensity = 1}, {1, 2, 3});
@@ -319,6 +330,7 @@ TEST(Bake, SaysWhyItCannot) {
     Scene flat = floor_to_bake(1);
     flat.meshes[0].triangles = {{0, 1, 1}};
     EXPECT_THAT([&] { (void)bake(flat, bake_under_sky()); }, says("no area"));
+    EXPECT_THAT([&] { (void)bake(flat, {.into = BakeInto::vertices}); }, says("no area"));
     Scene white = scene_of(baking_cube(true), lambert(Vec3f(1)));
     add_light(white, {}, {0.1, 0, 0});
     EXPECT_THAT([&] { (void)bake(white, plain_bake()); }, says("albedo"));

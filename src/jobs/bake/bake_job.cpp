@@ -84,7 +84,7 @@ void bake_file(const BakeJob& job, BakeReport& report) {
     const Scene scene =
         job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
     add_warnings(scene.warnings);
-    spare_baked_inputs(scene.files, job.output, job.options.mode);
+    spare_baked_inputs(files_read(scene, job.options.render), job.output, job.options.mode);
     report.ms.load = stopwatch.lap();
 
     const Baked baked = bake(scene, job.options, job.on_progress);

@@ -15,20 +15,6 @@ namespace {
 
 constexpr int usual_side = 1024, most_unasked_side = 4096;
 
-std::vector<double> areas_in_world(const StillLife& still) {
-    std::vector<double> areas;
-    for (size_t m = 0; m < still.scene.meshes.size(); ++m) {
-        const Mesh& mesh = still.scene.meshes[m];
-        const Mat3d to_world(still.mesh_to_world[m]);
-        const auto edge = [&](uint32_t from, uint32_t to) {
-            return to_world * (Vec3d(mesh.positions[to]) - Vec3d(mesh.positions[from]));
-        };
-        for (const auto [a, b, c] : mesh.triangles)
-            areas.push_back(length(cross(edge(a, b), edge(a, c))) / 2);
-    }
-    return areas;
-}
-
 std::vector<FlatFace> flat_faces(const Scene& scene, int uv_set, int side) {
     std::vector<FlatFace> faces;
     for (const Mesh& mesh : scene.meshes) lay_flat(mesh, uv_set, side, faces);
@@ -141,7 +127,6 @@ Atlas unwrap_growing(std::span<const AtlasInput> inputs, AtlasOptions& options, 
 Layout lay_out(StillLife& still, const BakeOptions& options, std::vector<std::string>& warnings) {
     const std::vector<double> areas = areas_in_world(still);
     const double area = std::accumulate(areas.begin(), areas.end(), 0.0);
-    if (area == 0) throw Error("its triangles have no area, so there is nothing to bake");
     const auto has_second_set = [](const Mesh& mesh) { return has_uv_set(mesh, 1); };
     if (!options.unwrap && std::ranges::any_of(still.scene.meshes, has_second_set)) {
         auto given = given_layout(still.scene, areas, options);

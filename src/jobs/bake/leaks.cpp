@@ -7,6 +7,8 @@ namespace halation::baking {
 namespace {
 
 constexpr float visible_contrast = 1.5f;
+// A crevice is dim by nature, and would blot the open surface beside it.
+constexpr float crevice_contrast = 12;
 
 // A few texels in a square, sorted into the regions that walls divide them into.
 class Regions {
@@ -26,8 +28,8 @@ public:
 private:
     [[nodiscard]] int place(Texel texel) const { return (texel.y - corner_.y) * side_ + texel.x - corner_.x; }
     [[nodiscard]] bool is_unclaimed(Texel texel) const {
-        return clamp(texel, corner_, corner_ + side_ - 1) == texel && texels_.is_measured(texel) &&
-               texels_.buried[texels_.sheet.index(texel)] == 0 && of(texel) == none;
+        return clamp(texel, corner_, corner_ + side_ - 1) == texel && texels_.has_own_light(texel) &&
+               of(texel) == none;
     }
 
     void claim(Texel texel, int label) {
@@ -65,8 +67,9 @@ void darken_cell(const Texels& texels, Texel corner, const LinearImage& measured
             if (regions.of(other) == Regions::none || regions.of(other) == regions.of(texel)) continue;
             const Vec4f& beyond = measured.at(other.x, other.y);
             Vec4f& kept = light.at(texel.x, texel.y);
-            if (visible_contrast * brightness(beyond) < own && brightness(beyond) < brightness(kept))
-                kept = beyond;
+            const float contrast =
+                texels.space_at(other) == Space::open ? visible_contrast : crevice_contrast;
+            if (contrast * brightness(beyond) < own && brightness(beyond) < brightness(kept)) kept = beyond;
         }
     }
 }
@@ -79,7 +82,7 @@ std::optional<Vec4f> light_around(const Texels& texels, const LinearImage& light
     float darkest = INFINITY;
     for (size_t k = 0; k < around.size(); ++k) {
         const Texel other = texel + around[k];
-        if (!texels.is_measured(other) || texels.buried[texels.sheet.index(other)] != 0) continue;
+        if (!texels.has_own_light(other)) continue;
         darkest = std::min(darkest, brightness(found[count++] = light.at(other.x, other.y)));
     }
     Vec4f sum(0);
@@ -109,7 +112,7 @@ std::vector<uint8_t> dilate(const Texels& texels, LinearImage& light) {
     parallel_ranges(known.size(), 8192, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             known[i] = texels.anchors[i] ? 1 : 0;
-            if (known[i] != 0 && texels.buried[i] == 0) continue;
+            if (known[i] != 0 && texels.spaces[i] != Space::buried) continue;
             if (const auto found = light_around(texels, light, texels.sheet.texel(i)))
                 light.pixels[i] = *found, known[i] = 1;
         }

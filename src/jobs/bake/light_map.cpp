@@ -105,7 +105,7 @@ public:
     [[nodiscard]] std::vector<uint32_t> noisy(std::span<const uint32_t> which, int round,
                                               const LinearImage& sharp, float darkness) const {
         constexpr int block = 8;
-        constexpr float most_smoothed = 200;
+        constexpr float usually_smoothed = 200;
         const float unseen_error =
             0.032f / std::sqrt(float(usual_ * samples_));  // More is asked of more samples.
         const int blocks_across = texels_.sheet.side() / block + 1;
@@ -121,23 +121,30 @@ public:
         }
         std::vector<uint32_t> kept;
         std::ranges::copy_if(which, std::back_inserter(kept), [&](uint32_t i) {
-            const float smoothed_over = std::clamp(float(chart_sizes_[chart_of(i)]), 16.f, most_smoothed);
+            const float smoothed_over = std::clamp(float(chart_sizes_[chart_of(i)]), 16.f, usually_smoothed);
             const Vec2f sums = blocks[block_of(i)];
-            return float(round) < float(usual_) * std::sqrt(most_smoothed / smoothed_over) &&
-                   sums.x > sums.y * unseen_error * unseen_error * smoothed_over;
+            return float(round) < float(usual_) * std::sqrt(usually_smoothed / smoothed_over) &&
+                   sums.x > sums.y * unseen_error * unseen_error * smoothed_over * boldness(i);
         });
         return kept;
     }
 
     [[nodiscard]] LightMap finish() && {
         double rounds = 0;
-        for (const uint32_t i : texels_.measured) sums_.pixels[i] = estimate(i), rounds += counts_[i];
+        for (const uint32_t i : texels_.measured)
+            sums_.pixels[i] = estimate(i) * Vec4f(1, 1, 1, boldness(i)), rounds += counts_[i];
         return {std::move(sums_), rounds * samples_ / double(std::max<size_t>(texels_.measured.size(), 1))};
     }
 
 private:
     [[nodiscard]] uint32_t chart_of(uint32_t texel) const {
         return texels_.faces.chart_of(texels_.anchors[texel].face);
+    }
+
+    // On a wide chart, light changes slowly from texel to texel. So its variance is overstated by this much,
+    // to have it smoothed further, and it needs fewer samples.
+    [[nodiscard]] float boldness(uint32_t texel) const {
+        return std::clamp(float(chart_sizes_[chart_of(texel)]) / 8000, 1.f, 4.f);
     }
 
     const Texels& texels_;

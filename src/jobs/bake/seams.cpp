@@ -68,8 +68,8 @@ std::vector<Stitch> stitches_along(const Texels& texels,
               0.99f))
             continue;
         const int count = int(2 * distance(point_on(a, 0), point_on(a, 1))) + 1;
-        for (int i = 0; i < count; ++i) {
-            const float along = (float(i) + 0.5f) / float(count);
+        for (int i = 0; i <= count; ++i) {
+            const float along = float(i) / float(count);
             stitches.emplace_back(Taps(point_on(a, along), sheet.side()),
                                   Taps(point_on(b, along), sheet.side()));
             anchors.emplace_back(anchor_by(a, along), anchor_by(b, along));

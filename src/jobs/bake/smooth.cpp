@@ -72,6 +72,18 @@ Vec4f mix_light(const Vec4f& own, const Vec4f& a, float tie_a, const Vec4f& b, f
     return {Vec3f(kept * own + from_a * a + from_b * b), 0.92f * variance + 0.08f * own.w};
 }
 
+// How far a texel outshines all that it is tied to. That is noise, even if its own samples chanced to agree.
+float spike_of(const Texels& texels, const LongTies& level, const LinearImage& light, size_t i) {
+    float brightest = 0;
+    for (int axis = 0; axis < 2; ++axis) {
+        const size_t stride = stride_of(texels, level, axis);
+        if (i < stride || level.ties[i - stride][axis] == 0 || level.ties[i][axis] == 0) return 0;
+        brightest =
+            std::max({brightest, brightness(light.pixels[i - stride]), brightness(light.pixels[i + stride])});
+    }
+    return std::max(brightness(light.pixels[i]) - brightest, 0.f);
+}
+
 }  // namespace
 
 void smooth(const Texels& texels, LinearImage& light) {
@@ -91,8 +103,10 @@ void smooth(const Texels& texels, LinearImage& light) {
     // A texel's own variance is too uncertain to be trusted when it is low. When it is high, it is no fluke.
     LinearImage usual = light;
     for (const int i : {0, 1, 2}) sweep(texels, levels[i], usual, spare, variances);
-    for (const uint32_t i : texels.measured)
-        light.pixels[i].w = std::max(usual.pixels[i].w, light.pixels[i].w / 2);
+    for (const uint32_t i : texels.measured) {
+        const float spike = spike_of(texels, levels[0], light, i);
+        light.pixels[i].w = std::max({usual.pixels[i].w, light.pixels[i].w / 2, spike * spike / 2});
+    }
     usual = {};
     for (const Pass& pass : passes) {
         sweep(texels, levels[pass.level], light, spare,

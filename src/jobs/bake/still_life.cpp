@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "geometry/vertices.h"
+#include "jobs/inputs.h"
 #include "jobs/selection.h"
 #include "jobs/timeline.h"
 #include "scene/validate.h"
@@ -34,8 +35,7 @@ Scene bare_scene(const Scene& scene, const Pose& pose, const SceneState& state) 
                 .cameras = pose.cameras,
                 .lights = pose.lights,
                 .decals = scene.decals,
-                .up = scene.up,
-                .files = scene.files};
+                .up = scene.up};
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         still.nodes.push_back({.name = node.name,
@@ -93,6 +93,20 @@ void add_instance(const Scene& scene, const Pose& pose, const Instance& instance
 
 }  // namespace
 
+std::vector<double> areas_in_world(const StillLife& still) {
+    std::vector<double> areas;
+    for (size_t m = 0; m < still.scene.meshes.size(); ++m) {
+        const Mesh& mesh = still.scene.meshes[m];
+        const Mat3d to_world(still.mesh_to_world[m]);
+        const auto edge = [&](uint32_t from, uint32_t to) {
+            return to_world * (Vec3d(mesh.positions[to]) - Vec3d(mesh.positions[from]));
+        };
+        for (const auto [a, b, c] : mesh.triangles)
+            areas.push_back(length(cross(edge(a, b), edge(a, c))) / 2);
+    }
+    return areas;
+}
+
 StillLife freeze(const Scene& scene, const BakeOptions& options) {
     validate(scene);
     const SceneState state = state_at(scene, moment_of_still(scene, options.render));
@@ -101,8 +115,11 @@ StillLife freeze(const Scene& scene, const BakeOptions& options) {
     check_triangle_count(pose);
     StillLife still{bare_scene(scene, pose, state)};
     still.scene.up = options.render.up.value_or(scene.up);
+    still.scene.files = files_read(scene, options.render);
     for (const Instance& instance : pose.instances) add_instance(scene, pose, instance, options.sides, still);
     if (still.scene.meshes.empty()) throw Error("no triangles show, so there is nothing to bake");
+    if (std::ranges::max(areas_in_world(still)) == 0)
+        throw Error("its triangles have no area, so there is nothing to bake");
     return still;
 }
 

@@ -13,6 +13,9 @@ struct StillLife {
     std::vector<std::pair<uint32_t, Mesh>> strokes;
 };
 
+// Of each triangle, mesh after mesh.
+[[nodiscard]] std::vector<double> areas_in_world(const StillLife& still);
+
 // Throws Error if no surface shows, or too many triangles do.
 [[nodiscard]] StillLife freeze(const Scene& scene, const BakeOptions& options);
 

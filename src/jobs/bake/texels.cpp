@@ -38,25 +38,32 @@ std::vector<uint8_t> find_walls(const Faces& faces, std::span<const SpotPair> pa
     return walls;
 }
 
-// From inside, nearly all that can be seen is the unbaked side of something, or else is very near.
-std::vector<uint8_t> find_buried(const Faces& faces, std::span<const Spot> spots, int rays, float near) {
+// From inside, nearly all that can be seen is the unbaked side of something, or else is very near. Where
+// solids run into each other their fronts show too, but backs still fill more than the half that one wall
+// would.
+std::vector<Space> find_spaces(const Faces& faces, std::span<const Spot> spots, int rays, float near) {
     RayList fans;
     for (const Spot& spot : spots) fans.add_fan(faces.receptor(spot), rays, 0);
     const std::vector<Hit> hits = fans.closest(faces.tracer);
-    const auto shuts_in = [&](const Hit& hit) {
-        return hit.instance != Hit::nothing && (hit.distance < near || !faces.meets_baked_side(hit));
-    };
-    std::vector<uint8_t> buried(spots.size());
-    for (size_t i = 0; i < spots.size(); ++i)
-        buried[i] = 10 * std::ranges::count_if(std::span(hits).subspan(i * rays, rays), shuts_in) > 9L * rays;
-    return buried;
+    std::vector<Space> spaces(spots.size(), Space::open);
+    for (size_t i = 0; i < spots.size(); ++i) {
+        int backs = 0, near_fronts = 0;
+        for (const Hit& hit : std::span(hits).subspan(i * rays, rays)) {
+            if (hit.instance == Hit::nothing) continue;
+            const bool is_front = faces.meets_baked_side(hit);
+            backs += is_front ? 0 : 1, near_fronts += is_front && hit.distance < near ? 1 : 0;
+        }
+        if (3 * (backs + near_fronts) > 2 * rays) spaces[i] = Space::cramped;
+        if (10 * (backs + near_fronts) > 9 * rays || 5 * backs > 3 * rays) spaces[i] = Space::buried;
+    }
+    return spaces;
 }
 
 Texels::Texels(const Faces& its_faces, const Sheet& its_sheet, double texels_per_unit)
     : faces(its_faces),
       sheet(its_sheet),
       ties(sheet.size(), Vec2f(0)),
-      buried(sheet.size()),
+      spaces(sheet.size(), Space::open),
       cranny_(std::min(0.15f * faces.headroom(), float(12 / texels_per_unit))) {
     place_anchors();
     const auto in_pieces = [](std::span<const uint32_t> texels, const auto& work) {
@@ -157,7 +164,7 @@ void Texels::unearth(std::span<const uint32_t> texels, std::vector<Spot>& new_an
         }
     }
     const auto is_buried = [&](const Spot& spot) {
-        return find_buried(faces, {&spot, 1}, burial_rays, cranny_)[0] != 0;
+        return find_spaces(faces, {&spot, 1}, burial_rays, cranny_)[0] == Space::buried;
     };
     const std::vector<uint8_t> walls = find_walls(faces, pairs);
     size_t settled = sheet.size();
@@ -179,15 +186,15 @@ void Texels::find_burials() {
     parallel_ranges(front.size(), texels_per_task / burial_rays, [&](size_t begin, size_t end) {
         std::vector<Spot> spots;
         for (size_t k = begin; k < end; ++k) spots.push_back(anchors[front[k]]);
-        for (size_t k = begin; const uint8_t found : find_buried(faces, spots, burial_rays, cranny_))
-            buried[front[k++]] = found;
+        for (size_t k = begin; const Space found : find_spaces(faces, spots, burial_rays, cranny_))
+            spaces[front[k++]] = found;
     });
     for (int depth = 0; depth < 3; ++depth) {
         for (const uint32_t i : std::exchange(front, {})) {
-            for (const Texel step : std::span(around).first(buried[i] != 0 ? 4 : 0)) {
+            for (const Texel step : std::span(around).first(spaces[i] == Space::buried ? 4 : 0)) {
                 const Texel next = sheet.texel(i) + step;
-                if (!is_measured(next) || buried[sheet.index(next)] != 0 || has_cut(next)) continue;
-                buried[sheet.index(next)] = 1, front.push_back(sheet.index(next));
+                if (!has_own_light(next) || has_cut(next)) continue;
+                spaces[sheet.index(next)] = Space::buried, front.push_back(sheet.index(next));
             }
         }
     }

@@ -4,6 +4,13 @@
 
 namespace halation::baking {
 
+// How much space a spot has before it.
+enum class Space : uint8_t {
+    open,
+    cramped,  // In a corner or a crevice.
+    buried    // Inside something, as a floor is under a wall, or all but shut in.
+};
+
 // Where each texel of the light map is measured, and what stands between it and its neighbours.
 class Texels {
 public:
@@ -16,6 +23,8 @@ public:
     static constexpr int pattern_size = 16;
 
     [[nodiscard]] bool is_measured(Texel t) const { return sheet.holds(t) && anchors[sheet.index(t)]; }
+    [[nodiscard]] Space space_at(Texel texel) const { return spaces[sheet.index(texel)]; }
+    [[nodiscard]] bool has_own_light(Texel t) const { return is_measured(t) && space_at(t) != Space::buried; }
     // Between neighbours in a row or a column, both of which are measured.
     [[nodiscard]] float tie(Texel a, Texel b) const {
         return ties[sheet.index(min(a, b))][a.x == b.x ? 1 : 0];
@@ -29,7 +38,7 @@ public:
     // as they differ or if one is not measured. `cut` if a wall stands between them.
     std::vector<Vec2f> ties;
     static constexpr float cut = -1;
-    std::vector<uint8_t> buried;  // For each texel beside a wall, whether its anchor is inside something.
+    std::vector<Space> spaces;  // For each texel, that of its anchor. Only those beside a wall are judged.
 
 private:
     void place_anchors();
@@ -49,8 +58,8 @@ using SpotPair = std::pair<Spot, Spot>;
 // For each pair of nearby spots, whether a wall stands between them.
 [[nodiscard]] std::vector<uint8_t> find_walls(const Faces& faces, std::span<const SpotPair> pairs);
 
-// For each spot, whether it is inside something, as a floor is under a wall, or has no more room than `near`.
-[[nodiscard]] std::vector<uint8_t> find_buried(const Faces& faces, std::span<const Spot> spots, int rays,
-                                               float near);
+// Things within `near` of a spot take its space.
+[[nodiscard]] std::vector<Space> find_spaces(const Faces& faces, std::span<const Spot> spots, int rays,
+                                             float near);
 
 }  // namespace halation::baking

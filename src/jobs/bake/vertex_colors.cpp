@@ -90,12 +90,12 @@ std::vector<Vec4f> light_at_corners(const Faces& faces, const Gauge& gauge, cons
         }
         const std::vector<Vec3f> soft = gauge.soft(spots, samples, seed + first), sharp = gauge.sharp(spots);
         parallel_ranges(spots.size(), 256, [&](size_t begin, size_t end) {
-            const auto buried = find_buried(faces, std::span(spots).subspan(begin, end - begin), burial_rays,
+            const auto spaces = find_spaces(faces, std::span(spots).subspan(begin, end - begin), burial_rays,
                                             0.02f * faces.headroom());
             for (size_t i = begin; i < end; ++i) {
                 const Vec3f value = sharp.empty() ? soft[i] : soft[i] + sharp[i];
                 if (std::isfinite(brightness(value)))
-                    light[corners[i]] = Vec4f(value, 1) * (buried[i - begin] != 0 ? 1e-4f : 1);
+                    light[corners[i]] = Vec4f(value, 1) * (spaces[i - begin] == Space::buried ? 1e-4f : 1);
             }
         });
     }

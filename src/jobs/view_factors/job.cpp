@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "image/skybox_files.h"
 #include "jobs/inputs.h"
 #include "jobs/settings.h"
 #include "jobs/stopwatch.h"
@@ -13,16 +12,6 @@
 
 namespace halation::factors {
 namespace {
-
-std::vector<std::filesystem::path> files_read(const ViewFactorJob& job, const Scene& scene) {
-    std::vector<std::filesystem::path> files = scene.files;
-    if (!job.sensors.empty()) files.push_back(job.sensors);
-    const RenderOptions options = with_settings(scene, job.options.render);
-    if (const auto* sky = std::get_if<std::filesystem::path>(&options.env))
-        std::ranges::copy(sky_files(*sky), std::back_inserter(files));
-    std::ranges::transform(files, files.begin(), resolved);
-    return files;
-}
 
 void do_job(const ViewFactorJob& job, ViewFactorReport& found) {
     Report& report = found.report;
@@ -36,9 +25,10 @@ void do_job(const ViewFactorJob& job, ViewFactorReport& found) {
         job.sensors.empty() ? std::vector<Sensor>() : load_sensors(job.sensors);
     const Scene scene = load(job.input, job.load);
     warn(scene.warnings);
-    const std::vector<std::filesystem::path> sources = files_read(job, scene);
+    std::vector<std::filesystem::path> sources = files_read(scene, job.options.render);
+    if (!sensors.empty()) sources.push_back(job.sensors);
     const auto is_source = [&](const std::filesystem::path& file) {
-        return std::ranges::count(sources, resolved(file)) > 0;
+        return std::ranges::count(sources, resolved(file), resolved) > 0;
     };
     if (is_source(job.output)) throw FileError(job.output, "is one of the inputs, so it is not replaced");
     report.ms.load = stopwatch.lap();
