@@ -17,6 +17,7 @@ import contenders
 import library
 import loading
 import meshing
+import patches
 import path_tracing
 import turntable
 import unwrapping
@@ -183,6 +184,7 @@ SECTIONS = {
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
     "bake": baking.baking,
+    "patches": patches.patches,
 }
 
 

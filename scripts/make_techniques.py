@@ -61,6 +61,16 @@ PICTURES = {
         ],
         size=(250, 250),
     ),
+    "radiosity": Picture(
+        [
+            Panel(f"--iterations {count}", f"examples/cornell.toml --solver jacobi --iterations {count}")
+            for count in (1, 2, 3)
+        ]
+        + [
+            Panel("converged", "examples/cornell.toml"),
+            Panel("--show-patches", "examples/cornell.toml --show-patches --patches 3000 --size 400"),
+        ]
+    ),
     "baking": Picture(
         [
             Panel("path", "examples/shadows.toml --renderer path --spp 16"),

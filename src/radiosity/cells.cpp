@@ -137,14 +137,13 @@ void CellMesh::find_bulk() {
         0.75, [&](const Cell* cell) { return distance(cell->center(), bulk_center_) + cell->size() / 2; });
 }
 
-int32_t CellMesh::cell_at(int32_t face, const Vec3f& point) const {
-    if (is_whole(face)) return face;
+Vec2f CellMesh::weights_at(int32_t face, const Vec3f& point) const {
     const Cell& root = cells[face];
     const Vec3f &normal = faces[face].normal, offset = point - root.corners[0];
     const Vec3f inwards2 = cross(normal, root.edge(2)), inwards0 = cross(normal, root.edge(0));
     const float per_area = 1 / dot(inwards2, root.edge(0));
     const float second = dot(offset, inwards2) * per_area, third = dot(offset, inwards0) * per_area;
-    return descend(forks.data(), face, root.weights[1] * second + root.weights[2] * third);
+    return root.weights[1] * second + root.weights[2] * third;
 }
 
 void CellMesh::join(int32_t one, int32_t other) {

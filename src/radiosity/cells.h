@@ -54,8 +54,8 @@ public:
     [[nodiscard]] float scale_at(const Vec3f& point, float reach = 0) const {
         return std::max(bulk_radius_, distance(point, bulk_center_) - reach);
     }
-    // The whole cell under a point of a face.
-    [[nodiscard]] int32_t cell_at(int32_t face, const Vec3f& point) const;
+    // Of a point of a face, as in a SurfacePoint.
+    [[nodiscard]] Vec2f weights_at(int32_t face, const Vec3f& point) const;
 
     // Cuts a whole cell, and the one across that edge.
     void split(int32_t cell, int edge, float along);

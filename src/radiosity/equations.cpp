@@ -17,13 +17,15 @@ namespace {
 // What an iteration leaves to be done.
 struct Residual {
     double power = 0;
-    double relative = 0;  // Summed over the lit leaves.
+    double relative = 0;     // Summed over the lit leaves.
+    double near_lights = 0;  // The part of that from the leaves that have direct light.
     size_t lit = 0;
 
-    void add(const Vec3f& change, const Vec3f& light, float area) {
+    void add(const Equations& equations, int32_t leaf, const Vec3f& change, const Vec3f& light) {
         if (!(brightness_of(light) > 0)) return;
-        power += double(brightness_of(abs(change))) * area;
-        relative += brightness_of(abs(change)) / brightness_of(light), ++lit;
+        const double size = brightness_of(abs(change)), share = size / brightness_of(light);
+        power += size * equations.nodes[leaf].area;
+        relative += share, near_lights += brightness_of(equations.direct[leaf]) > 0 ? share : 0, ++lit;
     }
 };
 
@@ -55,7 +57,7 @@ Residual gather_in_blocks(const Equations& equations, size_t blocks, std::vector
             const Vec3f next = equations.direct[leaf] + sums[i], change = next - light[leaf];
             const float area = equations.nodes[leaf].area;
             light[leaf] = next;
-            residual.add(change, next, area);
+            residual.add(equations, leaf, change, next);
             for (int32_t up = equations.nodes[leaf].parent; up >= 0 && !left.empty();
                  up = equations.nodes[up].parent)
                 light[up] = max(light[up] + change * (area / equations.nodes[up].area), 0.f);
@@ -86,7 +88,7 @@ Residual shoot(const Equations& equations, std::vector<Vec3f>& unshot, std::vect
     for (size_t i = 0; i < arriving.size(); ++i) {
         const int32_t leaf = equations.leaves[i];
         light[leaf] += arriving[i], unshot[leaf] += arriving[i];
-        residual.add(unshot[leaf], light[leaf], equations.nodes[leaf].area);
+        residual.add(equations, leaf, unshot[leaf], light[leaf]);
     }
     return residual;
 }
@@ -139,18 +141,24 @@ bool eliminate(const Equations& equations, int channel, const Convergence& conve
     return true;
 }
 
-// If the residual stops falling, some closed room reflects all its light. That counts only if the room has a
-// fair share of the patches: a crevice in a white model can seem closed to the few rays that it has.
+// If the residual stops falling, some closed room reflects all its light. That counts only if it holds a fair
+// share of the scene's direct light, by power or by patches: the inside of a white wall, into which a stray
+// ray leaks, would take for ever to fill.
 template <class Step>
-bool iterate(const Convergence& convergence, int period, const Step& step) {
-    double earlier_power = INFINITY;
+bool iterate(const Equations& equations, const Convergence& convergence, int period, const Step& step) {
+    double direct_power = 0, earlier_power = INFINITY;
+    for (const int32_t leaf : equations.leaves)
+        direct_power += double(brightness_of(equations.direct[leaf])) * equations.nodes[leaf].area;
     for (int sweep = 1; sweep <= convergence.sweeps.value_or(INT32_MAX); ++sweep) {
         if (convergence.carry_on && !convergence.carry_on()) break;
         const Residual residual = step();
-        const double relative = residual.relative / double(std::max<size_t>(residual.lit, 1));
-        if (!(relative > convergence.tolerance)) break;
+        const auto lit = double(std::max<size_t>(residual.lit, 1));
+        if (!(residual.relative / lit > convergence.tolerance)) break;
         if (convergence.sweeps || sweep % period != 0) continue;
-        if (residual.power > 0.98 * earlier_power) return relative * sweep < 0.02;
+        // In a room that never settles, the relative change is 1 / sweep.
+        const double unsettled = std::max(residual.power / direct_power, residual.near_lights / lit * sweep);
+        if (residual.power > 0.98 * earlier_power) return unsettled < 0.02;
+        if (sweep > period && unsettled < 0.002 && residual.power < 1e-4 * direct_power) break;
         earlier_power = residual.power;
     }
     return true;
@@ -186,11 +194,12 @@ bool solve(const Equations& equations, RadiositySolver solver, const Convergence
             settles = eliminate(equations, channel, convergence, irradiance);
     } else if (solver == RadiositySolver::shooting) {
         std::vector<Vec3f> unshot = irradiance = equations.direct;
-        settles = iterate(convergence, 100, [&] { return shoot(equations, unshot, irradiance); });
+        settles = iterate(equations, convergence, 100, [&] { return shoot(equations, unshot, irradiance); });
     } else {
         equations.pull_up(irradiance);
         const size_t blocks = solver == RadiositySolver::jacobi ? 1 : 32;
-        settles = iterate(convergence, 25, [&] { return gather_in_blocks(equations, blocks, irradiance); });
+        settles = iterate(equations, convergence, 25,
+                          [&] { return gather_in_blocks(equations, blocks, irradiance); });
     }
     equations.pull_up(irradiance);
     return settles;

@@ -30,23 +30,50 @@ void PatchLights::find_even_patches() {
                               std::max(ranges[parent].y, ranges[i].y)};
     }
     for (Step& step : steps_up_) {
-        const bool is_even =
-            step.parent != Cell::none && ranges[step.parent].y < 2.5f * ranges[step.parent].x;
-        step.footprint = is_even ? tree.patches[step.parent].area : INFINITY;
+        const bool is_even = step.to != Cell::none && ranges[step.to].y < 2.5f * ranges[step.to].x;
+        step.footprint = is_even ? tree.patches[step.to].area : INFINITY;
+    }
+    find_shortcuts();
+}
+
+// Going down to a cell and up again from its patch would miss the cache at every step of a large solution.
+void PatchLights::find_shortcuts() {
+    const CellMesh& mesh = tree.mesh;
+    const auto joined = [&](Step a, Step b) {
+        while (a.to != b.to && std::max(a.footprint, b.footprint) < INFINITY) {
+            Step& later = a.to > b.to ? a : b;
+            later = steps_up_[later.to];
+        }
+        return Step{a.to, std::max(a.footprint, b.footprint)};
+    };
+    shortcuts_.resize(mesh.cells.size());
+    for (auto cell = int32_t(shortcuts_.size()); cell-- > 0;) {
+        const int32_t halves = mesh.forks[cell].halves;
+        for (int side = 0; side < 2; ++side) {
+            const int32_t owner = mesh.owners[cell][side];
+            shortcuts_[cell][side] =
+                halves != 0 ? joined(shortcuts_[halves][side], shortcuts_[halves + 1][side])
+                            : Step{owner, owner == Cell::none ? INFINITY : tree.patches[owner].area};
+        }
     }
 }
 
 int32_t PatchLights::source_of(const Glimpse& glimpse, const Feeler& feeler) const {
     const CellMesh& mesh = tree.mesh;
     const int32_t face = mesh.face_of(glimpse.instance, glimpse.triangle);
-    // A step back along the ray, so that rounding cannot put the point beyond a wall.
-    const int32_t cell =
-        mesh.is_whole(face)
-            ? face
-            : mesh.cell_at(face, glimpse.position - feeler.direction * (16 * mesh.slack_of(face)));
-    int32_t patch = mesh.owners[cell][glimpse.back];
     const float footprint = 12 * feeler.share * glimpse.distance * glimpse.distance;
-    while (patch != Cell::none && steps_up_[patch].footprint < footprint) patch = steps_up_[patch].parent;
+    const auto has_shortcut = [&](int32_t cell) {
+        return size_t(cell) < shortcuts_.size() && shortcuts_[cell][glimpse.back].footprint < footprint;
+    };
+    int32_t cell = face;
+    if (!mesh.is_whole(face)) {
+        // A step back along the ray, so that rounding cannot put the point beyond a wall.
+        const Vec2f point =
+            mesh.weights_at(face, glimpse.position - feeler.direction * (16 * mesh.slack_of(face)));
+        while (!mesh.is_whole(cell) && !has_shortcut(cell)) cell = mesh.forks[cell].half_at(point);
+    }
+    int32_t patch = mesh.is_whole(cell) ? mesh.owners[cell][glimpse.back] : shortcuts_[cell][glimpse.back].to;
+    while (patch != Cell::none && steps_up_[patch].footprint < footprint) patch = steps_up_[patch].to;
     return patch;
 }
 

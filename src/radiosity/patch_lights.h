@@ -46,10 +46,15 @@ struct PatchLights {
 
 private:
     struct Step {
-        int32_t parent;
+        int32_t to;       // A patch.
         float footprint;  // The least that may take it.
     };
+
+    void find_shortcuts();
+
     std::vector<Step> steps_up_;
+    // For each side of each cell, to the smallest patch that holds all of it. Later cells have none.
+    std::vector<std::array<Step, 2>> shortcuts_;
 };
 
 }  // namespace halation

@@ -15,6 +15,10 @@ constexpr float least_contrast = 0.06f, contrast_of_bend = 0.18f;
 // A patch's hard light matters only for what it sends on; elements will draw it.
 constexpr float weight_of_hard_light = 0.3f;
 
+// A lamp lights the ceiling just above it so brightly that a patch which is half hidden there would add much
+// to the whole room's light. So there the contrast may be more than 1.
+constexpr float weight_of_glare = 0.4f;
+
 struct Candidate {
     float gain;
     int32_t patch;
@@ -38,6 +42,16 @@ float dim_light(const PatchLights& lights) {
     return 0.3f * *middle;
 }
 
+// Over the lit area.
+float mean_light(const PatchLights& lights) {
+    double power = 0, area = 1e-300;
+    for (const int32_t leaf : lights.equations.leaves) {
+        const double light = brightness_of(lights.irradiance[leaf]), own = lights.tree.patches[leaf].area;
+        if (light > 0) power += light * own, area += own;
+    }
+    return float(power / area);
+}
+
 // A back that is far darker than the fronts are is most likely the inside of a model with a hole in it.
 void mark_unseen(const Stage& stage, PatchLights& lights) {
     PatchTree& tree = lights.tree;
@@ -59,6 +73,7 @@ void mark_unseen(const Stage& stage, PatchLights& lights) {
 
 struct Contrasts {
     float smooth = 0, hard = 0;
+    float glare = 0;  // The greatest step in the smooth light, over the scene's usual light.
     bool is_lit = false;
 };
 
@@ -67,7 +82,7 @@ struct Contrasts {
 std::vector<Contrasts> find_contrasts(const PatchLights& lights) {
     const Buckets<int32_t> neighbours = lights.tree.neighbours();
     const std::vector<int32_t>& leaves = lights.equations.leaves;
-    const float dim = dim_light(lights);
+    const float dim = dim_light(lights), usual = std::max(mean_light(lights), 3 * dim);
     std::vector<Contrasts> all(leaves.size());
     parallel_ranges(leaves.size(), 1024, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
@@ -84,6 +99,7 @@ std::vector<Contrasts> find_contrasts(const PatchLights& lights) {
                 const float noise =
                     (own.soft.noise + own.indirect.noise + other.soft.noise + other.indirect.noise) * 0.75f;
                 contrasts.smooth = std::max(contrasts.smooth, (std::abs(smooth - its_smooth) - noise) / sum);
+                contrasts.glare = std::max(contrasts.glare, std::abs(smooth - its_smooth) / usual);
                 contrasts.hard = std::max(contrasts.hard, std::abs(hard - its_hard) / sum);
             }
         }
@@ -134,7 +150,8 @@ std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, con
         has_light ? find_contrasts(lights) : std::vector(leaves.size(), Contrasts{.is_lit = true});
     std::vector<Candidate> candidates;
     for (size_t i = 0; i < leaves.size(); ++i) {
-        const float contrast = std::max(contrasts[i].smooth, weight_of_hard_light * contrasts[i].hard);
+        const float contrast = std::max({contrasts[i].smooth, weight_of_hard_light * contrasts[i].hard,
+                                         weight_of_glare * (std::sqrt(contrasts[i].glare) - 1)});
         if (contrasts[i].is_lit || contrast > 0) candidates.push_back({0, leaves[i], contrast, 0});
     }
     return split_best(lights, std::move(candidates), refinement,

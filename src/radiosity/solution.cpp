@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "radiosity/measuring.h"
 #include "radiosity/refinement.h"
@@ -14,7 +15,7 @@ namespace halation {
 namespace {
 
 constexpr size_t usual_patches = 20'000, usual_direct_patches = 1000, most_usual_elements = 150'000;
-constexpr float patch_tolerance = 0.005f, element_tolerance = 0.0009f;
+constexpr float patch_tolerance = 0.003f, element_tolerance = 0.0009f;
 
 // The share of the patches that there may be after each round of splitting, measuring and solving.
 constexpr std::array round_shares{0.06, 0.3, 0.55, 0.75, 0.9, 1.0};
@@ -39,23 +40,24 @@ public:
 
     void find_patches() {
         for (size_t round = 0; round < round_shares.size() && !stopped; ++round) {
-            next_step(0.03 + 0.85 * round_shares[round]);
+            next_step(0.03 + 0.45 * round_shares[round]);
             const float tolerance = settings_.patches ? 0 : patch_tolerance * (round == 0 ? 2.5f : 1);
             const auto most =
                 fewest_ + size_t(round_shares[round] * double(budget_ - std::min(fewest_, budget_)));
             std::vector<int32_t> patches = refine_patches(stage_, lights_, {most, tolerance}, round > 0);
             // The first round only shows roughly where the light is, so the second measures everything again.
             if (round < 2) patches = lights_.equations.leaves;
-            if (patches.empty()) continue;
             if (round == 1 || round == 2) measuring_.guide = find_guide(measuring_, lights_);
-            measure(measuring_, lights_, patches, [&](int32_t patch) { return rays_of(patch, round); });
-            if (stopped) return;
-            solve_with(RadiositySolver::gauss_seidel, {.tolerance = 3e-3, .sweeps = 20});
-            lights_.find_even_patches();
+            measure_and_solve(patches, round);
         }
     }
 
+    // A link stays with its source when that is split, though it may have seen only the dark part. And the
+    // patches that were left alone are more often those whose rays missed a bright spot. So all are measured
+    // anew.
     void solve_finally() {
+        next_step(0.86);
+        if (!stopped) measure_and_solve(lights_.equations.leaves, round_shares.size());
         if (stopped) return;
         next_step(0.92);
         // The other solvers start afresh, and Gauss-Seidel too if its iterations are to be seen.
@@ -94,8 +96,18 @@ private:
         return !stopped;
     }
 
+    void measure_and_solve(std::span<const int32_t> patches, size_t round) {
+        if (patches.empty()) return;
+        // The rays that decided how many a patch gets would bias its light.
+        measuring_.seed = 8 * settings_.seed + uint32_t(round);
+        measure(measuring_, lights_, patches, [&](int32_t patch) { return rays_of(patch, round); });
+        if (stopped) return;
+        solve_with(RadiositySolver::gauss_seidel, {.tolerance = 3e-3, .sweeps = 20});
+        lights_.find_even_patches();
+    }
+
     // Noise shows more on a large patch. One whose earlier rays agreed, as they do under an open sky, needs
-    // fewer.
+    // fewer. The rounds that only steer the refinement take half.
     [[nodiscard]] int rays_of(int32_t patch, size_t round) const {
         const float light = brightness_of(lights_.irradiance[patch]);
         if (round == 0 || light == 0) return settings_.rays / 4;
@@ -109,7 +121,9 @@ private:
         const float need =
             std::max(noise, round == 1 ? brightness_of(earlier.indirect.value.light) / light : 0);
         const float share = size * std::clamp(need, 0.3f, 1.5f);
-        return int(float(settings_.rays) * std::exp2(std::clamp(std::round(std::log2(share)), -2.f, 2.f)));
+        const float doublings = std::clamp(std::round(std::log2(share)), -2.f, 2.f);
+        return int(float(settings_.rays) *
+                   std::exp2(round < round_shares.size() ? doublings - 1 : doublings));
     }
 
     bool solve_with(RadiositySolver solver, Convergence convergence) {
@@ -218,13 +232,22 @@ std::vector<Vec3f> Radiosity::gather(std::span<const Receptor> points, int sampl
                   for (size_t i = 0; i < rays.light.size(); ++i)
                       sums[first + i / fans] +=
                           (hard * rays.light[i].hard.light + rays.light[i].soft.light) / float(fans);
+                  // Glimpses come in an order that depends on the other points, so each ray's are summed
+                  // first.
+                  std::vector<Vec4f> seen(rays.feelers.size(), Vec4f(0));
                   for (const Glimpse& glimpse : rays.glimpses) {
-                      const size_t point = first + glimpse.feeler / rays.rays / fans;
                       const Feeler feeler{rays.feelers[glimpse.feeler].direction,
                                           rays.feelers[glimpse.feeler].share / float(fans)};
-                      if (backs && glimpse.first && glimpse.back) (*backs)[point] += feeler.share;
-                      if (const int32_t source = lights.source_of(glimpse, feeler); source != Cell::none)
-                          sums[point] += glimpse.albedo * lights.irradiance[source] * feeler.share;
+                      const int32_t source = lights.source_of(glimpse, feeler);
+                      const Vec3f light = source == Cell::none ? Vec3f(0) : lights.irradiance[source];
+                      seen[glimpse.feeler] +=
+                          Vec4f(glimpse.albedo * light, glimpse.first && glimpse.back) * feeler.share;
+                  }
+                  const size_t each = size_t(rays.rays) * fans;
+                  for (size_t i = 0; i < seen.size() / each; ++i) {
+                      const Vec4f sum = std::accumulate(&seen[i * each], &seen[i * each] + each, Vec4f(0));
+                      sums[first + i] += Vec3f(sum);
+                      if (backs) (*backs)[first + i] = sum.w;
                   }
               });
     return sums;

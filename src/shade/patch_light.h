@@ -49,16 +49,11 @@ struct Fork {
     Vec2f normal{0};  // Towards the second half.
     float offset = 0;
     int32_t halves = 0;  // The first; or 0 if the cell is whole.
-};
 
-// The whole cell that a point of this one is in.
-[[nodiscard]] inline int32_t descend(const Fork* forks, int32_t cell, const Vec2f& point) {
-    while (forks[cell].halves != 0) {
-        const Fork& fork = forks[cell];
-        cell = fork.halves + int(point.x * fork.normal.x + point.y * fork.normal.y > fork.offset);
+    [[nodiscard]] int32_t half_at(const Vec2f& point) const {
+        return halves + int(point.x * normal.x + point.y * normal.y > offset);
     }
-    return cell;
-}
+};
 
 // From a triangle's coordinates to the weights of a cell's three corners.
 struct CellFrame {
@@ -87,7 +82,9 @@ struct PatchLight {
     bool has_borders = false;
 
     [[nodiscard]] int32_t cell_at(int32_t instance, int32_t triangle, const Vec2f& point) const {
-        return descend(forks, offsets[instance] + triangle, point);
+        int32_t cell = offsets[instance] + triangle;
+        while (forks[cell].halves != 0) cell = forks[cell].half_at(point);
+        return cell;
     }
     [[nodiscard]] VertexLight at(int32_t cell, bool back, const Vec2f& point) const {
         const Vec3f inside = max(frames[cell].at(point), 1e-20f),
