@@ -39,7 +39,7 @@ PUBLIC_HEADERS = {
         "mesher.h",
         "refine.h",
     ],
-    "scene": ["animation.h", "compose.h", "scene.h", "texture.h", "viewpoint.h"],
+    "scene": ["animation.h", "appearance.h", "compose.h", "scene.h", "texture.h", "viewpoint.h"],
     "animate": ["kinematics.h"],
     "formats": ["load.h", "scene_file.h", "sensor.h"],
     "trace": ["accel.h"],

@@ -47,6 +47,7 @@ struct Mesh {
     std::vector<Vec3f> normals;    ///< A zero normal stands for the face's own.
     std::vector<Vec4f> tangents;   ///< As in glTF: the bitangent is w (normal x tangent).
     std::vector<Vec4f> colors;     ///< Linear, with straight alpha. They multiply the material's colour.
+    std::vector<float> widths;     ///< With them, `lines` are round fibres this thick, as hair is.
     std::vector<std::vector<Vec2f>> uv_sets;  ///< (0, 0) is an image's top left corner.
     std::vector<Attribute> attributes;
     std::vector<MorphTarget> morph_targets;

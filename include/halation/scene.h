@@ -1,6 +1,7 @@
 #pragma once
 
 #include <halation/animation.h>
+#include <halation/appearance.h>
 #include <halation/math.h>
 #include <halation/mesh.h>
 #include <halation/texture.h>
@@ -60,6 +61,12 @@ struct Material {
     float occlusion_strength = 1;
 
     std::optional<ClassicTerms> classic;  ///< Without them, they are derived from the rest.
+
+    std::optional<Conductor> conductor;  ///< The metal then reflects by Fresnel's equations, times `color`.
+    std::shared_ptr<const MeasuredBrdf> measured;  ///< It replaces the layers above, times `color`.
+    std::shared_ptr<const Fibre> fibre;  ///< Lines that have widths then scatter light as hair does.
+    /// It fills closed meshes. They then have no surface, unless they are solid glass.
+    std::shared_ptr<const Medium> medium;
 
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5f;  ///< With AlphaMode::mask, less alpha than this is a hole.

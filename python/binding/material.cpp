@@ -22,7 +22,7 @@ constexpr bool has_at_least(std::index_sequence<Index...> /*members*/) {
     return requires { Material{(void(Index), Anything())...}; };
 }
 
-constexpr size_t listed = 36 + texture_slots.size() + 1;  // Only pickles hold `classic`.
+constexpr size_t listed = 40 + texture_slots.size() + 1;  // Only pickles hold `classic`.
 static_assert(has_at_least(std::make_index_sequence<listed>()) &&
                   !has_at_least(std::make_index_sequence<listed + 1>()),
               "list Material's new member in for_each_member and in halation/material.py");

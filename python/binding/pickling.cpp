@@ -22,10 +22,10 @@ void members(Is<Node> auto& node, const auto& each) {
     each(name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop);
 }
 void members(Is<Mesh> auto& mesh, const auto& each) {
-    auto& [origin, positions, normals, tangents, colors, uvs, attributes, morphs, influences, triangles,
-           lines, points, sizes, corners, field, field_part, flat, material] = mesh;
-    each(origin, positions, normals, tangents, colors, uvs, attributes, morphs, influences, triangles, lines,
-         points, sizes, corners, field, field_part, flat, material);
+    auto& [origin, positions, normals, tangents, colors, widths, uvs, attributes, morphs, influences,
+           triangles, lines, points, sizes, corners, field, field_part, flat, material] = mesh;
+    each(origin, positions, normals, tangents, colors, widths, uvs, attributes, morphs, influences, triangles,
+         lines, points, sizes, corners, field, field_part, flat, material);
 }
 void members(Is<Field> auto& field, const auto& each) {
     auto& [shape, transform, part] = field;

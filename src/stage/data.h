@@ -70,8 +70,13 @@ struct VertexLayout {
 };
 
 struct Decor;
-
+struct StageFibre;
+struct StageMeasured;
+struct StageMedia;
+struct StageMedium;
+struct StageOptics;
 struct StageProbe;
+struct StageStrands;
 
 // A scene's material, together with the layout of the vertices that it is on.
 struct StageMaterial {
@@ -106,6 +111,13 @@ struct StageMaterial {
 
     const Decor* decor = nullptr;  // If it has patterns, bumps or a light map, or the scene has decals.
     bool has_glow_pattern = false, has_baked_light = false;
+
+    bool has_conductor = false;
+    Conductor conductor;
+    const StageMeasured* measured = nullptr;
+    const StageFibre* fibre = nullptr;
+    bool on_strands = false;  // Its hits are on fibres, and not on triangles.
+    const StageMedium* medium = nullptr;
 
     bool has_classic = false, ambient_is_mapped = false;
     ClassicTerms classic;
@@ -199,6 +211,8 @@ struct StageData {
     const float* sheen_table = nullptr;
     const FieldData* fields = nullptr;
     const FieldPlacement* field_placements = nullptr;  // One for each instance, if there are fields.
+    const StageStrands* strands = nullptr;
+    const StageMedia* media = nullptr;
     TextureFilter texture_filter = TextureFilter::trilinear;
     Shading shading = Shading::pbr;
     ClassicSky classic_sky;  // Only for classic shading.
@@ -219,6 +233,7 @@ struct RayGrid {
     float near, range;  // Along the axis, which directions advance by 1. Parallel rays start at `near`.
     Lens lens;
     Vec3f step_x, step_y;  // From one pixel to the next. The changes above are across a sample's footprint.
+    const StageOptics* optics = nullptr;  // If set, it makes the rays.
 };
 
 }  // namespace halation

@@ -15,9 +15,10 @@ struct StageMaterials {
     std::vector<StageMaterial> materials;
     std::vector<int32_t> of_mesh;  // For each plan, an index into `materials`.
     std::map<std::tuple<float, bool, std::optional<float>>, std::vector<Vec4f>>
-        glass_tables;                      // By their arguments.
-    std::vector<StageImage> images;        // They own the texels that the materials point to.
-    std::shared_ptr<Decorator> decorator;  // Likewise their decor.
+        glass_tables;                                 // By their arguments.
+    std::vector<StageImage> images;                   // They own the texels that the materials point to.
+    std::shared_ptr<Decorator> decorator;             // Likewise their decor.
+    std::vector<std::shared_ptr<const void>> tables;  // Likewise what is measured, fibres and media.
 };
 
 // Rays go through glass; the rasterizer shows on it a picture of what is behind.

@@ -11,6 +11,9 @@
 
 namespace halation {
 
+class Media;
+class Strands;
+
 // A posed scene as flat arrays, ready for kernels.
 struct Stage {
     Vec3d origin{0};  // The point of the world that is (0, 0, 0) here.
@@ -18,6 +21,8 @@ struct Stage {
     StageMeshes meshes;
     StageMaterials materials;
     StageFields fields;
+    std::shared_ptr<Strands> strands;  // These two are null if the scene has none.
+    std::shared_ptr<Media> media;
     std::vector<StageInstance> instances;
     std::vector<StageLight> lights;
     Environment environment;

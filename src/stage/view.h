@@ -16,7 +16,8 @@ struct View {
     Vec2d middle{0};          // Of the picture, along the camera's X and Y, in the units of `half_height`.
     double pixel_aspect = 1;  // Width over height.
     Distortion distortion{};  // Only rays can follow it.
-    bool sees_backs = false;  // Of single-sided faces, as a light does.
+    std::shared_ptr<const StageOptics> optics;  // Unless it is a pinhole.
+    bool sees_backs = false;                    // Of single-sided faces, as a light does.
     bool sorts_triangles = false;  // The rasterizer then uses the painter's algorithm, and keeps no depths.
     float footprint = 1;           // The width, in pixels, over which a sample filters textures.
 
