@@ -13,6 +13,7 @@ from PIL import Image
 
 import animation
 import baking
+import color_arrays
 import contenders
 import library
 import loading
@@ -176,6 +177,7 @@ SECTIONS = {
     "unwrap": unwrapping.unwrap,
     "factors": view_factors.view_factors,
     "library": library.library,
+    "color": color_arrays.color,
     "mesher": meshing.meshing,
     "viewer": viewing.viewer,
     "turntable": turntable.turntable,

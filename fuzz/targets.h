@@ -11,6 +11,7 @@
 #include "animate/pose.h"
 #include "core/files.h"
 #include "formats/sensor_list.h"
+#include "formats/spectrum_table.h"
 #include "image/codecs.h"
 #include "scene/validate.h"
 #include "support/zip.h"
@@ -76,6 +77,12 @@ inline void try_formula(const Input& input) {
     }
 }
 
+inline void try_spectrum(const Input& input) {
+    const auto kind = input.content.size() % 2 == 0 ? SpectrumKind::emission : SpectrumKind::reflectance;
+    const Vec3d xyz = xyz_of(read_spectrum("spectrum.csv", bytes_in(input.content), kind), kind);
+    if (!std::isfinite(xyz.x + xyz.y + xyz.z)) throw std::logic_error("a spectrum's colour is not finite");
+}
+
 struct Target {
     std::string_view name;
     void (*run)(const Input&);
@@ -101,6 +108,7 @@ inline constexpr std::array targets{
     Target{"pnm_npy", try_image},
     Target{"hdr", try_image},
     Target{"exr", try_image},
+    Target{"spectrum", try_spectrum},
     Target{"formula", try_formula},
     Target{"sensors", [](const Input& input) { (void)read_sensors("sensors.csv", bytes_in(input.content)); }},
 };

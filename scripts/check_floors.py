@@ -28,7 +28,7 @@ HEIGHT = {folder: height for height, row in enumerate(FLOORS) for folder in row}
 # The folder that each header of include/halation/ speaks for.
 PUBLIC_HEADERS = {
     "core": ["error.h", "geometry.h", "math.h", "memory.h", "transform.h"],
-    "color": ["tone.h"],
+    "color": ["color.h", "tone.h"],
     "image": ["image.h", "image_bytes.h", "layer.h"],
     "geometry": [
         "atlas.h",
@@ -39,9 +39,17 @@ PUBLIC_HEADERS = {
         "mesher.h",
         "refine.h",
     ],
-    "scene": ["animation.h", "appearance.h", "compose.h", "scene.h", "texture.h", "viewpoint.h"],
+    "scene": [
+        "animation.h",
+        "appearance.h",
+        "compose.h",
+        "photometry.h",
+        "scene.h",
+        "texture.h",
+        "viewpoint.h",
+    ],
     "animate": ["kinematics.h"],
-    "formats": ["load.h", "scene_file.h", "sensor.h"],
+    "formats": ["load.h", "scene_file.h", "sensor.h", "spectrum_file.h"],
     "trace": ["accel.h"],
     "radiosity": ["radiosity.h"],
     "jobs": [

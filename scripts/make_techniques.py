@@ -40,6 +40,14 @@ def each(command: str, values: str, crop: tuple[int, int, int] | None = None) ->
 
 
 PICTURES = {
+    "white-balance": Picture(
+        [
+            Panel("no white balance", "examples/colors.toml --renderer path"),
+            Panel("--white-balance 2700", "examples/colors.toml --renderer path --white-balance 2700"),
+            Panel("--white-balance 9000", "examples/colors.toml --renderer path --white-balance 9000"),
+        ],
+        size=(320, 160),
+    ),
     "shadows": Picture(
         [
             Panel("--shadows off", "examples/shadows.toml --shadows off"),

@@ -23,7 +23,7 @@ TableInfo render_table() {
         if (option.writes) continue;
         const bool is_choice =
             std::ranges::none_of(option.syntax, [](char c) { return std::isupper(c) != 0; });
-        std::string schema = R"({"type": ["string", "number", "array"]})";
+        std::string schema = R"({"type": ["string", "number", "array", "object"]})";
         if (option.syntax.empty()) {
             schema = R"({"type": "boolean"})";
         } else if (is_choice) {

@@ -4,6 +4,7 @@
 #include <halation/atlas.h>
 #include <halation/bake.h>
 #include <halation/bezier.h>
+#include <halation/color.h>
 #include <halation/compose.h>
 #include <halation/convert.h>
 #include <halation/dataset.h>
@@ -19,12 +20,14 @@
 #include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/mesher.h>
+#include <halation/photometry.h>
 #include <halation/radiosity.h>
 #include <halation/refine.h>
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/scene_file.h>
 #include <halation/sensor.h>
+#include <halation/spectrum_file.h>
 #include <halation/transform.h>
 #include <halation/video.h>
 #include <halation/view_factors.h>

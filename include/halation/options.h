@@ -64,6 +64,7 @@ struct RenderOptions {
     std::variant<Background, Rgba8> background = Background::transparent;
     std::optional<ExposureChoice> exposure;
     Tonemap tonemap = Tonemap::neutral;
+    std::optional<std::variant<Kelvin, Vec3d, Rgba8>> white_balance;
     Antialiasing aa = Antialiasing::msaa;
     std::optional<int> aa_samples;
     Visibility visibility = Visibility::zbuffer;

@@ -11,4 +11,12 @@ enum class Tonemap : uint8_t {
     none,     ///< Clips at 1.
 };
 
+/// The temperature of a black body, for the colour of its glow.
+struct Kelvin {
+    static constexpr double least = 500, most = 1e6;
+    double degrees = 6504;
+
+    bool operator==(const Kelvin&) const = default;
+};
+
 }  // namespace halation

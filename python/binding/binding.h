@@ -69,6 +69,7 @@ inline nb::list texts(const std::vector<std::string>& names) {
     return all;
 }
 
+void bind_color(nb::module_& module);
 void bind_frame(nb::module_& module);
 void bind_geometry(nb::module_& module);
 void bind_scene(nb::module_& module);

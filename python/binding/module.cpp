@@ -90,6 +90,7 @@ NB_MODULE(_halation, module) {
     nb::module_::import_("atexit").attr("register")(nb::cpp_function(&halt_other_threads));
     bind_options(module);
     bind_viewpoint(module);
+    bind_color(module);
     bind_frame(module);
     bind_scene(module);
     bind_geometry(module);

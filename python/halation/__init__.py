@@ -5,7 +5,7 @@ import halation as hl
 hl.render("chair.glb", size=512).save("chair.png")
 """
 
-from . import geometry
+from . import color, geometry
 from ._halation import Error, Snapshot
 from ._halation import version as __version__
 from .baking import Baked, bake
@@ -62,6 +62,7 @@ __all__ = [
     "ViewFactors",
     "__version__",
     "bake",
+    "color",
     "diff",
     "geometry",
     "info",

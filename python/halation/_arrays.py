@@ -3,16 +3,17 @@
 import math
 import os
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _halation
-from .errors import FilePath, existing
+from .errors import FilePath, SceneError, existing, warn
 
 Array = NDArray[Any]
-Color = ArrayLike | str
+Color = ArrayLike | FilePath | Mapping[str, Any]
 Shape = tuple[int | str, ...]  # A word stands for any length.
 Size = int | tuple[int, int]
 
@@ -135,9 +136,36 @@ def with_alpha(colors: Array, opaque: float) -> Array:
     return np.concatenate([colors, np.full_like(colors[..., :1], opaque)], axis=-1)
 
 
+def is_described(color: Any) -> bool:
+    """Whether it is written as in a scene file: {"lab": (50, 20, 0)}, "2700K" or a spectrum's file."""
+    if isinstance(color, str):
+        return color.lower().endswith(("k", ".csv"))
+    return isinstance(color, Mapping | os.PathLike)
+
+
+def described_color(name: str, color: Any, *, glows: bool = False) -> list[float]:
+    """Linear."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: plain(item) for key, item in value.items()}
+        if isinstance(value, str | os.PathLike):
+            return os.fsencode(value)
+        return numbers(name, value).astype(float).tolist()
+
+    try:
+        linear, warnings = _halation.read_color({name: plain(color)}, name, glows)
+    except _halation.Error as error:
+        raise SceneError(str(error)) from None
+    warn(warnings)
+    return linear
+
+
 def linear_colors(name: str, value: Any, *shapes: Shape) -> Array:
     """RGBA floats. Integers are sRGB, and so is '#RRGGBB'; floats are linear already."""
-    if isinstance(value, str):
+    if is_described(value):
+        value = described_color(name, value)
+    elif isinstance(value, str):
         if not re.fullmatch("#[0-9a-fA-F]{6}", value):
             raise ValueError(f"{name} must be numbers or '#RRGGBB', not {value!r}")
         value = np.frombuffer(bytes.fromhex(value[1:]), np.uint8)

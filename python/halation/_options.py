@@ -62,6 +62,8 @@ def _hashable(name: str, value: Any) -> Any:
         return tuple([_hashable(name, item) for item in value])
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
+    if name in ("env", "background", "white_balance") and isinstance(value, Mapping):
+        return tuple(_arrays.described_color(name, value, glows=name != "background"))
     if name == "background" and hasattr(value, "dtype"):  # As a list, bytes of 0 and 1 would count as floats.
         return tuple(_arrays.linear_colors(name, value).tolist())
     if hasattr(value, "tolist"):
@@ -93,7 +95,12 @@ def _text(name: str, option: Option, value: Any) -> str:
         return option.implied or words[0]
     if value is False and (off := {"off", "none"} & set(words)):
         return off.pop()
-    if isinstance(value, tuple) and "#RRGGBB" in words:
+    # Where R,G,B is offered too, floats need not be rounded to bytes.
+    if (
+        isinstance(value, tuple)
+        and "#RRGGBB" in words
+        and not ("R,G,B" in words and float in map(type, value))
+    ):
         linear = _arrays.linear_colors(name, value)
         if linear[3] < 1:
             raise ValueError(f"{name} must be an opaque colour, or 'transparent'")

@@ -97,7 +97,7 @@ class Tables:
 
 def _color(key: str, value: Any) -> Any:
     """Integers are sRGB, as everywhere in Python."""
-    if isinstance(value, str | Mapping | Material) or (key == "colors" and np.ndim(value) < 2):
+    if isinstance(value, str | os.PathLike | Mapping | Material) or (key == "colors" and np.ndim(value) < 2):
         return value
     array = _arrays.numbers(key, value)
     if array.ndim == 0 or array.dtype.kind == "f" or array.shape[-1] != 3:

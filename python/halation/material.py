@@ -225,6 +225,8 @@ def _checked(name: str, value: Any) -> Any:
         return bool(value)
     if isinstance(_DEFAULTS[name], bool | str):
         return type(_DEFAULTS[name])(value)
+    if name in _COLORS + _AMOUNTS and _arrays.is_described(value):
+        value = _arrays.described_color(name, value, glows=name == "emission")
     if name in _COLORS or (name in _AMOUNTS and isinstance(value, str)):
         return tuple(_arrays.linear_colors(name, [value] * 3 if _is_number(value) else value)[:3].tolist())
     shapes = [(), (3,)] if name in _AMOUNTS else [()]

@@ -107,6 +107,8 @@ def _stops(ramp: Sequence[Color] | Mapping[float, Color]) -> list[tuple[float, l
 
 def _stop_color(color: Any) -> list[float]:
     """Floats may pass 1 here, for a glow."""
+    if _arrays.is_described(color):
+        return _vector("ramp", _arrays.described_color("ramp", color))
     if not isinstance(color, str) and np.ndim(color) == 0:
         color = [color] * 3
     if not isinstance(color, str) and np.asarray(color).dtype.kind == "f":

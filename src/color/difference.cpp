@@ -3,6 +3,8 @@
 #include <cmath>
 #include <complex>
 
+#include "color/formulas.h"
+
 // Equation numbers are those of Sharma, Wu and Dalal 2005, "The CIEDE2000 Color-Difference Formula".
 // A hue is kept as a complex number of length 1. Its powers then give the cosines of its multiples, and no
 // angle has to be wrapped.
@@ -47,16 +49,9 @@ double rotation_term(Complex hue, double chroma) {
 }  // namespace
 
 Vec3d to_lab(const Vec3d& linear) {
-    // The rows take Rec. 709 to X, Y and Z. Dividing by the white point keeps greys exactly neutral.
-    const Mat3d rows(0.4123908, 0.3575843, 0.1804808, 0.2126390, 0.7151687, 0.0721923, 0.0193308, 0.1191948,
-                     0.9505322);
-    const Vec3d relative = (linear * rows) / (Vec3d(1) * rows);
-    const auto response = [](double t) {
-        constexpr double knee = 6.0 / 29;
-        return t > knee * knee * knee ? std::cbrt(t) : t / (3 * knee * knee) + 4.0 / 29;
-    };
-    const Vec3d f(response(relative.x), response(relative.y), response(relative.z));
-    return {116 * f.y - 16, 500 * (f.x - f.y), 200 * (f.y - f.z)};
+    using namespace color_formulas;
+    const auto [lightness, a, b] = lab_from_xyz(xyz_from_linear<double>({linear.r, linear.g, linear.b}));
+    return {lightness, a, b};
 }
 
 double ciede2000(const Vec3d& first, const Vec3d& second) {

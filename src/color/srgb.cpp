@@ -1,15 +1,10 @@
 #include "color/srgb.h"
 
-#include <cmath>
+#include "color/formulas.h"
 
 namespace halation {
 
-double srgb_to_linear(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
-}
-
-double linear_to_srgb(double linear) {
-    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-}
+double srgb_to_linear(double encoded) { return color_formulas::decoded_srgb(encoded); }
+double linear_to_srgb(double linear) { return color_formulas::encoded_srgb(linear); }
 
 }  // namespace halation

@@ -3,9 +3,17 @@
 // From light to pixel values.
 #include <halation/tone.h>
 
+#include "color/balance.h"
 #include "core/lane_vectors.h"
 
 namespace halation::HALATION_TARGET {
+
+// A strong colour may be carried out of the gamut, and is clipped.
+HALATION_INLINE Float3 balanced(const Balance& balance, Float3 light) {
+    if (!balance.is_used) return light;
+    return {max(dot(light, splat(balance.rows[0])), 0.f), max(dot(light, splat(balance.rows[1])), 0.f),
+            max(dot(light, splat(balance.rows[2])), 0.f)};
+}
 
 // Khronos PBR Neutral: colours below 0.8 keep their hue and saturation, less the 4% that a highlight adds.
 HALATION_INLINE Float3 neutral_tone(Float3 color) {

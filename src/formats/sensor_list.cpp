@@ -9,67 +9,14 @@
 #include <cmath>
 
 #include "core/files.h"
+#include "formats/table_rows.h"
 #include "formats/text.h"
 
 namespace halation {
 namespace {
 
 constexpr uint64_t sensor_file_bytes = 1ULL << 30;
-constexpr size_t most_sensor_columns = 1024;
 constexpr std::array<std::string_view, 6> sensor_columns{"x", "y", "z", "nx", "ny", "nz"};
-
-std::string_view stripped(std::string_view text, std::string_view unwanted) {
-    text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
-    return text.substr(0, text.find_last_not_of(unwanted) + 1);
-}
-
-// One line of a table, or several if a quoted cell holds line breaks.
-struct TableRow {
-    std::vector<std::string> cells;  // Without empty ones at the end.
-    bool is_comment = false;
-    std::string_view source;  // With its line break.
-};
-
-// A space as the separator stands for any run of blanks.
-TableRow first_row_of(std::string_view text, char separator) {
-    TableRow row{{""}};
-    const size_t start = std::min(text.find_first_not_of(" \t"), text.size());
-    const auto starts_with = [&](std::string_view mark) { return text.substr(start).starts_with(mark); };
-    constexpr std::array spreadsheet_errors{"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
-    row.is_comment = starts_with("#") && std::ranges::none_of(spreadsheet_errors, starts_with);
-    bool quoted = false, was_quoted = false;
-    size_t at = row.is_comment ? start + 1 : 0;
-    for (; at < text.size() && (quoted || (text[at] != '\n' && text[at] != '\r')); ++at) {
-        const char c = text[at];
-        std::string& cell = row.cells.back();
-        const bool is_blank = c == ' ' || c == '\t';
-        if (c == '"' && !row.is_comment && (cell.empty() || was_quoted)) {
-            if (was_quoted && !quoted) cell += c;
-            quoted = !quoted, was_quoted = true;
-        } else if (!quoted && (separator == ' ' ? is_blank && !cell.empty() : c == separator)) {
-            if (row.cells.size() < most_sensor_columns) row.cells.emplace_back();
-            was_quoted = false;
-        } else if (!is_blank || !cell.empty()) {
-            cell += c;
-        }
-    }
-    for (std::string& cell : row.cells) cell.resize(cell.find_last_not_of(" \t") + 1);
-    const auto is_remark = [&](const std::string& cell) { return separator == ' ' && cell.starts_with('#'); };
-    row.cells.erase(std::ranges::find_if(row.cells, is_remark), row.cells.end());
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-    row.source = text.substr(0, at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
-    return row;
-}
-
-// It may have a decimal comma, or be in the braces that Grasshopper puts around a point.
-std::optional<double> number_in_cell(std::string_view cell) {
-    std::string word(stripped(cell, "{} "));
-    if (word.starts_with("−")) word.replace(0, std::string_view("−").size(), "-");
-    std::ranges::replace(word, ',', '.');
-    return parse_number(word);
-}
-
-bool is_number_cell(const std::string& cell) { return number_in_cell(cell).has_value(); }
 
 // Which of sensor_columns a heading such as "X (m)", "dir_y" or "Normal Z" stands for; 6 for the name.
 std::optional<size_t> meaning_of_heading(const std::string& heading) {
@@ -186,10 +133,8 @@ private:
 
     // "1,200" may be 1.2 or 1200, unless some other number can have only a decimal comma.
     void note_comma(const std::string& cell) {
-        const size_t comma = cell.find(',');
-        if (comma == std::string::npos) return;
-        const std::string_view whole = stripped(std::string_view(cell).substr(0, comma), "+-");
-        if (cell.size() != comma + 4 || whole == "0" || whole.size() > 3) {
+        if (cell.find(',') == std::string::npos) return;
+        if (!may_mark_thousands(cell)) {
             comma_is_decimal_ = true;
         } else if (!doubtful_comma_) {
             doubtful_comma_ =

@@ -15,7 +15,7 @@ RenderOptions offscreen_options(RenderOptions options) {
     options.eye = options.target = {}, options.fov = {};
     options.shutter = {}, options.light = defaults.light, options.exposure = {};
     if (options.aa != Antialiasing::none) options.aa = Antialiasing::msaa;
-    options.aa_samples = {};
+    options.aa_samples = {}, options.white_balance = {};
     // Then going on to more samples, from a checkpoint or in the viewer, does not change the textures.
     options.spp = 16, options.denoise = Denoise::builtin, options.adaptive = Switch::off;
     options.time_limit = {}, options.checkpoint = {}, options.threads = 0, options.repeat = 1;

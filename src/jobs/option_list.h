@@ -102,6 +102,10 @@ void for_each_light_option(const auto& declare) {
     declare(&O::tonemap, {"Light", "tonemap", "",
                           "How bright light is fitted to the display; neutral is Khronos PBR Neutral. Linear "
                           "outputs have none."});
+    declare(&O::white_balance,
+            {"Light", "white-balance", "KELVIN|R,G,B|#RRGGBB",
+             "The light that is to look white: a temperature, such as 3200, or a linear or "
+             "sRGB colour. It applies to linear outputs too."});
     declare(&O::shadows, {"Light", "shadows", "",
                           "The rasterizer's come from shadow maps, with soft ones from env; Whitted's from "
                           "rays. The path tracer always has them."});

@@ -134,6 +134,16 @@ struct Text<Rgba8> {
     }
 };
 
+template <>
+struct Text<Kelvin> {
+    static std::string syntax(std::string_view /*placeholder*/) { return "KELVIN"; }
+    static std::optional<Kelvin> read(std::string_view text) {
+        const auto degrees = Text<double>::read(text.substr(0, text.find_last_not_of("Kk ") + 1));
+        return degrees ? std::optional(Kelvin{*degrees}) : std::nullopt;
+    }
+    static std::string print(Kelvin temperature) { return fmt::format("{}", temperature.degrees); }
+};
+
 template <class T>
 struct Text<std::optional<T>> {
     static std::string syntax(std::string_view placeholder) { return Text<T>::syntax(placeholder); }

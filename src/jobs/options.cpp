@@ -7,6 +7,7 @@
 #include "jobs/option_list.h"
 #include "jobs/option_text.h"
 #include "jobs/settings.h"
+#include "jobs/white_balance.h"
 
 namespace halation {
 namespace {
@@ -121,6 +122,7 @@ void check_so_far(const RenderOptions& options) {
         throw std::invalid_argument(
             fmt::format("{} must be {}, not {}", option.name, expected, Text<T>::print(options.*member)));
     });
+    (void)balance_for(options);
     const bool file_camera = options.camera && options.camera != "auto";
     refuse_together(file_camera && (options.view || options.ortho || options.eye || options.target),
                     "one of the file's cameras", "view, ortho, eye or target");

@@ -23,6 +23,7 @@
 #include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
 #include "jobs/turned_lights.h"
+#include "jobs/white_balance.h"
 
 #include "stage/strokes.h"
 
@@ -212,6 +213,7 @@ private:
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
     if (options.exposure) film.linear_exposure = film.exposure;
+    film.balance = balance_for(options);
     if (pixels != Pixels::linear)
         film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
     if (pixels != Pixels::color)

@@ -5,6 +5,8 @@
 
 #include <span>
 
+#include "color/balance.h"
+
 namespace halation {
 
 // A spot on a surface, and the light that falls there. Kernels read it four words at a time.
@@ -26,6 +28,7 @@ struct DabPainting {
     bool shows_relief = false;  // Normal maps and bumps then turn towards the lights, or away.
     Vec4f* colors = nullptr;    // Linear, with straight alpha. Either list may be null.
     Rgba8* pixels = nullptr;
+    Balance balance;
 };
 
 }  // namespace halation

@@ -42,6 +42,7 @@ public:
         const bool is_bent = painting.shows_relief && (material.normal_map.texels || material.decor);
         Float3 light = reflected * xyz(lights_[i]) * (is_bent ? relief(i) : Float(1.f)) + glow(i);
         if (material.has_baked_light) light += baked(i);
+        light = balanced(painting.balance, light);
         return with_w(apply_tone(painting.tonemap, light * (painting.exposure / opacity)),
                       alphas_[i] * opacity);
     }

@@ -4,6 +4,8 @@
 #include <halation/layer.h>
 #include <halation/tone.h>
 
+#include "color/balance.h"
+
 namespace halation {
 
 enum class Backdrop : uint8_t { transparent, color, environment };
@@ -54,6 +56,7 @@ struct Film {
     float exposure = 1;         // The pixel value of one nit.
     float linear_exposure = 1;  // The same for the linear image.
     Tonemap tonemap = Tonemap::neutral;
+    Balance balance;  // Of the light, in both images.
     Backdrop backdrop = Backdrop::transparent;
     Vec3f backdrop_color{0};  // Linear. It is neither exposed nor tone mapped, so it comes back exactly.
     const LayerFilm* layers = nullptr;

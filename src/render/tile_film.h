@@ -126,6 +126,7 @@ private:
                      select(line.far < 0.f, Float(0.f), 1.f - alpha);
         }
         if (film_.backdrop == Backdrop::environment) alpha = 1.f;
+        light = balanced(film_.balance, light);
         const Float4* extra = HasUnlit ? &unlit : nullptr;
         if (film_.color) store(develop_color(film_, light, alpha, extra), color_row_ + in_row);
         if (film_.linear)

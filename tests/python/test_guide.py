@@ -6,6 +6,7 @@ import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
 LAST_FILES = {
+    "color.md": "balanced.png",
     "python.md": "dataset/transforms.json",
     "python-shapes.md": "rock.png",
     "python-animation.md": "spin.gif",

@@ -83,7 +83,8 @@ void declare_light_keyframe(Keys& key, Keyframe& frame) {
     keyed("target", point);
     keyed("direction", direction);
     keyed("color", radiance);
-    for (const char* unit : {"candela", "lux", "nits", "lumens", "intensity"}) keyed(unit, Number{0, 1e15});
+    for (const char* unit : {"candela", "lux", "nits", "lumens", "watts", "intensity"})
+        keyed(unit, Number{0, 1e15});
     for (const char* angle : {"inner_angle", "outer_angle"})
         keyed(angle, Number{0, 90}, {}, {}, glm::radians(1.0));
     keyed("size", Vector<2>{positive, true});
@@ -191,7 +192,7 @@ void declare_object_animation(Keys& key, Animation& animation) {
 // Some properties are different ways to write one value.
 std::string_view value_named(std::string_view property) {
     if (property == "angles" || property == "turn") return "rotation";
-    for (const std::string_view unit : {"candela", "lux", "nits", "lumens"}) {
+    for (const std::string_view unit : {"candela", "lux", "nits", "lumens", "watts"}) {
         if (property == unit) return "intensity";
     }
     return property;

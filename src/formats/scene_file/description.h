@@ -123,8 +123,9 @@ struct Library {
     std::unordered_map<std::string, std::shared_ptr<const Image<float>>> height_images;
     // By a camera's name and a size: the image, and where it was first asked for.
     std::map<std::tuple<std::string, int, int>, std::pair<uint32_t, Place>> pictures;
-    std::vector<Clip> clips;  // They all play together.
-    size_t depth = 0;         // Of the reading.
+    std::unordered_map<std::string, Vec4d> spectra;  // By their recipes: the colour, and the efficacy.
+    std::vector<Clip> clips;                         // They all play together.
+    size_t depth = 0;                                // Of the reading.
 };
 
 // One more level of groups, instances, files or base materials, for as long as this lasts.

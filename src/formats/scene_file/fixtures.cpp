@@ -1,6 +1,7 @@
 // Lights, cameras and render options.
 #include "formats/scene_file/fixtures.h"
 
+#include <halation/photometry.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 
+#include "color/srgb.h"
 #include "formats/scene_file/sky.h"
 #include "formats/scene_file/tracks.h"
 #include "scene/validate.h"
@@ -22,24 +24,41 @@ struct LightDraft {
     Light light;
     Aim aim;
     Animation animation;
-    std::string_view unit;
-    double lumens = 0;
+    std::optional<double> efficacy;
     std::optional<std::string> env;
     double rotation = 0;
 };
 
-// `lumens` is what an intensity of 1 sends out in all, or 0 if that has no end.
-void declare_power(Keys& key, LightDraft& draft, std::string_view unit, std::string_view help,
-                   double lumens) {
+double intensity_from(const LightDraft& draft, double amount, std::string_view unit, const Place& place) {
+    const auto known = LightUnit(std::ranges::find(light_unit_names, unit) - light_unit_names.begin());
+    return at(place, [&] { return intensity_for(draft.light, amount, known, draft.efficacy); });
+}
+
+void declare_total_power(Keys& key, LightDraft& draft) {
+    std::optional<double> total;
+    key("lumens", total, brightness, "In place of that: all the light that it sends out.");
+    key("watts", total, brightness, "Or all the [power](color.md#watts) that it radiates, visible or not.");
+    const bool has_watts = key.has("watts") || draft.animation.has("watts");
+    if (key("efficacy", draft.efficacy, Number{0, 683, true},
+            "Lumens for each watt. Default: that of its colour's temperature or spectrum, or else 95.")) {
+        if (!has_watts) key.find("efficacy")->fail("efficacy needs watts");
+    } else if (has_watts && key.has("color")) {
+        draft.efficacy = Color::efficacy(*key.find("color"));
+    }
+}
+
+// After its size and cone, on which its lumens depend.
+void declare_power(Keys& key, LightDraft& draft, std::string_view unit, std::string_view help) {
     Light& light = draft.light;
-    draft.unit = unit, draft.lumens = lumens;
     key("color", light.color, radiance, "It multiplies the brightness.");
     key(unit, light.intensity, brightness, help);
     key("intensity", light.intensity, brightness, "The same.");
-    if (double flux = 0;
-        lumens > 0 && key("lumens", flux, brightness, "In place of that: all the light that it sends out."))
-        light.intensity = float(flux / lumens);
-    key.exclude({unit, "intensity", "lumens"});
+    if (light.kind != LightKind::directional) declare_total_power(key, draft);
+    for (const std::string_view name : light_unit_names) {
+        if (const std::optional<Given> given = key.find(name))
+            light.intensity = float(intensity_from(draft, brightness.read(*given), name, given->place()));
+    }
+    key.exclude({unit, "intensity", "lumens", "watts"});
 }
 
 void declare_aim(Keys& key, LightDraft& draft) {
@@ -62,7 +81,7 @@ void declare_range(Keys& key, Light& light) {
 void declare_point(Keys& key, LightDraft& draft) {
     key("position", draft.aim.position, point, "");
     draft.aim.direction = {0, 0, -1};
-    declare_power(key, draft, "candela", "", 4 * pi);
+    declare_power(key, draft, "candela", "");
     declare_range(key, draft.light);
 }
 
@@ -75,17 +94,14 @@ void declare_spot(Keys& key, LightDraft& draft) {
     key("inner_angle", inner, Number{0, 90}, "To where it starts to fade; `outer_angle` at most.");
     if (inner > outer) key.find("inner_angle")->must_be("outer_angle at most");
     light.inner_angle = float(glm::radians(inner)), light.outer_angle = float(glm::radians(outer));
-    // It fades as the square of a ramp in the cosine, whose mean is a third.
-    const double cos_inner = std::cos(glm::radians(inner)), cos_outer = std::cos(glm::radians(outer));
-    declare_power(key, draft, "candela", "On its axis.",
-                  2 * pi * (1 - cos_inner + (cos_inner - cos_outer) / 3));
+    declare_power(key, draft, "candela", "On its axis.");
     declare_range(key, light);
 }
 
 void declare_sun(Keys& key, LightDraft& draft) {
     draft.light.kind = LightKind::directional;
     declare_aim(key, draft);
-    declare_power(key, draft, "lux", "On a surface that faces it.", 0);
+    declare_power(key, draft, "lux", "On a surface that faces it.");
 }
 
 void declare_area(Keys& key, LightDraft& draft) {
@@ -93,7 +109,7 @@ void declare_area(Keys& key, LightDraft& draft) {
     light.kind = LightKind::area;
     declare_aim(key, draft);
     key("size", light.size, Vector<2>{positive, true}, "Its width and height.");
-    declare_power(key, draft, "nits", "", pi * light.size.x * light.size.y);
+    declare_power(key, draft, "nits", "");
 }
 
 void declare_environment(Keys& key, LightDraft& draft) {
@@ -101,12 +117,24 @@ void declare_environment(Keys& key, LightDraft& draft) {
     if (std::filesystem::path file;
         key("file", file, SkyPath(), "An equirectangular image, or a [skybox](techniques.md#skyboxes)."))
         draft.env = file;
-    if (Vec3d color(1); key("color", color, radiance,
-                            "In place of a file: an even sky, in nits. With neither, it is the studio."))
-        draft.env = fmt::format("{},{},{}", color.r, color.g, color.b);
+    Vec3d color(1);
+    key("color", color, radiance,
+        "In place of a file: an even sky, in nits. With neither, it is the studio.");
     key("intensity", draft.light.intensity, brightness, "Multiplies its light.");
+    if (std::optional<double> nits; key("nits", nits, brightness, "The same, for an even sky."))
+        draft.light.intensity = float(*nits);
+    if (std::optional<double> lux; key("lux", lux, brightness, "Or what an even sky casts on open ground."))
+        draft.light.intensity = float(*lux / pi);
     key("rotation", draft.rotation, number, "About the up axis, in degrees.");
-    key.exclude({"file", "color"});
+    for (const char* even : {"color", "nits", "lux"}) {
+        key.exclude({"file", even});
+        if (key.has(even)) draft.env = fmt::format("{},{},{}", color.r, color.g, color.b);
+    }
+    key.exclude({"intensity", "nits", "lux"});
+    for (const char* unit : {"candela", "lumens", "watts"}) {
+        if (key.has(unit))
+            key.find(unit)->fail(fmt::format("a sky is measured in nits or lux, not {}", unit));
+    }
 }
 
 void declare_light(Keys& key, LightDraft& draft) {
@@ -123,6 +151,7 @@ void declare_light(Keys& key, LightDraft& draft) {
         "See [animation](#animation).");
     key.kinds("kind", draft, kinds, "Which kind of light it is.");
     key.require({"kind"});
+    if (key.has("kelvin")) key.find("kelvin")->fail(R"(a temperature is a colour, as in color = "2700K")");
     if (draft.env && key.has("animate")) draft.animation.place.fail("an environment cannot be animated");
     draft.animation.start_from(key, light_keyframe);
     draft.aim.start_from(draft.animation, key.has("position"), key.has("target") || key.has("direction"));
@@ -144,12 +173,10 @@ Fixture mounted(Fixture fixture, const Mat4d& transform, const Given& given, Sce
 void animate_light(LightDraft draft, Scene& scene) {
     Animation& animation = draft.animation;
     for (Keyframe& key : animation.keys) {
-        for (const std::string unit : {"candela", "lux", "nits", "lumens"}) {
-            if (!key.values.contains(unit)) continue;
-            const double size = unit == "lumens" ? draft.lumens : double(unit == draft.unit);
-            if (size == 0)
-                animation.place.fail(fmt::format("this light is measured in {}, not {}", draft.unit, unit));
-            key.values["intensity"] = {key.values[unit].front() / size};
+        for (const std::string_view unit : light_unit_names) {
+            if (const auto given = key.values.find(unit); given != key.values.end())
+                key.values["intensity"] = {
+                    intensity_from(draft, given->second.front(), unit, animation.place)};
         }
     }
     Clip clip;
@@ -249,13 +276,26 @@ std::string flag_text(const Given& given) {
 // A file becomes a path that the scene may read, and a colour three numbers.
 std::string env_text(const Given& given) {
     const auto* text = given.as<std::string>();
-    if (text == nullptr || text->starts_with('#')) {
+    if (text == nullptr || is_color_text(*text)) {
         const Vec3d color = radiance.read(given);
         return fmt::format("{},{},{}", color.r, color.g, color.b);
     }
     if (text->find_first_not_of("0123456789., ") == std::string::npos)
         given.must_be("a list, such as [1, 1, 1], to be a colour");
     return *text == "studio" || *text == "none" ? *text : SkyPath::read(given).string();
+}
+
+// The flags for colours have fewer forms than a scene file has.
+std::string option_text(std::string_view name, const Given& given) {
+    if (name == "env") return env_text(given);
+    const auto* text = given.as<std::string>();
+    const bool is_color = text != nullptr ? is_color_text(*text) : given.as<SceneValue::Table>() != nullptr;
+    if (is_color && name == "white-balance") return env_text(given);
+    const bool is_list = given.as<SceneValue::List>() != nullptr;
+    if (!(is_color || is_list) || name != "background") return flag_text(given);
+    const Vec3d color = reflectance.read(given);
+    const auto byte = [](double linear) { return std::lround(255 * linear_to_srgb(linear)); };
+    return fmt::format("#{:02X}{:02X}{:02X}", byte(color.r), byte(color.g), byte(color.b));
 }
 
 std::vector<Setting> read_settings(const Given& given) {
@@ -270,8 +310,7 @@ std::vector<Setting> read_settings(const Given& given) {
             for (const SceneValue& item : *list)
                 settings.push_back({name, flag_text(option.item(item)), option.place().words()});
         } else {
-            settings.push_back(
-                {name, name == "env" ? env_text(option) : flag_text(option), option.place().words()});
+            settings.push_back({name, option_text(name, option), option.place().words()});
         }
     }
     return settings;

@@ -6,9 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "color/srgb.h"
 #include "formats/scene_file/description.h"
 
 namespace halation::scene_file {
@@ -24,20 +22,6 @@ std::string range_of(const Number& form) {
             form.high);
     if (form.low > -largest_number) return fmt::format(" {} {:g}", form.above ? "above" : "from", form.low);
     return "";
-}
-
-std::optional<Vec3d> color_from_hex(std::string_view text) {
-    if (text.starts_with('#')) text.remove_prefix(1);
-    if (text.size() != 6 && text.size() != 3) return std::nullopt;
-    const size_t digits = text.size() / 3;
-    Vec3d color;
-    for (int i = 0; i < 3; ++i) {
-        const char* first = &text[i * digits];
-        unsigned code = 0;
-        if (std::from_chars(first, first + digits, code, 16).ptr != first + digits) return std::nullopt;
-        color[i] = srgb_to_linear(code / (digits == 1 ? 15.0 : 255.0));
-    }
-    return color;
 }
 
 }  // namespace
@@ -92,23 +76,6 @@ Vec3d Direction::read(const Given& given) {
     return normalize(vector);
 }
 
-Vec3d Color::read(const Given& given) const {
-    const Vector<3> linear{{0, high}, true};
-    const auto* list = given.as<List>();
-    const auto accepts = [&](const SceneValue& item) { return linear.each.accepts(item); };
-    if (accepts(given.value) || (list != nullptr && list->size() == 3 && std::ranges::all_of(*list, accepts)))
-        return linear.read(given);
-    const auto* text = given.as<std::string>();
-    const std::optional<Vec3d> color = text != nullptr ? color_from_hex(*text) : std::nullopt;
-    if (!color) given.must_be(R"("#RRGGBB" or )" + linear.type().words);
-    return *color;
-}
-
-Type Color::type(const Reference& /*unused*/) const {
-    const Type hex{"", R"({"type": "string", "pattern": "^#?([0-9a-fA-F]{3}){1,2}$"})"};
-    return {"a colour", either({Vector<3>{{0, high}, true}.type(), hex}).schema};
-}
-
 bool Flag::read(const Given& given) {
     if (given.as<bool>() == nullptr) given.must_be(type().words);
     return *given.as<bool>();
@@ -146,6 +113,8 @@ std::vector<Member> members_of(const Given& given) {
     const auto is_table = [](const SceneValue& value) {
         return std::holds_alternative<Table>(value.content);
     };
+    // A lone material may have nothing but a colour.
+    const auto is_member = [&](const SceneValue& value) { return is_table(value) && !is_color_table(value); };
     std::vector<Member> members;
     if (const auto* list = given.as<List>()) {
         for (const SceneValue& item : *list) {
@@ -154,7 +123,7 @@ std::vector<Member> members_of(const Given& given) {
         }
     } else if (const auto* table = given.as<Table>(); table == nullptr) {
         given.must_be("a table or a list of tables");
-    } else if (std::ranges::all_of(*table, is_table, &SceneEntry::value) &&
+    } else if (std::ranges::all_of(*table, is_member, &SceneEntry::value) &&
                std::ranges::count(*table, "animate", &SceneEntry::key) == 0) {
         for (const SceneEntry& entry : *table) members.push_back({&entry.value, entry.key});
     } else {

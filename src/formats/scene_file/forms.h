@@ -59,14 +59,23 @@ struct Direction {
 };
 inline constexpr Direction direction;
 
+// Linear, from any of the forms in docs/color.md.
 struct Color {
     double high = 1;
+    bool glows =
+        false;  // A spectrum is then one of emission, and it and a temperature have a luminance of 1.
 
     [[nodiscard]] Vec3d read(const Given& given) const;
-    [[nodiscard]] Type type(const Reference& = {}) const;
+    // Lumens for each watt, if it is a temperature or a spectrum of emission.
+    [[nodiscard]] static std::optional<double> efficacy(const Given& given);
+    [[nodiscard]] Type type(Reference& reference) const;
     [[nodiscard]] static std::string print(const Vec3d& color) { return extent.print(color); }
 };
-inline constexpr Color reflectance, radiance{largest_number};
+inline constexpr Color reflectance, tint{largest_number}, radiance{largest_number, true};
+
+// For keys that take other tables or other text too.
+[[nodiscard]] bool is_color_table(const SceneValue& value);
+[[nodiscard]] bool is_color_text(std::string_view text);
 
 struct Flag {
     [[nodiscard]] static bool read(const Given& given);

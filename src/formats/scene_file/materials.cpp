@@ -26,7 +26,7 @@ void declare_surface(Keys& key, Material& m) {
     key("metallic", m.metallic, share, "1 for a metal.");
     key("roughness", m.roughness, share, "0 is polished.");
     key("specular", m.specular, share, "Scales a non-metal's highlight; 0 leaves it matte.");
-    key("specular_color", m.specular_color, radiance, "Tints that highlight, seen head-on.");
+    key("specular_color", m.specular_color, tint, "Tints that highlight, seen head-on.");
     key("ior", m.ior, Number{1, 100}, "The index of refraction.");
     key("emission", m.emission, radiance, "How it glows, in nits.");
     if (float strength = 1; key("emission_strength", strength, amount,

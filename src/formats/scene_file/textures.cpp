@@ -80,25 +80,26 @@ void declare_stored_texture(Keys& key, Texture& texture) {
 
 void declare_stop(Keys& key, RampStop& stop) {
     key("at", stop.at, share, "The pattern's number there. Two stops at the same one make a sharp step.");
-    key("color", stop.color, radiance, "");
+    key("color", stop.color, tint, "");
     key.require({"at"}), key.require({"color"});
 }
 constexpr TableOf<RampStop> stop_table{"stop", declare_stop};
 
 std::vector<RampStop> read_ramp(const Given& given) {
     const List& items = items_of(given, 2);
-    const bool has_stops = std::holds_alternative<Table>(items.front().content);
+    const bool has_stops =
+        std::holds_alternative<Table>(items.front().content) && !is_color_table(items.front());
     std::vector<RampStop> ramp;
     for (const SceneValue& item : items) {
         const float evenly = float(ramp.size()) / float(items.size() - 1);
         ramp.push_back(has_stops ? stop_table.read(given.item(item))
-                                 : RampStop{evenly, radiance.read(given.item(item))});
+                                 : RampStop{evenly, tint.read(given.item(item))});
     }
     return ramp;
 }
 constexpr Custom<std::vector<RampStop>> ramp_form{
     read_ramp, [](Reference& reference) {
-        return either({ListOf<Color>{radiance}.type(reference), list_type(stop_table.type(reference))});
+        return either({ListOf<Color>{tint}.type(reference), list_type(stop_table.type(reference))});
     }};
 
 void declare_pattern(Keys& key, Pattern& pattern) {

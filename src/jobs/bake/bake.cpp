@@ -14,6 +14,7 @@
 #include "jobs/bake/unlit.h"
 #include "jobs/framing.h"
 #include "jobs/picture.h"
+#include "jobs/white_balance.h"
 
 namespace halation {
 namespace baking {
@@ -135,7 +136,8 @@ private:
         if (options_.mode == BakeMode::occlusion) return {};
         return {.exposure = float(std::exp2(baked_.exposure)),
                 .tonemap = options_.render.tonemap,
-                .shows_relief = true};
+                .shows_relief = true,
+                .balance = balance_for(options_.render)};
     }
 
     void warn_if_black(std::span<const Vec4f> light) {

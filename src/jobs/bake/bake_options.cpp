@@ -68,6 +68,7 @@ constexpr std::pair<std::string_view, std::string_view> baked_render_options[] =
      "Of the unlit materials; auto is metered from the camera, as for a picture. The light map has none. "
      "Default: auto."},
     {"tonemap", "How the unlit materials fit bright light to the display. Default: neutral."},
+    {"white-balance", "The light that the unlit materials are to show as white. The light map has none."},
     {"show", ""},
     {"hide", ""},
     {"time", "The moment of the clip to bake. Default: the rest pose."},

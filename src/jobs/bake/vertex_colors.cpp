@@ -39,7 +39,8 @@ std::vector<Vec4f> lit_colors(const Mesh& mesh, uint32_t first_face, std::span<c
         }
     }
     std::vector<Vec4f> colors(dabs.size());
-    studio.kernels.paint_dabs(stage, {dabs, studio.look.exposure, studio.look.tonemap, false, colors.data()});
+    studio.kernels.paint_dabs(stage, {dabs, studio.look.exposure, studio.look.tonemap, false, colors.data(),
+                                      nullptr, studio.look.balance});
     return colors;
 }
 
