@@ -1,6 +1,7 @@
 #pragma once
 
 #include <halation/field.h>
+#include <halation/light_field.h>
 #include <halation/load.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 
 #include "animate/pose.h"
 #include "core/files.h"
+#include "formats/lens_file.h"
 #include "formats/sensor_list.h"
 #include "formats/spectrum_table.h"
 #include "image/codecs.h"
@@ -50,15 +52,21 @@ inline void try_obj(const Input& input) {
 }
 
 // Parts between form feeds, each with its name on its first line. Zipping them here lets changes reach the
-// XML, rather than stop at a checksum.
-inline void try_3mf_parts(const Input& input) {
+// content, rather than stop at a checksum.
+inline std::string zipped(const Input& input) {
     ZipParts parts;
     for (std::string_view rest = input.content; !rest.empty();) {
         std::string_view part = take_until(rest, '\f');
         const std::string_view name = take_until(part, '\n');
         parts.emplace_back(name, part);
     }
-    try_model(zip_of(parts, false), ".3mf");
+    return zip_of(parts, false);
+}
+
+inline void try_lens(const Input& input) {
+    const Prescription lens = read_lens("lens.csv", bytes_in(input.content));
+    (void)film_distance(lens, 1000);
+    (void)axis_crossing(lens, 1);
 }
 
 inline void try_image(const Input& input) {
@@ -98,7 +106,9 @@ inline constexpr std::array targets{
     Target{"bpt", [](const Input& input) { try_model(input.content, ".bpt"); }},
     Target{"xyz", [](const Input& input) { try_model(input.content, ".xyz"); }},
     Target{"scene_file", [](const Input& input) { try_model(input.content, ".toml"); }},
-    Target{"3mf", try_3mf_parts},
+    Target{"3mf", [](const Input& input) { try_model(zipped(input), ".3mf"); }},
+    Target{"lens", try_lens},
+    Target{"light_field", [](const Input& input) { (void)decode_light_field(bytes_in(zipped(input))); }},
     Target{"zip", [](const Input& input) { try_model(input.content, ".3mf"); }},
     Target{"png", try_image},
     Target{"bmp_tga", try_image},

@@ -62,6 +62,7 @@ PUBLIC_HEADERS = {
         "job.h",
         "live_scene.h",
         "options.h",
+        "refocus.h",
         "render.h",
         "video.h",
         "view_factors.h",

@@ -38,6 +38,7 @@ struct Command {
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command convert_command();
 [[nodiscard]] Command bake_command();
+[[nodiscard]] Command refocus_command();
 
 template <class Text>
 [[nodiscard]] Setter store(Text& target) {

@@ -19,6 +19,9 @@ constexpr const char* examples = R"(Examples:
   halation render fox.glb --animation Walk --size 400 -o fox.gif
   halation render scan.ply --layers depth,normal,id -o scan.npz
   halation render lego.glb --cameras hemisphere:100 --size 800 -o train/
+  halation render room.glb --focal-length 85 --f-number 1.8 --focus vase
+  halation render room.glb --light-field 5 -o room.npz
+  halation refocus room.npz --focus 2.5 -o near.png
   halation view chair.glb
   halation convert chair.fbx -o chair.glb
   halation bake room.glb --env sky.hdr -o lit.glb
@@ -91,7 +94,7 @@ void put_command_first(const CLI::App& app, Words& words) {
 int run_program(Words words) {
     const std::array commands{
         render_command(), view_command(), info_command(),         convert_command(),
-        diff_command(),   bake_command(), view_factors_command(),
+        diff_command(),   bake_command(), view_factors_command(), refocus_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());

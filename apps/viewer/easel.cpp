@@ -30,12 +30,14 @@ void choose_layers_alone(RenderOptions& options) {
     options.aa = Antialiasing::none, options.aa_samples.reset();
     options.ground = false, options.light = LightPart::all, options.shadows = Switch::on,
     options.shutter.reset();
+    options.iso.reset(), options.f_number.reset(), options.blades.reset(), options.aperture_samples = 1;
 }
 
 void make_draft(const Wish& wish, RenderOptions& options) {
     for (int* side : {&options.size.width, &options.size.height})
         *side = int(std::ceil(*side * *wish.draft_scale));
     if (options.background == RenderOptions().background) options.background = wish.backdrop;
+    options.aperture_samples = 1;  // The middle of the aperture: a draft is sharp.
     if (wish.jagged) options.aa = Antialiasing::none, options.aa_samples.reset();
     // Metering needs all the light, and `light` may ask for a late bounce.
     const bool will_meter = is_metered(options) && !wish.metered_exposure;

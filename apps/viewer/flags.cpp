@@ -11,7 +11,8 @@ namespace halation::viewer {
 namespace {
 
 constexpr std::array camera_options{"camera", "view", "ortho", "eye", "target", "fov"};
-constexpr std::array one_renderers_options{"light", "shutter"};
+// They give way to the page's camera too, but a request may not set them.
+constexpr std::array projection_options{"focal-length", "lens", "panorama"};
 constexpr std::array other_page_options{"diagnostic", "size", "layers", "env-intensity", "animation", "time"};
 
 constexpr int most_pixels = 4096 * 2304, most_samples = 4096, most_bounces = 64;
@@ -88,8 +89,9 @@ Flags merge(Flags start, const Flags& asked) {
         for (const char* name : names) start.erase(name);
     };
     if (std::ranges::any_of(camera_options, [&](const char* name) { return asked.contains(name); }))
-        drop(camera_options);
-    if (asked.contains("renderer")) drop(one_renderers_options);
+        drop(camera_options), drop(projection_options);
+    if (asked.contains("renderer")) start.erase("light");
+    if (asked.contains("renderer") && !start.contains("iso")) start.erase("shutter");
     // The page starts from these, but may also want none.
     drop(std::array{"layers", "diagnostic", "animation", "time"});
     for (const auto& [name, text] : asked) start.erase(name);
@@ -102,7 +104,7 @@ std::string render_command(const std::filesystem::path& model, const Flags& flag
     for (auto [name, text] : flags) {
         const auto option = std::ranges::find(all_options(), name, &OptionInfo::name);
         const bool is_switch = option != all_options().end() && option->syntax.empty();
-        if (name == "asset-root" ||
+        if (name == "asset-root" || (name == "lens" && text != "off") ||
             std::holds_alternative<std::filesystem::path>(options_of({{name, text}}).env))
             text = std::filesystem::absolute(text);
         command += " --" + name;

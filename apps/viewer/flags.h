@@ -29,7 +29,7 @@ std::optional<double> take_number(Flags& flags, const std::string& name, double 
 [[nodiscard]] RenderOptions options_of(const Flags& flags);
 
 [[nodiscard]] inline bool is_metered(const RenderOptions& options) {
-    return std::holds_alternative<Exposure>(options.exposure.value_or(Exposure::automatic));
+    return !options.iso && std::holds_alternative<Exposure>(options.exposure.value_or(Exposure::automatic));
 }
 
 // The flags that the viewer was started with, under those that a request asks for. Throws

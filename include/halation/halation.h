@@ -17,12 +17,15 @@
 #include <halation/info.h>
 #include <halation/job.h>
 #include <halation/kinematics.h>
+#include <halation/lens.h>
+#include <halation/light_field.h>
 #include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/mesher.h>
 #include <halation/photometry.h>
 #include <halation/radiosity.h>
 #include <halation/refine.h>
+#include <halation/refocus.h>
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/scene_file.h>

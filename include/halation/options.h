@@ -49,6 +49,17 @@ struct RenderOptions {
     std::optional<Vec3d> target;
     std::optional<double> fov;
     std::optional<Axis> up;
+    bool panorama = false;
+
+    std::optional<double> focal_length;
+    Vec2d sensor{36, 24};
+    std::optional<double> f_number;
+    std::optional<std::variant<double, std::string>> focus;  ///< A distance, "infinity", or an object's name.
+    std::optional<double> iso;
+    std::optional<int> blades;
+    std::optional<std::filesystem::path> lens;
+    std::optional<int> aperture_samples;
+    std::optional<Size> light_field;
 
     std::optional<double> time;
     std::optional<std::string> animation;
@@ -126,7 +137,8 @@ struct OptionInfo {
 
 /// `options`, with the scene's settings for those that are at their defaults and not `given`, unless they
 /// would contradict the others. Whatever draws a scene does this itself; call it to see the result, or to
-/// change it. Throws Error if a setting is unknown or bad.
+/// change it. A panorama and a sensor get their default sizes here. Throws Error if a setting is unknown or
+/// bad.
 [[nodiscard]] RenderOptions with_settings(const Scene& scene, RenderOptions options = {});
 
 /// From "front,top" or "all". Throws std::invalid_argument.

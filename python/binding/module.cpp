@@ -27,7 +27,7 @@ void bind_options(nb::module_& module) {
         .def("check", [](const RenderOptions& options) { check_so_far(options); })
         .def_prop_ro("repeatable",
                      [](const RenderOptions& options) {
-                         return options.renderer == Renderer::raster &&
+                         return options.renderer == Renderer::raster && !options.f_number && !options.lens && !options.panorama &&
                                 !std::holds_alternative<std::filesystem::path>(options.env);
                      })
         .def_ro("layers", &RenderOptions::layers)

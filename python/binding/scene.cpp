@@ -158,6 +158,7 @@ void bind_scene(nb::module_& module) {
     bind_motion(module, scene);
     bind_sequences(module, scene);
     bind_baking(module, scene);
+    bind_optics(module, scene);
     bind_view_factors(module, scene);
 }
 

@@ -58,6 +58,7 @@ auto interruptibly(SharedScene& self, const Callback& callback, const auto& job)
 
 void bind_baking(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene);
+void bind_optics(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_sequences(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_tables(nb::class_<SharedScene>& scene);

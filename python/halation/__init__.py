@@ -14,6 +14,8 @@ from .engineering import SensorLight, Sensors, ViewFactors, irradiance, load_sen
 from .errors import HalationWarning, MissingFileError, SceneError
 from .frame import Difference, Frame, Sighting, diff
 from .geometry import Mesh
+from .lens import Paraxial, Prescription, load_lens
+from .light_field import LightField, load_light_field, refocus, render_light_field
 from .material import Material, Texture
 from .motion import Clip, IkSolution
 from .parts import Group, Light, Node, Part
@@ -44,13 +46,16 @@ __all__ = [
     "IkSolution",
     "Info",
     "Light",
+    "LightField",
     "Material",
     "Mesh",
     "MissingFileError",
     "Node",
     "ObjectInfo",
+    "Paraxial",
     "Part",
     "Pattern",
+    "Prescription",
     "Scene",
     "SceneError",
     "SensorLight",
@@ -68,11 +73,15 @@ __all__ = [
     "info",
     "irradiance",
     "load",
+    "load_lens",
+    "load_light_field",
     "load_sensors",
     "read_transforms",
+    "refocus",
     "render",
     "render_dataset",
     "render_frames",
+    "render_light_field",
     "render_many",
     "render_video",
     "sphere_cameras",

@@ -1,5 +1,7 @@
 #include "image/npy.h"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <cstring>
 #include <sstream>
@@ -32,27 +34,41 @@ void read_floats(ByteReader& reader, int channels, LinearImage& image) {
 }
 
 // Version 1.0 of NumPy's format: a signature, the length of a description in two bytes, and the description.
-std::string header_for(std::string_view type, int height, int width, int channels) {
+std::string header_for(std::string_view type, std::span<const int64_t> shape) {
     static_assert(std::endian::native == std::endian::little);
     constexpr size_t description_size = 118;  // Padded so that the values start at byte 128.
     std::string header{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, description_size, 0};
-    header += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{})}}", type, height,
-                          width, channels == 1 ? "" : fmt::format(", {}", channels));
+    header += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{})}}", type,
+                          fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     header.resize(10 + description_size - 1, ' ');
     return header + '\n';
 }
 
+std::string header_for(std::string_view type, int height, int width, int channels) {
+    const std::array<int64_t, 3> shape{height, width, channels};
+    return header_for(type, std::span(shape).first(channels == 1 ? 2 : 3));
+}
+
 }  // namespace
 
-LinearImage decode_npy(ImageFile bytes) {
-    ByteReader reader(bytes);
+NpyContent read_npy(ImageBytes file) {
+    ByteReader reader(file);
     const uint8_t version = reader.take(8)[6];
     const std::string_view header = as_text(reader.take(reader.number(version == 1 ? 2 : 4)));
-    const auto says = [&](std::string_view words) { return header.find(words) != std::string_view::npos; };
-    const bool doubles = says("'descr': '<f8'");
-    if (!doubles && !says("'descr': '<f4'")) throw Error("the array is neither float32 nor float64");
-    if (!says("'fortran_order': False")) throw Error("the array is in Fortran order");
-    std::vector<int64_t> shape = read_shape(header);
+    if (header.find("'fortran_order': False") == std::string_view::npos)
+        throw Error("the array is in Fortran order");
+    constexpr std::string_view key = "'descr': '";
+    const size_t at = header.find(key);
+    const std::string_view type = at == std::string_view::npos ? "" : header.substr(at + key.size());
+    return {type.substr(0, type.find('\'')), read_shape(header), reader.rest()};
+}
+
+LinearImage decode_npy(ImageFile bytes) {
+    auto [type, shape, values] = read_npy(bytes);
+    const bool doubles = type == "<f8";
+    if (!doubles && type != "<f4") throw Error("the array is neither float32 nor float64");
+    ByteReader reader(bytes);
+    reader.take(bytes.size() - values.size());
     if (shape.size() == 2) shape.push_back(1);
     if (shape.size() != 3 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
         throw Error("the array's shape is not (H, W), (H, W, 3) or (H, W, 4)");
@@ -68,6 +84,9 @@ NpyArray::NpyArray(const LinearImage& image)
 NpyArray::NpyArray(std::span<const double> table, size_t columns)
     : header(header_for("<f8", int(table.size() / columns), int(columns), 1)),
       values(as_image_bytes(table)) {}
+
+NpyArray::NpyArray(std::string_view type, std::span<const int64_t> shape, ImageBytes content)
+    : header(header_for(type, shape)), values(content) {}
 
 NpyArray::NpyArray(const Layer& layer)
     : header(header_for(std::holds_alternative<LayerValues<float>>(layer.values) ? "<f4" : "<i4",

@@ -84,14 +84,19 @@ private:
 
 }  // namespace
 
-std::string encode_npz(const LinearImage& image, std::span<const Layer> layers) {
+std::string encode_npz(std::span<const std::pair<std::string, NpyArray>> arrays) {
     Archive archive;
-    archive.add(deflated_member("linear", NpyArray(image)));
+    for (const auto& [name, array] : arrays) archive.add(deflated_member(name, array));
+    return std::move(archive).finish();
+}
+
+std::string encode_npz(const LinearImage& image, std::span<const Layer> layers) {
+    std::vector<std::pair<std::string, NpyArray>> arrays{{"linear", NpyArray(image)}};
     for (const Layer& layer : layers) {
         if (layer.name == "linear") throw Error("a layer cannot be called linear here, as the picture is");
-        archive.add(deflated_member(layer.name, NpyArray(layer)));
+        arrays.emplace_back(layer.name, NpyArray(layer));
     }
-    return std::move(archive).finish();
+    return encode_npz(arrays);
 }
 
 }  // namespace halation

@@ -10,6 +10,7 @@
 
 #include "jobs/history.h"
 #include "jobs/stopwatch.h"
+#include "stage/optics.h"
 
 namespace halation {
 namespace {
@@ -30,14 +31,40 @@ Vec2d sample_offset(int sample, int count) {
     return (Vec2d(column, row) + 0.5) / double(count) - 0.5;
 }
 
+// The radius, in pixels, of the widest blur in a picture that has an aperture.
+double widest_blur(const Sitting& sitting) {
+    const View& view = sitting.view;
+    Image<float> depths(view.width, view.height);
+    sitting.painter.survey(view, {.depth = depths.pixels.data()}, {});
+    double defocus = -1;
+    for (const float depth : depths.pixels) {
+        if (depth > 0) defocus = std::max(defocus, std::abs(1 / depth - 1 / view.optics->focus));
+    }
+    // If nothing shows, the sky may; or something too small to be found.
+    if (defocus < 0) defocus = 1 / view.optics->focus;
+    return defocus * view.optics->aperture_radius * view.focal_length().y;
+}
+
+// 0 if the picture is as sharp as a pinhole's.
+int aperture_passes(const Sitting& sitting) {
+    constexpr int fewest = 16, most = 256;
+    const RenderOptions& options = sitting.commission.options;
+    if (!has_aperture(sitting.view)) return 0;
+    if (options.aperture_samples) return *options.aperture_samples;
+    const double blur = widest_blur(sitting);
+    if (blur < 0.2 && !options.lens) return 0;
+    return points_to_fill(blur, std::max(fewest, samples_per_pixel(options)), most);
+}
+
 class Antialiaser {
 public:
-    Antialiaser(const Sitting& sitting, const DrawPass& draw)
+    Antialiaser(const Sitting& sitting, const DrawPass& draw, int aperture_passes)
         : sitting_(sitting),
           draw_(draw),
           options_(sitting.commission.options),
           frame_(sitting.frame),
-          count_(samples_per_pixel(options_)) {
+          opens_aperture_(aperture_passes > 0),
+          count_(opens_aperture_ ? aperture_passes : samples_per_pixel(options_)) {
         frame_.blank = true, frame_.spp = count_, frame_.dropped_samples = 0;
     }
 
@@ -74,7 +101,27 @@ public:
     }
 
 private:
+    // Haeberli and Akeley 1990, "The Accumulation Buffer". Rays that must follow a lens pick their own
+    // points.
+    [[nodiscard]] View view_across_aperture(int sample) const {
+        View view = sitting_.view;
+        if (options_.aa != Antialiasing::none) {
+            // Steps by the plastic number, which have nothing in common with the aperture's golden ones.
+            view = shifted(view,
+                           fract(0.5 + Vec2d(0.7548776662466927, 0.5698402909980532) * double(sample)) - 0.5);
+            view.footprint /= 2;
+        }
+        const StageOptics& optics = *sitting_.view.optics;
+        if (optics.kind == StageOptics::Kind::thin_lens && !view.is_distorted())
+            return seen_from(view, aperture_point(optics.blades, sample, count_) * optics.aperture_radius,
+                             optics.focus);
+        const auto own = std::make_shared<StageOptics>(optics);
+        own->first_sample = sample, view.optics = own;
+        return view;
+    }
+
     [[nodiscard]] View view_of(int sample) const {
+        if (opens_aperture_) return view_across_aperture(sample);
         View view = shifted(sitting_.view, sample_offset(sample, count_));
         view.footprint /= std::sqrt(float(count_));
         return view;
@@ -113,6 +160,7 @@ private:
     const DrawPass& draw_;
     const RenderOptions& options_;
     Frame& frame_;
+    const bool opens_aperture_;
     const int count_;
     int pass_count_ = 1, passes_done_ = 0;
     Stopwatch stopwatch_;
@@ -132,7 +180,9 @@ int samples_per_pixel(const RenderOptions& options) {
 }
 
 void antialias(const Sitting& sitting, const DrawPass& draw) {
-    Antialiaser antialiaser(sitting, draw);
+    const int passes = aperture_passes(sitting);
+    Antialiaser antialiaser(sitting, draw, passes);
+    if (passes > 0) return antialiaser.supersample();
     const Continuity* continuity = sitting.commission.continuity;
     switch (sitting.commission.options.aa) {
         case Antialiasing::none:

@@ -30,8 +30,8 @@ struct Pass {
 // Returns whether anything showed.
 using DrawPass = std::function<bool(const Pass&)>;
 
-// Fills the film with as many passes as the options' method takes, and says in the frame how that went.
-// Layers are never shifted or blended.
+// Fills the film with as many passes as the options' method or the view's aperture takes, and says in the
+// frame how that went. Layers are never shifted or blended.
 void antialias(const Sitting& sitting, const DrawPass& draw);
 
 }  // namespace halation

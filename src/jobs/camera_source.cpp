@@ -33,8 +33,9 @@ CameraSource::CameraSource(const RenderJob& job) : job_(job), sphere_(read_spher
     if (!job.views.empty() || options.view || options.camera || options.eye || options.checkpoint)
         throw std::invalid_argument("cameras cannot be combined with view, camera, eye or checkpoint");
     if (sphere_) return;
-    if (options.fov || options.ortho || options.target)
-        throw std::invalid_argument("a file of cameras cannot be combined with fov, ortho or target");
+    if (options.fov || options.focal_length || options.ortho || options.target)
+        throw std::invalid_argument(
+            "a file of cameras cannot be combined with fov, focal-length, ortho or target");
     listed_ = read_transforms(job.cameras, job.resize_cameras ? std::optional(options.size) : std::nullopt);
 }
 

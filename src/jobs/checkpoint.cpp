@@ -10,6 +10,7 @@
 #include "core/files.h"
 #include "geometry/field/compile.h"
 #include "image/skybox_files.h"
+#include "jobs/camera_options.h"
 #include "jobs/option_text.h"
 
 namespace halation {
@@ -152,6 +153,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
         if (!image.picture) continue;
         digest.add(image.picture->camera, image.picture->width, image.picture->height);
         digest.add_options(o.exposure, o.tonemap, o.background);
+        if (o.iso) digest.add(*o.iso);
     }
     for (const Decal& d : scene.decals) digest.add(d.node, d.image, d.size, d.color, d.alpha);
     for (const Camera& c : scene.cameras)
@@ -162,6 +164,9 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     digest.add_options(o.size, o.camera, o.view, o.eye, o.target, o.fov, o.bounces, o.seed, o.filter, o.light,
                        o.show, o.hide, o.wireframe, o.point_size, o.line_width);
     if (o.shutter) digest.add_options(o.shutter);
+    if (has_optics(o))
+        digest.add_options(o.focal_length, o.sensor, o.f_number, o.focus, o.blades), digest.add(o.panorama);
+    if (o.lens) digest.add_bytes(read_file(*o.lens));
     if (o.texture_filter != TextureFilter::trilinear) digest.add(o.texture_filter);
     if (o.lod) digest.add(*o.lod);
     if (moment) digest.add(moment->clip, moment->seconds);

@@ -3,6 +3,7 @@
 #include <halation/error.h>
 #include <halation/transform.h>
 
+#include "jobs/camera_options.h"
 #include "jobs/flatness.h"
 #include "jobs/option_text.h"
 
@@ -90,23 +91,16 @@ View place_by_options(const Bulk& bulk, const Mat3d& axes, const RenderOptions& 
         view.half_height = std::max(fit.half_size.x / shape.x, fit.half_size.y) / fill;
         if (!options.eye) eye = axes * Vec3d(fit.center, bulk.diameter);
     } else {
-        view.half_height = tangent_of_half(options.fov.value_or(default_fov));
-        if (!options.eye) eye = framing_eye(bulk, axes, framing_slopes(options), target);
+        view.half_height = tangent_of_half(fov_of(options).value_or(default_fov));
+        if (!options.eye && !options.panorama) eye = framing_eye(bulk, axes, framing_slopes(options), target);
     }
     view.camera_to_stage = basis(axes[0], axes[1], axes[2], eye);
     return view;
 }
 
 const Camera* find_camera(std::span<const Camera> cameras, const RenderOptions& options) {
-    if (!options.camera) {
-        const bool placed_by_options = options.view || options.ortho || options.eye || options.target;
-        return placed_by_options || cameras.empty() ? nullptr : cameras.data();
-    }
-    if (options.camera == "auto") return nullptr;
-    const auto index = Text<int>::read(*options.camera);
-    if (index && *index >= 0 && size_t(*index) < cameras.size()) return &cameras[*index];
-    const auto named = std::ranges::find(cameras, *options.camera, &Camera::name);
-    if (named != cameras.end()) return &*named;
+    if (const std::optional<size_t> index = camera_index(cameras, options)) return &cameras[*index];
+    if (!options.camera || options.camera == "auto") return nullptr;
 
     std::string known = "auto";
     for (size_t i = 0; i < std::min<size_t>(cameras.size(), 20); ++i) {
@@ -118,17 +112,17 @@ const Camera* find_camera(std::span<const Camera> cameras, const RenderOptions& 
 
 // A camera ignores its node's scale.
 void place_at(const Camera& camera, const Mat4d& to_stage, const RenderOptions& options, View& view) {
-    if (camera.orthographic && options.fov)
-        throw Error("the file's camera is orthographic, so it has no fov; try camera auto");
+    const std::optional<double> fov = fov_of(options);
+    if (camera.orthographic && fov)
+        throw Error(
+            "the file's camera is orthographic, so it has no fov, focal length or lens; try camera auto");
     const Vec3d backward = to_stage[2];
     if (backward == Vec3d(0)) throw Error("the file's camera is scaled to nothing; try camera auto");
     view.camera_to_stage = translation(to_stage[3]) * look_at(Vec3d(0), -backward, to_stage[1]);
     view.orthographic = camera.orthographic;
-    view.half_height =
-        camera.orthographic ? camera.height / 2 : tangent_of_half(options.fov.value_or(camera.fov));
+    view.half_height = camera.orthographic ? camera.height / 2 : tangent_of_half(fov.value_or(camera.fov));
     // So that a square picture does not crop a wide shot.
-    if (const double excess = camera.aspect * view.height / view.width;
-        !options.fov && excess > 1 && excess < 1e6)
+    if (const double excess = camera.aspect * view.height / view.width; !fov && excess > 1 && excess < 1e6)
         view.half_height *= excess;
     view.near = camera.near;
     view.far = camera.far;
@@ -179,7 +173,7 @@ std::array<Vec3d, 4> leaning_sides(const Mat3d& axes, const Vec2d& slopes) {
 
 Vec2d framing_slopes(const RenderOptions& options) {
     const Vec2d shape(double(options.size.width) / options.size.height, 1);
-    return options.ortho ? Vec2d(0) : shape * (tangent_of_half(options.fov.value_or(default_fov)) * fill);
+    return options.ortho ? Vec2d(0) : shape * (tangent_of_half(fov_of(options).value_or(default_fov)) * fill);
 }
 
 Mat3d aimed_axes(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options,

@@ -1,5 +1,6 @@
 #include <halation/error.h>
 #include <halation/job.h>
+#include <halation/refocus.h>
 #include <halation/scene_file.h>
 
 #include <cstring>
@@ -120,7 +121,7 @@ private:
         const size_t pixels =
             size_t(options_.size.width) * options_.size.height * std::max<size_t>(job_.views.size(), 1);
         return !bounces_light(options_.renderer) && options_.repeat == 1 && cameras_.count() == 0 &&
-               !pattern_.is_sequence() && pixels <= size_t{2048} * 1024;
+               !pattern_.is_sequence() && !options_.light_field && pixels <= size_t{2048} * 1024;
     }
 
     // Returns false if it should be tried again alone.
@@ -182,6 +183,9 @@ private:
                            {job_.save, job_.skip_existing},
                            job_.strict},
                           asked, on_progress, done);
+        } else if (options.light_field && holds_one_light_field(job_, pattern_)) {
+            write_light_field(LiveScene(std::move(scene)), options, outputs.pictures.front(), on_progress,
+                              done);
         } else if (cameras_.count() == 0) {
             write_stills(render_stills(std::move(scene), options, on_progress), options, outputs, done);
         } else {
@@ -238,10 +242,30 @@ private:
     [[nodiscard]] Saved write(const Frame& frame, const fs::path& output) const {
         if (job_.output != "-")
             return save(frame, frame.stopped ? names_.partial(output) : output, job_.save);
-        const std::string bytes = encode(frame, pattern_.extension());
+        pipe_out(encode(frame, pattern_.extension()));
+        return {{output}, {}};
+    }
+
+    void write_light_field(LiveScene scene, const RenderOptions& options, const fs::path& output,
+                           const OnProgress& on_progress, Dataset& done) const {
+        Stopwatch stopwatch;
+        const LightField field = render_light_field(scene, options, {}, on_progress);
+        done.ms.render = stopwatch.lap();
+        done.exposure = fixed_exposure(options, Pixels::color).value_or(field.exposure);
+        std::ranges::copy(field.warnings, std::back_inserter(done.warnings));
+        const bool blank = std::ranges::none_of(field.depth, [](float depth) { return depth > 0; });
+        done.frames.push_back({.viewpoint = field.viewpoint, .blank = blank});
+        warn_of_blank_views({}, done);
+        if (job_.strict) refuse_warnings(done.warnings);
+        const fs::path file = field.stopped && output != "-" ? names_.partial(output) : output;
+        job_.output == "-" ? pipe_out(encode(field)) : save(field, file);
+        record({{file}, {}}, done.frames.back(), done);
+        done.ms.write = stopwatch.lap();
+    }
+
+    void pipe_out(const std::string& bytes) const {
         if (std::fwrite(bytes.data(), bytes.size(), 1, job_.out) != 1 || std::fflush(job_.out) != 0)
             throw FileError("<output>", fmt::format("cannot write: {}", std::strerror(errno)));
-        return {{output}, {}};
     }
 
     const RenderJob& job_;

@@ -30,6 +30,11 @@ void check_sheet(const RenderOptions& options, size_t views) {
                         Text<Size>::print(size), limits::image_side));
 }
 
+bool holds_one_light_field(const RenderJob& job, const OutputPattern& pattern) {
+    return pattern.extension() == ".npz" && job.views.size() <= 1 && job.cameras.empty() &&
+           !pattern.is_sequence();
+}
+
 void check_job(const RenderJob& job) {
     const RenderOptions options = given_options(job);
     check_so_far(options);
@@ -51,6 +56,10 @@ void check_job(const RenderJob& job, const OutputPattern& pattern, size_t inputs
     if (pattern.is_video()) check_fit_for_video(options);
     require(!flow || !job.flow_to.empty() || !job.cameras.empty() || pattern.is_sequence(),
             "the flow layer needs somewhere to lead: flow-to, cameras, or numbered frames");
+    require(!options.light_field || pattern.extension() == ".npz",
+            "light-field needs an output that ends in .npz");
+    require(!options.light_field || holds_one_light_field(job, pattern),
+            "light-field cannot be combined with several views, cameras or a sequence");
     require(job.flow_to.empty() || flow, "flow-to needs the flow layer");
     const bool alone = inputs == 1 && job.views.size() <= 1;
     require(!options.checkpoint || alone, "a checkpoint serves one input and one view only");

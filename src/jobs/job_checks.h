@@ -14,6 +14,8 @@ void check_job(const RenderJob& job);
 // The rest, once its output has been read and its inputs counted.
 void check_job(const RenderJob& job, const OutputPattern& pattern, size_t inputs);
 
+[[nodiscard]] bool holds_one_light_field(const RenderJob& job, const OutputPattern& pattern);
+
 void check_sheet(const RenderOptions& options, size_t views);
 
 }  // namespace halation

@@ -1,5 +1,6 @@
 #include "jobs/metering.h"
 
+#include "jobs/camera_options.h"
 #include "jobs/settings.h"
 
 #include <algorithm>
@@ -68,6 +69,7 @@ std::optional<double> fixed_exposure(const RenderOptions& options, Pixels pixels
     const auto choice =
         options.exposure.value_or(pixels == Pixels::linear ? ExposureChoice(0.0) : Exposure::automatic);
     const double* stops = std::get_if<double>(&choice);
+    if (options.iso) return camera_stops(options) + (stops ? *stops : 0);
     return stops ? std::optional(*stops) : std::nullopt;
 }
 

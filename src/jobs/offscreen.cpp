@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "jobs/camera_options.h"
 #include "jobs/series.h"
 
 namespace halation {
@@ -13,6 +14,7 @@ RenderOptions offscreen_options(RenderOptions options) {
     options.size = defaults.size, options.layers = {}, options.boxes = false;
     options.camera = {}, options.view = {}, options.ortho = false;
     options.eye = options.target = {}, options.fov = {};
+    options = as_pinhole(std::move(options));
     options.shutter = {}, options.light = defaults.light, options.exposure = {};
     if (options.aa != Antialiasing::none) options.aa = Antialiasing::msaa;
     options.aa_samples = {}, options.white_balance = {};

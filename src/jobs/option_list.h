@@ -17,6 +17,7 @@ struct Range {
     [[nodiscard]] bool holds(int value) const { return holds(double(value)); }
     [[nodiscard]] bool holds(Size size) const { return holds(size.width) && holds(size.height); }
     [[nodiscard]] bool holds(const Vec3d& v) const { return holds(v.x) && holds(v.y) && holds(v.z); }
+    [[nodiscard]] bool holds(const Vec2d& v) const { return holds(v.x) && holds(v.y); }
     template <class T>
     [[nodiscard]] bool holds(const std::optional<T>& value) const {
         return !value || holds(*value);
@@ -68,12 +69,65 @@ void for_each_time_option(const auto& declare) {
              "on"});
     declare(&O::turntable,
             {"Time", "turntable", "", "Turn the model once about the up axis in the course of a sequence."});
-    declare(&O::shutter,
-            {"Time",
-             "shutter",
-             "S",
-             "How long the shutter stays open, as 1/60. The path tracer blurs what moves meanwhile.",
-             {0, 1e6}});
+    declare(&O::shutter, {"Time",
+                          "shutter",
+                          "S",
+                          "How long the shutter stays open, as 1/60. The path tracer blurs what moves "
+                          "meanwhile. With iso it also sets the exposure, in every renderer.",
+                          {0, 1e6}});
+}
+
+void for_each_lens_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::focal_length, {"Lens",
+                               "focal-length",
+                               "MM",
+                               "In place of fov: with the sensor, it gives the field of view.",
+                               {0.2, 100000}});
+    declare(&O::sensor, {"Lens",
+                         "sensor",
+                         "WxH",
+                         "In millimetres. Its height spans the picture's; if it is given and size is not, "
+                         "the picture takes its shape.",
+                         {0.1, 1000}});
+    declare(&O::f_number, {"Lens",
+                           "f-number",
+                           "N|off",
+                           "The focal length over the aperture's diameter, for depth of field. The scene is "
+                           "taken to be in metres. Default: a pinhole, or lens wide open.",
+                           {0.01, 1000}});
+    declare(&O::focus, {"Lens",
+                        "focus",
+                        "DISTANCE|NAME|infinity|auto",
+                        "What is sharp: a distance along the camera's axis, or an object, named as for show "
+                        "and followed through a sequence. Default: auto, the middle of the picture.",
+                        {1e-6, 1e30}});
+    declare(&O::iso, {"Lens",
+                      "iso",
+                      "N|off",
+                      "Expose as a camera would, by this, f-number and shutter. It turns auto off, and a "
+                      "number for exposure then adds to it.",
+                      {0.01, 1e9}});
+    declare(&O::blades, {"Lens",
+                         "blades",
+                         "N",
+                         "Make the aperture a polygon of the same area. Default: 0, which is round.",
+                         {0, 32}});
+    declare(&O::lens, {"Lens", "lens", "",
+                       "Trace rays through a real lens, from its prescription: a CSV table or pbrt's .dat. "
+                       "off sets aside a scene file's."});
+    declare(&O::aperture_samples, {"Lens",
+                                   "aperture-samples",
+                                   "N",
+                                   "The pictures that make up depth of field, in all but the path tracer. "
+                                   "Default: as the blur needs, up to 256.",
+                                   {1, 4096}});
+    declare(&O::light_field, {"Lens",
+                              "light-field",
+                              "",
+                              "Write a grid of this many views across the aperture to one .npz file, for "
+                              "halation refocus; 5 serves well. f-number is then 2 by default.",
+                              {2, 33}});
 }
 
 void for_each_light_option(const auto& declare) {
@@ -284,7 +338,12 @@ void for_each_option(const auto& declare) {
                       {0.01, 179}});
     declare(&O::up, {"Camera", "up", "",
                      "The axis that points up. It turns the camera and the sky. Default: by format."});
+    declare(&O::panorama,
+            {"Camera", "panorama", "",
+             "Look all round from the camera's place, or from the middle of the model, in the layout that "
+             "env reads. A square size gets twice the width, and background is env by default."});
 
+    for_each_lens_option(declare);
     for_each_time_option(declare);
     for_each_light_option(declare);
     for_each_line_option(declare);

@@ -105,6 +105,20 @@ struct Text<Size> {
     static std::string print(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 };
 
+// As 36x24 or 0.5,0.
+template <>
+struct Text<Vec2d> {
+    static std::string syntax(std::string_view placeholder) { return std::string(placeholder); }
+    static std::optional<Vec2d> read(std::string_view text) {
+        const size_t mark = text.find_first_of("xX,");
+        if (mark == std::string_view::npos) return std::nullopt;
+        const auto x = Text<double>::read(text.substr(0, mark)),
+                   y = Text<double>::read(text.substr(mark + 1));
+        return x && y ? std::optional(Vec2d(*x, *y)) : std::nullopt;
+    }
+    static std::string print(const Vec2d& v) { return fmt::format("{}x{}", v.x, v.y); }
+};
+
 template <>
 struct Text<Vec3d> {
     static std::string syntax(std::string_view placeholder) { return std::string(placeholder); }

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "jobs/camera_options.h"
 #include "jobs/option_list.h"
 #include "jobs/option_text.h"
 #include "jobs/settings.h"
@@ -13,6 +14,11 @@ namespace halation {
 namespace {
 
 using option_list::Declaration, option_list::for_each_option, option_list::Range;
+
+// With these, a flag sets aside a scene file's value.
+constexpr std::pair<std::string_view, std::string_view> words_for_nothing[] = {
+    {"time", "rest"}, {"diagnostic", "off"}, {"f-number", "off"},
+    {"iso", "off"},   {"lens", "off"},       {"focus", "auto"}};
 
 std::vector<std::string> comma_separated(std::string_view text) {
     std::vector<std::string> items;
@@ -61,11 +67,7 @@ std::vector<OptionInfo> describe_options() {
             help += fmt::format(" From {:g} to {:g}.", option.range.low, option.range.high);
         const auto set = [member, syntax, name = option.name](RenderOptions& target, std::string_view text) {
             auto value = Text<T>::read(text);
-            if constexpr (std::same_as<T, std::optional<double>>) {
-                if (name == "time" && text == "rest") value.emplace();
-            } else if constexpr (std::same_as<T, std::optional<Diagnostic>>) {
-                if (text == "off") value.emplace();
-            }
+            if (std::ranges::count(words_for_nothing, std::pair(name, text)) > 0) value.emplace();
             if (!value)
                 throw std::invalid_argument(
                     fmt::format("{} must be {}, not '{}'", name, in_words<T>(syntax), printable(text)));
@@ -132,6 +134,17 @@ void check_so_far(const RenderOptions& options) {
     refuse_together(options.checkpoint && options.repeat > 1, "checkpoint", "repeat");
     if (options.eye && options.eye == options.target)
         throw std::invalid_argument("eye and target must differ");
+    refuse_together(options.focal_length && options.fov, "focal-length", "fov");
+    refuse_together(options.focal_length && options.ortho, "focal-length", "ortho");
+    refuse_together(options.lens && (options.fov || options.focal_length || options.ortho), "lens",
+                    "fov, focal-length or ortho");
+    refuse_together(options.panorama && (options.fov || options.focal_length || options.lens ||
+                                         options.ortho || options.view),
+                    "panorama", "fov, focal-length, lens, ortho or view");
+    refuse_together(options.panorama && (options.outlines || options.wireframe != Wireframe::off), "panorama",
+                    "outlines or wireframe");
+    if (options.blades == 1 || options.blades == 2)
+        throw std::invalid_argument("blades must be 3 or more, or 0 for a round aperture");
 }
 
 bool limits_bounces(const RenderOptions& options) {
@@ -152,11 +165,33 @@ void check_radiosity(const RenderOptions& options) {
                     "solver direct");
 }
 
+void check_optics(const RenderOptions& options) {
+    refuse_together(options.f_number && !options.iso && (options.ortho || options.panorama), "f-number",
+                    "ortho or panorama, unless iso is given too");
+    refuse_together(options.panorama && options.ground && options.renderer != Renderer::path, "panorama",
+                    "ground, unless renderer is path");
+    if (!bends_rays(options)) return;
+    const std::string_view name = options.panorama ? "panorama" : "lens";
+    refuse_together(options.renderer == Renderer::radiosity, name, "renderer radiosity");
+    refuse_together(options.visibility == Visibility::painter, name, "visibility painter");
+    refuse_together(options.diagnostic.has_value(), name, "diagnostic");
+    refuse_together(options.light_field.has_value(), name, "light-field");
+    refuse_together(std::ranges::count(options.layers, "flow") > 0, name, "the flow layer");
+}
+
 }  // namespace
 
 void check(const RenderOptions& options) {
+    check_together(options);
+    if (options.iso && !(options.f_number && options.shutter > 0))
+        throw std::invalid_argument(
+            "iso needs f-number and shutter, as in iso 100 with f-number 16 and shutter 1/125");
+}
+
+void check_together(const RenderOptions& options) {
     check_so_far(options);
     check_radiosity(options);
+    check_optics(options);
     const std::string renderer = "renderer " + Text<Renderer>::print(options.renderer);
     const bool path = options.renderer == Renderer::path;
 
@@ -172,7 +207,9 @@ void check(const RenderOptions& options) {
     // Its rays read many levels in each pixel.
     refuse_together(path && options.diagnostic == Diagnostic::mip_level, "diagnostic mip-level", renderer);
     refuse_together(options.diagnostic && options.checkpoint, "diagnostic", "checkpoint");
-    if (!path && options.shutter > 0) throw std::invalid_argument("shutter needs renderer path");
+    if (!path && options.shutter > 0 && !options.iso)
+        throw std::invalid_argument(
+            "shutter needs renderer path, to blur motion, or iso, to set the exposure");
     refuse_together(options.diagnostic == Diagnostic::shadow_map && options.shadows == Switch::off,
                     "diagnostic shadow-map", "shadows off");
     refuse_together(options.ground && options.shadows == Switch::off, "ground", "shadows off");

@@ -73,9 +73,10 @@ fs::path partial_name(fs::path output, const std::function<bool(const fs::path&)
 
 OutputPattern::OutputPattern(const RenderJob& job, size_t cameras)
     : given_(job.output == "-" || (job.output.has_filename() && !is_folder(job.output))),
-      extension_(extension_for(!job.format.empty()    ? job.format
-                               : asks_for_motion(job) ? "mp4"
-                                                      : "png")),
+      extension_(extension_for(!job.format.empty()       ? job.format
+                               : job.options.light_field ? "npz"
+                               : asks_for_motion(job)    ? "mp4"
+                                                         : "png")),
       views_(view_names(job)),
       layers_(job.options.layers),
       cameras_(cameras) {

@@ -12,9 +12,11 @@
 #include "core/parallel.h"
 #include "image/skybox.h"
 #include "jobs/antialiasing.h"
+#include "jobs/camera_options.h"
 #include "jobs/framing.h"
 #include "jobs/layers.h"
 #include "jobs/metering.h"
+#include "jobs/mount.h"
 #include "jobs/offscreen.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
@@ -25,6 +27,7 @@
 #include "jobs/turned_lights.h"
 #include "jobs/white_balance.h"
 
+#include "stage/optics.h"
 #include "stage/strokes.h"
 
 namespace halation {
@@ -43,9 +46,12 @@ public:
           staged_(staged),
           pixels_(pixels),
           shots_(shots),
-          distorted_(std::ranges::any_of(
-              shots,
-              [](const Shot& shot) { return shot.viewpoint && shot.viewpoint->distortion != Distortion(); })),
+          distorted_(bends_rays(options_) || std::ranges::any_of(shots,
+                                                                 [](const Shot& shot) {
+                                                                     return shot.viewpoint &&
+                                                                            shot.viewpoint->distortion !=
+                                                                                Distortion();
+                                                                 })),
           // Straight edges bend in a lens, so there rays stand in for the rasterizer.
           traced_(!options_.diagnostic && (is_ray_tracer(options_.renderer) || distorted_)) {
         if (traced_ && options_.renderer == Renderer::radiosity)
@@ -83,6 +89,20 @@ public:
             views_.back().sorts_triangles = options_.visibility == Visibility::painter;
         }
         face(views_.front());
+        if (!has_optics(options_)) return;
+        Mount mount(commission_, staged_, *painter_);
+        for (View& view : views_) view = mount.fitted_to(view);
+        warnings_ = std::move(mount.warnings);
+        if (follows_view()) face(views_.front());
+    }
+
+    [[nodiscard]] const View& first_view() const { return views_.front(); }
+
+    // Each shot becomes a pinhole on the first one's aperture.
+    void spread(std::span<const Vec2d> offsets) {
+        const View middle = views_.front();
+        for (size_t i = 0; i < views_.size(); ++i)
+            views_[i] = seen_from(middle, offsets[i], middle.optics->focus);
     }
 
     void read_light(LightMeter& meter) const {
@@ -115,8 +135,7 @@ public:
 
     // Small pictures are drawn side by side, unless each needs strokes or levels of detail of its own.
     void take_all(const OnFrame& on_frame) {
-        const bool follows_view = !staged_.stage.parts.strokes.empty() || options_.lod;
-        const bool one_by_one = follows_view || options_.renderer == Renderer::path || options_.repeat > 1;
+        const bool one_by_one = follows_view() || options_.renderer == Renderer::path || options_.repeat > 1;
         const size_t round =
             one_by_one ? 1 : std::clamp<size_t>((4 << 20) / pixel_count(), 1, 8) * thread_count();
         std::vector<size_t> wanted;
@@ -127,7 +146,7 @@ public:
         for (size_t first = 0; first < wanted.size(); first += round) {
             shots_done_ = first;
             if (first > 0 && on_progress_ && !on_progress_({0, 0})) return;
-            if (wanted[first] > 0 && follows_view) face(views_[wanted[first]]);
+            if (wanted[first] > 0 && follows_view()) face(views_[wanted[first]]);
             std::vector<Frame> frames(std::min(round, wanted.size() - first));
             side_by_side_ = frames.size() > 1;
             parallel_jobs(frames.size(), [&](size_t i) {
@@ -141,6 +160,16 @@ public:
     }
 
 private:
+    [[nodiscard]] bool follows_view() const { return !staged_.stage.parts.strokes.empty() || options_.lod; }
+
+    // As it is drawn: optics may have changed the shot's own.
+    [[nodiscard]] Viewpoint viewpoint_for(const Shot& shot, const View& view) const {
+        if (shot.viewpoint && !has_optics(options_)) return *shot.viewpoint;
+        Viewpoint viewpoint = viewpoint_of(view, staged_.stage.origin);
+        if (shot.viewpoint) viewpoint.near = shot.viewpoint->near, viewpoint.far = shot.viewpoint->far;
+        return viewpoint;
+    }
+
     [[nodiscard]] OnProgress overall_progress(const OnProgress& report) {
         if (!report) return {};
         return [this, &report, stopwatch = Stopwatch(), seconds = 0.0](const Progress& picture) mutable {
@@ -167,12 +196,16 @@ private:
         if (has_layers) provenance_.emplace(commission_.scene, staged_.pose, staged_.stage, staged_.details);
     }
 
-    [[nodiscard]] Frame take(const Shot& shot, const View& view) const {
+    [[nodiscard]] Frame take(Shot shot, const View& view) const {
         Stopwatch stopwatch;
-        Frame frame{.viewpoint = shot.viewpoint ? *shot.viewpoint : viewpoint_of(view, staged_.stage.origin),
+        Frame frame{.viewpoint = viewpoint_for(shot, view),
                     .exposure = exposure_,
                     .env_intensity = staged_.stage.environment.intensity,
                     .warnings = staged_.warnings};
+        std::ranges::copy(warnings_, std::back_inserter(frame.warnings));
+        // Focusing narrows the next frame's view too.
+        if (shot.flow_viewpoint && shot.viewpoint && options_.focal_length)
+            shot.flow_viewpoint->focal_length = frame.viewpoint.focal_length;
         Film film = make_film(options_, pixels_, frame);
         std::optional<FrameLayers> layers;
         if (provenance_) film.layers = &layers.emplace(commission_, *provenance_, frame).film();
@@ -199,6 +232,7 @@ private:
     const std::span<const Shot> shots_;
     const bool distorted_, traced_;
     std::vector<View> views_;
+    std::vector<std::string> warnings_;
     size_t shots_wanted_ = 0, shots_done_ = 0;
     bool side_by_side_ = false, cut_short_ = false;
     double exposure_ = 0;
@@ -212,7 +246,7 @@ private:
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
-    if (options.exposure) film.linear_exposure = film.exposure;
+    if (options.exposure || options.iso) film.linear_exposure = film.exposure;
     film.balance = balance_for(options);
     if (pixels != Pixels::linear)
         film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
@@ -230,6 +264,7 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
 
 void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced) {
     if (options.lod) staged.details.choose(staged.stage, staged.pose, view, *options.lod, traced);
+    if (options.panorama) return;  // Strokes face a flat picture.
     draw_strokes(staged.stage, view, {options.point_size, options.line_width});
 }
 
@@ -260,6 +295,8 @@ void read_light(const Commission& commission, StagedScene& staged, const Environ
 void take_pictures(const Commission& commission, StagedScene& staged, const Environment& environment,
                    Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
                    const OnFrame& on_frame) {
+    if (commission.options.light_field && !is_from_file(commission.scene, "light-field"))
+        throw std::invalid_argument("light-field makes no single picture; call render_light_field");
     if (!commission.continuity) check_shots(shots, commission);
     if (shots.empty()) return;
     const TimeKeeper time_keeper(staged);
@@ -277,6 +314,21 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
             on_frame(index, std::move(frame));
         });
     });
+}
+
+void take_views(const Commission& commission, StagedScene& staged, const Environment& environment,
+                const Shot& shot, size_t count, const PlaceViews& place, const OnFrame& on_frame) {
+    check_shots({&shot, 1}, commission);
+    const TimeKeeper time_keeper(staged);
+    if (const auto moment = moment_of_still(commission.scene, commission.options)) staged.set_time(moment);
+    const std::vector<Shot> shots(count, shot);
+    Shoot shoot(commission, staged, Pixels::both, shots);
+    shoot.set_up(environment, {});
+    shoot.spread(place(shoot.first_view()));
+    shoot.choose_exposure();
+    shoot.solve();
+    shoot.draw_offscreen();
+    shoot.take_all(on_frame);
 }
 
 Environment load_environment(const RenderOptions& options) {

@@ -38,6 +38,13 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
                    Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
                    const OnFrame& on_frame);
 
+// Given the shot's view, which has an aperture, it says where on that each view lies.
+using PlaceViews = std::function<std::vector<Vec2d>(const View&)>;
+
+// `count` pinhole views from across one shot's aperture, with one exposure.
+void take_views(const Commission& commission, StagedScene& staged, const Environment& environment,
+                const Shot& shot, size_t count, const PlaceViews& place, const OnFrame& on_frame);
+
 // halation::render, for callers that choose the instruction set or use an environment many times.
 [[nodiscard]] Frame render(const Commission& commission, const Environment& environment, Pixels pixels);
 

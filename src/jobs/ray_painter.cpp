@@ -11,6 +11,7 @@
 #include "jobs/shadowing.h"
 #include "jobs/shutter.h"
 #include "jobs/stopwatch.h"
+#include "stage/optics.h"
 
 namespace halation {
 namespace {
@@ -37,7 +38,9 @@ public:
         if (options_.visibility == Visibility::painter)
             throw std::invalid_argument("visibility painter needs a camera without distortion");
         if (options_.renderer != Renderer::path) {
-            if (options_.shadows == Switch::on && (options_.ground || stage_.environment.data().texels))
+            // The sky's shadow is found on a flat picture.
+            if (options_.shadows == Switch::on && !options_.panorama &&
+                (options_.ground || stage_.environment.data().texels))
                 clusters_ = &staged.clusters();
             return;
         }
@@ -176,7 +179,9 @@ private:
         Stopwatch stopwatch;
         double seconds = 0, last_round_end = 0, next_save = 0;
         Sampling sampling{.spp = options_.spp, .report_often = shot.progressive};
-        if (options_.adaptive == Switch::on) sampling.adapt_to_exposure = film.exposure;
+        // Behind an aperture, a tile that is empty so far may yet catch the blur of a small light.
+        if (options_.adaptive == Switch::on && !has_aperture(view))
+            sampling.adapt_to_exposure = film.exposure;
         sampling.carry_on = [&](double done, bool between_rounds) {
             seconds += stopwatch.lap() / 1000;
             if (checkpoint && seconds >= next_save) {
@@ -207,7 +212,7 @@ private:
 
     void trace_blurred(const TraceFrame& opening, const Viewpoint& viewpoint, Sampling sampling,
                        Accumulation& accumulation) const {
-        Shutter shutter(commission_, staged_, viewpoint);
+        Shutter shutter(commission_, staged_, viewpoint, opening.view.optics);
         std::optional<Emitters> emitters;
         sampling.adapt_to_exposure.reset();  // A tile that is empty so far may yet be crossed.
         sampling.round_samples = shutter.samples_per_round();

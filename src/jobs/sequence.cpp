@@ -9,6 +9,7 @@
 
 #include "core/parallel.h"
 #include "jobs/antialiasing.h"
+#include "jobs/camera_options.h"
 #include "jobs/settings.h"
 #include "jobs/stopwatch.h"
 #include "jobs/sweep.h"
@@ -33,7 +34,8 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
     continuity_.spin_axis = up_;
     if (options_.turntable)
         continuity_.spin_rate = glm::radians(-360.0) * timeline_.fps / double(timeline_.frames);
-    if (options_.aa == Antialiasing::taa && options_.renderer != Renderer::path && !options_.diagnostic)
+    if (options_.aa == Antialiasing::taa && options_.renderer != Renderer::path && !options_.diagnostic &&
+        !options_.f_number && !bends_rays(options_))
         history_ = std::make_unique<History>(samples_per_pixel(options_));
     continuity_.history = history_.get();
 }

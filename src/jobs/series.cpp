@@ -36,7 +36,10 @@ std::vector<Shot> shots_of(std::span<const Viewpoint> viewpoints, const DatasetO
 
 // These have had their say if the viewpoints are a sphere's.
 RenderOptions without_framing(RenderOptions options) {
+    if (options.lens || options.panorama)
+        throw std::invalid_argument("a dataset's cameras are pinholes, so it takes no lens or panorama");
     options.fov.reset();
+    options.focal_length.reset();
     options.target.reset();
     options.ortho = false;
     return options;

@@ -26,5 +26,10 @@ void check_settings(const Scene& scene);
 [[nodiscard]] bool limits_bounces(const RenderOptions& options);
 // The part of check() that no further option could put right.
 void check_so_far(const RenderOptions& options);
+// All of it but that iso has its companions, which may come later, or from a flag.
+void check_together(const RenderOptions& options);
+
+// Whether the scene sets this option, for all its cameras or for one.
+[[nodiscard]] bool is_from_file(const Scene& scene, std::string_view option);
 
 }  // namespace halation

@@ -6,20 +6,38 @@
 
 #include "jobs/metering.h"
 #include "jobs/settings.h"
+#include "jobs/shutter.h"
 #include "jobs/solved_light.h"
 
 namespace halation {
 namespace {
 
-// A scene file that has such an option for its videos may still be drawn as a still.
-bool is_from_file(const Scene& scene, std::string_view option) {
-    return std::ranges::count(scene.settings, option, &Setting::name) > 0;
+void warn_of_camera(const Commission& commission, const StagedScene& staged, Frame& frame) {
+    const RenderOptions& o = commission.options;
+    const auto is_flag = [&](std::string_view option) { return !is_from_file(commission.scene, option); };
+    if (o.shutter > 0 && !o.iso && !staged.time() && !commission.continuity && is_flag("shutter"))
+        frame.warnings.emplace_back("nothing moves in the rest pose, so the shutter blurs nothing");
+    if (o.renderer != Renderer::path && Shutter::blurs(commission, staged) && is_flag("shutter"))
+        frame.warnings.emplace_back("the shutter sets the exposure, but only renderer path blurs motion");
+    const bool is_pinhole = (!o.f_number && !o.lens) || o.ortho || o.panorama;
+    if (is_pinhole && o.focus && !o.focal_length && is_flag("focus"))
+        frame.warnings.emplace_back("everything is in focus: depth of field needs f-number, and perspective");
+    if (is_pinhole && o.blades > 0 && is_flag("blades"))
+        frame.warnings.emplace_back("blades shape nothing: depth of field needs f-number, and perspective");
+    const Stage& stage = staged.stage;
+    if (o.iso && frame.exposure < -7 && lit_by_studio(o) && stage.lights.empty() && !glows_above(stage, 1))
+        frame.warnings.emplace_back(
+            "the studio gives about one nit, which is black at this exposure; raise env-intensity, or add "
+            "lights");
+    if (o.panorama && !stage.parts.strokes.empty())
+        frame.warnings.emplace_back("a panorama leaves out points and lines");
 }
 
 }  // namespace
 
 void check_shots(std::span<const Shot> shots, const Commission& commission) {
     const RenderOptions& o = commission.options;
+    // A scene file that has such an option for its videos may still be drawn as a still.
     if (o.turntable && !is_from_file(commission.scene, "turntable"))
         throw std::invalid_argument("turntable needs a video or a sequence of frames, not one picture");
     for (const Shot& shot : shots) {
@@ -27,9 +45,10 @@ void check_shots(std::span<const Shot> shots, const Commission& commission) {
         if (shot.flow_viewpoint) check(*shot.flow_viewpoint);
         if (!(std::abs(shot.metered_exposure.value_or(0)) < 127))
             throw std::invalid_argument("metered_exposure must be an earlier frame's exposure");
-        if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov))
+        if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov || o.focal_length))
             throw std::invalid_argument(
-                "a camera of your own cannot be combined with camera, view, ortho, eye, target or fov");
+                "a camera of your own cannot be combined with camera, view, ortho, eye, target, fov or "
+                "focal-length");
         if (!shot.flow_pose && !shot.flow_viewpoint && std::ranges::count(o.layers, "flow") > 0)
             throw std::invalid_argument("the flow layer needs another pose or camera to lead to");
     }
@@ -62,9 +81,7 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
     const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
     if (options.animation && !staged.time() && !is_from_file(commission.scene, "animation"))
         frame.warnings.emplace_back("a still shows the rest pose; give a time to see the animation");
-    if (options.shutter > 0 && !staged.time() && !commission.continuity &&
-        !is_from_file(commission.scene, "shutter"))
-        frame.warnings.emplace_back("nothing moves in the rest pose, so the shutter blurs nothing");
+    warn_of_camera(commission, staged, frame);
     if ((!shot.viewpoint || commission.continuity) && !options.eye &&
         std::ranges::any_of(stage.parts.strokes, has_strays))
         frame.warnings.emplace_back(

@@ -10,7 +10,6 @@
 #include "jobs/picture.h"
 #include "jobs/timeline.h"
 #include "render/tracing.h"
-#include "stage/strokes.h"
 
 namespace halation {
 namespace {
@@ -19,16 +18,20 @@ constexpr int enough_instants = 128;
 
 }  // namespace
 
-Shutter::Shutter(const Commission& commission, const StagedScene& opening, const Viewpoint& viewpoint)
+Shutter::Shutter(const Commission& commission, const StagedScene& opening, const Viewpoint& viewpoint,
+                 std::shared_ptr<const StageOptics> optics)
     : commission_(commission),
       opening_(opening),
       continuity_(commission.continuity ? *commission.continuity : Continuity()),
       viewpoint_(viewpoint),
+      optics_(std::move(optics)),
       samples_per_round_(std::clamp(commission.options.spp / enough_instants, 1, most_round_samples)) {
     if (const auto own = file_viewpoint(opening.pose, commission.options)) {
         const Mat4d between = inverse(viewpoint_.camera_to_world) * continuity_.turn * own->camera_to_world;
-        follows_camera_ = between[2].z > 1 - 1e-9 &&
+        follows_camera_ = (between[2].z > 1 - 1e-9 || commission.options.panorama) &&
                           length(Vec3d(between[3])) <= 1e-9 * length(Vec4d(own->camera_to_world[3]));
+        if (commission.options.focal_length || commission.options.lens)
+            zoom_ = viewpoint_.focal_length.y / own->focal_length.y;
     }
 }
 
@@ -69,9 +72,16 @@ View Shutter::go_to(int round) {
 
     Viewpoint viewpoint = follows_camera_ ? *file_viewpoint(staged.pose, options) : viewpoint_;
     viewpoint.camera_to_world = (follows_camera_ ? now.turn : turn) * viewpoint.camera_to_world;
-    const View view = view_from(viewpoint, stage);
-    if (options.lod) staged.details.choose(stage, staged.pose, view, *options.lod, true);
-    draw_strokes(stage, view, {options.point_size, options.line_width});
+    if (follows_camera_ && options.panorama) {  // It goes with the camera, but does not turn with it.
+        const Vec4d eye = viewpoint.camera_to_world[3];
+        viewpoint = viewpoint_;
+        viewpoint.camera_to_world = spin * viewpoint.camera_to_world, viewpoint.camera_to_world[3] = eye;
+    } else if (follows_camera_) {
+        viewpoint.focal_length *= zoom_;
+    }
+    View view = view_from(viewpoint, stage);
+    view.optics = optics_;
+    face_view(staged, view, options, true);
     return view;
 }
 

@@ -9,7 +9,8 @@ namespace halation {
 class Shutter {
 public:
     // `opening` is the picture's own stage, which stays as it is.
-    Shutter(const Commission& commission, const StagedScene& opening, const Viewpoint& viewpoint);
+    Shutter(const Commission& commission, const StagedScene& opening, const Viewpoint& viewpoint,
+            std::shared_ptr<const StageOptics> optics);
 
     // Whether the picture would change while it is open.
     [[nodiscard]] static bool blurs(const Commission& commission, const StagedScene& opening);
@@ -28,8 +29,10 @@ private:
     const StagedScene& opening_;
     const Continuity continuity_;
     const Viewpoint viewpoint_;
+    const std::shared_ptr<const StageOptics> optics_;
     const int samples_per_round_;
     bool follows_camera_ = false;
+    double zoom_ = 1;  // By which focusing has narrowed that camera's view.
 
     std::optional<TurnedLights> turned_lights_;
 };

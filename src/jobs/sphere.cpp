@@ -9,6 +9,7 @@
 #include "animate/pose.h"
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "jobs/camera_options.h"
 #include "jobs/framing.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
@@ -74,7 +75,7 @@ std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions
     check(all);
     validate(scene);
     const auto [center, radius] = ball_around(scene, all);
-    const double fov = all.fov.value_or(30);
+    const double fov = fov_of(all).value_or(30);
     const double narrowness = std::min(1.0, double(all.size.width) / all.size.height);
     const double half_angle = std::atan(std::tan(glm::radians(fov) / 2) * narrowness);
     const double distance = sphere.distance.value_or(radius / std::sin(half_angle));

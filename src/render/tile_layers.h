@@ -4,6 +4,7 @@
 
 #include "raster/tiles.h"
 #include "render/film.h"
+#include "render/optics.h"
 #include "shade/finish.h"
 #include "stage/stage.h"
 #include "stage/view.h"
@@ -114,8 +115,8 @@ private:
                                     Load load_hit) const {
         if (film_.id)
             put(pixels, film_.id, std::array{look_up(film_.instance_ids, max(instances, Int(0))).x});
-        if (rays_.lens.distorts) (void)undistort(rays_.lens, x, y);
-        const PixelRay pixel = camera_ray(rays_, x, y);
+        if (rays_.lens.distorts && !rays_.optics) (void)undistort(rays_.lens, x, y);
+        const PixelRay pixel = rays_.optics ? central_ray(rays_, x, y) : camera_ray(rays_, x, y);
         for_each_material(
             stage_, instances, triangles,
             [&](const StageMaterial& material, Mask lanes, Int instance, Int index) {

@@ -8,6 +8,7 @@
 #include "core/denormals.h"
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "render/optics.h"
 #include "render/traced_batch.h"
 #include "shade/environment.h"
 
@@ -192,7 +193,10 @@ private:
             flight.seed = hash(as_bits(y << 16 | x) ^ hash(Bits(frame.seed)));
             flight.index = as_bits(flight.sample - pixel * task.sample_count + task.first_sample);
             const Float2 within = renderer.position(flight, task.sample_count);
-            const auto [ray, far, stretch] = sightline(grid_, to_float(x) + within.x, to_float(y) + within.y);
+            const Float2 at = Float2{to_float(x), to_float(y)} + within;
+            const auto [ray, far, stretch] =
+                grid_.optics ? sampled_sightline(grid_, at.x, at.y, flight.seed, flight.index)
+                             : sightline(grid_, at.x, at.y);
             flight.ray = ray, flight.far = far;
             flight.spread = view.orthographic ? Float(0.f) : footprint / stretch;
             flight.width = footprint * (view.orthographic ? 1 : grid_.near);

@@ -27,6 +27,7 @@ RayGrid camera_rays(const View& view) {
     grid.near = float(view.near), grid.range = float(view.far - view.near);
     grid.lens = {view.is_distorted(), focal, principal};
     std::ranges::copy(view.distortion, grid.lens.coefficients);
+    grid.optics = view.optics.get();
     return grid;
 }
 

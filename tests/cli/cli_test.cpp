@@ -64,6 +64,17 @@ TEST_F(Cli, AModelAloneBecomesAGoodPictureInTheCurrentFolder) {
     EXPECT_GT(std::ranges::count_if(image.pixels, well_lit), 1024 * 1024 / 4);
 }
 
+TEST_F(Cli, ALightFieldIsRenderedAndRefocused) {
+    folder.write("a.obj", triangle);
+    ASSERT_EQ(run("a.obj --size 12x8 --light-field 3 --f-number 0.5"), 0) << err;
+    EXPECT_EQ(run("refocus a.npz --focus 1 --f-number 1 --shift -0.5,0"), 0) << err;
+    EXPECT_EQ(picture("a.png").width, 12);
+    EXPECT_EQ(run("refocus a.npz --f-number 0.4"), 1);
+    EXPECT_THAT(err, HasSubstr("a.npz: the light field opens to f/0.5, not f/0.4"));
+    EXPECT_EQ(run("refocus a.npz --shift 2,0"), 2);
+    EXPECT_EQ(run("a.obj --light-field 3 -o b.png"), 2);
+}
+
 TEST_F(Cli, JsonReportsEachInputAndTheJobGoesOnAfterABadOne) {
     folder.write("good \"é\".obj", triangle);
     folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");

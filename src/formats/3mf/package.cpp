@@ -24,7 +24,7 @@ constexpr uint64_t best_deflate_ratio = 1032;
 
 #define LIBZIP(name)                      \
     (reinterpret_cast<decltype(&(name))>( \
-        library_function(#name, {"libzip.so.5", "libzip.so.4"}, "reading 3MF")))
+        library_function(#name, {"libzip.so.5", "libzip.so.4"}, "reading 3MF or a light field")))
 
 zip_t* open_archive(const Source& source) {
     const std::span bytes = source.bytes();
@@ -58,10 +58,10 @@ bool inflate_into(std::span<char> stored, std::span<char> content) {
 
 }  // namespace
 
-Package::Package(const Source& source)
+Package::Package(const Source& source, uint64_t base)
     : source_(source),
       archive_(open_archive(source), LIBZIP(zip_discard)),
-      allowance_(limits::package_base + limits::package_ratio * source.bytes().size()) {
+      allowance_(base + limits::package_ratio * source.bytes().size()) {
     const int64_t count = LIBZIP(zip_get_num_entries)(archive_.get(), 0);
     for (int64_t i = 0; i < count; ++i) {
         if (const char* name = LIBZIP(zip_get_name)(archive_.get(), i, ZIP_FL_ENC_RAW))

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/buffer.h"
+#include "core/limits.h"
 #include "formats/source.h"
 
 struct zip;  // NOLINT(readability-identifier-naming): libzip's own.
@@ -15,7 +16,8 @@ namespace halation::three_mf {
 // Every failure is a FileError.
 class Package {
 public:
-    explicit Package(const Source& source);
+    // The allowance is `base` bytes, and a multiple of the file's size.
+    explicit Package(const Source& source, uint64_t base = limits::package_base);
 
     // One spelling for all those of a part's name, which ignores case and may be escaped like a URL.
     [[nodiscard]] static std::string key_of(std::string_view name);

@@ -7,6 +7,7 @@
 #include "formats/scene_file/fixtures.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/objects.h"
+#include "formats/scene_file/optics.h"
 #include "formats/scene_file/stock.h"
 #include "formats/scene_file/textures.h"
 #include "formats/text.h"
@@ -91,6 +92,8 @@ void read_outermost(const Given& given) {
     find_pictured_cameras(library, document.cameras.cameras);
 
     for (const Clip& clip : document.cameras.clips) library.clips.push_back(grafted(clip, scene, true));
+    for (const Setting& setting : document.cameras.settings)
+        document.settings.push_back(for_camera(setting, scene.cameras.size()));
     for (const Camera& camera : document.cameras.cameras)
         scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, document.cameras, std::nullopt);

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "color/srgb.h"
+#include "formats/scene_file/optics.h"
 #include "formats/scene_file/sky.h"
 #include "formats/scene_file/tracks.h"
 #include "scene/validate.h"
@@ -210,6 +211,7 @@ struct CameraDraft {
     Camera camera;
     Aim aim{.target = Vec3d(0)};
     Animation animation;
+    std::vector<Setting> optics;
 };
 
 void declare_camera(Keys& key, CameraDraft& draft) {
@@ -233,6 +235,9 @@ void declare_camera(Keys& key, CameraDraft& draft) {
     key("far", camera.far, positive, "Nor anything farther.");
     key("animate", draft.animation, AnimationForm{camera_animation, draft.animation},
         "See [animation](#animation).");
+    declare_optics(key, camera, draft.optics);
+    if (draft.animation.has("fov") && (key.has("focal_length") || key.has("lens")))
+        draft.animation.place.fail("fov cannot be animated beside a focal_length or a lens");
     draft.animation.start_from(key, camera_keyframe);
     if (!draft.animation.first("translation")) key.require({"eye"});
     draft.aim.start_from(draft.animation, key.has("eye"), key.has("target"));
@@ -252,6 +257,8 @@ Scene read_cameras(const Given& given) {
         const Given table = given.item(*member.value);
         CameraDraft draft{.camera = {.name = std::string(member.name)}};
         camera_table.read_into(table, draft);
+        for (const Setting& setting : draft.optics)
+            all.settings.push_back(for_camera(setting, all.cameras.size()));
         all.cameras.push_back(mounted(draft.camera, draft.aim.transform(), table, all));
         Clip clip;
         add_aimed_motion(clip, draft.animation, draft.aim, all.cameras.back().node);
@@ -270,7 +277,8 @@ std::string flag_text(const Given& given) {
     if (list == nullptr) return text_of(given.value);
     std::vector<std::string> items;
     for (const SceneValue& item : *list) items.push_back(flag_text(given.item(item)));
-    return fmt::format("{}", fmt::join(items, given.name == "size" ? "x" : ","));
+    const bool is_size = given.name == "size" || given.name == "sensor" || given.name.ends_with("field");
+    return fmt::format("{}", fmt::join(items, is_size ? "x" : ","));
 }
 
 // A file becomes a path that the scene may read, and a colour three numbers.
@@ -309,6 +317,8 @@ std::vector<Setting> read_settings(const Given& given) {
         if (list != nullptr && (name == "show" || name == "hide")) {  // Their patterns may hold commas.
             for (const SceneValue& item : *list)
                 settings.push_back({name, flag_text(option.item(item)), option.place().words()});
+        } else if (name == "lens") {
+            settings.push_back({name, Path::read(option).string(), option.place().words()});
         } else {
             settings.push_back({name, option_text(name, option), option.place().words()});
         }

@@ -12,6 +12,7 @@
 #include "jobs/bake/retouch.h"
 #include "jobs/bake/sides.h"
 #include "jobs/bake/unlit.h"
+#include "jobs/camera_options.h"
 #include "jobs/framing.h"
 #include "jobs/picture.h"
 #include "jobs/white_balance.h"
@@ -29,11 +30,12 @@ RenderOptions thumbnail_options(const BakeOptions& bake) {
     options.size = {std::min(int(given.size.width * scale), 256),
                     std::min(int(given.size.height * scale), 256)};
     options.camera = given.camera, options.view = given.view, options.ortho = given.ortho;
-    options.eye = given.eye, options.target = given.target, options.fov = given.fov;
+    options.eye = given.eye, options.target = given.target, options.fov = fov_of(given);
     options.env = given.env, options.env_intensity = given.env_intensity,
     options.env_rotation = given.env_rotation;
     options.exposure = given.exposure, options.bounces = given.bounces, options.accel = given.accel;
     options.threads = given.threads;
+    if (given.iso) options.exposure = *fixed_exposure(given, Pixels::color);
     if (bake.mode == BakeMode::occlusion) options.env = Sky::none, options.exposure = 0.0;
     return options;
 }

@@ -1,0 +1,44 @@
+#include <halation/refocus.h>
+
+#include <memory>
+
+#include "command.h"
+
+namespace halation::cli {
+namespace {
+
+struct RefocusRequest {
+    RefocusJob job;
+    Style style;
+};
+
+ExitCode refocus_input(const RefocusRequest& request) {
+    const Report report = run(request.job);
+    print_report(report, request.style);
+    return report.error ? input_failed : done;
+}
+
+}  // namespace
+
+Command refocus_command() {
+    const auto request = std::make_shared<RefocusRequest>();
+    Command command{
+        .name = "refocus",
+        .help = "Take a picture from a light field, with a new focus, aperture or viewpoint.",
+        .arguments = {{"LIGHTFIELD", "", "An .npz file from halation render --light-field.",
+                       store(request->job.input)},
+                      {"-o,--output", "OUT",
+                       "A .png, .jpg, .webp, .exr, .npy or .npz file. Default: NAME.png.",
+                       store(request->job.output)},
+                      {"--json", "", "Print one line of JSON.", turn_on(request->style.json)},
+                      {"--quiet", "", "Print no messages but errors.", turn_on(request->style.quiet)}},
+        .run = [request] { return refocus_input(*request); }};
+    for (const RefocusOptionInfo& option : describe_refocus_options()) {
+        command.arguments.push_back({"--" + option.name, option.syntax, option.help,
+                                     [&options = request->job.options,
+                                      set = option.set](const std::string& text) { set(options, text); }});
+    }
+    return command;
+}
+
+}  // namespace halation::cli

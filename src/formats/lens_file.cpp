@@ -1,0 +1,197 @@
+// Prescriptions: tables with a row for each surface, from spreadsheets or in the manner of pbrt's .dat files.
+#include "formats/lens_file.h"
+
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/files.h"
+#include "formats/source.h"
+#include "formats/table_rows.h"
+#include "formats/text.h"
+#include "scene/prescription.h"
+
+namespace halation {
+namespace {
+
+constexpr uint64_t lens_file_bytes = 1 << 20;
+
+enum LensColumn : uint8_t { radius_column, gap_column, index_column, diameter_column, lens_column_count };
+constexpr std::array<std::string_view, lens_column_count> lens_columns{"radius", "gap", "index", "diameter"};
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+}
+
+// "Semi-Diameter (mm)" becomes "semidiameter".
+std::string key_of_heading(const std::string& heading) {
+    std::string key = in_lower_case(heading.substr(0, heading.find_first_of("([")));
+    std::erase_if(key, [](char c) { return c < 'a' || c > 'z'; });
+    return key.ends_with("mm") ? key.substr(0, key.size() - 2) : key;
+}
+
+bool is_half_diameter(std::string_view key) {
+    return is_one_of(key, {"semidiameter", "semidia", "clearsemidia", "clearsemidiameter", "semiaperture",
+                           "apertureradius"});
+}
+
+std::optional<LensColumn> column_called(std::string_view key) {
+    if (is_one_of(key, {"radius", "r", "rad", "radiusofcurvature", "curvatureradius"})) return radius_column;
+    if (is_one_of(key,
+                  {"gap", "thickness", "thick", "t", "sep", "separation", "spacing", "distance", "axpos"}))
+        return gap_column;
+    if (is_one_of(key, {"index", "n", "nd", "ior", "eta", "refractiveindex", "indexofrefraction"}))
+        return index_column;
+    if (is_one_of(key, {"diameter", "diam", "dia", "aperture", "aperturediameter", "clearaperture"}) ||
+        is_half_diameter(key))
+        return diameter_column;
+    return std::nullopt;
+}
+
+class LensReader {
+public:
+    LensReader(const std::filesystem::path& file, std::string_view text) : file_(file), rest_(text) {}
+
+    Prescription read() {
+        find_first_surface();
+        Prescription lens;
+        std::optional<FileError> missing_gap;  // Only the last may be.
+        while (!rest_.empty()) {
+            const TableRow row = first_row_of(rest_, separator_);
+            if (!row.is_comment && !row.cells.empty() && row.cells != header_) {
+                if (missing_gap) throw FileError(*missing_gap);
+                if (lens.surfaces.size() == Prescription::most_surfaces)
+                    throw fault(
+                        fmt::format("a lens may have {} surfaces at most", Prescription::most_surfaces));
+                lens.surfaces.push_back(surface_in(row.cells));
+                if (cell_in(row.cells, gap_column).empty())
+                    missing_gap = fault("expected a number for gap, but found nothing");
+            }
+            pass(row);
+        }
+        return lens;
+    }
+
+private:
+    [[nodiscard]] FileError fault(std::string_view cause) const {
+        return {file_, fmt::format("line {}", line_), cause};
+    }
+
+    void pass(const TableRow& row) {
+        line_ += std::max<size_t>(1, std::ranges::count(row.source, '\n'));
+        rest_.remove_prefix(row.source.size());
+    }
+
+    // It is the first line that is mostly numbers, by the separator that finds the most.
+    void find_first_surface() {
+        std::vector<std::string_view> titles;
+        while (!rest_.empty()) {
+            const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+            const auto numbers = [&](char separator) {
+                return size_t(std::ranges::count_if(first_row_of(line, separator).cells, is_number_cell));
+            };
+            separator_ = std::ranges::max({';', '\t', ',', ' '}, {}, numbers);
+            const TableRow row = first_row_of(line, separator_);
+            if (!row.is_comment && numbers(separator_) >= (row.cells.size() <= 4 ? 2U : 3U)) {
+                width_ = row.cells.size();
+                if (std::any_of(titles.rbegin(), titles.rend(),
+                                [&](auto title) { return take_header(title); }))
+                    return;
+                if (separator_ == '\t') separator_ = ' ';  // Tabs may only line the columns up.
+                width_ = lens_column_count;
+                return;
+            }
+            titles.push_back(line);
+            pass(first_row_of(rest_, ' '));
+        }
+        throw FileError(file_,
+                        "it lists no surfaces; each needs a line with radius, gap, index and diameter");
+    }
+
+    bool take_header(std::string_view line) {
+        const bool is_comment = first_row_of(line, ' ').is_comment;
+        const char separator = is_comment && separator_ == '\t' ? ' ' : separator_;
+        std::vector<std::string> cells = first_row_of(line, separator).cells;
+        if (separator == ' ')
+            std::erase_if(cells, [](const std::string& cell) { return cell.find_first_of("([") == 0; });
+        std::array<std::optional<size_t>, lens_column_count> found;
+        for (size_t i = 0; i < cells.size(); ++i) {
+            const auto column = column_called(key_of_heading(cells[i]));
+            // A first "index" counts the rows, if there is another.
+            if (column && (!found[*column] || *column == index_column)) found[*column] = i;
+        }
+        const auto missing = std::ranges::count(found, std::optional<size_t>());
+        if (is_comment ? missing > 0 || cells.size() > width_ : missing > 2) return false;  // It is prose.
+        for (size_t i = 0; i < lens_column_count; ++i) {
+            if (!found[i])
+                throw FileError(
+                    file_, fmt::format(
+                               "the header has no column {}; a surface needs radius, gap, index and diameter",
+                               lens_columns[i]));
+            columns_[i] = *found[i];
+        }
+        halves_diameters_ = is_half_diameter(key_of_heading(cells[columns_[diameter_column]]));
+        separator_ = separator, width_ = cells.size(), header_ = std::move(cells);
+        return true;
+    }
+
+    [[nodiscard]] std::string cell_in(const std::vector<std::string>& cells, LensColumn column) const {
+        const std::string cell = columns_[column] < cells.size() ? cells[columns_[column]] : "";
+        return cell.substr(0, cell.find(" #"));
+    }
+
+    // Each column has its own ways of saying that there is no glass, or no curve.
+    [[nodiscard]] double number_in(const std::vector<std::string>& cells, LensColumn column) const {
+        const std::string cell = cell_in(cells, column), word = in_lower_case(cell);
+        const std::optional<double> number = number_in_cell(cell);
+        if (column == radius_column &&
+            (is_one_of(word, {"flat", "plane", "plano", "stop", "∞"}) || (number && std::isinf(*number))))
+            return 0;
+        if (column == index_column && (is_one_of(word, {"", "air"}) || number == 0)) return 1;
+        if (column == gap_column && cell.empty()) return 0;
+        if (!number || !std::isfinite(*number))
+            throw fault(fmt::format("expected a number for {}, but found {}", lens_columns[column],
+                                    cell.empty() ? "nothing" : in_quotes(cell)));
+        return *number;
+    }
+
+    [[nodiscard]] LensSurface surface_in(const std::vector<std::string>& cells) const {
+        if (cells.size() > width_ && !cells[width_].starts_with('#'))
+            throw fault(fmt::format(
+                "expected {} columns, but found {}{}", width_, cells.size(),
+                header_.empty() ? "; add a header that names radius, gap, index and diameter" : ""));
+        const LensSurface surface{number_in(cells, radius_column), number_in(cells, gap_column),
+                                  number_in(cells, index_column),
+                                  number_in(cells, diameter_column) * (halves_diameters_ ? 2 : 1)};
+        if (const auto cause = fault_of(surface)) throw fault(*cause);
+        return surface;
+    }
+
+    const std::filesystem::path& file_;
+    std::string_view rest_;
+    size_t line_ = 1, width_ = 0;
+    char separator_ = ' ';
+    std::array<size_t, lens_column_count> columns_{0, 1, 2, 3};
+    std::vector<std::string> header_;
+    bool halves_diameters_ = false;
+};
+
+}  // namespace
+
+Prescription read_lens(const std::filesystem::path& file, std::span<const std::byte> bytes) try {
+    Source source(bytes, file, {});
+    Prescription lens = LensReader(file, source.plain_text()).read();
+    (void)paraxial(lens);
+    return lens;
+} catch (const std::invalid_argument& error) {
+    throw FileError(file, error.what());
+}
+
+Prescription load_lens(const std::filesystem::path& file) {
+    return read_lens(file, read_file(file, lens_file_bytes));
+}
+
+}  // namespace halation

@@ -1,0 +1,24 @@
+#pragma once
+
+// The rays of a view that has optics. They are out of line, so that a pinhole pays one branch.
+#include "render/film.h"
+#include "stage/rays.h"
+
+namespace halation {
+struct View;
+}
+
+namespace halation::HALATION_TARGET {
+
+// Through a point of the aperture, which a pixel's seed and its sample's index pick.
+Sightline sampled_sightline(const RayGrid& grid, Float x, Float y, Bits seed, Bits index);
+
+// Through the middle of the aperture, for layers. The second is as camera_ray has it, but in a panorama its
+// direction is of unit length.
+Sightline central_sightline(const RayGrid& grid, Float x, Float y);
+PixelRay central_ray(const RayGrid& grid, Float x, Float y);
+
+// Adds to a finished picture what the optics do besides: they blur the sky behind it, and darken its corners.
+void finish_optics(Negative& picture, const StageEnvironment& sky, const View& view, const Film& film);
+
+}  // namespace halation::HALATION_TARGET
