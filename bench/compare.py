@@ -17,6 +17,7 @@ import color_arrays
 import contenders
 import library
 import loading
+import measured
 import meshing
 import patches
 import path_tracing
@@ -185,6 +186,7 @@ SECTIONS = {
     "poses": animation.poses,
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
+    "measured": measured.measured,
     "bake": baking.baking,
     "patches": patches.patches,
 }

@@ -3,6 +3,7 @@
 #include <halation/field.h>
 #include <halation/light_field.h>
 #include <halation/load.h>
+#include <halation/measured_file.h>
 
 #include <algorithm>
 #include <array>
@@ -91,6 +92,8 @@ inline void try_spectrum(const Input& input) {
     if (!std::isfinite(xyz.x + xyz.y + xyz.z)) throw std::logic_error("a spectrum's colour is not finite");
 }
 
+inline void try_brdf(const Input& input) { (void)encode(load_measured(bytes_in(input.content), "brdf")); }
+
 struct Target {
     std::string_view name;
     void (*run)(const Input&);
@@ -119,6 +122,8 @@ inline constexpr std::array targets{
     Target{"hdr", try_image},
     Target{"exr", try_image},
     Target{"spectrum", try_spectrum},
+    Target{"merl", try_brdf},
+    Target{"rgl", try_brdf},
     Target{"formula", try_formula},
     Target{"sensors", [](const Input& input) { (void)read_sensors("sensors.csv", bytes_in(input.content)); }},
 };

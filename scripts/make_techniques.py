@@ -135,6 +135,7 @@ PICTURES = {
         size=(180, 192),
     ),
     "visibility": Picture(each("examples/crossing.toml --visibility", "zbuffer painter"), size=(500, 250)),
+    "metals": Picture(each("examples/metals.toml --renderer", "path raster"), size=(480, 320)),
 }
 
 

@@ -39,6 +39,7 @@ struct Command {
 [[nodiscard]] Command convert_command();
 [[nodiscard]] Command bake_command();
 [[nodiscard]] Command refocus_command();
+[[nodiscard]] Command measure_command();
 
 template <class Text>
 [[nodiscard]] Setter store(Text& target) {

@@ -27,6 +27,7 @@ constexpr const char* examples = R"(Examples:
   halation bake room.glb --env sky.hdr -o lit.glb
   halation info chair.glb --json
   halation view-factors room.obj -o factors.csv
+  halation measure car.glb --material paint -o paint.bsdf -o lobes.svg
   halation diff before.png after.png -o heat.png --threshold 0.5)";
 
 // Puts each option's help under it, wrapped to a terminal's width.
@@ -94,7 +95,7 @@ void put_command_first(const CLI::App& app, Words& words) {
 int run_program(Words words) {
     const std::array commands{
         render_command(), view_command(), info_command(),         convert_command(),
-        diff_command(),   bake_command(), view_factors_command(), refocus_command(),
+        diff_command(),   bake_command(), view_factors_command(), refocus_command(), measure_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());

@@ -276,6 +276,37 @@ void print_diff(const DiffReport& report, Style style) {
     if (style.json) print_line(json);
 }
 
+void print_reflectance(const MeasureReport& found, Style style) {
+    const auto& [report, measured] = found;
+    print_warnings(report.input, report.warnings, style);
+    if (report.error) print_error(*report.error);
+    Json json{{"input", report.input.string()},
+              {"outputs", print_outputs(report.outputs, "wrote", "", style)},
+              {"warnings", report.warnings},
+              {"error", report.error ? Json(*report.error) : Json()},
+              {"ms", {{"load", report.ms.load}, {"render", report.ms.render}, {"write", report.ms.write}}}};
+    if (!report.error) {
+        json["material"] = measured.name, json["energy"] = measured.energy;
+        json["reciprocity_error"] = measured.reciprocity_error, json["angles"] = measured.angles;
+        for (const Vec3d& share : measured.reflected)
+            json["reflected"].push_back({share.r, share.g, share.b});
+        for (const Vec3d& share : measured.transmitted)
+            json["transmitted"].push_back({share.r, share.g, share.b});
+    }
+    if (style.json) print_line(json);
+    if (style.json || report.error) return;
+    const bool makes_light = measured.energy > 1.01;
+    fmt::print("material     {}\nenergy       {:.3f} at most{}\nreciprocity  off by {:.2f}%\n",
+               printable(measured.name), measured.energy, makes_light ? ": it makes light" : "",
+               100 * measured.reciprocity_error);
+    fmt::print("angle        reflected          transmitted\n");
+    for (size_t i = 0; i < measured.angles.size(); i += 3) {
+        const Vec3d back = measured.reflected[i], through = measured.transmitted[i];
+        fmt::print("{:>5}        {:.3f} {:.3f} {:.3f}  {:.3f} {:.3f} {:.3f}\n", measured.angles[i], back.r,
+                   back.g, back.b, through.r, through.g, through.b);
+    }
+}
+
 void print_view_factors(const ViewFactorReport& found, Style style) {
     const auto& [report, factors, light] = found;
     if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);

@@ -5,6 +5,7 @@
 #include <halation/diff.h>
 #include <halation/info.h>
 #include <halation/job.h>
+#include <halation/reflectometer.h>
 #include <halation/view_factors.h>
 
 namespace halation::cli {
@@ -34,6 +35,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
 void print_info_failure(const std::filesystem::path& input, std::string_view error,
                         const std::vector<std::string>& warnings, Style style);
 void print_diff(const DiffReport& report, Style style);
+void print_reflectance(const MeasureReport& found, Style style);
 void print_view_factors(const ViewFactorReport& found, Style style);
 
 }  // namespace halation::cli

@@ -6,6 +6,7 @@
 #include <halation/bezier.h>
 #include <halation/color.h>
 #include <halation/compose.h>
+#include <halation/conductor.h>
 #include <halation/convert.h>
 #include <halation/dataset.h>
 #include <halation/diff.h>
@@ -21,11 +22,13 @@
 #include <halation/light_field.h>
 #include <halation/live_scene.h>
 #include <halation/load.h>
+#include <halation/measured_file.h>
 #include <halation/mesher.h>
 #include <halation/photometry.h>
 #include <halation/radiosity.h>
 #include <halation/refine.h>
 #include <halation/refocus.h>
+#include <halation/reflectometer.h>
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/scene_file.h>

@@ -117,6 +117,8 @@ nb::dict describe(const Material& material, const Scene& scene) {
             nb::list patterns;
             for (const Pattern& pattern : member) patterns.append(describe(pattern, scene));
             members[name] = patterns;
+        } else if constexpr (std::same_as<T, decltype(HeldBrdf::table)>) {
+            members[name] = member ? nb::cast(HeldBrdf{member}) : nb::none();
         } else if constexpr (std::same_as<T, std::string>) {
             members[name] = text(member);
         } else if constexpr (std::is_enum_v<T>) {
@@ -136,6 +138,8 @@ uint32_t add_material(Scene& scene, const nb::dict& members) {
             if (!value.is_none()) member = add_texture(scene, name, value);
         } else if constexpr (std::same_as<T, std::vector<Pattern>>) {
             for (const nb::handle pattern : value) member.push_back(add_pattern(scene, pattern));
+        } else if constexpr (std::same_as<T, decltype(HeldBrdf::table)>) {
+            if (!value.is_none()) member = nb::cast<const HeldBrdf&>(value).table;
         } else if constexpr (std::is_enum_v<T>) {
             member = T(nb::cast<uint8_t>(value));
         } else {

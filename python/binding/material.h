@@ -2,7 +2,7 @@
 
 #include <halation/scene.h>
 
-#include "binding.h"
+#include "reflectance.h"
 #include "scene/texture_slots.h"
 
 namespace halation::python {
@@ -34,6 +34,8 @@ void for_each_member(auto& material, const auto& visit) {
     visit("iridescence_ior", material.iridescence_ior);
     visit("iridescence_min_thickness", material.iridescence_min_thickness);
     visit("iridescence_max_thickness", material.iridescence_max_thickness);
+    visit("conductor", material.conductor);
+    visit("measured", material.measured);
     visit("emission", material.emission);
     visit("normal_scale", material.normal_scale);
     visit("occlusion_strength", material.occlusion_strength);

@@ -4,6 +4,7 @@
 
 #include "binding.h"
 #include "jobs/settings.h"
+#include "reflectance.h"
 
 namespace halation::python {
 namespace {
@@ -94,4 +95,5 @@ NB_MODULE(_halation, module) {
     bind_frame(module);
     bind_scene(module);
     bind_geometry(module);
+    bind_reflectance(module);
 }

@@ -1,3 +1,4 @@
+#include <any>
 #include <unordered_map>
 
 #include "editing.h"
@@ -97,22 +98,28 @@ void members(Is<Decal> auto& decal, const auto& each) {
     auto& [name, node, image, size, color, alpha] = decal;
     each(name, node, image, size, color, alpha);
 }
+void members(Is<MeasuredBrdf> auto& table, const auto& each) {
+    auto& [file, description, layout, colors, phi_i, theta_i, ndf, sigma, vndf, luminance, jacobian] = table;
+    each(file, description, layout, phi_i, theta_i, jacobian, colors.shape, colors.values);
+    for (auto* grid : {&ndf, &sigma, &vndf, &luminance}) each(grid->shape, grid->values);
+}
 void members(Is<Material> auto& material, const auto& each) {
     for_each_member(material, [&](const char* /*name*/, auto& member) { each(member); });
     each(material.classic);
 }
 
-using SharedField = std::shared_ptr<const Field>;
+template <class T>
+concept Shared = Is<T, std::shared_ptr<typename T::element_type>>;
 
 struct Writer {
     std::string* bytes = nullptr;  // Without them it only counts.
     size_t count = 0;
-    std::unordered_map<const Field*, size_t> fields{{nullptr, 0}};
+    std::unordered_map<const void*, size_t> shared{{nullptr, 0}};
 };
 
 struct Reader {
     std::string_view bytes;
-    std::vector<SharedField> fields{nullptr};
+    std::vector<std::any> shared = std::vector<std::any>(1);
 };
 
 // One walk serves both ways: a const value goes to a Writer, and any other comes from a Reader.
@@ -141,21 +148,23 @@ size_t transfer_number(auto& stream, size_t number) {
     return held;
 }
 
-// The meshes of one solid share its field, and the ray tracers rely on that.
-void transfer_field(Writer& writer, const SharedField& field) {
-    const auto [entry, is_new] = writer.fields.try_emplace(field.get(), writer.fields.size());
+// What is shared stays so. The ray tracers rely on that of the meshes of one solid, which share its field.
+template <class T>
+void transfer_shared(Writer& writer, const std::shared_ptr<const T>& pointer) {
+    const auto [entry, is_new] = writer.shared.try_emplace(pointer.get(), writer.shared.size());
     transfer_number(writer, entry->second);
-    if (is_new) transfer(writer, *field);
+    if (is_new) transfer(writer, *pointer);
 }
 
-void transfer_field(Reader& reader, SharedField& field) {
+template <class T>
+void transfer_shared(Reader& reader, std::shared_ptr<const T>& pointer) {
     const size_t index = transfer_number(reader, 0);
-    if (index == reader.fields.size()) {
-        Field read;
-        transfer(reader, read);
-        reader.fields.push_back(std::make_shared<Field>(std::move(read)));
+    if (index == reader.shared.size()) {
+        const auto read = std::make_shared<T>();
+        reader.shared.emplace_back(read);
+        transfer(reader, *read);
     }
-    field = reader.fields.at(index);
+    pointer = index == 0 ? nullptr : std::any_cast<std::shared_ptr<T>>(reader.shared.at(index));
 }
 
 template <size_t... Index>
@@ -168,8 +177,8 @@ void transfer(auto& stream, T& value) {
     constexpr bool reading = !std::is_const_v<T>;
     if constexpr (std::is_trivially_copyable_v<T>) {
         transfer_run(stream, &value, 1);
-    } else if constexpr (Is<T, SharedField>) {
-        transfer_field(stream, value);
+    } else if constexpr (Shared<T>) {
+        transfer_shared(stream, value);
     } else if constexpr (Is<T, Shape>) {
         [[maybe_unused]] const size_t kind = transfer_number(stream, value.index());
         if constexpr (reading)

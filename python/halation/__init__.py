@@ -17,10 +17,12 @@ from .geometry import Mesh
 from .lens import Paraxial, Prescription, load_lens
 from .light_field import LightField, load_light_field, refocus, render_light_field
 from .material import Material, Texture
+from .measured import MeasuredBrdf, conductors
 from .motion import Clip, IkSolution
 from .parts import Group, Light, Node, Part
 from .pattern import Pattern
 from .queries import Hits, Info, ObjectInfo
+from .reflectometer import Reflectance, evaluate_brdf, measure, tabulate
 from .rendering import (
     Transforms,
     read_transforms,
@@ -48,6 +50,7 @@ __all__ = [
     "Light",
     "LightField",
     "Material",
+    "MeasuredBrdf",
     "Mesh",
     "MissingFileError",
     "Node",
@@ -56,6 +59,7 @@ __all__ = [
     "Part",
     "Pattern",
     "Prescription",
+    "Reflectance",
     "Scene",
     "SceneError",
     "SensorLight",
@@ -68,7 +72,9 @@ __all__ = [
     "__version__",
     "bake",
     "color",
+    "conductors",
     "diff",
+    "evaluate_brdf",
     "geometry",
     "info",
     "irradiance",
@@ -76,6 +82,7 @@ __all__ = [
     "load_lens",
     "load_light_field",
     "load_sensors",
+    "measure",
     "read_transforms",
     "refocus",
     "render",
@@ -85,6 +92,7 @@ __all__ = [
     "render_many",
     "render_video",
     "sphere_cameras",
+    "tabulate",
     "view_factors",
     "write_transforms",
 ]

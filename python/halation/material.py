@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from . import _arrays, _images
 from ._arrays import Color
 from .errors import FilePath
+from .measured import Conductor, MeasuredBrdf, conductor_from_native, conductor_index, measured_from_native
 from .pattern import Kind, Pattern, as_patterns, pattern_from_native
 
 Wrap = Literal["repeat", "clamp", "mirror"]
@@ -140,6 +141,11 @@ class Material:
     iridescence_min_thickness: float = 100
     """In nanometres."""
     iridescence_max_thickness: float = 400
+    conductor: Conductor | None = None
+    """A real metal: a name from `conductors()`, a complex index such as 0.2+3j, or one for each channel.
+    `color` and `metallic` are then 1 unless given."""
+    measured: MeasuredBrdf | FilePath | None = None
+    """A table, or its file, in place of all the layers above. `color` is then 1 unless given."""
     normal_scale: float = 1
     occlusion_strength: float = 1
     alpha_from_grey: bool = True
@@ -183,6 +189,8 @@ class Material:
         for name, value in members.items():
             if value is not _DEFAULTS[name]:
                 members[name] = _checked(name, value)
+        if self.conductor and self.measured:
+            raise ValueError("conductor cannot be combined with measured")
         if self.alpha_mode is None and not isinstance(self.alpha_cutoff, _Default):
             members["alpha_mode"] = "mask"
         if self.alpha_mode in ("mask", "blend") and self.alpha_texture is None and self.color_texture:
@@ -192,6 +200,8 @@ class Material:
         """A copy with these members changed."""
         if "color_texture" in changes and self.alpha_texture == self.color_texture:
             changes.setdefault("alpha_texture", None)
+        if any(changes.get(name) is not None for name in ("conductor", "measured")):
+            changes = {"conductor": None, "measured": None, "color": _GREY, "metallic": _ZERO} | changes
         return dataclasses.replace(self, **changes)
 
     def __repr__(self) -> str:
@@ -217,6 +227,10 @@ def _checked(name: str, value: Any) -> Any:
         return Texture(encoded_texture(name, value))
     if name == "patterns":
         return as_patterns(value)
+    if name == "conductor":
+        return conductor_index(value)
+    if name == "measured":
+        return value if isinstance(value, MeasuredBrdf) else MeasuredBrdf(value)
     if name == "alpha_mode":
         return _ALPHA_MODES[_arrays.choice(name, value, _ALPHA_MODES)]
     if isinstance(value, _Default):
@@ -258,6 +272,8 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
         "color": colored or material.transmission > 0 or material.transmission_texture,
         "emission": not isinstance(material.emission_strength, _Default),
     }
+    if material.conductor or material.measured:
+        lifted.update(color=True, metallic=bool(material.conductor))
     patterns = as_patterns(material.patterns)
     lifted.update({pattern.target: True for pattern in patterns})
     members: dict[str, Any] = {}
@@ -268,6 +284,10 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
             value = (value,) * 3
         members[name] = value._members if isinstance(value, Texture) else value
     members["patterns"] = [pattern._members for pattern in patterns]
+    if index := given["conductor"]:
+        members["conductor"] = [part.real for part in index], [part.imag for part in index]
+    if isinstance(material.measured, MeasuredBrdf):
+        members["measured"] = material.measured._native
     if material.glossiness_texture and isinstance(material.roughness, _Default):
         members["roughness"] = 0
     members["emission"] = [part * material.emission_strength for part in members["emission"]]
@@ -284,6 +304,10 @@ def from_native(members: dict[str, Any], *, translucent: bool) -> Material:
     for name, value in members.items():
         if name == "patterns":
             vars(material)[name] = tuple(map(pattern_from_native, value))
+        elif name == "conductor" and value:
+            vars(material)[name] = conductor_from_native(value)
+        elif name == "measured" and value:
+            vars(material)[name] = measured_from_native(value)
         elif isinstance(value, tuple):
             texture = vars(material)[name] = Texture.__new__(Texture)
             texture._members = value

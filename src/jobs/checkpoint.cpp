@@ -1,6 +1,7 @@
 #include "jobs/checkpoint.h"
 
 #include <halation/error.h>
+#include <halation/measured.h>
 
 #include <isa-l/crc64.h>
 
@@ -92,6 +93,12 @@ void add_material(Digest& digest, const Material& m) {
                m.anisotropy_rotation, m.iridescence, m.iridescence_ior, m.iridescence_min_thickness,
                m.iridescence_max_thickness);
     add_decor(digest, m);
+    if (m.conductor) digest.add('c', m.conductor->eta, m.conductor->k);
+    if (const MeasuredBrdf* t = m.measured.get()) {
+        digest.add(t->layout, t->jacobian, t->colors.shape, t->ndf.shape, t->sigma.shape, t->vndf.shape);
+        digest.add_arrays(t->colors.values, t->phi_i, t->theta_i, t->ndf.values, t->sigma.values,
+                          t->vndf.values);
+    }
     for (const auto& texture :
          {m.color_texture, m.alpha_texture, m.metallic_texture, m.roughness_texture, m.normal_texture,
           m.emission_texture, m.transmission_texture, m.specular_texture, m.specular_color_texture,

@@ -19,6 +19,7 @@
 #include "jobs/settings.h"
 #include "jobs/stopwatch.h"
 #include "scene/validate.h"
+#include "stage/own_lobes.h"
 
 namespace halation {
 namespace {
@@ -92,6 +93,9 @@ void warn_of_decor(const Scene& scene, Warnings& warnings) {
     if (!scene.decals.empty()) warn_of("decals");
     for (const Material& material : scene.materials) {
         if (!material.patterns.empty()) warn_of("patterns");
+        if (material.conductor || material.measured)
+            warnings.emplace(
+                "only a scene file holds conductors and measured BRDFs; plain materials stand in");
         if (material.bump_texture) warn_of("bump maps");
         if (material.light_texture) warn_of("light maps");
     }
@@ -109,8 +113,10 @@ bool is_sheared(const Node& node) {
 class Conversion {
 public:
     Conversion(const Scene& scene, fs::path output, std::optional<uint32_t> unmipped = {})
-        : scene_(scene), output_(std::move(output)), unmipped_(unmipped) {
-        validate(scene);
+        : plain_((validate(scene), with_plain_materials(scene))),
+          scene_(plain_ ? *plain_ : scene),
+          output_(std::move(output)),
+          unmipped_(unmipped) {
         if (is_source(output_))
             throw FileError(output_, "will not replace an input, or a file that one refers to");
         if (!scene.variants.empty()) warnings_.emplace("only one of the model's variants is written");
@@ -197,6 +203,7 @@ private:
         }
     }
 
+    const std::optional<Scene> plain_;
     const Scene& scene_;
     fs::path output_;
     std::optional<uint32_t> unmipped_;

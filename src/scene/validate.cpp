@@ -10,6 +10,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "scene/own_lobes.h"
 #include "scene/patterns.h"
 #include "scene/scan.h"
 #include "scene/texture_slots.h"
@@ -149,6 +150,10 @@ void check(const Item& item, const Material& material, const Scene& scene) {
     item.check_finite("bump_height", material.bump_height);
     if (!(material.light_intensity >= 0 && is_finite(material.light_intensity)))
         item.fail("light_intensity must be finite and not negative");
+    if (const auto fault = material.conductor ? fault_of(*material.conductor) : std::nullopt)
+        item.fail("conductor.{}", *fault);
+    if (const auto fault = material.measured ? fault_of(*material.measured) : std::nullopt)
+        item.fail("measured.{}", *fault);
     if (material.classic) {
         item.check_finite("classic.ambient", material.classic->ambient);
         item.check_finite("classic.specular", material.classic->specular);

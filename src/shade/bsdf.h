@@ -7,10 +7,11 @@
 //  - matte: on non-metals, what the highlight leaves (Kelemen and Szirmay-Kalos 2001, "A Microfacet Based
 //    Coupled Specular-Matte BRDF Model").
 // So a white surface under an even sky is as bright as the sky, at any roughness. Sheen lies on top of them,
-// and a coat on top of that.
+// and a coat on top of that. Conductors and measured BRDFs change some of this: see shade/own_lobes.h.
 #include "shade/coat.h"
 #include "shade/finish.h"
 #include "shade/grain.h"
+#include "shade/own_lobes.h"
 #include "shade/thin_film.h"
 
 namespace halation::HALATION_TARGET {
@@ -28,12 +29,13 @@ struct Bsdf {
     Float3 sheen;
     Float sheen_strength, sheen_inverse_alpha;
     Int sheen_row;
-    Float glass;  // Its share, which the lobes above have left to shade/glass.h.
-    Float3 tint;
+    Float glass;              // Its share, which the lobes above have left to shade/glass.h.
+    Float3 tint;              // Of glass, or of a measured BRDF.
     Float film;               // Its strength. It is already in `f0`, but glass has its own Fresnel term.
     Float3 film_reflectance;  // Towards the eye.
     Grain grain;
-    Coat coat;  // Its albedo is already taken from all the above.
+    Float3 conductor, conductor_albedo;  // What multiplies its highlight; and the highlight's own albedo.
+    Coat coat;                           // Its albedo is already taken from all the above.
 
     [[nodiscard]] HALATION_INLINE Float left(Float lost, Float grazing) const {
         return left_terms.x + left_terms.y * lost + left_terms.z * grazing;
@@ -43,7 +45,15 @@ struct Bsdf {
 // Whether one Bsdf cannot serve all of a material's surfaces.
 HALATION_INLINE bool bsdf_varies(const StageMaterial& material) {
     return material.color_map_count > 0 || material.scalar_map_count > 0 || material.layout.color ||
-           material.has_coat || material.has_grain || material.has_film || material.decor;
+           material.has_coat || material.has_grain || material.has_film || material.decor ||
+           material.has_conductor;
+}
+
+HALATION_INLINE Float mean_of_schlick(Float f0) { return min(f0, 1.f) * (20.f / 21) + 1.f / 21; }
+
+// Of all the bounces after the first, from the means of Fresnel's term and of what one bounce loses.
+HALATION_INLINE Float scattered_color(Float fresnel, Float lost) {
+    return (1.f - lost) * square(fresnel) * fast_reciprocal(1.f - fresnel * lost);
 }
 
 // A film's colour is that at the angle between the eye and the normal, rather than each microfacet's. It then
@@ -62,6 +72,7 @@ HALATION_LOOP void add_coat(const StageMaterial& material, Bsdf& bsdf) {
     const Float left = 1.f - bsdf.coat.albedo;
     bsdf.f0 = bsdf.f0 * left, bsdf.f90 *= left, bsdf.matte = bsdf.matte * left;
     if (material.has_metal) bsdf.scattered = bsdf.scattered * left;
+    if (material.has_conductor) bsdf.conductor = bsdf.conductor * left;
     if (material.has_sheen) bsdf.sheen = bsdf.sheen * left;
     if (material.has_glass || material.shows_scenery) bsdf.glass *= left;
 }
@@ -110,10 +121,12 @@ HALATION_INLINE void make_bsdf(const StageData& stage, const StageMaterial& mate
     }
     if (material.has_metal) {
         bsdf.scattered = each(metal_f0, [&, lost = mean_lost](Float f0) {
-            const Float fresnel = min(f0, 1.f) * (20.f / 21) + 1.f / 21;  // The mean of Schlick's term.
-            return metal * (1.f - lost) * square(fresnel) * fast_reciprocal(1.f - fresnel * lost);
+            return metal * scattered_color(mean_of_schlick(f0), lost);
         });
         bsdf.scattered_scale = (1 / pi) * fast_reciprocal(max(mean_lost, 1e-9f));
+        if (has_own_lobes(material))
+            give_own_lobes(stage, material, surface, {color, metal_f0, metal, finishes.at(film_thickness, i)},
+                           bsdf);
     }
     if (material.has_sheen) {
         bsdf.sheen = finishes.at(sheen_color, i);
@@ -170,7 +183,8 @@ HALATION_LOOP Float2 grained_lobe(const Grain& grain, const Surface& surface, co
             ggx_pdf(density, view.cosine, view_masking)};
 }
 
-// The BRDF below the coat, without the light's cosine. `glossy` is from ggx_lobe or grained_lobe.
+// The BRDF below the coat, without the light's cosine, and without any own lobes. `glossy` is from ggx_lobe
+// or grained_lobe.
 HALATION_INLINE Float3 evaluate(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view,
                                 const Outlook& light, const HalfVector& half, Float glossy) {
     const Float glancing = glossy * half.schlick_weight();
@@ -198,7 +212,10 @@ struct Albedo {
 HALATION_INLINE Albedo albedo_of(const StageMaterial& material, const Bsdf& bsdf, const Outlook& view) {
     Albedo albedo{bsdf.f0 * (1.f - view.lost - view.grazing) + splat(bsdf.f90 * view.grazing),
                   bsdf.matte * view.left};
-    if (material.has_metal) albedo.broad += bsdf.scattered * view.lost;
+    if (material.has_metal) {
+        albedo.broad += bsdf.scattered * view.lost;
+        if (material.has_conductor) albedo.glossy += bsdf.conductor * bsdf.conductor_albedo;
+    }
     if (!material.has_sheen) return albedo;
     const Float under = under_sheen(bsdf, view.sheen_albedo);
     return {albedo.glossy * under, albedo.broad * under + bsdf.sheen * view.sheen_albedo};

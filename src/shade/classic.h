@@ -65,7 +65,8 @@ private:
     // there are no surroundings for it to mirror, and sheen becomes some.
     HALATION_INLINE void find_terms(const ShadingBatch& batch, int i) {
         const StageMaterial& material = batch.material;
-        const Float3 color = batch.finishes.at(base_color, i) + batch.finishes.at(sheen_color, i) * 0.25f;
+        Float3 color = batch.finishes.at(base_color, i) + batch.finishes.at(sheen_color, i) * 0.25f;
+        if (has_own_lobes(material)) color *= own_color(material);
         const Float metal = batch.finishes.at(metallic, i),
                     alpha2 = square(square(max(batch.finishes.at(roughness, i), 0.2f)));
         const Float3 head_on =

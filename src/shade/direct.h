@@ -74,6 +74,10 @@ protected:
     }
 
     HALATION_LOOP void add_light(int index, Float3* __restrict radiance) const {
+        if (has_own_lobes(material)) {
+            add_light_on_own_lobes(index, radiance);
+            return;
+        }
         const StageLight& light = stage.lights[index];
         Outlook outlooks[HitBatch::max_vectors];
         Float cos_between[HitBatch::max_vectors], share[HitBatch::max_vectors];
@@ -98,6 +102,17 @@ protected:
                                      ? evaluate_with_grain(i, light, outlooks[i], half)
                                      : evaluate(material, bsdf(i), views[i], outlooks[i], half);
             radiance[i] += value * (splat(light.intensity) * share[i]);
+        }
+    }
+
+    HALATION_LOOP void add_light_on_own_lobes(int index, Float3* __restrict radiance) const {
+        const StageLight& light = stage.lights[index];
+        for (int i = 0; i < count; ++i) {
+            const auto [to_light, strength] = arrival(light, surfaces[i].position);
+            const Mask lit = dot(surfaces[i].normal, to_light) * strength > 0.f;
+            if (!any(lit)) continue;
+            radiance[i] += evaluate_own_lobes(stage, material, surfaces[i], bsdf(i), views[i], to_light) *
+                           splat(light.intensity) * (strength * unshadowed(index, i, lit));
         }
     }
 

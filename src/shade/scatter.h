@@ -43,6 +43,7 @@ public:
     [[nodiscard]] HALATION_INLINE Float broad_odds() const { return broad_odds_; }
 
     [[nodiscard]] HALATION_INLINE Scattering evaluate(Float3 to_light) const {
+        if (material_.measured) return evaluate_measured(material_, surface_, bsdf_, to_light);
         const Scattering below = evaluate_below_coat(to_light);
         if (!material_.has_coat) return below;
         const Scattering coat = bsdf_.coat.evaluate(surface_, to_light);
@@ -52,6 +53,10 @@ public:
     // u.x picks the lobe, and what is left of it is used again, so that each lobe's samples stay evenly
     // spread.
     [[nodiscard]] HALATION_INLINE ScatterSample sample(Float2 u) const {
+        if (material_.measured) {
+            const Float3 to_light = sample_measured(material_, surface_, u);
+            return {to_light, dot(surface_.normal, to_light) > 0.f};
+        }
         const Float choice = u.x;
         if (material_.has_coat) u.x = reuse(choice, coat_odds_, 1.f - coat_odds_);
         const ScatterSample below = sample_below_coat(u);
@@ -79,6 +84,8 @@ private:
             HALATION_TARGET::evaluate(material_, bsdf_, view_, light, half, glossy) * light.cosine,
             broad_odds_ * (1 / pi) * light.cosine +
                 select(cos_light > 0.f, glossy_odds_ * glossy_pdf, Float(0.f))};
+        if (material_.has_conductor)
+            result.value += conductor_lobe(material_, bsdf_, view_, light, half, glossy * light.cosine);
         if (!material_.has_glass) return result;
         const Scattering glass = glass_.evaluate(view_.cosine, cos_light, cos_between),
                          scatter = scatter_.evaluate(cos_light);

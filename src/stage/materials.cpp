@@ -10,6 +10,7 @@
 #include "scene/patterns.h"
 #include "stage/decorator.h"
 #include "stage/lobe_tables.h"
+#include "stage/own_lobes.h"
 
 namespace halation {
 namespace {
@@ -108,7 +109,11 @@ StageMaterials stage_materials(const Scene& scene, std::span<const VertexPlan> p
         for (const uint32_t set : plan.uv_sets) attributes.push_back(has_uv_set(*plan.mesh, set) ? 1 : 0);
         const auto [entry, is_new] =
             known.emplace(std::pair(plan.material, attributes), int32_t(staged.materials.size()));
-        if (is_new) staged.materials.push_back(stage_material(plan, staged, glass, unlit, distinct_warnings));
+        if (is_new) {
+            StageMaterial material = stage_material(plan, staged, glass, unlit, distinct_warnings);
+            add_own_lobes(plan, earlier, staged, material, distinct_warnings);
+            staged.materials.push_back(material);
+        }
         staged.of_mesh.push_back(entry->second);
     }
     for (StageMaterial& material : staged.materials) {

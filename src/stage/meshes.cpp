@@ -1,6 +1,7 @@
 #include "stage/meshes.h"
 
 #include <halation/error.h>
+#include <halation/measured.h>
 
 #include <algorithm>
 #include <cstring>
@@ -112,6 +113,8 @@ VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces)
     const auto four_more_words = [&] { return std::exchange(plan.layout.stride, plan.layout.stride + 4); };
     // Flat faces need no smooth tangents: shading finds each one's own.
     const Texture* oriented = oriented_texture(material);
+    static const Texture along_u;
+    if (!oriented && material.measured && material.measured->is_anisotropic()) oriented = &along_u, use(0);
     if (oriented && faces && mesh.tangents.empty() && has_uv_set(mesh, oriented->uv_set) &&
         !(mesh.flat && mesh.normals.empty()))
         plan.tangent_source = oriented, plan.tangent_map = glm::mat2(oriented->uv_transform);

@@ -5,6 +5,7 @@
 #include "shade/decor_kernel.cpp"
 #include "shade/direct.h"
 #include "shade/light_sampling.h"
+#include "shade/own_lobes_kernel.cpp"
 #include "shade/scatter.h"
 #include "stage/coverage.h"
 #include "stage/field_hit.h"

@@ -66,6 +66,18 @@ std::vector<Material> layered_materials(float rough) {
     return materials;
 }
 
+std::vector<Material> materials_with_own_lobes() {
+    Material brushed = material_of(conductor_named("copper"), 0.6f);
+    brushed.name = "brushed copper", brushed.anisotropy = 0.7f;
+    Material gold = material_of(conductor_named("gold"), 0.6f), rgl = material_of(tabulate(gold)),
+             grained = material_of(tabulate(brushed)),
+             merl = material_of(MeasuredBrdf{
+                 .colors = {{1, 3, 1, 2},
+                            {Vec4f(2), Vec4f(1), Vec4f(0.5f), Vec4f(0.1f), Vec4f(0.2f), Vec4f(-1)}}});
+    gold.name = "gold", rgl.name = "RGL", grained.name = "anisotropic RGL", merl.name = "MERL";
+    return {gold, brushed, rgl, grained, merl};
+}
+
 double albedo(const Scatterer& scatterer) {
     double sum = 0;
     for (uint32_t i = 0; i < 16384; ++i) {
@@ -82,6 +94,7 @@ TEST(Sampling, EveryMaterialFollowsItsPdf) {
         materials.push_back(
             {.name = "velvet", .roughness = rough, .sheen_color = Vec3f(1), .sheen_roughness = rough});
         if (rough < 1) std::ranges::copy(layered_materials(rough), std::back_inserter(materials));
+        if (rough < 1) std::ranges::copy(materials_with_own_lobes(), std::back_inserter(materials));
         for (const Material& material : materials) {
             Patch patch(material);
             for (const float side : {1.f, -1.f}) {

@@ -10,6 +10,7 @@ LAST_FILES = {
     "python.md": "dataset/transforms.json",
     "python-shapes.md": "rock.png",
     "python-animation.md": "spin.gif",
+    "materials.md": "copper.bsdf",
 }
 
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/spelling.h"
+#include "formats/scene_file/own_lobes.h"
 #include "formats/scene_file/textures.h"
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
@@ -170,6 +171,7 @@ void declare_material(Keys& key, MaterialDraft& draft) {
     declare_layers(key, m);
     declare_textures(key, m);
     declare_patterns(key, m);
+    declare_own_lobes(key, m);
     declare_material_animation(key, draft);
     if (m.transmission > 0 && !key.has("color") && m.color == Material().color) m.color = Vec3f(1);
     if (key.has("alpha_mode")) return;

@@ -1,0 +1,94 @@
+#include "formats/scene_file/own_lobes.h"
+
+#include <halation/conductor.h>
+#include <halation/measured_file.h>
+
+#include <fmt/format.h>
+
+#include "scene/own_lobes.h"
+
+namespace halation::scene_file {
+namespace {
+
+using SharedBrdf = std::shared_ptr<const MeasuredBrdf>;
+
+bool is_switched_off(const Given& given) { return given.as<bool>() != nullptr && !*given.as<bool>(); }
+
+Type switched_off_type() { return {"false", R"({"const": false})"}; }
+
+void declare_index(Keys& key, Conductor& conductor) {
+    constexpr Vector<3> for_each_channel{{0, largest_index}, true};
+    key.require({"eta"}), key.require({"k"});
+    key("eta", conductor.eta, for_each_channel, "The real part of the index of refraction.");
+    key("k", conductor.k, for_each_channel, "Its imaginary part, the extinction coefficient.");
+}
+
+constexpr TableOf<Conductor> index_table{"conductor", declare_index};
+
+std::optional<Conductor> read_conductor(const Given& given) {
+    if (is_switched_off(given)) return std::nullopt;
+    if (const auto* name = given.as<std::string>())
+        return at(given.place(), [&] { return conductor_named(*name); });
+    if (given.as<SceneValue::Table>() == nullptr)
+        given.must_be(R"(a name, such as "gold", or a table, such as { eta = 0.2, k = 3 })");
+    return index_table.read(given);
+}
+
+Type conductor_type(Reference& reference) {
+    return either({type_among(conductor_names()), index_table.type(reference), switched_off_type()});
+}
+
+SharedBrdf read_measured(const Given& given) {
+    if (is_switched_off(given)) return nullptr;
+    const std::filesystem::path file = Path::read(given);
+    const Library& library = given.scope.library;
+    if (library.source.only_files) return nullptr;
+    for (const Material& other :
+         std::span(library.source.scene.materials).subspan(library.earlier_materials)) {
+        if (other.measured && other.measured->file == file) return other.measured;
+    }
+    return std::make_shared<const MeasuredBrdf>(at(given.place(), [&] { return load_measured(file); }));
+}
+
+Type measured_type(Reference& /*reference*/) { return either({Path::type(), switched_off_type()}); }
+
+void refuse_layers_on_measured(const Keys& key) {
+    constexpr std::array replaced{"metallic",       "roughness",    "glossiness",  "specular",
+                                  "specular_color", "ior",          "sheen_color", "clearcoat",
+                                  "anisotropy",     "transmission", "iridescence"};
+    for (const std::string layer : replaced) {
+        for (const std::string& name : {layer, layer + "_texture"}) {
+            if (const std::optional<Given> given = key.find(name))
+                given->fail(
+                    fmt::format("a measured material has no {}: its file says how it reflects", name));
+        }
+    }
+}
+
+}  // namespace
+
+void declare_own_lobes(Keys& key, Material& material) {
+    key.heading("material");
+    const bool gains_conductor =
+        key("conductor", material.conductor, Custom<std::optional<Conductor>>{read_conductor, conductor_type},
+            "A [real metal](materials.md#conductors). `color` and `metallic` are then 1 unless given.") &&
+        material.conductor;
+    const bool gains_table =
+        key("measured", material.measured, Custom<SharedBrdf>{read_measured, measured_type},
+            "A [measured BRDF](materials.md#measured-brdfs), from a .bsdf or .binary file, in place of all "
+            "the "
+            "layers. `color` is then 1 unless given.") &&
+        material.measured;
+    if ((gains_conductor || gains_table) && !key.has("color")) material.color = Vec3f(1);
+    if (gains_conductor && !key.has("metallic")) material.metallic = 1;
+    if (gains_conductor && gains_table) key.exclude({"conductor", "measured"});
+    if (gains_conductor) material.measured = nullptr;
+    if (!material.measured) return;
+    refuse_layers_on_measured(key);
+    // Those of its base.
+    material.conductor.reset();
+    material.transmission = material.clearcoat = material.iridescence = material.anisotropy = 0;
+    material.sheen_color = Vec3f(0);
+}
+
+}  // namespace halation::scene_file

@@ -1,0 +1,175 @@
+#include <halation/error.h>
+#include <halation/reflectometer.h>
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "jobs/reflectometer/specimen.h"
+#include "stage/measured.h"
+#include "stage/measured_view.h"
+
+namespace halation::reflectometer {
+namespace {
+
+using Shape = std::array<uint32_t, 4>;
+
+// Calls visit(view, point of the unit square, index) for each node of a grid.
+void for_each_node(const Shape& shape, const std::function<void(size_t, Vec2f, size_t)>& visit) {
+    parallel_for(size_t{shape[0]} * shape[1] * shape[2], [&](size_t row) {
+        const float y = float(row % shape[2]) / float(shape[2] - 1);
+        for (uint32_t x = 0; x < shape[3]; ++x)
+            visit(row / shape[2], {float(x) / float(shape[3] - 1), y}, row * shape[3] + x);
+    });
+}
+
+template <class T>
+BrdfGrid<T> zero_grid(const Shape& shape) {
+    return {shape, std::vector(size_t{shape[0]} * shape[1] * shape[2] * shape[3], T(0))};
+}
+
+Vec3f direction_at(Vec2f point) {
+    const auto [x, y, z] = scalar::direction_of_point({point.x, point.y});
+    return {x, y, z};
+}
+
+float grey_of(const Vec3f& color) { return dot(abs(color), Vec3f(1.f / 3)); }
+
+// Each cell holds the value at its middle. Where that is below the surface, a part of the cell may not be.
+MeasuredBrdf tabulate_merl(const Specimen& specimen) {
+    MeasuredBrdf table{.layout = BrdfLayout::merl, .colors = zero_grid<Vec4f>({1, 90, 90, 180})};
+    const auto lifted = [](Vec3f v) { return v.z > 1e-3f ? v : normalize(Vec3f(v.x, v.y, 1e-3f)); };
+    for_each_node(table.colors.shape, [&](size_t layer, Vec2f /*point*/, size_t cell) {
+        const float theta_h = glm::radians(std::pow(float(layer) + 0.5f, 2.f) / 90),
+                    theta_d = glm::radians(float(cell / 180 % 90) + 0.5f),
+                    phi_d = glm::radians(float(cell % 180) + 0.5f);
+        const Vec3f half(std::sin(theta_h), 0, std::cos(theta_h));
+        const Vec3f along = half * std::cos(theta_d),
+                    apart = std::sin(theta_d) *
+                            (Vec3f(half.z, 0, -half.x) * std::cos(phi_d) + Vec3f(0, std::sin(phi_d), 0));
+        const Vec3f a = along + apart, b = along - apart;
+        // One cell serves both ways, so what is not quite reciprocal is averaged.
+        table.colors.values[cell] =
+            std::min(a.z, b.z) < -0.05f
+                ? Vec4f(-1, -1, -1, 0)
+                : Vec4f(specimen.brdf(lifted(a), lifted(b)) + specimen.brdf(lifted(b), lifted(a)), 0) / 2.f;
+    });
+    return table;
+}
+
+// Any positive `ndf` would do, since the colours make up the difference. This one is what the material sends
+// back towards the light, which takes a highlight's sharp peak out of them.
+BrdfGrid<float> find_ndf(const Specimen& specimen) {
+    BrdfGrid<float> ndf = zero_grid<float>({1, 1, specimen.is_anisotropic() ? 513U : 2U, 384});
+    for_each_node(ndf.shape, [&](size_t /*view*/, Vec2f point, size_t node) {
+        const Vec3f normal = direction_at({std::min(point.x, 0.95f), point.y});
+        ndf.values[node] = grey_of(specimen.brdf(normal, normal)) * normal.z + 1e-4f;
+    });
+    return ndf;
+}
+
+// The area of the facets at each node of a grid, as a vector along their normal.
+class Facets {
+public:
+    static constexpr Shape shape{1, 1, 65, 96};
+
+    // Scales `ndf` so that the facets cover the surface once.
+    explicit Facets(BrdfGrid<float>& ndf) : areas_(zero_grid<Vec3f>(shape).values) {
+        std::vector<float> padded = ndf.values;
+        padded.resize(padded.size() + 2);
+        const StagePlane plane{padded.data(), int(ndf.shape[3]), int(ndf.shape[2])};
+        for_each_node(shape, [&](size_t /*view*/, Vec2f point, size_t node) {
+            const Vec3f normal = direction_at(point);
+            areas_[node] = normal * scalar::plane_at(plane, {point.x, point.y}) *
+                           scalar::solid_angle_at({point.x, point.y}, scalar::splat(normal));
+        });
+        const float cover = total_seen({0, 0, 1});
+        for (Vec3f& area : areas_) area /= cover;
+        for (float& value : ndf.values) value /= cover;
+    }
+
+    [[nodiscard]] float seen(size_t node, const Vec3f& eye) const {
+        return std::max(dot(areas_[node % areas_.size()], eye), 0.f);
+    }
+
+    [[nodiscard]] float total_seen(const Vec3f& eye) const {
+        double sum = 0;
+        for (size_t node = shape[3]; node < areas_.size(); ++node) sum += seen(node, eye);  // The seam once.
+        return float(sum / ((shape[2] - 1) * (shape[3] - 1)));
+    }
+
+private:
+    std::vector<Vec3f> areas_;
+};
+
+Vec3f eye_of_view(const MeasuredBrdf& table, size_t view) {
+    return table_eye(table.theta_i[view % table.theta_i.size()], table.phi_i[view / table.theta_i.size()]);
+}
+
+// `vndf` decides where the colours lie. Half go to the facets that the eye sees, and the rest are spread
+// evenly, for the lobes that retro-reflection tells little of.
+void lay_out_facets(MeasuredBrdf& table) {
+    const Facets facets(table.ndf);
+    table.sigma = zero_grid<float>({1, 1, table.is_anisotropic() ? 33U : 2U, 128});
+    for_each_node(table.sigma.shape, [&](size_t /*view*/, Vec2f point, size_t node) {
+        table.sigma.values[node] = facets.total_seen(direction_at(point));
+    });
+    std::vector<Vec3f> eyes(table.phi_i.size() * table.theta_i.size());
+    for (size_t view = 0; view < eyes.size(); ++view)
+        eyes[view] = eye_of_view(table, view) / facets.total_seen(eye_of_view(table, view));
+    table.vndf = zero_grid<float>(
+        {uint32_t(table.phi_i.size()), uint32_t(table.theta_i.size()), Facets::shape[2], Facets::shape[3]});
+    for_each_node(table.vndf.shape, [&](size_t view, Vec2f /*point*/, size_t node) {
+        table.vndf.values[node] = 0.5f + 0.5f * facets.seen(node, eyes[view]);
+    });
+}
+
+void find_colors(const Specimen& specimen, uint32_t side, MeasuredBrdf& table) {
+    Shape shape{table.vndf.shape[0], table.vndf.shape[1], 2, 2};
+    table.colors = zero_grid<Vec4f>(shape);
+    const PreparedBrdf blank(std::make_shared<MeasuredBrdf>(table));
+    shape[2] = shape[3] = side;
+    table.colors = zero_grid<Vec4f>(shape), table.luminance = zero_grid<float>(shape);
+    for_each_node(shape, [&](size_t index, Vec2f place, size_t node) {
+        const Vec3f eye = eye_of_view(table, index);
+        const scalar::MeasuredView view(blank, scalar::splat(eye));
+        const scalar::Float3 light = view.light_at({place.x, place.y});
+        const scalar::TableReading reading = view.read(light);
+        if (!(reading.facets_pdf > 0)) return;
+        const Vec3f value = specimen.brdf(eye, {light.x, light.y, light.z}) * light.z;
+        table.colors.values[node] = {value / reading.per_color, 0};
+        table.luminance.values[node] = grey_of(value) / reading.facets_pdf;  // Other renderers sample by it.
+    });
+    for (float& value : table.luminance.values) value += 1e-3f;
+}
+
+MeasuredBrdf tabulate_rgl(const Specimen& specimen) {
+    const bool anisotropic = specimen.is_anisotropic();
+    MeasuredBrdf table{.layout = BrdfLayout::rgl,
+                       .phi_i = std::vector(anisotropic ? 17 : 1, 0.f),
+                       .theta_i = table_thetas(anisotropic ? 12 : 32),
+                       .ndf = find_ndf(specimen)};
+    for (size_t i = 0; anisotropic && i < table.phi_i.size(); ++i)
+        table.phi_i[i] = scalar::pi * (2 * float(i) / float(table.phi_i.size() - 1) - 1);
+    lay_out_facets(table);
+    find_colors(specimen, anisotropic ? 48 : 64, table);
+    return table;
+}
+
+}  // namespace
+}  // namespace halation::reflectometer
+
+namespace halation {
+
+MeasuredBrdf tabulate(const Material& material, BrdfLayout layout) {
+    const reflectometer::Specimen specimen(material);
+    if (layout == BrdfLayout::merl && specimen.is_anisotropic()) {
+        throw std::invalid_argument(
+            printable("material '" + material.name +
+                      "' is anisotropic, which MERL's .binary cannot hold; RGL's .bsdf can"));
+    }
+    MeasuredBrdf table = layout == BrdfLayout::merl ? tabulate_merl(specimen) : tabulate_rgl(specimen);
+    if (layout == BrdfLayout::rgl) table.description = material.name;
+    return table;
+}
+
+}  // namespace halation

@@ -1,0 +1,104 @@
+#include "stage/own_lobes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "stage/conductor.h"
+#include "stage/measured.h"
+
+namespace halation {
+namespace {
+
+std::shared_ptr<const void> table_among(const StageMaterials& materials, const MeasuredBrdf& source) {
+    for (const StageMaterial& material : materials.materials) {
+        if (material.measured &&
+            static_cast<const PreparedBrdf*>(material.measured)->source.get() == &source) {
+            return *std::ranges::find(materials.tables, static_cast<const void*>(material.measured),
+                                      [](const auto& table) { return table.get(); });
+        }
+    }
+    return nullptr;
+}
+
+const StageMeasured* staged_table(const Material& material, const StageMaterials& earlier,
+                                  StageMaterials& all) {
+    std::shared_ptr<const void> table = table_among(all, *material.measured);
+    if (table) return static_cast<const StageMeasured*>(table.get());
+    table = table_among(earlier, *material.measured);
+    if (!table)
+        table = std::shared_ptr<const StageMeasured>(std::make_shared<PreparedBrdf>(material.measured));
+    return static_cast<const StageMeasured*>(all.tables.emplace_back(std::move(table)).get());
+}
+
+// With no texture to say how it lies, the grain follows U of the first set.
+void lay_grain_along_u(const VertexPlan& plan, StageMaterial& staged) {
+    const auto slot = std::ranges::find(plan.uv_sets, 0U);
+    if (staged.tangent_map.texels || slot == plan.uv_sets.end() || !has_uv_set(*plan.mesh, 0)) return;
+    staged.tangent_map = {nullptr, nullptr, 0, int(slot - plan.uv_sets.begin()), {1, 0, 0}, {0, 1, 0}};
+    staged.has_tangent = true;
+}
+
+Material without_layers(Material material) {
+    material.transmission = material.clearcoat = material.iridescence = material.anisotropy = 0;
+    material.sheen_color = Vec3f(0);
+    material.specular = 1, material.ior = 1.5f, material.specular_color = Vec3f(1);
+    material.metallic_texture = material.roughness_texture = material.glossiness_texture = std::nullopt;
+    material.specular_texture = material.specular_color_texture = std::nullopt;
+    return material;
+}
+
+}  // namespace
+
+void add_own_lobes(const VertexPlan& plan, const StageMaterials& earlier, StageMaterials& all,
+                   StageMaterial& staged, std::set<std::string>& warnings) {
+    const Material& material = *plan.material;
+    const auto warn = [&](std::string_view cause) {
+        warnings.insert(fmt::format("material '{}': {}", material.name, cause));
+    };
+    if (staged.unlit) return;
+    if (!material.measured) {
+        staged.has_conductor = material.conductor && staged.has_metal;
+        staged.conductor = material.conductor.value_or(Conductor());
+        if (material.conductor && !staged.has_metal) warn("its conductor does not show, since metallic is 0");
+        return;
+    }
+    if (material.conductor || material.transmission > 0 || material.anisotropy > 0 || staged.has_sheen ||
+        staged.has_coat || staged.has_film)
+        warn("it is measured, so its layers are left out");
+    staged.measured = staged_table(material, earlier, all);
+    staged.has_metal = true;  // Shading looks for own lobes only on metals, so that others pay nothing.
+    staged.has_sheen = staged.has_coat = staged.has_film = staged.has_grain = false;
+    staged.has_glass = staged.shows_scenery = staged.solid = false;
+    staged.dispersion = 0;
+    staged.see_through = staged.alpha_mode != AlphaMode::opaque;
+    staged.scalars[metallic] = staged.measured->stand_in.metallic();
+    staged.scalars[roughness] = staged.measured->stand_in.roughness;
+    staged.scalars[transmission] = 0;
+    if (!material.measured->is_anisotropic()) return;
+    lay_grain_along_u(plan, staged);
+    if (!staged.has_tangent) warn("a mesh has no tangents or texture coordinates, so its grain runs round Y");
+}
+
+std::optional<Scene> with_plain_materials(const Scene& scene) {
+    if (std::ranges::none_of(scene.materials, [](const Material& m) { return m.conductor || m.measured; }))
+        return std::nullopt;
+    Scene plain = scene;
+    std::map<std::shared_ptr<const MeasuredBrdf>, StandIn> fits;
+    for (Material& material : plain.materials) {
+        if (material.measured && !material.unlit) {
+            const auto [entry, is_new] = fits.try_emplace(material.measured);
+            if (is_new) entry->second = PreparedBrdf(material.measured).stand_in;
+            material = without_layers(std::move(material));
+            material.color *= entry->second.color();
+            material.metallic = entry->second.metallic(), material.roughness = entry->second.roughness;
+        } else if (material.conductor && !material.unlit) {
+            const auto [red, green, blue] = scalar::conductor_reflectance(*material.conductor, 1);
+            material.color *= mix(Vec3f(1), Vec3f(red, green, blue), material.metallic);
+        }
+        material.measured = nullptr, material.conductor.reset();
+    }
+    return plain;
+}
+
+}  // namespace halation
