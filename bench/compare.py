@@ -15,6 +15,7 @@ import animation
 import baking
 import color_arrays
 import contenders
+import hair
 import library
 import loading
 import measured
@@ -189,6 +190,7 @@ SECTIONS = {
     "measured": measured.measured,
     "bake": baking.baking,
     "patches": patches.patches,
+    "hair": hair.hair,
 }
 
 

@@ -107,6 +107,7 @@ inline constexpr std::array targets{
     Target{"stl", [](const Input& input) { try_model(input.content, ".stl"); }},
     Target{"off", [](const Input& input) { try_model(input.content, ".off"); }},
     Target{"bpt", [](const Input& input) { try_model(input.content, ".bpt"); }},
+    Target{"hair", [](const Input& input) { try_model(input.content, ".hair"); }},
     Target{"xyz", [](const Input& input) { try_model(input.content, ".xyz"); }},
     Target{"scene_file", [](const Input& input) { try_model(input.content, ".toml"); }},
     Target{"3mf", [](const Input& input) { try_model(zipped(input), ".3mf"); }},

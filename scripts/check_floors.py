@@ -34,6 +34,7 @@ PUBLIC_HEADERS = {
         "atlas.h",
         "bezier.h",
         "dual.h",
+        "fibre.h",
         "field.h",
         "mesh.h",
         "mesher.h",

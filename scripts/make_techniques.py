@@ -136,6 +136,9 @@ PICTURES = {
     ),
     "visibility": Picture(each("examples/crossing.toml --visibility", "zbuffer painter"), size=(500, 250)),
     "metals": Picture(each("examples/metals.toml --renderer", "path raster"), size=(480, 320)),
+    "hair": Picture(
+        each("examples/hair.toml --spp 48 --renderer", "raster path"), size=(600, 260), columns=1
+    ),
 }
 
 

@@ -3,6 +3,8 @@
 #include <halation/scene.h>
 
 #include "reflectance.h"
+#include "binding.h"
+#include "fibre.h"
 #include "scene/texture_slots.h"
 
 namespace halation::python {
@@ -39,6 +41,7 @@ void for_each_member(auto& material, const auto& visit) {
     visit("emission", material.emission);
     visit("normal_scale", material.normal_scale);
     visit("occlusion_strength", material.occlusion_strength);
+    visit("fibre", material.fibre);
     visit("alpha_mode", material.alpha_mode);
     visit("alpha_cutoff", material.alpha_cutoff);
     visit("double_sided", material.double_sided);

@@ -3,6 +3,7 @@
 #include <halation/error.h>
 
 #include "binding.h"
+#include "fibre.h"
 #include "jobs/settings.h"
 #include "reflectance.h"
 
@@ -96,4 +97,5 @@ NB_MODULE(_halation, module) {
     bind_scene(module);
     bind_geometry(module);
     bind_reflectance(module);
+    bind_hair(module);
 }

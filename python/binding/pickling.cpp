@@ -179,6 +179,11 @@ void transfer(auto& stream, T& value) {
         transfer_run(stream, &value, 1);
     } else if constexpr (Shared<T>) {
         transfer_shared(stream, value);
+    } else if constexpr (Is<T, SharedFibre>) {
+        if (transfer_number(stream, value ? 1 : 0) == 0) return;
+        std::conditional_t<reading, Fibre, const Fibre> fibre = value ? *value : Fibre();
+        transfer(stream, fibre);
+        if constexpr (reading) value = std::make_shared<Fibre>(fibre);
     } else if constexpr (Is<T, Shape>) {
         [[maybe_unused]] const size_t kind = transfer_number(stream, value.index());
         if constexpr (reading)

@@ -12,10 +12,12 @@ from .baking import Baked, bake
 from .camera import Camera
 from .engineering import SensorLight, Sensors, ViewFactors, irradiance, load_sensors, view_factors
 from .errors import HalationWarning, MissingFileError, SceneError
+from .fibre import Fibre
 from .frame import Difference, Frame, Sighting, diff
 from .geometry import Mesh
 from .lens import Paraxial, Prescription, load_lens
 from .light_field import LightField, load_light_field, refocus, render_light_field
+from .hair import Strands, grow_hair
 from .material import Material, Texture
 from .measured import MeasuredBrdf, conductors
 from .motion import Clip, IkSolution
@@ -41,6 +43,7 @@ __all__ = [
     "Clip",
     "Difference",
     "Error",
+    "Fibre",
     "Frame",
     "Group",
     "HalationWarning",
@@ -66,6 +69,7 @@ __all__ = [
     "Sensors",
     "Sighting",
     "Snapshot",
+    "Strands",
     "Texture",
     "Transforms",
     "ViewFactors",
@@ -76,6 +80,7 @@ __all__ = [
     "diff",
     "evaluate_brdf",
     "geometry",
+    "grow_hair",
     "info",
     "irradiance",
     "load",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -16,6 +16,7 @@ from ._roster import Roster
 from ._state import State
 from ._tables import Tables
 from .errors import FilePath, warn
+from .hair import Strands, build_hair
 from .material import Material, from_native
 from .parts import Light, Node, Part
 
@@ -125,6 +126,24 @@ class Builder:
         return self._add(
             build(positions, lines, material, colors=colors, attributes=attributes), transform, name
         )
+
+    def add_hair(
+        self,
+        strands: Strands | ArrayLike | Sequence[ArrayLike],
+        widths: ArrayLike | None = None,
+        *,
+        material: Material | None = None,
+        colors: Color | None = None,
+        uv: ArrayLike | None = None,
+        transform: ArrayLike | None = None,
+        name: str = "",
+    ) -> Part:
+        """Adds round fibres: (S, P, 3) points from root to tip, a list of (P, 3), or what grow_hair returns.
+
+        `widths` and `colors` are each one value, or one for each strand or point; `uv` likewise.
+        The default material is mid brown hair, or hair that `colors` dye.
+        """
+        return self._add(build_hair(strands, widths, material, colors, uv), transform, name)
 
     def _add(self, built: Built, transform: ArrayLike | None, name: str) -> Part:
         matrix, name = placement(transform), checked_name(name)

@@ -14,6 +14,7 @@ import numpy as np
 
 from . import _arrays, _halation
 from .errors import MissingFileError, SceneError
+from .fibre import Fibre
 from .material import Material, encoded_texture, to_native
 from .pattern import Pattern
 
@@ -70,6 +71,8 @@ class Tables:
             return self.table(value, key)
         if isinstance(value, Material):
             return self._material(value) if key == "base" else {"base": self._material(value)}
+        if isinstance(value, Fibre):
+            return vars(value)
         if isinstance(value, Pattern):
             raise TypeError(f"{key} takes a kind or a dict here; a Pattern belongs in a halation.Material")
         if key in _HEIGHTS or key.endswith("_texture"):

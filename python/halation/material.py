@@ -15,6 +15,7 @@ from . import _arrays, _images
 from ._arrays import Color
 from .errors import FilePath
 from .measured import Conductor, MeasuredBrdf, conductor_from_native, conductor_index, measured_from_native
+from .fibre import Fibre
 from .pattern import Kind, Pattern, as_patterns, pattern_from_native
 
 Wrap = Literal["repeat", "clamp", "mirror"]
@@ -154,6 +155,8 @@ class Material:
     """Of white over black in `bump_texture` or a bump pattern, in scene units."""
     light_intensity: float = 1
     """The nits that 1 in `light_texture` stands for."""
+    fibre: Fibre | None = None
+    """Makes the strands of Scene.add_hair scatter light as hair or fur."""
     patterns: Pattern | Kind | Sequence[Pattern | Kind] = ()
     """Solid textures. Each multiplies a factor, which is then 1 unless given."""
 
@@ -225,6 +228,10 @@ def _checked(name: str, value: Any) -> Any:
         if isinstance(value, Texture):
             return value
         return Texture(encoded_texture(name, value))
+    if name == "fibre":
+        if not isinstance(value, Fibre):
+            raise TypeError(f"fibre must be a halation.Fibre, not {type(value).__name__}")
+        return value
     if name == "patterns":
         return as_patterns(value)
     if name == "conductor":
@@ -269,7 +276,7 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
     given = vars(material)
     # What calls for a factor of 1, other than its texture.
     lifted = {
-        "color": colored or material.transmission > 0 or material.transmission_texture,
+        "color": colored or material.fibre or material.transmission > 0 or material.transmission_texture,
         "emission": not isinstance(material.emission_strength, _Default),
     }
     if material.conductor or material.measured:
@@ -288,6 +295,7 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
         members["conductor"] = [part.real for part in index], [part.imag for part in index]
     if isinstance(material.measured, MeasuredBrdf):
         members["measured"] = material.measured._native
+    members["fibre"] = material.fibre and vars(material.fibre)
     if material.glossiness_texture and isinstance(material.roughness, _Default):
         members["roughness"] = 0
     members["emission"] = [part * material.emission_strength for part in members["emission"]]
@@ -308,6 +316,8 @@ def from_native(members: dict[str, Any], *, translucent: bool) -> Material:
             vars(material)[name] = conductor_from_native(value)
         elif name == "measured" and value:
             vars(material)[name] = measured_from_native(value)
+        elif name == "fibre":
+            vars(material)[name] = value and Fibre(**value)
         elif isinstance(value, tuple):
             texture = vars(material)[name] = Texture.__new__(Texture)
             texture._members = value

@@ -93,6 +93,7 @@ DeformedMesh::DeformedMesh(const Mesh& rest)
             .normals = rest.normals,
             .tangents = rest.tangents,
             .colors = rest.colors,
+            .widths = rest.widths,
             .uv_sets = rest.uv_sets,
             .attributes = rest.attributes,
             .triangles = rest.triangles,

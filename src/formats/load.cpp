@@ -10,6 +10,7 @@
 #include "core/files.h"
 #include "formats/assimp/extensions.h"
 #include "formats/check_limits.h"
+#include "formats/hair.h"
 #include "formats/scene_file/toml.h"
 #include "formats/source.h"
 
@@ -22,11 +23,11 @@ struct Format {
 };
 
 constexpr std::array formats{
-    Format{".gltf", read_gltf},      Format{".glb", read_gltf}, Format{".obj", read_obj},
-    Format{".ply", read_ply},        Format{".stl", read_stl},  Format{".3mf", read_3mf},
-    Format{".off", read_off},        Format{".xyz", read_xyz},  Format{".xyzn", read_xyz},
-    Format{".xyzrgb", read_xyz},     Format{".pts", read_xyz},  Format{".bpt", read_bpt},
-    Format{".toml", read_scene_file}};
+    Format{".gltf", read_gltf},  Format{".glb", read_gltf},       Format{".obj", read_obj},
+    Format{".ply", read_ply},    Format{".stl", read_stl},        Format{".3mf", read_3mf},
+    Format{".off", read_off},    Format{".xyz", read_xyz},        Format{".xyzn", read_xyz},
+    Format{".xyzrgb", read_xyz}, Format{".pts", read_xyz},        Format{".bpt", read_bpt},
+    Format{".hair", read_hair},  Format{".toml", read_scene_file}};
 
 const Format& format_of(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);

@@ -21,7 +21,7 @@ bool are_alike(const Mesh& mesh, uint32_t a, uint32_t b, Normals normals) {
         return same(shape.colors) && std::ranges::all_of(shape.uv_sets, same) &&
                (normals == Normals::ignored || (same(shape.normals) && same(shape.tangents)));
     };
-    return same_shape(mesh) && same(mesh.influences) &&
+    return same_shape(mesh) && same(mesh.influences) && same(mesh.widths) &&
            std::ranges::all_of(mesh.attributes, same, &Attribute::values) &&
            std::ranges::all_of(mesh.morph_targets, [&](const MorphTarget& target) {
                return same(target.positions) && same_shape(target);

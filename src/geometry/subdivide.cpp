@@ -110,7 +110,7 @@ void blend_shape(const Steps& steps, Normals normals, auto& shape) {
 // The old vertices keep their places and values. Returns the new faces' corners.
 std::vector<uint32_t> cut_finer(Steps steps, Normals normals, Mesh& mesh) {
     blend_influences(steps, mesh.positions.size(), mesh.influences);
-    blend_shape(steps, normals, mesh);
+    blend_shape(steps, normals, mesh), steps.blend(mesh.widths);
     for (MorphTarget& target : mesh.morph_targets) blend_shape(steps, normals, target);
     for (Attribute& attribute : mesh.attributes) blend_attribute(steps, attribute);
     for (Vec3f& normal : mesh.normals) normal = length(normal) > 0 ? normalize(normal) : normal;

@@ -32,6 +32,7 @@ void gather_vertices(const Mesh& from, std::span<const uint32_t> chosen, Mesh& t
     if (!from.influences.empty())
         to.influences = gather(from.influences, chosen, from.influences.size() / from.positions.size());
     gather_shape(from, chosen, to);
+    to.widths = gather(from.widths, chosen);
     to.morph_targets.resize(from.morph_targets.size());
     for (size_t i = 0; i < from.morph_targets.size(); ++i) {
         to.morph_targets[i].name = from.morph_targets[i].name;

@@ -25,7 +25,7 @@ bool looks_small(const fs::path& file) {
 bool stands_alone(const fs::path& model) {
     const std::string extension = extension_of(model);
     return extension == ".stl" || extension == ".xyz" || extension == ".off" || extension == ".3mf" ||
-           extension == ".bpt";
+           extension == ".bpt" || extension == ".hair";
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <halation/error.h>
 #include <halation/measured.h>
+#include <halation/fibre.h>
 
 #include <isa-l/crc64.h>
 
@@ -66,6 +67,7 @@ void add_mesh(Digest& digest, const Mesh& mesh) {
     };
     digest.add(mesh.origin, mesh.flat, mesh.material);
     digest.add_arrays(mesh.triangles, mesh.lines, mesh.points, mesh.influences);
+    if (!mesh.widths.empty()) digest.add_arrays(mesh.widths);
     add_vertices(mesh);
     for (const MorphTarget& target : mesh.morph_targets) add_vertices(target);
 }
@@ -92,6 +94,7 @@ void add_material(Digest& digest, const Material& m) {
     digest.add(m.dispersion, m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale, m.anisotropy,
                m.anisotropy_rotation, m.iridescence, m.iridescence_ior, m.iridescence_min_thickness,
                m.iridescence_max_thickness);
+    if (m.fibre) digest.add(*m.fibre);
     add_decor(digest, m);
     if (m.conductor) digest.add('c', m.conductor->eta, m.conductor->k);
     if (const MeasuredBrdf* t = m.measured.get()) {

@@ -91,6 +91,8 @@ void warn_of_decor(const Scene& scene, Warnings& warnings) {
         warnings.insert(fmt::format("only a scene file holds {}; they are left out", things));
     };
     if (!scene.decals.empty()) warn_of("decals");
+    if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.widths.empty(); }))
+        warnings.emplace("hair is written as plain lines, without its widths and its fibre");
     for (const Material& material : scene.materials) {
         if (!material.patterns.empty()) warn_of("patterns");
         if (material.conductor || material.measured)

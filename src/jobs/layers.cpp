@@ -104,7 +104,7 @@ void FrameLayers::add(const std::string& name) {
         hits_.resize(pixels);
         film_.hits = hits_.data();
     }
-    if (name == "flow" && !provenance_.stage().fields.compiled.empty()) {
+    if (name == "flow" && (!provenance_.stage().fields.compiled.empty() || provenance_.stage().strands)) {
         stage_positions_.resize(pixels);
         film_.stage_position = &stage_positions_.data()->x;
     }

@@ -265,7 +265,8 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
 void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced) {
     if (options.lod) staged.details.choose(staged.stage, staged.pose, view, *options.lod, traced);
     if (options.panorama) return;  // Strokes face a flat picture.
-    draw_strokes(staged.stage, view, {options.point_size, options.line_width});
+    draw_strokes(staged.stage, view,
+                 {options.point_size, options.line_width, !traced || options.renderer != Renderer::path});
 }
 
 void set_environment(Stage& stage, const Environment& environment, const Scene& scene,

@@ -32,7 +32,7 @@ public:
           kept_(staged.samples),
           moment_(staged.time()),
           tracer_(staged.tracer(commission.kernels, options_.accel)),
-          rasterizer_(rasterize_layers && stage_.fields.compiled.empty()
+          rasterizer_(rasterize_layers && stage_.fields.compiled.empty() && !stage_.strands
                           ? make_raster_painter(commission, staged)
                           : nullptr) {
         if (options_.visibility == Visibility::painter)

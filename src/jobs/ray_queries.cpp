@@ -8,6 +8,7 @@
 #include "jobs/provenance.h"
 #include "scene/validate.h"
 #include "stage/field_hit.h"
+#include "stage/strand_hit.h"
 
 namespace halation {
 namespace {
@@ -40,7 +41,15 @@ RayHit refine(const Provenance& provenance, const Hit& hit, const Vec3d& origin,
             min(Vec2d(found), 1.0)};
 }
 
-Vec3f field_normal(const Stage& stage, const Hit& hit, const Vec3f& origin, const Vec3f& direction) {
+Vec3f curved_normal(const Stage& stage, const Hit& hit, const Vec3f& origin, const Vec3f& direction) {
+    if (const StageMaterial& material = stage.materials.materials[stage.instances[hit.instance].material];
+        material.on_strands) {
+        const auto [x, y, z] =
+            scalar::touch_strand(stage.data(), material.layout.stride, hit.instance, hit.triangle,
+                                 {scalar::splat(origin), scalar::splat(direction)})
+                .normal;
+        return {x, y, z};
+    }
     const FieldData& field = stage.fields.data[stage.fields.placements[hit.instance].field];
     const scalar::Float3 normal =
         touch_field(field, field.nodes[hit.shape()], scalar::FieldFrame(stage.data(), hit.instance),
@@ -94,7 +103,7 @@ std::vector<RayHit> cast_rays(const Scene& scene, StagedScene& staged, std::span
             found[i] = hit.triangle >= 0
                            ? refine(provenance, hit, origins[i], way, distance)
                            : RayHit{distance, provenance.ids[hit.instance], -1, origins[i] + way * distance,
-                                    field_normal(stage, hit, starts[i - begin], ways[i - begin])};
+                                    curved_normal(stage, hit, starts[i - begin], ways[i - begin])};
         }
     });
     return found;

@@ -1,6 +1,7 @@
 // The layers by rays, for lenses and fields, which the rasterizer cannot follow.
 #include "core/parallel.h"
 #include "render/field_triangle.h"
+#include "render/strand_triangle.h"
 #include "render/tile_layers.h"
 #include "stage/coverage.h"
 #include "trace/tracer.h"
@@ -34,6 +35,8 @@ public:
 
     void load_at(int first, const StageMaterial& material, Mask lanes, Int instance, Int index,
                  PlacedTriangle& triangle) const {
+        if (material.on_strands)
+            return void(load_strand_triangle(stage_, material, instance, index, rays_at(first), triangle));
         if (!material.on_field) return load_triangle(stage_, material, instance, index, triangle);
         const Float distance = Gather((lane_index() + first) << 2)(&hits_->instance).z;
         load_field_triangle(stage_, material, lanes, instance, index, rays_at(first), distance, true,

@@ -103,17 +103,19 @@ public:
                 Float3 share = weight * (1.f / float(branches));
                 const Float hue =
                     batch.material.dispersion > 0 ? pick_hue(flight.hue, sampler, share) : flight.hue;
-                const Vertex vertex{batch,
-                                    i,
-                                    bounce,
-                                    staying,
-                                    share,
-                                    hue,
-                                    index,
-                                    sampler,
-                                    batch.scatterer(i, hue),
-                                    {batch.surfaces[i].position,
-                                     batch.material.has_glass ? splat(0.f) : batch.surfaces[i].normal}};
+                const Vertex vertex{
+                    batch,
+                    i,
+                    bounce,
+                    staying,
+                    share,
+                    hue,
+                    index,
+                    sampler,
+                    batch.scatterer(i, hue),
+                    {batch.surfaces[i].position, batch.material.has_glass || batch.material.fibre
+                                                     ? splat(0.f)
+                                                     : batch.surfaces[i].normal}};
 
                 if (frame_.orders.include(bounce + 1) && frame_.techniques != Techniques::materials_only &&
                     !(wave_.landings && bounce == 0))
@@ -163,7 +165,7 @@ private:
             wave_.see_unlit(batch, i, weight);
             return;
         }
-        if (bounce > 0 && !batch.material.unlit) {
+        if (bounce > 0 && !batch.material.unlit && !batch.material.on_strands) {
             const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal},
                                           emitter_of(lights_, batch.instance(i), batch.triangle(i)),
                                           flight.ray.direction, batch.distances[i]);

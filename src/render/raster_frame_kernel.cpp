@@ -6,6 +6,7 @@
 #include "core/denormals.h"
 #include "core/parallel.h"
 #include "raster/hit_sorter.h"
+#include "render/fibre_preview.h"
 #include "render/kernels.h"
 #include "render/tile_film.h"
 #include "render/tile_layers.h"
@@ -55,6 +56,8 @@ private:
         // Points and lines have materials of their own, and no part in a solution.
         if (frame_.patch_light && size_t(hits.instance[0]) < frame_.stage.fixed_instances) {
             shade_solved(stage_, *frame_.patch_light, hits, rays_, radiance, alpha);
+        } else if (stage_.materials[hits.material].fibre && !is_classic(stage_.shading)) {
+            shade_ribbons(stage_, frame_.shadows, hits, rays_, radiance, alpha);
         } else {
             DirectShader(stage_, frame_.shadows, hits).shade(rays_, radiance, alpha);
         }

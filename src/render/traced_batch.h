@@ -2,6 +2,7 @@
 
 #include "render/field_triangle.h"
 #include "render/ray_queue.h"
+#include "render/strand_triangle.h"
 #include "shade/batch.h"
 #include "shade/scatter.h"
 #include "shade/terminator.h"
@@ -21,18 +22,24 @@ public:
         fetch(queue, hits, order, ray_count);
         if (material.on_field) {
             find_surfaces_on_fields();
+        } else if (material.on_strands) {
+            find_surfaces_on_strands();
         } else {
             find_surfaces_on_triangles();
         }
         finishes.find(stage, material, surfaces, count);
         for (int i = 0; i < count; ++i) surfaces[i].normal = facing(surfaces[i].normal, surfaces[i].to_eye);
         make_bsdfs();
+        for (int i = 0; material.fibre && i < count; ++i) {
+            fibres_[i] = FibreLobes(*material.fibre, xyz(surfaces[i].tangent), surfaces[i].to_eye,
+                                    surfaces[i].face_normal, finishes.at(base_color, i));
+        }
     }
 
     [[nodiscard]] HALATION_INLINE Int instance(int i) const { return load(instances + i * lane_count); }
     [[nodiscard]] HALATION_INLINE Int triangle(int i) const { return load(triangles + i * lane_count); }
     [[nodiscard]] HALATION_INLINE Scatterer scatterer(int i, Float hue = 0.f) const {
-        return {stage, material, surfaces[i], bsdf(i), views[i], hue};
+        return {stage, material, surfaces[i], bsdf(i), views[i], hue, material.fibre ? &fibres_[i] : nullptr};
     }
 
     // The light that the surface itself sends along the ray. A single-sided face glows from its front only.
@@ -74,6 +81,7 @@ public:
     // Where a ray in this direction starts: clear of its own face, and of any that coincides with it.
     [[nodiscard]] HALATION_INLINE Float3 exit_point(int i, Float3 direction) const {
         const Surface& surface = surfaces[i];
+        if (material.fibre) return beyond_fibre(surface, direction);
         const Float3 outwards = surface.face_normal * surface.side;
         const Mask reflected = dot(surface.normal, direction) > 0.f;
         return surface.position + select(reflected,
@@ -100,6 +108,14 @@ public:
     alignas(Int) int32_t instances[max_count * lane_count], triangles[max_count * lane_count];
 
 private:
+    // A fibre's lobes account for all that happens inside it, so a ray that crosses it starts on its far
+    // side.
+    static HALATION_INLINE Float3 beyond_fibre(const Surface& surface, Float3 direction) {
+        const Float across = max(1.f - square(dot(xyz(surface.tangent), direction)), 0.02f);
+        const Float chord = max(-2.f * dot(surface.face_normal, direction), 0.f) / across;
+        return surface.position + direction * ((chord + 0.01f) * surface.tangent.w);
+    }
+
     // Beer and Lambert's law.
     static HALATION_INLINE Float3 absorbed(Float3 light, Float3 absorption, Float distance) {
         if (!any(largest(absorption) > 0.f)) return light;
@@ -146,12 +162,28 @@ private:
                 load_field_triangle(stage, material, lane_index() > -1, instance(i), triangle(i),
                                     flights[i].ray, distances[i], material.uv_slot_count > 0, placed);
             slacks_[i] += slack_of(i, placed), lifts_[i] = splat(0.f);
-            const PixelRay cone = cone_of(flights[i], placed.face_normal);
-            interpolate_surface(material, placed, cone, true, surfaces[i]);
-            normalize_surface(surfaces[i]);
-            alphas[i] = material.alpha_mode == AlphaMode::opaque ? Float(1.f)
-                                                                 : coverage(stage, material, placed, cone);
+            meet_stand_in(i, placed);
         }
+    }
+
+    // With a fibre, each surface's tangent is the fibre's direction and its radius.
+    HALATION_LOOP void find_surfaces_on_strands() {
+        for (int i = 0; i < count; ++i) {
+            PlacedTriangle placed;
+            const Float4 axis =
+                load_strand_triangle(stage, material, instance(i), triangle(i), flights[i].ray, placed);
+            slacks_[i] = slack_of(i, placed), lifts_[i] = splat(0.f);
+            meet_stand_in(i, placed);
+            if (material.fibre) surfaces[i].tangent = axis;
+        }
+    }
+
+    HALATION_LOOP void meet_stand_in(int i, const PlacedTriangle& placed) {
+        const PixelRay cone = cone_of(flights[i], placed.face_normal);
+        interpolate_surface(material, placed, cone, true, surfaces[i]);
+        normalize_surface(surfaces[i]);
+        alphas[i] =
+            material.alpha_mode == AlphaMode::opaque ? Float(1.f) : coverage(stage, material, placed, cone);
     }
 
     [[nodiscard]] HALATION_INLINE Float slack_of(int i, const PlacedTriangle& placed) const {
@@ -178,6 +210,7 @@ private:
     const bool narrows_;
     Float slacks_[max_count];
     Float3 lifts_[max_count];
+    FibreLobes fibres_[max_count];  // Only if the material has a fibre.
 };
 
 }  // namespace halation::HALATION_TARGET

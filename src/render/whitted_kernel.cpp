@@ -1,5 +1,6 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": each surface is lit as the rasterizer
 // lights it, but for shadows, and smooth ones send on a reflected and a refracted ray. Nothing is random.
+#include "render/fibre_preview.h"
 #include "render/wavefront.h"
 #include "shade/area_light.h"
 #include "shade/classic.h"
@@ -53,6 +54,10 @@ public:
             add(batch.active[i], batch.flights[i].sample,
                 arriving * batch.emitted(i) * batch.through_coat(i));
             if (batch.material.unlit) continue;
+            if (batch.material.fibre && !classic_) {
+                add_fibre(batch, i, weight);
+                continue;
+            }
             if (batch.material.has_baked_light)
                 add(batch.active[i], batch.flights[i].sample, weight * batch.baked(i));
             const SkyShares sky =
@@ -85,6 +90,15 @@ private:
                               ? from_area_light(lamp, batch, i)
                               : scatterer.evaluate(to_light).value * splat(lamp.intensity) * strength));
         }
+    }
+
+    void add_fibre(const TracedBatch& batch, int i, Float3 weight) {
+        const Surface& surface = batch.surfaces[i];
+        const FibrePreview preview(stage_, *batch.material.fibre, surface.position, xyz(surface.tangent),
+                                   surface.to_eye, batch.finishes.at(base_color, i));
+        add(batch.active[i], batch.flights[i].sample, weight * preview.indirect());
+        for (const StageLight& lamp : std::span(stage_.lights, stage_.light_count))
+            add_unless_shadowed(batch, i, lamp, weight * preview.direct(lamp));
     }
 
     void add_classic(int bounce, const TracedBatch& batch, int i, Float3 weight, const SkyShares& sky) {

@@ -11,6 +11,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "scene/own_lobes.h"
+#include "geometry/fibres.h"
 #include "scene/patterns.h"
 #include "scene/scan.h"
 #include "scene/texture_slots.h"
@@ -81,6 +82,8 @@ void check_vertices(const Item& item, const Mesh& mesh) {
     const size_t count = mesh.positions.size();
     item.check_finite("origin", mesh.origin);
     check_arrays(item, "", mesh, count);
+    item.check_length("widths", mesh.widths.size(), count);
+    if (const auto fault = fault_of_widths(mesh.widths)) item.fail("{}", *fault);
     for (size_t i = 0; i < mesh.morph_targets.size(); ++i)
         check_arrays(item, fmt::format("morph_targets[{}].", i), mesh.morph_targets[i], count);
     for (size_t i = 0; i < mesh.attributes.size(); ++i) {
@@ -154,6 +157,8 @@ void check(const Item& item, const Material& material, const Scene& scene) {
         item.fail("conductor.{}", *fault);
     if (const auto fault = material.measured ? fault_of(*material.measured) : std::nullopt)
         item.fail("measured.{}", *fault);
+    if (const auto fault = material.fibre ? fault_of(*material.fibre) : std::nullopt)
+        item.fail("fibre.{}", *fault);
     if (material.classic) {
         item.check_finite("classic.ambient", material.classic->ambient);
         item.check_finite("classic.specular", material.classic->specular);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sampling.h"
+#include "shade/fibre.h"
 #include "shade/glass.h"
 
 namespace halation::HALATION_TARGET {
@@ -15,12 +16,14 @@ struct ScatterSample {
 class Scatterer {
 public:
     HALATION_INLINE Scatterer(const StageData& stage, const StageMaterial& material, const Surface& surface,
-                              const Bsdf& bsdf, const Outlook& view, Float hue = 0.f)
+                              const Bsdf& bsdf, const Outlook& view, Float hue = 0.f,
+                              const FibreLobes* fibre = nullptr)
         : stage_(stage),
           material_(material),
           surface_(surface),
           bsdf_(bsdf),
           view_(view),
+          fibre_(fibre),
           glass_(material, surface, bsdf, hue) {
         const Albedo albedo = albedo_of(material, bsdf, view);
         const Float broad = largest(albedo.broad),
@@ -44,6 +47,7 @@ public:
 
     [[nodiscard]] HALATION_INLINE Scattering evaluate(Float3 to_light) const {
         if (material_.measured) return evaluate_measured(material_, surface_, bsdf_, to_light);
+        if (fibre_) return fibre_->evaluate(to_light);
         const Scattering below = evaluate_below_coat(to_light);
         if (!material_.has_coat) return below;
         const Scattering coat = bsdf_.coat.evaluate(surface_, to_light);
@@ -57,6 +61,7 @@ public:
             const Float3 to_light = sample_measured(material_, surface_, u);
             return {to_light, dot(surface_.normal, to_light) > 0.f};
         }
+        if (fibre_) return {fibre_->sample(u), Int(0) == 0};
         const Float choice = u.x;
         if (material_.has_coat) u.x = reuse(choice, coat_odds_, 1.f - coat_odds_);
         const ScatterSample below = sample_below_coat(u);
@@ -133,6 +138,7 @@ private:
     const Surface& surface_;
     const Bsdf& bsdf_;
     const Outlook& view_;
+    const FibreLobes* fibre_;  // If set, it stands for all the rest.
     const GlassLobes glass_;
     GlassScatter scatter_;  // Only with glass.
     Float coat_odds_;       // The others are of what it leaves.

@@ -136,7 +136,7 @@ void Decorator::place(const Pose& pose, const Stage& stage) {
 // model that was made in millimetres as on any other, and yet it stretches with an animated scale.
 void Decorator::place_objects(const Pose& pose, const Stage& stage) {
     const std::vector<Mat4d> rest = nodes_to_world(scene_, state_at(scene_, std::nullopt).nodes);
-    to_object_.resize(2 * stage.sources.size());  // Each may get strokes.
+    to_object_.resize(4 * stage.sources.size());  // Each may get strokes, and two kinds of ribbon.
     for (size_t i = 0; i < stage.sources.size(); ++i) {
         const auto& [node, mesh, to_world] = pose.instances[stage.sources[i]];
         Vec3d units = axis_lengths(rest[node] * affineInverse(pose.node_to_world[node]) * to_world);

@@ -43,7 +43,8 @@ Box3f pack_vertices(const VertexPlan& plan, const Arrangement& arrangement,
         if (layout.color) put(layout.color, mesh.colors[source]);
         for (int slot = 1; slot < std::ssize(plan.uv_sets); slot += 2)
             put(layout.more_uvs + 2 * (slot - 1), {uv(slot), uv(slot + 1)});
-        bounds.add(mesh.positions[source]);
+        const float radius = plan.faces || mesh.widths.empty() ? 0 : mesh.widths[source] / 2;
+        bounds.add(Box3f{mesh.positions[source] - radius, mesh.positions[source] + radius});
     }
     return bounds;
 }

@@ -6,6 +6,8 @@
 
 #include "core/parallel.h"
 #include "geometry/edges.h"
+#include "geometry/fibres.h"
+#include "stage/fibre.h"
 
 namespace halation {
 namespace {
@@ -23,7 +25,8 @@ bool needs_normals(const Mesh& mesh, const Material& material) {
 }
 
 Material for_strokes(Material material, bool unlit) {
-    material.double_sided = true;
+    if (material.fibre) material = as_dyed(material);
+    material.double_sided = true, material.solid = false;
     if (unlit && !material.unlit) {
         material.unlit = true;
         if (!material.emission_texture) material.color += material.emission;
@@ -32,7 +35,7 @@ Material for_strokes(Material material, bool unlit) {
 }
 
 const Material& stroke_material(const Mesh& mesh, const Material& source, Parts& parts) {
-    const bool unlit = mesh.normals.empty() && !needs_normals(mesh, source);
+    const bool unlit = mesh.normals.empty() && !needs_normals(mesh, source) && !has_fibres(mesh);
     return parts.stroke_materials.try_emplace({&source, unlit}, for_strokes(source, unlit)).first->second;
 }
 
@@ -79,7 +82,8 @@ void Parts::find_strokes(uint32_t plan) {
         found.lines = drawing.edges == Edges::all ? polygon_edges(mesh) : sharp_edges(mesh, sharp_degrees);
         return;
     }
-    found.points = mesh.points, found.lines = mesh.lines;
+    found.points = mesh.points;
+    if (!has_fibres(mesh)) found.lines = mesh.lines;
     size_points(mesh, !plans[plan].material->unlit && mesh.normals.empty(), found);
 }
 

@@ -12,6 +12,7 @@
 #include "core/parallel.h"
 #include "stage/classic_sky.h"
 #include "stage/decorator.h"
+#include "stage/strands.h"
 #include "stage/tables.h"
 
 namespace halation {
@@ -69,6 +70,7 @@ void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
         stage.fields.place(stage.instances.back(), to_stage);
     }
     stage.fixed_instances = stage.instances.size();
+    if (stage.strands) stage.strands->place(stage);
     stage.unframed.clear();
     for (const uint32_t source : stage.sources)
         stage.unframed.push_back(pose.node_is_backdrop[pose.instances[source].node]);
@@ -95,6 +97,7 @@ StageData Stage::data() const {
             .sheen_table = tables::sheen,
             .fields = fields.data.data(),
             .field_placements = fields.placements.data(),
+            .strands = strands ? &strands->data : nullptr,
             .texture_filter = texture_filter,
             .shading = shading,
             .classic_sky = is_classic(shading) ? classic_sky(environment.data()) : ClassicSky()};
@@ -111,6 +114,7 @@ Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Gla
     });
     // A wireframe is drawn on the triangles, which a curved surface would bury.
     if (drawing.edges != Edges::all) stage.fields = stage_fields(scene, stage.parts.plans, stage.materials);
+    stage.strands = Strands::of(stage, warnings);
     place_everything(pose, false, stage);
     return stage;
 }
@@ -158,6 +162,7 @@ bool update_materials(Stage& stage, const Scene& scene, Glass glass, std::vector
         if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     }
     if (stage.parts.drawing.edges != Edges::all) stage.fields = stage_fields(scene, plans, stage.materials);
+    stage.strands = Strands::of(stage, warnings);
     return true;
 }
 
@@ -166,6 +171,7 @@ void refuse_layers() {
 }
 
 void erase_strokes(Stage& stage) {
+    if (stage.strands) stage.strands->ribbon_instances = 0;
     stage.instances.resize(stage.fixed_instances), stage.sources.resize(stage.fixed_instances);
     stage.meshes.meshes.resize(stage.parts.plans.size());
 }

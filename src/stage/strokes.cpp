@@ -12,6 +12,7 @@
 #include "core/parallel.h"
 #include "stage/decorator.h"
 #include "stage/marks.h"
+#include "stage/ribbons.h"
 
 namespace halation {
 namespace {
@@ -27,6 +28,7 @@ public:
           meshes_(stage.meshes),
           source_(stage.meshes.meshes[instance.mesh]),
           first_line_(stage.parts.plans[instance.mesh].mesh->triangles.size()),
+          line_count_(stage.parts.plans[instance.mesh].mesh->lines.size()),
           view_(view),
           pen_(pen),
           to_camera_(inverse(view.camera_to_stage) * to_stage(instance)),
@@ -78,7 +80,7 @@ public:
                     write_ribbon(strokes_.lines[lines_[i - points]], meshes.row(mesh, first));
                 }
                 const size_t source =
-                    first_line_ + (i < points ? strokes_.lines.size() + points_[i] : lines_[i - points]);
+                    first_line_ + (i < points ? line_count_ + points_[i] : lines_[i - points]);
                 for (size_t j = 2, triangle = first - 2 * i; j < (i < points ? sides_ : 4); ++j, ++triangle) {
                     meshes.triangles[mesh.first_triangle + triangle] = {
                         uint32_t(first), uint32_t(first + j - 1), uint32_t(first + j)};
@@ -192,7 +194,7 @@ private:
     const Strokes& strokes_;
     const StageMeshes& meshes_;
     const StageMesh source_;
-    const size_t first_line_;  // As the triangle layer counts.
+    const size_t first_line_, line_count_;  // As the triangle layer counts.
     const View& view_;
     const Pen& pen_;
     const glm::mat4 to_camera_;
@@ -210,11 +212,12 @@ void draw_strokes(Stage& stage, View view, const Pen& pen) {
     if (stage.parts.strokes.empty()) return;
     // A wide lens sees beyond a pinhole's picture.
     if (view.is_distorted()) view.width *= 2, view.height *= 2, view.half_height *= 2;
+    if (stage.strands && pen.previews_fibres) draw_ribbons(stage, view);
     const size_t fixed_meshes = stage.meshes.meshes.size();
     std::vector<Stroker> strokers;
     std::vector<size_t> instances;
     uint64_t total = 0;
-    for (size_t i = 0; i < stage.instances.size(); ++i) {
+    for (size_t i = 0; i < stage.fixed_instances; ++i) {
         const auto strokes = stage.parts.strokes.find(stage.instances[i].mesh);
         if (strokes == stage.parts.strokes.end()) continue;
         total += strokes->second.points.size() + strokes->second.lines.size();
@@ -235,8 +238,9 @@ void draw_strokes(Stage& stage, View view, const Pen& pen) {
     for (size_t i = 0; i < strokers.size(); ++i) {
         if (stage.meshes.meshes[fixed_meshes + i].triangle_count == 0) continue;
         stage.materials.decorator->share_object(stage.instances.size(), instances[i]);
-        stage.instances.push_back(
-            make_instance(Mat4d(1), fixed_meshes + i, stage.instances[instances[i]].material, stage.meshes));
+        stage.instances.push_back(make_instance(Mat4d(1), fixed_meshes + i,
+                                                stage.materials.of_mesh[stage.instances[instances[i]].mesh],
+                                                stage.meshes));
         stage.sources.push_back(stage.sources[instances[i]]);
     }
 }

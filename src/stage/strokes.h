@@ -9,6 +9,7 @@ namespace halation {
 struct Pen {
     std::optional<double> point_size;  // Otherwise points are sized to their density.
     double line_width;
+    bool previews_fibres = false;  // The path tracer needs no ribbons.
 };
 
 // Turns the stage's points into discs and its lines into ribbons, in place of those made for an earlier view.

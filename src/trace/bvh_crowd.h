@@ -9,12 +9,13 @@
 
 namespace halation::HALATION_TARGET {
 
-template <Goal goal>
+// A Tree has nodes, leaves and a depth, and its own search_leaf and make_hit.
+template <Goal goal, class Tree = TriangleBvh>
 class Crowd {
 public:
     static constexpr int capacity = 128;
 
-    explicit Crowd(const TriangleBvh& bvh)
+    explicit Crowd(const Tree& bvh)
         : bvh_(bvh),
           // An odd number of cache lines each, so that the stacks do not compete for the same few.
           stack_size_((((sorted_limit + (bvh.depth + 2) * bvh_width) / 16 + 1) | 1) * 16),
@@ -112,7 +113,7 @@ private:
     }
 
     HALATION_LOOP void visit_leaves() {
-        const WideLeaf* const leaves = bvh_.leaves.data();
+        const auto* const leaves = bvh_.leaves.data();
         int count = active_count_;
         for (int i = 0, end = at_leaves_.count; i < end; ++i) {
             const int ray = at_leaves_.rays[i];
@@ -162,7 +163,7 @@ private:
         }
     }
 
-    const TriangleBvh& bvh_;
+    const Tree& bvh_;
     int stack_size_;
     Buffer<int32_t> children_, entries_;  // A stack for each ray: what it has yet to visit, and how far away.
     int32_t heights_[capacity];
@@ -175,5 +176,21 @@ private:
     int32_t active_[capacity + 1];  // The rays whose stacks are not empty.
     int active_count_ = 0;
 };
+
+inline Rays part_of(const Rays& rays, size_t first, size_t count) {
+    return {rays.origins + first, rays.directions + first, std::min(count, rays.count - first)};
+}
+
+// Calls report(ray, crowd, its place in the crowd) for each ray, once it is traced.
+template <Goal goal, class Tree>
+void trace_in_crowds(const Tree& bvh, const Rays& rays, const auto& report) {
+    if (rays.count == 0) return;
+    Crowd<goal, Tree> crowd(bvh);
+    for (size_t first = 0; first < rays.count; first += Crowd<goal, Tree>::capacity) {
+        const Rays some = part_of(rays, first, Crowd<goal, Tree>::capacity);
+        crowd.trace(some);
+        for (size_t i = 0; i < some.count; ++i) report(first + i, crowd, i);
+    }
+}
 
 }  // namespace halation::HALATION_TARGET

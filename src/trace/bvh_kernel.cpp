@@ -7,22 +7,6 @@
 namespace halation::HALATION_TARGET {
 namespace {
 
-Rays part_of(const Rays& rays, size_t first, size_t count) {
-    return {rays.origins + first, rays.directions + first, std::min(count, rays.count - first)};
-}
-
-// Calls report(ray, crowd, its place in the crowd) for each ray, once it is traced.
-template <Goal goal>
-void trace_in_crowds(const TriangleBvh& bvh, const Rays& rays, const auto& report) {
-    if (rays.count == 0) return;
-    Crowd<goal> crowd(bvh);
-    for (size_t first = 0; first < rays.count; first += Crowd<goal>::capacity) {
-        const Rays some = part_of(rays, first, Crowd<goal>::capacity);
-        crowd.trace(some);
-        for (size_t i = 0; i < some.count; ++i) report(first + i, crowd, i);
-    }
-}
-
 template <Goal goal>
 void closest_in_crowds(const TriangleBvh& bvh, const Rays& rays, Hit* hits) {
     trace_in_crowds<goal>(bvh, rays,

@@ -56,20 +56,27 @@ HALATION_INLINE Hit make_hit(const TriangleBvh& bvh, Found found, float distance
     return {instance, triangle, distance, int32_t(found % 2)};
 }
 
-// Tests a leaf's triangles against one ray, without a branch. A hit lowers the ray's far end and replaces
-// `found`.
+// Without a branch, a hit in any lane lowers the ray's far end and replaces `found`. `first_slot` is the
+// first lane's, counted over all leaves.
+template <Goal goal>
+HALATION_INLINE void keep_nearest(Mask hit, Mask front, Float distances, Found first_slot, Segment& ray,
+                                  Found& found) {
+    Found nearest = 0;
+    if constexpr (goal != Goal::any) {
+        ray.far = least(select(hit, distances, ray.far));
+        const int lane = std::countr_zero(lane_bits(hit && distances == ray.far) | 1u << lane_count);
+        nearest = 2 * (first_slot + lane) + (lane_bits(front) >> lane & 1);
+    }
+    found += (nearest - found) * Found(any(hit));
+}
+
+// Tests a leaf's triangles against one ray.
 template <Goal goal>
 HALATION_INLINE void search_leaf(const WideLeaf* leaves, uint32_t leaf, Segment& ray, Found& found) {
     for (int first = 0; first < bvh_width; first += lane_count) {
         const auto [crossed, front, distances] = cross_triangle(ray, read(leaves[leaf], SlotsFrom{first}));
         const Mask hit = goal == Goal::closest_front ? crossed && front : crossed;
-        Found nearest = 0;
-        if constexpr (goal != Goal::any) {
-            ray.far = least(select(hit, distances, ray.far));
-            const int lane = std::countr_zero(lane_bits(hit && distances == ray.far) | 1u << lane_count);
-            nearest = 2 * (Found(leaf) * bvh_width + first + lane) + (lane_bits(front) >> lane & 1);
-        }
-        found += (nearest - found) * Found(any(hit));
+        keep_nearest<goal>(hit, front, distances, Found(leaf) * bvh_width + first, ray, found);
     }
 }
 

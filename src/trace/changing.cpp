@@ -14,14 +14,21 @@ std::vector<ChangingAccelerator::Member> ChangingAccelerator::members_of(const S
 }
 
 void ChangingAccelerator::update(const Stage& stage, std::span<const int32_t> instances, bool may_split) {
-    std::vector<int32_t> fields, triangles;
-    for (const int32_t i : instances)
-        (stage.materials.materials[stage.instances[i].material].on_field ? fields : triangles).push_back(i);
-    update_triangles(stage, triangles, may_split);
-    if (std::vector<Member> now = members_of(stage, fields); now != field_members_) {
-        fields_ = fields.empty() ? nullptr : make_fields_(stage, fields);
-        field_members_ = std::move(now);
+    std::vector<int32_t> fields, strands, triangles;
+    for (const int32_t i : instances) {
+        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
+        (material.on_field ? fields : material.on_strands ? strands : triangles).push_back(i);
     }
+    update_triangles(stage, triangles, may_split);
+    if (make_fields_ == nullptr) return;
+    const auto follow = [&](std::span<const int32_t> group, std::vector<Member>& members,
+                            std::unique_ptr<Accelerator>& accelerator) {
+        std::vector<Member> now = members_of(stage, group);
+        if (now == members) return;
+        accelerator = group.empty() ? nullptr : make_fields_(stage, group);
+        members = std::move(now);
+    };
+    follow(fields, field_members_, fields_), follow(strands, strand_members_, strands_);
 }
 
 void ChangingAccelerator::update_triangles(const Stage& stage, std::span<const int32_t> instances,
@@ -67,7 +74,7 @@ void ChangingAccelerator::update_triangles(const Stage& stage, std::span<const i
 
 void ChangingAccelerator::closest(const Rays& rays, Query query, Hit* hits) const {
     still_->closest(rays, query, hits);
-    for (const Accelerator* another : {moving_.get(), fields_.get()}) {
+    for (const Accelerator* another : {moving_.get(), fields_.get(), strands_.get()}) {
         if (another == nullptr) continue;
         std::vector<Vec4f> shortened(rays.directions, rays.directions + rays.count);
         for (size_t i = 0; i < rays.count; ++i) {
@@ -85,7 +92,7 @@ void ChangingAccelerator::closest(const Rays& rays, Query query, Hit* hits) cons
 
 void ChangingAccelerator::blocked(const Rays& rays, uint8_t* blocked) const {
     still_->blocked(rays, blocked);
-    for (const Accelerator* another : {moving_.get(), fields_.get()}) {
+    for (const Accelerator* another : {moving_.get(), fields_.get(), strands_.get()}) {
         if (another == nullptr) continue;
         std::vector<Vec4f> shortened(rays.directions, rays.directions + rays.count);
         for (size_t i = 0; i < rays.count; ++i) {

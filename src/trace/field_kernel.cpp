@@ -7,6 +7,7 @@
 #include "geometry/field/follow.h"
 #include "stage/field_hit.h"
 #include "trace/field_tree.h"
+#include "trace/strand_accelerator.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
@@ -241,6 +242,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Accelerator> make_field_accelerator(const Stage& stage, std::span<const int32_t> instances) {
+    if (stage.materials.materials[stage.instances[instances[0]].material].on_strands)
+        return make_strand_accelerator(stage, instances);
     return std::make_unique<FieldAccelerator>(stage, instances);
 }
 

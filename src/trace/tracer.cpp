@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/limits.h"
+#include "stage/strands.h"
 
 namespace halation {
 namespace {
@@ -39,11 +40,12 @@ void Tracer::update(bool may_split, std::span<const uint8_t> left_out) {
     const Stage& stage = stage_;
     std::vector<int32_t> opaque, see_through;
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
-        if (stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 ||
-            (!left_out.empty() && left_out[i]))
-            continue;
-        (stage.materials.materials[stage.instances[i].material].see_through ? see_through : opaque)
-            .push_back(i);
+        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
+        const bool is_empty =
+            stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 && !material.on_strands;
+        const bool is_ribbon = size_t(i) >= stage.fixed_instances && size_t(i) < first_pen_stroke(stage);
+        if (is_empty || is_ribbon || (!left_out.empty() && left_out[i])) continue;
+        (material.see_through ? see_through : opaque).push_back(i);
     }
     opaque_.update(stage, opaque, may_split);
     if (!see_through.empty() || has_see_through()) see_through_.update(stage, see_through, may_split);

@@ -11,6 +11,7 @@ LAST_FILES = {
     "python-shapes.md": "rock.png",
     "python-animation.md": "spin.gif",
     "materials.md": "copper.bsdf",
+    "hair.md": "hair.png",
 }
 
 

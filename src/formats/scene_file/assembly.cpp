@@ -159,6 +159,7 @@ private:
         const Mat4d sizing = fitting_once(object, first, standing) * standing;
         scene_.nodes[first].transform = transform * sizing;
         if (!is_finite(scene_.nodes[first].transform)) object.place.fail("its transform is too large");
+        if (object.hair) groomer_.grow(scene_, {scene_, first, stock_}, object, sizing, transform);
         if (object.decals) {
             scene_.nodes.push_back({.parent = first, .transform = affineInverse(sizing)});
             graft(scene_, *object.decals, scene_.nodes.size() - 1);
@@ -238,6 +239,7 @@ private:
     Scene& scene_;
     Stock stock_;
     Choreography choreography_;
+    Groomer groomer_;
 
     std::map<std::pair<const Content*, std::string>, Refined> refined_;
     std::optional<uint32_t> plain_materials_[2];  // Without vertex colours, and with them.

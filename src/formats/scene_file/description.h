@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "formats/scene_file/animation.h"
+#include "formats/scene_file/hair.h"
 #include "formats/scene_file/placement.h"
 #include "formats/scene_file/refinement.h"
 #include "formats/source.h"
@@ -83,6 +84,7 @@ struct Object {
     std::optional<uint32_t> material;
     std::vector<MaterialChange> changes;
     Refinement refinement;
+    std::optional<Coat> hair;
     Animation animation;
     std::shared_ptr<const Scene> decals;  // With their nodes, if it has any.
 };

@@ -169,6 +169,7 @@ void declare_material(Keys& key, MaterialDraft& draft) {
     key("name", m.name, any_text, "As in `[material.NAME]`.");
     declare_surface(key, m);
     declare_layers(key, m);
+    declare_fibre(key, m);
     declare_textures(key, m);
     declare_patterns(key, m);
     declare_own_lobes(key, m);

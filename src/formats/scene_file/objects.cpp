@@ -159,6 +159,7 @@ void declare_object(Keys& key, Object& object) {
                            originals_position);  // An instance takes its route along.
     key.heading("object");
     declare_animation(key, object);
+    declare_hair(key, object.hair);
     declare_refinement(key, object.refinement);
 }
 constexpr TableOf<Object> object_table{"object", declare_object};

@@ -11,14 +11,6 @@ std::span<const Node> nodes_of(const Pieces& pieces) {
     return std::span(pieces.scene.nodes).subspan(pieces.first);
 }
 
-// From each node's space to the first one's.
-std::vector<Mat4d> transforms_of(const Pieces& pieces) {
-    std::vector<Mat4d> maps{Mat4d(1)};
-    for (const Node& node : nodes_of(pieces).subspan(1))
-        maps.push_back(maps[*node.parent - pieces.first] * node.transform);
-    return maps;
-}
-
 void add_vertices(const Mesh& mesh, const Mat4d& map, Box3d& bounds) {
     for (const Vec3f& position : mesh.positions)
         bounds.add(Vec3d(map * Vec4d(mesh.origin + Vec3d(position), 1)));
@@ -64,6 +56,20 @@ void unwrap_all(const Pieces& pieces, const Object& object, std::span<uint32_t> 
 
 }  // namespace
 
+std::vector<Mat4d> transforms_of(const Pieces& pieces) {
+    std::vector<Mat4d> maps{Mat4d(1)};
+    for (const Node& node : nodes_of(pieces).subspan(1))
+        maps.push_back(maps[*node.parent - pieces.first] * node.transform);
+    return maps;
+}
+
+Mat4d map_of(const Pieces& pieces, std::span<const Mat4d> maps, size_t index, const Mesh& mesh) {
+    const Node& node = nodes_of(pieces)[index];
+    if (!node.skin || mesh.influences.empty()) return maps[index];
+    const Skin& skin = pieces.scene.skins[*node.skin];
+    return maps[skin.joints.front() - pieces.first] * skin.mesh_to_joint.front();
+}
+
 Box3d bounds_of(const Pieces& pieces) {
     const std::vector<Mat4d> maps = transforms_of(pieces);
     std::vector<bool> shows(maps.size(), true);
@@ -74,11 +80,7 @@ Box3d bounds_of(const Pieces& pieces) {
         if (!shows[i]) continue;
         for (const uint32_t use : node.meshes) {
             const Mesh& mesh = pieces.stock.mesh_of(use);
-            const Skin* skin =
-                node.skin && !mesh.influences.empty() ? &pieces.scene.skins[*node.skin] : nullptr;
-            const Mat4d map = skin != nullptr
-                                  ? maps[skin->joints.front() - pieces.first] * skin->mesh_to_joint.front()
-                                  : maps[i];
+            const Mat4d map = map_of(pieces, maps, i, mesh);
             if (node.copies.empty()) add_vertices(mesh, map, bounds);
             for (const Mat4d& copy : node.copies) add_vertices(mesh, map * copy, bounds);
         }

@@ -11,6 +11,12 @@ struct Pieces {
     Stock& stock;
 };
 
+// From each node's space to the first one's.
+[[nodiscard]] std::vector<Mat4d> transforms_of(const Pieces& pieces);
+// Which of those `maps` places a mesh of the node `index`, counted from the first; or what its skin does at
+// rest.
+[[nodiscard]] Mat4d map_of(const Pieces& pieces, std::span<const Mat4d> maps, size_t index, const Mesh& mesh);
+
 // In the first node's space, without what is hidden. A skinned mesh is taken in the pose in which it was
 // bound.
 [[nodiscard]] Box3d bounds_of(const Pieces& pieces);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "shade/sky_shadow.h"
+#include "stage/strands.h"
 
 namespace halation {
 namespace {
@@ -42,10 +43,11 @@ void leave_out_domes(Casters& casters, const Vec3d& eye) {
 // Glass lets the light through, and lines and points have no size but in the picture.
 Casters find_casters(const Stage& stage, const Clusters& clusters, const Vec3d& eye) {
     Casters casters{stage, clusters, std::vector<uint8_t>(stage.instances.size(), 1)};
-    for (size_t i = 0; i < stage.fixed_instances; ++i) {
-        const StageInstance& instance = stage.instances[i];
-        casters.left_out[i] = scalar::passes_for_glass(stage.materials.materials[instance.material]) ||
-                              stage.meshes.meshes[instance.mesh].triangle_count == 0;
+    for (size_t i = 0; i < first_pen_stroke(stage); ++i) {
+        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
+        casters.left_out[i] =
+            scalar::passes_for_glass(material) ||
+            (stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 && !material.on_strands);
     }
     leave_out_domes(casters, eye);
     return casters;

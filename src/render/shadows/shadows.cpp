@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "render/shadows/fit.h"
 #include "render/shadows/kernels.h"
+#include "stage/strands.h"
 
 namespace halation {
 namespace {
@@ -106,7 +107,7 @@ void Shadows::shade_sky(const Kernels& kernels, const Casters& casters, const Bo
     const Vec4d to_depth = -transpose(inverse(view.camera_to_stage))[2];
     sky_texels_ = Buffer<SkyShadow::Texel>(size_t(survey.distances.row_length()) * view.height);
     sky_ = {projector_of(view), to_depth - Vec4d(0, 0, 0, view.orthographic ? view.near : 0),
-            sky_texels_.data(), survey.distances.row_length(), int(casters.stage.fixed_instances)};
+            sky_texels_.data(), survey.distances.row_length(), int(first_pen_stroke(casters.stage))};
     kernels.shade_sky({survey, receivers, voxels, find_sky_axes(casters.stage.environment.data()),
                        float(length(bounds.size()) / 22), options.sky_lights_rooms, sky_,
                        sky_texels_.data()});

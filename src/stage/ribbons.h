@@ -1,0 +1,13 @@
+#pragma once
+
+#include "stage/stage.h"
+#include "stage/view.h"
+
+namespace halation {
+
+// Adds ribbons that face the camera, as wide as the stage's fibres, and grows its Thicket. The stage has
+// strands, and no strokes yet. Where a material has a fibre, and shading is not classic, a ribbon's normals
+// hold its tangents.
+void draw_ribbons(Stage& stage, const View& view);
+
+}  // namespace halation
