@@ -13,6 +13,7 @@ from PIL import Image
 
 import animation
 import baking
+import cloud
 import color_arrays
 import contenders
 import hair
@@ -188,6 +189,7 @@ SECTIONS = {
     "path": path_tracing.efficiency,
     "bias": path_tracing.bias,
     "measured": measured.measured,
+    "cloud": cloud.cloud,
     "bake": baking.baking,
     "patches": patches.patches,
     "hair": hair.hair,

@@ -15,6 +15,7 @@
 #include "formats/lens_file.h"
 #include "formats/sensor_list.h"
 #include "formats/spectrum_table.h"
+#include "formats/voxel_grid.h"
 #include "image/codecs.h"
 #include "scene/validate.h"
 #include "support/zip.h"
@@ -125,6 +126,7 @@ inline constexpr std::array targets{
     Target{"spectrum", try_spectrum},
     Target{"merl", try_brdf},
     Target{"rgl", try_brdf},
+    Target{"grid", [](const Input& input) { (void)read_grid("grid.npy", bytes_in(input.content)); }},
     Target{"formula", try_formula},
     Target{"sensors", [](const Input& input) { (void)read_sensors("sensors.csv", bytes_in(input.content)); }},
 };

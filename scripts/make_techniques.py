@@ -139,6 +139,15 @@ PICTURES = {
     "hair": Picture(
         each("examples/hair.toml --spp 48 --renderer", "raster path"), size=(600, 260), columns=1
     ),
+    "media": Picture(
+        [
+            Panel(f"{name}, {renderer}", f"examples/{name}.toml --renderer {renderer}")
+            for renderer in ("path", "raster")
+            for name in ("cloud", "fog", "fire", "milk")
+        ],
+        size=(252, 168),
+        columns=4,
+    ),
 }
 
 

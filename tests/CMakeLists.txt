@@ -32,7 +32,7 @@ set_source_files_properties(jobs/sampling_test.cpp PROPERTIES COMPILE_OPTIONS -O
 target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
 
 set_source_files_properties(jobs/scene_file_test.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
-set_source_files_properties(formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz
+set_source_files_properties(formats/grid_test.cpp formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
 add_dependencies(test_formats halation-assimp)
 

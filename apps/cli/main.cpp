@@ -94,8 +94,8 @@ void put_command_first(const CLI::App& app, Words& words) {
 
 int run_program(Words words) {
     const std::array commands{
-        render_command(), view_command(), info_command(),         convert_command(),
-        diff_command(),   bake_command(), view_factors_command(), refocus_command(), measure_command(),
+        render_command(), view_command(),         info_command(),    convert_command(), diff_command(),
+        bake_command(),   view_factors_command(), refocus_command(), measure_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());

@@ -23,12 +23,13 @@
 #include <halation/live_scene.h>
 #include <halation/load.h>
 #include <halation/measured_file.h>
+#include <halation/medium.h>
 #include <halation/mesher.h>
 #include <halation/photometry.h>
 #include <halation/radiosity.h>
 #include <halation/refine.h>
-#include <halation/refocus.h>
 #include <halation/reflectometer.h>
+#include <halation/refocus.h>
 #include <halation/render.h>
 #include <halation/scene.h>
 #include <halation/scene_file.h>

@@ -60,6 +60,8 @@ public:
     /// As many as before, from `origin`. Without `normals`, any that it had are dropped, and found anew.
     void set_vertices(uint32_t mesh, std::span<const Vec3f> positions, std::span<const Vec3f> normals = {},
                       const Vec3d& origin = Vec3d(0));
+    /// For the next frame of a simulation. Only the grids that are new are prepared again.
+    void set_medium(uint32_t material, std::shared_ptr<const Medium> medium);
     /// For any other change, up to the next call. The next picture checks the scene and prepares it again,
     /// though images that are still the same stay decoded.
     [[nodiscard]] Scene& edit();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/limits.h"
+#include "medium.h"
 #include "scene/patterns.h"
 
 namespace halation::python {
@@ -119,6 +120,8 @@ nb::dict describe(const Material& material, const Scene& scene) {
             members[name] = patterns;
         } else if constexpr (std::same_as<T, decltype(HeldBrdf::table)>) {
             members[name] = member ? nb::cast(HeldBrdf{member}) : nb::none();
+        } else if constexpr (std::same_as<T, std::shared_ptr<const Medium>>) {
+            members[name] = medium_to_python(member);
         } else if constexpr (std::same_as<T, std::string>) {
             members[name] = text(member);
         } else if constexpr (std::is_enum_v<T>) {
@@ -140,6 +143,8 @@ uint32_t add_material(Scene& scene, const nb::dict& members) {
             for (const nb::handle pattern : value) member.push_back(add_pattern(scene, pattern));
         } else if constexpr (std::same_as<T, decltype(HeldBrdf::table)>) {
             if (!value.is_none()) member = nb::cast<const HeldBrdf&>(value).table;
+        } else if constexpr (std::same_as<T, std::shared_ptr<const Medium>>) {
+            member = medium_from_python(value);
         } else if constexpr (std::is_enum_v<T>) {
             member = T(nb::cast<uint8_t>(value));
         } else {

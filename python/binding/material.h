@@ -2,9 +2,9 @@
 
 #include <halation/scene.h>
 
-#include "reflectance.h"
 #include "binding.h"
 #include "fibre.h"
+#include "reflectance.h"
 #include "scene/texture_slots.h"
 
 namespace halation::python {
@@ -49,6 +49,7 @@ void for_each_member(auto& material, const auto& visit) {
     visit("alpha_from_grey", material.alpha_from_grey);
     visit("bump_height", material.bump_height);
     visit("light_intensity", material.light_intensity);
+    visit("medium", material.medium);
     visit("patterns", material.patterns);
     for (const auto& [name, member] : texture_slots) visit(name.data(), material.*member);
 }

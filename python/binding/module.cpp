@@ -5,6 +5,7 @@
 #include "binding.h"
 #include "fibre.h"
 #include "jobs/settings.h"
+#include "medium.h"
 #include "reflectance.h"
 
 namespace halation::python {
@@ -29,7 +30,8 @@ void bind_options(nb::module_& module) {
         .def("check", [](const RenderOptions& options) { check_so_far(options); })
         .def_prop_ro("repeatable",
                      [](const RenderOptions& options) {
-                         return options.renderer == Renderer::raster && !options.f_number && !options.lens && !options.panorama &&
+                         return options.renderer == Renderer::raster && !options.f_number && !options.lens &&
+                                !options.panorama &&
                                 !std::holds_alternative<std::filesystem::path>(options.env);
                      })
         .def_ro("layers", &RenderOptions::layers)
@@ -98,4 +100,5 @@ NB_MODULE(_halation, module) {
     bind_geometry(module);
     bind_reflectance(module);
     bind_hair(module);
+    bind_medium(module);
 }

@@ -9,20 +9,27 @@ namespace {
 
 void bind_lenses(nb::module_& module) {
     using Surfaces = Array<double, -1, 4>;
-    const auto lens_of = [](const Surfaces& rows) { return Prescription{copy_of<std::vector<LensSurface>>(rows)}; };
-    module.def("load_lens", [](const std::filesystem::path& file) { return rows_of<double>(load_lens(file).surfaces); });
+    const auto lens_of = [](const Surfaces& rows) {
+        return Prescription{copy_of<std::vector<LensSurface>>(rows)};
+    };
+    module.def("load_lens",
+               [](const std::filesystem::path& file) { return rows_of<double>(load_lens(file).surfaces); });
     module.def("paraxial", [=](const Surfaces& rows) {
         const Paraxial p = paraxial(lens_of(rows));
-        return nb::make_tuple(p.focal_length, p.back_focus, p.entrance_pupil, p.pupil_depth, p.f_number, p.stop);
+        return nb::make_tuple(p.focal_length, p.back_focus, p.entrance_pupil, p.pupil_depth, p.f_number,
+                              p.stop);
     });
-    module.def("film_distance", [=](const Surfaces& rows, double distance) { return film_distance(lens_of(rows), distance); });
-    module.def("axis_crossing", [=](const Surfaces& rows, double height) { return axis_crossing(lens_of(rows), height); });
+    module.def("film_distance",
+               [=](const Surfaces& rows, double distance) { return film_distance(lens_of(rows), distance); });
+    module.def("axis_crossing",
+               [=](const Surfaces& rows, double height) { return axis_crossing(lens_of(rows), height); });
 }
 
 // An array in the light field's own memory, which keeps it alive.
 Output views_of(LightField& field, void* values, size_t dimensions) {
     const Size size = field.viewpoint.size;
-    const size_t shape[]{size_t(field.grid.height), size_t(field.grid.width), size_t(size.height), size_t(size.width), 4};
+    const size_t shape[]{size_t(field.grid.height), size_t(field.grid.width), size_t(size.height),
+                         size_t(size.width), 4};
     return {values, dimensions, shape, nb::find(field), nullptr, nb::dtype<float>()};
 }
 
@@ -39,7 +46,10 @@ void bind_light_fields(nb::module_& module) {
             describe_refocus_options().at(index).set(options, {value.c_str(), value.size()});
         });
     nb::class_<LightField>(module, "LightField")
-        .def_static("load", [](const std::filesystem::path& file) { return without_gil([&] { return load_light_field(file); }); })
+        .def_static("load",
+                    [](const std::filesystem::path& file) {
+                        return without_gil([&] { return load_light_field(file); });
+                    })
         .def_static("from_bytes", [](const nb::bytes& bytes) { return decode_light_field(bytes_of(bytes)); })
         .def_ro("aperture", &LightField::aperture)
         .def_ro("focus", &LightField::focus)
@@ -50,11 +60,13 @@ void bind_light_fields(nb::module_& module) {
         .def("warnings", [](const LightField& field) { return texts(field.warnings); })
         .def("linear", [](LightField& field) { return views_of(field, field.linear.data(), 5); })
         .def("depth", [](LightField& field) { return views_of(field, field.depth.data(), 4); })
-        .def("save", [](const LightField& field, const std::filesystem::path& file) { without_gil([&] { save(field, file); }); })
-        .def("to_bytes", [](const LightField& field) {
-            const std::string bytes = encode(field);
-            return nb::bytes(bytes.data(), bytes.size());
-        })
+        .def("save", [](const LightField& field,
+                        const std::filesystem::path& file) { without_gil([&] { save(field, file); }); })
+        .def("to_bytes",
+             [](const LightField& field) {
+                 const std::string bytes = encode(field);
+                 return nb::bytes(bytes.data(), bytes.size());
+             })
         .def("refocus", [](const LightField& field, const RefocusOptions& options) {
             return without_gil([&] { return refocus(field, options, Pixels::both); });
         });
@@ -65,7 +77,8 @@ void bind_light_fields(nb::module_& module) {
 void bind_optics(nb::module_& module, nb::class_<SharedScene>& scene) {
     bind_lenses(module);
     bind_light_fields(module);
-    scene.def("render_light_field", [](SharedScene& self, const RenderOptions& options, const std::optional<Viewpoint>& viewpoint, const Callback& callback) {
+    scene.def("render_light_field", [](SharedScene& self, const RenderOptions& options,
+                                       const std::optional<Viewpoint>& viewpoint, const Callback& callback) {
         return interruptibly(self, callback, [&](LiveScene& live, const OnProgress& on_progress) {
             return render_light_field(live, options, viewpoint, on_progress);
         });

@@ -1,3 +1,5 @@
+#include <halation/medium.h>
+
 #include <any>
 #include <unordered_map>
 
@@ -103,6 +105,14 @@ void members(Is<MeasuredBrdf> auto& table, const auto& each) {
     each(file, description, layout, phi_i, theta_i, jacobian, colors.shape, colors.values);
     for (auto* grid : {&ndf, &sigma, &vndf, &luminance}) each(grid->shape, grid->values);
 }
+void members(Is<VoxelGrid> auto& grid, const auto& each) {
+    auto& [size, channels, values] = grid;
+    each(size, channels, values);
+}
+void members(Is<Medium> auto& medium, const auto& each) {
+    auto& [density, color, anisotropy, emission, grid, emission_grid] = medium;
+    each(density, color, anisotropy, emission, grid, emission_grid);
+}
 void members(Is<Material> auto& material, const auto& each) {
     for_each_member(material, [&](const char* /*name*/, auto& member) { each(member); });
     each(material.classic);
@@ -179,11 +189,6 @@ void transfer(auto& stream, T& value) {
         transfer_run(stream, &value, 1);
     } else if constexpr (Shared<T>) {
         transfer_shared(stream, value);
-    } else if constexpr (Is<T, SharedFibre>) {
-        if (transfer_number(stream, value ? 1 : 0) == 0) return;
-        std::conditional_t<reading, Fibre, const Fibre> fibre = value ? *value : Fibre();
-        transfer(stream, fibre);
-        if constexpr (reading) value = std::make_shared<Fibre>(fibre);
     } else if constexpr (Is<T, Shape>) {
         [[maybe_unused]] const size_t kind = transfer_number(stream, value.index());
         if constexpr (reading)

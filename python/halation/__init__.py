@@ -15,11 +15,12 @@ from .errors import HalationWarning, MissingFileError, SceneError
 from .fibre import Fibre
 from .frame import Difference, Frame, Sighting, diff
 from .geometry import Mesh
+from .hair import Strands, grow_hair
 from .lens import Paraxial, Prescription, load_lens
 from .light_field import LightField, load_light_field, refocus, render_light_field
-from .hair import Strands, grow_hair
 from .material import Material, Texture
 from .measured import MeasuredBrdf, conductors
+from .medium import Medium, load_grid, make_grid
 from .motion import Clip, IkSolution
 from .parts import Group, Light, Node, Part
 from .pattern import Pattern
@@ -54,6 +55,7 @@ __all__ = [
     "LightField",
     "Material",
     "MeasuredBrdf",
+    "Medium",
     "Mesh",
     "MissingFileError",
     "Node",
@@ -84,9 +86,11 @@ __all__ = [
     "info",
     "irradiance",
     "load",
+    "load_grid",
     "load_lens",
     "load_light_field",
     "load_sensors",
+    "make_grid",
     "measure",
     "read_transforms",
     "refocus",

@@ -38,7 +38,12 @@ def parse(options: Mapping[str, Any]) -> Parsed:
     return _parse(*[(name, _hashable(name, value)) for name, value in options.items() if value is not None])
 
 
-def assign(native: _halation.Options | _halation.BakeOptions | _halation.RefocusOptions, name: str, option: Option, value: Any) -> None:
+def assign(
+    native: _halation.Options | _halation.BakeOptions | _halation.RefocusOptions,
+    name: str,
+    option: Option,
+    value: Any,
+) -> None:
     value = _hashable(name, value)
     for item in value if option.repeats and isinstance(value, tuple) else [value]:
         native.set(option.position, os.fsencode(_text(name, option, item)))

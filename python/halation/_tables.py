@@ -16,6 +16,7 @@ from . import _arrays, _halation
 from .errors import MissingFileError, SceneError
 from .fibre import Fibre
 from .material import Material, encoded_texture, to_native
+from .medium import Medium
 from .pattern import Pattern
 
 _COLORS = ("color", "colors", "sheen_color", "attenuation_color")
@@ -75,6 +76,8 @@ class Tables:
             return vars(value)
         if isinstance(value, Pattern):
             raise TypeError(f"{key} takes a kind or a dict here; a Pattern belongs in a halation.Material")
+        if isinstance(value, Medium) or (key in ("grid", "emission_grid") and np.ndim(value) > 2):
+            raise TypeError(f"{key} takes a dict here; a Medium and its arrays belong in a halation.Material")
         if key in _HEIGHTS or key.endswith("_texture"):
             return self._image(key, value)
         if isinstance(value, list | tuple | range):

@@ -32,7 +32,9 @@ class Prescription:
     """
 
     def __init__(self, surfaces: ArrayLike) -> None:
-        self.surfaces: NDArray[np.float64] = _arrays.read_only(_arrays.floats("surfaces", surfaces, ("N", 4)).copy())
+        self.surfaces: NDArray[np.float64] = _arrays.read_only(
+            _arrays.floats("surfaces", surfaces, ("N", 4)).copy()
+        )
         self.paraxial = Paraxial(*_halation.paraxial(self.surfaces))
 
     def film_distance(self, distance: float) -> float | None:

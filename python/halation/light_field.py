@@ -54,7 +54,11 @@ def load_light_field(file: FilePath) -> LightField:
 
 
 def render_light_field(
-    model: Model, camera: Camera | str | int | None = None, *, on_progress: OnProgress | None = None, **options: Any
+    model: Model,
+    camera: Camera | str | int | None = None,
+    *,
+    on_progress: OnProgress | None = None,
+    **options: Any,
 ) -> LightField:
     """Draws `light_field=5` views a side across the aperture of `f_number=2`. The rest is as in `render`."""
     if isinstance(camera, str | int):

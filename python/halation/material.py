@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 from . import _arrays, _images
 from ._arrays import Color
 from .errors import FilePath
-from .measured import Conductor, MeasuredBrdf, conductor_from_native, conductor_index, measured_from_native
 from .fibre import Fibre
+from .measured import Conductor, MeasuredBrdf, conductor_from_native, conductor_index, measured_from_native
+from .medium import Medium, as_medium
 from .pattern import Kind, Pattern, as_patterns, pattern_from_native
 
 Wrap = Literal["repeat", "clamp", "mirror"]
@@ -131,6 +132,8 @@ class Material:
     """Of solid glass. Only the rasterizer needs to be told."""
     dispersion: float = 0
     """20 over the glass's Abbe number."""
+    medium: Medium | None = None
+    """What fills a closed mesh, which then has no surface unless it is solid glass."""
     clearcoat: float = _ZERO
     clearcoat_roughness: float = _ZERO
     clearcoat_normal_scale: float = 1
@@ -238,6 +241,8 @@ def _checked(name: str, value: Any) -> Any:
         return conductor_index(value)
     if name == "measured":
         return value if isinstance(value, MeasuredBrdf) else MeasuredBrdf(value)
+    if name == "medium":
+        return as_medium(value)
     if name == "alpha_mode":
         return _ALPHA_MODES[_arrays.choice(name, value, _ALPHA_MODES)]
     if isinstance(value, _Default):
@@ -296,6 +301,7 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
     if isinstance(material.measured, MeasuredBrdf):
         members["measured"] = material.measured._native
     members["fibre"] = material.fibre and vars(material.fibre)
+    members["medium"] = material.medium and material.medium._native
     if material.glossiness_texture and isinstance(material.roughness, _Default):
         members["roughness"] = 0
     members["emission"] = [part * material.emission_strength for part in members["emission"]]
@@ -318,6 +324,8 @@ def from_native(members: dict[str, Any], *, translucent: bool) -> Material:
             vars(material)[name] = measured_from_native(value)
         elif name == "fibre":
             vars(material)[name] = value and Fibre(**value)
+        elif name == "medium":
+            vars(material)[name] = value and as_medium(value)
         elif isinstance(value, tuple):
             texture = vars(material)[name] = Texture.__new__(Texture)
             texture._members = value

@@ -12,6 +12,7 @@
 #include "core/files.h"
 #include "formats/3mf/package.h"
 #include "formats/text.h"
+#include "image/byte_reader.h"
 #include "image/npy.h"
 
 namespace halation {
@@ -42,12 +43,14 @@ public:
         if (!has(name)) package_.fail(name, "the array is missing");
         const Buffer<char> file = package_.read(name + ".npy");
         try {
-            const NpyContent array = read_npy(as_image_bytes(std::span(file.data(), file.size())));
+            ByteReader reader(as_image_bytes(std::span(file.data(), file.size())));
+            const NpyHeader array = read_npy_header(reader);
+            if (array.fortran_order) throw Error("the array is in Fortran order");
             const size_t count = take_shape(array, shape);
-            if (array.type == "<f4") return converted<Value, Number, float>(array, count);
-            if (array.type == "<f8") return converted<Value, Number, double>(array, count);
-            if (array.type == "<i4") return converted<Value, Number, int32_t>(array, count);
-            if (array.type == "<i8") return converted<Value, Number, int64_t>(array, count);
+            if (array.type == "<f4") return converted<Value, Number, float>(reader.rest(), count);
+            if (array.type == "<f8") return converted<Value, Number, double>(reader.rest(), count);
+            if (array.type == "<i4") return converted<Value, Number, int32_t>(reader.rest(), count);
+            if (array.type == "<i8") return converted<Value, Number, int64_t>(reader.rest(), count);
             throw Error("it is not of float32, float64, int32 or int64");
         } catch (const Error& error) {
             package_.fail(name, error.what());
@@ -65,7 +68,7 @@ public:
 
 private:
     // Returns the count of its numbers.
-    static size_t take_shape(const NpyContent& array, ArrayShape& shape) {
+    static size_t take_shape(const NpyHeader& array, ArrayShape& shape) {
         const auto fits = [](int64_t found, int64_t wanted) {
             return wanted == 0 ? found > 0 && found <= limits::image_side : found == wanted;
         };
@@ -82,16 +85,16 @@ private:
     }
 
     template <class Value, class Number, class Stored>
-    static std::vector<Value> converted(const NpyContent& array, size_t count) {
-        if (array.values.size() != count * sizeof(Stored))
+    static std::vector<Value> converted(ImageBytes bytes, size_t count) {
+        if (bytes.size() != count * sizeof(Stored))
             throw Error(fmt::format("its shape needs {} bytes, but it has {}", count * sizeof(Stored),
-                                    array.values.size()));
+                                    bytes.size()));
         std::vector<Value> values(count /
                                   (sizeof(Value) / sizeof(Number)));  // NOLINT(bugprone-sizeof-expression)
         auto* const numbers = reinterpret_cast<std::byte*>(values.data());
         for (size_t i = 0; i < count; ++i) {
             Stored stored;
-            std::memcpy(&stored, &array.values[i * sizeof(Stored)], sizeof stored);
+            std::memcpy(&stored, &bytes[i * sizeof(Stored)], sizeof stored);
             const auto number = Number(stored);
             std::memcpy(numbers + i * sizeof(Number), &number, sizeof number);
         }

@@ -51,24 +51,22 @@ std::string header_for(std::string_view type, int height, int width, int channel
 
 }  // namespace
 
-NpyContent read_npy(ImageBytes file) {
-    ByteReader reader(file);
+NpyHeader read_npy_header(ByteReader& reader) {
     const uint8_t version = reader.take(8)[6];
     const std::string_view header = as_text(reader.take(reader.number(version == 1 ? 2 : 4)));
-    if (header.find("'fortran_order': False") == std::string_view::npos)
-        throw Error("the array is in Fortran order");
     constexpr std::string_view key = "'descr': '";
-    const size_t at = header.find(key);
-    const std::string_view type = at == std::string_view::npos ? "" : header.substr(at + key.size());
-    return {type.substr(0, type.find('\'')), read_shape(header), reader.rest()};
+    const size_t start = header.find(key);
+    const std::string_view type = start == std::string_view::npos ? "" : header.substr(start + key.size());
+    return {type.substr(0, type.find('\'')), header.find("'fortran_order': False") == std::string_view::npos,
+            read_shape(header)};
 }
 
 LinearImage decode_npy(ImageFile bytes) {
-    auto [type, shape, values] = read_npy(bytes);
+    ByteReader reader(bytes);
+    auto [type, fortran_order, shape] = read_npy_header(reader);
     const bool doubles = type == "<f8";
     if (!doubles && type != "<f4") throw Error("the array is neither float32 nor float64");
-    ByteReader reader(bytes);
-    reader.take(bytes.size() - values.size());
+    if (fortran_order) throw Error("the array is in Fortran order");
     if (shape.size() == 2) shape.push_back(1);
     if (shape.size() != 3 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
         throw Error("the array's shape is not (H, W), (H, W, 3) or (H, W, 4)");

@@ -4,6 +4,17 @@
 
 namespace halation {
 
+class ByteReader;
+
+struct NpyHeader {
+    std::string_view type;  // As in "<f4".
+    bool fortran_order;
+    std::vector<int64_t> shape;
+};
+
+// Leaves the reader at the first value.
+[[nodiscard]] NpyHeader read_npy_header(ByteReader& reader);
+
 // The two halves of an .npy file. The values stay where they are.
 struct NpyArray {
     explicit NpyArray(const LinearImage& image);
@@ -17,16 +28,6 @@ struct NpyArray {
     std::string header;
     ImageBytes values;
 };
-
-// What an .npy file holds, in C's order.
-struct NpyContent {
-    std::string_view type;
-    std::vector<int64_t> shape;
-    ImageBytes values;  // However many there are.
-};
-
-// Throws Error with the cause alone.
-[[nodiscard]] NpyContent read_npy(ImageBytes file);
 
 [[nodiscard]] std::string encode_npz(std::span<const std::pair<std::string, NpyArray>> arrays);
 

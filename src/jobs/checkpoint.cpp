@@ -1,8 +1,9 @@
 #include "jobs/checkpoint.h"
 
 #include <halation/error.h>
-#include <halation/measured.h>
 #include <halation/fibre.h>
+#include <halation/measured.h>
+#include <halation/medium.h>
 
 #include <isa-l/crc64.h>
 
@@ -86,6 +87,14 @@ void add_decor(Digest& digest, const Material& m) {
     }
 }
 
+void add_medium(Digest& digest, const Medium& m) {
+    digest.add('m', m.density, m.color, m.anisotropy, m.emission);
+    for (const auto& grid : {m.grid, m.emission_grid}) {
+        digest.add(grid != nullptr);
+        if (grid) digest.add(grid->size), digest.add_arrays(grid->values);
+    }
+}
+
 void add_material(Digest& digest, const Material& m) {
     digest.add(m.color, m.alpha, m.metallic, m.roughness, m.specular, m.ior, m.specular_color, m.sheen_color,
                m.sheen_roughness, m.transmission, m.solid, m.attenuation_color, m.attenuation_distance,
@@ -102,6 +111,7 @@ void add_material(Digest& digest, const Material& m) {
         digest.add_arrays(t->colors.values, t->phi_i, t->theta_i, t->ndf.values, t->sigma.values,
                           t->vndf.values);
     }
+    if (m.medium) add_medium(digest, *m.medium);
     for (const auto& texture :
          {m.color_texture, m.alpha_texture, m.metallic_texture, m.roughness_texture, m.normal_texture,
           m.emission_texture, m.transmission_texture, m.specular_texture, m.specular_color_texture,

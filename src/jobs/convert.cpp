@@ -98,6 +98,7 @@ void warn_of_decor(const Scene& scene, Warnings& warnings) {
         if (material.conductor || material.measured)
             warnings.emplace(
                 "only a scene file holds conductors and measured BRDFs; plain materials stand in");
+        if (material.medium) warn_of("media");
         if (material.bump_texture) warn_of("bump maps");
         if (material.light_texture) warn_of("light maps");
     }

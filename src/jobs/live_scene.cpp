@@ -1,4 +1,5 @@
 #include <halation/live_scene.h>
+#include <halation/medium.h>
 
 #include <fmt/format.h>
 
@@ -87,6 +88,13 @@ void LiveScene::set_transform(uint32_t node, const Mat4d& transform) {
 void LiveScene::set_visible(uint32_t node, bool visible) {
     element(state_->scene.nodes, node, "node").visible = visible;
     state_->staged.note_move();
+}
+
+void LiveScene::set_medium(uint32_t material, std::shared_ptr<const Medium> medium) {
+    std::shared_ptr<const Medium>& own = element(state_->scene.materials, material, "material").medium;
+    if (medium) check(*medium);
+    own&& medium ? state_->staged.note_move() : state_->staged.note_edit();
+    own = std::move(medium);
 }
 
 void LiveScene::set_vertices(uint32_t mesh, std::span<const Vec3f> positions, std::span<const Vec3f> normals,

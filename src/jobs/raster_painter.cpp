@@ -1,4 +1,5 @@
 #include "jobs/antialiasing.h"
+#include "jobs/media_pictures.h"
 #include "jobs/shadowing.h"
 #include "jobs/solved_light.h"
 #include "render/glass_passes.h"
@@ -15,14 +16,16 @@ public:
         LinearImage image(view.width, view.height);
         const Shadowing shadowing(commission_, stage_, casters(false), view, Shadowing::For::preview);
         draw(view, 1, {.linear = &image}, shadowing);
+        if (stage_.media) add_media_to_preview(commission_, stage_, *this, view, image);
         return image;
     }
 
     void paint(const Shot& /*shot*/, const View& view, const Film& film, Frame& frame) const override {
         const Shadowing shadowing(commission_, stage_, casters(commission_.options.ground), view,
                                   Shadowing::For::rasterizer);
-        antialias({commission_, staged_, *this, view, shadowing.onto(film), frame},
-                  [&](const Pass& pass) { return draw(pass.view, pass.sample_count, pass.film, shadowing); });
+        antialias_with_media(
+            {commission_, staged_, *this, view, shadowing.onto(film), frame}, &clusters_,
+            [&](const Pass& pass) { return draw(pass.view, pass.sample_count, pass.film, shadowing); });
     }
 
     void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {

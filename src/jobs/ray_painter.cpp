@@ -7,10 +7,12 @@
 #include "jobs/antialiasing.h"
 #include "jobs/checkpoint.h"
 #include "jobs/ground.h"
+#include "jobs/media_pictures.h"
 #include "jobs/painter.h"
 #include "jobs/shadowing.h"
 #include "jobs/shutter.h"
 #include "jobs/stopwatch.h"
+#include "stage/media/media.h"
 #include "stage/optics.h"
 
 namespace halation {
@@ -40,7 +42,7 @@ public:
         if (options_.renderer != Renderer::path) {
             // The sky's shadow is found on a flat picture.
             if (options_.shadows == Switch::on && !options_.panorama &&
-                (options_.ground || stage_.environment.data().texels))
+                (options_.ground || stage_.media || stage_.environment.data().texels))
                 clusters_ = &staged.clusters();
             return;
         }
@@ -54,7 +56,11 @@ public:
         TraceFrame frame = frame_for(view);
         frame.orders = {0, options_.bounces + 1};
         frame.seed = 0;
-        if (!emitters_) return mean_picture(trace_whitted(commission_.kernels, frame, 1)).light;
+        if (!emitters_) {
+            LinearImage light = mean_picture(trace_whitted(commission_.kernels, frame, 1)).light;
+            if (stage_.media) add_media_to_preview(commission_, stage_, *this, view, light);
+            return light;
+        }
         Accumulation accumulation(view.width, view.height);
         trace_paths(commission_.kernels, frame, {.spp = 4}, accumulation);
         LinearImage light = denoise_builtin(mean_picture(accumulation));
@@ -68,8 +74,9 @@ public:
         const Shadowing shadowing(commission_, stage_, clusters_, view, Shadowing::For::rays);
         Film picture = shadowing.onto(film);
         picture.layers = nullptr;
-        antialias({commission_, staged_, *this, view, picture, frame},
-                  [&](const Pass& pass) { return cast(pass, shadowing.shadows().data().sky, frame); });
+        antialias_with_media(
+            {commission_, staged_, *this, view, picture, frame}, clusters_,
+            [&](const Pass& pass) { return cast(pass, shadowing.shadows().data().sky, frame); });
     }
 
     void survey(const View& view, const LayerFilm& layers, std::span<const uint8_t> left_out) const override {
@@ -99,6 +106,7 @@ private:
                 .shadows = options_.shadows == Switch::on,
                 .mirrors = options_.renderer != Renderer::raster,
                 .lights = emitters ? emitters->data() : LightData(),
+                .media = emitters && stage.media ? std::optional(stage.media->data()) : std::nullopt,
                 .orders = orders_of(options_),
                 .seed = uint32_t(options_.seed),
                 .box_filter = options_.filter == Filter::box,
@@ -145,12 +153,13 @@ private:
     [[nodiscard]] bool develop(const Accumulation& accumulation, const View& view, const Film& film) const {
         LinearImage light = denoised(mean_picture(accumulation));
         add_glow(accumulation, light);
-        const bool anything =
-            std::ranges::any_of(light.pixels, [](const Vec4f& pixel) { return pixel.a != 0; });
         const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
-        commission_.kernels.develop_picture(light, has_unlit ? unlit_picture(accumulation) : LinearImage(),
-                                            stage_, view, film);
-        return anything;
+        LinearImage unlit = has_unlit ? unlit_picture(accumulation) : LinearImage();
+        if (stage_.media && emitters_)
+            return develop_media(commission_.kernels, {std::move(light), std::move(unlit)}, stage_, view,
+                                 film);
+        commission_.kernels.develop_picture(light, unlit, stage_, view, film);
+        return std::ranges::any_of(light.pixels, [](const Vec4f& pixel) { return pixel.a != 0; });
     }
 
     [[nodiscard]] uint64_t fingerprint_for(const Shot& shot) const {

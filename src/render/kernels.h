@@ -15,6 +15,7 @@ struct Casters;
 struct DabPainting;
 struct Film;
 struct LayerFilm;
+struct MediaPreview;
 struct Motion;
 struct Negative;
 struct PixelSums;
@@ -51,6 +52,7 @@ struct Kernels {
     void (*shade_sky)(const SkyTask&);
     void (*shade_ground)(const Stage&, const ShadowData&, const View&, const Vec4f& ground,
                          Image<float>& lost);
+    void (*preview_media)(const MediaPreview&);
     LightKernels light;
 };
 

@@ -2,58 +2,20 @@
 // in a direction that the material chooses. Light that both could find is shared between them by the power
 // heuristic.
 #include "render/guided_aim.h"
-#include "render/wavefront.h"
-#include "shade/light_sampling.h"
+#include "render/media/walk.h"
+#include "render/path_lights.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
 
-// The pairs of random numbers that each bounce uses. The camera has pair 0.
-enum Dimension : uint8_t {
-    survival = 1,
-    direction,
-    near_choices,
-    near_points,
-    sky_point = near_points + 2,
-    kept_candidates,
-    dimension_count
-};
-
 constexpr uint32_t passing_dimension = UINT32_MAX, hue_dimension = UINT32_MAX - 1;
 
-// Of several candidates for a shadow ray, keeps one in proportion to the light that it would bring, and gives
-// it the light of all (Talbot et al. 2005, "Importance Resampling for Global Illumination").
-struct Reservoir {
-    Float u;
-    Float3 light = splat(0.f), to_light = splat(0.f), end = splat(0.f);
-    Float total = 0.f;
-
-    HALATION_INLINE void offer(const LightSample& sample, Float3 contribution) {
-        const Float worth = max(average(contribution), 0.f);
-        const Float target = u * (total + worth);
-        const Mask taken = target < worth;
-        light = select(taken, contribution, light), to_light = select(taken, sample.to_light, to_light),
-        end = select(taken, sample.end, end);
-        u = select(total > 0.f, select(taken, reuse(target, 0.f, worth), reuse(target, worth, total)), u);
-        total += worth;
-    }
-
-    [[nodiscard]] HALATION_INLINE Float3 estimate() const { return light * (total / average(light)); }
-};
-
-class PathTracer {
+class PathTracer : PathLights {
 public:
     static constexpr float footprint = 0.4f;  // The samples themselves filter over the pixel.
 
-    explicit PathTracer(Wavefront& wavefront)
-        : wave_(wavefront),
-          frame_(wavefront.frame),
-          stage_(wavefront.stage),
-          lights_(frame_.lights),
-          candidates_(lights_.emitter_count > 16 ? 2 : 1) {
-        for (const StageLight& light : frame_.stage.lights) {
-            if (light.kind == LightKind::directional) suns_.push_back(light);
-        }
+    explicit PathTracer(Wavefront& wavefront) : PathLights(wavefront) {
+        if (frame_.media) media_.emplace(wavefront);
     }
 
     [[nodiscard]] Float2 position(const Flight& flight, int /*sample_count*/) const {
@@ -62,6 +24,10 @@ public:
         // Box and Muller's method, for a Gaussian of 0.4 pixels cut off at three times that.
         const Float radius = 0.4f * sqrt(max(-1.3862944f * log_base2(1.f - 0.98889f * u.x), 0.f));
         return {0.5f + radius * cos_turns(u.y), 0.5f + radius * sin_turns(u.y)};
+    }
+
+    void find_hits(RayQueue& queue, Hit* hits) {
+        media_ ? media_->trace(queue, hits) : frame_.tracer.closest(queue.rays(), queue.bounce == 0, hits);
     }
 
     void begin(int bounce) {
@@ -143,15 +109,6 @@ private:
         }
     };
 
-    HALATION_INLINE void add(Mask active, Int sample, Float3 light) {
-        wave_.add(&Wavefront::Sample::light, active, sample, with_w(light, 0.f));
-    }
-
-    [[nodiscard]] HALATION_INLINE Float materials_share(Float material_pdf, Float light_pdf) const {
-        if (frame_.techniques == Techniques::both) return power_heuristic(material_pdf, light_pdf);
-        return frame_.techniques == Techniques::materials_only ? 1.f : 0.f;
-    }
-
     // A path keeps the hue that it got at its first dispersive glass.
     static HALATION_INLINE Float pick_hue(Float hue, const Sampler& sampler, Float3& weight) {
         const Float picked = 3.f * (sampler.pair(hue_dimension).x - 0.5f + 0x1p-25f);
@@ -184,22 +141,6 @@ private:
         if (batch.material.unlit || !frame_.orders.include(bounce)) return;
         wave_.add(bounce == 0 ? &Wavefront::Sample::glow : &Wavefront::Sample::light, batch.active[i],
                   batch.flights[i].sample, with_w(weight * batch.baked(i) * batch.alphas[i], 0.f));
-    }
-
-    // They are in no accelerator: rays pass through them, and the camera's do not see them.
-    HALATION_LOOP void add_area_lights(int bounce, Mask active, const Flight& flight, Float far) {
-        if (bounce == 0 || !frame_.orders.include(bounce)) return;
-        for (int first = 0; first < lights_.area_count; first += 2) {
-            const auto [found, emitter, distance] = meet_area_light(lights_, first, flight.ray);
-            // One that lies in a ceiling is in front of it.
-            const Mask lit = active && found && distance > flight.near && distance <= far * (1 + 1e-5f);
-            if (!any(lit)) continue;
-            const Float pdf = emitter_pdf(lights_, {flight.ray.origin, flight.normal}, emitter,
-                                          flight.ray.direction, distance);
-            add(lit, flight.sample,
-                flight.weight * splat(lights_.emitters[first].radiance) *
-                    materials_share(flight.pdf, float(candidates_) * pdf));
-        }
     }
 
     // Going straight through is no bounce. Returns the paths that stay to be scattered, and reweights them.
@@ -243,52 +184,12 @@ private:
         }
     }
 
-    // Calls shine(reservoir, whether its light is distant) for one shadow ray to near lights, and one to
-    // distant ones. Were they resampled together, a bright sky outside would starve the lamps in a room.
-    template <class Pair, class Evaluate, class Shine>
-    HALATION_INLINE void sample_lights(const Receiver& receiver, Pair pair, Evaluate evaluate,
-                                       Shine shine) const {
-        const auto offer = [&](Reservoir& reservoir, const LightSample& sample, float candidates) {
-            const Scattering scattering = evaluate(sample.to_light);
-            const Float share =
-                (1.f - materials_share(scattering.pdf, candidates * sample.pdf)) * (1 / candidates);
-            reservoir.offer(sample, sample.light * scattering.value * share);
-        };
-        const bool must_choose = candidates_ > 1 || suns_.size() + (lights_.sky ? 1 : 0) > 1;
-        const Float2 kept = must_choose ? pair(kept_candidates) : Float2{0.f, 0.f};
-        if (lights_.emitter_count > 0) {
-            const LightTree tree(lights_, receiver);
-            const Float2 choices = pair(near_choices);
-            Reservoir near{kept.x};
-            for (int k = 0; k < candidates_; ++k) {
-                const EmitterChoice choice = tree.choose(k == 0 ? choices.x : choices.y);
-                offer(near, sample_emitter(stage_, lights_, choice, receiver.position, pair(near_points + k)),
-                      float(candidates_));
-            }
-            shine(near, false);
-        }
-        if (!lights_.sky && suns_.empty()) return;
-        Reservoir distant{kept.y};
-        if (lights_.sky) offer(distant, sample_sky(stage_.environment, lights_, pair(sky_point)), 1);
-        for (const StageLight& sun : suns_)
-            offer(distant, {splat(sun.backward), splat(0.f), splat(sun.intensity), unhittable}, 1);
-        shine(distant, true);
-    }
-
-    HALATION_INLINE void shine(Mask active, Int sample, Float3 light, Float3 origin,
-                               const Reservoir& reservoir, bool distant) {
-        active = active && reservoir.total > 0.f;
-        if (distant) {
-            wave_.shine(active, sample, light, {origin, reservoir.to_light}, INFINITY);
-        } else {
-            wave_.shine_from(active, sample, light, origin, reservoir.end);
-        }
-    }
-
     HALATION_LOOP void add_direct_light(const Vertex& vertex) {
         sample_lights(
             vertex.receiver, [&](int dimension) { return vertex.pair(dimension); },
-            [&](Float3 to_light) { return vertex.scatterer.evaluate(to_light); },
+            [&](const LightSample& sample, bool /*distant*/) {
+                return vertex.scatterer.evaluate(sample.to_light);
+            },
             [&](const Reservoir& reservoir, bool distant) {
                 Float3 light = vertex.weight * reservoir.estimate();
                 if (!distant) light = vertex.batch.light_from(vertex.i, reservoir.end, light);
@@ -361,7 +262,9 @@ private:
         const Sampler sampler(flight.seed, flight.index);
         sample_lights(
             {position, up}, [&](int dimension) { return sampler.pair(dimension); },
-            [&](Float3 to_light) { return Scattering{splat(max(dot(up, to_light), 0.f)), 0.f}; },
+            [&](const LightSample& sample, bool /*distant*/) {
+                return Scattering{splat(max(dot(up, sample.to_light), 0.f)), 0.f};
+            },
             [&](const Reservoir& reservoir, bool distant) {
                 wave_.add(&Wavefront::Sample::albedo, active, flight.sample,
                           with_w(splat(0.f), reservoir.total));
@@ -370,12 +273,7 @@ private:
             });
     }
 
-    Wavefront& wave_;
-    const TraceFrame& frame_;
-    const StageData& stage_;
-    const LightData& lights_;
-    const int candidates_;  // For each shadow ray to near lights.
-    std::vector<StageLight> suns_;
+    std::optional<MediaWalk> media_;
     RayQueue *passed_ = nullptr, *scattered_ = nullptr;
 };
 

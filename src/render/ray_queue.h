@@ -32,6 +32,7 @@ struct RayQueue {
 
     [[nodiscard]] Rays rays() const { return {quads_[0], quads_[1], size_t(count)}; }
     [[nodiscard]] const Vec4f& weight_and_sample(int i) const { return quads_[2][i]; }
+    [[nodiscard]] Vec4f* weights() { return quads_[2]; }  // The fourth word of each is its sample.
 
     HALATION_INLINE void push(Mask chosen, const Flight& flight) {
         const auto put = [&](int quad, const Float4& v) {
@@ -66,6 +67,12 @@ struct RayQueue {
         flight.seed = as_bits(bits_of(cone.z)), flight.index = as_bits(bits_of(cone.w));
         flight.normal = xyz(left), flight.pdf = left.w;
         flight.absorption = xyz(medium), flight.hue = medium.w;
+    }
+
+    // A vector of neighbours. Returns the lanes that hold one; the others repeat the last.
+    HALATION_INLINE Mask fetch_from(int first, Flight& flight) const {
+        fetch(Gather(min(lane_index() + first, Int(count - 1)) << 2), flight);
+        return lane_index() < count - first;
     }
 
 private:

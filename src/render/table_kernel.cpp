@@ -21,13 +21,25 @@ void draw_depths(const Casters& casters, const View& view, PixelPlane& depths);
 void shade_sky(const SkyTask& task);
 void shade_ground(const Stage& stage, const ShadowData& shadows, const View& view, const Vec4f& ground,
                   Image<float>& lost);
+void preview_media(const MediaPreview& preview);
 void send_light_rays(const Lighting& lighting, LightRays& job);
 
 // The only symbol that the rest of the program can see of this instruction set's code.
-extern "C" const Kernels HALATION_TABLE{draw_raster_frame, make_bvh,     make_field_accelerator,
-                                        trace_whitted,     trace_paths,  develop_picture,
-                                        trace_layers,      paint_dabs,   smooth_edges,
-                                        reproject,         take_survey,  draw_depths,
-                                        shade_sky,         shade_ground, {make_bvh, send_light_rays}};
+extern "C" const Kernels HALATION_TABLE{draw_raster_frame,
+                                        make_bvh,
+                                        make_field_accelerator,
+                                        trace_whitted,
+                                        trace_paths,
+                                        develop_picture,
+                                        trace_layers,
+                                        paint_dabs,
+                                        smooth_edges,
+                                        reproject,
+                                        take_survey,
+                                        draw_depths,
+                                        shade_sky,
+                                        shade_ground,
+                                        preview_media,
+                                        {make_bvh, send_light_rays}};
 
 }  // namespace halation::HALATION_TARGET

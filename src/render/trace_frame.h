@@ -6,6 +6,7 @@
 #include "shade/shadow_data.h"
 #include "stage/emitters.h"
 #include "stage/guide.h"
+#include "stage/media/data.h"
 #include "stage/view.h"
 #include "trace/tracer.h"
 
@@ -45,6 +46,7 @@ struct TraceFrame {
 
     // The path tracer only.
     LightData lights;
+    std::optional<StageMedia> media;
     Guide guide;
     Orders orders{0, 9};
     uint32_t seed = 0;

@@ -8,6 +8,7 @@
 #include "core/denormals.h"
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "render/media/tracker.h"
 #include "render/optics.h"
 #include "render/traced_batch.h"
 #include "shade/environment.h"
@@ -32,12 +33,14 @@ public:
     explicit Wavefront(const TraceFrame& trace_frame)
         : frame(trace_frame),
           stage(frame.stage.data()),
+          media_tracker(frame.media ? std::make_unique<MediaTracker>(*frame.media) : nullptr),
           grid_(camera_rays(frame.view)),
           counts_(frame.stage.materials.materials.size() + 1),
           shadows_(take_queue(0, true)) {}
 
     // Sends the task's camera rays, and all that follow from them. `renderer` has:
     //  position(x, y, flight): where in the pixel each ray goes, given its seed and index;
+    //  find_hits(queue, hits), if it does more than ask the tracer;
     //  escape(bounce, active, flight): for rays that hit nothing;
     //  shade(bounce, batch): for the others. It may push rays to queues from `next_queue`, and call `shine`.
     template <class Renderer>
@@ -59,7 +62,11 @@ public:
             if (queue->count > 0) {
                 bounce_ = queue->bounce, layers_ = queue->layers;
                 if (layers_ > limits::layers) refuse_layers();
-                frame.tracer.closest(queue->rays(), queue->bounce == 0, hits_.data());
+                if constexpr (requires { renderer.find_hits(*queue, hits_.data()); }) {
+                    renderer.find_hits(*queue, hits_.data());
+                } else {
+                    frame.tracer.closest(queue->rays(), queue->bounce == 0, hits_.data());
+                }
                 renderer.begin(queue->bounce);
                 for_each_batch(
                     *queue, hits_, order_,
@@ -159,6 +166,7 @@ public:
 
     const TraceFrame& frame;
     const StageData stage;
+    const std::unique_ptr<MediaTracker> media_tracker;
     std::vector<Landing>* landings = nullptr;
     Sample samples[2 * TileTask::max_rays];
 
@@ -241,6 +249,7 @@ private:
     [[gnu::noinline]] void trace_shadows() {
         uint8_t blocked[RayQueue::capacity + lane_count] = {};
         frame.tracer.blocked_by_opaque(shadows_->rays(), blocked);
+        if (media_tracker) media_tracker->dim_shadows(*shadows_, blocked);
         if (frame.tracer.has_see_through()) {
             filter_shadows(blocked);
         } else {

@@ -10,8 +10,9 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
-#include "scene/own_lobes.h"
 #include "geometry/fibres.h"
+#include "scene/media.h"
+#include "scene/own_lobes.h"
 #include "scene/patterns.h"
 #include "scene/scan.h"
 #include "scene/texture_slots.h"
@@ -159,6 +160,8 @@ void check(const Item& item, const Material& material, const Scene& scene) {
         item.fail("measured.{}", *fault);
     if (const auto fault = material.fibre ? fault_of(*material.fibre) : std::nullopt)
         item.fail("fibre.{}", *fault);
+    if (const auto fault = material.medium ? fault_of(*material.medium) : std::nullopt)
+        item.fail("medium.{}", *fault);
     if (material.classic) {
         item.check_finite("classic.ambient", material.classic->ambient);
         item.check_finite("classic.specular", material.classic->specular);

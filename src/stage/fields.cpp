@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/parallel.h"
+#include "scene/media.h"
 #include "stage/emitters.h"
 
 namespace halation {
@@ -13,6 +14,7 @@ namespace {
 // Lights are sampled on triangles, and a field knows nothing of what was added to its mesh's vertices.
 bool needs_triangles(const VertexPlan& plan, const StageMaterial& material) {
     const Mesh& mesh = *plan.mesh;
+    if (plan.material->medium && !radius_of_ball(mesh)) return true;  // The medium fills the triangles.
     return emits(material) || !mesh.colors.empty() || !mesh.attributes.empty() ||
            (material.layout.tangent && !mesh.tangents.empty()) ||
            std::ranges::any_of(plan.uv_sets, [](uint32_t set) { return set != 0; });

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/parallel.h"
+#include "scene/media.h"
 #include "stage/arrangement.h"
 #include "stage/maps.h"
 
@@ -191,7 +192,7 @@ StageMeshes stage_meshes(std::span<const VertexPlan> plans) {
     StageMeshes all;
     for (size_t i = 0; i < plans.size(); ++i) {
         all.add(vertex_count_of(plans[i], arrangements[i]), plans[i].layout.stride,
-                plans[i].faces ? plans[i].mesh->triangles.size() : 0);
+                plans[i].faces && !is_surfaceless(*plans[i].material) ? plans[i].mesh->triangles.size() : 0);
     }
     all.allocate(0);
     parallel_for(plans.size(),

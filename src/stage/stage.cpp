@@ -12,6 +12,7 @@
 #include "core/parallel.h"
 #include "stage/classic_sky.h"
 #include "stage/decorator.h"
+#include "stage/media/media.h"
 #include "stage/strands.h"
 #include "stage/tables.h"
 
@@ -81,6 +82,7 @@ void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
     }
     stage.time = pose.seconds;
     stage.materials.decorator->place(pose, stage);
+    place_media(stage);
 }
 
 }  // namespace
@@ -116,6 +118,7 @@ Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Gla
     if (drawing.edges != Edges::all) stage.fields = stage_fields(scene, stage.parts.plans, stage.materials);
     stage.strands = Strands::of(stage, warnings);
     place_everything(pose, false, stage);
+    if (stage.media) std::ranges::copy(stage.media->warnings, std::back_inserter(warnings));
     return stage;
 }
 

@@ -6,7 +6,9 @@
 namespace halation {
 namespace {
 
-Prescription lens_from(std::string_view text) { return read_lens("lens.csv", std::as_bytes(std::span(text))); }
+Prescription lens_from(std::string_view text) {
+    return read_lens("lens.csv", std::as_bytes(std::span(text)));
+}
 
 TEST(Lens, TheDoubleGaussHasItsKnownFigures) {
     const Prescription lens = lens_from(double_gauss_text);
@@ -26,7 +28,8 @@ TEST(Lens, TheDoubleGaussHasItsKnownFigures) {
 TEST(Lens, AThinOneFollowsTheLensmakersEquation) {
     Random random(3);
     for (int i = 0; i < 20; ++i) {
-        const double front = random.between(30, 90), back = -random.between(30, 900), index = random.between(1.4, 1.9);
+        const double front = random.between(30, 90), back = -random.between(30, 900),
+                     index = random.between(1.4, 1.9);
         const Prescription lens{{{front, 0, index, 10}, {back, 0, 1, 12}}};
         const double focal_length = 1 / ((index - 1) * (1 / front - 1 / back));
         EXPECT_NEAR(paraxial(lens).focal_length, focal_length, 1e-9);
@@ -38,12 +41,13 @@ TEST(Lens, AThinOneFollowsTheLensmakersEquation) {
 }
 
 TEST(Lens, IsReadAsPeopleSaveIt) {
-    for (const char* text : {
-             "radius,gap,index,diameter\n51.5,2.5,1.5,20\n0,0,1,20\n",
-             "\xEF\xBB\xBFMy lens\r\n\r\nRadius (mm);Thickness (mm);Nd;Diameter (mm)\r\n51,5;2,5;1,5;20\r\nInfinity;;;20\r\n;;;\r\n",
-             "Surf\tSemi-Diameter\tRadius\tThickness\tIndex\n1\t10\t51.5\t2.5\t1.5\n2\t10\tflat\t\tair",
-             "# radius sep n aperture\n100\n 51.5\t\t2.5  1.5 20 # front\r0 0 0 20",
-             "\"51.5\",\"2.5\",\"1.5\",\"20\"\ninf, 0, 1, 20"}) {
+    for (const char* text :
+         {"radius,gap,index,diameter\n51.5,2.5,1.5,20\n0,0,1,20\n",
+          "\xEF\xBB\xBFMy lens\r\n\r\nRadius (mm);Thickness (mm);Nd;Diameter "
+          "(mm)\r\n51,5;2,5;1,5;20\r\nInfinity;;;20\r\n;;;\r\n",
+          "Surf\tSemi-Diameter\tRadius\tThickness\tIndex\n1\t10\t51.5\t2.5\t1.5\n2\t10\tflat\t\tair",
+          "# radius sep n aperture\n100\n 51.5\t\t2.5  1.5 20 # front\r0 0 0 20",
+          "\"51.5\",\"2.5\",\"1.5\",\"20\"\ninf, 0, 1, 20"}) {
         SCOPED_TRACE(text);
         const Paraxial figures = paraxial(lens_from(text));
         EXPECT_NEAR(figures.focal_length, 103, 1e-9);
@@ -66,7 +70,8 @@ TEST(Lens, ABadOneIsRefusedWithThePlaceAndTheCause) {
         {"50,2,1.5,20\n-50,0,1.6,20", "must have air behind it"},
         {"-50,2,1.5,20\n50,0,1,20", "makes no image"}};
     for (const auto& mistake : mistakes) {
-        EXPECT_THAT([&] { (void)lens_from(mistake.first); }, testing::ThrowsMessage<FileError>(testing::HasSubstr(mistake.second)));
+        EXPECT_THAT([&] { (void)lens_from(mistake.first); },
+                    testing::ThrowsMessage<FileError>(testing::HasSubstr(mistake.second)));
     }
 }
 

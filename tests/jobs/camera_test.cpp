@@ -17,7 +17,10 @@ Vec2d angles_of(const Viewpoint& view) {
 }
 
 TEST(Camera, AFocalLengthAndASensorGiveTheFieldOfView) {
-    const std::pair<double, Vec2d> known[] = {{24, {73.7398, 53.1301}}, {35, {54.4322, 37.8493}}, {50, {39.5978, 26.9915}}, {85, {23.9132, 16.0714}}};
+    const std::pair<double, Vec2d> known[] = {{24, {73.7398, 53.1301}},
+                                              {35, {54.4322, 37.8493}},
+                                              {50, {39.5978, 26.9915}},
+                                              {85, {23.9132, 16.0714}}};
     for (const auto& [focal_length, angles] : known) {
         const Frame frame = render(spot_at(1), {.size = {6, 4}, .focal_length = focal_length});
         EXPECT_LT(largest_difference(angles_of(frame.viewpoint), angles), 1e-4) << focal_length;
@@ -46,9 +49,11 @@ TEST(Camera, IsoShutterAndFNumberSetTheExposure) {
 
 TEST(Camera, AThinLensBlursAsItsFormulaSays) {
     for (const Renderer renderer : {Renderer::raster, Renderer::path}) {
-        for (const auto& [depth, diameter] : {std::pair(1.0, 0.641026), {4.0, 0.320513}, {1e4, 0.641026}, {2.0, 0.0}}) {
+        for (const auto& [depth, diameter] :
+             {std::pair(1.0, 0.641026), {4.0, 0.320513}, {1e4, 0.641026}, {2.0, 0.0}}) {
             const Blur blur(linear(spot_at(depth), drawn_by(renderer, close_crop(), 128)));
-            EXPECT_NEAR(blur.diameter, diameter / film_pixel, diameter > 0 ? 1 : 1.5) << depth << ' ' << int(renderer);
+            EXPECT_NEAR(blur.diameter, diameter / film_pixel, diameter > 0 ? 1 : 1.5)
+                << depth << ' ' << int(renderer);
             EXPECT_NEAR(blur.area, 9, 0.6) << depth;
             EXPECT_LT(length(blur.middle), 0.6) << depth;
         }
@@ -101,11 +106,13 @@ TEST(Camera, FocusFollowsANamedObjectAndOtherwiseTheMiddle) {
     render_frames(live, options, Pixels::linear, [&](size_t /*number*/, const Frame& frame) {
         films.push_back(frame.viewpoint.focal_length.y / 4);
     });
-    EXPECT_THAT(films, testing::ElementsAre(testing::DoubleNear(50 / (1 - 0.05), 1e-3), testing::DoubleNear(50 / (1 - 0.05 / 3), 1e-3)));
+    EXPECT_THAT(films, testing::ElementsAre(testing::DoubleNear(50 / (1 - 0.05), 1e-3),
+                                            testing::DoubleNear(50 / (1 - 0.05 / 3), 1e-3)));
     options.focus.reset(), options.duration.reset();
     EXPECT_NEAR(render_light_field(live, options).focus, 0.5, 1e-3);
     options.focus = "cart";
-    EXPECT_THAT([&] { (void)render(scene, options); }, testing::ThrowsMessage<Error>(testing::HasSubstr("card")));
+    EXPECT_THAT([&] { (void)render(scene, options); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("card")));
 }
 
 TEST(Camera, LayersStaySharpAndTheSkyDoesNot) {
@@ -117,11 +124,14 @@ TEST(Camera, LayersStaySharpAndTheSkyDoesNot) {
     options.env = folder / "sky.exr", options.background = Background::env, options.layers = {"id"};
     options.aperture_samples = 2;
     const Frame frame = render(spot_at(1), options, Pixels::linear);
-    EXPECT_THAT(std::ranges::count(std::get<LayerValues<int32_t>>(frame.layers[0].values), 1), testing::AnyOf(4, 16));
+    EXPECT_THAT(std::ranges::count(std::get<LayerValues<int32_t>>(frame.layers[0].values), 1),
+                testing::AnyOf(4, 16));
     // The share of a disc that lies beyond a straight edge.
     for (const int x : {8, 22, 41, 56}) {
         const double t = std::clamp((x + 0.5 - 32) / (0.641026 / film_pixel / 2), -1.0, 1.0);
-        EXPECT_NEAR(frame.linear.at(x, 2).g, 0.5 + (std::asin(t) + t * std::sqrt(1 - t * t)) / std::numbers::pi, 0.03) << x;
+        EXPECT_NEAR(frame.linear.at(x, 2).g,
+                    0.5 + (std::asin(t) + t * std::sqrt(1 - t * t)) / std::numbers::pi, 0.03)
+            << x;
     }
 }
 
@@ -138,10 +148,12 @@ TEST_F(RealLens, FocusesAndBlursAsAThinOneOfItsFigures) {
     for (const Renderer renderer : {Renderer::raster, Renderer::path}) {
         EXPECT_LT(Blur(linear(spot_at(2), drawn_by(renderer, options, 16))).diameter, 3);
         const double f = 50.3582, diameter = f * f * 1000 / (4 * 1000 * (2000 - f));
-        EXPECT_NEAR(Blur(linear(spot_at(1), drawn_by(renderer, options, 64))).diameter, diameter / film_pixel, 2);
+        EXPECT_NEAR(Blur(linear(spot_at(1), drawn_by(renderer, options, 64))).diameter, diameter / film_pixel,
+                    2);
     }
     options.f_number = 1.4;
-    EXPECT_THAT([&] { (void)render(spot_at(1), options); }, testing::ThrowsMessage<Error>(testing::HasSubstr("opens to f/2.03")));
+    EXPECT_THAT([&] { (void)render(spot_at(1), options); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("opens to f/2.03")));
 }
 
 TEST_F(RealLens, DarkensItsCornersAndWastesNoRays) {
@@ -149,7 +161,8 @@ TEST_F(RealLens, DarkensItsCornersAndWastesNoRays) {
     glow.color = Vec3f(0), glow.specular = 0, glow.emission = Vec3f(1);
     const Scene wall = scene_of(square_mesh(), glow, translation({0, 0, -5}) * scaling(Vec3d(9)));
     options = drawn_by(Renderer::path, options, 4);
-    options.size = {33, 23}, options.sensor = {36, 24}, options.focus = "infinity", options.layers = {"position", "depth"};
+    options.size = {33, 23}, options.sensor = {36, 24}, options.focus = "infinity",
+    options.layers = {"position", "depth"};
     const Frame open = render(wall, options, Pixels::linear);
     options.f_number = 16;
     const LinearImage stopped = linear(wall, options);
@@ -161,7 +174,9 @@ TEST_F(RealLens, DarkensItsCornersAndWastesNoRays) {
     EXPECT_LT(open.linear.at(0, 0).g, 0.7 * stopped.at(0, 0).g);
     // The picture is upright, and within 2% of a pinhole's.
     const float* corner = std::get<LayerValues<float>>(open.layers[0].values).data();
-    EXPECT_LT(largest_difference(Vec3d(corner[0], corner[1], corner[2]), Vec3d(Vec2d(-16, 11) * (5 * 24 / 23.0 / 50.3582), -5)), 0.04);
+    EXPECT_LT(largest_difference(Vec3d(corner[0], corner[1], corner[2]),
+                                 Vec3d(Vec2d(-16, 11) * (5 * 24 / 23.0 / 50.3582), -5)),
+              0.04);
     EXPECT_NEAR(std::get<LayerValues<float>>(open.layers[1].values)[0], 5, 1e-4);
 }
 
@@ -181,7 +196,11 @@ TEST(Panorama, ComesBackAsTheEnvironmentThatItSaw) {
     for (Vec4f& texel : sky.pixels) texel = Vec4f(random.color(), 1);
     save(sky, folder / "sky.exr");
     for (const Renderer renderer : renderers) {
-        RenderOptions options{.size = {16, 16}, .eye = Vec3d(1, 2, 3), .up = renderer == Renderer::path ? Axis::z : Axis::y, .panorama = true, .env = folder / "sky.exr"};
+        RenderOptions options{.size = {16, 16},
+                              .eye = Vec3d(1, 2, 3),
+                              .up = renderer == Renderer::path ? Axis::z : Axis::y,
+                              .panorama = true,
+                              .env = folder / "sky.exr"};
         const LinearImage seen = linear(spot_at(1e-3), drawn_by(renderer, options, 1));
         ASSERT_EQ(seen.width, 32);
         EXPECT_LT(largest_difference(seen, sky), 2e-3);
@@ -193,14 +212,20 @@ TEST(Panorama, ShowsEachThingInItsDirectionAndAtItsDistance) {
     const std::array<Vec3d, 4> places{{{3, 0, 0}, {0, 0, 4}, {-2, 0, -2}, {0, 4, -3}}};
     for (const Vec3d& place : places) add_object(scene, sphere_mesh(3), unlit(Vec3f(1)), translation(place));
     for (const Renderer renderer : renderers) {
-        const RenderOptions options{.size = {128, 64}, .layers = {"id", "depth"}, .eye = Vec3d(0), .panorama = true, .env = Sky::none};
+        const RenderOptions options{.size = {128, 64},
+                                    .layers = {"id", "depth"},
+                                    .eye = Vec3d(0),
+                                    .panorama = true,
+                                    .env = Sky::none};
         const Frame frame = render(scene, drawn_by(renderer, options, 1), Pixels::linear);
         for (size_t i = 0; i < places.size(); ++i) {
             const Vec3d way = normalize(places[i]);
-            const int x = int(128 * (0.5 + std::atan2(way.z, way.x) / (2 * std::numbers::pi))), y = int(64 * std::acos(way.y) / std::numbers::pi);
+            const int x = int(128 * (0.5 + std::atan2(way.z, way.x) / (2 * std::numbers::pi))),
+                      y = int(64 * std::acos(way.y) / std::numbers::pi);
             EXPECT_EQ(frame.linear.at(x, y), Vec4f(1));
             EXPECT_EQ(std::get<LayerValues<int32_t>>(frame.layers[0].values)[y * 128 + x], i + 1);
-            EXPECT_NEAR(std::get<LayerValues<float>>(frame.layers[1].values)[y * 128 + x], length(places[i]) - 1, 0.03);
+            EXPECT_NEAR(std::get<LayerValues<float>>(frame.layers[1].values)[y * 128 + x],
+                        length(places[i]) - 1, 0.03);
         }
     }
 }
@@ -213,7 +238,8 @@ TEST(Camera, ASceneFileGivesEachItsOwnLens) {
         camera.b = { eye = [0, 0, 3] }
         object = { name = "box", shape = "box" })");
     const RenderOptions first = with_settings(scene);
-    EXPECT_TRUE(first.focal_length == 85 && first.f_number == 2 && first.shutter == 1 / 60.0 && first.iso == 400 && first.blades == 5);
+    EXPECT_TRUE(first.focal_length == 85 && first.f_number == 2 && first.shutter == 1 / 60.0 &&
+                first.iso == 400 && first.blades == 5);
     EXPECT_NEAR(scene.cameras[0].fov, 16.0714, 1e-4);
     const RenderOptions second = with_settings(scene, {.camera = "b"});
     EXPECT_TRUE(!second.focal_length && second.f_number == 8 && !second.iso);
@@ -222,13 +248,19 @@ TEST(Camera, ASceneFileGivesEachItsOwnLens) {
     add_to_scene(scene, "camera.c = { eye = [0, 0, 4], blades = 9 }");
     EXPECT_EQ(with_settings(scene, {.camera = "c"}).blades, 9);
     add_to_scene(scene, "\ncamera.d = { eye = [0, 0, 4], blades = 2 }");
-    EXPECT_THAT([&] { (void)with_settings(scene); }, testing::ThrowsMessage<Error>(testing::HasSubstr("blades must be 3 or more")));
+    EXPECT_THAT([&] { (void)with_settings(scene); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("blades must be 3 or more")));
 }
 
 TEST(Camera, WhatCannotBeHonouredIsRefused) {
-    for (const RenderOptions& options : std::initializer_list<RenderOptions>{
-             {.fov = 30, .focal_length = 50}, {.f_number = 2, .iso = 100}, {.ortho = true, .f_number = 2}, {.focus = 0.0},
-             {.renderer = Renderer::radiosity, .panorama = true}, {.layers = {"flow"}, .lens = "a.csv"}, {.light_field = Size{3, 3}}})
+    for (const RenderOptions& options :
+         std::initializer_list<RenderOptions>{{.fov = 30, .focal_length = 50},
+                                              {.f_number = 2, .iso = 100},
+                                              {.ortho = true, .f_number = 2},
+                                              {.focus = 0.0},
+                                              {.renderer = Renderer::radiosity, .panorama = true},
+                                              {.layers = {"flow"}, .lens = "a.csv"},
+                                              {.light_field = Size{3, 3}}})
         EXPECT_THROW((void)render(spot_at(1), options), std::invalid_argument);
     RenderOptions options = close_crop();
     options.focus = 0.04;

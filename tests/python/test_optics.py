@@ -24,7 +24,17 @@ def test_a_lens_has_its_figures():
 
 
 def test_the_camera_keywords_reach_the_picture(ball):
-    frame = hl.render(ball, size=8, focal_length=50, sensor=(18, 12), focus=np.inf, f_number=16, shutter=1 / 128, iso=100, env=(1e4,) * 3)
+    frame = hl.render(
+        ball,
+        size=8,
+        focal_length=50,
+        sensor=(18, 12),
+        focus=np.inf,
+        f_number=16,
+        shutter=1 / 128,
+        iso=100,
+        env=(1e4,) * 3,
+    )
     assert frame.camera.K[1, 1] == pytest.approx(8 * 50 / 12)
     assert frame.exposure == pytest.approx(-15 - np.log2(1.2))
     camera = hl.Camera.look_at((0, 0, 5), (0, 0, 0), size=(16, 8))

@@ -12,8 +12,8 @@ inline constexpr std::string_view double_gauss_text =
     "12.75 5.705 1 18\n0 4.5 0 17.1\n-14.495 1.18 1.603 17\n40.77 6.065 1.658 20\n-20.385 0.19 1 20\n"
     "437.065 3.22 1.717 20\n-39.73 0 1 20\n";
 
-// A 50 mm f/2 lens at the origin, focused 2 m down -Z. The picture is the middle 1 mm of a sensor that has 1536
-// pixels in 24 mm.
+// A 50 mm f/2 lens at the origin, focused 2 m down -Z. The picture is the middle 1 mm of a sensor that has
+// 1536 pixels in 24 mm.
 inline constexpr double film_pixel = 1 / 64.0;  // In millimetres.
 inline RenderOptions close_crop() {
     RenderOptions options = plain_options(64);
@@ -26,7 +26,8 @@ inline RenderOptions close_crop() {
 // A white square at this depth, which is about 3 of those pixels wide.
 inline constexpr double spot_side = 3 * film_pixel / 51.282051;
 inline Scene spot_at(double depth) {
-    return scene_of(square_mesh(), unlit(Vec3f(1)), translation({0, 0, -depth}) * scaling(Vec3d(depth * spot_side / 2)));
+    return scene_of(square_mesh(), unlit(Vec3f(1)),
+                    translation({0, 0, -depth}) * scaling(Vec3d(depth * spot_side / 2)));
 }
 
 // What a picture's alpha makes of that spot.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/spelling.h"
+#include "formats/scene_file/media.h"
 #include "formats/scene_file/own_lobes.h"
 #include "formats/scene_file/textures.h"
 #include "formats/scene_file/tracks.h"
@@ -53,6 +54,8 @@ void declare_layers(Keys& key, Material& m) {
     key("thickness", m.thickness, amount,
         "Of solid glass, in the mesh's units. Only the rasterizer needs to be told.");
     key("dispersion", m.dispersion, amount, "Of solid glass: 20 over its Abbe number.");
+    key("medium", m.medium, medium_form,
+        "[What fills](#media) a closed shape, which then has no surface unless it is solid glass.");
     key("sheen_color", m.sheen_color, reflectance, "Of a layer of fine fibres, as on velvet.");
     key("sheen_roughness", m.sheen_roughness, share, "Of those fibres.");
     key("clearcoat", m.clearcoat, share, "The strength of a layer of varnish.");

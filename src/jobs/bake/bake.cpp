@@ -16,6 +16,7 @@
 #include "jobs/framing.h"
 #include "jobs/picture.h"
 #include "jobs/white_balance.h"
+#include "scene/media.h"
 
 namespace halation {
 namespace baking {
@@ -172,6 +173,7 @@ Baked bake(const Scene& scene, const BakeOptions& options, const OnProgress& on_
             baked.warnings.emplace_back("stopped before there was anything to keep");
         }
     });
+    if (has_media(scene)) baked.warnings.emplace_back("media are left out");
     return baked;
 }
 

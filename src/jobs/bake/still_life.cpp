@@ -11,6 +11,7 @@
 #include "jobs/inputs.h"
 #include "jobs/selection.h"
 #include "jobs/timeline.h"
+#include "scene/media.h"
 #include "scene/validate.h"
 #include "stage/parts.h"
 
@@ -111,7 +112,10 @@ StillLife freeze(const Scene& scene, const BakeOptions& options) {
     validate(scene);
     const SceneState state = state_at(scene, moment_of_still(scene, options.render));
     Pose pose = pose_of(scene, state, hidden_nodes(scene, options.render));
-    std::erase_if(pose.instances, [&](const Instance& instance) { return !can_show(pose, instance); });
+    std::erase_if(pose.instances, [&](const Instance& instance) {
+        return !can_show(pose, instance) ||
+               is_surfaceless(pose.materials[pose.meshes[instance.mesh]->material]);
+    });
     check_triangle_count(pose);
     StillLife still{bare_scene(scene, pose, state)};
     still.scene.up = options.render.up.value_or(scene.up);

@@ -77,9 +77,9 @@ std::vector<Vec3f> evaluate_brdf(const Material& material, std::span<const Vec3f
 Reflectance measure(const Material& material) {
     const reflectometer::Specimen specimen(material);
     Reflectance found{.name = material.name, .lobe_angles = {0, 30, 60, 75}, .warnings = specimen.warnings};
-    find_albedos(specimen, found);
-    found.reciprocity_error = find_reciprocity_error(specimen);
-    for (const double degrees : found.lobe_angles) found.lobes.push_back(find_lobe(specimen, degrees));
+    reflectometer::find_albedos(specimen, found);
+    found.reciprocity_error = reflectometer::find_reciprocity_error(specimen);
+    for (const double degrees : found.lobe_angles) found.lobes.push_back(reflectometer::find_lobe(specimen, degrees));
     return found;
 }
 

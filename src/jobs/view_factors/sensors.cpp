@@ -98,6 +98,7 @@ SensorLight irradiance(const Scene& scene, std::span<const Sensor> sensors, cons
     });
     light.stopped = light.lux.size() < sensors.size();
     light.warnings = staged.warnings;
+    if (staged.stage.media) light.warnings.emplace_back("media are left out");
     if (lit_by_studio(render) && render.env_intensity > 0 &&
         std::ranges::count(chosen_options(render), "env") == 0)
         light.warnings.emplace_back(

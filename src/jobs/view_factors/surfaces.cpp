@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "core/machine.h"
+#include "scene/media.h"
 #include "scene/objects.h"
 
 namespace halation::factors {
@@ -151,10 +152,12 @@ Surfaces surfaces_of(const Scene& scene, const Pose& pose, Between between,
     bool has_strokes = false;
     for (const Instance& instance : pose.instances) {
         const Mesh& mesh = *pose.meshes[instance.mesh];
+        if (is_surfaceless(pose.materials[mesh.material])) continue;
         has_strokes = has_strokes || !mesh.points.empty() || !mesh.lines.empty();
         if (!mesh.triangles.empty()) instances[objects.id_of_node[instance.node] - 1].push_back(&instance);
     }
     check_memory(pose, instances, between);
+    if (has_media(scene)) warnings.emplace_back("media are left out");
     if (has_strokes) warnings.emplace_back("points and lines have no area, and are left out");
 
     Surfaces surfaces;
