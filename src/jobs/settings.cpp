@@ -112,7 +112,8 @@ RenderOptions joined(RenderOptions options, const std::vector<Setting>& own,
         const auto replaces = [&](const auto& pair) {
             return pair.second == setting.name && is_chosen(pair.first);
         };
-        if (is_chosen(setting.name)) continue;
+        // Merely counting bounces as given would contradict the caller's iterations.
+        if (is_chosen(setting.name) || (setting.name == "bounces" && is_chosen("iterations"))) continue;
         options.given.push_back(setting.name);  // So that a second call changes nothing.
         if (!is_own(setting) && std::ranges::any_of(replacements, replaces)) continue;
         RenderOptions tried = options;

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "jobs/metering.h"
-#include "jobs/settings.h"
-#include "jobs/stopwatch.h"
-#include "radiosity/solution.h"
+#include "jobs/radiosity_settings.h"
 #include "scene/patterns.h"
 
 namespace halation {
@@ -25,16 +23,13 @@ struct SolvedLight {
 
 namespace {
 
-RadiositySettings radiosity_settings(const RenderOptions& options, Fineness fineness) {
+RadiositySettings settings_to_draw(const RenderOptions& options, Fineness fineness) {
     if (fineness == Fineness::for_metering) {
         // Its iterations are bounded, so that a room which never settles is still metered.
         return {.patches = 1500, .rays = 64, .iterations = 16, .indirect_only = true};
     }
-    RadiositySettings settings{options.patches, options.patch_rays, options.solver, options.iterations,
-                               uint32_t(options.seed)};
+    RadiositySettings settings = radiosity_settings(options);
     settings.show_patches = options.show_patches;
-    if (limits_bounces(options))
-        settings.solver = RadiositySolver::jacobi, settings.iterations = options.bounces + 1;
     return settings;
 }
 
@@ -77,16 +72,12 @@ bool solve_light(const Commission& commission, StagedScene& staged, Fineness fin
     SolvedLight& solved = *staged.solved_light;
     SolvedLight::Kept& kept = solved.kept[size_t(fineness)];
     Stage& stage = staged.stage;
-    RadiositySettings settings = radiosity_settings(commission.options, fineness);
+    RadiositySettings settings = settings_to_draw(commission.options, fineness);
     const uint64_t conditions = conditions_of(commission.scene, staged, settings);
     if (!kept.solution || kept.solution->stopped() || kept.conditions != conditions ||
         kept.sky.data().texels != stage.environment.data().texels) {
-        if (commission.on_progress && fineness == Fineness::for_pictures) {
-            settings.carry_on = [&, stopwatch = Stopwatch(), seconds = 0.0](double done) mutable {
-                seconds += stopwatch.lap() / 1000;
-                return commission.on_progress({done, seconds * (1 - done) / done});
-            };
-        }
+        if (commission.on_progress && fineness == Fineness::for_pictures)
+            settings.carry_on = with_time_left(commission.on_progress);
         solved.last = {}, kept = {};
         const Lighting lighting(stage, commission.kernels.light, commission.options.accel);
         kept = {conditions, stage.environment, std::make_unique<Radiosity>(lighting, settings)};

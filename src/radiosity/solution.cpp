@@ -67,7 +67,7 @@ public:
         if (!solve_with(settings_.solver, {.sweeps = sweeps})) {
             throw Error(
                 "the light grows without end: a closed room reflects all of some colour. Give its walls an "
-                "albedo below 1, or set a number of iterations");
+                "albedo below 1, or limit the bounces or the iterations");
         }
     }
 
@@ -164,7 +164,6 @@ struct Radiosity::State {
     std::vector<CellFrame> frames;
     CellLights drawn;
     Guide guide;
-    size_t patch_count = 0;
     bool stopped = false, shows_patches = false;
 };
 
@@ -175,7 +174,6 @@ Radiosity::Radiosity(const Lighting& lighting, const RadiositySettings& settings
     rounds.find_patches();
     rounds.solve_finally();
     state_->guide = rounds.guide();
-    state_->patch_count = lights.tree.leaf_count();
     for (std::vector<PatchLink>& links : lights.equations.links) links = std::vector<PatchLink>();
 
     const Buckets<int32_t> neighbours = lights.tree.neighbours();
@@ -202,53 +200,42 @@ bool Radiosity::is_dark() const {
                                [](const Vec3f& light) { return light == Vec3f(0); });
 }
 
-size_t Radiosity::patch_count() const { return state_->patch_count; }
-
 float Radiosity::patch_area(const SurfacePoint& point) const {
     const int32_t owner =
         state_->mesh.owners[data().cell_at(point.instance, point.triangle, point.weights)][point.back];
     return owner == Cell::none ? 0 : state_->lights.tree.patches[owner].area;
 }
 
-Vec3f Radiosity::irradiance(const SurfacePoint& point, Reach reach) const {
+Vec3f Radiosity::irradiance(const SurfacePoint& point) const {
     const PatchLight light = data();
     const VertexLight found =
         light.at(light.cell_at(point.instance, point.triangle, point.weights), point.back, point.weights);
-    if (reach == Reach::indirect) return found.indirect;
     return found.whole.facing(receptor_at(state_->lighting.stage, point).normal);
 }
 
 std::vector<Vec3f> Radiosity::gather(std::span<const Receptor> points, int samples, Reach reach,
-                                     uint32_t seed, std::vector<float>* backs) const {
+                                     uint32_t seed) const {
     const PatchLights& lights = state_->lights;
     std::vector<Vec3f> sums(points.size(), Vec3f(0));
-    if (backs) backs->assign(points.size(), 0);
-    const LightRays settings{
-        .find = reach == Reach::indirect ? LightRays::Find::surfaces : LightRays::Find::all,
-        .guide = state_->guide};
     const float hard = reach == Reach::whole ? 1 : 0;
-    send_fans(state_->lighting, points, samples, seed, settings,
+    send_fans(state_->lighting, points, samples, seed, {.guide = state_->guide},
               [&](const LightRays& rays, size_t first, int fans) {
                   for (size_t i = 0; i < rays.light.size(); ++i)
                       sums[first + i / fans] +=
                           (hard * rays.light[i].hard.light + rays.light[i].soft.light) / float(fans);
                   // Glimpses come in an order that depends on the other points, so each ray's are summed
                   // first.
-                  std::vector<Vec4f> seen(rays.feelers.size(), Vec4f(0));
+                  std::vector<Vec3f> seen(rays.feelers.size(), Vec3f(0));
                   for (const Glimpse& glimpse : rays.glimpses) {
                       const Feeler feeler{rays.feelers[glimpse.feeler].direction,
                                           rays.feelers[glimpse.feeler].share / float(fans)};
                       const int32_t source = lights.source_of(glimpse, feeler);
                       const Vec3f light = source == Cell::none ? Vec3f(0) : lights.irradiance[source];
-                      seen[glimpse.feeler] +=
-                          Vec4f(glimpse.albedo * light, glimpse.first && glimpse.back) * feeler.share;
+                      seen[glimpse.feeler] += glimpse.albedo * light * feeler.share;
                   }
                   const size_t each = size_t(rays.rays) * fans;
-                  for (size_t i = 0; i < seen.size() / each; ++i) {
-                      const Vec4f sum = std::accumulate(&seen[i * each], &seen[i * each] + each, Vec4f(0));
-                      sums[first + i] += Vec3f(sum);
-                      if (backs) (*backs)[first + i] = sum.w;
-                  }
+                  for (size_t i = 0; i < seen.size() / each; ++i)
+                      sums[first + i] += std::accumulate(&seen[i * each], &seen[i * each] + each, Vec3f(0));
               });
     return sums;
 }

@@ -24,8 +24,8 @@ struct RadiositySettings {
     std::function<bool(double done)> carry_on;
 };
 
-// `soft` is for gathering alone: all but the hard light of FanLight.
-enum class Reach : uint8_t { whole, indirect, soft };
+// `soft` is all but the hard light of FanLight.
+enum class Reach : uint8_t { whole, soft };
 
 struct PatchLight;
 
@@ -41,19 +41,16 @@ public:
     [[nodiscard]] bool stopped() const;
     // No light reaches any surface.
     [[nodiscard]] bool is_dark() const;
-    [[nodiscard]] size_t patch_count() const;
     // Of the smallest patch or element that a point is in.
     [[nodiscard]] float patch_area(const SurfacePoint& point) const;
 
     // In lux, interpolated smoothly between the patches. A matte surface sends out albedo / pi times this.
-    [[nodiscard]] Vec3f irradiance(const SurfacePoint& point, Reach reach = Reach::whole) const;
+    [[nodiscard]] Vec3f irradiance(const SurfacePoint& point) const;
 
-    // The irradiance at any points, found anew: direct_irradiance, unless `reach` is indirect, plus what
-    // `samples` rays see the patches reflect. It runs in parallel. If `backs` is given, it gets the share of
-    // each point's rays that met the back of a face, which is near 1 inside a solid.
+    // The irradiance at any points, found anew: direct_irradiance, plus what `samples` rays see the patches
+    // reflect. It runs in parallel.
     [[nodiscard]] std::vector<Vec3f> gather(std::span<const Receptor> points, int samples,
-                                            Reach reach = Reach::whole, uint32_t seed = 0,
-                                            std::vector<float>* backs = nullptr) const;
+                                            Reach reach = Reach::whole, uint32_t seed = 0) const;
 
     // For shading to look up.
     [[nodiscard]] PatchLight data() const;

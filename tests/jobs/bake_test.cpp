@@ -137,6 +137,10 @@ TEST(Bake, AGlowingRoomAddsUpItsBounces) {
     EXPECT_LT(largest_difference(range_of_light(bake(scene, options), 0), Vec2d(1.5)), 0.1);
     options.render.bounces = 0;
     EXPECT_LT(largest_difference(range_of_light(bake(scene, options), 0), Vec2d(1)), 0.1);
+    Scene stopped_early = scene;
+    stopped_early.settings = {{.name = "renderer", .text = "radiosity"}, {.name = "iterations", .text = "2"}};
+    EXPECT_LT(largest_difference(range_of_light(bake(stopped_early, plain_bake(24, 32)), 0), Vec2d(1.5)),
+              0.1);
 }
 
 void add_bright_sun(Scene& scene) {

@@ -240,24 +240,27 @@ TEST(ViewFactors, AMatrixTooLargeIsRefusedWithItsSize) {
 }
 
 TEST(ViewFactors, NamesStayTextInASpreadsheet) {
-    const std::vector<std::pair<std::string, std::string>> cases{{"wall", "wall"},
-                                                                 {"wall", "wall (3)"},
-                                                                 {"wall (2)", "wall (2)"},
-                                                                 {"sky", "sky (2)"},
-                                                                 {"", "object 5"},
-                                                                 {"=1+1", "'=1+1"},
-                                                                 {" @A1", "' @A1"},
-                                                                 {"007", "'007"},
-                                                                 {"1e3", "'1e3"},
-                                                                 {"2024-01-02", "'2024-01-02"},
-                                                                 {"MARCH1", "'MARCH1"},
-                                                                 {"true", "'true"},
-                                                                 {"a,\"b\"\nc", "\"a,\"\"b\"\"\nc\""},
-                                                                 {"2nd floor", "2nd floor"},
-                                                                 {"E1", "E1"},
-                                                                 {"Cube.001", "Cube.001"},
-                                                                 {"May", "May"},
-                                                                 {"Küche", "Küche"}};
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"wall", "wall"},
+        {"wall", "wall (3)"},
+        {"wall (2)", "wall (2)"},
+        {"sky", "sky (2)"},
+        {"", "object 5"},
+        {"=1+1", "'=1+1"},
+        {" @A1", "' @A1"},
+        {"007", "'007"},
+        {"1e3", "'1e3"},
+        {"2024-01-02", "'2024-01-02"},
+        {"MARCH1", "'MARCH1"},
+        {"true", "'true"},
+        {"a,\"b\"\nc", "\"a,\"\"b\"\"\nc\""},
+        {"2nd floor", "2nd floor"},
+        {"E1", "E1"},
+        {"Cube.001", "Cube.001"},
+        {"May", "May"},
+        {"a\u00A0b\u3000c\u200C", "a\u00A0b\u3000c\u200C"},
+        {"a\x1B[0m\xFF", "a\\x1b[0m\\xff"},
+        {"Küche", "Küche"}};
     Scene scene;
     std::string header =
         "\xEF\xBB\xBF"
@@ -370,6 +373,30 @@ TEST(Sensors, CountInterreflectionAndSayWhenItIsDark) {
     const SensorLight dark =
         irradiance(scene_with(room()), sensors, {64, {.env = Vec3d(1000), .patches = 100}});
     EXPECT_THAT(dark.warnings, ElementsAre(HasSubstr("no light reaches")));
+}
+
+TEST(Sensors, CountIterationsAndBouncesAsAPictureDoes) {
+    Scene furnace = scene_with(room(), Mat4d(1), glowing_at_one_nit(0.5f));
+    const auto nits = [&](std::optional<int> iterations) {
+        return lux_in(furnace, Mat4d(1), Vec3d(0.5), {0, 0, 1},
+                      {.env = Sky::none, .iterations = iterations}) /
+               pi;
+    };
+    EXPECT_NEAR(nits(1), 1, 0.02);
+    EXPECT_NEAR(nits(2), 1.5, 0.02);
+    furnace.settings = {{.name = "renderer", .text = "path"}, {.name = "bounces", .text = "2"}};
+    EXPECT_NEAR(nits({}), 1.75, 0.02);
+    EXPECT_NEAR(nits(1), 1, 0.02);
+}
+
+TEST(Sensors, AreShadedByFacesHoweverTheFileDrawsThemButNotByLines) {
+    Scene scene = scene_with(room());
+    scene.settings = {{.name = "wireframe", .text = "only"}};
+    scene.meshes[0].lines = {{0, 1}};
+    const Sensor sensor{Vec3d(0.5), {0, 0, 1}};
+    const SensorLight light = irradiance(scene, {&sensor, 1}, {64, {.env = Vec3d(1000), .patches = 100}});
+    EXPECT_THAT(light.lux, ElementsAre(0));
+    EXPECT_THAT(light.warnings, testing::Contains(HasSubstr("points and lines")));
 }
 
 }  // namespace

@@ -35,5 +35,7 @@ def test_a_sensor_under_an_even_sky_reads_pi_times_its_nits(tmp_path):
     positions, normals, _ = hl.load_sensors(tmp_path / "s.pts")
     light = hl.irradiance(facing_squares(), positions, normals, env=(100, 100, 100), patches=100)
     np.testing.assert_allclose(light.lux, [100 * math.pi], rtol=0.005)
+    direct = hl.irradiance(facing_squares(), positions, normals, env=(100, 100, 100), iterations=1)
+    np.testing.assert_allclose(direct.lux, [100 * math.pi], rtol=0.005)
     with pytest.raises(ValueError, match=r"normals\[0\] is zero"):
         hl.irradiance(facing_squares(), positions, (0, 0, 0))

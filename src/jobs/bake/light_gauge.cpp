@@ -5,9 +5,8 @@
 
 #include "core/parallel.h"
 #include "jobs/bake/gauge.h"
-#include "jobs/settings.h"
+#include "jobs/radiosity_settings.h"
 #include "radiosity/light_rays.h"
-#include "radiosity/solution.h"
 
 namespace halation::baking {
 namespace {
@@ -35,19 +34,12 @@ public:
         if (!has_any_light(lighting_))
             throw Error(
                 "nothing gives light, so there is none to bake; add a light or an env, or bake occlusion");
-        if (options.bounces == 0) return;
-        const auto is_chosen = [chosen = chosen_options(options)](std::string_view name) {
-            return std::ranges::count(chosen, name) > 0;
-        };
-        RadiositySettings settings{.patches = options.patches,
-                                   .rays = is_chosen("patch-rays") ? options.patch_rays : usual_patch_rays,
-                                   .seed = uint32_t(options.seed),
-                                   .indirect_only = true,
-                                   .carry_on = [&](double done) { return pace.carry_on(done); }};
-        // Each of Jacobi's iterations is one bounce, and gathering adds another to the direct light.
-        if (is_chosen("bounces"))
-            settings.solver = RadiositySolver::jacobi, settings.iterations = options.bounces;
-        solution_.emplace(lighting_, settings);
+        std::optional<RadiositySettings> settings = settings_to_gather(options);
+        if (!settings) return;
+        if (std::ranges::count(chosen_options(options), "patch-rays") == 0) settings->rays = usual_patch_rays;
+        settings->indirect_only = true;
+        settings->carry_on = [&](double done) { return pace.carry_on(done); };
+        solution_.emplace(lighting_, *settings);
         pace.carry_on_or_abandon(1);
     }
 

@@ -4,11 +4,11 @@
 #include <fmt/format.h>
 
 #include "jobs/picture.h"
-#include "jobs/settings.h"
+#include "jobs/radiosity_settings.h"
+#include "jobs/selection.h"
 #include "jobs/timeline.h"
 #include "jobs/view_factors/checks.h"
 #include "jobs/view_factors/rounds.h"
-#include "radiosity/solution.h"
 #include "scene/validate.h"
 
 namespace halation::factors {
@@ -41,30 +41,27 @@ std::vector<Receptor> receptors_for(std::span<const Sensor> sensors, const Stage
 void measure(const Lighting& lighting, std::span<const Sensor> sensors, int samples,
              const RenderOptions& options, const OnProgress& on_progress, SensorLight& light) {
     // Half of the progress is the solution's, and half the sensors'.
-    const auto report = [&](double done, double seconds_left) {
-        return !on_progress || on_progress({done / 2, seconds_left});
+    const auto half_from = [&](double start) {
+        return [&, start](const Progress& progress) {
+            return !on_progress || on_progress({start + progress.done / 2, progress.seconds_left});
+        };
     };
     const std::vector<Receptor> receptors = receptors_for(sensors, lighting.stage);
-    RadiositySettings settings{options.patches, options.patch_rays, options.solver, options.iterations,
-                               uint32_t(options.seed)};
-    settings.carry_on = [&, stopwatch = Stopwatch(), seconds = 0.0](double done) mutable {
-        seconds += stopwatch.lap() / 1000;
-        return report(done, done > 0 ? seconds * (1 - done) / done : 0);
-    };
-    const Radiosity solution(lighting, settings);
-    if (solution.stopped()) return;
+    std::optional<Radiosity> solution;
+    if (std::optional<RadiositySettings> settings = settings_to_gather(options)) {
+        settings->carry_on = with_time_left(half_from(0));
+        if (solution.emplace(lighting, *settings).stopped()) return;
+    }
     light.rgb.resize(receptors.size());
-    // One at a time, since the order in which gather adds up a point's rays depends on the points beside it.
     const auto read_sensor = [&](size_t i) {
-        light.rgb[i] =
-            solution.gather({&receptors[i], 1}, samples, Reach::whole, uint32_t(options.seed + i))[0];
+        const std::span one(&receptors[i], 1);
+        const auto seed = uint32_t(options.seed + i);
+        light.rgb[i] = solution ? solution->gather(one, samples, Reach::whole, seed)[0]
+                                : direct_irradiance(lighting, one, samples, seed)[0];
     };
-    light.rgb.resize(in_rounds(
-        receptors.size(),
-        [&](const Progress& progress) { return report(1 + progress.done, progress.seconds_left); },
-        [&](size_t begin, size_t end) {
-            parallel_for(end - begin, [&](size_t i) { read_sensor(begin + i); });
-        }));
+    light.rgb.resize(in_rounds(receptors.size(), half_from(0.5), [&](size_t begin, size_t end) {
+        parallel_for(end - begin, [&](size_t i) { read_sensor(begin + i); });
+    }));
     for (const Vec3d& rgb : light.rgb) light.lux.push_back(dot(rgb, Vec3d(0.2126, 0.7152, 0.0722)));
 }
 
@@ -86,12 +83,14 @@ SensorLight irradiance(const Scene& scene, std::span<const Sensor> sensors, cons
     factors::check_sensors(sensors);
     StagedScene staged;
     staged.check(scene);
-    const RenderOptions render = with_settings(scene, options.render);
+    RenderOptions asked = options.render;
+    if (asked.iterations) asked.renderer = Renderer::radiosity;  // No other takes them.
+    const RenderOptions render = with_settings(scene, asked);
     check(render);
     SensorLight light;
     with_threads(render.threads, [&] {
         staged.set_time(moment_of_still(scene, render));
-        staged.update(scene, needs_of(scene, render, true));
+        staged.update(scene, {.hidden = hidden_nodes(scene, render), .glass = Glass::traced});
         set_environment(staged.stage, load_environment(render), scene, render);
         const Lighting lighting(staged.stage, fastest<Kernels>().light, render.accel);
         factors::measure(lighting, sensors, options.samples, render, on_progress, light);
@@ -99,6 +98,12 @@ SensorLight irradiance(const Scene& scene, std::span<const Sensor> sensors, cons
     light.stopped = light.lux.size() < sensors.size();
     light.warnings = staged.warnings;
     if (staged.stage.media) light.warnings.emplace_back("media are left out");
+    const auto has_strokes = [&](const Instance& instance) {
+        const Mesh& mesh = *staged.pose.meshes[instance.mesh];
+        return !mesh.points.empty() || !mesh.lines.empty();
+    };
+    if (std::ranges::any_of(staged.pose.instances, has_strokes))
+        light.warnings.emplace_back("points and lines are left out, so they shade no sensor");
     if (lit_by_studio(render) && render.env_intensity > 0 &&
         std::ranges::count(chosen_options(render), "env") == 0)
         light.warnings.emplace_back(

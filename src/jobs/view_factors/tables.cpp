@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/files.h"
 #include "core/parallel.h"
@@ -51,15 +52,25 @@ bool spreadsheet_would_change(const std::string& name) {
            word == "false" || reads_as_number_or_date(word);
 }
 
+// `printable` escapes these too, but they are ordinary in names: a line break, no-break and ideographic
+// spaces, a soft hyphen, and the joiners of Persian, Indic scripts and emoji.
+constexpr std::array<std::string_view, 7> unescaped{"\n",     "\u00A0", "\u202F", "\u3000",
+                                                    "\u00AD", "\u200C", "\u200D"};
+
 // An apostrophe keeps a name as text, and quotes keep it in one cell (RFC 4180).
 std::string csv_cell(const std::string& name) {
-    std::string cell = spreadsheet_would_change(name) ? "'" : "";
-    for (size_t at = 0; at < name.size();) {
-        const size_t end = std::min(name.find_first_of("\"\n", at), name.size());
-        cell += printable(name.substr(at, end - at));
-        if (end < name.size()) cell += name[end] == '"' ? "\"\"" : "\n";
-        at = end + 1;
+    std::string cell = spreadsheet_would_change(name) ? "'" : "", run;
+    for (std::string_view rest = name; !rest.empty();) {
+        const auto* kept = std::ranges::find_if(unescaped, [&](auto text) { return rest.starts_with(text); });
+        if (kept == unescaped.end()) {
+            run.append(rest.front() == '"' ? 2 : 1, rest.front());
+            rest.remove_prefix(1);
+        } else {
+            cell.append(printable(std::exchange(run, {}))).append(*kept);
+            rest.remove_prefix(kept->size());
+        }
     }
+    cell += printable(run);
     const bool plain =
         cell.find_first_of(",;\"\n") == std::string::npos && !cell.starts_with(' ') && !cell.ends_with(' ');
     return plain ? cell : '"' + cell + '"';
