@@ -12,10 +12,8 @@ import numpy as np
 from contenders import ROOT
 from sections import Settings, print_table
 
-PAIRS = [("srgb", space) for space in ("xyz", "lab", "luv", "hsv", "ypbpr")] + [
-    ("xyz", "lab"),
-    ("xyz", "luv"),
-]
+PAIRS = [("srgb", space) for space in ("xyz", "lab", "luv", "hsv", "ypbpr")]
+PAIRS += [("xyz", "lab"), ("xyz", "luv")]
 SIDES = (64, 256, 2048)
 PIXELS_A_TURN = 200_000
 

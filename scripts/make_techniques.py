@@ -46,7 +46,7 @@ PICTURES = {
             Panel("--white-balance 2700", "examples/colors.toml --renderer path --white-balance 2700"),
             Panel("--white-balance 9000", "examples/colors.toml --renderer path --white-balance 9000"),
         ],
-        size=(320, 160),
+        size=(340, 190),
     ),
     "shadows": Picture(
         [

@@ -138,9 +138,14 @@ def with_alpha(colors: Array, opaque: float) -> Array:
 
 def is_described(color: Any) -> bool:
     """Whether it is written as in a scene file: {"lab": (50, 20, 0)}, "2700K" or a spectrum's file."""
-    if isinstance(color, str):
-        return color.lower().endswith(("k", ".csv"))
-    return isinstance(color, Mapping | os.PathLike)
+    if isinstance(color, str | os.PathLike):
+        return re.fullmatch(r"[\d.]+ ?k|.*\.csv", os.fsdecode(color), re.IGNORECASE) is not None
+    return isinstance(color, Mapping)
+
+
+def is_written(color: Any) -> bool:
+    """Whether it is anything but numbers."""
+    return isinstance(color, str) or is_described(color)
 
 
 def described_color(name: str, color: Any, *, glows: bool = False) -> list[float]:

@@ -61,14 +61,14 @@ def suggestion(word: str, words: Iterable[str]) -> str:
 
 
 def _hashable(name: str, value: Any) -> Any:
+    if name in ("env", "background", "white_balance") and _arrays.is_described(value):
+        return tuple(_arrays.described_color(name, value, glows=name != "background"))
     if isinstance(value, str | int | float):
         return value
     if isinstance(value, list | tuple | set):
         return tuple([_hashable(name, item) for item in value])
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    if name in ("env", "background", "white_balance") and isinstance(value, Mapping):
-        return tuple(_arrays.described_color(name, value, glows=name != "background"))
     if name == "background" and hasattr(value, "dtype"):  # As a list, bytes of 0 and 1 would count as floats.
         return tuple(_arrays.linear_colors(name, value).tolist())
     if hasattr(value, "tolist"):

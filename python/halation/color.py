@@ -102,7 +102,7 @@ def white_balance(colors: ArrayLike, white: float | _arrays.Color, space: str) -
 
     `white` is in kelvin, or a colour in `space` such as a grey card's pixel, or a scene file's colour.
     """
-    if isinstance(white, str) or _arrays.is_described(white):
+    if _arrays.is_written(white):
         linear_white = _arrays.described_color("white", white, glows=True)
     elif np.ndim(numbers := _arrays.numbers("white", white)) == 0:
         linear_white = black_body(numbers).tolist()

@@ -91,6 +91,7 @@ class Material:
     """glTF's metallic-roughness material; by default, light grey plastic. To vary one, see `replace`.
 
     A colour is floats from 0 to 1, which are linear; or integers from 0 to 255 or '#RRGGBB', which are sRGB.
+    It may also be as in docs/color.md: {"lab": (50, 20, 0)}, "2700K" or a spectrum's file.
     A fourth value is `alpha`. Each texture is a Texture, or any image that one takes. It multiplies its
     factor, which is then 1 unless given. Vertex colours multiply `color` likewise, and glass is white.
     The words are those of a scene file's materials.
@@ -190,7 +191,7 @@ class Material:
 
     def __post_init__(self) -> None:
         members = vars(self)
-        if not isinstance(self.color, str) and _arrays.numbers("color", self.color).shape == (4,):
+        if not _arrays.is_written(self.color) and _arrays.numbers("color", self.color).shape == (4,):
             members["alpha"] = _arrays.linear_colors("color", self.color)[3]
         for name, value in members.items():
             if value is not _DEFAULTS[name]:

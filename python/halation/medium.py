@@ -45,9 +45,9 @@ class Medium:
     ) -> None:
         if emission is None:
             emission = 0 if emission_grid is None and emission_strength is None else 1
-        if isinstance(emission, str):
-            emission = _arrays.linear_colors("emission", emission)[:3]
-        if not isinstance(color, str) and np.ndim(color) == 0:
+        if _arrays.is_written(emission):
+            emission = _arrays.described_color("emission", emission, glows=True)
+        if not _arrays.is_written(color) and np.ndim(color) == 0:
             color = np.full(3, color)
         strength = _arrays.number("emission_strength", 1 if emission_strength is None else emission_strength)
         self._native = _halation.Medium.of(

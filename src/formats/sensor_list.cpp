@@ -137,10 +137,7 @@ private:
         if (!may_mark_thousands(cell)) {
             comma_is_decimal_ = true;
         } else if (!doubtful_comma_) {
-            doubtful_comma_ =
-                fault(fmt::format("the comma in {} may mark decimals or thousands; use a decimal "
-                                  "point, and no other marks",
-                                  in_quotes(cell)));
+            doubtful_comma_ = fault(doubtful_comma_cause(cell));
         }
     }
 

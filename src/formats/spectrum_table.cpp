@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/files.h"
@@ -20,7 +21,7 @@ namespace halation {
 namespace {
 
 constexpr uint64_t spectrum_file_bytes = 16 << 20;
-constexpr size_t most_title_lines = 1000;
+constexpr size_t most_title_lines = 1000, most_lines_surveyed = 100;
 
 bool mentions(const std::string& heading, std::initializer_list<std::string_view> parts) {
     const std::string text = in_lower_case(heading);
@@ -38,18 +39,34 @@ std::string bare_number(std::string_view cell) {
 
 bool is_measurement(const std::string& cell) { return is_number_cell(bare_number(cell)); }
 
+// Such a cell stands where a number should be.
+bool is_gap(const std::string& cell) {
+    const std::string text = in_lower_case(cell);
+    return text.empty() || text == "na" || text == "n/a" || text.starts_with('#');
+}
+
+bool names_wavelengths(const std::string& heading) {
+    return mentions(heading, {"wave", "welle", "onde", "lambda", "λ"});
+}
+
 // "W/m2/nm" is the unit of the values.
 bool heads_wavelengths(const std::string& heading) {
-    return mentions(heading, {"wave", "welle", "onde", "lambda", "λ"}) ||
+    return names_wavelengths(heading) ||
            (mentions(heading, {"nm", "µm", "μm", "micro"}) && !mentions(heading, {"/", "-1", "per"}));
 }
+
+struct Title {
+    std::string_view text;
+    size_t line_number;
+};
 
 class SpectrumReader {
 public:
     SpectrumReader(const std::filesystem::path& file, std::string_view text) : file_(file), rest_(text) {}
 
     Spectrum read(SpectrumKind kind, std::string_view column) {
-        choose_columns(find_first_sample(), column);
+        find_first_sample();
+        choose_columns(column);
         std::optional<FileError> stray_text;  // Only a footer may have no sample.
         do {
             const TableRow row = first_row_of(line_, separator_);
@@ -78,8 +95,13 @@ public:
 
 private:
     [[noreturn]] void fail(std::string_view cause) const { throw FileError(file_, cause); }
-    [[nodiscard]] FileError fault(std::string_view cause) const {
-        return {file_, fmt::format("line {}", line_number_), cause};
+    [[nodiscard]] FileError fault(std::string_view cause) const { return fault_at(line_number_, cause); }
+    [[nodiscard]] FileError fault_at(size_t line_number, std::string_view cause) const {
+        return {file_, fmt::format("line {}", line_number), cause};
+    }
+    [[noreturn]] void fail_sample(const Title& line) const {
+        throw fault_at(line.line_number,
+                       fmt::format("expected a wavelength and a value, but found {}", in_quotes(line.text)));
     }
 
     bool next_line() {
@@ -92,8 +114,8 @@ private:
     }
 
     // It is the first line that is mostly numbers, by the separator that finds the most and leaves the least.
-    std::vector<std::string> find_first_sample() {
-        std::vector<std::string_view> titles;
+    void find_first_sample() {
+        std::vector<Title> titles;
         while (titles.size() < most_title_lines && next_line()) {
             const auto numbers = [&](char separator) {
                 const TableRow row = first_row_of(line_, separator);
@@ -105,26 +127,71 @@ private:
             const bool is_prose = separator_ == ' ' && count < std::ssize(row.cells);
             const bool leads = count > 0 && is_measurement(row.cells.front());
             if (count >= 2 && (leads || (!is_prose && !heads_wavelengths(row.cells.front())))) {
+                refuse_spoilt_samples(titles, row.cells.size());
                 find_header(titles, row.cells.size());
-                return row.cells;
+                return;
             }
-            if (leads && !is_prose && row.cells.size() > 1)
-                throw fault(fmt::format("expected a wavelength and a value, but found {}", in_quotes(line_)));
-            titles.push_back(line_);
+            if (leads && !is_prose && row.cells.size() > 1) fail_sample({line_, line_number_});
+            if (!row.cells.empty()) titles.push_back({line_, line_number_});
         }
         fail("it holds no spectrum; each line needs a wavelength and a value");
     }
 
-    // The nearest line above with a heading for each column. A line of units may come between.
-    void find_header(std::span<const std::string_view> titles, size_t width) {
-        header_.resize(width);
-        for (size_t i = titles.size(), taken = 0; i-- > 0 && taken < 2;) {
-            std::vector<std::string> cells = first_row_of(titles[i], separator_).cells;
-            if (cells.size() != width || (taken > 0 && !heads_wavelengths(cells.front()))) continue;
-            if (taken++ > 0 && !mentions(header_.front(), {"nm", "m)", "m]", "µm", "μm", "um"})) break;
-            units_ = std::exchange(header_, std::move(cells));
+    // Between spaces, a unit in brackets belongs to the heading before it.
+    [[nodiscard]] std::vector<std::string> headings_in(const Title& title) const {
+        std::vector<std::string> cells;
+        for (const std::string& cell : first_row_of(title.text, separator_).cells) {
+            const bool is_unit = separator_ == ' ' && !cells.empty() && cell.find_first_of("([") == 0;
+            if (is_unit && cells.back().find_first_of("([") == std::string::npos) {
+                cells.back() += ' ' + cell;
+            } else {
+                cells.push_back(cell);
+            }
         }
-        units_.resize(width);
+        return cells;
+    }
+
+    // A line with too few numbers must not pass for a title if it follows the header, or starts with a gap.
+    void refuse_spoilt_samples(std::span<const Title> titles, size_t width) const {
+        const Title* spoilt = nullptr;
+        for (size_t i = titles.size(); i-- > 0;) {
+            const TableRow row = first_row_of(titles[i].text, separator_);
+            const std::vector<std::string> cells = headings_in(titles[i]);
+            const bool has_number = std::ranges::any_of(cells, is_measurement);
+            const bool is_header = std::ranges::any_of(cells, heads_wavelengths);
+            if (spoilt != nullptr && is_header && !has_number && cells.size() == width) fail_sample(*spoilt);
+            if (row.is_comment) continue;
+            if (!has_number || (is_header && !is_measurement(cells.front())) || cells.size() > width) return;
+            if (is_gap(cells.front())) fail_sample(titles[i]);
+            spoilt = &titles[i];
+        }
+    }
+
+    // The nearest line above with a heading for each column. A line of units may come between.
+    void find_header(std::span<const Title> titles, size_t width) {
+        for (size_t i = titles.size(); i-- > 0 && units_.empty();) {
+            std::vector<std::string> cells = headings_in(titles[i]);
+            const bool is_sure = !cells.empty() && heads_wavelengths(cells.front());
+            // The first sample may lack its last cells.
+            const bool fits = cells.size() == width || (cells.size() > width && is_sure && separator_ != ' ');
+            if (!fits || (!header_.empty() && !is_sure)) continue;
+            units_ = std::exchange(header_, std::move(cells));
+            if (std::ranges::any_of(header_, names_wavelengths)) break;
+        }
+        header_.resize(std::max(width, header_.size())), units_.resize(header_.size());
+    }
+
+    // By more lines than the first, so that a gap in that is reported, and does not hide its column.
+    [[nodiscard]] std::vector<size_t> numeric_columns() const {
+        std::set<size_t> columns;
+        SpectrumReader ahead = *this;
+        do {
+            const TableRow row = first_row_of(ahead.line_, separator_);
+            for (size_t i = 0; i < std::min(row.cells.size(), header_.size()) && !row.is_comment; ++i) {
+                if (is_measurement(row.cells[i])) columns.insert(i);
+            }
+        } while (ahead.line_number_ < line_number_ + most_lines_surveyed && ahead.next_line());
+        return {columns.begin(), columns.end()};
     }
 
     [[nodiscard]] std::string heading_of(size_t column) const {
@@ -132,15 +199,14 @@ private:
     }
 
     // What comes before the wavelengths may be the rows' numbers, so it counts only if nothing follows them.
-    void choose_columns(const std::vector<std::string>& cells, std::string_view wanted) {
-        std::vector<size_t> numeric;
-        for (size_t i = 0; i < cells.size(); ++i) {
-            if (is_measurement(cells[i])) numeric.push_back(i);
-        }
+    void choose_columns(std::string_view wanted) {
+        std::vector<size_t> numeric = numeric_columns();
         auto wavelengths =
             std::ranges::find_if(numeric, [&](size_t i) { return heads_wavelengths(header_[i]); });
         if (wavelengths == numeric.end()) wavelengths = numeric.begin();
         wavelength_column_ = *wavelengths;
+        if (mentions(heading_of(wavelength_column_), {"wavenumber", "cm-1", "cm^-1", "1/cm", "hz", "(ev)"}))
+            fail(fmt::format("it needs wavelengths, not {}", in_quotes(header_[wavelength_column_])));
         numeric.erase(wavelengths + 1 == numeric.end() ? wavelengths : numeric.begin(), wavelengths + 1);
 
         std::vector<std::string> names;
@@ -148,7 +214,8 @@ private:
         for (const size_t i : numeric) {
             const std::string number = std::to_string(i + 1);
             names.push_back(header_[i].empty() ? number : in_quotes(header_[i]));
-            if (wanted.empty() || wanted == number || equal_ignoring_case(wanted, header_[i]))
+            if (wanted.empty() || wanted == number || equal_ignoring_case(wanted, header_[i]) ||
+                equal_ignoring_case(wanted, units_[i]))
                 matches.push_back(i);
         }
         if (matches.size() != 1) {
@@ -166,15 +233,14 @@ private:
         const std::string cell = column < cells.size() ? bare_number(cells[column]) : "";
         const std::optional<double> number = number_in_cell(cell);
         if (!number || !(std::abs(*number) < 1e100))
-            throw fault(fmt::format("expected a {}, but found {}", meaning,
-                                    cell.empty() ? "nothing" : in_quotes(cell)));
+            throw fault(fmt::format(
+                "expected a {}, but found {}{}", meaning, cell.empty() ? "nothing" : in_quotes(cell),
+                mentions(cell, {","}) ? "; use a decimal point, and no other marks" : ""));
         has_point_ = has_point_ || cell.find('.') != std::string::npos;
         if (!may_mark_thousands(cell)) {
             comma_is_decimal_ = comma_is_decimal_ || cell.find(',') != std::string::npos;
         } else if (!doubtful_comma_) {
-            doubtful_comma_ = fault(fmt::format(
-                "the comma in {} may mark decimals or thousands; use a decimal point, and no other marks",
-                in_quotes(cell)));
+            doubtful_comma_ = fault(doubtful_comma_cause(cell));
         }
         return *number;
     }
@@ -195,11 +261,11 @@ private:
     [[nodiscard]] Spectrum in_nanometres() const {
         const std::string heading = heading_of(wavelength_column_);
         const double shortest = samples_.begin()->first;
-        const double unit = mentions(heading, {"nm", "nano"})        ? 1
-                            : mentions(heading, {"Å", "å", "ngstr"}) ? 0.1
-                            : shortest < 1e-5                        ? 1e9
-                            : shortest < 10                          ? 1e3
-                                                                     : 1;
+        const double unit = mentions(heading, {"nm", "nano"})                  ? 1
+                            : mentions(heading, {"Å", "å", "(\xC5)", "ngstr"}) ? 0.1
+                            : shortest < 1e-5                                  ? 1e9
+                            : shortest < 10                                    ? 1e3
+                                                                               : 1;
         Spectrum spectrum;
         for (const auto& [wavelength, value] : samples_) {
             if (!spectrum.values.empty() && wavelength * unit == spectrum.nanometres.back()) continue;

@@ -61,4 +61,9 @@ bool may_mark_thousands(std::string_view cell) {
     return comma != std::string_view::npos && cell.size() == comma + 4 && whole != "0" && whole.size() <= 3;
 }
 
+std::string doubtful_comma_cause(std::string_view cell) {
+    return "the comma in " + in_quotes(cell) +
+           " may mark decimals or thousands; use a decimal point, and no other marks";
+}
+
 }  // namespace halation

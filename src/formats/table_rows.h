@@ -24,5 +24,6 @@ struct TableRow {
 
 // Whether a number is like "1,200", which may be 1.2 or 1200.
 [[nodiscard]] bool may_mark_thousands(std::string_view cell);
+[[nodiscard]] std::string doubtful_comma_cause(std::string_view cell);
 
 }  // namespace halation

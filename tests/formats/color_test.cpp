@@ -42,6 +42,8 @@ TEST_F(ColorFiles, SpectraAreReadAsPeopleSaveThem) {
              "4e-7,25%\n7e-7,50 %\n", "Wavelength (\u00C5),R\n4000,.25\n7000,.5\n",
              ",wavelength,R\n0,400,0.25\n1,700,0.5\n",
              "R,Wavelength,note\n0.25,400 nm,ok\n0.5,700 nm,\n0.5,700,again\n", "400,0 0,25\n700,0 0,5\n",
+             "Wavelength (nm) R (%)\n400 25\n700 50", "Wavelength (\xC5),R\n4000,.25\n7000,.5\n",
+             "Start wavelength,400\nPoints,2\n400,0.25\n700,0.5", "nm,R,note\n400,0.25\n700,0.5,ok",
              "\xFF\xFE.\0004\0,\0002\0005\0\n\0.\0007\0,\0005\0000\0"sv}) {
         SCOPED_TRACE(text);
         const Spectrum read = spectrum(text);
@@ -50,6 +52,7 @@ TEST_F(ColorFiles, SpectraAreReadAsPeopleSaveThem) {
     }
     EXPECT_EQ(spectrum("nm,a,b\n400,1,0.5\n700,1,0.5", "B").values[0], 0.5);
     EXPECT_EQ(spectrum("400,1,0.5\n700,1,0.5", "3").values[0], 0.5);
+    EXPECT_EQ(spectrum("Wavelength,a,b\n-,-,-\n400,1,0.5\n700,1,0.5", "b").values[0], 0.5);
     EXPECT_EQ(spectrum("Wavelength,R\nnm,%\n400,1\n700,1").values[0], 0.01);
 }
 
@@ -58,6 +61,11 @@ TEST_F(ColorFiles, BadSpectraSayWhatIsWrong) {
         {"", "holds no spectrum"},
         {"400,0.5", "at least two"},
         {"400,n/a\n450,1\n700,1", "line 1: expected a wavelength and a value"},
+        {"n/a,1\n450,1\n700,1", "line 1: expected a wavelength and a value"},
+        {"nm,R\nabout 400,1\n450,1\n700,1", "line 2: expected a wavelength and a value"},
+        {"nm,R\n400,\n450,1\n700,1", "line 2: expected a wavelength and a value"},
+        {"nm,a,b\n400,,1\n700,1,1", "several columns"},
+        {"Wavenumber,R\n400,1\n4000,1", R"(needs wavelengths, not "Wavenumber")"},
         {"400,1\n500,\n700,1", "line 2: expected a value, but found nothing"},
         {"400,1\n500,nan\n700,1", "line 2: expected a value"},
         {"400,1\nsecond run\n700,1", "line 2: expected numbers"},
@@ -137,7 +145,7 @@ TEST_F(ColorFiles, MistakesAreNamed) {
         {"light = { kind = 'environment', lumens = 1 }", "measured in nits or lux, not lumens"},
         {"light = { kind = 'spot', watts = 1, lumens = 1 }", "cannot be combined"},
         {"light = { kind = 'spot', efficacy = 90 }", "efficacy needs watts"},
-        {"light = { kind = 'spot', kelvin = 2700 }", R"(color = "2700K")"},
+        {"light.key = { kind = 'spot', kelvin = 2700 }", R"(color = "2700K")"},
         {"light = { kind = 'spot', color = '27K' }", "kelvin must be a number from 500"},
         {"material.a.color = { srgb = [255, 0, 0] }", "srgb must be 3 numbers from 0 to 1"},
         {"material.a.color = { hsl = [20, 50, 50] }", "each a number from 0 to 1"},

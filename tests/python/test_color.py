@@ -93,7 +93,7 @@ def test_black_bodies_are_balanced_to_grey():
 
 def lit_floor(**light):
     scene = hl.Scene()
-    scene.add(shape="plane", size=4, material={"color": 0.5, "specular": 0})
+    scene.add_shape("plane", size=4, material={"color": 0.5, "specular": 0})
     scene.add_light("point", position=(0, 2, 0), **light)
     return scene
 
@@ -116,6 +116,7 @@ def test_a_hundred_candela_from_two_metres_give_their_nits(light):
     "options",
     [
         {"white_balance": 2700},
+        {"white_balance": 2700, "renderer": "path", "spp": 4},
         {"white_balance": "2700K", "aa": "fxaa"},
         {"white_balance": {"kelvin": 2700}, "aa": "ssaa", "renderer": "whitted"},
         {"white_balance": color.black_body(2700), "renderer": "path", "spp": 4, "denoise": "off"},
@@ -129,16 +130,44 @@ def test_white_balance_makes_a_lamp_neutral_and_keeps_its_brightness(options):
 
 def test_white_balance_leaves_backgrounds_and_unlit_colors_alone():
     scene = hl.Scene()
-    scene.add(shape="sphere", material={"color": "#336699", "unlit": True})
+    scene.add_shape("sphere", material={"color": "#336699", "unlit": True})
     scene.add(render={"white-balance": {"kelvin": 2000}, "background": {"hsv": (120, 1, 0.6)}})
     picture = hl.render(scene, size=32).color
     assert picture[16, 16].tolist() == [0x33, 0x66, 0x99, 255]
     assert picture[0, 0].tolist() == [0, 153, 0, 255]
 
 
+@pytest.mark.parametrize("form", ["3000K", {"kelvin": 3000}])
+def test_whatever_takes_a_color_takes_a_described_one(form):
+    glow = color.black_body(3000)
+    medium = hl.Medium(color=form, emission=form)
+    assert (medium.color, medium.emission) == (pytest.approx(glow / glow[0]), pytest.approx(glow))
+    assert hl.Material(color=form).color == pytest.approx(glow / glow[0])
+    frame = hl.render(lit_floor(candela=0), view="top", size=8, exposure=0, env=form, shadows=False)
+    assert frame.linear[4, 4, :3] == pytest.approx(glow / 2, rel=0.01)
+    backdrop = hl.render(lit_floor(candela=1), size=8, background=form).color[0, 0, :3]
+    assert (backdrop == color.convert(glow / glow[0], "linear", "srgb", dtype="u1")).all()
+
+
+@pytest.mark.parametrize(
+    "light",
+    [
+        {"kind": "spot", "inner_angle": 10, "outer_angle": 40, "lumens": 700},
+        {"kind": "spot", "inner_angle": 30, "outer_angle": 35, "watts": 7, "efficacy": 100},
+    ],
+)
+def test_a_floor_catches_all_the_lumens_of_a_spot(light):
+    scene = hl.Scene()
+    scene.add_shape("plane", size=4, material={"color": 1, "specular": 0})
+    scene.add_light(position=(0, 1, 0), color="4000K", **light)
+    scene.add_camera(eye=(0, 3, 0), up=(0, 0, -1), ortho=True, height=2)
+    nits = hl.render(scene, size=64, env="none", exposure=0).linear
+    assert color.convert(nits, "linear", "xyz")[..., 1].mean() * np.pi * 2**2 == pytest.approx(700, rel=2e-3)
+
+
 def test_an_even_sky_takes_lux():
     scene = hl.Scene()
-    scene.add(shape="plane", size=4, material={"color": 0.5, "specular": 0})
+    scene.add_shape("plane", size=4, material={"color": 0.5, "specular": 0})
     scene.add_light("environment", color="4000K", lux=100)
     frame = hl.render(scene, view="top", size=8, exposure=0, white_balance=4000, shadows=False)
     assert frame.linear[4, 4, :3] == pytest.approx([50 / np.pi] * 3, rel=0.01)

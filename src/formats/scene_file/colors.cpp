@@ -17,12 +17,11 @@ namespace {
 
 constexpr Number temperature{Kelvin::least, Kelvin::most};
 
-// One of these is set.
+// One of the first three is set.
 struct ColorDraft {
     std::optional<Vec3d> linear;
     std::optional<double> kelvin;
     std::filesystem::path spectrum;
-
     std::string column;
 };
 
@@ -158,7 +157,10 @@ Vec3d fitted_color(const Vec3d& linear, double high, bool is_measured, const Giv
 
 bool is_color_table(const SceneValue& value) {
     const auto* table = std::get_if<SceneValue::Table>(&value.content);
-    return table != nullptr && std::ranges::any_of(*table, names_a_color);
+    const auto belongs = [](const SceneEntry& entry) {
+        return names_a_color(entry) || entry.key == "column";
+    };
+    return table != nullptr && !table->empty() && std::ranges::all_of(*table, belongs);
 }
 
 bool is_color_text(std::string_view text) {

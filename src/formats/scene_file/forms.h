@@ -62,8 +62,8 @@ inline constexpr Direction direction;
 // Linear, from any of the forms in docs/color.md.
 struct Color {
     double high = 1;
-    bool glows =
-        false;  // A spectrum is then one of emission, and it and a temperature have a luminance of 1.
+    // A spectrum is then one of emission, and it and a temperature have a luminance of 1.
+    bool glows = false;
 
     [[nodiscard]] Vec3d read(const Given& given) const;
     // Lumens for each watt, if it is a temperature or a spectrum of emission.
