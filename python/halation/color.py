@@ -83,13 +83,17 @@ def from_spectrum(nanometres: ArrayLike, values: ArrayLike, kind: SpectrumKind, 
     An emission in watts for each nanometre gives a Y in lumens. A reflectance is lit by D65.
     """
     wavelengths, spectra = _ascending(nanometres, values)
+    if not _glows(kind) and _is_narrow(spectra.dtype):
+        raise TypeError(
+            f"a reflectance must be floats from 0 to 1, since {spectra.dtype} has no agreed scale"
+        )
     weights = _halation.xyz_weights(wavelengths, _glows(kind))
     return convert(spectra @ weights.astype(np.result_type(spectra, np.float32)), "xyz", space)
 
 
 def efficacy(light: float | tuple[ArrayLike, ArrayLike]) -> float:
     """Lumens for each watt that is radiated, at a temperature in kelvin or with a Spectrum."""
-    if not isinstance(light, tuple):
+    if not isinstance(light, tuple | list):
         return _halation.black_body_efficacy(_arrays.number("kelvin", light))
     wavelengths, values = _ascending(*light)
     return _halation.spectrum_efficacy(
@@ -166,7 +170,8 @@ def _stored(colors: NDArray[Any], space: str, dtype: np.dtype[Any]) -> NDArray[A
         )
     np.fmin(np.fmax(colors, 0, out=colors), 1, out=colors)  # These also turn NaN into 0.
     colors *= np.iinfo(dtype).max
-    return np.rint(colors, out=colors).astype(dtype)
+    np.rint(colors, out=colors)
+    return colors.astype(dtype)
 
 
 def _ascending(nanometres: ArrayLike, values: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -47,7 +47,7 @@ class Medium:
             emission = 0 if emission_grid is None and emission_strength is None else 1
         if _arrays.is_written(emission):
             emission = _arrays.described_color("emission", emission, glows=True)
-        if not _arrays.is_written(color) and np.ndim(color) == 0:
+        if not _arrays.is_written(color) and _arrays.numbers("color", color).ndim == 0:
             color = np.full(3, color)
         strength = _arrays.number("emission_strength", 1 if emission_strength is None else emission_strength)
         self._native = _halation.Medium.of(

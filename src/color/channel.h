@@ -4,6 +4,7 @@
 // powers are good to the last digits. Without SIMD it is a plain double.
 #include <array>
 #include <cstddef>
+#include <limits>
 
 #include "core/lanes.h"
 
@@ -37,13 +38,14 @@ struct ColorLanes {
     friend Self max(Self a, Self b) { return hn::Max(a.raw, b.raw); }
     friend Self floor(Self x) { return hn::Floor(x.raw); }
 
-    // These are for positive, finite numbers.
+    // These are for positive numbers. Infinity stays so, since its inverse root is taken of a finite
+    // stand-in.
     friend Self cube_root(Self x) {
-        const Self root = x.template inverse_root<3>();
+        const Self root = min(x, std::numeric_limits<T>::max()).template inverse_root<3>();
         return x * root * root;
     }
     friend Self power_12_over_5(Self x) {
-        const Self four_fifths = x * x.template inverse_root<5>();
+        const Self four_fifths = x * min(x, std::numeric_limits<T>::max()).template inverse_root<5>();
         return four_fifths * four_fifths * four_fifths;
     }
     friend Self power_5_over_12(Self x) {

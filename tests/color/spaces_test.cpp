@@ -133,7 +133,9 @@ void expect_exact_powers(const ColorTree<T>& tree, double tolerance) {
                     tolerance)
             << x;
     }
-    const std::vector<T> white{1, 1, 1}, black{0, 0, 0};
+    const std::vector<T> white{1, 1, 1}, black{0, 0, 0}, blinding(3, std::numeric_limits<T>::infinity());
+    EXPECT_EQ(along(tree, blinding, srgb, linear), blinding);
+    EXPECT_EQ(along(tree, blinding, linear, srgb), blinding);
     EXPECT_EQ(along(tree, white, srgb, linear), white);
     EXPECT_EQ(along(tree, white, linear, srgb), white);
     for (const ColorSpace space : {xyy, lab, luv, hsv, hsl, cmyk})

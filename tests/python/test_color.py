@@ -54,6 +54,7 @@ def test_every_form_of_array_converts_alike():
         ("must be floats", lambda: color.convert(np.zeros(3, "u1"), "hsv", "lab")),
         ("dtype must be a float", lambda: color.convert(np.zeros(3), "srgb", "lab", dtype="u1")),
         ("miss the visible", lambda: color.from_spectrum([0.4, 0.7], [1, 1], "emission")),
+        ("no agreed scale", lambda: color.from_spectrum([400, 700], np.uint8([9, 9]), "reflectance")),
         ("kelvin must be from", lambda: color.black_body(0)),
         ("hsv must be", lambda: hl.Material(color={"hsv": (0, 50, 50)})),
         ("not lux", lambda: hl.Scene().add_light("point", lux=5)),
