@@ -30,6 +30,8 @@ def extension(owner: Json, name: str) -> Any:
 
 
 def bsdf(gltf: Gltf, material: Json) -> Json:
+    if table := material.get("extras", {}).get("measured"):
+        return {"type": "measured", "filename": table}
     pbr = material["pbrMetallicRoughness"]
     base = np.array(pbr.get("baseColorFactor", (1, 1, 1, 1)), float)
     if "baseColorTexture" in pbr:

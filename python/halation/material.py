@@ -196,19 +196,22 @@ class Material:
         for name, value in members.items():
             if value is not _DEFAULTS[name]:
                 members[name] = _checked(name, value)
-        if self.conductor and self.measured:
-            raise ValueError("conductor cannot be combined with measured")
+        for name in _LAYERS if self.measured else ():
+            if not _is_default(name, members[name]):
+                raise ValueError(f"a measured material has no {name}: its file says how it reflects")
         if self.alpha_mode is None and not isinstance(self.alpha_cutoff, _Default):
             members["alpha_mode"] = "mask"
         if self.alpha_mode in ("mask", "blend") and self.alpha_texture is None and self.color_texture:
             members.update(alpha_texture=self.color_texture, alpha_from_grey=False)
 
     def replace(self, **changes: Any) -> Material:
-        """A copy with these members changed."""
+        """A copy with these members changed. A new `conductor` or `measured` resets what it replaces."""
         if "color_texture" in changes and self.alpha_texture == self.color_texture:
             changes.setdefault("alpha_texture", None)
-        if any(changes.get(name) is not None for name in ("conductor", "measured")):
-            changes = {"conductor": None, "measured": None, "color": _GREY, "metallic": _ZERO} | changes
+        if changes.get("measured") is not None:
+            changes = {name: _DEFAULTS[name] for name in ("color", *_LAYERS)} | changes
+        elif changes.get("conductor") is not None:
+            changes = {name: _DEFAULTS[name] for name in ("color", "metallic", "measured")} | changes
         return dataclasses.replace(self, **changes)
 
     def __repr__(self) -> str:
@@ -222,6 +225,15 @@ _AMOUNTS = ("emission", "specular_color")
 _SHARES = (
     *("alpha", "metallic", "roughness", "sheen_roughness", "transmission"),
     *("clearcoat", "clearcoat_roughness", "anisotropy", "iridescence"),
+)
+# What a measured BRDF takes the place of.
+_LAYER_FACTORS = (
+    *("metallic", "roughness", "specular", "specular_color", "transmission"),
+    *("sheen_color", "clearcoat", "anisotropy", "iridescence"),
+)
+_LAYERS = (
+    *("conductor", "fibre", "medium", "ior", "glossiness_texture", *_LAYER_FACTORS),
+    *(f"{name}_texture" for name in _LAYER_FACTORS),
 )
 _SIGNED = ("anisotropy_rotation", "normal_scale", "clearcoat_normal_scale", "bump_height")
 _READ_ALPHA = ("alpha_texture", "specular_texture", "sheen_roughness_texture", "glossiness_texture")
@@ -263,6 +275,11 @@ def _checked(name: str, value: Any) -> Any:
     if name in _SHARES:
         _arrays.require(name, array, array <= 1, "but must be from 0 to 1")
     return tuple(array.tolist()) if array.ndim else float(value)
+
+
+def _is_default(name: str, value: Any) -> bool:
+    default = _DEFAULTS[name]
+    return value is None if default is None else bool(np.allclose(value, default))
 
 
 def encoded_texture(name: str, image: Any) -> bytes:

@@ -11,7 +11,8 @@ namespace halation {
 // Takes bytes off the front of a file, and says where it is when something is wrong.
 class ByteReader {
 public:
-    explicit ByteReader(ImageBytes file) : size_(file.size()), rest_(file) {}
+    explicit ByteReader(ImageBytes file, const char* cut_short = "the image is cut short")
+        : size_(file.size()), rest_(file), cut_short_(cut_short) {}
 
     [[nodiscard]] ImageBytes rest() const { return rest_; }
 
@@ -20,7 +21,7 @@ public:
     }
 
     ImageBytes take(size_t count) {
-        if (count > rest_.size()) fail("the image is cut short");
+        if (count > rest_.size()) fail(cut_short_);
         const ImageBytes taken = rest_.first(count);
         rest_ = rest_.subspan(count);
         return taken;
@@ -44,6 +45,7 @@ public:
 private:
     size_t size_;
     ImageBytes rest_;
+    const char* cut_short_;
 };
 
 }  // namespace halation

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "scene/own_lobes.h"
 
@@ -63,6 +64,43 @@ BrdfFault angles_fault(std::string_view name, const std::vector<float>& angles, 
 int symmetry_of(const MeasuredBrdf& measured) {
     if (!measured.is_anisotropic()) return 1;
     return int(std::lround(2 * half_turn / (measured.phi_i.back() - measured.phi_i.front())));
+}
+
+std::vector<std::string_view> remove_layers(Material& material) {
+    std::vector<std::string_view> removed;
+    const auto drop = [&](std::string_view name, auto& member) {
+        if (std::exchange(member, {})) removed.push_back(name);
+    };
+    const Material plain;
+    const auto reset = [&](std::string_view name, auto member) {
+        if (std::exchange(material.*member, plain.*member) != plain.*member) removed.push_back(name);
+    };
+    drop("conductor", material.conductor), drop("fibre", material.fibre), drop("medium", material.medium);
+    drop("metallic_texture", material.metallic_texture),
+        drop("roughness_texture", material.roughness_texture);
+    drop("glossiness_texture", material.glossiness_texture);
+    drop("specular_texture", material.specular_texture);
+    drop("specular_color_texture", material.specular_color_texture);
+    drop("transmission_texture", material.transmission_texture);
+    drop("sheen_color_texture", material.sheen_color_texture);
+    drop("clearcoat_texture", material.clearcoat_texture),
+        drop("anisotropy_texture", material.anisotropy_texture);
+    drop("iridescence_texture", material.iridescence_texture);
+    const auto is_layer = [](const Pattern& pattern) {
+        return pattern.target == PatternTarget::roughness || pattern.target == PatternTarget::metallic;
+    };
+    if (std::erase_if(material.patterns, is_layer) > 0) removed.emplace_back("patterns");
+    reset("metallic", &Material::metallic), reset("roughness", &Material::roughness);
+    reset("specular", &Material::specular), reset("specular_color", &Material::specular_color);
+    reset("ior", &Material::ior), reset("transmission", &Material::transmission);
+    reset("sheen_color", &Material::sheen_color), reset("clearcoat", &Material::clearcoat);
+    reset("anisotropy", &Material::anisotropy), reset("iridescence", &Material::iridescence);
+    return removed;
+}
+
+std::string why_not_measured(std::string_view layer) {
+    return fmt::format("a measured material has no {}: its file says how it reflects",
+                       layer == "patterns" ? "patterns of roughness or metal" : layer);
 }
 
 std::optional<std::string> fault_of(const MeasuredBrdf& measured) {

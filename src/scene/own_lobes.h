@@ -18,6 +18,10 @@ inline constexpr float value = 1e15f;         // The product of two must fit in 
 // How many times an RGL table's range of phi_i goes into a turn. The rest follows by symmetry.
 [[nodiscard]] int symmetry_of(const MeasuredBrdf& measured);
 
+// Puts back the defaults of all that a measured BRDF takes the place of, and names the members that changed.
+std::vector<std::string_view> remove_layers(Material& material);
+[[nodiscard]] std::string why_not_measured(std::string_view layer);
+
 // What is wrong, starting with the member's name; nothing if all is well.
 [[nodiscard]] std::optional<std::string> fault_of(const Conductor& conductor);
 [[nodiscard]] std::optional<std::string> fault_of(const MeasuredBrdf& measured);

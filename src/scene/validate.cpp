@@ -156,8 +156,12 @@ void check(const Item& item, const Material& material, const Scene& scene) {
         item.fail("light_intensity must be finite and not negative");
     if (const auto fault = material.conductor ? fault_of(*material.conductor) : std::nullopt)
         item.fail("conductor.{}", *fault);
-    if (const auto fault = material.measured ? fault_of(*material.measured) : std::nullopt)
-        item.fail("measured.{}", *fault);
+    if (material.measured) {
+        if (const auto fault = fault_of(*material.measured)) item.fail("measured.{}", *fault);
+        Material bare = material;
+        if (const auto layers = remove_layers(bare); !layers.empty())
+            item.fail("{}: {}", layers.front(), why_not_measured(layers.front()));
+    }
     if (const auto fault = material.fibre ? fault_of(*material.fibre) : std::nullopt)
         item.fail("fibre.{}", *fault);
     if (const auto fault = material.medium ? fault_of(*material.medium) : std::nullopt)

@@ -39,15 +39,6 @@ void lay_grain_along_u(const VertexPlan& plan, StageMaterial& staged) {
     staged.has_tangent = true;
 }
 
-Material without_layers(Material material) {
-    material.transmission = material.clearcoat = material.iridescence = material.anisotropy = 0;
-    material.sheen_color = Vec3f(0);
-    material.specular = 1, material.ior = 1.5f, material.specular_color = Vec3f(1);
-    material.metallic_texture = material.roughness_texture = material.glossiness_texture = std::nullopt;
-    material.specular_texture = material.specular_color_texture = std::nullopt;
-    return material;
-}
-
 }  // namespace
 
 void add_own_lobes(const VertexPlan& plan, const StageMaterials& earlier, StageMaterials& all,
@@ -63,11 +54,9 @@ void add_own_lobes(const VertexPlan& plan, const StageMaterials& earlier, StageM
         if (material.conductor && !staged.has_metal) warn("its conductor does not show, since metallic is 0");
         return;
     }
-    if (material.conductor || material.transmission > 0 || material.anisotropy > 0 || staged.has_sheen ||
-        staged.has_coat || staged.has_film)
-        warn("it is measured, so its layers are left out");
     staged.measured = staged_table(material, earlier, all);
     staged.has_metal = true;  // Shading looks for own lobes only on metals, so that others pay nothing.
+    // Only animation can have given it layers.
     staged.has_sheen = staged.has_coat = staged.has_film = staged.has_grain = false;
     staged.has_glass = staged.shows_scenery = staged.solid = false;
     staged.dispersion = 0;
@@ -89,7 +78,6 @@ std::optional<Scene> with_plain_materials(const Scene& scene) {
         if (material.measured && !material.unlit) {
             const auto [entry, is_new] = fits.try_emplace(material.measured);
             if (is_new) entry->second = PreparedBrdf(material.measured).stand_in;
-            material = without_layers(std::move(material));
             material.color *= entry->second.color();
             material.metallic = entry->second.metallic(), material.roughness = entry->second.roughness;
         } else if (material.conductor && !material.unlit) {

@@ -4,10 +4,11 @@
 #include <halation/load.h>
 #include <halation/measured_file.h>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "formats/measured/bytes.h"
 #include "formats/measured/tensors.h"
+#include "formats/write/surfaces.h"
 #include "support/scratch.h"
 
 namespace halation::brdf_files {
@@ -43,9 +44,10 @@ private:
 };
 
 std::vector<std::byte> merl_file(std::array<int32_t, 3> counts, const std::vector<double>& numbers) {
-    std::vector<std::byte> bytes;
-    append_number(bytes, counts);
-    for (const double number : numbers) append_number(bytes, number);
+    std::vector<std::byte> bytes(sizeof counts + numbers.size() * sizeof(double));
+    std::byte* out = bytes.data();
+    writing::put(out, counts);
+    for (const double number : numbers) writing::put(out, number);
     return bytes;
 }
 
@@ -63,11 +65,12 @@ TEST(Merl, FaultsAreNamed) {
         EXPECT_THAT([&] { (void)load_measured(bytes, "a.binary"); },
                     ThrowsMessage<FileError>(HasSubstr(message)));
     };
-    expect({}, "a.binary: byte 0: MERL's header needs 12 bytes");
-    expect(merl_file({90, 90, 180}, {1, 2}), "byte 12: a table of 90 x 90 x 180 cells needs 34992000 bytes");
+    expect({}, "a.binary: byte 0: it is too short");
+    expect(merl_file({90, 90, 180}, {1, 2}),
+           "byte 12: a table of 90 x 90 x 180 cells has 34992000 bytes, but 16 follow");
     expect(merl_file({-1, 90, 180}, {}), "not a measured BRDF");
-    expect(merl_file({1, 1, 1}, {1, 2, 3, 4}), "byte 36: 8 more bytes follow");
-    expect(merl_file({1, 1, 1}, {1, NAN, 3}), "byte 20: cell 0 has a BRDF of nan");
+    expect(merl_file({1, 1, 1}, {1, 2, 3, 4}), "has 24 bytes, but 32 follow");
+    expect(merl_file({1, 1, 1}, {1, NAN, 3}), "byte 20: a BRDF cannot be nan");
 }
 
 TEST(Rgl, WhatIsWrittenIsReadBack) {
@@ -86,9 +89,9 @@ TEST(Rgl, SpectraBecomeColours) {
     // In the first corner only red light is reflected, and in the others all.
     arrays.set("spectra", {1, 2, 4, 2, 2}, {0, 1, 1, 1, 0});
     const std::vector<Vec4f> colors = arrays.read().colors.values;
-    EXPECT_LT(distance(colors[1], Vec4f(1, 1, 1, 0)), 2e-3);
+    EXPECT_LT(distance(colors[1], Vec4f(1, 1, 1, 0)), 5e-4);
     // A step at 595 nm, summed over the CIE's tables under D65.
-    EXPECT_LT(distance(colors[0], Vec4f(0.951f, -0.028f, -0.016f, 0)), 0.02);
+    EXPECT_LT(distance(colors[0], Vec4f(0.9508f, -0.028f, -0.0157f, 0)), 2e-3);
 }
 
 TEST(Rgl, FaultsAreNamed) {
@@ -115,11 +118,13 @@ TEST(Rgl, FaultsAreNamed) {
 
 class OwnLobeKeys : public testing::Test {
 protected:
-    std::vector<Material> read(const std::string& materials) {
+    // A scene keeps only the materials that objects have, so there is an object for each letter.
+    std::vector<Material> read(const std::string& materials, std::string_view names = "a") {
+        std::string objects;
+        for (const char name : names) objects += fmt::format("{{ shape = 'box', material = '{}' }},", name);
         save(RglArrays().read(), scratch_ / "paint.bsdf");
         scratch_.write("broken.bsdf", "not a table at all");
-        return load(scratch_.write("scene.toml",
-                                   "object = { shape = 'box', material = 'a' }\n[material]\n" + materials))
+        return load(scratch_.write("scene.toml", "object = [" + objects + "]\n[material]\n" + materials))
             .materials;
     }
 
@@ -135,7 +140,8 @@ TEST_F(OwnLobeKeys, AConductorMakesAWhiteMetal) {
     const std::vector<Material> found = read(
         "a = { conductor = 'aluminum' }\nb = { conductor = { eta = 0.2, k = [3, 2, 1] }, metallic = 0.5, "
         "color = 0.25 }\n"
-        "c = { base = 'a', conductor = false }");
+        "c = { base = 'a', conductor = false }",
+        "abc");
     EXPECT_EQ(found[0].conductor->k, conductor_named("aluminium").k);
     EXPECT_EQ(Vec4f(found[0].color, found[0].metallic), Vec4f(1));
     EXPECT_EQ(Vec4f(found[1].conductor->k, found[1].conductor->eta.b), Vec4f(3, 2, 1, 0.2f));
@@ -145,10 +151,19 @@ TEST_F(OwnLobeKeys, AConductorMakesAWhiteMetal) {
 
 TEST_F(OwnLobeKeys, MaterialsShareATable) {
     const std::vector<Material> found =
-        read("a = { measured = 'paint.bsdf' }\nb = { measured = './paint.bsdf' }");
+        read("a = { measured = 'paint.bsdf' }\nb = { measured = './paint.bsdf' }", "ab");
     ASSERT_TRUE(found[0].measured);
     EXPECT_EQ(found[0].measured, found[1].measured);
     EXPECT_EQ(found[0].color, Vec3f(1));
+}
+
+TEST_F(OwnLobeKeys, ATableReplacesTheLayersOfItsBase) {
+    const Material found = read(
+                               "b = { conductor = 'gold', clearcoat = 1, emission = 2 }\na = { base = 'b', "
+                               "measured = 'paint.bsdf' }")
+                               .front();
+    EXPECT_TRUE(found.measured && !found.conductor);
+    EXPECT_EQ(Vec3f(found.metallic, found.clearcoat, found.emission.r), Vec3f(0, 0, 2));
 }
 
 TEST_F(OwnLobeKeys, MistakesAreNamed) {
@@ -157,8 +172,9 @@ TEST_F(OwnLobeKeys, MistakesAreNamed) {
     expect_fault("{ conductor = { eta = 1 } }", "k");
     expect_fault("{ conductor = { eta = 1, k = -1 } }", "k must be");
     expect_fault("{ measured = 'paint.bsdf', roughness = 0.1 }", "a measured material has no roughness");
-    expect_fault("{ measured = 'paint.bsdf', conductor = 'gold' }", "cannot be combined");
-    expect_fault("{ measured = 'broken.bsdf' }", "broken.bsdf: byte 0: it is not a measured BRDF");
+    expect_fault("{ measured = 'paint.bsdf', conductor = 'gold' }", "a measured material has no conductor");
+    expect_fault("{ measured = 'paint.bsdf', fibre = true }", "a measured material has no fibre");
+    expect_fault("{ measured = 'broken.bsdf' }", "broken.bsdf: it is not a measured BRDF");
     expect_fault("{ measured = 'missing.bsdf' }", "missing.bsdf");
 }
 

@@ -81,7 +81,8 @@ TEST(Conductors, FresnelsTermIsThatOfComplexArithmetic) {
 TEST(Conductors, AMirrorReflectsByFresnelInEveryRenderer) {
     for (const Renderer renderer : renderers) {
         for (const auto& [degrees, expected] : {std::pair(0.0, 0.923372), std::pair(60.0, 0.918411)}) {
-            RenderOptions options = path_options(1, 256);
+            // A mirror still has faint tails, and it takes many shadow rays to find their 0.2%.
+            RenderOptions options = path_options(1, 16384);
             options.renderer = renderer, options.fov = 0.01, options.env = Vec3f(1);
             const Scene scene = scene_of(square_mesh(), material_of(textbook_metal, 0),
                                          rotation({0, 1, 0}, glm::radians(degrees)));
@@ -295,7 +296,10 @@ TEST(StandIns, AreWhatOtherFormatsGet) {
 TEST(StandIns, UnsoundValuesAreRefused) {
     MeasuredBrdf table = uneven_table(1);
     table.vndf.values.pop_back();
-    for (const Material& material : {material_of(table), material_of(Conductor{Vec3f(NAN), Vec3f(1)})})
+    Material coated = material_of(uneven_table(1));
+    coated.clearcoat = 1;
+    for (const Material& material :
+         {material_of(table), coated, material_of(Conductor{Vec3f(NAN), Vec3f(1)})})
         EXPECT_THROW((void)linear(scene_of(square_mesh(), material), plain_options(4)),
                      std::invalid_argument);
 }

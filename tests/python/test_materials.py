@@ -65,15 +65,17 @@ def test_a_part_gives_its_material_back(table):
     scene = hl.Scene()
     part = scene.add_mesh(np.eye(3), [[0, 1, 2]], material=hl.Material(measured=table))
     red = picture(scene)
-    assert part.material.measured == table
+    assert part.material.replace(name="again").measured == table
     part.material = part.material.replace(conductor="silver")
     assert (part.material.measured, part.material.conductor) == (None, hl.conductors()["silver"])
     assert picture(scene)[..., 2].sum() > 2 * red[..., 2].sum()
 
 
-def test_layers_on_a_table_are_not_dropped_in_silence(table):
-    with pytest.warns(hl.HalationWarning, match="layers are left out"):
-        picture(ball(hl.Material(measured=table, clearcoat=1)))
+def test_a_table_takes_the_place_of_layers(table):
+    with pytest.raises(ValueError, match="a measured material has no roughness"):
+        hl.Material(measured=table, roughness=0.1)
+    glowing = hl.Material(0.2, clearcoat=1, roughness=0.1, emission=2)
+    assert glowing.replace(measured=table) == hl.Material(measured=table, emission=2)
 
 
 def test_the_brdf_is_read_for_arrays_of_directions(table):

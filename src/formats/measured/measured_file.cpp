@@ -19,8 +19,13 @@ MeasuredBrdf load_measured(const std::filesystem::path& file) {
 }
 
 MeasuredBrdf load_measured(std::span<const std::byte> bytes, const std::filesystem::path& name) {
-    MeasuredBrdf measured = brdf_files::is_tensor_file(bytes) ? brdf_files::read_rgl(bytes, name)
-                                                              : brdf_files::read_merl(bytes, name);
+    MeasuredBrdf measured;
+    try {
+        measured =
+            brdf_files::is_tensor_file(bytes) ? brdf_files::read_rgl(bytes) : brdf_files::read_merl(bytes);
+    } catch (const Error& error) {
+        throw FileError(name, error.what());
+    }
     if (const auto fault = fault_of(measured)) throw FileError(name, *fault);
     return measured;
 }

@@ -1,9 +1,13 @@
 // The arrays of an RGL file. Its colours are `rgb`, or else `spectra` at `wavelengths`, with the channel as
 // the third of five axes.
+#include <halation/color.h>
+#include <halation/error.h>
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
-#include "formats/measured/bytes.h"
 #include "formats/measured/layouts.h"
 #include "formats/measured/tensors.h"
 #include "scene/own_lobes.h"
@@ -11,10 +15,15 @@
 namespace halation::brdf_files {
 namespace {
 
+std::vector<float> floats_in(std::span<const std::byte> bytes) {
+    std::vector<float> values(bytes.size() / sizeof(float));
+    std::ranges::copy(bytes, std::as_writable_bytes(std::span(values)).begin());
+    return values;
+}
+
 class RglFile {
 public:
-    RglFile(std::span<const std::byte> bytes, const std::filesystem::path& name)
-        : name_(name), tensors_(read_tensors(bytes, name)) {}
+    explicit RglFile(std::span<const std::byte> bytes) : tensors_(read_tensors(bytes)) {}
 
     [[nodiscard]] bool has(std::string_view key) const { return tensors_.contains(key); }
 
@@ -30,9 +39,8 @@ public:
 
     [[nodiscard]] BrdfGrid<float> grid(std::string_view key, size_t rank) const {
         const Tensor& tensor = find(key, Element::float32, rank);
-        BrdfGrid<float> read{{1, 1, 1, 1}, std::vector<float>(tensor.bytes.size() / sizeof(float))};
+        BrdfGrid<float> read{{1, 1, 1, 1}, floats_in(tensor.bytes)};
         std::ranges::copy(tensor.shape, read.shape.end() - rank);
-        std::ranges::copy(tensor.bytes, std::as_writable_bytes(std::span(read.values)).begin());
         return read;
     }
 
@@ -48,24 +56,27 @@ public:
             fail(key, fmt::format("it has {} colours, but the limit is {}", count, brdf_limits::values));
         BrdfGrid<Vec4f> read{{uint32_t(sides[0]), uint32_t(sides[1]), uint32_t(sides[3]), uint32_t(sides[4])},
                              std::vector(count, Vec4f(0))};
-        for (size_t first = 0, index = 0; first < count; first += square) {
+        const size_t plane_size = square * sizeof(float);
+        for (size_t first = 0, offset = 0; first < count; first += square) {
             for (const Vec3f& share : shares) {
-                for (Vec4f& color : std::span(read.values).subspan(first, square))
-                    color += Vec4f(share * ByteReader::number_at<float>(bytes, index++), 0);
+                const std::vector<float> plane = floats_in(bytes.subspan(offset, plane_size));
+                for (size_t i = 0; i < square; ++i) read.values[first + i] += Vec4f(share * plane[i], 0);
+                offset += plane_size;
             }
         }
         return read;
     }
 
-    [[noreturn]] void fail(std::string_view key, std::string_view cause) const {
-        throw FileError(name_, key, cause);
+    [[noreturn]] static void fail(std::string_view key, std::string_view cause) {
+        throw Error(fmt::format("{}: {}", key, cause));
     }
 
 private:
+    // What each wavelength adds to a colour.
     [[nodiscard]] std::vector<Vec3f> spectral_shares() const {
         const std::vector<float> wavelengths = grid("wavelengths", 1).values;
-        if (wavelengths.empty() || wavelengths.size() > brdf_limits::side)
-            fail("wavelengths", fmt::format("there must be 1 to {} of them", brdf_limits::side));
+        if (wavelengths.size() < 2 || wavelengths.size() > brdf_limits::side)
+            fail("wavelengths", fmt::format("there must be 2 to {} of them", brdf_limits::side));
         for (float last = 0; const float wavelength : wavelengths) {
             if (!(wavelength > last && std::isfinite(wavelength)))
                 fail("wavelengths", fmt::format("they must rise, but {} follows {}", wavelength, last));
@@ -75,10 +86,13 @@ private:
             fail("wavelengths", fmt::format("{} to {} nanometres is not visible light", wavelengths.front(),
                                             wavelengths.back()));
         }
-        return shares_of_wavelengths(wavelengths);
+        std::vector<Vec3f> shares;
+        for (const Vec3d& xyz : xyz_weights(std::vector<double>(wavelengths.begin(), wavelengths.end()),
+                                            SpectrumKind::reflectance))
+            shares.emplace_back(convert_color(xyz, ColorSpace::xyz, ColorSpace::linear));
+        return shares;
     }
 
-    const std::filesystem::path& name_;
     Tensors tensors_;
 };
 
@@ -94,8 +108,8 @@ Tensor grid_tensor(const BrdfGrid<float>& grid, size_t rank) {
 
 }  // namespace
 
-MeasuredBrdf read_rgl(std::span<const std::byte> bytes, const std::filesystem::path& name) {
-    const RglFile file(bytes, name);
+MeasuredBrdf read_rgl(std::span<const std::byte> bytes) {
+    const RglFile file(bytes);
     MeasuredBrdf measured{.layout = BrdfLayout::rgl,
                           .colors = file.colors(),
                           .phi_i = file.grid("phi_i", 1).values,
@@ -105,7 +119,7 @@ MeasuredBrdf read_rgl(std::span<const std::byte> bytes, const std::filesystem::p
                           .vndf = file.grid("vndf", 4),
                           .luminance = file.grid("luminance", 4)};
     const std::span jacobian = file.find("jacobian", Element::uint8, 1).bytes;
-    if (jacobian.size() != 1) file.fail("jacobian", "it must be a single byte");
+    if (jacobian.size() != 1) RglFile::fail("jacobian", "it must be a single byte");
     measured.jacobian = jacobian[0] != std::byte(0);
     if (file.has("description")) {
         const std::span text = file.find("description", Element::uint8, 1).bytes;

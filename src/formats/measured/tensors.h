@@ -1,7 +1,7 @@
 #pragma once
 
 // The container of RGL's files: arrays by name.
-#include <filesystem>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -22,8 +22,8 @@ using Tensors = std::map<std::string, Tensor, std::less<>>;
 
 [[nodiscard]] bool is_tensor_file(std::span<const std::byte> bytes);
 
-// The result points into `bytes`. Throws FileError.
-[[nodiscard]] Tensors read_tensors(std::span<const std::byte> bytes, const std::filesystem::path& name);
+// Of a tensor file. The result points into `bytes`. Throws Error.
+[[nodiscard]] Tensors read_tensors(std::span<const std::byte> bytes);
 
 [[nodiscard]] std::vector<std::byte> write_tensors(const Tensors& tensors);
 

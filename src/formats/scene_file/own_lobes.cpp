@@ -3,8 +3,6 @@
 #include <halation/conductor.h>
 #include <halation/measured_file.h>
 
-#include <fmt/format.h>
-
 #include "scene/own_lobes.h"
 
 namespace halation::scene_file {
@@ -52,19 +50,6 @@ SharedBrdf read_measured(const Given& given) {
 
 Type measured_type(Reference& /*reference*/) { return either({Path::type(), switched_off_type()}); }
 
-void refuse_layers_on_measured(const Keys& key) {
-    constexpr std::array replaced{"metallic",       "roughness",    "glossiness",  "specular",
-                                  "specular_color", "ior",          "sheen_color", "clearcoat",
-                                  "anisotropy",     "transmission", "iridescence"};
-    for (const std::string layer : replaced) {
-        for (const std::string& name : {layer, layer + "_texture"}) {
-            if (const std::optional<Given> given = key.find(name))
-                given->fail(
-                    fmt::format("a measured material has no {}: its file says how it reflects", name));
-        }
-    }
-}
-
 }  // namespace
 
 void declare_own_lobes(Keys& key, Material& material) {
@@ -76,19 +61,15 @@ void declare_own_lobes(Keys& key, Material& material) {
     const bool gains_table =
         key("measured", material.measured, Custom<SharedBrdf>{read_measured, measured_type},
             "A [measured BRDF](materials.md#measured-brdfs), from a .bsdf or .binary file, in place of all "
-            "the "
-            "layers. `color` is then 1 unless given.") &&
+            "the layers. `color` is then 1 unless given.") &&
         material.measured;
     if ((gains_conductor || gains_table) && !key.has("color")) material.color = Vec3f(1);
     if (gains_conductor && !key.has("metallic")) material.metallic = 1;
-    if (gains_conductor && gains_table) key.exclude({"conductor", "measured"});
-    if (gains_conductor) material.measured = nullptr;
+    if (gains_conductor && !gains_table) material.measured = nullptr;
     if (!material.measured) return;
-    refuse_layers_on_measured(key);
-    // Those of its base.
-    material.conductor.reset();
-    material.transmission = material.clearcoat = material.iridescence = material.anisotropy = 0;
-    material.sheen_color = Vec3f(0);
+    for (const std::string_view layer : remove_layers(material)) {  // Those of its base just go.
+        if (const std::optional<Given> given = key.find(layer)) given->fail(why_not_measured(layer));
+    }
 }
 
 }  // namespace halation::scene_file

@@ -79,7 +79,8 @@ Reflectance measure(const Material& material) {
     Reflectance found{.name = material.name, .lobe_angles = {0, 30, 60, 75}, .warnings = specimen.warnings};
     reflectometer::find_albedos(specimen, found);
     found.reciprocity_error = reflectometer::find_reciprocity_error(specimen);
-    for (const double degrees : found.lobe_angles) found.lobes.push_back(reflectometer::find_lobe(specimen, degrees));
+    for (const double degrees : found.lobe_angles)
+        found.lobes.push_back(reflectometer::find_lobe(specimen, degrees));
     return found;
 }
 

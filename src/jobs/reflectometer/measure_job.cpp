@@ -38,8 +38,8 @@ const Material& chosen_material(const std::vector<Material>& materials, const st
     if (wanted.empty())
         throw Error(fmt::format("it has {} materials; choose one with --material: {}", names.size(), list));
     const std::string nearest = suggestion(wanted, names);
-    throw Error(fmt::format("there is no material \"{}\"{}", wanted,
-                            nearest.empty() ? "; there are " + list : nearest));
+    throw Error(fmt::format("no object has a material \"{}\"{}", wanted,
+                            nearest.empty() ? "; they have " + list : nearest));
 }
 
 std::vector<std::byte> content_of(const std::filesystem::path& output, const Material& material,

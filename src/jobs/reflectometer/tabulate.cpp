@@ -167,7 +167,8 @@ MeasuredBrdf tabulate(const Material& material, BrdfLayout layout) {
             printable("material '" + material.name +
                       "' is anisotropic, which MERL's .binary cannot hold; RGL's .bsdf can"));
     }
-    MeasuredBrdf table = layout == BrdfLayout::merl ? reflectometer::tabulate_merl(specimen) : reflectometer::tabulate_rgl(specimen);
+    MeasuredBrdf table = layout == BrdfLayout::merl ? reflectometer::tabulate_merl(specimen)
+                                                    : reflectometer::tabulate_rgl(specimen);
     if (layout == BrdfLayout::rgl) table.description = material.name;
     return table;
 }
