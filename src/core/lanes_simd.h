@@ -3,6 +3,7 @@
 // The vocabulary of core/lanes_scalar.h on Highway's static target. Include core/lanes.h rather than this.
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -28,6 +29,17 @@ struct Mask {
     friend HALATION_INLINE Mask operator||(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
     friend HALATION_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
 };
+
+// For each mask of eight lanes, those that it chooses: the first in the lowest four bits, and so on.
+inline constexpr auto lanes_of_bits = [] {
+    std::array<uint32_t, 256> lists{};
+    for (uint32_t bits = 0; bits < lists.size(); ++bits) {
+        for (uint32_t lane = 8; lane-- > 0;) {
+            if (bits >> lane & 1) lists[bits] = lists[bits] << 4 | lane;
+        }
+    }
+    return lists;
+}();
 
 template <class T>
 struct Lanes {
@@ -80,7 +92,14 @@ struct Lanes {
     }
     friend HALATION_INLINE void store(Lanes x, T* to) { hn::StoreU(x.raw, Tag(), to); }
     friend HALATION_INLINE Lanes compress(Mask chosen, Lanes x) {
+#if HWY_STATIC_TARGET == HWY_AVX2  // There Highway copies a kilobyte of table to the stack at each call.
+        const hn::RebindToUnsigned<Tag> words;
+        const auto list = hn::Set(words, lanes_of_bits[_mm256_movemask_ps(chosen.raw.raw)]);
+        const auto lanes = hn::And(list >> hn::ShiftLeft<2>(hn::Iota(words, 0)), hn::Set(words, 7));
+        return hn::TableLookupLanes(x.raw, hn::IndicesFromVec(Tag(), lanes));
+#else
         return hn::Compress(x.raw, hn::RebindMask(Tag(), chosen.raw));
+#endif
     }
 };
 

@@ -41,6 +41,7 @@ public:
         const Float3 weight = bounce == 0 ? wave_.see_background(active, flight) : flight.weight;
         active = active && largest(weight) > 0.f;
         if (!lights_.sky || !frame_.orders.include(bounce) || !any(active)) return;
+        if (wave_.landings && bounce > 0) note_landings(active, flight.ray.origin, Landing::escaped);
         const Float2 uv = panorama_uv(stage_.environment, flight.ray.direction);
         const Float share = bounce == 0 ? Float(1.f) : materials_share(flight.pdf, sky_pdf(lights_, uv));
         add(active, flight.sample, weight * panorama_level(stage_.environment, uv, 0, share));
@@ -229,9 +230,10 @@ private:
             surface.side < (in_solid ? 0.f : -2.f) && dot(surface.normal, sample.to_light) > 0.f;
 
         // Russian roulette. A guided path is faint because it heads for bright light, so it is judged as if
-        // unguided.
-        const Float strength =
-            largest(weight) * max(pdf / scattering.pdf, 1.f) * (batch.material.has_glass ? 20.f : 6.f);
+        // unguided. In the open a ray is likely to bring the sky's light and cost no more, so more survive.
+        const float closed = 1 - frame_.guide.openness;
+        const float patience = (batch.material.has_glass ? 20.f : 6.f) / std::max(closed * closed, 0.2f);
+        const Float strength = largest(weight) * max(pdf / scattering.pdf, 1.f) * patience;
         const Float odds =
             vertex.bounce == 0 ? Float(1.f) : min(strength, select(trapped, Float(0.98f), Float(1.f)));
         Mask alive = vertex.active && sample.valid && scattering.pdf > 0.f && largest(weight) > 0.f;

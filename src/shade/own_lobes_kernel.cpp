@@ -68,6 +68,16 @@ HALATION_LOOP Axes axes_on_surface(const StageMaterial& material, const Surface&
     return table_axes(*material.measured, axes, surface.to_eye);
 }
 
+HALATION_LOOP Scattering read_from_table(const StageMeasured& measured, Float3 to_eye, Float3 to_light) {
+    const MeasuredView view(measured, to_eye);
+    const TableReading reading = view.read(to_light);
+    return {reading.value, view.pdf(reading)};
+}
+
+HALATION_LOOP Float3 sample_from_table(const StageMeasured& measured, Float3 to_eye, Float2 u) {
+    return MeasuredView(measured, to_eye).sample(u);
+}
+
 }  // namespace
 
 HALATION_SHARED void give_own_lobes(const StageData& stage, const StageMaterial& material,
@@ -90,22 +100,20 @@ HALATION_SHARED Float3 conductor_lobe(const StageMaterial& material, const Bsdf&
 HALATION_SHARED Scattering evaluate_measured(const StageMaterial& material, const Surface& surface,
                                              const Bsdf& bsdf, Float3 to_light) {
     const Axes axes = axes_on_surface(material, surface);
-    const MeasuredView view(*material.measured, axes.to_local(surface.to_eye));
     const Float3 local = axes.to_local(to_light);
-    const TableReading reading = view.read(local);
+    const Scattering reading = read_from_table(*material.measured, axes.to_local(surface.to_eye), local);
     // Where the matte lobe's light is known ahead of time, the Bsdf has lost that lobe. So must the table.
     const Float3 known = (bsdf.tint * splat(material.measured->stand_in.matte) - bsdf.matte) * (1 / pi);
     const auto rest = [&](Float part, Float matte) {
         return part - min(matte * max(local.z, 0.f), max(part, 0.f));
     };
     const Float3 whole = reading.value * bsdf.tint;
-    return {{rest(whole.x, known.x), rest(whole.y, known.y), rest(whole.z, known.z)}, view.pdf(reading)};
+    return {{rest(whole.x, known.x), rest(whole.y, known.y), rest(whole.z, known.z)}, reading.pdf};
 }
 
 HALATION_SHARED Float3 sample_measured(const StageMaterial& material, const Surface& surface, Float2 u) {
     const Axes axes = axes_on_surface(material, surface);
-    return normalize(
-        axes.to_world(MeasuredView(*material.measured, axes.to_local(surface.to_eye)).sample(u)));
+    return normalize(axes.to_world(sample_from_table(*material.measured, axes.to_local(surface.to_eye), u)));
 }
 
 HALATION_SHARED Float3 evaluate_own_lobes(const StageData& stage, const StageMaterial& material,

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <span>
 
 #include "core/limits.h"
 #include "core/parallel.h"
@@ -82,6 +83,21 @@ size_t morton(size_t x, size_t y) {
     return code;
 }
 
+double sky_row_sine(size_t row, int side) { return std::sin(std::numbers::pi * (double(row) + 0.5) / side); }
+
+// Bounces find the dim parts of a sky well enough, so shadow rays go there less (Karlik et al. 2019, "MIS
+// Compensation"). They keep a share, since the ground has no bounces, and in a room few get out.
+void favour_bright_cells(std::span<float> cells, int side) {
+    const double mean = std::accumulate(cells.begin(), cells.end(), 0.0) / double(cells.size());
+    parallel_for(side, [&](size_t row) {
+        const auto half_of_even = float(mean * std::numbers::pi / 4 * sky_row_sine(row, side));
+        for (int column = 0; column < side; ++column) {
+            float& weight = cells[morton(column, row)];
+            weight = std::max(weight - half_of_even, 0.3f * weight);
+        }
+    });
+}
+
 // A cell's weight takes in every texel that filtering can bring into it, so that no light there is ever
 // missed.
 std::vector<float> weigh_sky(const StageEnvironment& environment, int depth) {
@@ -95,7 +111,7 @@ std::vector<float> weigh_sky(const StageEnvironment& environment, int depth) {
     float* finest = &sky[sky_level_start(depth - 1)];
     parallel_for(side, [&](size_t row) {
         const auto [top, bottom] = texels_under(int(row), height);
-        const double sine = std::sin(std::numbers::pi * (double(row) + 0.5) / side);
+        const double sine = sky_row_sine(row, side);
         for (int column = 0; column < side; ++column) {
             const auto [left, right] = texels_under(column, width);
             double sum = 0;
@@ -107,12 +123,30 @@ std::vector<float> weigh_sky(const StageEnvironment& environment, int depth) {
             finest[morton(column, row)] = float(sine * sum / ((bottom - top + 1) * (right - left + 1)));
         }
     });
+    favour_bright_cells({finest, size_t(side) * side}, side);
     const double total = std::accumulate(finest, finest + side * side, 0.0);
     if (total == 0) return {};
     for (float& weight : std::span(finest, size_t(side) * side)) weight = float(weight / total);
     for (int cell = sky_level_start(depth - 1) - 1; cell >= 0; --cell)
         sky[cell] = std::accumulate(&sky[4 * cell + 4], &sky[4 * cell + 8], 0.f);
     return sky;
+}
+
+// The fewest levels that raise the mean square of a sample by under 3%. A soft sky needs few, and the rest
+// would only miss the cache.
+int useful_depth(const std::vector<float>& sky, int depth) {
+    const std::span finest(&sky[sky_level_start(depth - 1)], size_t{1} << 2 * depth);
+    const auto mean_square = [&](int dropped) {
+        const float* coarse = &sky[sky_level_start(depth - 1 - dropped)];
+        double sum = 0;
+        for (size_t cell = 0; cell < finest.size(); ++cell) {
+            if (finest[cell] > 0) sum += finest[cell] * (finest[cell] / coarse[cell >> 2 * dropped]);
+        }
+        return sum * (1 << 2 * dropped);
+    };
+    int dropped = 0;
+    while (depth - dropped > 3 && mean_square(dropped + 1) < 1.03) ++dropped;
+    return depth - dropped;
 }
 
 }  // namespace
@@ -140,6 +174,7 @@ Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size()
     if (const StageEnvironment environment = stage.environment.data(); environment.texels) {
         sky_depth_ = std::clamp(int(std::bit_width(unsigned(environment.levels->height) - 1)), 3, 10);
         sky_ = weigh_sky(environment, sky_depth_);
+        if (!sky_.empty()) sky_depth_ = useful_depth(sky_, sky_depth_);
     }
 }
 

@@ -72,10 +72,17 @@ void widen_spot(Guide::Spot& spot, std::span<const Landing> arrivals) {
 
 Guide find_bright_spots(std::span<const Landing> landings) {
     std::vector<Landing> lit, arrivals;
+    size_t escapes = 0;
     for (const Landing& landing : landings) {
-        if (std::isfinite(landing.light)) (landing.light > 0 ? lit : arrivals).push_back(landing);
+        if (landing.light == Landing::escaped) {
+            ++escapes;
+        } else if (std::isfinite(landing.light)) {
+            (landing.light > 0 ? lit : arrivals).push_back(landing);
+        }
     }
-    if (std::min(lit.size(), arrivals.size()) < 100) return {};
+    Guide guide;
+    guide.openness = float(escapes) / float(escapes + arrivals.size() + 1);
+    if (std::min(lit.size(), arrivals.size()) < 100) return guide;
     Spots spots = cluster(lit);
     for (Guide::Spot& spot : spots) widen_spot(spot, arrivals);
 
@@ -93,7 +100,6 @@ Guide find_bright_spots(std::span<const Landing> landings) {
     std::ranges::transform(visits, noise, ideal.begin(),
                            [](double share, double sum) { return std::sqrt(share * sum); });
     const double total = std::accumulate(ideal.begin(), ideal.end(), 1e-300);
-    Guide guide;
     for (size_t i = 0; i < spots.size(); ++i) {
         if (ideal[i] / total <= 2 * visits[i]) continue;
         spots[i].weight = float(ideal[i] / total - visits[i]);

@@ -10,6 +10,8 @@ namespace halation {
 struct Landing {
     Vec3f position;
     float light;
+
+    static constexpr float escaped = -1;  // For `light`, if the path met only the sky.
 };
 
 // The brightly lit patches of a scene, such as the ceiling over a lamp, which light the rest of it. Bounces
@@ -24,7 +26,8 @@ struct Guide {
     };
     Spot spots[max_spots];
     int spot_count = 0;
-    float share = 0;  // Of the matte bounces.
+    float share = 0;     // Of the matte bounces.
+    float openness = 0;  // The share of all bounces that end in the sky.
 };
 
 // A landing with no light stands for a path's arrival, and one with light for what a shadow ray from there
