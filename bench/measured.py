@@ -15,7 +15,7 @@ from sections import Settings, corpus_folder, print_table
 from shapes import blob, quad
 from tracers import Job
 
-SPP = 32
+SPP = 36  # Mitsuba's sampler rounds a count up to fill a grid.
 EYE, TARGET, FOV = (0.0, 2.2, 4.6), (0.0, 0.6, 0.0), 32
 
 
@@ -28,7 +28,7 @@ def write_scene(table: Path, seed: int) -> tuple[Path, Path]:
     glb.make_matte()
     glb.doc["materials"][floor] |= {"name": "floor"}
     glb.doc["materials"][film] |= {"name": "measured", "extras": {"measured": str(table)}}
-    glb.solid(quad((-20, 0, 20), (40, 0, 0), (0, 0, -40)), floor)
+    glb.solid(quad((-80, 0, 80), (160, 0, 0), (0, 0, -160)), floor)  # It hides the sky, which has no noise.
     for at, radius in (((0, 0.95, -0.5), 0.9), ((-0.9, 0.52, 0.9), 0.5), ((0.9, 0.52, 0.9), 0.5)):
         glb.solid(blob(rng, 64, bumps=0.06, octaves=2, radii=(radius,) * 3), film, at)
     glb.camera(EYE, TARGET, np.radians(FOV))

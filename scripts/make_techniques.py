@@ -135,7 +135,7 @@ PICTURES = {
         size=(180, 192),
     ),
     "visibility": Picture(each("examples/crossing.toml --visibility", "zbuffer painter"), size=(500, 250)),
-    "metals": Picture(each("examples/metals.toml --renderer", "path raster"), size=(480, 320)),
+    "metals": Picture(each("examples/metals.toml --spp 48 --renderer", "path raster"), size=(480, 320)),
     "hair": Picture(
         each("examples/hair.toml --spp 48 --renderer", "raster path"), size=(600, 260), columns=1
     ),

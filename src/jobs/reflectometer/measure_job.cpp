@@ -63,6 +63,7 @@ void measure_input(const MeasureJob& job, MeasureReport& found) {
     report.ms.load = stopwatch.lap();
 
     found.reflectance = measure(material);
+    if (material.name.empty()) found.reflectance.name = std::to_string(&material - scene.materials.data());
     std::ranges::copy(found.reflectance.warnings, std::back_inserter(report.warnings));
     const auto is_table = [](const std::filesystem::path& file) { return brdf_layout_of(file).has_value(); };
     if (found.reflectance.transmitted.front() != Vec3d(0) && std::ranges::any_of(job.outputs, is_table))
