@@ -25,6 +25,7 @@ class Panel:
         None  # The left and top of a detail, and how many times to magnify it.
     )
     bake: str | None = None  # Flags for baking the scene first.
+    refocus: str | None = None  # Flags for halation refocus, if the command makes a light field.
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,33 @@ PICTURES = {
         size=(180, 192),
     ),
     "visibility": Picture(each("examples/crossing.toml --visibility", "zbuffer painter"), size=(500, 250)),
+    "cameras": Picture(
+        [
+            Panel("f/32, 2 s", "examples/bokeh.toml --f-number 32 --shutter 2.13"),
+            Panel("f/4, 1/30 s", "examples/bokeh.toml"),
+            Panel("--blades 6 --focus near", "examples/bokeh.toml --blades 6 --focus near"),
+            Panel("a double Gauss lens at f/2", "examples/bokeh.toml --camera gauss"),
+        ],
+        size=(450, 300),
+        columns=2,
+    ),
+    "panorama": Picture(
+        [
+            Panel(
+                "--panorama",
+                "examples/colonnade.toml --panorama --eye 0,1,1.3 --target 0,1,0 --renderer whitted",
+            )
+        ],
+        size=(800, 400),
+    ),
+    "light-field": Picture(
+        [
+            Panel(flags, "examples/bokeh.toml --light-field 5", refocus=flags)
+            for flags in ("--focus 0.39", "--focus infinity", "--f-number 1000", "--shift 1,0")
+        ],
+        size=(360, 240),
+        columns=2,
+    ),
     "metals": Picture(each("examples/metals.toml --spp 48 --renderer", "path raster"), size=(480, 320)),
     "hair": Picture(
         each("examples/hair.toml --spp 48 --renderer", "raster path"), size=(600, 260), columns=1
@@ -162,7 +190,11 @@ def render(program: Path, panel: Panel, size: tuple[int, int]) -> Image.Image:
             baking = [flags[0], *shlex.split(panel.bake), "--quiet", "-o", baked]
             subprocess.run([program, "bake", *baking], cwd=ROOT, check=True)
             flags[0] = str(baked)
-        subprocess.run([program, "render", *flags, "--quiet", "-o", output], cwd=ROOT, check=True)
+        rendered = output if panel.refocus is None else output.with_suffix(".npz")
+        subprocess.run([program, "render", *flags, "--quiet", "-o", rendered], cwd=ROOT, check=True)
+        if panel.refocus is not None:
+            refocusing = [rendered, *shlex.split(panel.refocus), "--quiet", "-o", output]
+            subprocess.run([program, "refocus", *refocusing], check=True)
         image = Image.open(output).convert("RGBA")
     if panel.crop:
         left, top, times = panel.crop

@@ -28,7 +28,7 @@ Command refocus_command() {
         .arguments = {{"LIGHTFIELD", "", "An .npz file from halation render --light-field.",
                        store(request->job.input)},
                       {"-o,--output", "OUT",
-                       "A .png, .jpg, .webp, .exr, .npy or .npz file. Default: NAME.png.",
+                       "A .png, .jpg, .webp, .exr, .npy or .npz file, or a folder. Default: NAME.png.",
                        store(request->job.output)},
                       {"--json", "", "Print one line of JSON.", turn_on(request->style.json)},
                       {"--quiet", "", "Print no messages but errors.", turn_on(request->style.quiet)}},

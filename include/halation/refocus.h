@@ -46,7 +46,7 @@ void check(const RefocusOptions& options);
 /// A light field's file to a picture's: what `halation refocus` does.
 struct RefocusJob {
     std::filesystem::path input;
-    std::filesystem::path output;  ///< If it is empty, NAME.png.
+    std::filesystem::path output;  ///< If it is empty or a folder, NAME.png there.
     RefocusOptions options;
 };
 

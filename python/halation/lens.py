@@ -49,8 +49,8 @@ class Prescription:
         return _halation.axis_crossing(self.surfaces, _arrays.number("height", height))
 
     def __repr__(self) -> str:
-        figures = self.paraxial
-        return f"<Prescription {figures.focal_length:.4g} mm f/{figures.f_number:.3g}, {len(self.surfaces)} surfaces>"
+        name = f"{self.paraxial.focal_length:.4g} mm f/{self.paraxial.f_number:.3g}"
+        return f"<Prescription {name}, {len(self.surfaces)} surfaces>"
 
 
 def load_lens(file: FilePath) -> Prescription:

@@ -61,7 +61,8 @@ public:
         std::optional<FileError> missing_gap;  // Only the last may be.
         while (!rest_.empty()) {
             const TableRow row = first_row_of(rest_, separator_);
-            if (!row.is_comment && !row.cells.empty() && row.cells != header_) {
+            const bool is_fence = row.source.starts_with("```");  // Round a table that was pasted.
+            if (!row.is_comment && !is_fence && !row.cells.empty() && row.cells != header_) {
                 if (missing_gap) throw FileError(*missing_gap);
                 if (lens.surfaces.size() == Prescription::most_surfaces)
                     throw fault(

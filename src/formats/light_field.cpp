@@ -87,8 +87,8 @@ private:
     template <class Value, class Number, class Stored>
     static std::vector<Value> converted(ImageBytes bytes, size_t count) {
         if (bytes.size() != count * sizeof(Stored))
-            throw Error(fmt::format("its shape needs {} bytes, but it has {}", count * sizeof(Stored),
-                                    bytes.size()));
+            throw Error(
+                fmt::format("its shape needs {} bytes, but it has {}", count * sizeof(Stored), bytes.size()));
         std::vector<Value> values(count /
                                   (sizeof(Value) / sizeof(Number)));  // NOLINT(bugprone-sizeof-expression)
         auto* const numbers = reinterpret_cast<std::byte*>(values.data());

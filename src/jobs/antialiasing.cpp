@@ -31,29 +31,36 @@ Vec2d sample_offset(int sample, int count) {
     return (Vec2d(column, row) + 0.5) / double(count) - 0.5;
 }
 
-// The radius, in pixels, of the widest blur in a picture that has an aperture.
+// The radius, in pixels, of the blur of what is at this depth.
+double blur_at(const View& view, double depth) {
+    return std::abs(1 / depth - 1 / view.optics->focus) * view.optics->aperture_radius *
+           view.focal_length().y;
+}
+
+// Of the surfaces that show. If none does, one may be too small to be found, and is taken to be far away.
 double widest_blur(const Sitting& sitting) {
     const View& view = sitting.view;
     Image<float> depths(view.width, view.height);
     sitting.painter.survey(view, {.depth = depths.pixels.data()}, {});
-    double defocus = -1;
-    for (const float depth : depths.pixels) {
-        if (depth > 0) defocus = std::max(defocus, std::abs(1 / depth - 1 / view.optics->focus));
-    }
-    // If nothing shows, the sky may; or something too small to be found.
-    if (defocus < 0) defocus = 1 / view.optics->focus;
-    return defocus * view.optics->aperture_radius * view.focal_length().y;
+    std::erase_if(depths.pixels, [](float depth) { return !(depth > 0); });
+    if (depths.pixels.empty()) return blur_at(view, INFINITY);
+    const auto [nearest, farthest] = std::ranges::minmax(depths.pixels);
+    return std::max(blur_at(view, nearest), blur_at(view, farthest));
 }
 
 // 0 if the picture is as sharp as a pinhole's.
 int aperture_passes(const Sitting& sitting) {
-    constexpr int fewest = 16, most = 256;
+    constexpr int fewest = 16, most = 256, most_with_media = 32;
     const RenderOptions& options = sitting.commission.options;
     if (!has_aperture(sitting.view)) return 0;
     if (options.aperture_samples) return *options.aperture_samples;
-    const double blur = widest_blur(sitting);
-    if (blur < 0.2 && !options.lens) return 0;
-    return points_to_fill(blur, std::max(fewest, samples_per_pixel(options)), most);
+    const bool has_media = sitting.staged.stage.media != nullptr;  // They have no depth to go by.
+    const double blur = widest_blur(sitting), of_sky = sitting.film.backdrop == Backdrop::environment
+                                                           ? blur_at(sitting.view, INFINITY)
+                                                           : 0;
+    if (std::max(blur, of_sky) < unseen_blur && !options.lens && !has_media) return 0;
+    return points_to_fill(blur, std::max(fewest, samples_per_pixel(options)),
+                          has_media ? most_with_media : most);
 }
 
 class Antialiaser {

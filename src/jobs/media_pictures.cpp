@@ -7,6 +7,7 @@
 #include "render/media/preview.h"
 #include "render/shadows/shadows.h"
 #include "stage/media/media.h"
+#include "stage/optics.h"
 
 namespace halation {
 namespace {
@@ -57,6 +58,22 @@ Image<float> lay_media_over(const Commission& commission, const Stage& stage, co
     return on_ground;
 }
 
+// Each pinhole on a thin lens's aperture gets media of its own, so that they are blurred with the rest.
+// Returns their shadow on the ground.
+Image<float> draw_with_media(const Sitting& sitting, const Overlay& overlay, const DrawPass& draw,
+                             const Pass& pass) {
+    Negative& mean = *pass.film.negative;
+    Negative own{{mean.light.width, mean.light.height}, {mean.unlit.width, mean.unlit.height}};
+    draw({pass.view, {.negative = &own}, pass.sample_count, {}});
+    Image<float> on_ground = lay_media_over(sitting.commission, sitting.staged.stage, sitting.painter,
+                                            pass.view, {overlay.clusters, false, overlay.ground}, own);
+    for (const auto part : {&Negative::light, &Negative::unlit}) {
+        std::ranges::transform((mean.*part).pixels, (own.*part).pixels, (mean.*part).pixels.begin(),
+                               [&](const Vec4f& a, const Vec4f& b) { return a + (b - a) * pass.film.share; });
+    }
+    return on_ground;
+}
+
 }  // namespace
 
 void antialias_with_media(const Sitting& sitting, const Clusters* clusters, const DrawPass& draw) {
@@ -66,17 +83,26 @@ void antialias_with_media(const Sitting& sitting, const Clusters* clusters, cons
     const bool has_unlit = std::ranges::any_of(stage.materials.materials, &StageMaterial::unlit);
     Negative picture{{view.width, view.height},
                      has_unlit ? LinearImage(view.width, view.height) : LinearImage()};
+    const Overlay overlay{clusters, commission.options.aa != Antialiasing::none,
+                          film.ground_shadow ? ground_under(commission, stage) : std::nullopt};
+    std::optional<Image<float>> from_passes;
     antialias({commission,
                staged,
                painter,
                view,
                {.exposure = film.exposure, .layers = film.layers, .negative = &picture},
                frame},
-              draw);
+              [&](const Pass& pass) {
+                  if (!sitting.view.optics || pass.view.optics) return draw(pass);
+                  Image<float> shadow = draw_with_media(sitting, overlay, draw, pass);
+                  if (!from_passes) from_passes = std::move(shadow);  // The first is nearest the middle.
+                  return true;
+              });
 
-    const Overlay overlay{clusters, commission.options.aa != Antialiasing::none,
-                          film.ground_shadow ? ground_under(commission, stage) : std::nullopt};
-    Image<float> on_ground = lay_media_over(commission, stage, painter, view, overlay, picture);
+    if (!from_passes && has_aperture(view))
+        frame.warnings.emplace_back("through this lens only renderer path blurs media; here they are sharp");
+    Image<float> on_ground = from_passes ? std::move(*from_passes)
+                                         : lay_media_over(commission, stage, painter, view, overlay, picture);
     Film finished = film;
     if (overlay.ground) {
         fade_at_border(commission.options, on_ground);

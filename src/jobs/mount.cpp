@@ -141,7 +141,10 @@ double Mount::find_focus(const View& view) {
                 median_depth(painter_, window_of(view, view.middle, half_size_of(view) * share), {}))
             return *depth;
     }
-    return INFINITY;
+    // Media have no depth.
+    const Stage& stage = staged_.stage;
+    const double middle = -(inverse(view.camera_to_stage) * Vec4d(stage.bounds.center() - stage.origin, 1)).z;
+    return stage.media && middle > view.near ? middle : INFINITY;
 }
 
 // To the side that faces the camera, whether or not it is in the picture or something is in the way.

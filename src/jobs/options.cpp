@@ -207,7 +207,8 @@ void check_together(const RenderOptions& options) {
     // Its rays read many levels in each pixel.
     refuse_together(path && options.diagnostic == Diagnostic::mip_level, "diagnostic mip-level", renderer);
     refuse_together(options.diagnostic && options.checkpoint, "diagnostic", "checkpoint");
-    if (!path && options.shutter > 0 && !options.iso)
+    // Beside an f-number it is one of a camera's settings, whose iso may be off; that gets a warning.
+    if (!path && options.shutter > 0 && !options.iso && !options.f_number)
         throw std::invalid_argument(
             "shutter needs renderer path, to blur motion, or iso, to set the exposure");
     refuse_together(options.diagnostic == Diagnostic::shadow_map && options.shadows == Switch::off,

@@ -29,6 +29,7 @@
 
 #include "stage/optics.h"
 #include "stage/strokes.h"
+#include "stage/thicket.h"
 
 namespace halation {
 namespace {
@@ -264,9 +265,10 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
 
 void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced) {
     if (options.lod) staged.details.choose(staged.stage, staged.pose, view, *options.lod, traced);
+    const bool previews_fibres = staged.stage.strands && (!traced || options.renderer != Renderer::path);
+    if (previews_fibres) grow_thicket(staged.stage);
     if (options.panorama) return;  // Strokes face a flat picture.
-    draw_strokes(staged.stage, view,
-                 {options.point_size, options.line_width, !traced || options.renderer != Renderer::path});
+    draw_strokes(staged.stage, view, {options.point_size, options.line_width, previews_fibres});
 }
 
 void set_environment(Stage& stage, const Environment& environment, const Scene& scene,

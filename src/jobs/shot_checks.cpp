@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/camera_options.h"
 #include "jobs/metering.h"
 #include "jobs/settings.h"
 #include "jobs/shutter.h"
@@ -15,21 +16,42 @@ namespace {
 void warn_of_camera(const Commission& commission, const StagedScene& staged, Frame& frame) {
     const RenderOptions& o = commission.options;
     const auto is_flag = [&](std::string_view option) { return !is_from_file(commission.scene, option); };
-    if (o.shutter > 0 && !o.iso && !staged.time() && !commission.continuity && is_flag("shutter"))
-        frame.warnings.emplace_back("nothing moves in the rest pose, so the shutter blurs nothing");
-    if (o.renderer != Renderer::path && Shutter::blurs(commission, staged) && is_flag("shutter"))
-        frame.warnings.emplace_back("the shutter sets the exposure, but only renderer path blurs motion");
+    const bool path = o.renderer == Renderer::path;
+    if (o.shutter > 0 && is_flag("shutter")) {
+        if (!path && !o.iso) {
+            frame.warnings.emplace_back(
+                "the shutter does nothing: it needs renderer path to blur motion, or iso to set the "
+                "exposure");
+        } else if (!path && Shutter::blurs(commission, staged)) {
+            frame.warnings.emplace_back("the shutter sets the exposure, but only renderer path blurs motion");
+        } else if (!o.iso && !staged.time() && !commission.continuity) {
+            frame.warnings.emplace_back("nothing moves in the rest pose, so the shutter blurs nothing");
+        }
+    }
     const bool is_pinhole = (!o.f_number && !o.lens) || o.ortho || o.panorama;
     if (is_pinhole && o.focus && !o.focal_length && is_flag("focus"))
         frame.warnings.emplace_back("everything is in focus: depth of field needs f-number, and perspective");
     if (is_pinhole && o.blades > 0 && is_flag("blades"))
         frame.warnings.emplace_back("blades shape nothing: depth of field needs f-number, and perspective");
+    if ((is_pinhole || path) && std::ranges::count(o.given, "aperture-samples") > 0 &&
+        is_flag("aperture-samples"))
+        frame.warnings.emplace_back(path ? "aperture-samples does nothing in renderer path; raise spp"
+                                         : "aperture-samples does nothing without depth of field");
+    const auto asks_for_radiosity = [](const Setting& s) {
+        return s.name == "renderer" && s.text == "radiosity";
+    };
+    if (bends_rays(o) && !path && std::ranges::any_of(commission.scene.settings, asks_for_radiosity))
+        frame.warnings.emplace_back(
+            "the file's renderer radiosity takes no lens or panorama, so it is set aside; try renderer path");
     const Stage& stage = staged.stage;
     if (o.iso && frame.exposure < -7 && lit_by_studio(o) && stage.lights.empty() && !glows_above(stage, 1))
         frame.warnings.emplace_back(
             "the studio gives about one nit, which is black at this exposure; raise env-intensity, or add "
             "lights");
-    if (o.panorama && !stage.parts.strokes.empty())
+    const auto has_marks = [](const auto& entry) {
+        return !entry.second.points.empty() || !entry.second.lines.empty();
+    };
+    if (o.panorama && std::ranges::any_of(stage.parts.strokes, has_marks))
         frame.warnings.emplace_back("a panorama leaves out points and lines");
 }
 

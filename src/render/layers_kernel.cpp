@@ -19,7 +19,7 @@ public:
         for (int first = 0; first < block_pixels; first += lane_count) {
             const Int slot = lane_index() + first;
             const Float x = to_float(slot_x(slot) + left) + 0.5f, y = to_float(slot_y(slot) + top) + 0.5f;
-            const Sightline line = rays_.optics ? central_sightline(rays_, x, y) : sightline(rays_, x, y);
+            const Sightline line = layer_sightline(rays_, x, y);
             store_interleaved(with_w(line.ray.origin, 0.f), &origins_[first].x);
             store_interleaved(with_w(line.ray.direction, line.far), &directions_[first].x);
         }

@@ -18,6 +18,11 @@ Sightline sampled_sightline(const RayGrid& grid, Float x, Float y, Bits seed, Bi
 Sightline central_sightline(const RayGrid& grid, Float x, Float y);
 PixelRay central_ray(const RayGrid& grid, Float x, Float y);
 
+// What a pixel's layers see, with optics or without.
+HALATION_INLINE Sightline layer_sightline(const RayGrid& grid, Float x, Float y) {
+    return grid.optics ? central_sightline(grid, x, y) : sightline(grid, x, y);
+}
+
 // Adds to a finished picture what the optics do besides: they blur the sky behind it, and darken its corners.
 void finish_optics(Negative& picture, const StageEnvironment& sky, const View& view, const Film& film);
 

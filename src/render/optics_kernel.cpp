@@ -128,7 +128,7 @@ std::vector<Vec2d> points_for_sky(const StageEnvironment& sky, const View& view)
     const StageOptics& optics = *view.optics;
     const double across = sky.cube_texels ? 4 * sky.cube_faces->width : sky.levels->width;
     const double texels = optics.aperture_radius / optics.focus * across / (2 * pi);
-    const bool is_real = optics.kind == StageOptics::Kind::prescription;
+    const bool is_real = has_real_lens(view);
     const int count = !is_real && texels < 0.1 ? 1 : points_to_fill(2 * texels, is_real ? 24 : 8, 256);
     std::vector<Vec2d> points(count);
     for (int i = 0; i < count; ++i) points[i] = aperture_point(is_real ? 0 : optics.blades, i, count);

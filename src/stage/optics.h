@@ -35,12 +35,13 @@ struct StageOptics {
 };
 
 inline constexpr double millimetre = 1e-3;  // In scene units.
+inline constexpr double unseen_blur = 0.2;  // A radius in pixels, below which a pinhole will do.
 
 [[nodiscard]] inline bool has_aperture(const View& view) {
     return view.optics && view.optics->aperture_radius > 0;
 }
-[[nodiscard]] inline bool is_panorama(const View& view) {
-    return view.optics && view.optics->kind == StageOptics::Kind::panorama;
+[[nodiscard]] inline bool has_real_lens(const View& view) {
+    return view.optics && view.optics->kind == StageOptics::Kind::prescription;
 }
 
 // The lens stopped down to `f_number`, with the film `film_gap` behind it and reaching `film_radius` from the

@@ -129,6 +129,7 @@ FibreDensity measure_density(const Stage& stage, const Thicket& thicket) {
 }  // namespace
 
 void grow_thicket(Stage& stage) {
+    if (!stage.strands->thicket_depths.empty()) return;
     Thicket thicket = lay_out_thicket(stage);
     const FibreDensity density = measure_density(stage, thicket);
     std::vector<float> sums[8];

@@ -65,6 +65,22 @@ TEST(Camera, AThinLensBlursAsItsFormulaSays) {
     }
 }
 
+TEST(Camera, ItsApertureGivesTheDepthOfField) {
+    LiveScene live(spot_at(1));
+    RenderOptions options = close_crop();
+    options.light_field = Size{2, 2};
+    const LightField lens = render_light_field(live, options);
+    for (const auto& [depth, diameter] : {std::pair(1.0, 0.641026),
+                                          {4.0, 0.320513},
+                                          {INFINITY, 0.641026},
+                                          {1.910585, 0.03},
+                                          {2.098196, 0.03}}) {
+        const double pixels =
+            lens.aperture * lens.viewpoint.focal_length.y * std::abs(1 / depth - 1 / lens.focus);
+        EXPECT_NEAR(pixels * film_pixel, diameter, 1e-6) << depth;
+    }
+}
+
 TEST(Camera, BladesMakeAPolygonOfTheSameArea) {
     Random random(2);
     for (const int blades : {0, 3, 6, 7}) {
@@ -122,17 +138,37 @@ TEST(Camera, LayersStaySharpAndTheSkyDoesNot) {
     save(sky, folder / "sky.exr");
     RenderOptions options = close_crop();
     options.env = folder / "sky.exr", options.background = Background::env, options.layers = {"id"};
+    const Frame sharp_spot = render(spot_at(2), options, Pixels::linear);
     options.aperture_samples = 2;
     const Frame frame = render(spot_at(1), options, Pixels::linear);
-    EXPECT_THAT(std::ranges::count(std::get<LayerValues<int32_t>>(frame.layers[0].values), 1),
-                testing::AnyOf(4, 16));
+    EXPECT_EQ(std::ranges::count(std::get<LayerValues<int32_t>>(frame.layers[0].values), 1), 3 * 3);
     // The share of a disc that lies beyond a straight edge.
     for (const int x : {8, 22, 41, 56}) {
         const double t = std::clamp((x + 0.5 - 32) / (0.641026 / film_pixel / 2), -1.0, 1.0);
         EXPECT_NEAR(frame.linear.at(x, 2).g,
                     0.5 + (std::asin(t) + t * std::sqrt(1 - t * t)) / std::numbers::pi, 0.03)
             << x;
+        EXPECT_EQ(sharp_spot.linear.at(x, 2), frame.linear.at(x, 2));
     }
+}
+
+Material ink(double density) {
+    return {.medium = std::make_shared<Medium>(Medium{.density = Vec3d(density), .color = Vec3f(0)})};
+}
+
+TEST(Camera, MediaAreBlurredAsSurfacesAre) {
+    // A ball of ink at 4 m, as wide as the spot.
+    const Scene scene =
+        scene_of(sphere_mesh(1), ink(1e4), translation({0, 0, -4}) * scaling(Vec3d(2 * spot_side)));
+    for (const Renderer renderer : renderers) {
+        RenderOptions options = drawn_by(renderer, close_crop(), 64);
+        options.size = {32, 32}, options.sensor = Vec2d(0.5);
+        EXPECT_NEAR(Blur(linear(scene, options)).diameter, 0.320513 / film_pixel, 1) << int(renderer);
+    }
+    LiveScene live(scene);
+    RenderOptions options = close_crop();
+    options.size = {2, 2}, options.light_field = Size{2, 2}, options.focus.reset();
+    EXPECT_NEAR(render_light_field(live, options).focus, 4, 0.01);
 }
 
 class RealLens : public testing::Test {
@@ -230,6 +266,27 @@ TEST(Panorama, ShowsEachThingInItsDirectionAndAtItsDistance) {
     }
 }
 
+TEST(Panorama, ShowsMediaAndHairBehindTheCamera) {
+    Scene scene;
+    add_to_scene(
+        scene,
+        R"(object = { shape = "sphere", radius = 0.1, position = [0, 0, -3], hair = { count = 300, length = 2, width = 0.2, droop = 0, segments = 1 } })");
+    add_object(scene, sphere_mesh(3), ink(0.25), translation({-3, 0, 0}));
+    for (const Renderer renderer : renderers) {
+        const RenderOptions options{.size = {64, 33},
+                                    .eye = Vec3d(0),
+                                    .panorama = true,
+                                    .env = Vec3d(1),
+                                    .background = Background::transparent,
+                                    .given = {"background"}};
+        const Frame frame = render(scene, drawn_by(renderer, options, 4), Pixels::linear);
+        EXPECT_THAT(frame.warnings, testing::IsEmpty());
+        EXPECT_NEAR(frame.linear.at(0, 16).a, 1 - std::exp(-0.25 * 2), 0.02) << int(renderer);
+        EXPECT_GT(frame.linear.at(17, 16).a, 0.9) << int(renderer);
+        EXPECT_EQ(frame.linear.at(32, 16).a, 0);
+    }
+}
+
 TEST(Camera, ASceneFileGivesEachItsOwnLens) {
     Scene scene;
     add_to_scene(scene, R"(
@@ -250,6 +307,18 @@ TEST(Camera, ASceneFileGivesEachItsOwnLens) {
     add_to_scene(scene, "\ncamera.d = { eye = [0, 0, 4], blades = 2 }");
     EXPECT_THAT([&] { (void)with_settings(scene); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr("blades must be 3 or more")));
+}
+
+TEST(Camera, WhatDoesNothingGetsAWarning) {
+    const std::pair<RenderOptions, const char*> idle[] = {
+        {{.f_number = 8, .shutter = 0.01}, "shutter does nothing"},
+        {{.focus = 2.0}, "everything is in focus"},
+        {{.blades = 6}, "blades shape nothing"},
+        {{.aperture_samples = 8, .given = {"aperture-samples"}}, "without depth of field"}};
+    for (auto [options, warning] : idle) {
+        options.size = {4, 4};
+        EXPECT_THAT(render(spot_at(1), options).warnings, testing::ElementsAre(testing::HasSubstr(warning)));
+    }
 }
 
 TEST(Camera, WhatCannotBeHonouredIsRefused) {

@@ -23,16 +23,17 @@ TEST(LightField, RefocusedItBlursAsAThinLensDoes) {
                 1);
     options.focus = 1.2;
     const LightField near = field_of(spot_at(1), options, 5);
-    const LinearImage image = refocused(near, {.focus = 2.0});
-    EXPECT_NEAR(Blur(image).diameter, 0.641026 / film_pixel, 1);
+    EXPECT_NEAR(Blur(refocused(near, {.focus = 2.0})).diameter, 0.641026 / film_pixel, 1);
     EXPECT_NEAR(Blur(refocused(near, {.focus = 2.0, .f_number = 4, .aperture_samples = 64})).diameter,
                 0.320513 / film_pixel, 1);
     EXPECT_LT(Blur(refocused(near, {.focus = Vec2d(32, 32), .aperture_samples = 16})).diameter, 3);
 
-    // Its 25 views alone would leave most of the disc empty, and the rest eight times too bright.
+    // Its 25 views alone would leave most of the disc empty, and the rest eight times too bright. This is one
+    // view for each pixel of the disc.
+    const LinearImage image = refocused(near, {.focus = 2.0, .aperture_samples = 1320});
     const double even = Blur(image).area / (std::numbers::pi * std::pow(0.641026 / film_pixel / 2, 2));
     for (int y = 21; y < 43; ++y) {
-        for (int x = 21; x < 43; ++x) ASSERT_NEAR(image.at(x, y).a / even, 1, 0.3) << x << ' ' << y;
+        for (int x = 21; x < 43; ++x) ASSERT_NEAR(image.at(x, y).a / even, 1, 0.2) << x << ' ' << y;
     }
 }
 
@@ -103,6 +104,8 @@ TEST(LightField, ComesBackFromItsFile) {
                 testing::HasSubstr("is no light field"));
     EXPECT_FALSE(run(RefocusJob{folder / "a.npz", folder / "b.png"}).error);
     EXPECT_EQ(load_color_image(folder / "b.png").pixels, refocus(field).color.pixels);
+    EXPECT_THAT(run(RefocusJob{folder / "a.npz", folder / "new/"}).outputs,
+                testing::ElementsAre(folder / "new/a.png"));
 }
 
 }  // namespace

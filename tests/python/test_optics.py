@@ -39,7 +39,10 @@ def test_the_camera_keywords_reach_the_picture(ball):
     assert frame.exposure == pytest.approx(-15 - np.log2(1.2))
     camera = hl.Camera.look_at((0, 0, 5), (0, 0, 0), size=(16, 8))
     assert hl.render(ball, camera, ["depth"], lens=GAUSS).depth[4, 8] == pytest.approx(4, abs=0.1)
-    assert hl.render(ball, camera, ["id"], panorama=True).id[3:5, 3:5].all()
+    # -Z is a quarter of the way along, and the ball covers the four pixels that are 8 degrees from there.
+    camera = hl.Camera.look_at((0, 0, 5), (0, 0, 0), size=(32, 16))
+    seen = hl.render(ball, camera, ["id"], panorama=True).id
+    assert np.argwhere(seen).tolist() == [[7, 7], [7, 8], [8, 7], [8, 8]]
 
 
 def test_a_light_field_is_arrays_and_a_file_that_numpy_can_rewrite(field, tmp_path):

@@ -30,7 +30,9 @@ void write_refocused(RefocusJob job, Pixels pixels, Report& report) {
 
 Report run(const RefocusJob& job) {
     RefocusJob named = job;
-    if (job.output.empty()) named.output = job.input.filename().replace_extension(".png");
+    std::error_code ignored;
+    if (!job.output.has_filename() || is_directory(job.output, ignored))
+        named.output /= job.input.filename().replace_extension(".png");
     check(job.options);
     const Pixels pixels = pixels_for(named.output);
     Report report{.input = job.input};

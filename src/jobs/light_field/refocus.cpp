@@ -124,7 +124,7 @@ Frame refocus(const LightField& field, const RefocusOptions& options, Pixels pix
         Stopwatch stopwatch;
         const ViewSynthesis synthesis(field);
         const double blur = radius * field.viewpoint.focal_length.y * synthesis.widest_defocus(focus);
-        frame.spp = options.aperture_samples.value_or(blur < 0.2 ? 1 : points_to_fill(blur, 32, 400));
+        frame.spp = options.aperture_samples.value_or(blur < unseen_blur ? 1 : points_to_fill(blur, 32, 400));
         std::vector<Vec2d> eyes(frame.spp);
         for (int i = 0; i < frame.spp; ++i)
             eyes[i] = eye + aperture_point(options.blades, i, frame.spp) * radius;

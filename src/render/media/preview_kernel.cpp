@@ -3,6 +3,7 @@
 #include "core/denormals.h"
 #include "core/parallel.h"
 #include "render/media/rough_light.h"
+#include "render/optics.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
@@ -66,7 +67,7 @@ public:
         const size_t first = size_t(y) * preview_.view.width + x;
         const int count = std::min(lane_count, preview_.view.width - x);
         const Int column = min(lane_index(), Int(count - 1));
-        const auto [ray, far, stretch] = sightline(rays_, to_float(column + x) + 0.5f, float(y) + 0.5f);
+        const auto [ray, far, stretch] = layer_sightline(rays_, to_float(column + x) + 0.5f, float(y) + 0.5f);
         const auto read = [&](const auto& image) {
             constexpr int words = sizeof(image.pixels[0]) / sizeof(float);
             return Gather(column * words)(reinterpret_cast<const float*>(&image.pixels[first]));
