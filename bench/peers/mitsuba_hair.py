@@ -1,8 +1,8 @@
 """Path-trace the ball of bench/hair.py with Mitsuba, and write a linear EXR.
 
-python mitsuba_hair.py VARIANT FILE SIZE SPP BOUNCES SEED R,G,B OUT
+python mitsuba_hair.py SHAPE FILE SIZE SPP BOUNCES SEED R,G,B OUT
 
-The curves are in FILE's sibling, whose name ends in .txt.
+The curves are in SHAPE.txt, beside FILE.
 """
 
 import sys
@@ -31,25 +31,29 @@ def load(curves: Path, size: int, spp: int, bounces: int, sky: list[float]) -> A
             },
             "sky": {"type": "constant", "radiance": {"type": "rgb", "value": sky}},
             "sun": {"type": "directional", "direction": [-1, -1, -0.5], "irradiance": 2.0},
-            "hair": {"type": "linearcurve", "filename": str(curves), "bsdf": {"type": "hair", **fibre}},
+            "hair": {"type": curves.stem, "filename": str(curves), "bsdf": {"type": "hair", **fibre}},
             "core": {"type": "sphere", "radius": 0.49, "bsdf": matte},
         }
     )
 
 
 def main() -> None:
-    variant, model, size, spp, bounces, seed, sky, output = sys.argv[1:]
-    mi.set_variant(variant)
+    shape, model, size, spp, bounces, seed, sky, output = sys.argv[1:]
+    mi.set_variant("llvm_ad_rgb")
     scene = load(
-        Path(model).with_suffix(".txt"), int(size), int(spp), int(bounces), [*map(float, sky.split(","))]
+        Path(model).with_name(f"{shape}.txt"),
+        int(size),
+        int(spp),
+        int(bounces),
+        [*map(float, sky.split(","))],
     )
     dr.sync_thread()
     dr.set_flag(dr.JitFlag.KernelHistory, True)
-    start, cpu_start = time.perf_counter(), time.process_time()
+    cpu_start = time.process_time()
     picture = mi.Bitmap(mi.render(scene, seed=int(seed)))
-    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
-    if variant.startswith("llvm"):  # Only the kernels' running counts, not their tracing and compiling.
-        seconds = sum(kernel["execution_time"] for kernel in dr.kernel_history()) / 1000
+    cpu_seconds = time.process_time() - cpu_start
+    # Only the kernels' running counts, not their tracing and compiling.
+    seconds = sum(kernel["execution_time"] for kernel in dr.kernel_history()) / 1000
     print(f"render_s={seconds:.3f} cpu_s={cpu_seconds:.3f}")
     picture.write(output)
 

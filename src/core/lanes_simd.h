@@ -30,17 +30,6 @@ struct Mask {
     friend HALATION_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
 };
 
-// For each mask of eight lanes, those that it chooses: the first in the lowest four bits, and so on.
-inline constexpr auto lanes_of_bits = [] {
-    std::array<uint32_t, 256> lists{};
-    for (uint32_t bits = 0; bits < lists.size(); ++bits) {
-        for (uint32_t lane = 8; lane-- > 0;) {
-            if (bits >> lane & 1) lists[bits] = lists[bits] << 4 | lane;
-        }
-    }
-    return lists;
-}();
-
 template <class T>
 struct Lanes {
     using Tag = hn::Rebind<T, FloatTag>;
@@ -91,16 +80,6 @@ struct Lanes {
         return hn::IfThenElse(hn::RebindMask(Tag(), mask.raw), yes.raw, no.raw);
     }
     friend HALATION_INLINE void store(Lanes x, T* to) { hn::StoreU(x.raw, Tag(), to); }
-    friend HALATION_INLINE Lanes compress(Mask chosen, Lanes x) {
-#if HWY_STATIC_TARGET == HWY_AVX2  // There Highway copies a kilobyte of table to the stack at each call.
-        const hn::RebindToUnsigned<Tag> words;
-        const auto list = hn::Set(words, lanes_of_bits[_mm256_movemask_ps(chosen.raw.raw)]);
-        const auto lanes = hn::And(list >> hn::ShiftLeft<2>(hn::Iota(words, 0)), hn::Set(words, 7));
-        return hn::TableLookupLanes(x.raw, hn::IndicesFromVec(Tag(), lanes));
-#else
-        return hn::Compress(x.raw, hn::RebindMask(Tag(), chosen.raw));
-#endif
-    }
 };
 
 using Float = Lanes<float>;
@@ -144,6 +123,29 @@ HALATION_INLINE unsigned lane_bits(Mask mask) {
     uint8_t bytes[8] = {};
     hn::StoreMaskBits(FloatTag(), mask.raw, bytes);
     return bytes[0] | unsigned(bytes[1]) << 8;
+}
+
+// For each set of up to 8 lanes, a list of them.
+inline constexpr auto lanes_in_sets = [] {
+    std::array<std::array<uint8_t, 8>, 256> lists{};
+    for (unsigned set = 0; set < 256; ++set) {
+        for (uint8_t lane = 0, count = 0; lane < 8; ++lane) {
+            if ((set >> lane & 1) != 0) lists[set][count++] = lane;
+        }
+    }
+    return lists;
+}();
+
+// Without an instruction for it, Highway 1.0 uses a table that GCC copies to the stack at every call.
+template <class T>
+HALATION_INLINE Lanes<T> compress(Mask chosen, Lanes<T> x) {
+    const typename Lanes<T>::Tag tag;
+    if constexpr (lane_count > 8) {
+        return hn::Compress(x.raw, hn::RebindMask(tag, chosen.raw));
+    } else {
+        const auto list = hn::LoadU(hn::Rebind<uint8_t, IntTag>(), lanes_in_sets[lane_bits(chosen)].data());
+        return hn::TableLookupLanes(x.raw, hn::IndicesFromVec(tag, hn::PromoteTo(IntTag(), list)));
+    }
 }
 HALATION_INLINE int32_t first_lane(Int x) { return hn::GetLane(x.raw); }
 HALATION_INLINE int32_t max_of_lanes(Int x) { return hn::GetLane(hn::MaxOfLanes(IntTag(), x.raw)); }

@@ -97,6 +97,9 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
         frame.warnings.emplace_back(
             "no light reaches any face: the lights are shut in or point away, or no face has any area");
     }
+    if (options.renderer == Renderer::radiosity && stage.strands)
+        frame.warnings.emplace_back(
+            "hair has no part in a radiosity solution: it casts no shadow, and gets no light from faces");
     if (frame.dropped_samples > 0)
         frame.warnings.push_back(
             fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));

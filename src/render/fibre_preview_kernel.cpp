@@ -9,8 +9,10 @@ namespace halation::HALATION_TARGET {
 namespace {
 
 // These are fitted to the path tracer's pictures.
-constexpr float kept_course = 0.7f;   // Of the light that a fibre lets through.
-constexpr float deepest_seen = 1.5f;  // A fibre that shows has few in front of it, whatever its cell says.
+constexpr float kept_course = 0.7f;     // Of the light that a fibre lets through.
+constexpr float deepest_seen = 4;       // A fibre that shows has few in front of it, whatever its cell says.
+constexpr float lost_to_faces = 0.35f;  // Of the scattered light that goes towards one.
+constexpr float lamps_spread = 0.6f;  // A lamp's light leaves again near where it came in, unlike the sky's.
 
 // An area light counts as a small disc.
 Arrival arrival_at_fibre(const StageLight& light, Float3 position) {
@@ -93,11 +95,14 @@ Float3 FibrePreview::indirect() const {
         const Float3 radiance = splat(light.intensity) * (strength * (1 / (4 * pi))),
                      share = passing(depths_.towards(to_light));
         const Float behind = 0.5f - 0.5f * dot(to_light, to_eye_);
-        mean += radiance * share;
+        mean += radiance * share * lamps_spread;
         sum += radiance * (share - splat(unshadowed(light))) *
                (turned + forwards_ * (4.f * behind * square(behind)));
     }
-    const Float3 albedo = over(turned + forwards_ * (1 - kept_course), one - forwards_ * kept_course);
+    // Light turns about one and a half times on its way from one neighbourhood to the next.
+    const Float3 each_turn = over(turned + forwards_ * (1 - kept_course), one - forwards_ * kept_course);
+    const Float3 albedo =
+        each(each_turn, [&](Float x) { return x * sqrt(x) * (1.f - lost_to_faces * depths_.walled); });
     const Float3 neighbours = over(albedo * mean, one - albedo * (one - open));
 
     const auto from = [&](Float3 direction, int level) {

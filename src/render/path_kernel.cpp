@@ -186,15 +186,24 @@ private:
     }
 
     HALATION_LOOP void add_direct_light(const Vertex& vertex) {
+        Float unscattered = 0.f;  // Of the candidates for the next shadow ray.
         sample_lights(
             vertex.receiver, [&](int dimension) { return vertex.pair(dimension); },
             [&](const LightSample& sample, bool /*distant*/) {
+                unscattered += largest(sample.light);
                 return vertex.scatterer.evaluate(sample.to_light);
             },
             [&](const Reservoir& reservoir, bool distant) {
                 Float3 light = vertex.weight * reservoir.estimate();
                 if (!distant) light = vertex.batch.light_from(vertex.i, reservoir.end, light);
-                shine(vertex.active, vertex.batch.flights[vertex.i].sample, light,
+                Mask active = vertex.active;
+                // Most lights miss a fibre's narrow lobes, and rays in hair are slow, so faint ones play
+                // roulette.
+                if (vertex.batch.material.fibre) {
+                    const Float odds = min(100.f * largest(light) / std::exchange(unscattered, 0.f), 1.f);
+                    active = active && vertex.pair(survival).y < odds, light = light * (1.f / odds);
+                }
+                shine(active, vertex.batch.flights[vertex.i].sample, light,
                       vertex.batch.exit_point(vertex.i, reservoir.to_light), reservoir, distant);
             });
     }

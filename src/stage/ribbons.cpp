@@ -135,7 +135,6 @@ private:
 }  // namespace
 
 void draw_ribbons(Stage& stage, const View& view) {
-    if (stage.strands->thicket_depths.empty()) grow_thicket(stage);
     std::deque<Ribboner> ribboners;
     std::vector<Marks> sets;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {

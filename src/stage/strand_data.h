@@ -34,8 +34,11 @@ struct StrandSegment {
     float radii[2];
 };
 
-// How many fibres light crosses on its way into each cell of a grid, from the eight octants.
+// How many fibres light crosses on its way into each cell of a grid, from the eight octants, and then the
+// share of those in which a face stops it.
 struct Thicket {
+    static constexpr int cell_words = 12;
+
     Vec3f corner{0};
     float per_cell = 0;
     glm::ivec3 counts{0};

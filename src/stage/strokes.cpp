@@ -213,7 +213,7 @@ void draw_strokes(Stage& stage, View view, const Pen& pen) {
     if (stage.parts.strokes.empty()) return;
     // A wide lens sees beyond a pinhole's picture.
     if (view.is_distorted() || has_real_lens(view)) view.width *= 2, view.height *= 2, view.half_height *= 2;
-    if (stage.strands && pen.previews_fibres) draw_ribbons(stage, view);
+    if (pen.previews_fibres) draw_ribbons(stage, view);
     const size_t fixed_meshes = stage.meshes.meshes.size();
     std::vector<Stroker> strokers;
     std::vector<size_t> instances;

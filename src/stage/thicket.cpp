@@ -12,9 +12,9 @@ namespace {
 
 constexpr double most_thicket_cells = 1 << 18, most_thicket_side = 256;
 constexpr int thicket_margin = 2;
-constexpr float face_depth = 20;
+constexpr float face_depth = 40;
 
-// How many fibres a ray crosses in each cell. Positions are in cells.
+// How many fibres, or faces, a ray crosses in each cell. Positions are in cells.
 class FibreDensity {
 public:
     explicit FibreDensity(const Thicket& thicket)
@@ -38,7 +38,7 @@ public:
             return;
         const float ab = distance(a, b), bc = distance(b, c), ca = distance(c, a);
         if (std::max({ab, bc, ca}) < 1.5f || length(area) < 0.1f || halvings_left == 0) {
-            add((a + b + c) / 3.f - 1.5f * normalize(area), face_depth * std::min(length(area), 1.f));
+            add((a + b + c) / 3.f - 1.5f * normalize(area), std::min(length(area), 1.f));
         } else if (ab < std::max(bc, ca)) {
             add_face(b, c, a, halvings_left);
         } else {
@@ -97,8 +97,7 @@ Thicket lay_out_thicket(const Stage& stage) {
             glm::ivec3(size / cell) + 2 * thicket_margin + 1};
 }
 
-FibreDensity measure_density(const Stage& stage, const Thicket& thicket) {
-    FibreDensity density(thicket);
+void measure_density(const Stage& stage, const Thicket& thicket, FibreDensity& fibres, FibreDensity& faces) {
     const Mat4d to_cells = scaling(Vec3d(thicket.per_cell)) * translation(-Vec3d(thicket.corner));
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
         const StageInstance& instance = stage.instances[i];
@@ -108,7 +107,7 @@ FibreDensity measure_density(const Stage& stage, const Thicket& thicket) {
             const Vec4f corner(thicket.corner, 0);
             for (size_t k = 0; k < strands.segments.size(); ++k) {
                 const auto [a, b] = strands.ends(k);
-                density.add_segment((a - corner) * thicket.per_cell, (b - corner) * thicket.per_cell);
+                fibres.add_segment((a - corner) * thicket.per_cell, (b - corner) * thicket.per_cell);
             }
         }
         if (material.see_through || material.has_glass || material.shows_scenery) continue;
@@ -120,10 +119,9 @@ FibreDensity measure_density(const Stage& stage, const Thicket& thicket) {
             const auto at = [&](int k) {
                 return map * Vec4f(stage.meshes.position(mesh, int32_t(corners[k])), 1);
             };
-            density.add_face(at(0), at(1), at(2), 40);
+            faces.add_face(at(0), at(1), at(2), 40);
         }
     }
-    return density;
 }
 
 }  // namespace
@@ -131,13 +129,22 @@ FibreDensity measure_density(const Stage& stage, const Thicket& thicket) {
 void grow_thicket(Stage& stage) {
     if (!stage.strands->thicket_depths.empty()) return;
     Thicket thicket = lay_out_thicket(stage);
-    const FibreDensity density = measure_density(stage, thicket);
-    std::vector<float> sums[8];
-    parallel_for(
-        8, [&](size_t i) { sums[i] = density.sums_along(2 * glm::ivec3(i & 1, i >> 1 & 1, i >> 2) - 1); });
+    FibreDensity fibres(thicket), faces(thicket);
+    measure_density(stage, thicket, fibres, faces);
+    std::vector<float> fibre_sums[8], face_sums[8];
+    parallel_for(8, [&](size_t i) {
+        const glm::ivec3 step = 2 * glm::ivec3(i & 1, i >> 1 & 1, i >> 2) - 1;
+        fibre_sums[i] = fibres.sums_along(step), face_sums[i] = faces.sums_along(step);
+    });
     std::vector<float>& depths = stage.strands->thicket_depths;
-    depths.resize(8 * sums[0].size());
-    for (size_t i = 0; i < depths.size(); ++i) depths[i] = sums[i % 8][i / 8];
+    depths.resize(Thicket::cell_words * fibre_sums[0].size());
+    for (size_t cell = 0; cell < fibre_sums[0].size(); ++cell) {
+        float* words = &depths[Thicket::cell_words * cell];
+        for (int i = 0; i < 8; ++i) {
+            words[i] = fibre_sums[i][cell] + face_depth * face_sums[i][cell];
+            words[8] += std::min(face_sums[i][cell], 1.f) / 8;
+        }
+    }
     thicket.depths = depths.data();
     stage.strands->data.thicket = thicket;
 }

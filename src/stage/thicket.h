@@ -7,7 +7,8 @@ namespace halation {
 
 struct Stage;
 
-// Fills in the Thicket of a stage that has strands. Faces within it count as a great many fibres.
+// Fills in the Thicket of a stage that has strands, unless it has one. Faces within it count as a great many
+// fibres.
 void grow_thicket(Stage& stage);
 
 }  // namespace halation
@@ -17,6 +18,7 @@ namespace halation::HALATION_TARGET {
 // How many fibres lie around a point.
 struct Depths {
     Float octants[8];
+    Float walled = 0.f;  // The share of them that have a face.
 
     HALATION_LOOP Depths(const Thicket& thicket, Float3 position) {
         const Float3 at = (position - splat(thicket.corner)) * thicket.per_cell - splat(0.5f);
@@ -24,12 +26,15 @@ struct Depths {
         const Float3 inside{within(at.x, thicket.counts.x), within(at.y, thicket.counts.y),
                             within(at.z, thicket.counts.z)};
         const int row = thicket.counts.x, slice = row * thicket.counts.y;
-        const Gather cell((to_int(inside.x) + to_int(inside.y) * row + to_int(inside.z) * slice) << 3);
+        const Gather cell((to_int(inside.x) + to_int(inside.y) * row + to_int(inside.z) * slice) *
+                          Thicket::cell_words);
         const Float3 shares = each(inside, [](Float x) { return x - floor(x); });
         for (Float& depth : octants) depth = 0.f;
         for (int i = 0; i < 8; ++i) {
-            const float* words = thicket.depths + 8 * ((i & 1) + (i >> 1 & 1) * row + (i >> 2) * slice);
+            const float* words =
+                thicket.depths + Thicket::cell_words * ((i & 1) + (i >> 1 & 1) * row + (i >> 2) * slice);
             const Float weight = corner_weight(i, shares);
+            walled += cell(words + 8).x * weight;
             for (int first = 0; first < 8; first += 4) {
                 const auto [x, y, z, w] = cell(words + first) * weight;
                 octants[first] += x, octants[first + 1] += y, octants[first + 2] += z,

@@ -9,7 +9,7 @@
 
 namespace halation::HALATION_TARGET {
 
-// A Tree has nodes, leaves and a depth, and its own search_leaf and make_hit.
+// A Tree has nodes, leaves and a depth, and its own search_leaf and make_hit. It may have a prefetch.
 template <Goal goal, class Tree = TriangleBvh>
 class Crowd {
 public:
@@ -132,6 +132,7 @@ private:
             const auto [place, exists] = take_next(ray);
             at_nodes_.rays[nodes] = at_leaves_.rays[leaves] = ray;
             at_nodes_.places[nodes] = at_leaves_.places[leaves] = place;
+            if constexpr (requires { bvh_.prefetch(place); }) bvh_.prefetch(place);
             nodes += int(exists) & int(place >= 0);
             leaves += int(exists) & int(place < 0);
         }

@@ -1,5 +1,6 @@
 // Rays against fibres, in a wide BVH of their own. Only their outsides are there, so a ray leaves a fibre
 // unhindered.
+#include "core/cache.h"
 #include "stage/round_cone.h"
 #include "stage/strands.h"
 #include "trace/bvh_crowd.h"
@@ -17,7 +18,24 @@ struct StrandBvh {
     Buffer<StrandLeaf> leaves;
     Buffer<Soup::Source> sources;  // For each slot of each leaf.
     int depth = 0;
+
+    // Rays in hair go every way, so little of the tree stays in the cache. `place` is as in
+    // WideNode::children.
+    HALATION_INLINE void prefetch(int32_t place) const {
+        const void* const arrays[]{nodes.data(), leaves.data()};
+        const size_t offsets[]{sizeof(WideNode) * uint32_t(place), sizeof(StrandLeaf) * uint32_t(~place)};
+        const auto which = size_t(place < 0);  // A branch could not be predicted.
+        halation::prefetch(static_cast<const char*>(arrays[which]) + offsets[which], sizeof(WideNode));
+    }
 };
+
+// Whether a ray comes within the wider radius of a segment's endless axis. Few do, and it is quick to tell.
+HALATION_INLINE Mask passes_near(const Ray& ray, const Float4& start, const Float4& change) {
+    const Float3 across = cross(ray.direction, xyz(change));
+    const Float radius = start.w + max(change.w, 0.f);
+    return square(dot(xyz(start) - ray.origin, across)) <= square(radius) * dot(across, across) &&
+           radius > 0.f;
+}
 
 // These two are for Crowd.
 template <Goal goal>
@@ -25,9 +43,10 @@ HALATION_INLINE void search_leaf(const StrandLeaf* leaves, uint32_t index, Segme
     const StrandLeaf& leaf = leaves[index];
     for (int first = 0; first < bvh_width; first += lane_count) {
         const SlotsFrom slots{first};
-        const ConeEntry entry =
-            enter_cone({ray.origin, ray.direction}, with_w(read(leaf.start, slots), slots(leaf.radius)),
-                       with_w(read(leaf.run, slots), slots(leaf.growth)));
+        const Float4 start = with_w(read(leaf.start, slots), slots(leaf.radius)),
+                     change = with_w(read(leaf.run, slots), slots(leaf.growth));
+        if (!any(passes_near({ray.origin, ray.direction}, start, change))) continue;
+        const ConeEntry entry = enter_cone({ray.origin, ray.direction}, start, change);
         const Mask hit = entry.exists && entry.distance >= ray.near && entry.distance <= ray.far;
         keep_nearest<goal>(hit, hit, entry.distance, Found(index) * bvh_width + first, ray, found);
     }

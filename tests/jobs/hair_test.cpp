@@ -212,6 +212,15 @@ TEST(Hair, ItsPictureIsTheSameWithAnyAcceleratorAndThreadCount) {
     }
 }
 
+TEST(Hair, APanoramaPreviewsIt) {
+    RenderOptions options = plain_options(16);
+    options.panorama = true, options.eye = Vec3d(0, 0, 2.5), options.env = Vec3d(1);
+    const Scene scene = scene_of(hair_ball(200), hair_of({}));
+    const Vec4d mean = mean_of(linear(scene, options));
+    EXPECT_NEAR(mean.g / mean.a, 1, 0.01);
+    EXPECT_THAT(render(scene, options).warnings, testing::IsEmpty());
+}
+
 TEST(Hair, WhatMakesNoSenseIsRefused) {
     Scene scene = scene_of(hair_ball(3), hair_of({.roughness = 2}));
     const auto draw = [&] { (void)linear(scene, plain_options(4)); };
@@ -219,6 +228,8 @@ TEST(Hair, WhatMakesNoSenseIsRefused) {
                           HasSubstr("materials[0].fibre.roughness must be from 0 to 1")));
     scene.materials[0] = {}, scene.meshes[0].widths[2] = -1;
     EXPECT_THAT(draw, ThrowsMessage<std::invalid_argument>(HasSubstr("meshes[0].widths[2] is -1")));
+    EXPECT_THAT(render(scene_of(hair_ball(3), hair_of({})), hair_options(Renderer::radiosity, 4, 1)).warnings,
+                testing::Contains(HasSubstr("hair has no part in a radiosity solution")));
     EXPECT_THAT(render(scene_of(square_mesh(), hair_of({})), plain_options(4)).warnings,
                 testing::Contains(HasSubstr("fibre is left out")));
 }

@@ -68,18 +68,21 @@ TEST(Fibre, TheGlintsAreWhereTheInnerReflectionTurnsBack) {
 
 TEST(Fibre, ScalesShiftTheLobesAsMarschnerFound) {
     const StageFibre fibre = stage_fibre({.roughness = 0.05f, .azimuthal_roughness = 0.05f, .tilt = 3});
-    const auto brightest = [&](float offset, FibreLobe lobe) {
-        const FibreLobes lobes = lobes_of(fibre, 0, offset);
-        std::pair<float, float> best;
-        for (int i = -3000; i <= 3000; ++i) {
-            const Float3 to_light = on_sphere(std::sin(glm::radians(float(i) / 200)), lobes.azimuths[lobe]);
-            best = std::max(best, {lobes.evaluate(to_light).value.x, float(i) / 200});
+    // A lobe of variance v about a cone at the angle a has the mean sine (coth(1 / v) - v) sin a.
+    const auto degrees_of = [&](FibreLobe lobe) {
+        FibreLobes lobes = lobes_of(fibre, 0, 0.5f);
+        lobes.shares[lobe_rest] = splat(0.f);  // It goes all round, under the others.
+        double light = 0, moment = 0;
+        for (int i = -600; i <= 600; ++i) {
+            const float sine = float(i) / 1000,
+                        value = lobes.evaluate(on_sphere(sine, lobes.azimuths[lobe])).value.x;
+            light += value, moment += value * sine;
         }
-        return best.second;
+        return glm::degrees(std::asin(moment / light / (1 - fibre.lobes[lobe].variance)));
     };
-    EXPECT_NEAR(brightest(0.5f, lobe_r), -6, 0.05);
-    EXPECT_NEAR(brightest(0.5f, lobe_tt), 3, 0.05);
-    EXPECT_NEAR(brightest(0.5f, lobe_trt), 9, 0.05);
+    EXPECT_NEAR(degrees_of(lobe_r), -6, 0.01);
+    EXPECT_NEAR(degrees_of(lobe_tt), 3, 0.01);
+    EXPECT_NEAR(degrees_of(lobe_trt), 9, 0.01);
 }
 
 TEST(Fibre, WithoutAbsorptionItScattersAllLight) {

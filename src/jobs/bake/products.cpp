@@ -69,7 +69,7 @@ void give_occlusion(Scene& scene, const LinearImage& occlusion, int uv_set) {
 Scene finished_scene(StillLife still, BakedMaterials materials, std::vector<std::string>& warnings) {
     Scene& scene = still.scene;
     if (!still.strokes.empty())
-        warnings.emplace_back("points and lines are kept, but take no light and cast no shadow");
+        warnings.emplace_back("points, lines and hair are kept, but take no light and cast no shadow");
     std::map<uint32_t, uint32_t> stroke_materials;
     for (auto& [node, mesh] : still.strokes) {
         const auto [entry, is_new] = stroke_materials.emplace(mesh.material, scene.materials.size());
