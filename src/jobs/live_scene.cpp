@@ -93,7 +93,11 @@ void LiveScene::set_visible(uint32_t node, bool visible) {
 void LiveScene::set_medium(uint32_t material, std::shared_ptr<const Medium> medium) {
     std::shared_ptr<const Medium>& own = element(state_->scene.materials, material, "material").medium;
     if (medium) check(*medium);
-    own&& medium ? state_->staged.note_move() : state_->staged.note_edit();
+    if (own && medium) {
+        state_->staged.note_move();
+    } else {
+        state_->staged.note_edit();  // Its meshes gain or lose their surfaces.
+    }
     own = std::move(medium);
 }
 

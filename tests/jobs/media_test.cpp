@@ -70,7 +70,7 @@ TEST(Media, FollowBeersLawInEveryRenderer) {
 }
 
 TEST(Media, AlphaIsWhatTheyStopAndSurfacesHideThem) {
-    Scene scene = box_filled_with({.density = Vec3f(0.4f)});
+    Scene scene = box_filled_with({.density = Vec3f(0.4f), .color = Vec3f(0)});
     for (const Renderer renderer : renderers) {
         RenderOptions options = down_the_axis(1, renderer);
         options.background = Background::transparent;
@@ -146,6 +146,23 @@ TEST(Media, ALampGlowsInFogAroundTheCamera) {
     options.env = Sky::none, options.bounces = 0;
     EXPECT_LT(miss_of_mean(scene, options, Vec3d(expected)), 0.01 * expected);
     for (const Vec4f& pixel : linear(scene, options).pixels) EXPECT_NEAR(pixel.g, expected, 0.15 * expected);
+}
+
+// Rays aim at a lamp's glow, while only collisions find a bulb's.
+TEST(Media, ALampLightsFogAsASmallBulbDoesAfterManyScatterings) {
+    constexpr double radius = 0.05, candela = 5;
+    const Vec3d place(0.5, 0, 0.5);
+    Scene lamp = box_filled_with({.density = Vec3f(1), .anisotropy = 0.3f}, scaling(Vec3d(1.5)));
+    Scene bulb = lamp;
+    add_light(lamp, {.intensity = candela}, place);
+    add_object(
+        bulb, sphere_mesh(4),
+        {.color = Vec3f(0), .specular = 0, .emission = Vec3f(candela / (std::numbers::pi * radius * radius))},
+        translation(place) * scaling(Vec3d(radius)));
+    RenderOptions options = down_the_axis(512);
+    options.env = Sky::none;
+    const Vec3d expected(mean_of(linear(bulb, options)));
+    EXPECT_LT(miss_of_mean(lamp, options, expected), 0.05 * expected.g);
 }
 
 TEST(Media, ShadowRaysAndScatteredOnesFindTheSameLight) {

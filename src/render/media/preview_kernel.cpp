@@ -1,9 +1,6 @@
 // Marches one ray for each pixel through all the media at once, front to back (Max 1995, "Optical Models for
 // Direct Volume Rendering"). Light that changes slowly is worked out beforehand, on a lattice in each volume.
-#include "core/denormals.h"
-#include "core/parallel.h"
-#include "render/media/rough_light.h"
-#include "render/optics.h"
+#include "render/media/cast_shadows.h"
 
 namespace halation::HALATION_TARGET {
 namespace {
@@ -55,57 +52,41 @@ private:
 // For some rows of the picture.
 class MediaMarcher {
 public:
-    MediaMarcher(const MediaPreview& preview, const RoughLight& light, std::span<const LightLattice> lattices)
+    MediaMarcher(const MediaPreview& preview, const RoughLight& light, std::span<const LightLattice> lattices,
+                 const LinearImage& light_left)
         : preview_(preview),
           light_(light),
           lattices_(lattices),
+          light_left_(light_left),
           rays_(camera_rays(preview.view)),
           sky_(preview.stage.environment.data()) {}
 
-    // A vector of pixels, from this one on.
-    HALATION_LOOP void draw(int x, int y) {
-        const size_t first = size_t(y) * preview_.view.width + x;
-        const int count = std::min(lane_count, preview_.view.width - x);
-        const Int column = min(lane_index(), Int(count - 1));
-        const auto [ray, far, stretch] = layer_sightline(rays_, to_float(column + x) + 0.5f, float(y) + 0.5f);
-        const auto read = [&](const auto& image) {
-            constexpr int words = sizeof(image.pixels[0]) / sizeof(float);
-            return Gather(column * words)(reinterpret_cast<const float*>(&image.pixels[first]));
-        };
-        const auto write = [&](LinearImage& image, const Float4& values) {
-            alignas(Float) Vec4f pixels[lane_count];
-            store_interleaved(values, &pixels[0].x);
-            std::copy_n(pixels, count, &image.pixels[first]);
-        };
-
+    HALATION_LOOP void draw(const PixelRun& run) {
+        const auto [ray, far, stretch] = sightline(rays_, run.column + 0.5f, run.row + 0.5f);
         Stops stops{.count = int(preview_.sample_depths.size())};
         for (int i = 0; i < stops.count; ++i) {
-            const Float depth = read(preview_.sample_depths[i]).x;
+            const Float depth = run.read(preview_.sample_depths[i]).x;
             stops.hit[i] = select(depth > 0.f, Float(1.f), Float(0.f));
             stops.distance[i] = select(depth > 0.f, (depth - rays_.near) * stretch, far);
         }
         // Jimenez's interleaved gradient noise turns bands into fine grain.
         const auto fraction = [](Float v) { return v - floor(v); };
         const Float jitter =
-            fraction(52.9829189f * fraction(0.06711056f * to_float(column + x) + 0.00583715f * float(y)));
+            fraction(52.9829189f * fraction(0.06711056f * run.column + 0.00583715f * run.row));
         const Veil veil = march(ray, stops, jitter);
 
-        Float3 shade = splat(1.f);
-        if (const Float depth = read(preview_.depth).x; preview_.casts_shadows && any(depth > 0.f))
-            shade = light_.share_left(ray.origin + ray.direction * ((depth - rays_.near) * stretch),
-                                      xyz(read(preview_.normal)));
+        const Float3 shade = light_left_.pixels.empty() ? splat(1.f) : xyz(run.read(light_left_));
         Negative& picture = preview_.picture;
-        const Float4 surfaces = read(picture.light);
+        const Float4 surfaces = run.read(picture.light);
         const Float grey = smallest(veil.through), open = 1.f - surfaces.w;
         Float3 light = veil.light + xyz(surfaces) * shade * veil.to_surfaces;
         // As in the path tracer, the background shows through as much as it does in every channel.
         if (sky_.texels && any(largest(veil.through) > grey))
             light += sky_radiance(sky_, ray.direction) * (veil.through - splat(grey)) * open;
-        write(picture.light, with_w(light, 1.f - open * grey));
+        run.write(picture.light, with_w(light, 1.f - open * grey));
         if (!picture.unlit.pixels.empty())
-            write(picture.unlit, with_w(xyz(read(picture.unlit)) * veil.to_surfaces,
-                                        read(picture.unlit).w * smallest(veil.to_surfaces)));
-        if (preview_.ground) shade_the_ground(x, y, count);
+            run.write(picture.unlit, with_w(xyz(run.read(picture.unlit)) * veil.to_surfaces,
+                                            run.read(picture.unlit).w * smallest(veil.to_surfaces)));
     }
 
 private:
@@ -140,6 +121,9 @@ private:
                     chord.ray.direction * splat(Vec3f(max(volume.grid.size, volume.emission_grid.size)));
                 step = clamp(fast_rsqrt(dot(cells, cells)), length / 200.f, step);
             }
+            // In a thick one, the first step would be all that shows, and its jitter with it.
+            if (!volume.blocks && volume.rate > 0)
+                step = clamp(Float(0.15f / volume.rate), length / 600.f, step);
             chord.entry = select(chord.exists(), chord.entry, Float(INFINITY));
             traverses_.push_back({&volume, &lattices_[&volume - preview_.media.volumes], chord, step});
         }
@@ -216,26 +200,10 @@ private:
         veil.through = each(veil.through - stopped, [](Float x) { return max(x, 0.f); });
     }
 
-    HALATION_LOOP void shade_the_ground(int x, int y, int count) const {
-        Float column = to_float(lane_index() + x) + 0.5f, row = float(y) + 0.5f;
-        if (rays_.lens.distorts) (void)undistort(rays_.lens, column, row);
-        const Ray ray = camera_ray(rays_, column, row).ray;
-        const Float3 up = splat(Vec3f(*preview_.ground));
-        // Parallel rays start just before the model, and so some start below the ground.
-        const Float descent = -dot(up, ray.direction),
-                    distance = (dot(up, ray.origin) - preview_.ground->w) / descent;
-        const Mask seen = descent > 1e-6f && distance > (rays_.parallel ? -INFINITY : 0.f);
-        if (!any(seen)) return;
-        const Float left =
-            average(light_.share_left(ray.origin + ray.direction * select(seen, distance, Float(0.f)), up));
-        alignas(Float) float lost[lane_count];
-        store(select(seen, saturate(1.f - left), Float(0.f)), lost);
-        std::copy_n(lost, count, &preview_.ground_shadow.at(x, y));
-    }
-
     const MediaPreview& preview_;
     const RoughLight& light_;
     std::span<const LightLattice> lattices_;
+    const LinearImage& light_left_;  // On surfaces. Empty if all of it is.
     const RayGrid rays_;
     const StageEnvironment sky_;
     std::vector<Traverse> traverses_;
@@ -250,11 +218,13 @@ void preview_media(const MediaPreview& preview) {
         std::max(int(light.lattice_side / std::sqrt(std::max(preview.media.count / 4.0, 1.0))), 4);
     std::vector<LightLattice> lattices;
     for (const StageMedium& volume : volumes_of(preview.media)) lattices.emplace_back(volume, light, longest);
+    const LinearImage left = preview.casts_shadows ? light_left_on_surfaces(preview, light) : LinearImage();
+    if (preview.ground) shade_the_ground(preview, light, *preview.ground);
     parallel_ranges(preview.view.height, 4, [&](size_t top, size_t bottom) {
         const FlushDenormals flush_denormals;
-        MediaMarcher marcher(preview, light, lattices);
+        MediaMarcher marcher(preview, light, lattices, left);
         for (int y = int(top); y < int(bottom); ++y) {
-            for (int x = 0; x < preview.view.width; x += lane_count) marcher.draw(x, y);
+            for (int x = 0; x < preview.view.width; x += lane_count) marcher.draw({preview.view, x, y});
         }
     });
 }

@@ -57,12 +57,14 @@ public:
         Float3 light = sky * each(weights, [](Float x) { return 1.f / x; }) *
                        Float3{max(total.x, returned.x), max(total.y, returned.y), max(total.z, returned.z)};
 
-        const Float3 diffused = splat(reflectance) * ((1 / pi) * depth / (depth + 0.8f));
+        // A finite medium leaks, and more of what it diffuses goes back towards a light than onwards. The
+        // numbers are fitted to path-traced clouds and balls.
+        const Float3 diffused = splat(reflectance) * ((1.1f / pi) * depth / (depth + 3.f));
         Float offered = 1e-30f, arrived = 1e-30f;
         for (size_t i = 0; i < lights_.size(); ++i) {
             const Beam beam = unblocked(i, position, lane_index() > -1);
             const Way way = way_to({position, beam.to_light}, beam.distance, 20);
-            light += beam.lux * way.total * diffused;
+            light += beam.lux * way.total * diffused * (1.f - 0.3f * dot(sight, beam.to_light));
             if (lights_.size() > most_sharp_lights)
                 light += beam.lux * way.direct * phase(volume.anisotropy, dot(sight, beam.to_light));
             const Float strength = average(beam_of(lights_[i], position).lux);
@@ -82,8 +84,9 @@ public:
         return light;
     }
 
-    // The share of a surface's light that media leave it.
-    [[nodiscard]] HALATION_LOOP Float3 share_left(Float3 position, Float3 normal) const {
+    // The share of a surface's light that media leave it. `aim` is where in each patch of sky to look, from
+    // -1/2 to 1/2.
+    [[nodiscard]] HALATION_LOOP Float3 share_left(Float3 position, Float3 normal, Float2 aim) const {
         Float3 offered = splat(1e-30f), arrived = offered;
         const auto add = [&](const Beam& beam, int steps) {
             const Float3 lux = beam.lux * max(dot(normal, beam.to_light), 0.f);
@@ -91,8 +94,11 @@ public:
             const Way way = way_to({position, beam.to_light}, beam.distance, steps);
             offered += lux, arrived += lux * mix(way.direct, way.total, way.in_medium);
         };
-        for (const Patch& patch : patches_)
-            add({patch.direction, INFINITY, patch.radiance * (4 * pi / patch_count)}, 5);
+        const float width = std::sqrt(4 * pi / patch_count);
+        for (const Patch& patch : patches_) {
+            const Float3 direction = Axes(patch.direction).to_world({aim.x * width, aim.y * width, 1.f});
+            add({normalize(direction), INFINITY, patch.radiance * (width * width)}, 5);
+        }
         for (const StageLight& light : lights_) add(beam_of(light, position), 24);
         return arrived * each(offered, [](Float x) { return 1.f / x; });
     }
@@ -177,7 +183,7 @@ private:
         const Float3 direct = transmittance(stopping);
         const Float3 total =
             transmittance(each(absorbing * (absorbing + turning * 2.f), [](Float x) { return sqrt(x); })) *
-            each(turning, [](Float x) { return 1.f / (1.f + 0.75f * x); });
+            each(turning, [](Float x) { return 1.f / (1.f + 1.2f * x); });
         return {direct, direct + each(total - direct, [](Float x) { return max(x, 0.f); }), average(turning),
                 in_medium};
     }

@@ -17,7 +17,7 @@ public:
         for (const StageLight& light : frame_.stage.lights) {
             if (light.kind == LightKind::point || light.kind == LightKind::spot) lamps_.push_back(light);
         }
-        if (lamps_.size() > most_aimed_lamps || !aims_at_lights(1)) lamps_.clear();
+        if (lamps_.size() > most_aimed_lamps) lamps_.clear();
     }
 
     void walk(RayQueue& queue, Hit* hits) {
@@ -57,14 +57,12 @@ public:
         const int most_copies = count_copies(queue);
         if (most_copies == 0) return;
         for (int copy = 0; copy < most_copies; ++copy) send_copy(queue, copy);
-        if (!lamps_.empty()) add_lamp_glow(queue);
+        if (aims_at_lamps()) see_lamp_glow(queue);
 
         int kept = 0;
         refill(queue, [&](int first, Mask active, Flight flight) {
-            const Float3 through = through_at(first), stopped = flight.weight * (splat(1.f) - through);
-            wave_.add(&Wavefront::Sample::albedo, active, flight.sample, with_w(stopped, 0.f));
-            wave_.add(&Wavefront::Sample::normal, active, flight.sample,
-                      with_w(flight.ray.direction * -average(stopped), 0.f));
+            const Float3 through = through_at(first);
+            guide_the_denoiser(active, flight, load(sights_ + first), flight.weight * (splat(1.f) - through));
             flight.weight *= through;
             active = active && largest(flight.weight) > 0.f;
             queue.push(active, flight);
@@ -74,7 +72,7 @@ public:
     }
 
 private:
-    static constexpr size_t most_aimed_lamps = 32;  // Each camera ray takes each in turn.
+    static constexpr size_t most_aimed_lamps = 32;  // Each ray takes each in turn.
     static constexpr uint32_t glow_dimension = dimension_count, lamp_dimension = dimension_count + 1;
 
     // Calls visit(the index of the first, which lanes hold rays, the rays).
@@ -114,9 +112,14 @@ private:
         return xyz(Gather((lane_index() + first) << 2)(&through_[0].x));
     }
 
-    [[nodiscard]] bool aims_at_lights(int order) const {
-        return frame_.orders.include(order) && frame_.techniques != Techniques::materials_only;
+    [[nodiscard]] bool scatters() const { return bounce_ == 0 ? frame_.orders.last > 0 : frame_.bounces > 0; }
+
+    [[nodiscard]] bool aims_at_lights() const {
+        return scatters() && frame_.orders.include(std::max(bounce_, 1)) &&
+               frame_.techniques != Techniques::materials_only && !wave_.landings;
     }
+
+    [[nodiscard]] bool aims_at_lamps() const { return !lamps_.empty() && aims_at_lights(); }
 
     // The stretch of a ray from its first medium to its last.
     [[nodiscard]] HALATION_LOOP Float2 reach_of(const Flight& flight, Float far) const {
@@ -127,6 +130,17 @@ private:
                      select(chord.exists(), max(reach.y, chord.exit), reach.y)};
         }
         return reach;
+    }
+
+    // A medium is a white surface that faces the camera. Against the background, the denoiser divides both
+    // light and normals by about the alpha, which would make fireflies of the rare collisions in a faint
+    // fringe. So there the albedo is raised, and the normal shortened to keep the fringe apart from the rest.
+    HALATION_INLINE void guide_the_denoiser(Mask active, const Flight& flight, Float sight, Float3 stopped) {
+        const Float share = average(stopped);
+        const Float faintness = select(sight == flight.far, max(share, 1e-6f), Float(1.f));
+        wave_.add(&Wavefront::Sample::albedo, active, flight.sample, with_w(stopped * rsqrt(faintness), 0.f));
+        wave_.add(&Wavefront::Sample::normal, active, flight.sample,
+                  with_w(flight.ray.direction * -(share * faintness), 0.f));
     }
 
     // A thin medium takes more, so that about one of them collides. Returns the most.
@@ -162,13 +176,15 @@ private:
         }
     }
 
-    // Adds what the walkers pass on their way. Those that have not collided go to `arrived`, if anywhere.
+    // Adds what the walkers pass on their way. A ray gets this far as often as light would, so nothing dims
+    // what it finds. Those that have not collided go to `arrived`, if anywhere.
     HALATION_LOOP void keep_collided(RayQueue* arrived) {
         refill(walkers_, [&](int first, Mask active, const Flight& flight) {
             const Float end = load(ends_ + first);
             const Int volume = load(volumes_ + first);
             const Mask collided = active && volume != MediaTracker::clear;
             if (media_.glows && frame_.orders.include(bounce_)) add_emission(active, flight, end);
+            if (bounce_ > 0 && aims_at_lamps()) shine_lamp(active, flight, lamp_glow(active, flight, end));
             if (lights_.area_count > 0) add_area_lights(bounce_, collided, flight, end);
             if (arrived) arrived->push(active && !collided, flight);
             store_chosen(collided, end, ends_ + walkers_.count);
@@ -177,8 +193,7 @@ private:
         });
     }
 
-    // A ray gets this far as often as light would, so nothing dims what it finds. Evenly spaced points with a
-    // random start sum that without bias.
+    // Evenly spaced points with a random start sum it without bias.
     HALATION_LOOP void add_emission(Mask active, const Flight& flight, Float end) {
         const Float u = Sampler(flight.seed, flight.index).pair(glow_dimension).x;
         Float3 light = splat(0.f);
@@ -205,12 +220,46 @@ private:
                   with_w(light, 0.f));
     }
 
+    [[nodiscard]] HALATION_LOOP LampGlow lamp_glow(Mask active, const Flight& flight, Float far) const {
+        const Float2 reach = reach_of(flight, far);
+        if (active = active && reach.x < reach.y; !any(active)) return {0.f, splat(0.f), splat(0.f)};
+        LampGlow glow =
+            sample_lamp_glow(media_, lamps_, active, flight.ray, reach.x, reach.y,
+                             Sampler(flight.seed, flight.index).pair(lamp_dimension), bounce_ == 0 ? 4 : 1);
+        const Float3 offset = glow.lamp - (flight.ray.origin + flight.ray.direction * glow.distance);
+        glow.light = select(active, glow.light * weight_at(flight, glow.distance + sqrt(dot(offset, offset))),
+                            splat(0.f));
+        return glow;
+    }
+
+    HALATION_INLINE void shine_lamp(Mask active, const Flight& flight, const LampGlow& glow) {
+        wave_.shine_from(active && largest(glow.light) > 0.f, flight.sample, glow.light,
+                         flight.ray.origin + flight.ray.direction * glow.distance, glow.lamp);
+    }
+
+    // A camera ray takes the glow from all of its length, and dims it, which leaves less noise than its
+    // copies would.
+    HALATION_LOOP void see_lamp_glow(const RayQueue& queue) {
+        walkers_.count = 0;
+        for_each_vector(queue, [&](int first, Mask active, Flight flight) {
+            reseed(flight, 0);
+            const LampGlow glow = lamp_glow(active, flight, load(sights_ + first));
+            active = active && largest(glow.light) > 0.f;
+            // It waits there to be dimmed, with its lamp in place of a normal.
+            flight.weight = glow.light, flight.far = glow.distance, flight.normal = glow.lamp;
+            store_chosen(active, glow.distance, ends_ + walkers_.count);
+            walkers_.push(active, flight);
+        });
+        tracker_.dim(walkers_, ends_, false, walkers_.weights());
+        for_each_vector(walkers_, [&](int /*first*/, Mask active, const Flight& flight) {
+            shine_lamp(active, flight, {flight.far, flight.normal, flight.weight});
+        });
+    }
+
     // Where the density differs between channels, a collision leaves some of the light alone. The path
     // follows that or what is scattered, in proportion (Kutz et al. 2017, "Spectral and Decomposition
     // Tracking for Rendering Heterogeneous Volumes"), so its weight never grows.
     HALATION_LOOP void scatter() {
-        const int order = std::max(bounce_, 1);
-        const bool scatters = bounce_ == 0 ? frame_.orders.last > 0 : frame_.bounces > 0;
         refill(walkers_, [&](int first, Mask active, Flight flight) {
             const Float distance = load(ends_ + first);
             const Int words =
@@ -219,7 +268,7 @@ private:
                          spared = look_up(&media_.volumes->unscathed.x, words);
             const Sampler sampler(flight.seed, flight.index);
             const Float2 u = sampler.pair(survival);
-            const Float3 turning = scatters ? xyz(struck) : splat(0.f);
+            const Float3 turning = scatters() ? xyz(struck) : splat(0.f);
             const Float turned = dot(flight.weight, turning),
                         total = turned + dot(flight.weight, xyz(spared));
             const Mask turns = active && u.y * total < turned;
@@ -228,7 +277,7 @@ private:
 
             const Float3 position = flight.ray.origin + flight.ray.direction * distance;
             flight.weight = select(turns, weight_at(flight, distance), flight.weight);
-            if (any(turns) && aims_at_lights(order) && !wave_.landings)
+            if (any(turns) && aims_at_lights())
                 add_direct_light(turns, flight, sampler, position, struck.w, spared.w);
 
             const Float odds = min(largest(flight.weight) * (bounce_ == 0 ? 8.f : 4.f), 1.f);
@@ -252,16 +301,15 @@ private:
     }
 
     HALATION_LOOP void add_direct_light(Mask active, const Flight& flight, const Sampler& sampler,
-                                        Float3 position, Float anisotropy, Float rate) {
-        const bool shares_lamps = bounce_ == 0 && !lamps_.empty();
+                                        Float3 position, Float anisotropy, Float peak_rate) {
         sample_lights(
             {position, splat(0.f)}, [&](int dimension) { return sampler.pair(dimension); },
             [&](const LightSample& sample, bool distant) {
                 const Float pdf = phase(anisotropy, dot(sample.to_light, flight.ray.direction));
                 const Float left =
-                    shares_lamps && !distant
+                    !lamps_.empty() && !distant
                         ? select(sample.pdf == unhittable,
-                                 1.f - equiangular_share(rate, sample.end - position), Float(1.f))
+                                 1.f - equiangular_share(peak_rate, sample.end - position), Float(1.f))
                         : Float(1.f);
                 return Scattering{splat(pdf * left), pdf};
             },
@@ -272,33 +320,11 @@ private:
             });
     }
 
-    HALATION_LOOP void add_lamp_glow(const RayQueue& queue) {
-        if (wave_.landings) return;
-        walkers_.count = 0;
-        for_each_vector(queue, [&](int first, Mask active, Flight flight) {
-            const Float2 reach = reach_of(flight, load(sights_ + first));
-            if (active = active && reach.x < reach.y; !any(active)) return;
-            reseed(flight, 0);
-            const LampGlow glow = sample_lamp_glow(media_, lamps_, active, flight.ray, reach.x, reach.y,
-                                                   Sampler(flight.seed, flight.index).pair(lamp_dimension));
-            active = active && largest(glow.light) > 0.f;
-            // It waits there, with its lamp in place of a normal, to be dimmed on its way to the camera.
-            flight.weight *= glow.light, flight.far = glow.distance, flight.normal = glow.lamp;
-            store_chosen(active, glow.distance, ends_ + walkers_.count);
-            walkers_.push(active, flight);
-        });
-        tracker_.dim(walkers_, ends_, false, walkers_.weights());
-        for_each_vector(walkers_, [&](int /*first*/, Mask active, const Flight& flight) {
-            wave_.shine_from(active && largest(flight.weight) > 0.f, flight.sample, flight.weight,
-                             flight.ray.origin + flight.ray.direction * flight.far, flight.normal);
-        });
-    }
-
     static constexpr int room = MediaTracker::room;
 
     const StageMedia media_;
     MediaTracker& tracker_;
-    std::vector<StageLight> lamps_;  // Those whose glow camera rays aim at.
+    std::vector<StageLight> lamps_;  // Those whose glow rays aim at.
     int bounce_ = 0;
     RayQueue* scattered_ = nullptr;  // For the copies of camera rays.
 

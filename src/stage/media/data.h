@@ -40,12 +40,13 @@ struct StageMedium {
     Vec3f scattered;
     float anisotropy;
     Vec3f unscathed;
-    float rate;
+    float peak_rate;  // Where the grid is greatest.
 
+    float rate;
     Vec3f density, color, emission;
     Vec4f to_unit[3], to_stage[3];  // Rows.
     float diagonal;                 // On the stage.
-    float thickness;                // The optical depth of that, were all of it as dense as any.
+    float thickness;                // That times `peak_rate`.
     bool is_ball;                   // It fills only the ball within the cube.
     StageInterior interior;         // If it has corners, it fills only that.
     StageGrid grid, emission_grid;

@@ -76,7 +76,8 @@ void Media::add(const Stage& stage, const StageInstance& instance, const Media* 
     StageMedium& volume = volumes_.emplace_back(with_optics(medium));
     const Mat4d rows = transpose(placement), inverse_rows = transpose(inverse(placement));
     for (int i = 0; i < 3; ++i) volume.to_stage[i] = rows[i], volume.to_unit[i] = inverse_rows[i];
-    volume.diagonal = float(diagonal), volume.thickness = volume.rate * blocks.peak * volume.diagonal;
+    volume.diagonal = float(diagonal), volume.peak_rate = volume.rate * blocks.peak;
+    volume.thickness = volume.peak_rate * volume.diagonal;
     if (!(volume.thickness <= limits::medium_thickness))
         throw Error(fmt::format("{} is too dense: its density times its size is {:.3g}, and the limit is {}",
                                 name_of_filler(*plan.material), volume.thickness, limits::medium_thickness));
