@@ -8,6 +8,7 @@
 #include "editing.h"
 #include "formats/mesh_builder.h"
 #include "material.h"
+#include "medium.h"
 #include "scene/scan.h"
 #include "shared_scene.h"
 
@@ -225,6 +226,18 @@ void set_material(SharedScene& self, uint32_t node, const nb::dict& members) {
     for (const Piece& piece : pieces_of(scene, node)) scene.meshes[piece.mesh].material = material;
 }
 
+// Changes nothing, and returns false, unless the object alone has one material, with a medium.
+bool swap_medium(SharedScene& self, uint32_t node, nb::handle medium) {
+    const Scene& scene = self.scene();
+    const uint32_t material = first_mesh(self, node).material;
+    if (!scene.materials[material].medium || pieces_of(scene, node).size() > 1 ||
+        std::ranges::count(scene.meshes, material, &Mesh::material) > 1 ||
+        std::ranges::any_of(self.material_names, [&](const auto& named) { return named.second == material; }))
+        return false;
+    self.live().set_medium(material, medium_from_python(medium));
+    return true;
+}
+
 // Which of the nodes from `first` on have one of these. The newest ones come last.
 std::vector<bool> holders_of(const auto& fixtures, uint32_t first, size_t count) {
     std::vector<bool> holds(count - first);
@@ -299,7 +312,8 @@ void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene) {
              [](SharedScene& self, uint32_t node) {
                  return describe(self.scene().materials[first_mesh(self, node).material], self.scene());
              })
-        .def("set_material", &set_material);
+        .def("set_material", &set_material)
+        .def("swap_medium", &swap_medium);
 }
 
 }  // namespace halation::python

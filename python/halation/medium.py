@@ -21,12 +21,12 @@ class Medium:
     """What a Material fills a closed mesh with. The mesh then has no surface, unless it is solid glass.
 
     Of light that goes a distance d, exp(-density d) gets through; `density` is one number, or three for red,
-    green and blue. Of the rest, `color` is scattered, mostly forwards if `anisotropy` is above 0. Each unit of
-    length adds `emission` nits.
+    green and blue. Of the rest, `color` is scattered, mostly forwards if `anisotropy` is above 0. Each unit
+    of length adds `emission` nits.
 
     `grid` multiplies `density`. It is a (Z, Y, X) array, or a .npy or .vol file, stretched over the mesh's
-    bounding box. `emission_grid`, or else `grid`, multiplies `emission`, which the first makes white unless it is
-    given. It may be (Z, Y, X, 3). Arrays are copied.
+    bounding box. `emission_grid`, or else `grid`, multiplies `emission`, which the first makes white unless
+    it is given. It may be (Z, Y, X, 3). Arrays are copied.
     """
 
     __slots__ = ("_native",)
@@ -117,7 +117,7 @@ def load_grid(file: FilePath) -> NDArray[np.float32]:
 
 
 def make_grid(kind: GridKind, *, seed: int = 0, resolution: int = 128) -> NDArray[np.float32]:
-    """Values from 0 to 1: a cloud for a box of 4 x 2 x 3, or smoke or a coloured flame for one of 1 x 2 x 1."""
+    """From 0 to 1: a cloud for a box of 4 x 2 x 3, or smoke or a coloured flame for one of 1 x 2 x 1."""
     if _arrays.integer("seed", seed) < 0:
         raise ValueError("seed must not be negative")
     index = _arrays.choice("kind", kind, get_args(GridKind))

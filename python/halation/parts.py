@@ -12,6 +12,7 @@ from . import _arrays, _halation
 from ._state import State
 from ._tables import Tables
 from .material import Material, from_native, to_native
+from .medium import Medium, as_medium
 
 Interpolation = Literal["step", "linear", "cubic", "ease", "ease_in", "ease_out"]
 
@@ -216,6 +217,19 @@ class Part(Node):
             self._unshare()
             self._state.rebuilding().set_material(self._node, members)
             self._state.has_unused = True
+
+    @property
+    def medium(self) -> Medium | None:
+        """Its material's. Setting another, as for each frame of a simulation, redoes no other object."""
+        return self.material.medium
+
+    @medium.setter
+    def medium(self, value: Medium | None) -> None:
+        with self._state.lock:
+            self._unshare()
+            medium = None if value is None else as_medium(value)
+            if not (medium and self._state.rebuilding().swap_medium(self._node, medium._native)):
+                self.material = self.material.replace(medium=medium)
 
     def _unshare(self) -> None:
         """Before the first change to a loaded mesh, which may be shared, or have tangents to lose."""

@@ -215,6 +215,16 @@ TEST(Media, ThePreviewResemblesThePathTracer) {
     EXPECT_LT(largest_difference(linear(scene, options), preview), 1e-5);
 }
 
+TEST(Media, ThePreviewSurroundsAPanorama) {
+    const Scene scene = box_filled_with({.density = Vec3f(0.5f)}, translation({0, 0, 4}));  // Behind the eye.
+    RenderOptions options = path_options(16, 16);
+    options.size = {64, 32}, options.fov.reset(), options.panorama = true;
+    const double traced = mean_of(linear(scene, options)).a;
+    options.renderer = Renderer::raster;
+    EXPECT_GT(traced, 0.005);
+    EXPECT_NEAR(mean_of(linear(scene, options)).a, traced, 0.15 * traced);
+}
+
 TEST(Media, HaveTheSameBitsAtAnyThreadCountAndAfterANewGrid) {
     const Medium next{.density = Vec3f(8), .emission = Vec3f(1), .grid = small_cloud(2)};
     for (const Renderer renderer : {Renderer::raster, Renderer::path}) {

@@ -34,6 +34,23 @@ def test_a_medium_comes_back_from_a_part_and_from_a_pickle(tmp_path):
     assert not np.array_equal(hl.render(scene, size=16).color, before)
 
 
+def test_each_frame_may_have_a_new_medium_which_no_other_part_gets():
+    def scene_with(*densities):
+        scene = hl.Scene()
+        fills = [hl.Material(medium=hl.Medium(density, grid=np.ones((2, 2, 2)))) for density in densities]
+        return scene, [scene.add_shape("box", position=(x, 0, 0), material=m) for x, m in enumerate(fills)]
+
+    scene, (first, second) = scene_with(1, 1)
+    frames = {}
+    for density in (2, 3, 4):
+        first.medium = first.medium.replace(density=density)
+        frames[density] = hl.render(scene, size=16)
+    for density, frame in frames.items():
+        assert np.array_equal(frame.linear, hl.render(scene_with(density, 1)[0], size=16).linear)
+    first.medium = None
+    assert first.material.medium is None and second.medium.density == (1, 1, 1)
+
+
 @pytest.mark.parametrize(
     ("keys", "words"),
     [

@@ -4,6 +4,7 @@
 #include "core/denormals.h"
 #include "core/parallel.h"
 #include "render/media/rough_light.h"
+#include "render/optics.h"
 
 namespace halation::HALATION_TARGET {
 
@@ -77,7 +78,7 @@ LinearImage light_left(const View& view, const RoughLight& light, Land land) {
 inline LinearImage light_left_on_surfaces(const MediaPreview& preview, const RoughLight& light) {
     const RayGrid rays = camera_rays(preview.view);
     return light_left(preview.view, light, [&](const PixelRun& run) {
-        const auto [ray, far, stretch] = sightline(rays, run.column + 0.5f, run.row + 0.5f);
+        const auto [ray, far, stretch] = layer_sightline(rays, run.column + 0.5f, run.row + 0.5f);
         const Float depth = run.read(preview.depth).x;
         return Landfall{depth > 0.f, ray.origin + ray.direction * ((depth - rays.near) * stretch),
                         xyz(run.read(preview.normal))};

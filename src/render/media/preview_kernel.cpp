@@ -62,7 +62,7 @@ public:
           sky_(preview.stage.environment.data()) {}
 
     HALATION_LOOP void draw(const PixelRun& run) {
-        const auto [ray, far, stretch] = sightline(rays_, run.column + 0.5f, run.row + 0.5f);
+        const auto [ray, far, stretch] = layer_sightline(rays_, run.column + 0.5f, run.row + 0.5f);
         Stops stops{.count = int(preview_.sample_depths.size())};
         for (int i = 0; i < stops.count; ++i) {
             const Float depth = run.read(preview_.sample_depths[i]).x;
