@@ -35,9 +35,11 @@ foreach(floor core color image geometry scene animate formats stage raster shade
 endforeach()
 include(cmake/library.cmake)
 
-# A release compiles the floors file by file, as batches would change what is inlined and what is linked.
+# A release compiles kernels and the floors that the small programs link file by file, as batches would change what
+# is inlined and what is linked.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
+  set_target_properties(halation_formats halation_stage halation_jobs PROPERTIES UNITY_BUILD ON)
 endif()
 add_subdirectory(tools)
 add_subdirectory(apps/assimp)
