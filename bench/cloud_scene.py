@@ -24,7 +24,7 @@ def densities(seed: int) -> Array:
         radius = random.uniform(0.15, 0.55)
         cx, cy, cz = np.clip(random.normal(0, 0.5, 3), -1, 1) * (np.array(BOX) / 2 - radius - 0.05)
         depth = np.maximum(depth, radius - np.sqrt((x - cx) ** 2 + (y - cy) ** 2 + (z - cz) ** 2))
-    return np.clip(depth / 0.15, 0, 1).astype(np.float32)
+    return np.asarray(np.clip(depth / 0.15, 0, 1), np.float32)
 
 
 def scene_file(grid: str) -> str:

@@ -1,7 +1,7 @@
 """A ball of hair, against Mitsuba's `hair`: whether they agree, and how quickly noise falls.
 
-Only Mitsuba's `bsplinecurve` draws hair rightly. Its `linearcurve` is quicker, but has no tangents in 3.9, so the
-lobes point any way. It is here for its time alone.
+Only Mitsuba's `bsplinecurve` draws hair rightly. Its `linearcurve` is quicker, but has no tangents in 3.9,
+so the lobes point any way. It is here for its time alone.
 """
 
 import struct
@@ -65,7 +65,7 @@ def write_ball(seed: int) -> Path:
 
 def hair(settings: Settings) -> None:
     job = Job(write_ball(settings.seed), min(settings.size // BLOCK * BLOCK, SIZE), SPP, "0.5,0.5,0.5")
-    driver = [sys.executable, tracers.PEERS / "mitsuba_hair.py"]
+    driver = [sys.executable, str(tracers.PEERS / "mitsuba_hair.py")]
     peers = [Tracer(f"Mitsuba, {name}", partial(tracers.run_driver, [*driver, name])) for name in SHAPES]
     entries = [Entry(tracer, job) for tracer in (tracers.halation(), *peers)]
     render_twice("hair", entries)

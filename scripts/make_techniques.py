@@ -187,13 +187,13 @@ def render(program: Path, panel: Panel, size: tuple[int, int]) -> Image.Image:
         output = Path(folder) / "panel.png"
         if panel.bake:
             baked = output.with_suffix(".glb")
-            baking = [flags[0], *shlex.split(panel.bake), "--quiet", "-o", baked]
+            baking = [flags[0], *shlex.split(panel.bake), "--quiet", "-o", str(baked)]
             subprocess.run([program, "bake", *baking], cwd=ROOT, check=True)
             flags[0] = str(baked)
         rendered = output if panel.refocus is None else output.with_suffix(".npz")
         subprocess.run([program, "render", *flags, "--quiet", "-o", rendered], cwd=ROOT, check=True)
         if panel.refocus is not None:
-            refocusing = [rendered, *shlex.split(panel.refocus), "--quiet", "-o", output]
+            refocusing = [str(rendered), *shlex.split(panel.refocus), "--quiet", "-o", str(output)]
             subprocess.run([program, "refocus", *refocusing], check=True)
         image = Image.open(output).convert("RGBA")
     if panel.crop:

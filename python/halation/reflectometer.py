@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _halation
-from .errors import Error, FilePath, warn
+from ._halation import Error
+from .errors import FilePath, warn
 from .material import Material, to_native
 from .measured import LAYOUTS, Layout, MeasuredBrdf, measured_from_native
 

@@ -1,4 +1,5 @@
 // Two charts side by side: the lobes in the plane of incidence, and the albedo by angle.
+#include <halation/color.h>
 #include <halation/error.h>
 #include <halation/reflectometer.h>
 
@@ -42,8 +43,6 @@ Vec2d polar_point(double degrees, double share) {
     const double angle = glm::radians(degrees);
     return lobes_center - Vec2d(std::sin(angle), std::cos(angle)) * (lobes_radius * share);
 }
-
-double luminance_of(const Vec3d& color) { return dot(color, {0.2126, 0.7152, 0.0722}); }
 
 void draw_lobes(const Reflectance& found, Drawing& drawing) {
     double peak = 1;

@@ -1,3 +1,4 @@
+#include <halation/color.h>
 #include <halation/error.h>
 #include <halation/view_factors.h>
 
@@ -62,7 +63,7 @@ void measure(const Lighting& lighting, std::span<const Sensor> sensors, int samp
     light.rgb.resize(in_rounds(receptors.size(), half_from(0.5), [&](size_t begin, size_t end) {
         parallel_for(end - begin, [&](size_t i) { read_sensor(begin + i); });
     }));
-    for (const Vec3d& rgb : light.rgb) light.lux.push_back(dot(rgb, Vec3d(0.2126, 0.7152, 0.0722)));
+    for (const Vec3d& rgb : light.rgb) light.lux.push_back(luminance_of(rgb));
 }
 
 }  // namespace
