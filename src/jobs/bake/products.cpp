@@ -1,49 +1,12 @@
 #include "jobs/bake/products.h"
 
+#include <halation/compose.h>
 #include <halation/image_bytes.h>
 
 #include <algorithm>
 #include <map>
 
-#include "scene/texture_slots.h"
-
 namespace halation::baking {
-namespace {
-
-// Moves the items that are asked for to a new list, in the order of asking.
-template <class Item>
-class Sieve {
-public:
-    explicit Sieve(std::vector<Item>& items) : kept_(items), all_(std::exchange(items, {})) {}
-
-    void keep(uint32_t& index) {
-        const auto [entry, is_new] = new_indices_.emplace(index, kept_.size());
-        if (is_new) kept_.push_back(std::move(all_[index]));
-        index = entry->second;
-    }
-
-private:
-    std::vector<Item>& kept_;
-    std::vector<Item> all_;
-    std::map<uint32_t, uint32_t> new_indices_;
-};
-
-void drop_unused(Scene& scene) {
-    Sieve materials(scene.materials);
-    for (Mesh& mesh : scene.meshes) materials.keep(mesh.material);
-    Sieve images(scene.images);
-    for (Material& material : scene.materials) {
-        for (const TextureSlot& slot : texture_slots) {
-            if (std::optional<Texture>& texture = material.*slot.member) images.keep(texture->image);
-        }
-        for (Pattern& pattern : material.patterns) {
-            if (pattern.image) images.keep(*pattern.image);
-        }
-    }
-    for (Decal& decal : scene.decals) images.keep(decal.image);
-}
-
-}  // namespace
 
 std::string occlusion_file(const LinearImage& occlusion) {
     ColorImage grey(occlusion.width, occlusion.height);
