@@ -46,15 +46,15 @@ void move_all(std::vector<T>& to, std::vector<T>& from) {
 
 template <class T>
 void keep_used(Scene& scene, std::vector<T>& things, const auto& references) {
-    std::vector<std::optional<uint32_t>> new_index(things.size());
+    std::vector<bool> is_used(things.size());
+    references(scene, [&](uint32_t& index) { is_used[index] = true; });
+    std::vector<uint32_t> new_index(things.size());
     std::vector<T> kept;
-    references(scene, [&](uint32_t& index) {
-        if (!new_index[index]) {
-            new_index[index] = kept.size();
-            kept.push_back(std::move(things[index]));
-        }
-        index = *new_index[index];
-    });
+    for (size_t i = 0; i < things.size(); ++i) {
+        new_index[i] = kept.size();
+        if (is_used[i]) kept.push_back(std::move(things[i]));
+    }
+    references(scene, [&](uint32_t& index) { index = new_index[index]; });
     things = std::move(kept);
 }
 

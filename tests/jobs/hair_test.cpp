@@ -214,7 +214,7 @@ TEST(Hair, ItsPictureIsTheSameWithAnyAcceleratorAndThreadCount) {
 
 TEST(Hair, APanoramaPreviewsIt) {
     RenderOptions options = plain_options(16);
-    options.panorama = true, options.eye = Vec3d(0, 0, 2.5), options.env = Vec3d(1);
+    options.panorama = true, options.fov = {}, options.eye = Vec3d(0, 0, 2.5), options.env = Vec3d(1);
     const Scene scene = scene_of(hair_ball(200), hair_of({}));
     const Vec4d mean = mean_of(linear(scene, options));
     EXPECT_NEAR(mean.g / mean.a, 1, 0.01);
