@@ -43,6 +43,7 @@ PUBLIC_HEADERS = {
     "scene": [
         "animation.h",
         "appearance.h",
+        "body.h",
         "compose.h",
         "conductor.h",
         "lens.h",

@@ -27,8 +27,7 @@ ExitCode describe(const InfoRequest& request) {
                       : load(request.input, request.load);
         if (request.strict && !scene.warnings.empty())
             throw Error("a warning counts as an error: " + scene.warnings.front());
-        print_info(request.input, scene, moment_in(scene.clips, request.animation, request.time),
-                   request.style);
+        print_info(request.input, scene, moment_in(scene, request.animation, request.time), request.style);
         return done;
     } catch (const std::exception&) {
         print_info_failure(request.input, failure_of(request.input), scene.warnings, request.style);

@@ -4,6 +4,7 @@
 #include <halation/atlas.h>
 #include <halation/bake.h>
 #include <halation/bezier.h>
+#include <halation/body.h>
 #include <halation/color.h>
 #include <halation/compose.h>
 #include <halation/conductor.h>

@@ -8,8 +8,7 @@ namespace halation {
 
 /// The moment that a user means by naming a clip, a time or both; the first clip and 0 fill in. With neither
 /// there is none.
-[[nodiscard]] std::optional<Moment> moment_in(std::span<const Clip> clips,
-                                              const std::optional<std::string>& animation,
+[[nodiscard]] std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::string>& animation,
                                               std::optional<double> seconds);
 
 /// A scene whose rest pose is `scene` as it is at `moment`. It has no clips.

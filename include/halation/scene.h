@@ -108,6 +108,9 @@ struct Skin {
     std::vector<Mat4d> mesh_to_joint;  ///< For each joint, its inverse bind matrix.
 };
 
+struct Body;     // See body.h.
+struct Physics;  // Likewise.
+
 /// A place in the hierarchy. One that has meshes is an object; objects' ids count from 1 in node order.
 struct Node {
     std::string name;
@@ -120,6 +123,7 @@ struct Node {
     bool visible = true;               ///< Otherwise the meshes and lights here and below are left out.
     bool one_object = false;           ///< It is an object, and the nodes below it are only its pieces.
     bool backdrop = false;  ///< Automatic framing leaves it out, with all below it, if anything else shows.
+    std::shared_ptr<const Body> body;  ///< It is simulated, with all that is below it.
 };
 
 /// Looks down its node's -Z, with +Y up.
@@ -171,6 +175,7 @@ struct Scene {
     /// The names that LoadOptions::variant can take for this file.
     std::vector<std::string> variants;
     std::vector<Clip> clips;
+    std::shared_ptr<const Physics> physics;  ///< Without it, bodies have the defaults.
 
     std::vector<Setting> settings;
 

@@ -9,8 +9,8 @@
 #include "animate/pose.h"
 #include "editing.h"
 #include "formats/scene_file/tracks.h"
+#include "scene/bodies.h"
 #include "scene/graft.h"
-#include "scene/patterns.h"
 #include "scene/validate.h"
 #include "shared_scene.h"
 #include "tables.h"
@@ -154,7 +154,7 @@ void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene) {
         .def("find_clip",
              [](SharedScene& self, const std::string& name) {
                  const Scene& scene = self.scene();
-                 return name.empty() && drifts(scene) ? 0 : find_clip(scene.clips, name);
+                 return name.empty() && runs_by_itself(scene) ? 0 : find_clip(scene.clips, name);
              })
         .def("moment",
              [](SharedScene& self, uint32_t /*node*/) -> std::optional<std::pair<uint32_t, double>> {

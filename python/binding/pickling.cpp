@@ -15,14 +15,15 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
 // A struct that gains a member stops these from compiling, until the member is listed.
 void members(Is<Scene> auto& scene, const auto& each) {
-    auto& [nodes, meshes, materials, images, skins, cameras, lights, decals, up, variants, clips, settings,
-           files, warnings] = scene;
-    each(nodes, meshes, materials, images, skins, cameras, lights, decals, up, variants, clips, settings,
-         files, warnings);
+    auto& [nodes, meshes, materials, images, skins, cameras, lights, decals, up, variants, clips, physics,
+           settings, files, warnings] = scene;
+    each(nodes, meshes, materials, images, skins, cameras, lights, decals, up, variants, clips, physics,
+         settings, files, warnings);
 }
 void members(Is<Node> auto& node, const auto& each) {
-    auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop] = node;
-    each(name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop);
+    auto& [name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop, body] =
+        node;
+    each(name, parent, transform, meshes, copies, weights, skin, visible, one_object, backdrop, body);
 }
 void members(Is<Mesh> auto& mesh, const auto& each) {
     auto& [origin, positions, normals, tangents, colors, widths, uvs, attributes, morphs, influences,

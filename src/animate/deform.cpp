@@ -108,6 +108,10 @@ void DeformedMesh::bend(Deformation deformation) {
     change_ = !deformation_ ? Change::all : deformation_ == deformation ? Change::none : Change::vertices;
     if (change_ == Change::none) return;
     deformation_ = std::move(deformation);
+    if (const Vertices* given = deformation_->vertices.get()) {
+        mesh_.positions = given->positions, mesh_.normals = given->normals;
+        return;
+    }
     localize_joints();
     parallel_ranges(rest_.positions.size(), grain, [&](size_t begin, size_t end) { bend_range(begin, end); });
     if (find_non_finite(components_of(mesh_.positions)))

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "animate/kernels.h"
+#include "animate/state.h"
 
 namespace halation {
 
@@ -12,6 +13,7 @@ struct Deformation {
     // For each joint, from the mesh's space to the result's. Empty for no skinning; otherwise the mesh has
     // influences.
     std::vector<Mat4d> joints;
+    std::shared_ptr<const Vertices> vertices;  // In place of both: what a simulation has found.
 
     bool operator==(const Deformation&) const = default;
 };
@@ -31,7 +33,9 @@ public:
     // It has no morph targets or influences. Normals and tangents are of unit length, or zero.
     [[nodiscard]] const Mesh& mesh() const { return mesh_; }
     [[nodiscard]] const Mesh& rest() const { return rest_; }
-    [[nodiscard]] bool is_morphed() const { return !deformation_->morph_weights.empty(); }
+    [[nodiscard]] bool is_morphed() const {
+        return !deformation_->morph_weights.empty() || deformation_->vertices;
+    }
     // What the last bend() did to mesh().
     [[nodiscard]] Change change() const { return change_; }
 

@@ -6,14 +6,16 @@
 #include <stdexcept>
 
 #include "animate/chain.h"
+#include "scene/bodies.h"
 #include "scene/validate.h"
 
 namespace halation {
 
-std::optional<Moment> moment_in(std::span<const Clip> clips, const std::optional<std::string>& animation,
+std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::string>& animation,
                                 std::optional<double> seconds) {
     if (!animation && !seconds) return std::nullopt;
-    return Moment{find_clip(clips, animation.value_or("")), seconds.value_or(0)};
+    if (!animation && runs_by_itself(scene)) return Moment{0, *seconds};
+    return Moment{find_clip(scene.clips, animation.value_or("")), seconds.value_or(0)};
 }
 
 Scene posed(Scene scene, const Moment& moment) {

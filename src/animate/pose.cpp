@@ -21,6 +21,7 @@ struct Shape {
     std::vector<float> morph_weights;  // Without zeros at the end.
     // A node whose weights are animated shares with none, so that every moment has the same shapes.
     std::optional<uint32_t> owner;
+    const Standin::Part* standin = nullptr;  // In place of all the rest.
 
     auto operator<=>(const Shape&) const = default;
 };
@@ -52,6 +53,7 @@ void check_cost(const Scene& scene, std::span<const Shape> shapes) {
     std::vector<bool> is_deformed(scene.meshes.size());
     uint64_t cost = 0;
     for (const Shape& shape : shapes) {
+        if (shape.standin) continue;
         if (is_deformed[shape.mesh]) cost += cost_of_deforming(scene.meshes[shape.mesh], shape.morph_weights);
         if (shape.skin) cost += scene.skins[*shape.skin].joints.size() * sizeof(Mat4d);
         is_deformed[shape.mesh] = true;
@@ -64,6 +66,7 @@ void check_cost(const Scene& scene, std::span<const Shape> shapes) {
 }
 
 Deformation deformation_of(const Scene& scene, const Pose& pose, const Shape& shape) {
+    if (shape.standin) return {.vertices = shape.standin->vertices};
     Deformation deformation{shape.morph_weights};
     if (!shape.skin) return deformation;
     const Skin& skin = scene.skins[*shape.skin];
@@ -78,13 +81,20 @@ void add_meshes(const Scene& scene, std::span<const Shape> shapes, Pose& pose) {
     check_cost(scene, shapes);
     pose.deformed.resize(shapes.size());
     parallel_for(shapes.size(), [&](size_t i) {
-        const Mesh& rest = scene.meshes[shapes[i].mesh];
+        const Mesh& rest = shapes[i].standin ? *shapes[i].standin->rest : scene.meshes[shapes[i].mesh];
         std::unique_ptr<DeformedMesh>& deformed = pose.deformed[i];
         if (!deformed || &deformed->rest() != &rest) deformed = std::make_unique<DeformedMesh>(rest);
         deformed->bend(deformation_of(scene, pose, shapes[i]));
     });
     for (const Mesh& mesh : scene.meshes) pose.meshes.push_back(&mesh);
     for (const auto& deformed : pose.deformed) pose.meshes.push_back(&deformed->mesh());
+}
+
+void add_instances(const Standin& standin, Part part, Pose& pose) {
+    for (Mat4d copy : standin.copies) {
+        copy[3] += Vec4d(standin.origin, 0);
+        pose.instances.push_back({part.node, part.mesh, copy});
+    }
 }
 
 // `shape` is null if the mesh is not deformed.
@@ -134,6 +144,13 @@ Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hid
     std::map<Shape, uint32_t> index_of;
     for (uint32_t node = 0; node < scene.nodes.size(); ++node) {
         if (!drawn[node]) continue;
+        if (const auto& standin = state.nodes[node].standin) {
+            for (const Standin::Part& part : pose.standins.emplace_back(standin)->meshes) {
+                parts.push_back({node, uint32_t(stored + shapes.size())});
+                shapes.push_back({.standin = &part});
+            }
+            continue;
+        }
         for (const uint32_t mesh : scene.nodes[node].meshes) {
             Part& part = parts.emplace_back(Part{node, mesh});
             Shape shape = shape_of(scene, pose, part, state.nodes[node]);
@@ -144,9 +161,12 @@ Pose pose_of(const Scene& scene, SceneState state, std::span<const uint32_t> hid
         }
     }
     add_meshes(scene, shapes, pose);
-    for (const Part part : parts)
-        add_instances(scene.nodes[part.node], part,
-                      part.mesh < stored ? nullptr : &shapes[part.mesh - stored], pose);
+    for (const Part part : parts) {
+        const Shape* shape = part.mesh < stored ? nullptr : &shapes[part.mesh - stored];
+        const Standin* standin = state.nodes[part.node].standin.get();
+        standin ? add_instances(*standin, part, pose)
+                : add_instances(scene.nodes[part.node], part, shape, pose);
+    }
     return pose;
 }
 

@@ -25,6 +25,7 @@ struct Pose {
     std::vector<const Mesh*> meshes;  // The scene's, and then the deformed ones.
     std::vector<Instance> instances;  // Of the nodes that show, in their order.
     std::vector<std::unique_ptr<DeformedMesh>> deformed;
+    std::vector<std::shared_ptr<const Standin>> standins;  // Some deformed meshes are theirs.
 
     std::vector<Camera> cameras;  // The scene's, as they are at this moment.
     std::vector<Light> lights;

@@ -11,7 +11,7 @@
 
 #include "animate/chain.h"
 #include "animate/keys.h"
-#include "scene/patterns.h"
+#include "scene/bodies.h"
 #include "scene/properties.h"
 #include "scene/validate.h"
 
@@ -138,7 +138,7 @@ std::vector<Mat4d> nodes_to_world(const Scene& scene, std::span<const NodeState>
 }
 
 void check_moment(const Scene& scene, const Moment& moment) {
-    if (moment.clip >= scene.clips.size() && !(moment.clip == 0 && drifts(scene))) {
+    if (moment.clip >= scene.clips.size() && !(moment.clip == 0 && runs_by_itself(scene))) {
         throw std::invalid_argument(
             fmt::format("there is no animation clip {}; the scene has {}", moment.clip, scene.clips.size()));
     }
@@ -152,7 +152,7 @@ SceneState state_at(const Scene& scene, const std::optional<Moment>& moment) {
         state.nodes.push_back({node.transform, node.morph_weights, node.visible});
     if (!moment) return state;
     state.seconds = moment->seconds;
-    if (scene.clips.empty() && moment->clip == 0) return state;  // Its patterns drift, or did until an edit.
+    if (scene.clips.empty() && moment->clip == 0) return state;  // It runs by itself, or did until an edit.
     check_moment(scene, *moment);
     Player(scene, state).play(scene.clips[moment->clip], moment->seconds);
     return state;

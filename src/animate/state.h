@@ -4,12 +4,29 @@
 
 namespace halation {
 
+// Where a mesh's vertices have gone. It has `normals` if the mesh has.
+struct Vertices {
+    std::vector<Vec3f> positions, normals;
+};
+
+// What a simulation draws in place of a node's meshes.
+struct Standin {
+    struct Part {
+        std::shared_ptr<const Mesh> rest;          // The stage is made again whenever this is another.
+        std::shared_ptr<const Vertices> vertices;  // Null if they are as at rest.
+    };
+    std::vector<Part> meshes;
+    std::vector<Mat4d> copies{Mat4d(1)};  // They are drawn at each.
+    Vec3d origin{0};                      // Of the copies' space, whose axes are the world's.
+};
+
 // What can change about a node from one moment to the next. The members are as in Node.
 struct NodeState {
     Mat4d transform;
     std::vector<float> morph_weights;
     bool visible;
     bool is_morphing = false;  // The clip animates its weights.
+    std::shared_ptr<const Standin> standin;
 };
 
 // All that a clip can change.

@@ -229,7 +229,7 @@ void convert(const ConvertJob& job, Report& report) {
         job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
     report.warnings = scene.warnings;
     check_settings(scene);
-    if (const auto moment = moment_in(scene.clips, job.animation, job.time))
+    if (const auto moment = moment_in(scene, job.animation, job.time))
         scene = posed(std::move(scene), *moment);
     report.ms.load = stopwatch.lap();
     if (job.unwrap) {

@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
+#include "jobs/simulated.h"
 #include "scene/objects.h"
 #include "scene/patterns.h"
 #include "scene/validate.h"
@@ -16,7 +17,7 @@ SceneInfo info(const Scene& scene, const std::optional<Moment>& moment) {
     validate(scene);
     check_settings(scene);
     SceneInfo all;
-    const Pose pose = pose_at(scene, moment);
+    const Pose pose = simulated_pose(scene, moment);
     const std::vector<bool> parts = parts_of(scene);
     const Objects objects(scene);
     for (const uint32_t node : objects.nodes)

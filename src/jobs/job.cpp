@@ -19,6 +19,7 @@
 #include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
 #include "jobs/video.h"
+#include "scene/bodies.h"
 
 namespace halation {
 namespace {
@@ -81,7 +82,7 @@ public:
         const auto carry_on = [&] { return !job_.on_progress || job_.on_progress({0, 0}); };
         if (!job_.flow_to.empty()) {
             other_pose_.emplace(load(job_.flow_to, job_.load));
-            if (!other_pose_->scene().clips.empty())
+            if (!other_pose_->scene().clips.empty() || runs_by_itself(other_pose_->scene()))
                 other_pose_->set_time(moment_of_still(other_pose_->scene(), options_));
             names_.protect(other_pose_->scene().files);
         }

@@ -151,7 +151,8 @@ void LiveScene::render(std::span<const Shot> shots, const RenderOptions& options
 std::shared_ptr<const Snapshot> LiveScene::snapshot() {
     state_->staged.check(state_->scene);
     state_->shared_positions.resize(state_->scene.meshes.size());
-    return std::make_shared<Snapshot>(snapshot_of(state_->scene, time(), state_->shared_positions));
+    SceneState now = state_->staged.simulated.state_at(state_->scene, time());
+    return std::make_shared<Snapshot>(snapshot_of(state_->scene, std::move(now), state_->shared_positions));
 }
 
 std::vector<RayHit> LiveScene::cast(std::span<const Vec3d> origins, std::span<const Vec3d> directions) {

@@ -14,7 +14,7 @@
 #include "jobs/stopwatch.h"
 #include "jobs/sweep.h"
 #include "jobs/turned_lights.h"
-#include "scene/patterns.h"
+#include "scene/bodies.h"
 
 namespace halation {
 
@@ -41,7 +41,7 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
 }
 
 bool Sequence::moves() const {
-    return options_.turntable || clip_length(scene_, options_) > 0 || drifts(scene_);
+    return options_.turntable || clip_length(scene_, options_) > 0 || runs_by_itself(scene_);
 }
 
 std::optional<Moment> Sequence::moment_of(size_t number) const {

@@ -4,9 +4,7 @@
 
 namespace halation {
 
-Snapshot snapshot_of(const Scene& scene, const std::optional<Moment>& moment,
-                     std::span<Snapshot::Positions> stored) {
-    SceneState state = state_at(scene, moment);
+Snapshot snapshot_of(const Scene& scene, SceneState state, std::span<Snapshot::Positions> stored) {
     for (NodeState& node : state.nodes) node.visible = true;
     const Pose pose = pose_of(scene, std::move(state));
 

@@ -2,6 +2,8 @@
 
 #include <halation/live_scene.h>
 
+#include "animate/state.h"
+
 namespace halation {
 
 struct Snapshot {
@@ -24,7 +26,7 @@ struct Snapshot {
 
 // `stored` has a place for each of the scene's meshes; those that are null are filled, to be shared with
 // later snapshots.
-[[nodiscard]] Snapshot snapshot_of(const Scene& scene, const std::optional<Moment>& moment,
+[[nodiscard]] Snapshot snapshot_of(const Scene& scene, SceneState state,
                                    std::span<Snapshot::Positions> stored);
 
 }  // namespace halation

@@ -13,6 +13,7 @@
 #include "jobs/framing.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
+#include "jobs/simulated.h"
 #include "jobs/timeline.h"
 #include "scene/validate.h"
 
@@ -41,7 +42,7 @@ struct Ball {
 };
 
 Ball ball_around(const Scene& scene, const RenderOptions& options) {
-    const Pose pose = pose_at(scene, moment_of_still(scene, options), hidden_nodes(scene, options));
+    const Pose pose = simulated_pose(scene, moment_of_still(scene, options), hidden_nodes(scene, options));
     const Box3d box = bounds_of(pose, std::identity());
     if (box.empty()) throw Error("there is nothing for the cameras to look at");
     const Vec3d center = options.target.value_or(box.center());

@@ -46,7 +46,7 @@ void StagedScene::update(const Scene& scene, Needs needs) {
     details.restore(stage);
     if (!same_kind) {
         pose = {};
-        pose = pose_at(scene, time_, needs_.hidden);
+        pose = pose_of(scene, simulated.state_at(scene, time_), needs_.hidden);
         prepare_anew(scene);
     } else if (!same_pose && !follow_pose(scene)) {
         prepare_anew(scene);
@@ -60,9 +60,10 @@ bool StagedScene::follow_pose(const Scene& scene) {
     const std::vector<const Mesh*> sources = sources_of_deformed(pose);
     const Material* materials = pose.materials.data();
     for (auto& deformed : pose.deformed) {
-        if (reshaped_.contains(&deformed->rest() - scene.meshes.data())) deformed.reset();
+        const auto is_its_source = [&](uint32_t mesh) { return &scene.meshes[mesh] == &deformed->rest(); };
+        if (std::ranges::any_of(reshaped_, is_its_source)) deformed.reset();
     }
-    pose = pose_of(scene, state_at(scene, time_), needs_.hidden, std::move(pose));
+    pose = pose_of(scene, simulated.state_at(scene, time_), needs_.hidden, std::move(pose));
     if (sources_of_deformed(pose) != sources || pose.materials.data() != materials ||
         !can_update(stage, pose))
         return false;

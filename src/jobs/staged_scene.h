@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "jobs/simulated.h"
 #include "raster/clusters.h"
 #include "render/kernels.h"
 #include "stage/detail.h"
@@ -27,9 +28,9 @@ public:
     };
 
     // It will be checked again.
-    void note_edit() { edited_ = true; }
-    void note_move() { moved_ = true; }
-    void note_new_vertices(uint32_t mesh) { moved_ = true, reshaped_.insert(mesh); }
+    void note_edit() { edited_ = true, simulated = {}; }
+    void note_move() { moved_ = true, simulated = {}; }
+    void note_new_vertices(uint32_t mesh) { note_move(), reshaped_.insert(mesh); }
 
     void set_time(const std::optional<Moment>& moment) { time_ = moment; }
     [[nodiscard]] const std::optional<Moment>& time() const { return time_; }
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] const Clusters& clusters();
     [[nodiscard]] const Tracer& tracer(const Kernels& kernels, Accel kind);
 
+    Simulated simulated;
     Pose pose;
     Stage stage;
     DetailLevels details;

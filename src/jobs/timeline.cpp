@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "scene/patterns.h"
+#include "scene/bodies.h"
 
 namespace halation {
 namespace {
@@ -12,9 +12,10 @@ namespace {
 constexpr double default_seconds = 4;
 constexpr double most_frames = 1'000'000;
 
-// Patterns that drift need no clip, and so stand in for the first.
+// Bodies, and patterns that drift, need no clip, and so stand in for the first.
 std::optional<uint32_t> clip_of(const Scene& scene, const RenderOptions& options) {
-    if (scene.clips.empty() && !options.animation) return drifts(scene) ? std::optional(0U) : std::nullopt;
+    if (scene.clips.empty() && !options.animation)
+        return runs_by_itself(scene) ? std::optional(0U) : std::nullopt;
     return find_clip(scene.clips, options.animation.value_or(""));
 }
 
@@ -44,7 +45,8 @@ std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options
 }
 
 Moment later(Moment moment, double seconds, const Scene& scene, const RenderOptions& options) {
-    const double period = loops(options) && !scene.clips.empty() ? duration(scene.clips[moment.clip]) : 0;
+    const bool wraps = loops(options) && !scene.clips.empty() && !has_simulation(scene);
+    const double period = wraps ? duration(scene.clips[moment.clip]) : 0;
     moment.seconds += seconds;
     if (period > 0) moment.seconds = std::fmod(moment.seconds, period);
     return moment;
@@ -59,7 +61,9 @@ Timeline timeline_of(const Scene& scene, const RenderOptions& options) {
     const RenderOptions all = with_settings(scene, options);
     check(all);
     const double length = clip_length(scene, all);
-    const double seconds = all.duration ? *all.duration : default_duration(length, all);
+    const double seconds = all.duration            ? *all.duration
+                           : has_simulation(scene) ? std::max(length, default_seconds)
+                                                   : default_duration(length, all);
     const double frames = std::max(1.0, std::round(seconds * all.fps));
     if (!(frames <= most_frames)) {
         throw std::invalid_argument(

@@ -7,7 +7,7 @@
 
 namespace halation {
 
-// Nothing if it has no clips, and no pattern that drifts.
+// Nothing if it has no clips, and does not run by itself.
 [[nodiscard]] std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options,
                                               double seconds);
 

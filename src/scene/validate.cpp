@@ -11,6 +11,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "geometry/fibres.h"
+#include "scene/bodies.h"
 #include "scene/media.h"
 #include "scene/own_lobes.h"
 #include "scene/patterns.h"
@@ -291,6 +292,7 @@ void validate(const Scene& scene) {
     check_all("images", scene.images, many, scene);
     check_all("decals", scene.decals, many, scene);
     validate_clips(scene);
+    validate_bodies(scene);
 }
 
 }  // namespace halation

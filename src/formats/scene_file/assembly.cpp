@@ -18,6 +18,7 @@
 #include "formats/scene_file/pieces.h"
 #include "formats/scene_file/totals.h"
 #include "formats/text.h"
+#include "scene/bodies.h"
 #include "scene/graft.h"
 #include "scene/validate.h"
 
@@ -114,13 +115,14 @@ private:
             for (size_t i = 0; i < count; ++i) join(add_copy(object, {index, holder.material}, Mat4d(1), i));
         }
         scene_.nodes[index].name = object.name;
-        scene_.nodes[index].backdrop =
-            object.backdrop.value_or(object.is_plane && !object.refinement.reshapes() &&
-                                     object.arrays.empty() && !object.animation.moves());
+        scene_.nodes[index].backdrop = object.backdrop.value_or(
+            object.is_plane && !object.refinement.reshapes() && object.arrays.empty() &&
+            !object.animation.moves() && !(object.body && is_simulated(*object.body)));
         if (!object.animation.moves()) scene_.nodes[index].visible = object.visible;
         const auto* group = std::get_if<GroupContent>(&object.content->what);
-        if (!object.separate.value_or(group != nullptr && !group->is_file && object.arrays.empty()))
-            join(index);
+        const bool is_plain_group =
+            group != nullptr && !group->is_file && object.arrays.empty() && !object.body;
+        if (!object.separate.value_or(is_plain_group || (object.body && !object.arrays.empty()))) join(index);
     }
 
     // A copy that moves takes its position with it.
@@ -141,6 +143,8 @@ private:
         scene_.nodes[start.node].name =
             object.arrays.empty() ? object.name : fmt::format("{}.{}", object.name, ordinal + 1);
         if (!scene_.nodes[content].meshes.empty()) scene_.nodes[content].name = scene_.nodes[start.node].name;
+        scene_.nodes[content].body = object.body;
+        if (object.body) scene_.nodes[content].name = scene_.nodes[start.node].name;
         choreography_.finish_copy(object, ordinal, start, std::move(rig.clip));
         return start.node;
     }

@@ -86,6 +86,7 @@ struct Object {
     Refinement refinement;
     std::optional<Coat> hair;
     Animation animation;
+    std::shared_ptr<const Body> body;
     std::shared_ptr<const Scene> decals;  // With their nodes, if it has any.
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "formats/scene_file/assembly.h"
+#include "formats/scene_file/bodies/bodies.h"
 #include "formats/scene_file/fixtures.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/objects.h"
@@ -25,6 +26,7 @@ struct Document {
     GroupContent group{.is_file = true};
     Scene cameras;
     std::vector<Setting> settings;
+    std::shared_ptr<const Physics> physics;
 };
 
 bool sets(std::span<const Setting> settings, std::string_view name) {
@@ -47,6 +49,7 @@ void declare_document(Keys& key, Document& document) {
     if (const std::optional<Given> objects = key.find("object")) find_object_names(*objects);
     key("object", document.group.members, objects_form, "");
     key("decal", document.group.decals, decals_form, "Images cast onto whatever is there.");
+    declare_physics(key, document.physics);
 
     document.group.lights = std::move(lighting.lights);
     for (const Setting& setting : lighting.environment) {
@@ -98,6 +101,7 @@ void read_outermost(const Given& given) {
         scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, document.cameras, std::nullopt);
     add_to_every_clip(std::move(library.clips), scene);
+    if (document.physics) scene.physics = document.physics;
 
     std::erase_if(scene.settings,
                   [&](const Setting& earlier) { return sets(document.settings, earlier.name); });

@@ -8,6 +8,7 @@
 
 #include "core/limits.h"
 #include "core/spelling.h"
+#include "formats/scene_file/bodies/bodies.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/shapes.h"
 #include "formats/scene_file/textures.h"
@@ -159,6 +160,7 @@ void declare_object(Keys& key, Object& object) {
                            originals_position);  // An instance takes its route along.
     key.heading("object");
     declare_animation(key, object);
+    declare_body(key, object.body, object.name);
     declare_hair(key, object.hair);
     declare_refinement(key, object.refinement);
 }

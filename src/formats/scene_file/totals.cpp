@@ -105,7 +105,7 @@ double copy_count(const Object& object) {
 
 bool copies_share_a_node(const Object& object) {
     return std::holds_alternative<ShapeContent>(object.content->what) && !object.separate.value_or(false) &&
-           !object.animation.moves() && !object.decals;
+           !object.animation.moves() && !object.decals && !object.body;
 }
 
 void check_totals(const Content& document, const Stock& stock) { (void)Counter(stock).of(document); }

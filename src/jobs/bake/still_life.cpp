@@ -10,6 +10,7 @@
 #include "geometry/vertices.h"
 #include "jobs/inputs.h"
 #include "jobs/selection.h"
+#include "jobs/simulated.h"
 #include "jobs/timeline.h"
 #include "scene/media.h"
 #include "scene/validate.h"
@@ -110,7 +111,7 @@ std::vector<double> areas_in_world(const StillLife& still) {
 
 StillLife freeze(const Scene& scene, const BakeOptions& options) {
     validate(scene);
-    const SceneState state = state_at(scene, moment_of_still(scene, options.render));
+    const SceneState state = Simulated().state_at(scene, moment_of_still(scene, options.render));
     Pose pose = pose_of(scene, state, hidden_nodes(scene, options.render));
     std::erase_if(pose.instances, [&](const Instance& instance) {
         return !can_show(pose, instance) ||

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "jobs/selection.h"
+#include "jobs/simulated.h"
 #include "jobs/timeline.h"
 #include "jobs/view_factors/checks.h"
 #include "jobs/view_factors/pairs.h"
@@ -101,7 +102,7 @@ ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options,
     check(render);
     ViewFactors result;
     with_threads(render.threads, [&] {
-        const Pose pose = pose_at(scene, moment_of_still(scene, render), hidden_nodes(scene, render));
+        const Pose pose = simulated_pose(scene, moment_of_still(scene, render), hidden_nodes(scene, render));
         const factors::Surfaces surfaces =
             factors::surfaces_of(scene, pose, options.between, result.warnings);
         const size_t count = surfaces.elements.size();

@@ -1,0 +1,114 @@
+#include "formats/scene_file/bodies/bodies.h"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "formats/scene_file/bodies/kinds.h"
+#include "formats/text.h"
+#include "scene/bodies.h"
+
+namespace halation::scene_file {
+namespace {
+
+constexpr std::string_view side_names[]{"right", "top", "front", "left", "bottom", "back"};
+
+std::vector<Vec3d> read_sides(const Given& given) {
+    std::vector<Vec3d> sides;
+    std::istringstream words(Words::read(given));
+    for (std::string word; words >> word;) {
+        SceneValue one = given.value;
+        one.content = word;
+        const size_t index = index_among(given.item(one), side_names);
+        sides.emplace_back(0)[int(index % 3)] = index < 3 ? 1 : -1;
+    }
+    return sides;
+}
+
+void declare_pin(Keys& key, Pin& pin) {
+    key("side", pin.sides,
+        Custom<std::vector<Vec3d>>{read_sides, [](Reference& /*unused*/) { return Words::type(); }},
+        R"(Its outermost points: "left" or "right" along X, "bottom" or "top" along Y, "back" or "front" along Z. "top left" is a corner.)");
+    key("box", pin.box, two_corners, "Its points in this box.");
+    key("near", pin.near, point, "Its one point nearest to here.");
+    key("to", pin.to, any_text, "The object that they follow. Default: its own `animate`, if any.");
+    key.require({"side", "box", "near"});
+}
+constexpr TableOf<Pin> pin_table{"pin", declare_pin, true};
+
+std::vector<Pin> read_pins(const Given& given) {
+    return given.as<SceneValue::List>() != nullptr ? ListOf{pin_table, 0}.read(given)
+                                                   : std::vector{pin_table.read(given)};
+}
+
+Type pins_type(Reference& reference) {
+    return either({pin_table.type(reference), list_type(pin_table.type(reference))});
+}
+
+template <class Settings>
+void declare_as(Keys& key, Body& body) {
+    Settings& settings = body.kind.emplace<Settings>();
+    if constexpr (requires { declare_kind(key, settings); }) declare_kind(key, settings);
+}
+
+constexpr Kind<Body> kinds_of_body[]{
+    {"rigid", "It falls, slides and tumbles, and keeps its shape.", declare_as<body::Rigid>},
+    {"cloth", "Its surface drapes.", declare_as<body::Cloth>},
+    {"rope", "It hangs and coils.", declare_as<body::Rope>},
+    {"elastic", "A solid that bends and wobbles.", declare_as<body::Elastic>},
+    {"particles", "Its shape is filled with beads, or emits them.", declare_as<body::Particles>},
+    {"springs", "Its vertices are masses, and its edges springs.", declare_as<body::Springs>},
+    {"fixed", "An obstacle with its own friction and bounce, even if it is hidden.", declare_as<body::Fixed>},
+    {"none", "Nothing collides with it.", declare_as<body::None>},
+};
+
+void declare_body_table(Keys& key, Body& body) {
+    key.kinds("kind", body, kinds_of_body, "");
+    key.require({"kind"});
+    key("mass", body.mass, number, "In kg.");
+    key("density", body.density, number,
+        "In place of `mass`: in kg/m³, or kg/m² for cloth and kg/m for a rope. Each kind has a default.");
+    key("friction", body.friction, number,
+        "Coulomb's coefficient. Between two bodies, their geometric mean.");
+    key("bounce", body.bounce, number, "The share of its speed that it keeps in a collision.");
+    key("drag", body.drag, number, "In a second, its speed through the air falls by exp(-`drag`).");
+    key("velocity", body.velocity, point, "At first, in m/s.");
+    if (key("spin", body.spin, point, "At first, in degrees a second about each axis."))
+        body.spin = radians(body.spin);
+    key("pin", body.pins, Custom<std::vector<Pin>>{read_pins, pins_type},
+        "What holds it. Not for rigid bodies or particles.");
+}
+constexpr TableOf<Body> body_table{"body", declare_body_table, true};
+
+void declare_physics_table(Keys& key, Physics& physics) {
+    key("gravity", physics.gravity, point, "In m/s². Default: [0, -9.81, 0].");
+    key("wind", physics.wind, point, "In m/s. It moves bodies that have `drag`.");
+    key("walls", physics.walls, two_corners, "A closed, unseen box.");
+    if (!key.finish()) return;
+    if (const auto fault = fault_of(physics)) key.table().fail(*fault);
+}
+constexpr TableOf<Physics> physics_table{"simulation", declare_physics_table};
+
+}  // namespace
+
+Box3d Corners::read(const Given& given) {
+    const std::vector<Vec3d> both = ListOf{point, 2}.read(given);
+    if (both.size() != 2) given.must_be("two corners");
+    return {min(both[0], both[1]), max(both[0], both[1])};
+}
+
+void declare_body(Keys& key, std::shared_ptr<const Body>& body, std::string_view name) {
+    Body read;
+    if (!key("body", read, body_table, "It is [simulated](simulation.md). Each copy of an array is a body."))
+        return;
+    if (const auto fault = fault_of(read))
+        key.find("body")->fail(fmt::format("the body {}: {}", in_quotes(name), *fault));
+    body = std::make_shared<Body>(std::move(read));
+}
+
+void declare_physics(Keys& key, std::shared_ptr<const Physics>& physics) {
+    if (Physics read; key("simulation", read, physics_table, "What all bodies share."))
+        physics = std::make_shared<Physics>(read);
+}
+
+}  // namespace halation::scene_file

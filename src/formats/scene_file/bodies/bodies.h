@@ -1,0 +1,13 @@
+#pragma once
+
+#include <halation/scene.h>
+
+#include "formats/scene_file/forms.h"
+
+namespace halation::scene_file {
+
+// `name` is the object's, for messages.
+void declare_body(Keys& key, std::shared_ptr<const Body>& body, std::string_view name);
+void declare_physics(Keys& key, std::shared_ptr<const Physics>& physics);
+
+}  // namespace halation::scene_file

@@ -1,0 +1,7 @@
+#include "formats/scene_file/bodies/kinds.h"
+
+namespace halation::scene_file {
+
+void declare_kind(Keys& /*key*/, body::Rigid& /*settings*/) {}
+
+}  // namespace halation::scene_file

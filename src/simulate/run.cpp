@@ -1,0 +1,111 @@
+#include "simulate/run.h"
+
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+#include <glm/gtc/matrix_inverse.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace halation::simulate {
+namespace {
+
+// In the order of BodyKind, which is also that of their steps. Rigid bodies are obstacles to the others.
+constexpr MakeSolver* solver_of_kind[]{nullptr,
+                                       nullptr,
+                                       make_rigid_solver,
+                                       make_cloth_solver,
+                                       make_cloth_solver,
+                                       make_particle_solver,
+                                       make_spring_solver,
+                                       make_elastic_solver};
+static_assert(std::size(solver_of_kind) == std::variant_size_v<BodyKind>);
+
+bool has_blown_up(const State& state) {
+    constexpr float fastest_sane = 1e5;  // In m/s: faster than any meteor.
+    const auto is_wild = [](const Vec3f& velocity) {
+        return !(dot(velocity, velocity) < fastest_sane * fastest_sane);
+    };
+    const auto is_lost = [](const Vec3f& point) { return !std::isfinite(point.x + point.y + point.z); };
+    return is_wild(state.velocity) || is_lost(state.spin + state.center) ||
+           std::ranges::any_of(state.velocities, is_wild) || std::ranges::any_of(state.points, is_lost);
+}
+
+}  // namespace
+
+Run::Run(const Scene& scene, uint32_t clip)
+    : scene_(scene), world_(scene, clip), places_(world_.bodies.size()) {
+    for (size_t kind = 1; kind < std::size(solver_of_kind); ++kind) {
+        if (solver_of_kind[kind] == solver_of_kind[kind - 1]) continue;
+        std::vector<const Matter*> bodies;
+        for (const Matter& body : world_.bodies) {
+            if (solver_of_kind[body.body->kind.index()] == solver_of_kind[kind]) bodies.push_back(&body);
+        }
+        if (bodies.empty()) continue;
+        Solver& solver = *solvers_.emplace_back(solver_of_kind[kind](world_, bodies));
+        for (size_t i = 0; i < bodies.size(); ++i)
+            places_[bodies[i] - world_.bodies.data()] = {&solver, i, solver.look(i)};
+    }
+    read_states();
+}
+
+void Run::step() {
+    if (!failure_.empty()) throw Error(failure_);
+    world_.begin_tick(ticks_);
+    for (const auto& solver : solvers_) {
+        world_.obstacles.begin_tick();
+        solver->step();
+    }
+    ++ticks_;
+    read_states();
+}
+
+void Run::read_states() {
+    std::vector<State> states;
+    for (const auto& [solver, index, look] : places_) {
+        if (!has_blown_up(states.emplace_back(solver->state(index)))) continue;
+        failure_ = fmt::format("the body {:?} blew up at {:.3f} s; {}", world_.bodies[states.size() - 1].name,
+                               double(ticks_--) * tick, solver->advice(index));
+        throw Error(failure_);
+    }
+    states_ = std::move(states);
+}
+
+void Run::show(std::span<const State> states, SceneState& shown) const {
+    const std::vector<Mat4d> to_world = nodes_to_world(scene_, shown.nodes);
+    const auto nothing = std::make_shared<Standin>();
+    std::vector<bool> is_drawn(states.size());
+    for (uint32_t node = 0; node < scene_.nodes.size(); ++node) {
+        const std::optional<uint32_t> body = world_.body_of_node[node], parent = scene_.nodes[node].parent;
+        if (!body) continue;
+        const Matter& matter = world_.bodies[*body];
+        const Look& look = places_[*body].look;
+        if (!look && node == matter.node) {
+            shown.nodes[node].transform = (parent ? affineInverse(to_world[*parent]) : Mat4d(1)) *
+                                          translation(world_.origin) * states[*body].motion * matter.to_space;
+        } else if (look &&
+                   (is_drawn[*body] || scene_.nodes[node].meshes.empty() || !shown.nodes[node].visible)) {
+            shown.nodes[node].standin = nothing;
+        } else if (look) {
+            Standin standin = look(states[*body].points);
+            standin.origin = world_.origin;
+            shown.nodes[node].standin = std::make_shared<Standin>(std::move(standin));
+            is_drawn[*body] = true;
+        }
+    }
+}
+
+void Run::transfer(Archive& archive) {
+    archive(ticks_);
+    if (archive.restores() && ticks_ > 0) world_.begin_tick(ticks_ - 1);
+    for (const auto& solver : solvers_) solver->transfer(archive);
+    for (Obstacle& obstacle : world_.obstacles.all) archive(obstacle.impulse, obstacle.angular_impulse);
+    if (!archive.restores()) return;
+    read_states();
+    for (size_t i = 0; i < states_.size(); ++i) {
+        if (!places_[i].look) world_.move_rigid(world_.bodies[i], states_[i].motion);
+    }
+}
+
+}  // namespace halation::simulate

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "simulate/archive.h"
+#include "simulate/look.h"
+#include "simulate/world.h"
+
+namespace halation::simulate {
+
+// One body at one time, in the simulation's space. A rigid one has only the first four, and others only the
+// rest.
+struct State {
+    Mat4d motion{1};  // From time 0.
+    Vec3d center{0};  // Of mass.
+    Vec3d velocity{0}, spin{0};
+    // Those that are new come last, and none goes or changes its place in the list.
+    std::vector<Vec3f> points, velocities;
+};
+
+// Advances all the bodies of one or more kinds. `body` counts among those that it was made with.
+// Its results have the same bits at any thread count.
+class Solver {
+public:
+    virtual ~Solver() = default;
+
+    // One tick. The obstacles are at its start, and already know where they go.
+    virtual void step() = 0;
+    [[nodiscard]] virtual State state(size_t body) const = 0;
+    // Null for a rigid body.
+    [[nodiscard]] virtual Look look(size_t body) const = 0;
+    // What to change if the body blows up, as "raise substeps, or lower stiffness".
+    [[nodiscard]] virtual std::string advice(size_t body) const = 0;
+    // All that step() has changed, so that a new solver for the same scene goes on with the same bits.
+    virtual void transfer(Archive& archive) = 0;
+};
+
+// Each refuses a body whose settings make no sense, or which starts inside another.
+using MakeSolver = std::unique_ptr<Solver>(World& world, std::vector<const Matter*> bodies);
+MakeSolver make_rigid_solver, make_cloth_solver, make_particle_solver, make_spring_solver,
+    make_elastic_solver;
+
+}  // namespace halation::simulate

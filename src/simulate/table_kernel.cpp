@@ -1,0 +1,19 @@
+#include "simulate/kernels.h"
+
+namespace halation::HALATION_TARGET {
+
+extern const simulate::ClothKernels cloth_kernels;
+
+extern const simulate::ElasticKernels elastic_kernels;
+
+extern const simulate::ParticleKernels particle_kernels;
+
+extern "C" constinit const SimulateKernels HALATION_TABLE{
+    .cloth = nullptr,
+
+    .elastic = nullptr,
+
+    .particles = nullptr,
+};
+
+}  // namespace halation::HALATION_TARGET
