@@ -26,7 +26,7 @@ endforeach()
 if(TARGET test_simulate)
   target_link_libraries(test_simulate PRIVATE halation_formats)  # To read scenes from text.
 endif()
-target_link_libraries(test_animate PRIVATE halation_formats)  # To pose real models.
+target_link_libraries(test_animate PRIVATE halation_jobs)  # To pose real models.
 # These only call the library, and optimising them would take longer than running them.
 foreach(floor core scene animate formats jobs)
   target_compile_options(test_${floor} PRIVATE -O0)

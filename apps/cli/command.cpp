@@ -30,9 +30,17 @@ void add_moment_flags(Command& command, std::optional<std::string>& animation, s
             throw std::invalid_argument("--time must be a number of seconds, not '" + printable(text) + "'");
     };
     command.arguments.push_back(
-        {"--time", "SECONDS", "Take the pose at this time of a clip. Default: the rest pose.", set_time});
+        {"--time", "SECONDS", "Take the pose at this time of a clip or a simulation. Default: the rest pose.",
+         set_time});
     command.arguments.push_back(
         {"--animation", "NAME", "That clip, by name or number. Default: the first.", store(animation)});
+}
+
+Argument simulation_flag(std::filesystem::path& file) {
+    return {"--simulation", "FILE",
+            "Take the bodies' motion from a .sim file that halation simulate wrote, and simulate only past "
+            "its end.",
+            store(file)};
 }
 
 Argument input_format_flag(std::string& format) {

@@ -38,6 +38,7 @@ struct Command {
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command convert_command();
 [[nodiscard]] Command bake_command();
+[[nodiscard]] Command simulate_command();
 [[nodiscard]] Command refocus_command();
 [[nodiscard]] Command measure_command();
 
@@ -55,6 +56,8 @@ void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& s
 
 // For a command that takes one pose of a model.
 void add_moment_flags(Command& command, std::optional<std::string>& animation, std::optional<double>& time);
+
+[[nodiscard]] Argument simulation_flag(std::filesystem::path& file);
 
 // For a command whose input may be `-`.
 [[nodiscard]] Argument input_format_flag(std::string& format);

@@ -38,6 +38,7 @@ ExitCode convert(ConvertRequest& request) {
     if (request.job.output.empty())
         throw std::invalid_argument("convert needs an output, as in -o model.glb");
     if (request.job.input == "-") require_redirected(stdin);
+    request.job.on_progress = progress_bar(request.style);
     const Report report = run(request.job);
     print_report(report, request.style);
     return report.error ? input_failed : done;
@@ -62,6 +63,7 @@ Command convert_command() {
                       atlas_flag("--padding", "the gap between charts", &AtlasOptions::padding, job)},
         .run = [request] { return convert(*request); }};
     add_moment_flags(command, job.animation, job.time);
+    command.arguments.push_back(simulation_flag(job.simulation));
     add_model_flags(command, job.load, job.strict, request->style);
     return command;
 }

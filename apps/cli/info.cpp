@@ -14,6 +14,7 @@ struct InfoRequest {
     LoadOptions load;
     std::optional<std::string> animation;
     std::optional<double> time;
+    std::filesystem::path simulation;
     bool strict = false;
     Style style;
 };
@@ -27,6 +28,7 @@ ExitCode describe(const InfoRequest& request) {
                       : load(request.input, request.load);
         if (request.strict && !scene.warnings.empty())
             throw Error("a warning counts as an error: " + scene.warnings.front());
+        if (!request.simulation.empty()) use_simulation(scene, request.simulation);
         print_info(request.input, scene, moment_in(scene, request.animation, request.time), request.style);
         return done;
     } catch (const std::exception&) {
@@ -45,6 +47,7 @@ Command info_command() {
                                   input_format_flag(request->input_format)},
                     .run = [request] { return describe(*request); }};
     add_moment_flags(command, request->animation, request->time);
+    command.arguments.push_back(simulation_flag(request->simulation));
     add_model_flags(command, request->load, request->strict, request->style);
     return command;
 }

@@ -25,6 +25,7 @@ constexpr const char* examples = R"(Examples:
   halation view chair.glb
   halation convert chair.fbx -o chair.glb
   halation bake room.glb --env sky.hdr -o lit.glb
+  halation simulate drop.toml --duration 3 -o drop.glb
   halation info chair.glb --json
   halation view-factors room.obj -o factors.csv
   halation measure car.glb --material paint -o paint.bsdf -o lobes.svg
@@ -94,8 +95,8 @@ void put_command_first(const CLI::App& app, Words& words) {
 
 int run_program(Words words) {
     const std::array commands{
-        render_command(), view_command(),         info_command(),    convert_command(), diff_command(),
-        bake_command(),   view_factors_command(), refocus_command(), measure_command(),
+        render_command(), view_command(),         info_command(),     convert_command(), diff_command(),
+        bake_command(),   view_factors_command(), simulate_command(), refocus_command(), measure_command(),
     };
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());

@@ -111,6 +111,7 @@ Command render_command() {
               "The format for a folder, stdout or the default name. Default: png, or mp4.",
               store(job.format)},
              input_format_flag(job.input_format),
+             simulation_flag(job.simulation),
              {"--skip-existing", "", "Leave out each input, or frame, whose files are there already.",
               turn_on(job.skip_existing)}},
         .run = [request] { return render_all(request->job, request->style); }};

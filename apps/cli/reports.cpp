@@ -22,6 +22,10 @@ void print_line(const Json& json) {
 
 bool shows_progress(Style style) { return !style.quiet && isatty(STDERR_FILENO) != 0; }
 
+void erase_progress(Style style) {
+    if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
+}
+
 void print_warnings(const std::filesystem::path& input, const std::vector<std::string>& warnings,
                     Style style) {
     if (style.quiet) return;
@@ -155,7 +159,7 @@ void add_frames(std::span<const FrameReport> frames, Style style, Json& json) {
 
 // Prints its messages, and returns its JSON if that is wanted.
 Json print_messages(const Report& report, Style style) {
-    if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
+    erase_progress(style);
     print_warnings(report.input, report.warnings, style);
     print_files(report, style);
     if (report.error) print_error(*report.error);
@@ -195,6 +199,20 @@ void print_progress(const Progress& progress, Style style) {
                seconds % 60);
 }
 
+OnProgress progress_bar(Style style) {
+    return [style](const Progress& progress) { return print_progress(progress, style), true; };
+}
+
+void print_report(const SimulateReport& report, Style style) {
+    Json json = print_messages(report, style);
+    if (report.reused > 0 && !style.json && !style.quiet)
+        fmt::print(stderr, "{:g} s had been simulated already\n", report.reused);
+    if (!style.json) return;
+    for (const char* key : {"skipped", "blank", "exposure", "spp"}) json.erase(key);
+    json["seconds"] = report.seconds, json["reused"] = report.reused;
+    print_line(json);
+}
+
 void print_report(const Report& report, Style style) {
     if (const Json json = print_messages(report, style); style.json) print_line(json);
 }
@@ -210,7 +228,8 @@ void print_report(const BakeReport& report, Style style) {
 
 void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
                 Style style) {
-    const SceneInfo facts = info(scene, moment);
+    const SceneInfo facts = info(scene, moment, progress_bar(style));
+    erase_progress(style);
     print_warnings(input, scene.warnings, style);
     if (!style.json) {
         print_info_text(scene, facts);
@@ -249,6 +268,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
 
 void print_info_failure(const std::filesystem::path& input, std::string_view error,
                         const std::vector<std::string>& warnings, Style style) {
+    erase_progress(style);
     print_warnings(input, warnings, style);
     print_error(error);
     if (style.json) print_line({{"input", input.string()}, {"warnings", warnings}, {"error", error}});
@@ -309,7 +329,7 @@ void print_reflectance(const MeasureReport& found, Style style) {
 
 void print_view_factors(const ViewFactorReport& found, Style style) {
     const auto& [report, factors, light] = found;
-    if (shows_progress(style)) std::fputs("\r\x1b[K", stderr);
+    erase_progress(style);
     print_warnings(report.input, report.warnings, style);
     if (report.error) print_error(*report.error);
     const Timings& ms = report.ms;

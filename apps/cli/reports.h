@@ -6,6 +6,7 @@
 #include <halation/info.h>
 #include <halation/job.h>
 #include <halation/reflectometer.h>
+#include <halation/simulation.h>
 #include <halation/view_factors.h>
 
 namespace halation::cli {
@@ -28,7 +29,10 @@ struct DiffReport {
 void print_error(std::string_view message);
 // A bar, on a terminal only.
 void print_progress(const Progress& progress, Style style);
+// For work that has nothing to keep, so Ctrl-C simply ends it.
+[[nodiscard]] OnProgress progress_bar(Style style);
 void print_report(const Report& report, Style style);
+void print_report(const SimulateReport& report, Style style);
 void print_report(const BakeReport& report, Style style);
 void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
                 Style style);

@@ -1,5 +1,7 @@
 #include "easel.h"
 
+#include <halation/kinematics.h>
+#include <halation/simulation.h>
 #include <halation/video.h>
 
 #include <algorithm>
@@ -92,7 +94,8 @@ Drawn Easel::frame_clip(Model& model, const Flags& flags) {
     Drawn drawn{.options = with_settings(scene, options_of(flags))};
     RenderOptions options = drawn.options;
     choose_layers_alone(options);
-    const double length = duration(scene.clips[find_clip(scene.clips, options.animation.value_or(""))]);
+    const double length =
+        playing_time(scene, moment_in(scene, options.animation, 0.0).value_or(Moment()).clip);
     options.fps = std::clamp(steps / length, 0.01, 1000.0);
     options.time = 0, options.duration = (steps + 1) / options.fps;
     options.turntable = false, options.loop = Switch::off, options.exposure = 0.0, options.layers.clear();

@@ -2,6 +2,7 @@
 
 #include <halation/compose.h>
 #include <halation/image_bytes.h>
+#include <halation/simulation.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -37,8 +38,10 @@ Json describe_scene(const Model& model, const RenderOptions& options) {
               {"cameras", Json::array()},
               {"clips", Json::array()}};
     for (const Camera& camera : scene.cameras) json["cameras"].push_back(camera.name);
-    for (const Clip& clip : scene.clips)
-        json["clips"].push_back({{"name", clip.name}, {"duration", duration(clip)}});
+    for (uint32_t i = 0; i < scene.clips.size(); ++i)
+        json["clips"].push_back({{"name", scene.clips[i].name}, {"duration", playing_time(scene, i)}});
+    if (const double seconds = playing_time(scene, 0); scene.clips.empty() && seconds > 0)
+        json["clips"].push_back({{"name", "Simulation"}, {"duration", seconds}, {"implied", true}});
     return json;
 }
 

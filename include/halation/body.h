@@ -75,6 +75,7 @@ struct Physics {
     std::optional<Vec3d> gravity;  ///< Default: 9.81 m/s², against the scene's `up`.
     Vec3d wind{0};                 ///< The air's velocity. It moves bodies that have `drag`.
     std::optional<Box3d> walls;    ///< A closed, unseen box.
+    std::string saved;             ///< A file to take the motion from: see use_simulation.
 };
 
 }  // namespace halation

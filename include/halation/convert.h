@@ -27,6 +27,8 @@ struct ConvertJob {
     /// With either, the model is written as it is at that time of that clip, without clips: see moment_in.
     std::optional<std::string> animation;
     std::optional<double> time;
+    std::filesystem::path simulation;  ///< If not empty, as use_simulation takes it.
+    OnProgress on_progress;            ///< While bodies are simulated. Stopping fails the job.
     /// Give the model one atlas, in `uv_set` or else the first set after those that its textures use.
     std::optional<AtlasOptions> unwrap;
 };

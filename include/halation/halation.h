@@ -35,6 +35,7 @@
 #include <halation/scene.h>
 #include <halation/scene_file.h>
 #include <halation/sensor.h>
+#include <halation/simulation.h>
 #include <halation/spectrum_file.h>
 #include <halation/transform.h>
 #include <halation/video.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <halation/scene.h>
+#include <halation/render.h>
 
 namespace halation {
 
@@ -24,8 +24,10 @@ struct SceneInfo {
     std::vector<std::string> patterns;    ///< The kinds of pattern that its materials have.
 };
 
-/// Without a moment, at rest. Throws std::invalid_argument for a scene that makes no sense.
-[[nodiscard]] SceneInfo info(const Scene& scene, const std::optional<Moment>& moment = {});
+/// Without a moment, at rest. Throws std::invalid_argument for a scene that makes no sense, and Error if its
+/// bodies cannot be simulated until then, or if `on_progress` stops that.
+[[nodiscard]] SceneInfo info(const Scene& scene, const std::optional<Moment>& moment = {},
+                             const OnProgress& on_progress = {});
 
 /// As the `up` option spells it.
 [[nodiscard]] std::string name_of(Axis axis);

@@ -2,7 +2,7 @@
 
 // Posing a scene. Each function throws std::invalid_argument for a scene, moment or chain that makes no
 // sense.
-#include <halation/scene.h>
+#include <halation/render.h>
 
 namespace halation {
 
@@ -11,8 +11,9 @@ namespace halation {
 [[nodiscard]] std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::string>& animation,
                                               std::optional<double> seconds);
 
-/// A scene whose rest pose is `scene` as it is at `moment`. It has no clips.
-[[nodiscard]] Scene posed(Scene scene, const Moment& moment);
+/// A scene whose rest pose is `scene` as it is at `moment`. It has no clips and no bodies, and objects keep
+/// their ids. Throws Error if its bodies cannot be simulated until then, or if `on_progress` stops that.
+[[nodiscard]] Scene posed(Scene scene, const Moment& moment, const OnProgress& on_progress = {});
 
 /// Forward kinematics: for each node, from its space to the world's. Without a moment, at rest.
 [[nodiscard]] std::vector<Mat4d> world_transforms(const Scene& scene,

@@ -26,9 +26,9 @@ nb::list describe_clips(SharedScene& self) {
 
 // Hidden or not.
 Output posed_vertices(SharedScene& self, uint32_t object) {
-    return rows_of<double>(self.work([object](LiveScene& live) {
+    SceneState state = state_now(self);
+    return rows_of<double>(self.work([&](LiveScene& live) {
         const Scene& scene = live.scene();
-        SceneState state = state_at(scene, live.time());
         std::vector<uint32_t> others;
         for (uint32_t i = 0, end = end_of_object(scene, object); i < scene.nodes.size(); ++i) {
             state.nodes[i].visible = true;
@@ -42,6 +42,20 @@ Output posed_vertices(SharedScene& self, uint32_t object) {
         }
         return all;
     }));
+}
+
+// An object's body may be on a node inside it, below its size or its animation. The object goes along.
+Mat4d posed_transform(SharedScene& self, uint32_t node) {
+    const Scene& scene = self.scene();
+    const std::vector<Mat4d> now = nodes_to_world(scene, state_now(self).nodes);
+    std::vector<uint32_t> inner;
+    for (uint32_t i = node + 1, end = end_of_object(scene, node); i < end; ++i) {
+        if (scene.nodes[i].body) inner.push_back(i);
+    }
+    if (inner.size() != 1) return now[node];
+    const std::vector<Mat4d> unsimulated = nodes_to_world(scene, state_at(scene, self.live().time()).nodes);
+    if (now[inner[0]] == unsimulated[inner[0]]) return now[node];
+    return now[inner[0]] * inverse(unsimulated[inner[0]]) * unsimulated[node];
 }
 
 // The nodes of an object whose meshes have morph targets.
@@ -168,11 +182,7 @@ void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene) {
                                              : std::nullopt);
              })
         .def("name", [](SharedScene& self, uint32_t node) { return text(self.node(node).name); })
-        .def("posed_transform",
-             [](SharedScene& self, uint32_t node) {
-                 return self.work([](LiveScene& live) { return world_transforms(live.scene(), live.time()); })
-                     .at(node);
-             })
+        .def("posed_transform", &posed_transform)
         .def("posed_vertices", &posed_vertices)
         .def("morph_weights", &morph_weights)
         .def("set_morph_weights", &set_morph_weights)

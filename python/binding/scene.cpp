@@ -7,6 +7,7 @@
 
 #include "editing.h"
 #include "jobs/settings.h"
+#include "jobs/simulated.h"
 #include "shared_scene.h"
 
 namespace halation::python {
@@ -52,6 +53,7 @@ nb::tuple write_dataset(SharedScene& self, const std::vector<Viewpoint>& viewpoi
 
 nb::tuple cast_rays(SharedScene& self, const Array<double, -1, 3>& origins,
                     const Array<double, -1, 3>& directions) {
+    catch_up(self);
     const std::vector<RayHit> hits = self.work(
         [&](LiveScene& scene) { return scene.cast(span_of<Vec3d>(origins), span_of<Vec3d>(directions)); });
     const auto column = [&]<class Component, class T>(T RayHit::* member, Component /*type*/) {
@@ -66,7 +68,11 @@ nb::tuple cast_rays(SharedScene& self, const Array<double, -1, 3>& origins,
 }
 
 nb::tuple describe_scene(SharedScene& self) {
-    const SceneInfo all = self.work([](LiveScene& scene) { return info(scene.scene(), scene.time()); });
+    SceneState now = state_now(self);
+    const SceneInfo all = self.work([&](LiveScene& live) {
+        check_settings(live.scene());
+        return info_in(live.scene(), std::move(now));
+    });
     const auto corners = [](const Box3d& box) {
         return box.empty() ? nb::none() : nb::object(nb::make_tuple(box.min, box.max));
     };
@@ -138,6 +144,7 @@ void bind_scene(nb::module_& module) {
         .def("render_many", &render_many)
         .def("snapshot",
              [](SharedScene& self) {
+                 catch_up(self);
                  return HeldSnapshot{self.work([](LiveScene& live) { return live.snapshot(); })};
              })
         .def("cast", &cast_rays)
@@ -157,6 +164,7 @@ void bind_scene(nb::module_& module) {
     bind_tables(scene);
     bind_motion(module, scene);
     bind_sequences(module, scene);
+    bind_simulation(module, scene);
     bind_baking(module, scene);
     bind_optics(module, scene);
     bind_view_factors(module, scene);

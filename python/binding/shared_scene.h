@@ -3,6 +3,7 @@
 #include <halation/live_scene.h>
 #include <halation/scene_file.h>
 
+#include "animate/state.h"
 #include "binding.h"
 
 namespace halation::python {
@@ -37,8 +38,8 @@ private:
 
 using Callback = std::optional<nb::callable>;
 
-// Calls job(live scene, on_progress). Ctrl-C or an exception in `callback` stops it, and is raised here.
-auto interruptibly(SharedScene& self, const Callback& callback, const auto& job) {
+// Calls job(on_progress). Ctrl-C or an exception in `callback` stops it, and is raised here.
+auto with_callback(const Callback& callback, const auto& job) {
     std::exception_ptr failure;
     const OnProgress on_progress = [&](const Progress& progress) {
         if (failure || must_halt()) return false;
@@ -51,16 +52,29 @@ auto interruptibly(SharedScene& self, const Callback& callback, const auto& job)
             return false;
         }
     };
-    auto result = self.work([&](LiveScene& scene) { return job(scene, on_progress); });
+    auto result = job(on_progress);
     if (failure) std::rethrow_exception(failure);
     return result;
 }
+
+// The same for job(live scene, on_progress), without the GIL.
+auto interruptibly(SharedScene& self, const Callback& callback, const auto& job) {
+    return with_callback(callback, [&](const OnProgress& on_progress) {
+        return self.work([&](LiveScene& scene) { return job(scene, on_progress); });
+    });
+}
+
+// Simulates until the scene's time, in such a way that Ctrl-C is heeded.
+void catch_up(SharedScene& self);
+// At the scene's time. It is checked first.
+[[nodiscard]] SceneState state_now(SharedScene& self);
 
 void bind_baking(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_optics(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_sequences(nb::module_& module, nb::class_<SharedScene>& scene);
+void bind_simulation(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_tables(nb::class_<SharedScene>& scene);
 void bind_view_factors(nb::module_& module, nb::class_<SharedScene>& scene);
 

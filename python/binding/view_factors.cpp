@@ -1,7 +1,7 @@
 // View factors, and the light at sensors.
-#include <halation/kinematics.h>
 #include <halation/view_factors.h>
 
+#include "jobs/simulated.h"
 #include "shared_scene.h"
 
 namespace halation::python {
@@ -9,8 +9,9 @@ namespace {
 
 // Calls job(scene, on_progress) on the scene as it is posed.
 auto on_posed_scene(SharedScene& self, const Callback& callback, const auto& job) {
+    SceneState now = state_now(self);
     return interruptibly(self, callback, [&](LiveScene& live, const OnProgress& on_progress) {
-        return live.time() ? job(posed(live.scene(), *live.time()), on_progress)
+        return live.time() ? job(posed_in(live.scene(), std::move(now)), on_progress)
                            : job(live.scene(), on_progress);
     });
 }

@@ -37,9 +37,11 @@ from .rendering import (
 )
 from .scene import Scene, info, load
 from .sequences import render_frames, render_video
+from .simulation import BodyState, Simulation
 
 __all__ = [
     "Baked",
+    "BodyState",
     "Camera",
     "Clip",
     "Difference",
@@ -70,6 +72,7 @@ __all__ = [
     "SensorLight",
     "Sensors",
     "Sighting",
+    "Simulation",
     "Snapshot",
     "Strands",
     "Texture",

@@ -153,7 +153,7 @@ class Builder:
             return self._roster.seat_part(index, name)
 
     def add(self, *, asset_root: FilePath = "", **tables: Any) -> list[Node]:
-        """Adds what a scene file would: `object`, `light`, `decal`, `camera`, `material` and `render`.
+        """Adds what a scene file would: `object`, `light`, `decal`, `camera`, `material`, and so on.
 
         Each is a dict or a list of dicts, with the keys of docs/scene-files.md. Values may also be arrays and
         paths, a Material for a material, and an array or a Pillow image for an image. Colours given as

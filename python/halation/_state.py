@@ -17,20 +17,26 @@ _locks_lock = threading.RLock()
 _held_for_fork = threading.local()
 
 
+def fork_safe_lock() -> "threading.RLock":
+    """One that no other thread holds when the process forks."""
+    lock = threading.RLock()
+    with _locks_lock:
+        _locks.add(lock)
+    return lock
+
+
 class State:
     """Its callers hold `lock`, but for `settle`."""
 
     def __init__(self, native: _halation.Scene, owner: Callable[[], Any]) -> None:
         self.native = native
         self.owner = owner  # A weak reference to the Scene.
-        self.lock = threading.RLock()
+        self.lock = fork_safe_lock()
         self.parents: list[int | None] = []  # Of each node.
         self.skinned: set[int] = set()  # The nodes that do not yet carry their own joints.
         self.bent: dict[int, tuple[Matrix, Matrix]] = {}  # Each joint before and after solve_ik.
         self.has_unused = False
         self.past = Past(native, self.lock)
-        with _locks_lock:
-            _locks.add(self.lock)
 
     def settle(self) -> None:
         """Frees the frames so far from the scene."""

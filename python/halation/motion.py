@@ -55,9 +55,9 @@ class Animator:
         return None if moment is None else moment[1]
 
     def set_time(self, time: float | None, animation: str | int | None = None) -> None:
-        """Poses it at so many seconds into a clip, by default the first; None puts it back at rest.
+        """Poses it at so many seconds into a clip, by default the first, and into its simulation.
 
-        Pictures, rays, bounds, snapshots and the `posed_` members all follow.
+        None puts it back at rest. Pictures, rays, bounds, snapshots and the `posed_` members all follow.
         """
         state, name = self._state, "" if animation is None else str(animation)
         with state.lock:

@@ -76,6 +76,18 @@ class Node:
             self._carry_joints()
             self._state.rebuilding().animate(self._node, table)
 
+    def set_body(self, kind: str | None, **keys: Any) -> None:
+        """Makes it one body, with all that is below it, in the words of an object's `body` in a scene file.
+
+        As in set_body("rigid", mass=2) or set_body("cloth", pin="top"). None takes its body away.
+        """
+        if kind is None and keys:
+            raise TypeError("without a kind there is no body for the keys to describe")
+        with Tables() as tables, self._state.lock:
+            table = tables.table({"body": None if kind is None else {"kind": kind, **keys}})
+            self._carry_joints()
+            self._state.rebuilding().set_body(self._node, table)
+
     def _carry_joints(self) -> None:
         state = self._state
         if self._node in state.skinned:
@@ -172,7 +184,7 @@ class Part(Node):
 
     @property
     def posed_vertices(self) -> NDArray[np.float64]:
-        """(V, 3), in the world, as morphs, joints and keys have them at the scene's time; with every copy."""
+        """(V, 3), in the world, as they are animated or simulated at the scene's time; with every copy."""
         with self._state.lock:
             return _arrays.read_only(self._state.tidied().posed_vertices(self._node))
 

@@ -113,6 +113,18 @@ class Scene(Builder, Animator):
         with self._state.lock:
             self._roster.remove(node)
 
+    def set_simulation(self, **keys: Any) -> None:
+        """Gives it a scene file's [simulation]: `gravity`, `wind` and `walls`. It replaces any that it had."""
+        self.add(simulation=keys)
+
+    def use_simulation(self, file: FilePath) -> None:
+        """Its bodies take their motion from a .sim file, and are simulated only past its end.
+
+        Whatever needs them raises halation.Error if the file is damaged, or was saved with other physics.
+        """
+        with self._state.lock:
+            self._state.rebuilding().use_simulation(existing(file))
+
     def snapshot(self) -> _halation.Snapshot:
         """Where everything is now, for `flow_pose`. It does not change when the scene does."""
         with self._state.lock:

@@ -15,6 +15,8 @@
 #include "image/skybox_files.h"
 #include "jobs/camera_options.h"
 #include "jobs/option_text.h"
+#include "scene/bodies.h"
+#include "simulate/fingerprint.h"
 
 namespace halation {
 namespace {
@@ -190,6 +192,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     if (o.texture_filter != TextureFilter::trilinear) digest.add(o.texture_filter);
     if (o.lod) digest.add(*o.lod);
     if (moment) digest.add(moment->clip, moment->seconds);
+    if (moment && has_simulation(scene)) digest.add(simulate::fingerprint_of(scene, moment->clip));
     if (o.time) digest.add_options(o.time, o.animation, o.loop);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         for (const auto& part : sky_files(*file)) digest.add_bytes(read_file(part));

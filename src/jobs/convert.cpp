@@ -1,6 +1,7 @@
 #include <halation/convert.h>
 #include <halation/error.h>
 #include <halation/kinematics.h>
+#include <halation/simulation.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -18,6 +19,7 @@
 #include "jobs/scene_atlas.h"
 #include "jobs/settings.h"
 #include "jobs/stopwatch.h"
+#include "scene/bodies.h"
 #include "scene/validate.h"
 #include "stage/own_lobes.h"
 
@@ -91,6 +93,9 @@ void warn_of_decor(const Scene& scene, Warnings& warnings) {
         warnings.insert(fmt::format("only a scene file holds {}; they are left out", things));
     };
     if (!scene.decals.empty()) warn_of("decals");
+    if (has_simulation(scene))
+        warnings.emplace(
+            "only a scene file holds bodies; they stand still, unless halation simulate writes them");
     if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.widths.empty(); }))
         warnings.emplace("hair is written as plain lines, without its widths and its fibre");
     for (const Material& material : scene.materials) {
@@ -229,8 +234,9 @@ void convert(const ConvertJob& job, Report& report) {
         job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
     report.warnings = scene.warnings;
     check_settings(scene);
+    if (!job.simulation.empty()) use_simulation(scene, job.simulation);
     if (const auto moment = moment_in(scene, job.animation, job.time))
-        scene = posed(std::move(scene), *moment);
+        scene = posed(std::move(scene), *moment, job.on_progress);
     report.ms.load = stopwatch.lap();
     if (job.unwrap) {
         add_atlas(scene, job);

@@ -13,11 +13,15 @@
 
 namespace halation {
 
-SceneInfo info(const Scene& scene, const std::optional<Moment>& moment) {
+SceneInfo info(const Scene& scene, const std::optional<Moment>& moment, const OnProgress& on_progress) {
     validate(scene);
     check_settings(scene);
+    return info_in(scene, simulated_state(scene, moment, on_progress));
+}
+
+SceneInfo info_in(const Scene& scene, SceneState state) {
     SceneInfo all;
-    const Pose pose = simulated_pose(scene, moment);
+    const Pose pose = pose_of(scene, std::move(state));
     const std::vector<bool> parts = parts_of(scene);
     const Objects objects(scene);
     for (const uint32_t node : objects.nodes)

@@ -2,6 +2,7 @@
 #include <halation/job.h>
 #include <halation/refocus.h>
 #include <halation/scene_file.h>
+#include <halation/simulation.h>
 
 #include <cstring>
 
@@ -160,6 +161,7 @@ private:
             input == "-" ? load_stream(job_.in, job_.input_format, job_.load) : load(input, job_.load);
         if (in_company && !is_small(scene)) return false;
         done.warnings = scene.warnings;
+        if (!job_.simulation.empty()) use_simulation(scene, job_.simulation);
         if (names_wait_for_scene()) names_.protect(scene.files);
         const RenderOptions asked = with_settings(scene, options_);
         check(asked);

@@ -243,6 +243,23 @@ private:
     std::optional<Provenance> provenance_;
 };
 
+// Of the moment at which the simulation was stopped, for which no checkpoint is meant.
+void take_stopped_pictures(const Commission& commission, StagedScene& staged, const Environment& environment,
+                           Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
+                           const OnFrame& on_frame) {
+    RenderOptions options = commission.options;
+    options.time.reset(), options.checkpoint.reset();
+    const OnProgress stop = [](const Progress& /*progress*/) { return false; };
+    const std::string warning = fmt::format("stopped early, so it shows the simulation at {:.3f} s",
+                                            staged.time().value_or(Moment()).seconds);
+    take_pictures(
+        {commission.kernels, commission.scene, options, stop, commission.techniques, commission.continuity},
+        staged, environment, pixels, shots, sides, [&](size_t index, Frame frame) {
+            frame.stopped = true, frame.warnings.push_back(warning);
+            on_frame(index, std::move(frame));
+        });
+}
+
 }  // namespace
 
 Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
@@ -306,6 +323,12 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
     if (const auto moment = moment_of_still(commission.scene, commission.options)) staged.set_time(moment);
     with_threads(commission.options.threads, [&] {
         Stopwatch stopwatch;
+        staged.check(commission.scene);
+        if (const auto stop =
+                staged.simulated.stop_on_way_to(commission.scene, staged.time(), commission.on_progress)) {
+            staged.set_time(stop);
+            return take_stopped_pictures(commission, staged, environment, pixels, shots, sides, on_frame);
+        }
         Shoot shoot(commission, staged, pixels, shots);
         shoot.set_up(environment, sides);
         shoot.choose_exposure();

@@ -15,6 +15,7 @@
 #include "jobs/sweep.h"
 #include "jobs/turned_lights.h"
 #include "scene/bodies.h"
+#include "simulate/recording.h"
 
 namespace halation {
 
@@ -40,6 +41,10 @@ Sequence::Sequence(LiveScene& scene, RenderOptions options, Pixels pixels)
     continuity_.history = history_.get();
 }
 
+Sequence::~Sequence() {
+    if (fallen_) staged_.forget_pose();
+}
+
 bool Sequence::moves() const {
     return options_.turntable || clip_length(scene_, options_) > 0 || runs_by_itself(scene_);
 }
@@ -53,6 +58,28 @@ const Stage& Sequence::stage_at(size_t number) {
     staged_.update(scene_, needs_of(scene_, options_, is_ray_tracer(options_.renderer)));
     erase_strokes(staged_.stage);
     return staged_.stage;
+}
+
+// Whether the stage has anything to frame. What has fallen away no longer counts, nor coarsens the shadows.
+bool Sequence::has_subject() {
+    return !staged_.stage.instances.empty() && (!fallen_ || fallen_->leave_out(staged_.stage, staged_.pose));
+}
+
+bool Sequence::simulate_all(const OnProgress& on_progress) {
+    const double end = timeline_.time_of(timeline_.frames - 1);
+    simulate::Recording* recording = staged_.simulated.recording(scene_, moment_of(0));
+    if (recording == nullptr) return true;
+    try {
+        if (!recording->cover(timeline_.start, end, on_way_to(end, on_progress))) return false;
+    } catch (const simulate::BlowUp&) {
+        if (recording->end() < timeline_.start) throw;
+        reached_ = std::max<size_t>(size_t((recording->end() - timeline_.start) * timeline_.fps), 1);
+    }
+    Fallen fallen(recording->world());
+    for (const size_t number : some_frames())
+        fallen.survey(stage_at(number), staged_.pose, 4 * number > 3 * (reached_ - 1));
+    fallen_ = std::move(fallen);
+    return true;
 }
 
 // The last frame stops one step short of the first, so that they loop.
@@ -77,9 +104,8 @@ RenderOptions Sequence::options_at(size_t number) const {
 
 // Spread evenly, from the first to the last.
 std::vector<size_t> Sequence::some_frames() const {
-    std::vector<size_t> numbers(std::min<size_t>(timeline_.frames, 12));
-    for (size_t i = 1; i < numbers.size(); ++i)
-        numbers[i] = i * (timeline_.frames - 1) / (numbers.size() - 1);
+    std::vector<size_t> numbers(std::min<size_t>(reached_, 12));
+    for (size_t i = 1; i < numbers.size(); ++i) numbers[i] = i * (reached_ - 1) / (numbers.size() - 1);
     return numbers;
 }
 
@@ -88,7 +114,7 @@ Box3d Sequence::rough_box() {
     Box3d box;
     for (const size_t number : some_frames()) {
         const Stage& stage = stage_at(number);
-        if (stage.instances.empty()) continue;
+        if (!has_subject()) continue;
         box.add(stage.origin + Vec3d(reach(stage, {axes[0], axes[1], axes[2], axes[2]})));
         box.add(stage.origin - Vec3d(reach(stage, {-axes[0], -axes[1], -axes[2], -axes[2]})));
     }
@@ -107,15 +133,16 @@ bool Sequence::frame_all(const OnProgress& on_progress) {
 
     const Mat3d axes = aimed_axes(scene_, staged_.pose, first_stage, options_, middle);
     Sweep sweep(middle, axes, options_);
-    for (size_t number = 0; number < timeline_.frames && (automatic || options_.ground);) {
+    for (size_t number = 0; number < reached_ && (automatic || options_.ground);) {
         if (on_progress && !on_progress({0, 0})) return false;
         const Stage& stage = stage_at(number);
         std::vector<Mat4d> turns;
-        for (; number < timeline_.frames && moment_of(number) == staged_.time(); ++number) {
+        for (; number < reached_ && moment_of(number) == staged_.time(); ++number) {
             if (turns.empty() || options_.turntable) turns.push_back(turn_at(number));
         }
+        if (!has_subject()) continue;
         if (automatic) sweep.add(stage, turns);
-        if (options_.ground && !stage.instances.empty())
+        if (options_.ground)
             continuity_.ground =
                 std::min(continuity_.ground, dot(stage.origin, up_) + ground_height(stage, up_));
     }
@@ -139,7 +166,7 @@ double Sequence::meter_all() {
 }
 
 bool Sequence::settle(const OnProgress& on_progress) {
-    if (!frame_all(on_progress)) return false;
+    if (!simulate_all(on_progress) || !frame_all(on_progress)) return false;
     if (!fixed_exposure(options_, pixels_)) metered_exposure_ = meter_all();
     return true;
 }
@@ -160,6 +187,7 @@ Shot Sequence::go_to(size_t number) {
     }
     shot.viewpoint = viewpoint_of(number);
     staged_.set_time(moment_of(number));
+    if (fallen_) stage_at(number), (void)has_subject();
     continuity_.turn = turn_at(number);
     return shot;
 }

@@ -2,6 +2,7 @@
 
 #include "jobs/history.h"
 #include "jobs/picture.h"
+#include "jobs/simulation/fallen.h"
 #include "jobs/timeline.h"
 
 namespace halation {
@@ -12,21 +13,28 @@ class Sequence {
 public:
     // The scene is not to be touched while this lasts. `options` have its settings, and have been checked.
     Sequence(LiveScene& scene, RenderOptions options, Pixels pixels);
+    Sequence(const Sequence&) = delete;
+    Sequence& operator=(const Sequence&) = delete;
+    ~Sequence();
 
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
     [[nodiscard]] bool moves() const;
 
-    // Chooses the framing, the ground and the exposure, and must come first. Returns false if it was stopped.
+    // Simulates, chooses the framing, the ground and the exposure, and must come first. Returns false if it
+    // was stopped.
     [[nodiscard]] bool settle(const OnProgress& on_progress);
 
     [[nodiscard]] Viewpoint viewpoint_of(size_t number);
 
     // In the order given. Returns false if it was stopped, and then drops the frame under way.
+    // Throws simulate::BlowUp on coming to a frame that the simulation never reached.
     bool render(std::span<const size_t> numbers, const OnFrame& on_frame, const OnProgress& on_progress);
 
 private:
     [[nodiscard]] std::optional<Moment> moment_of(size_t number) const;
+    [[nodiscard]] bool simulate_all(const OnProgress& on_progress);
     const Stage& stage_at(size_t number);
+    [[nodiscard]] bool has_subject();
     [[nodiscard]] double degrees_at(size_t number) const;
     [[nodiscard]] Mat4d turn_at(size_t number) const;
     [[nodiscard]] RenderOptions options_at(size_t number) const;
@@ -48,6 +56,8 @@ private:
     const Environment environment_;
     const Vec3d up_;
 
+    size_t reached_ = timeline_.frames;  // The frames that come before any blow-up.
+    std::optional<Fallen> fallen_;
     std::optional<Viewpoint> framing_;  // Before any turn. Without it, the camera is one of the file's.
     Continuity continuity_;
     std::optional<double> metered_exposure_;

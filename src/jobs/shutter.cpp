@@ -26,6 +26,7 @@ Shutter::Shutter(const Commission& commission, const StagedScene& opening, const
       viewpoint_(viewpoint),
       optics_(std::move(optics)),
       samples_per_round_(std::clamp(commission.options.spp / enough_instants, 1, most_round_samples)) {
+    staged.simulated = opening.simulated;
     if (const auto own = file_viewpoint(opening.pose, commission.options)) {
         const Mat4d between = inverse(viewpoint_.camera_to_world) * continuity_.turn * own->camera_to_world;
         follows_camera_ = (between[2].z > 1 - 1e-9 || commission.options.panorama) &&

@@ -28,8 +28,10 @@ public:
     };
 
     // It will be checked again.
-    void note_edit() { edited_ = true, simulated = {}; }
-    void note_move() { moved_ = true, simulated = {}; }
+    void note_edit() { edited_ = true, simulated.note_change(); }
+    void note_move() { moved_ = true, simulated.note_change(); }
+    // For whoever has changed the stage's instances.
+    void forget_pose() { moved_ = true; }
     void note_new_vertices(uint32_t mesh) { note_move(), reshaped_.insert(mesh); }
 
     void set_time(const std::optional<Moment>& moment) { time_ = moment; }

@@ -15,6 +15,7 @@
 #include "jobs/sequence.h"
 #include "jobs/series.h"
 #include "jobs/stopwatch.h"
+#include "simulate/run.h"
 
 namespace halation {
 namespace {
@@ -67,15 +68,21 @@ void write_video(Sequence& sequence, const Footage& footage, const RenderOptions
     };
     std::vector<size_t> numbers(sequence.timeline().frames);
     std::iota(numbers.begin(), numbers.end(), 0);
-    done.stopped = !sequence.render(numbers, on_frame, on_progress);
-    if (done.frames.empty()) return;
-
-    Stopwatch stopwatch;
-    errand.wait();
-    const fs::path& name = done.stopped ? footage.partial : file;
-    writer->finish(name);
-    done.files.push_back(name);
-    done.ms.write += stopwatch.lap();
+    const auto finish_as = [&](const fs::path& name) {
+        if (done.frames.empty()) return;
+        Stopwatch stopwatch;
+        errand.wait();
+        writer->finish(name);
+        done.files.push_back(name);
+        done.ms.write += stopwatch.lap();
+    };
+    try {
+        done.stopped = !sequence.render(numbers, on_frame, on_progress);
+    } catch (const simulate::BlowUp&) {
+        finish_as(footage.partial);
+        throw;
+    }
+    finish_as(done.stopped ? footage.partial : file);
 }
 
 // ffmpeg, or a player, would take them for the end of this sequence.

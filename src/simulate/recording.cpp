@@ -2,47 +2,191 @@
 
 #include <halation/transform.h>
 
+#include <fmt/format.h>
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include <cmath>
 
+#include "scene/scan.h"
+#include "scene/validate.h"
+#include "simulate/fingerprint.h"
+
 namespace halation::simulate {
 namespace {
 
-State state_between(const State& from, const State& to, double share) {
+constexpr int64_t widest_stride = 4;  // A tick that is a multiple of this always has a sample.
+
+int64_t ticks_per_sample(std::span<const State> states) {
+    size_t points = 0;
+    for (const State& state : states) points += state.points.size();
+    return points > 250'000 ? widest_stride : points > 50'000 ? 2 : 1;
+}
+
+// A time that rounding has put beside a tick is at it.
+double in_ticks(double seconds) {
+    const double ticks = std::max(seconds, 0.0) * ticks_per_second;
+    return std::abs(ticks - std::round(ticks)) < 1e-6 ? std::round(ticks) : ticks;
+}
+
+std::string archived(Run& run) {
+    Archive archive;
+    run.transfer(archive);
+    return archive.bytes();
+}
+
+State state_between(State from, const State& to, double share) {
     const Vec3d first_center = transform_point(affineInverse(from.motion), from.center);
-    State state{.motion = motion_between(from.motion, to.motion, first_center, share), .points = from.points};
-    for (size_t i = 0; i < state.points.size(); ++i)
-        state.points[i] = mix(from.points[i], to.points[i], float(share));
-    return state;
+    from.motion = motion_between(from.motion, to.motion, first_center, share);
+    for (size_t i = 0; i < std::min(from.points.size(), to.points.size()); ++i)
+        from.points[i] = mix(from.points[i], to.points[i], float(share));
+    return from;
+}
+
+// Whether a body's look can be trusted with it.
+bool could_be_of(const State& state, const Matter& body, size_t first_point_count) {
+    const bool grows = std::holds_alternative<body::Particles>(body.body->kind);
+    return (grows ? state.points.size() >= first_point_count : state.points.size() == first_point_count) &&
+           !find_non_finite(components_of(state.points)) && is_finite(state.center) &&
+           is_finite(state.motion) && classify(state.motion, 1e-3) == MapClass();
 }
 
 }  // namespace
 
-Recording::Recording(const Scene& scene, uint32_t clip) : scene_(scene), clip_(clip), run_(scene, clip) {
-    size_t points = 0;
-    for (const State& state : run_.states()) points += state.points.size();
-    ticks_per_sample_ = points > 250'000 ? 4 : points > 50'000 ? 2 : 1;
+void check_reachable(double seconds) {
+    if (seconds <= longest_run) return;
+    throw Error(
+        fmt::format("it would have to be simulated for {:g} s; the limit is {:g} s", seconds, longest_run));
 }
 
-const std::vector<State>& Recording::sample(size_t index) {
-    while (samples_.size() <= index) {
-        while (run_.ticks() < int64_t(samples_.size()) * ticks_per_sample_) run_.step();
-        for (State& state : samples_.emplace_back(run_.states())) state.velocities = std::vector<Vec3f>();
+Recording::Recording(const Scene& scene, uint32_t clip, Tape earlier)
+    : scene_(scene), clip_(clip), tape_(std::move(earlier)) {
+    const uint64_t fingerprint = fingerprint_of(scene, clip);
+    if (tape_.fingerprint != fingerprint) tape_ = {};
+    if (tape_.empty() && scene.physics && !scene.physics->saved.empty()) {
+        tape_ = Tape(scene.physics->saved);
+        if (tape_.fingerprint != fingerprint) {
+            throw FileError(scene.physics->saved,
+                            "this simulation was saved with other bodies, obstacles, animation or forces; "
+                            "simulate again");
+        }
     }
-    return samples_[index];
+    run_ = std::make_unique<Run>(scene, clip);
+    for (const State& state : run_->states()) first_point_counts_.push_back(state.points.size());
+    layout_ = archived(*run_).size();
+    must_resume_ = !tape_.empty() && !tape_.ending.empty();
+    if (!must_resume_) tape_.fingerprint = fingerprint, tape_.layout = layout_;
+}
+
+void Recording::start_again() {
+    if (run_->ticks() > 0) run_ = std::make_unique<Run>(scene_, clip_);
+    tape_.drop_before(tape_.size());
+    tape_.layout = layout_, must_resume_ = false, first_kept_ = 0;
+}
+
+void Recording::resume() {
+    if (!must_resume_) return;
+    if (tape_.layout != layout_) {
+        throw Error(
+            "the saved simulation is from another build or processor, so it cannot be continued; "
+            "simulate again");
+    }
+    Archive archive(tape_.ending);
+    run_->transfer(archive);
+    if (run_->ticks() < tape_.last_tick() || run_->ticks() - tape_.last_tick() >= widest_stride)
+        tape_.refuse_as_damaged();
+    tape_.ending = {}, must_resume_ = false;
+}
+
+void Recording::keep_if_due() {
+    const int64_t now = run_->ticks();
+    if (now < first_kept_ || now <= tape_.last_tick() || now % ticks_per_sample(run_->states()) != 0) return;
+    Archive archive;
+    for (const State& state : run_->states()) {
+        State kept{.motion = state.motion, .center = state.center, .points = state.points};
+        archive(kept.motion, kept.center, kept.points);
+    }
+    tape_.add(now, archive.bytes());
+}
+
+std::vector<State> Recording::sample(size_t index) {
+    const std::string bytes = tape_.read(index);
+    Archive archive(bytes);
+    std::vector<State> states(first_point_counts_.size());
+    for (size_t i = 0; i < states.size(); ++i) {
+        archive(states[i].motion, states[i].center, states[i].points);
+        if (!could_be_of(states[i], world().bodies[i], first_point_counts_[i])) tape_.refuse_as_damaged();
+    }
+    return states;
+}
+
+// It stops only where there is a sample to be had.
+bool Recording::run_until(const std::function<bool()>& is_there, const CarryOn& carry_on) {
+    resume();
+    for (keep_if_due(); !is_there(); keep_if_due()) {
+        const int64_t now = run_->ticks();
+        if (carry_on && now % widest_stride == 0 && !carry_on(double(now) * tick)) return false;
+        run_->step();
+    }
+    return true;
+}
+
+bool Recording::cover(double from, double to, const CarryOn& carry_on) {
+    check_reachable(to);
+    const int64_t first = int64_t(in_ticks(from)) / widest_stride * widest_stride;
+    if (tape_.empty() ? first < run_->ticks() : int64_t(in_ticks(from)) < tape_.tick_of(0)) {
+        start_again();
+    } else if (tape_.empty()) {
+        first_kept_ = first;
+    }
+    const auto is_covered = [&] { return double(tape_.last_tick()) >= in_ticks(to); };
+    return is_covered() || run_until(is_covered, carry_on);
+}
+
+bool Recording::run_to(int64_t ticks, const CarryOn& carry_on) {
+    check_reachable(double(ticks) / ticks_per_second);
+    return run_until([&] { return run_->ticks() >= ticks; }, carry_on);
+}
+
+const Run& Recording::present() {
+    resume();
+    return *run_;
+}
+
+void Recording::forget_before(double seconds) {
+    tape_.drop_before(tape_.index_at(int64_t(in_ticks(seconds))));
 }
 
 SceneState Recording::state_at(double seconds) {
     SceneState shown = halation::state_at(scene_, Moment{clip_, seconds});
-    constexpr double rounding = 1e-6;
-    const double place = std::max(seconds, 0.0) * ticks_per_second / ticks_per_sample_;
-    const auto index = size_t(place + rounding);
+    cover(seconds, seconds);
+    const double place = in_ticks(seconds);
+    const size_t index = tape_.index_at(int64_t(place));
     std::vector<State> states = sample(index);
-    for (size_t i = 0; i < states.size() && place - double(index) > rounding; ++i)
-        states[i] = state_between(states[i], sample(index + 1)[i], place - double(index));
-    run_.show(states, shown);
+    if (const auto before = double(tape_.tick_of(index)); place > before) {
+        const std::vector<State> next = sample(index + 1);
+        const double share = (place - before) / (double(tape_.tick_of(index + 1)) - before);
+        for (size_t i = 0; i < states.size(); ++i)
+            states[i] = state_between(std::move(states[i]), next[i], share);
+    }
+    run_->show(states, shown);
     return shown;
+}
+
+void Recording::note_ending() {
+    if (must_resume_) return;
+    const bool can_go_on = !run_->has_failed() && run_->ticks() >= tape_.last_tick();
+    tape_.ending = can_go_on ? archived(*run_) : "";
+}
+
+void Recording::save(const std::filesystem::path& file) {
+    cover(0, 0);
+    note_ending();
+    tape_.save(file);
+}
+
+Tape Recording::suspend() && {
+    note_ending();
+    return std::move(tape_);
 }
 
 }  // namespace halation::simulate

@@ -47,27 +47,32 @@ Run::Run(const Scene& scene, uint32_t clip)
         for (size_t i = 0; i < bodies.size(); ++i)
             places_[bodies[i] - world_.bodies.data()] = {&solver, i, solver.look(i)};
     }
-    read_states();
+    read_states(ticks_);
 }
 
 void Run::step() {
-    if (!failure_.empty()) throw Error(failure_);
-    world_.begin_tick(ticks_);
-    for (const auto& solver : solvers_) {
-        world_.obstacles.begin_tick();
-        solver->step();
+    if (has_failed()) throw BlowUp(failure_);
+    try {
+        world_.begin_tick(ticks_);
+        for (const auto& solver : solvers_) {
+            world_.obstacles.begin_tick();
+            solver->step();
+        }
+        read_states(ticks_ + 1);
+    } catch (const std::exception& error) {
+        failure_ = error.what();
+        throw BlowUp(failure_);
     }
     ++ticks_;
-    read_states();
 }
 
-void Run::read_states() {
+void Run::read_states(int64_t ticks) {
     std::vector<State> states;
     for (const auto& [solver, index, look] : places_) {
         if (!has_blown_up(states.emplace_back(solver->state(index)))) continue;
-        failure_ = fmt::format("the body {:?} blew up at {:.3f} s; {}", world_.bodies[states.size() - 1].name,
-                               double(ticks_--) * tick, solver->advice(index));
-        throw Error(failure_);
+        throw Error(fmt::format("the body {:?} blew up at {:.3f} s; {}",
+                                world_.bodies[states.size() - 1].name, double(ticks) * tick,
+                                solver->advice(index)));
     }
     states_ = std::move(states);
 }
@@ -102,7 +107,7 @@ void Run::transfer(Archive& archive) {
     for (const auto& solver : solvers_) solver->transfer(archive);
     for (Obstacle& obstacle : world_.obstacles.all) archive(obstacle.impulse, obstacle.angular_impulse);
     if (!archive.restores()) return;
-    read_states();
+    read_states(ticks_);
     for (size_t i = 0; i < states_.size(); ++i) {
         if (!places_[i].look) world_.move_rigid(world_.bodies[i], states_[i].motion);
     }

@@ -4,14 +4,21 @@
 
 namespace halation::simulate {
 
+// A run cannot go on. Its past is still good.
+class BlowUp : public Error {
+public:
+    using Error::Error;
+};
+
 // A scene's bodies, going forwards from time 0.
 class Run {
 public:
     // The scene must be valid, and outlive it unchanged. Throws Error for a body that cannot be simulated.
     Run(const Scene& scene, uint32_t clip);
 
-    // One tick. Throws Error if a body blows up, and again whenever it is called after that.
+    // One tick. Throws BlowUp if a solver fails, and again whenever it is called after that.
     void step();
+    [[nodiscard]] bool has_failed() const { return !failure_.empty(); }
     [[nodiscard]] int64_t ticks() const { return ticks_; }
 
     // For each of the world's bodies.
@@ -30,7 +37,7 @@ private:
         Look look;
     };
 
-    void read_states();
+    void read_states(int64_t ticks);
 
     const Scene& scene_;
     World world_;

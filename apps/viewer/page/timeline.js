@@ -26,9 +26,10 @@ export class Timeline {
   get flags() {
     if (this.#clip < 0) return {};
     // A name comes before a number, and stands for the first clip that has it.
-    const {name} = this.#clips[this.#clip];
+    const {name, implied} = this.#clips[this.#clip], time = Number(this.#seconds.toFixed(3));
+    if (implied) return {time}; // Bodies need no clip.
     const byName = name && this.#clips.findIndex(clip => clip.name === name) === this.#clip;
-    return {animation: byName ? name : this.#clip, time: Number(this.#seconds.toFixed(3))};
+    return {animation: byName ? name : this.#clip, time};
   }
 
   // `animation` and `time` are the texts of those flags, to go on from.

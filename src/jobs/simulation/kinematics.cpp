@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "animate/chain.h"
+#include "jobs/simulated.h"
 #include "scene/bodies.h"
 #include "scene/validate.h"
 
@@ -18,24 +19,15 @@ std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::str
     return Moment{find_clip(scene.clips, animation.value_or("")), seconds.value_or(0)};
 }
 
-Scene posed(Scene scene, const Moment& moment) {
+Scene posed(Scene scene, const Moment& moment, const OnProgress& on_progress) {
     validate(scene);
-    SceneState state = state_at(scene, moment);
-    for (size_t i = 0; i < scene.nodes.size(); ++i) {
-        scene.nodes[i].transform = state.nodes[i].transform;
-        scene.nodes[i].morph_weights = std::move(state.nodes[i].morph_weights);
-        scene.nodes[i].visible = state.nodes[i].visible;
-    }
-    scene.cameras = std::move(state.cameras);
-    scene.lights = std::move(state.lights);
-    if (!state.materials.empty()) scene.materials = std::move(state.materials);
-    scene.clips.clear();
-    return scene;
+    SceneState state = simulated_state(scene, moment, on_progress);
+    return posed_in(std::move(scene), std::move(state));
 }
 
 std::vector<Mat4d> world_transforms(const Scene& scene, const std::optional<Moment>& moment) {
     validate(scene);
-    return nodes_to_world(scene, state_at(scene, moment).nodes);
+    return nodes_to_world(scene, simulated_state(scene, moment).nodes);
 }
 
 std::vector<Hinge> ball_joints(const Scene& scene, uint32_t root, uint32_t tip) {

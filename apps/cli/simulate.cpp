@@ -1,0 +1,71 @@
+#include <halation/simulation.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "command.h"
+
+namespace halation::cli {
+namespace {
+
+struct SimulateRequest {
+    SimulateJob job{.in = stdin};
+    Style style{.dataset = true};
+};
+
+ExitCode simulate_input(SimulateJob& job, Style style) {
+    if (job.output.empty()) throw std::invalid_argument("simulate needs an output, as in -o motion.glb");
+    if (job.input == "-") require_redirected(stdin);
+    job.on_progress = [style](const Progress& progress) {
+        catch_interrupt();
+        print_progress(progress, style);
+        return !interruption();
+    };
+    const SimulateReport report = run(job);
+    print_report(report, style);
+    return interruption().value_or(report.error ? input_failed : done);
+}
+
+void add_timing_flags(Command& command, RenderOptions& options) {
+    constexpr std::pair<std::string_view, const char*> flags[]{
+        {"duration", "How long to simulate. Default: 4, or the clip's length if that is more."},
+        {"fps", "Keys or meshes a second; the motion is the same for any. Default: 30."},
+        {"time", "Of the first frame. The simulation always starts at 0. Default: 0."},
+        {"animation", "The clip that the rest of the scene plays. Default: the first."},
+        {"threads", "0 is one for each core. The motion is the same for any number. Default: 0."}};
+    const std::vector<OptionInfo> all = describe_options();
+    for (const auto& [name, help] : flags) {
+        const OptionInfo& option = *std::ranges::find(all, name, &OptionInfo::name);
+        command.arguments.push_back(
+            {"--" + option.name, option.syntax, help,
+             [&options, set = option.set](const std::string& text) { set(options, text); }});
+    }
+}
+
+}  // namespace
+
+Command simulate_command() {
+    const auto request = std::make_shared<SimulateRequest>();
+    SimulateJob& job = request->job;
+    Command command{
+        .name = "simulate",
+        .help = "Simulate a scene's bodies, and write their motion.",
+        .arguments =
+            {{"SCENE", "", "A scene file, or - for stdin.", store(job.input)},
+             input_format_flag(job.input_format),
+             {"-o,--output", "OUT",
+              "An animated .glb; a .glb, .obj, .ply or .stl for each frame, with {frame} in its name; or "
+              "a .sim file for --simulation, which is continued if it is there.",
+              store(job.output)},
+             {"--checkpoint", "FILE",
+              "Keep the simulation in this .sim file too, and go on from it if it is there.",
+              store(job.checkpoint)},
+             {"--skip-existing", "", "Leave the numbered files that are there already.",
+              turn_on(job.skip_existing)}},
+        .run = [request] { return simulate_input(request->job, request->style); }};
+    add_timing_flags(command, job.options);
+    add_model_flags(command, job.load, job.strict, request->style);
+    return command;
+}
+
+}  // namespace halation::cli

@@ -1,0 +1,92 @@
+// Bodies, and stepping them.
+#include <halation/simulation.h>
+
+#include "editing.h"
+#include "formats/scene_file/bodies/bodies.h"
+#include "jobs/picture.h"
+#include "scene/bodies.h"
+#include "shared_scene.h"
+#include "tables.h"
+
+namespace halation::python {
+namespace {
+
+// It replaces any bodies below the node. A table without "body" leaves none.
+void set_body(SharedScene& self, uint32_t node, const nb::dict& table) {
+    std::shared_ptr<const Body> body;
+    read_table(scene_value(table), "an object",
+               [&](scene_file::Keys& key) { scene_file::declare_body(key, body, self.node(node).name); });
+    std::vector<Node>& nodes = self.live().edit().nodes;
+    std::vector<bool> is_below(nodes.size());
+    for (size_t i = node; i < nodes.size(); ++i) {
+        const std::optional<uint32_t> parent = nodes[i].parent;
+        is_below[i] = i == node || (parent && is_below[*parent]);
+        if (is_below[i]) nodes[i].body = nullptr;
+    }
+    if (body && is_simulated(*body)) nodes[node].backdrop = false;
+    nodes[node].body = std::move(body);
+}
+
+nb::tuple describe_body(const Simulation& simulation, size_t index) {
+    BodyState body = simulation.body(index);
+    return nb::make_tuple(text(body.name), std::string(body.kind), body.id, body.transform, body.center,
+                          body.velocity, body.spin, rows_of<double>(std::move(body.points)),
+                          rows_of<float>(std::move(body.velocities)));
+}
+
+bool step_simulation(Simulation& simulation, double seconds, const Callback& callback) {
+    return with_callback(callback, [&](const OnProgress& on_progress) {
+        return without_gil([&] { return simulation.step(seconds, on_progress); });
+    });
+}
+
+nb::tuple save_simulation(Simulation& simulation, const std::filesystem::path& file,
+                          const RenderOptions& options, const Callback& callback) {
+    const SimulationFiles saved = with_callback(callback, [&](const OnProgress& on_progress) {
+        return without_gil([&] { return simulation.save(file, options, on_progress); });
+    });
+    return nb::make_tuple(saved.files, texts(saved.warnings));
+}
+
+}  // namespace
+
+void catch_up(SharedScene& self) {
+    if (!self.live().time()) return;
+    interruptibly(self, {}, [](LiveScene& live, const OnProgress& on_progress) {
+        StagedScene& staged = Backstage::staged(live);
+        staged.check(live.scene());
+        return staged.simulated.stop_on_way_to(live.scene(), live.time(), on_progress);
+    });
+}
+
+SceneState state_now(SharedScene& self) {
+    catch_up(self);
+    return self.work([](LiveScene& live) {
+        StagedScene& staged = Backstage::staged(live);
+        staged.check(live.scene());
+        return staged.simulated.state_at(live.scene(), live.time());
+    });
+}
+
+void bind_simulation(nb::module_& module, nb::class_<SharedScene>& scene) {
+    nb::class_<Simulation>(module, "Simulation")
+        .def("time", &Simulation::time)
+        .def("step", &step_simulation)
+        .def("body_count", &Simulation::body_count)
+        .def("body", &describe_body)
+        .def("posed",
+             [](Simulation& simulation, std::optional<double> seconds) {
+                 return SharedScene(without_gil([&] { return simulation.posed(seconds); }));
+             })
+        .def("save", &save_simulation);
+    scene.def("set_body", &set_body)
+        .def("use_simulation",
+             [](SharedScene& self, const std::filesystem::path& file) {
+                 use_simulation(self.live().edit(), file);
+             })
+        .def("simulation", [](SharedScene& self, uint32_t clip) {
+            return self.work([&](LiveScene& live) { return Simulation(live.scene(), clip); });
+        });
+}
+
+}  // namespace halation::python

@@ -1,0 +1,181 @@
+// A simulation's way to its files.
+#include "jobs/simulation/outputs.h"
+
+#include <halation/convert.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "jobs/conversion.h"
+#include "jobs/frame_queue.h"
+#include "jobs/inputs.h"
+#include "jobs/output_pattern.h"
+#include "jobs/series.h"
+#include "jobs/simulated.h"
+#include "jobs/simulation/replay.h"
+#include "jobs/stopwatch.h"
+#include "scene/bodies.h"
+
+namespace halation {
+namespace {
+
+namespace fs = std::filesystem;
+
+class MotionWriter {
+public:
+    MotionWriter(simulate::Recording& recording, const MotionOrder& order, const OnProgress& on_progress,
+                 SimulateReport& done)
+        : recording_(recording),
+          order_(order),
+          done_(done),
+          format_(motion_format(order.output)),
+          // A clip has a key at its very end, so that it lasts as long as the frames do.
+          frames_(order.timeline.frames + (format_ == MotionFormat::numbered ? 0 : 1)),
+          end_(order.timeline.time_of(frames_ - 1)),
+          is_source_(sources_of(recording.scene(), {})),
+          tell_(on_way_to(end_, on_progress)) {}
+
+    void write() {
+        simulate::check_reachable(end_);
+        check_names();
+        if (format_ == MotionFormat::animation)
+            replay_.emplace(recording_.scene(), recording_.world(), frames_);
+        try {
+            done_.stopped = !(format_ == MotionFormat::saved ? reach(end_) : take_frames());
+        } catch (const simulate::BlowUp&) {
+            finish(false);
+            throw;
+        }
+        finish(!done_.stopped);
+    }
+
+private:
+    [[nodiscard]] fs::path name_of(size_t frame) const {
+        return fill_in(order_.output.native(), "{name}", "{view}", frame_number(frame, frames_));
+    }
+
+    void check_names() const {
+        const auto spare_sources = [&](const fs::path& file) {
+            if (is_source_(file))
+                throw FileError(file, "will not replace an input, or a file that one refers to");
+            if (is_folder(file)) throw FileError(file, "cannot write: it is a folder");
+        };
+        for (size_t i = 0; i < (format_ == MotionFormat::numbered ? frames_ : 1); ++i)
+            spare_sources(name_of(i));
+        if (!order_.checkpoint.empty()) spare_sources(order_.checkpoint);
+    }
+
+    bool carry_on(double seconds) {
+        if ((unsaved_ms_ += since_saved_.lap()) > saving_interval_ms_) save_checkpoint();
+        return !tell_ || tell_(seconds);
+    }
+
+    bool reach(double seconds) {
+        Stopwatch stopwatch;
+        const bool is_there = carry_on(std::min(seconds, std::max(recording_.end(), 0.0))) &&
+                              recording_.cover(order_.needs_past ? 0 : seconds, seconds,
+                                               [this](double now) { return carry_on(now); });
+        done_.ms.render += stopwatch.lap();
+        return is_there;
+    }
+
+    bool take_frames() {
+        for (size_t frame = 0; frame < frames_; ++frame) {
+            const double seconds = order_.timeline.time_of(frame);
+            if (!reach(seconds)) return false;
+            Stopwatch stopwatch;
+            replay_ ? replay_->add(recording_.state_at(seconds)) : write_mesh(name_of(frame), seconds);
+            if (!order_.needs_past) recording_.forget_before(seconds);
+            done_.ms.write += stopwatch.lap();
+        }
+        return true;
+    }
+
+    void write_mesh(const fs::path& file, double seconds) {
+        if (order_.skip_existing && is_there(file)) {
+            done_.outputs.push_back(file), ++done_.kept;
+            return;
+        }
+        const SavedModel saved = save(posed_in(recording_.scene(), recording_.state_at(seconds)), file);
+        std::ranges::copy(saved.files, std::back_inserter(done_.outputs));
+        note(saved.warnings);
+    }
+
+    void write_animation(const fs::path& file) {
+        std::vector<std::string> warnings;
+        const EncodedModel model = glb_of(std::move(*replay_).finish(recording_.clip(), warnings), file, {});
+        note(warnings), note(model.warnings);
+        write_file(file, model.bytes);
+        done_.outputs.push_back(file);
+    }
+
+    void note(std::span<const std::string> warnings) {
+        for (const std::string& warning : warnings) {
+            if (std::ranges::count(done_.warnings, warning) == 0) done_.warnings.push_back(warning);
+        }
+        if (order_.strict) refuse_warnings(done_.warnings);
+    }
+
+    // Each time writes all of it, so a large one is saved less often.
+    void save_checkpoint() {
+        if (!order_.checkpoint.empty() && (saved_end_ != recording_.end() || saved_end_ < 0)) {
+            recording_.save(order_.checkpoint);
+            saved_end_ = recording_.end();
+        }
+        unsaved_ms_ = 0, saving_interval_ms_ = std::max(saving_interval_ms_, 20 * since_saved_.lap());
+    }
+
+    void finish(bool is_whole) {
+        Stopwatch stopwatch;
+        done_.seconds = std::max(recording_.end(), 0.0);
+        since_saved_.lap();
+        save_checkpoint();
+        if (format_ == MotionFormat::saved) done_.outputs.push_back(order_.output);
+        if (replay_ && !replay_->empty())
+            write_animation(is_whole ? order_.output : partial_name(order_.output, is_source_));
+        done_.ms.write += stopwatch.lap();
+    }
+
+    simulate::Recording& recording_;
+    const MotionOrder& order_;
+    SimulateReport& done_;
+    const MotionFormat format_;
+    const size_t frames_;
+    const double end_;
+    const IsProtected is_source_;
+    const simulate::CarryOn tell_;
+    std::optional<Replay> replay_;
+    Stopwatch since_saved_;
+    double unsaved_ms_ = 0, saving_interval_ms_ = 60'000;
+    double saved_end_ = done_.reused > 0 ? done_.reused : -1;
+};
+
+}  // namespace
+
+MotionFormat motion_format(const fs::path& output) {
+    const std::string extension = extension_of(output);
+    const bool is_numbered = output.native().find("{frame}") != std::string::npos;
+    if (!is_numbered && extension == ".sim") return MotionFormat::saved;
+    if (!is_numbered && extension == ".glb") return MotionFormat::animation;
+    constexpr std::array<std::string_view, 4> meshes{".glb", ".obj", ".ply", ".stl"};
+    if (is_numbered && std::ranges::count(meshes, extension) > 0) return MotionFormat::numbered;
+    throw std::invalid_argument(printable(fmt::format(
+        "output '{}' must end in .glb or .sim, or else have {{frame}} in it and end in .glb, .obj, "
+        ".ply or .stl; for a video, use render",
+        output.string())));
+}
+
+void require_bodies(const Scene& scene) {
+    if (!has_simulation(scene))
+        throw Error(
+            R"(there is nothing to simulate; give an object a body, as in body = { kind = "rigid" })");
+}
+
+void write_motion(simulate::Recording& recording, const MotionOrder& order, const OnProgress& on_progress,
+                  SimulateReport& done) {
+    MotionWriter(recording, order, on_progress, done).write();
+}
+
+}  // namespace halation

@@ -1,0 +1,137 @@
+#include <halation/simulation.h>
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/parallel.h"
+#include "jobs/inputs.h"
+#include "jobs/simulated.h"
+#include "jobs/simulation/outputs.h"
+#include "scene/bodies.h"
+#include "scene/objects.h"
+#include "scene/validate.h"
+
+namespace halation {
+namespace {
+
+static_assert(Simulation::tick == simulate::tick);
+
+Scene fit_to_simulate(Scene scene, uint32_t clip) {
+    validate(scene);
+    require_bodies(scene);
+    check_moment(scene, {clip, 0});
+    return scene;
+}
+
+}  // namespace
+
+struct Simulation::State {
+    State(Scene given, uint32_t clip)
+        : scene(fit_to_simulate(std::move(given), clip)),
+          objects(scene),
+          first_to_world(nodes_to_world(scene, state_at(scene, Moment{clip, 0}).nodes)),
+          recording(scene, clip) {
+        recording.cover(0, 0);
+    }
+
+    const Scene scene;
+    const Objects objects;
+    const std::vector<Mat4d> first_to_world;
+    simulate::Recording recording;
+    double spare_ticks = 0;
+};
+
+Simulation::Simulation(Scene scene, uint32_t clip) : state_(std::make_unique<State>(std::move(scene), clip)) {
+    (void)time();  // A saved simulation that cannot be continued is refused at once.
+}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+double Simulation::time() const {
+    return double(state_->recording.present().ticks()) / simulate::ticks_per_second;
+}
+
+bool Simulation::step(double seconds, const OnProgress& on_progress) {
+    if (!(seconds >= 0))
+        throw std::invalid_argument(fmt::format("seconds must be 0 or more, not {:g}", seconds));
+    const double end = time() + seconds;
+    simulate::check_reachable(end);
+    const double ticks = seconds * simulate::ticks_per_second + state_->spare_ticks,
+                 whole = std::floor(ticks + 1e-6);
+    state_->spare_ticks = ticks - whole;
+    return state_->recording.run_to(state_->recording.present().ticks() + int64_t(whole),
+                                    on_way_to(end, on_progress));
+}
+
+size_t Simulation::body_count() const { return state_->recording.world().bodies.size(); }
+
+BodyState Simulation::body(size_t index) const {
+    if (index >= body_count())
+        throw std::invalid_argument(
+            fmt::format("there is no body {}; the scene has {}", index, body_count()));
+    const simulate::Run& run = state_->recording.present();
+    const simulate::Matter& matter = run.world().bodies[index];
+    const simulate::State& now = run.states()[index];
+    const Vec3d& origin = run.world().origin;
+    BodyState body{.name = matter.name,
+                   .kind = body_kinds[matter.body->kind.index()],
+                   .node = matter.node,
+                   .id = state_->objects.id_of_node[matter.node],
+                   .velocities = now.velocities};
+    body.points.reserve(now.points.size());
+    for (const Vec3f& point : now.points) body.points.push_back(origin + Vec3d(point));
+    if (!std::holds_alternative<body::Rigid>(matter.body->kind)) return body;
+    const uint32_t object = body.id > 0 ? state_->objects.nodes[body.id - 1] : matter.node;
+    body.transform = translation(origin) * now.motion * translation(-origin) * state_->first_to_world[object];
+    body.center = origin + now.center, body.velocity = now.velocity, body.spin = now.spin;
+    return body;
+}
+
+Scene Simulation::posed(std::optional<double> seconds) {
+    simulate::Recording& recording = state_->recording;
+    if (seconds && !(*seconds <= time() + 1e-9)) {
+        throw std::invalid_argument(
+            fmt::format("the simulation is at {:g} s, and has yet to reach {:g}", time(), *seconds));
+    }
+    if (seconds && *seconds <= recording.end()) return posed_in(state_->scene, recording.state_at(*seconds));
+    SceneState now = state_at(state_->scene, Moment{recording.clip(), time()});
+    recording.present().show(recording.present().states(), now);
+    return posed_in(state_->scene, std::move(now));
+}
+
+SimulationFiles Simulation::save(const std::filesystem::path& output, const RenderOptions& options,
+                                 const OnProgress& on_progress) {
+    const Scene& scene = state_->scene;
+    RenderOptions timing = options;
+    if (!scene.clips.empty()) timing.animation = std::to_string(state_->recording.clip());
+    const double so_far = state_->recording.end() - options.time.value_or(0),
+                 fps = with_settings(scene, options).fps;
+    if (!options.duration && so_far > 0)
+        timing.duration = std::max(std::floor(so_far * fps + 1e-6), 1.0) / fps;
+    const bool is_saved = motion_format(output) == MotionFormat::saved;
+    const MotionOrder order{output, timeline_of(scene, timing), is_saved ? output : ""};
+    SimulateReport done;
+    with_threads(options.threads, [&] { write_motion(state_->recording, order, on_progress, done); });
+    return {std::move(done.outputs), std::move(done.warnings), done.stopped};
+}
+
+double playing_time(const Scene& scene, uint32_t clip) {
+    const bool has_clip = clip < scene.clips.size();
+    if (!has_simulation(scene)) return has_clip ? duration(scene.clips[clip]) : 0;
+    RenderOptions options;
+    if (has_clip) options.animation = std::to_string(clip);
+    const Timeline video = timeline_of(scene, options);
+    return video.time_of(video.frames);
+}
+
+void use_simulation(Scene& scene, const std::filesystem::path& file) {
+    require_bodies(scene);
+    Physics physics = scene.physics ? *scene.physics : Physics();
+    physics.saved = absolute(file);
+    scene.physics = std::make_shared<Physics>(std::move(physics));
+}
+
+}  // namespace halation
