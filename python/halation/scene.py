@@ -114,7 +114,7 @@ class Scene(Builder, Animator):
             self._roster.remove(node)
 
     def set_simulation(self, **keys: Any) -> None:
-        """Gives it a scene file's [simulation]: `gravity`, `wind` and `walls`. It replaces any that it had."""
+        """Gives it a scene file's [simulation]: `gravity`, `wind` and `walls`. It replaces any other."""
         self.add(simulation=keys)
 
     def use_simulation(self, file: FilePath) -> None:

@@ -12,6 +12,7 @@ LAST_FILES = {
     "python-animation.md": "spin.gif",
     "materials.md": "copper.bsdf",
     "hair.md": "hair.png",
+    "simulation.md": "motion.sim",
 }
 
 
