@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "editing.h"
+#include "jobs/camera_source.h"
+#include "jobs/picture.h"
 #include "jobs/settings.h"
 #include "jobs/simulated.h"
 #include "shared_scene.h"
@@ -156,7 +158,8 @@ void bind_scene(nb::module_& module) {
         .def("sphere", [](SharedScene& self, int count, bool hemisphere, std::optional<double> distance,
                           std::optional<int> seed, const RenderOptions& options) {
             return self.work([&](LiveScene& live) {
-                return sphere_viewpoints(live.scene(), {count, hemisphere, distance, seed}, options);
+                return sphere_viewpoints(live.scene(), {count, hemisphere, distance, seed}, options,
+                                         Backstage::staged(live).simulated);
             });
         });
     bind_files(scene);

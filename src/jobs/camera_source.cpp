@@ -39,8 +39,8 @@ CameraSource::CameraSource(const RenderJob& job) : job_(job), sphere_(read_spher
     listed_ = read_transforms(job.cameras, job.resize_cameras ? std::optional(options.size) : std::nullopt);
 }
 
-std::vector<Viewpoint> CameraSource::around(const Scene& scene) const {
-    return sphere_ ? sphere_viewpoints(scene, *sphere_, job_.options) : listed_.viewpoints;
+std::vector<Viewpoint> CameraSource::around(const Scene& scene, Simulated& simulated) const {
+    return sphere_ ? sphere_viewpoints(scene, *sphere_, job_.options, simulated) : listed_.viewpoints;
 }
 
 std::vector<std::filesystem::path> CameraSource::files() const {

@@ -192,8 +192,13 @@ private:
         } else if (cameras_.count() == 0) {
             write_stills(render_stills(std::move(scene), options, on_progress), options, outputs, done);
         } else {
-            const std::vector<Viewpoint> viewpoints = cameras_.around(scene);
             LiveScene live(std::move(scene));
+            Simulated& simulated = Backstage::staged(live).simulated;
+            done.stopped =
+                simulated.stop_on_way_to(live.scene(), moment_of_still(live.scene(), options), on_progress)
+                    .has_value();
+            if (done.stopped) return true;
+            const std::vector<Viewpoint> viewpoints = cameras_.around(live.scene(), simulated);
             render_series(live, series_of(outputs, viewpoints), options,
                           {.save = job_.save, .flow_pose = other_pose_ ? other_pose_->snapshot() : nullptr},
                           on_progress, done);

@@ -10,10 +10,10 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "jobs/camera_options.h"
+#include "jobs/camera_source.h"
 #include "jobs/framing.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
-#include "jobs/simulated.h"
 #include "jobs/timeline.h"
 #include "scene/validate.h"
 
@@ -41,8 +41,9 @@ struct Ball {
     double radius;
 };
 
-Ball ball_around(const Scene& scene, const RenderOptions& options) {
-    const Pose pose = simulated_pose(scene, moment_of_still(scene, options), hidden_nodes(scene, options));
+Ball ball_around(const Scene& scene, const RenderOptions& options, Simulated& simulated) {
+    const Pose pose = pose_of(scene, simulated.state_at(scene, moment_of_still(scene, options)),
+                              hidden_nodes(scene, options));
     const Box3d box = bounds_of(pose, std::identity());
     if (box.empty()) throw Error("there is nothing for the cameras to look at");
     const Vec3d center = options.target.value_or(box.center());
@@ -67,15 +68,21 @@ void check(const SphereOptions& sphere) {
             fmt::format("the count of cameras must be from 1 to {}, not {}", limits::cameras, sphere.count));
 }
 
+std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere,
+                                         const RenderOptions& options) {
+    Simulated simulated;
+    return sphere_viewpoints(scene, sphere, options, simulated);
+}
+
 // Equal steps in height cut a sphere into equal areas, and steps of the golden angle never line up
 // (González 2010, "Measurement of Areas on a Sphere Using Fibonacci and Latitude-Longitude Lattices").
 std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere,
-                                         const RenderOptions& options) {
+                                         const RenderOptions& options, Simulated& simulated) {
     check(sphere);
     const RenderOptions all = with_settings(scene, with_own_camera(options));
     check(all);
     validate(scene);
-    const auto [center, radius] = ball_around(scene, all);
+    const auto [center, radius] = ball_around(scene, all, simulated);
     const double fov = fov_of(all).value_or(30);
     const double narrowness = std::min(1.0, double(all.size.width) / all.size.height);
     const double half_angle = std::atan(std::tan(glm::radians(fov) / 2) * narrowness);
