@@ -26,9 +26,28 @@ struct Rigid {};
 
 // Cloth and ropes.
 
-struct Cloth {};
+/// docs/cloth.md gives the defaults, which follow the body's size.
+struct Cloth {
+    std::optional<int> resolution;  ///< It is simulated at about this many points squared.
+    double stretch = 0;             ///< Its strain under 1 N for each metre of width. 0 gives rigid sticks.
+    std::optional<double> shear;    ///< The same along the diagonals. Default: `stretch`.
+    std::optional<double> bending;  ///< In metres. An overhang of twice this length droops by 43 degrees.
+    std::optional<double> thickness;
+    double air = 1;      ///< The drag coefficient of its faces.
+    double gusts = 0.3;  ///< How far the wind varies around it, as a share of the wind's speed.
+    bool self_collision = true;
+    std::optional<int> substeps;  ///< In 1/120 s. Default: as many as keep it from stretching.
+};
 
-struct Rope {};
+/// The members are as in Cloth.
+struct Rope {
+    std::optional<int> resolution;  ///< Points along it.
+    double stretch = 0;             ///< Its strain under 1 N.
+    std::optional<double> bending, thickness;
+    double air = 1, gusts = 0.3;
+    bool self_collision = true;
+    std::optional<int> substeps;
+};
 
 // Particles and springs.
 

@@ -9,7 +9,7 @@ extern const simulate::ElasticKernels elastic_kernels;
 extern const simulate::ParticleKernels particle_kernels;
 
 extern "C" constinit const SimulateKernels HALATION_TABLE{
-    .cloth = nullptr,
+    .cloth = &cloth_kernels,
 
     .elastic = nullptr,
 

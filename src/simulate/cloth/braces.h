@@ -1,0 +1,69 @@
+#pragma once
+
+// The contacts that kernels leave out: those of edges and triangles with obstacles, and all with rigid
+// bodies.
+#include <map>
+
+#include "simulate/archive.h"
+#include "simulate/cloth/cloth_kernels.h"
+#include "simulate/obstacles.h"
+
+namespace halation::simulate::cloth {
+
+// A place on a cloth that stays in front of a moving plane.
+struct Brace {
+    Triangle points;
+    Vec3f weights;
+    Vec3f normal, velocity;
+    float room, friction;
+    uint32_t obstacle;
+    Vec3f place;
+    bool pulls = false;  // Then it stays on the plane, as a pin does.
+};
+
+// A rigid body has already taken its step when cloth takes its own, and would feel the cloth a tick late,
+// which is unstable. So in each substep it strays from that path as the cloth pushes it. The impulse that it
+// is given at the tick's end also brings it to where it has strayed.
+class Braces {
+public:
+    explicit Braces(Obstacles& obstacles);
+
+    // How far a place on an obstacle has strayed.
+    [[nodiscard]] Vec3f strayed(uint32_t obstacle, const Vec3f& place) const;
+    [[nodiscard]] bool yields(uint32_t obstacle) const {
+        return obstacle != Touch::wall && is_rigid_[obstacle];
+    }
+
+    void begin_stride(const Stride& stride);
+    void add(const Brace& brace);
+    void solve(Points& points, float time, float substep);
+    void end_tick();
+    void transfer(Archive& archive);
+
+private:
+    struct Stray {
+        Vec3d shift{0}, turn{0};
+    };
+    struct Load {
+        double mass;
+        Vec3d first_center, center;
+        Mat3d first_inertia, inertia, per_inertia;
+        Stray stray, rate;
+    };
+    struct Row {
+        Brace brace;
+        Load* load;
+    };
+
+    Load& load_of(uint32_t obstacle);
+    void place(uint32_t obstacle, Load& load) const;
+    static void solve_row(const Row& row, Points& points, float time, float substep);
+
+    Obstacles& obstacles_;
+    std::vector<bool> is_rigid_;
+    std::map<uint32_t, Load> loads_;  // Those that have ever been touched.
+    std::vector<Row> rows_;
+    double share_ = 0;
+};
+
+}  // namespace halation::simulate::cloth

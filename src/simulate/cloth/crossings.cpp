@@ -1,0 +1,49 @@
+#include "simulate/cloth/crossings.h"
+
+#include <halation/geometry.h>
+
+#include <algorithm>
+
+#include "simulate/box_tree.h"
+
+namespace halation::simulate::cloth {
+namespace {
+
+bool crosses(const Vec3d& from, const Vec3d& to, const Vec3d& a, const Vec3d& b, const Vec3d& c) {
+    const Vec3d normal = cross(b - a, c - a);
+    if (dot(from - a, normal) * dot(to - a, normal) >= 0) return false;
+    const auto side = [&](const Vec3d& p, const Vec3d& q) {
+        return dot(to - from, cross(p - from, q - from));
+    };
+    const auto [least, most] = std::minmax({side(a, b), side(b, c), side(c, a)});
+    return least >= 0 || most <= 0;
+}
+
+}  // namespace
+
+std::vector<std::array<uint32_t, 2>> find_crossings(std::span<const Vec3f> points,
+                                                    std::span<const Line> edges,
+                                                    std::span<const Triangle> triangles) {
+    std::vector<Box3f> boxes(triangles.size());
+    for (size_t i = 0; i < triangles.size(); ++i) {
+        for (const uint32_t corner : triangles[i]) boxes[i].add(points[corner]);
+    }
+    const BoxTree tree(boxes);
+    std::vector<std::array<uint32_t, 2>> found;
+    for (uint32_t edge = 0; edge < edges.size(); ++edge) {
+        const Line& ends = edges[edge];
+        const Vec3f from = points[ends[0]], to = points[ends[1]];
+        const auto matters = [&](const Box3f& box) {
+            return overlap({box.min, box.max}, {min(from, to), max(from, to)});
+        };
+        tree.search(from, matters, [&](uint32_t triangle) {
+            const Triangle& corners = triangles[triangle];
+            if (std::ranges::find_first_of(corners, ends) == corners.end() &&
+                crosses(from, to, points[corners[0]], points[corners[1]], points[corners[2]]))
+                found.push_back({edge, triangle});
+        });
+    }
+    return found;
+}
+
+}  // namespace halation::simulate::cloth

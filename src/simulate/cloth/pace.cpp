@@ -1,0 +1,56 @@
+#include "simulate/cloth/pace.h"
+
+#include <cmath>
+
+namespace halation::simulate::cloth {
+namespace {
+
+constexpr double most_strides = 48, most_substeps_in_stride = 32;
+
+// Beyond this strain, substeps multiply by its cube, and then take this many seconds to fall by e.
+constexpr double tolerated_strain = 0.007, relaxation = 0.05;
+
+}  // namespace
+
+Pace::Pace(std::span<const Piece> pieces, double gravity) {
+    double points = 0, asked = 0;
+    bool adapts = false;
+    for (const auto& [matter, fabric, first] : pieces) {
+        points += double(fabric.points.size());
+        longest_travel_ = std::min<double>(longest_travel_,
+                                           std::max(3 * std::ranges::max(fabric.radii), fabric.spacing / 4));
+        // The angular frequency of the shortest wave of bending.
+        const double flutter =
+            4 * std::sqrt(standard_gravity * std::pow(fabric.bending, 3)) / std::pow(fabric.spacing, 2);
+        fewest_strides_ = std::max(fewest_strides_, std::min(flutter * tick, 16.0));
+        // With one pass in a substep h, a stick that carries n points stretches by about n g h^2.
+        const double substep = fabric.spacing * std::sqrt(tolerated_strain / (gravity * fabric.size));
+        fabric.substeps ? asked = std::max<double>(asked, *fabric.substeps)
+                        : usual_substeps_ = std::max(usual_substeps_, tick / substep);
+        adapts = adapts || !fabric.substeps;
+    }
+    // A few points can have many substeps at no cost, and lose less energy for it.
+    if (adapts) usual_substeps_ = std::clamp(usual_substeps_, std::clamp(1e4 / points, 8.0, 256.0), 256.0);
+    usual_substeps_ = std::max(usual_substeps_, asked);
+    most_substeps_ = adapts ? std::max(8 * usual_substeps_, std::min(1e6 / points, 1024.0)) : asked;
+}
+
+Stride Pace::next_stride(double from, float speed, float strain) {
+    effort_ =
+        std::max(effort_, std::min(std::pow(strain / tolerated_strain, 3), most_substeps_ / usual_substeps_));
+    const double substeps = usual_substeps_ * effort_;
+    const double strides = std::max({fewest_strides_, std::min(speed * tick / longest_travel_, most_strides),
+                                     substeps / most_substeps_in_stride});
+    const double left = std::ceil((1 - from) * std::min(strides, substeps) - 1e-6),
+                 share = (1 - from) / std::max(left, 1.0);
+    effort_ = std::max(effort_ * std::exp(-share * tick / relaxation), 1.0);
+    return {from, left > 1 ? from + share : 1, float(share * tick)};
+}
+
+int Pace::substeps_in(const Stride& stride) const {
+    return std::max(int(std::ceil((stride.to - stride.from) * usual_substeps_ * effort_ - 1e-6)), 1);
+}
+
+float Pace::usual_softness() const { return float(std::pow(usual_substeps_ / tick, 2)); }
+
+}  // namespace halation::simulate::cloth
