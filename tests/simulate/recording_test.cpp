@@ -61,7 +61,7 @@ TEST(Fingerprint, FollowsThePhysicsAndNothingElse) {
     const auto of = [](std::string_view text) { return fingerprint_of(Trial::scene_from(text), 0); };
     const auto with_more = [](std::string_view more) { return fmt::format("{}\n{}", box_and_sheet, more); };
     for (const std::string& text :
-         {with_change("size = 0.3", "size = 0.3\nmaterial = \"gold\""),
+         {with_change("size = 0.3", "size = 0.3\nmaterial = { metallic = 1 }"),
           with_more("[[light]]\nkind = \"point\"\nposition = [0, 3, 0]"), with_more("[render]\nfps = 24"),
           with_more("[camera]\neye = [0, 1, 4]\nanimate = { keys = [{ time = 1, eye = [1, 1, 4] }] }"),
           fmt::format("[[object]]\nshape = \"torus\"\nbody = \"none\"\n{}", box_and_sheet)})

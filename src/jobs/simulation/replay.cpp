@@ -16,7 +16,8 @@ namespace halation {
 namespace {
 
 constexpr size_t most_copy_nodes = 4096;  // Blender takes minutes to import many more.
-constexpr double most_glb_bytes = 4e9, bytes_of_a_key = 40;
+constexpr double most_glb_bytes = 2e9;    // Making it takes a few times as much memory.
+constexpr double bytes_of_a_key = 40;
 
 using Drawn = std::shared_ptr<const Standin>;
 
@@ -222,7 +223,7 @@ void Replay::add(const SceneState& state) {
     const double expected = bytes_ + bytes * double(frames_ - times_.size());
     if (expected <= most_glb_bytes) return;
     throw Error(
-        fmt::format("its animation would take {:.1f} GB, and GLB holds 4; lower duration or fps, or "
+        fmt::format("its animation would take {:.1f} GB, and the limit is 2; lower duration or fps, or "
                     "write a .sim file or numbered meshes",
                     expected / 1e9));
 }

@@ -11,7 +11,7 @@ public:
     // `frames` is how many are to come.
     Replay(const Scene& scene, const simulate::World& world, size_t frames);
 
-    // In order of time. Throws Error as soon as it is clear that they will not fit in a GLB file.
+    // In order of time. Throws Error as soon as it is clear that their GLB file would be too large.
     void add(const SceneState& state);
     [[nodiscard]] bool empty() const { return times_.empty(); }
 
