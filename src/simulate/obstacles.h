@@ -22,6 +22,7 @@ public:
     // The rigid map from time 0 to this share of the tick.
     [[nodiscard]] Mat4d motion(double share) const;
     [[nodiscard]] bool bends() const { return !shifts_.empty(); }
+    [[nodiscard]] std::span<const Vec3f> shifts() const { return shifts_; }
     [[nodiscard]] bool moves() const { return bends() || from_ != to_; }
 
     const Matter& matter;
