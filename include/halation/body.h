@@ -22,7 +22,37 @@ struct Fixed {};
 
 // Rigid bodies.
 
-struct Rigid {};
+/// Ties a rigid body to another object or to the world. Places and axes are the world's, at time 0.
+struct Joint {
+    enum class Kind : uint8_t { ball, hinge, slider, fixed, spring };
+
+    Kind kind = Kind::ball;
+    std::string to;               ///< Default: the world.
+    std::optional<Vec3d> at;      ///< Default: the body's centre of mass.
+    Vec3d offset{0};              ///< From there.
+    std::optional<bool> collide;  ///< Whether the two still collide. Default: only with a spring.
+
+    // Of a hinge, in radians and N m, or of a slider, in metres and N.
+    Vec3d axis{0, 0, 1};
+    std::optional<Vec2d> limits;     ///< It starts at 0, which lies between them.
+    std::optional<double> motor;     ///< The speed that it is driven at.
+    std::optional<double> strength;  ///< The motor's. Default: enough to lift the heavier body ten times.
+
+    // Of a spring.
+    std::optional<Vec3d> end;      ///< On the other object. Default: its centre.
+    std::optional<double> length;  ///< At rest. Default: as it starts.
+    double stiffness = 100;        ///< In N/m.
+    double damping = 0;            ///< In N s/m.
+};
+
+/// See docs/rigid-bodies.md. Its default density is 1000 kg/m³.
+struct Rigid {
+    std::vector<Joint> joints;
+    int pieces = 48;              ///< The most convex pieces that a mesh is cut into. 1 is its hull.
+    double rolling_friction = 0;  ///< The slope on which a ball would only just keep rolling.
+    bool sleep = true;            ///< Whether it is left alone once it has come to rest.
+    std::optional<int> substeps;  ///< In 1/120 s, at least. The most that any body asks for counts.
+};
 
 // Cloth and ropes.
 

@@ -12,6 +12,7 @@
 #include <halation/dataset.h>
 #include <halation/diff.h>
 #include <halation/dual.h>
+#include <halation/encounter.h>
 #include <halation/error.h>
 #include <halation/frame_io.h>
 #include <halation/image.h>

@@ -128,6 +128,7 @@ struct Library {
     std::map<std::tuple<std::string, int, int>, std::pair<uint32_t, Place>> pictures;
     std::unordered_map<std::string, Vec4d> spectra;  // By their recipes: the colour, and the efficacy.
     std::vector<Clip> clips;                         // They all play together.
+    std::vector<Vec4d> scattered;                    // The centres and radii of balls that are taken.
     size_t depth = 0;                                // Of the reading.
 };
 

@@ -131,6 +131,23 @@ void declare_animation(Keys& key, Object& object) {
         animation.place.fail("loop needs keys or a path in the same table");
 }
 
+void place_scattered(Object& object, const Given& given) {
+    Array& array = object.arrays.back();
+    if (!array.scatter) return;
+    Scatter scatter = *std::exchange(array.scatter, std::nullopt);
+    if (!scatter.spacing && (!object.fit || object.anchor == Anchor::origin || object.arrays.size() > 1))
+        given.fail("to keep its copies apart, give the scatter a spacing, or the object a fit");
+    if (!scatter.spacing) {
+        const Vec3d half = *object.fit * Vec3d(0.5, object.anchor == Anchor::bottom ? 1 : 0.5, 0.5);
+        const Box3d box =
+            transform_box(object.placement.shear * scaling(object.placement.scale), {-half, half});
+        scatter.spacing = length(box.size());
+    }
+    const auto places = std::make_shared<std::vector<Mat4d>>(
+        scatter.places(size_t(array.count), object.placement.position, given.scope.library.scattered));
+    array.copy = [places](size_t i) { return (*places)[i]; };
+}
+
 void declare_object(Keys& key, Object& object) {
     declare_content(key, object);
     key("name", object.name, any_text, "Default: its file's, its shape's, or its original's.");
@@ -156,6 +173,7 @@ void declare_object(Keys& key, Object& object) {
         object.arrays.push_back(std::move(array));
     const Vec3d originals_position = object.placement.position;
     declare_placement(key, object.placement);
+    if (const std::optional<Given> array = key.find("array")) place_scattered(object, *array);
     object.animation.shift(object.placement.position -
                            originals_position);  // An instance takes its route along.
     key.heading("object");

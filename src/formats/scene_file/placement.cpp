@@ -100,12 +100,25 @@ void declare_list(Keys& key, Array& array) {
     array = {double(places->size()), [=](size_t i) { return (*places)[i].matrix(); }};
 }
 
+void declare_scatter(Keys& key, Array& array) {
+    Scatter& scatter = array.scatter.emplace();
+    array.count = 1;
+    key("count", array.count, whole(1, most_scattered), "How many copies there are.");
+    key("size", scatter.size, Vector<2>{positive, true}, "Of the area, along X and Z.");
+    key("spacing", scatter.spacing, positive,
+        "The diameter of a ball that holds one copy. Default: from the object's `fit`.");
+    key("upright", scatter.upright, flag, "Turns them only about Y.");
+    key("seed", scatter.seed, whole(0, UINT32_MAX), "Another gives other places.");
+}
+
 void declare_array(Keys& key, Array& array) {
     static constexpr Kind<Array> kinds[]{
         {"grid", "Rows, columns and layers, centred on the position.", declare_grid},
         {"ring", "Around the Y axis, counter-clockwise from +Z. Each copy is turned to face outwards.",
          declare_ring},
-        {"list", "Wherever you like.", declare_list}};
+        {"list", "Wherever you like.", declare_list},
+        {"scatter", "At random, clear of all that is scattered. What does not fit in the area goes above it.",
+         declare_scatter}};
     key.kinds("kind", array, kinds, "How the copies are laid out.");
     key.require({"kind"});
 }

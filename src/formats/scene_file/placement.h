@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "formats/scene_file/forms.h"
+#include "formats/scene_file/scatter.h"
 
 namespace halation::scene_file {
 
@@ -38,6 +39,7 @@ void declare_placement(Keys& key, Placement& placement);
 struct Array {
     double count = 0;  // It may be far too many for an integer.
     std::function<Mat4d(size_t)> copy;
+    std::optional<Scatter> scatter;  // Until the object's size and position are known.
 };
 
 extern const TableOf<Array> array_table;
