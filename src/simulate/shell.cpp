@@ -73,7 +73,9 @@ std::optional<Shell::Foot> Shell::nearest(const Vec3f& point, float reach,
         const float distance = length(away);
         if (distance > reach + slack_ || face == Vec3f(0) || !stands_out(point - away, Vec3f(0))) return;
         // At an edge or a corner, the face that is most square to the point knows best which side it is on.
-        if (best && distance > reach - slack_ && std::abs(height) <= best_facing) return;
+        // Of two that are equally so, as in one plane, the nearer has the truer normal.
+        const float needed = distance < reach ? best_facing - slack_ : best_facing + slack_;
+        if (best && distance > reach - slack_ && std::abs(height) <= needed) return;
         reach = std::min(reach, distance), best_facing = std::abs(height);
         const float side = closed_ && height < 0 ? -1 : 1;
         best = {distance > 8 * slack_ ? away * (side / distance) : face, side * distance, triangle, weights};

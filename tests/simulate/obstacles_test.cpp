@@ -23,6 +23,15 @@ TEST(Obstacles, ABoxHasItsClosedFormDistanceInsideAndOut) {
     }
 }
 
+TEST(Obstacles, AWideFloorIsLevelBesideItsDiagonal) {
+    const Scene scene = Trial::scene_from(R"(object = [{ shape = "plane", size = 40 }])");
+    const World world(scene, 0);
+    for (const Vec2f side : {Vec2f(1, 0), Vec2f(-1, 0), Vec2f(0, 1), Vec2f(0, -1)}) {
+        const Vec3f point(1e-3f * side.x, 0.05, 1e-3f * side.y);
+        EXPECT_LT(distance(world.obstacles.near(point, 1).all[0].normal, Vec3f(0, 1, 0)), 1e-6);
+    }
+}
+
 TEST(Obstacles, ACornerOfOneMeshGivesAllItsPlanes) {
     const Scene scene = Trial::scene_from(R"(object = [{ shape = "difference", of = [
         { shape = "box", size = 2 }, { shape = "box", size = 2, position = [1, 1, 1] }] }])");
