@@ -27,7 +27,7 @@ HEIGHT = {folder: height for height, row in enumerate(FLOORS) for folder in row}
 
 # The folder that each header of include/halation/ speaks for.
 PUBLIC_HEADERS = {
-    "core": ["error.h", "geometry.h", "math.h", "memory.h", "transform.h"],
+    "core": ["error.h", "geometry.h", "integrators.h", "math.h", "memory.h", "transform.h"],
     "color": ["color.h", "tone.h"],
     "image": ["image.h", "image_bytes.h", "layer.h"],
     "geometry": [

@@ -65,3 +65,6 @@ add_test(NAME scene_page_is_current
 add_executable(thumbnail ${PROJECT_SOURCE_DIR}/examples/thumbnail.cpp)
 target_link_libraries(thumbnail PRIVATE halation::halation)
 add_test(NAME example_runs COMMAND thumbnail ${PROJECT_SOURCE_DIR}/examples/first-light.glb thumbnail.png)
+add_executable(energy ${PROJECT_SOURCE_DIR}/examples/energy.cpp)
+target_include_directories(energy PRIVATE ${PROJECT_SOURCE_DIR}/include)
+add_test(NAME energy_example_runs COMMAND energy energy.svg)

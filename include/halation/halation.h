@@ -17,6 +17,7 @@
 #include <halation/image.h>
 #include <halation/image_bytes.h>
 #include <halation/info.h>
+#include <halation/integrators.h>
 #include <halation/job.h>
 #include <halation/kinematics.h>
 #include <halation/lens.h>
