@@ -21,6 +21,7 @@ import library
 import loading
 import measured
 import meshing
+import particles
 import patches
 import path_tracing
 import turntable
@@ -193,6 +194,7 @@ SECTIONS = {
     "bake": baking.baking,
     "patches": patches.patches,
     "hair": hair.hair,
+    "particles": particles.particles,
 }
 
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // What makes an object move by itself. Units are SI, and docs/simulation.md explains them.
+#include <halation/integrators.h>
 #include <halation/math.h>
 
 #include <cstdint>
@@ -32,9 +33,28 @@ struct Rope {};
 
 // Particles and springs.
 
-struct Particles {};
+/// Beads that fill its shape, or flow from it. docs/particles.md gives the defaults that are not here.
+struct Particles {
+    std::optional<int> count;  ///< In all.
+    std::optional<double> radius;
+    std::optional<double> rate;  ///< With it, beads are emitted: so many in a second.
+    double spread = 0;           ///< Each starts with a random velocity of up to this, beside the body's.
+    bool collide = true;         ///< With each other, and with the beads of other bodies that do.
+    std::optional<double> stiffness;  ///< Between two beads, in N/m.
+    uint32_t seed = 0;
+    std::optional<Integrator> integrator;
+    std::optional<int> substeps;  ///< In 1/120 s. Default: enough to be stable.
+};
 
-struct Springs {};
+/// Its vertices are masses, and its edges springs.
+struct Springs {
+    std::optional<double> stiffness;  ///< Of each spring, in N/m.
+    std::optional<double> damping;    ///< Of each spring, in N s/m.
+    std::optional<int> braces;        ///< Further springs for each vertex, to others at random.
+    std::optional<double> radius;     ///< How far its vertices keep from obstacles.
+    Integrator integrator = Integrator::symplectic_euler;
+    std::optional<int> substeps;  ///< In 1/120 s. Default: enough to be stable.
+};
 
 // Elastic bodies.
 

@@ -13,7 +13,7 @@ extern "C" constinit const SimulateKernels HALATION_TABLE{
 
     .elastic = nullptr,
 
-    .particles = nullptr,
+    .particles = &particle_kernels,
 };
 
 }  // namespace halation::HALATION_TARGET

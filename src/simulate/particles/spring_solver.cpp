@@ -1,9 +1,173 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "simulate/particles/collider.h"
+#include "simulate/particles/network.h"
 #include "simulate/solver.h"
 
 namespace halation::simulate {
+namespace {
 
-std::unique_ptr<Solver> make_spring_solver(World& /*world*/, std::vector<const Matter*> bodies) {
-    bodies[0]->refuse("its kind is not built yet");
+constexpr size_t most_spring_points = 1'000'000, points_in_collider = 1024;
+
+Surface checked_spring_surface(const Matter& body, const body::Springs& settings) {
+    check_positive(body, "stiffness", settings.stiffness);
+    check_positive(body, "radius", settings.radius);
+    check_between(body, "damping", settings.damping, 0, 1e30);
+    check_between(body, "braces", settings.braces, 0, 32);
+    check_between(body, "substeps", settings.substeps, 1, most_substeps);
+    Surface surface = body.surface();
+    if (surface.points.size() > most_spring_points)
+        body.refuse(fmt::format("it has {} vertices, and springs may have {}; simplify it",
+                                surface.points.size(), most_spring_points));
+    return surface;
+}
+
+class SpringBody {
+public:
+    SpringBody(World& world, const Matter& matter)
+        : world_(world),
+          matter_(matter),
+          settings_(std::get<body::Springs>(matter.body->kind)),
+          rest_(checked_spring_surface(matter, settings_)),
+          held_(world.pinned(matter, rest_.points)),
+          network_(world, matter, rest_, held_),
+          expected_speed_(expected_speed(world, matter)) {
+        choose_substeps();
+        place_points();
+    }
+
+    void step() {
+        const float h = float(tick / substeps_), speed = obstacle_speed(world_);
+        for (int i = 0; i < substeps_; ++i) {
+            const std::vector<Vec4f> targets = pin_places(double(i + 1) / substeps_);
+            for (size_t pin = 0; pin < held_.size(); ++pin)
+                now_.velocity.all[held_[pin].point] =
+                    (targets[pin] - now_.position.all[held_[pin].point]) / h;
+            Points next = network_.step(now_, h);
+            world_.obstacles.seek(double(i) / substeps_);
+            const Substep substep{world_.obstacles, speed, float(i) * h, h};
+            parallel_for(colliders_.size(),
+                         [&](size_t run) { colliders_[run].resolve(substep, now_, next); });
+            for (Collider& collider : colliders_)
+                collider.push_back(world_.obstacles, [&](size_t point) { return network_.mass_of(point); });
+            now_ = std::move(next);
+        }
+        if (substeps_ >= needed_substeps_) return;
+        const double too_fast = runaway_speed(world_, expected_speed_);
+        has_run_away_ =
+            std::ranges::any_of(now_.velocity.all, [&](const Vec4f& v) { return length(v) > too_fast; });
+    }
+
+    [[nodiscard]] State state() const {
+        const auto count = ptrdiff_t(rest_.points.size());
+        return {.velocity = Vec3d(has_run_away_ ? NAN : 0),
+                .points{now_.position.all.begin(), now_.position.all.begin() + count},
+                .velocities{now_.velocity.all.begin(), now_.velocity.all.begin() + count}};
+    }
+
+    [[nodiscard]] Look look() const {
+        std::vector<Influence> influences;
+        for (const uint32_t point : rest_.point_of_vertex) influences.push_back({point, 1});
+        return skin_look(matter_.meshes(), std::move(influences));
+    }
+
+    [[nodiscard]] std::string advice() const {
+        constexpr std::string_view implicit = R"(or give integrator = "implicit-euler")";
+        if (substeps_ >= needed_substeps_)
+            return fmt::format("raise substeps from {}, or lower stiffness", substeps_);
+        if (needed_substeps_ <= most_substeps)
+            return fmt::format("raise substeps from {} to {} or leave it out, lower stiffness, {}", substeps_,
+                               needed_substeps_, implicit);
+        return fmt::format("{:?} needs over {} substeps to be stable; lower stiffness, change damping, {}",
+                           integrator_names[size_t(settings_.integrator)], most_substeps, implicit);
+    }
+
+    void transfer(Archive& archive) {
+        archive(now_.position.all, now_.velocity.all);
+        for (Collider& collider : colliders_) collider.transfer(archive);
+    }
+
+private:
+    void choose_substeps() {
+        needed_substeps_ = stable_substeps(settings_.integrator, network_.fastest_mode());
+        if (needed_substeps_ > most_substeps && !settings_.substeps) matter_.refuse(advice());
+        // Obstacles act between substeps, so with fewer a body would sink in at its foot.
+        constexpr int fewest = 4;
+        substeps_ = settings_.substeps.value_or(std::max(needed_substeps_, fewest));
+    }
+
+    void place_points() {
+        const Box3d bounds = matter_.bounds();
+        const auto radius = float(settings_.radius.value_or(length(bounds.size()) / 500));
+        std::vector<bool> is_held(rest_.points.size());
+        for (const Held& pin : held_) is_held[pin.point] = true;
+        std::vector<Vec3f> loose;
+        for (size_t i = 0; i < rest_.points.size(); ++i) {
+            const Vec3d arm = Vec3d(rest_.points[i]) - bounds.center();
+            now_.position.all.emplace_back(rest_.points[i], 0);
+            now_.velocity.all.emplace_back(
+                is_held[i] ? Vec3d(0) : matter_.body->velocity + cross(matter_.body->spin, arm), 0);
+            if (i % points_in_collider == 0) colliders_.emplace_back(*matter_.body, radius, i);
+            colliders_.back().add(is_held[i]);
+            if (!is_held[i]) loose.push_back(rest_.points[i]);
+        }
+        for (Vectors* vectors : {&now_.position, &now_.velocity})
+            vectors->all.resize(whole_bundles(rest_.points.size()), Vec4f(0));
+        world_.obstacles.check_outside(matter_, loose, radius);
+    }
+
+    [[nodiscard]] std::vector<Vec4f> pin_places(double share_of_tick) const {
+        std::vector<Vec4f> places;
+        Mat4d motion(1);
+        for (size_t i = 0; i < held_.size(); ++i) {
+            if (i == 0 || held_[i].node != held_[i - 1].node)
+                motion = world_.motion_of(held_[i].node, share_of_tick);
+            places.emplace_back(Vec3d(motion * Vec4d(rest_.points[held_[i].point], 1)), 0);
+        }
+        return places;
+    }
+
+    World& world_;
+    const Matter& matter_;
+    const body::Springs& settings_;
+    Surface rest_;
+    std::vector<Held> held_;
+    Network network_;
+    double expected_speed_;
+    int substeps_ = 0, needed_substeps_ = 0;
+    bool has_run_away_ = false;
+    Points now_;
+    std::vector<Collider> colliders_;
+};
+
+class SpringSolver final : public Solver {
+public:
+    SpringSolver(World& world, std::span<const Matter* const> bodies) {
+        bodies_.reserve(bodies.size());
+        for (const Matter* body : bodies) bodies_.emplace_back(world, *body);
+    }
+
+    void step() override {
+        for (SpringBody& body : bodies_) body.step();
+    }
+    [[nodiscard]] State state(size_t body) const override { return bodies_[body].state(); }
+    [[nodiscard]] Look look(size_t body) const override { return bodies_[body].look(); }
+    [[nodiscard]] std::string advice(size_t body) const override { return bodies_[body].advice(); }
+    void transfer(Archive& archive) override {
+        for (SpringBody& body : bodies_) body.transfer(archive);
+    }
+
+private:
+    std::vector<SpringBody> bodies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> make_spring_solver(World& world, std::vector<const Matter*> bodies) {
+    return std::make_unique<SpringSolver>(world, bodies);
 }
 
 }  // namespace halation::simulate

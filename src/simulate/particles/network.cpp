@@ -1,0 +1,153 @@
+#include "simulate/particles/network.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/denormals.h"
+#include "core/parallel.h"
+#include "geometry/buckets.h"
+#include "simulate/particles/filling.h"
+
+namespace halation::simulate {
+namespace {
+
+constexpr size_t spring_grain = 1024;
+
+// Edges alone would let a solid crumple like a paper bag. Each round of braces is a loop through all the
+// points.
+std::vector<Line> springs_of(const Surface& surface, int braces) {
+    std::vector<Line> springs;
+    const auto add = [&](uint32_t a, uint32_t b) { springs.push_back({std::min(a, b), std::max(a, b)}); };
+    for (const auto& [a, b] : surface.lines) add(a, b);
+    for (const auto& [a, b, c] : surface.triangles) add(a, b), add(b, c), add(c, a);
+    std::vector<uint32_t> order(surface.points.size());
+    std::iota(order.begin(), order.end(), 0);
+    Chance chance(0);
+    for (int round = 0; round < braces; ++round) {
+        chance.shuffle(order);
+        for (size_t i = 0; i < order.size(); ++i) add(order[i], order[(i + 1) % order.size()]);
+    }
+    std::ranges::sort(springs);
+    springs.erase(std::ranges::unique(springs).begin(), springs.end());
+    return springs;
+}
+
+Links<SpringRow> rows_of(const Buckets<uint32_t>& others, std::span<const Vec3f> points) {
+    Links<SpringRow> links;
+    for (size_t first = 0; first < points.size(); first += bundle) {
+        SpringRow unlinked{};
+        std::iota(unlinked.other, unlinked.other + bundle, int32_t(first));
+        for (size_t point = first; point < std::min(first + bundle, points.size()); ++point) {
+            size_t row = links.starts.back();
+            for (const uint32_t other : others[point]) {
+                if (row == links.rows.size()) links.rows.push_back(unlinked);
+                links.rows[row].other[point - first] = int32_t(other);
+                links.rows[row++].rest_length[point - first] = distance(points[point], points[other]);
+            }
+        }
+        links.starts.push_back(links.rows.size());
+    }
+    return links;
+}
+
+double whole_mass(const Matter& body, const Surface& surface) {
+    if (has_bulk(surface)) return body.mass(std::abs(surface.volume()), 500);
+    if (surface.area() > 0) return body.mass(surface.area(), 0.2);
+    double length = 0;
+    for (const auto& [a, b] : surface.lines) length += distance(surface.points[a], surface.points[b]);
+    return body.mass(length, 0.1);
+}
+
+}  // namespace
+
+Network::Network(const World& world, const Matter& body, const Surface& surface, std::span<const Held> held) {
+    const auto& settings = std::get<body::Springs>(body.body->kind);
+    const std::vector<Vec3f>& points = surface.points;
+    const std::vector<Line> springs =
+        springs_of(surface, settings.braces.value_or(has_bulk(surface) ? 6 : 0));
+    const double mass = whole_mass(body, surface);
+    if (!(mass > 0) || springs.empty()) body.refuse("it has no edges to be springs");
+    const Buckets<uint32_t> others(points.size(), [&](const auto& put) {
+        for (const auto& [a, b] : springs) put(a, b), put(b, a);
+    });
+    method_ = settings.integrator, net_.links = rows_of(others, points);
+
+    // Masses go by the number of springs, so that no crowded vertex forces short steps on all.
+    const auto ends_at = [&](size_t point) { return double(std::max<size_t>(others[point].size(), 1)); };
+    double ends = 0;
+    for (size_t i = 0; i < points.size(); ++i) ends += ends_at(i);
+    mass_per_end_ = mass / ends;
+    for (size_t i = 0; i < points.size(); ++i)
+        net_.inverse_masses.push_back(1 / masses_.emplace_back(float(mass_per_end_ * ends_at(i))));
+    net_.inverse_masses.resize(whole_bundles(points.size()));
+    for (const Held& pin : held) net_.inverse_masses[pin.point] = 0;
+
+    // By default, an even strain of this would hold all the energy of its fall.
+    constexpr double strain = 0.1;
+    double squared_lengths = 0;
+    for (const auto& [a, b] : springs) squared_lengths += std::pow(distance(points[a], points[b]), 2);
+    const double squared_speed = std::max(std::pow(expected_speed(world, body), 2),
+                                          2 * length(world.gravity) * length(body.bounds().size()));
+    net_.stiffness =
+        float(settings.stiffness.value_or(mass * squared_speed / (strain * strain * squared_lengths)));
+    constexpr double damping_ratio = 0.3;  // Of the fastest mode.
+    net_.damping =
+        float(settings.damping.value_or(2 * damping_ratio * net_.stiffness / fastest_mode().frequency));
+    net_.air = {world.gravity, world.wind, float(body.body->drag)};
+}
+
+// By Gershgorin's theorem. At worst, each point moves against all its neighbours.
+Mode Network::fastest_mode() const {
+    return {std::sqrt(2 * net_.stiffness / mass_per_end_), 2 * net_.damping / mass_per_end_ + net_.air.drag};
+}
+
+Vectors Network::accelerations(const Vectors& positions, const Vectors& velocities) const {
+    Vectors found{std::vector<Vec4f>(positions.all.size())};
+    parallel_ranges(found.all.size(), spring_grain, [&](size_t begin, size_t end) {
+        [[maybe_unused]] const FlushDenormals flush;
+        fastest_particle_kernels().accelerate(net_, positions.all.data(), velocities.all.data(), begin, end,
+                                              found.all.data());
+    });
+    return found;
+}
+
+Vectors Network::resistance(const Vectors& positions, float a, float b, const Vectors& u) const {
+    Vectors found{std::vector<Vec4f>(positions.all.size())};
+    parallel_ranges(found.all.size(), spring_grain, [&](size_t begin, size_t end) {
+        [[maybe_unused]] const FlushDenormals flush;
+        fastest_particle_kernels().resist(net_, positions.all.data(), a, b, u.all.data(), begin, end,
+                                          found.all.data());
+    });
+    return found;
+}
+
+// Implicit Euler's linear system, with the positions eliminated (Baraff and Witkin 1998, "Large Steps in
+// Cloth Simulation"): (1 + h drag + M^-1 (h² K + h C)) dv = r_v - h M^-1 K r_x. That matrix is symmetric if
+// products are weighted by mass, so conjugate gradients solve it.
+Points Network::solve(const Vectors& positions, const Points& residual, float h) const {
+    Vectors left = add_scaled(residual.velocity, -1, resistance(positions, h, 0, residual.position));
+    Vectors direction = left, change{std::vector(left.all.size(), Vec4f(0))};
+    double squared = weighted_dot(left, left, masses_);
+    const double enough = 1e-8 * squared;
+    for (int i = 0; i < 500 && squared > enough; ++i) {
+        const Vectors image =
+            add_scaled(resistance(positions, h * h, h, direction), 1 + h * net_.air.drag, direction);
+        const auto along = float(squared / weighted_dot(direction, image, masses_));
+        change = add_scaled(change, along, direction), left = add_scaled(left, -along, image);
+        const double before = std::exchange(squared, weighted_dot(left, left, masses_));
+        direction = add_scaled(left, float(squared / before), direction);
+    }
+    return {add_scaled(residual.position, h, change), change};
+}
+
+Points Network::step(const Points& points, float h) const {
+    const auto accelerate = [&](float, const Vectors& x, const Vectors& v) { return accelerations(x, v); };
+    const auto solve_at = [&](const Points& at, const Points& residual) {
+        return solve(at.position, residual, h);
+    };
+    constexpr int newton_rounds = 2;
+    return ode::step(method_, accelerate, 0.f, points, h, solve_at, newton_rounds);
+}
+
+}  // namespace halation::simulate

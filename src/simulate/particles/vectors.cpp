@@ -1,0 +1,32 @@
+#include "simulate/particles/vectors.h"
+
+#include <numeric>
+
+#include "core/parallel.h"
+
+namespace halation::simulate {
+namespace {
+
+constexpr size_t vector_grain = 16'384;
+
+}  // namespace
+
+Vectors add_scaled(const Vectors& y, float h, const Vectors& slope) {
+    Vectors sum{std::vector<Vec4f>(y.all.size())};
+    parallel_ranges(y.all.size(), vector_grain, [&](size_t begin, size_t end) {
+        fastest_particle_kernels().add_scaled(y.all.data(), h, slope.all.data(), begin, end, sum.all.data());
+    });
+    return sum;
+}
+
+double weighted_dot(const Vectors& a, const Vectors& b, std::span<const float> weights) {
+    std::vector<double> sums(weights.size() / vector_grain + 1);
+    parallel_ranges(weights.size(), vector_grain, [&](size_t begin, size_t end) {
+        double sum = 0;
+        for (size_t i = begin; i < end; ++i) sum += double(weights[i]) * dot(a.all[i], b.all[i]);
+        sums[begin / vector_grain] = sum;
+    });
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+}  // namespace halation::simulate
