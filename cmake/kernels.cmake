@@ -62,6 +62,8 @@ function(halation_add_kernels floor table)
     halation_add_instruction_set(sse4 SEAL X86_LEVEL x86-64-v2 HIGHWAY_TARGET HWY_SSE4)
     halation_add_instruction_set(scalar SEAL SCALAR)
   endif()
+  # Only Highway's assertions need its library.
+  target_link_libraries(halation_${floor} PUBLIC $<$<NOT:$<CONFIG:Release>>:hwy::hwy>)
   set(header ${floor}/kernels.h)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/instruction_sets.cpp.in instruction_sets.cpp @ONLY)
   target_sources(halation_${floor} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/instruction_sets.cpp)

@@ -5,7 +5,7 @@
 namespace halation {
 
 struct LightRays;
-struct Lighting;
+class Lighting;
 
 // What the radiosity method needs of the kernels. Its rays share the wavefront, and so are on the floor
 // above.

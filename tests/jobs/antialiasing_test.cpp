@@ -50,8 +50,8 @@ Scene scattered_cards() {
     Random random(2);
     Scene scene;
     for (int i = 0; i < 8; ++i) {
-        add_object(scene, square_mesh(), i % 2 ? unlit(random.color()) : lambert(random.color()),
-                   placed({Vec2d(random.point(0.7)), -0.1 * i}, 0.1 + 0.19 * i, {0.5, 0.15}));
+        const Mat4d place = placed({Vec2d(random.point(0.7)), -0.1 * i}, 0.1 + 0.19 * i, {0.5, 0.15});
+        add_object(scene, square_mesh(), i % 2 ? unlit(random.color()) : lambert(random.color()), place);
     }
     add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {0, 0, 1});
     return scene;
@@ -429,8 +429,9 @@ TEST(Crossing, ATangleOfVeilsLooksAsItDoesToRays) {
         Material material = i % 2 ? lambert(random.color()) : unlit(random.color());
         if (i > 1) material.alpha = float(random.between(0.1, 0.9)), material.alpha_mode = AlphaMode::blend;
         material.double_sided = true;
+        const Mat4d turn = random.turn();
         add_object(tangle, square_mesh(), material,
-                   translation(random.point(0.2)) * random.turn() * scaling(Vec3d(0.5)));
+                   translation(random.point(0.2)) * turn * scaling(Vec3d(0.5)));
     }
     add_light(tangle, {.kind = LightKind::directional, .intensity = 3}, {0, 0, 1});
     for (int i = 0; i < 60; ++i)

@@ -170,7 +170,10 @@ public:
         return Vec3d{between(-reach, reach), between(-reach, reach), between(-reach, reach)};
     }
     Vec3f color() { return point(0.5) + 0.5; }
-    Mat4d turn() { return rotation(point(1), between(0, 6)); }
+    Mat4d turn() {
+        const double angle = between(0, 6);  // Compilers differ in the order of arguments.
+        return rotation(point(1), angle);
+    }
     std::mt19937& engine() { return engine_; }
 
     ColorImage image(int width, int height) {
