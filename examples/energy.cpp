@@ -37,8 +37,7 @@ void plot(std::ostream& svg, int index) {
         << "<rect width='" << width << "' height='" << height << "' fill='#f1f3f6'/>\n"
         << "<path d='M0 " << y_of(1) << "h" << width << "' stroke='#555' stroke-dasharray='4'/>\n";
     for (const double value : {low, high}) {
-        svg << "<text x='-6' y='" << y_of(value) + 4 << "' text-anchor='end'>" << std::showpos
-            << 100 * (value - 1) << std::noshowpos << "%</text>\n";
+        svg << "<text x='-6' y='" << y_of(value) + 4 << "' text-anchor='end'>" << value << "</text>\n";
     }
     svg << "<polyline fill='none' stroke='#d1495b' stroke-width='2' points='";
     for (int i = 0; i <= steps; ++i) svg << double(width) * i / steps << ',' << y_of(energy[i]) << ' ';
@@ -50,7 +49,7 @@ void plot(std::ostream& svg, int index) {
 int main(int argc, char** argv) try {
     if (argc != 2) throw std::invalid_argument("usage: energy OUT.svg");
     std::ofstream svg(argv[1]);
-    svg.precision(3);
+
     svg << "<svg xmlns='http://www.w3.org/2000/svg' width='" << columns * panel_width << "' height='"
         << 2 * panel_height << "' font-family='sans-serif' font-size='12'>\n"
         << "<rect width='100%' height='100%' fill='white'/>\n";

@@ -50,8 +50,8 @@ struct Particles {
 struct Springs {
     std::optional<double> stiffness;  ///< Of each spring, in N/m.
     std::optional<double> damping;    ///< Of each spring, in N s/m.
-    std::optional<int> braces;        ///< Further springs for each vertex, to others at random.
-    std::optional<double> radius;     ///< How far its vertices keep from obstacles.
+    std::optional<bool> braced;    ///< Springs to unseen masses keep its shape. Default: unless it is flat.
+    std::optional<double> radius;  ///< How far its vertices keep from obstacles.
     Integrator integrator = Integrator::symplectic_euler;
     std::optional<int> substeps;  ///< In 1/120 s. Default: enough to be stable.
 };

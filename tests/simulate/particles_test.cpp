@@ -150,7 +150,7 @@ TEST(Particles, ComeToRestInAHeapThatFrictionHolds) {
         return scene_of(
             {beads(
                  R"(shape = "cylinder", radius = 0.3, height = 0.7, position = [0, 0.35, 0], resolution = 16)",
-                 fmt::format("count = 200, radius = 0.04, friction = {}", friction)),
+                 fmt::format("count = 190, radius = 0.04, friction = {}", friction)),
              ground});
     };
     Trial rough(heap(0.6)), smooth(heap(0));

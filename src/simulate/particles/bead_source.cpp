@@ -44,9 +44,12 @@ BeadSource::BeadSource(const World& world, const Matter& body, size_t allowed)
 }
 
 void BeadSource::fill(size_t allowed) {
-    const size_t wanted = settings.count    ? size_t(*settings.count)
-                          : settings.radius ? allowed + 1
-                                            : usual_bead_count;
+    size_t wanted = settings.count.value_or(usual_bead_count);
+    if (settings.radius && !settings.count) {
+        check_bead_count(matter, rough_capacity(matter.surface(), *settings.radius), allowed,
+                         "raise radius, or give count");
+        wanted = allowed + 1;
+    }
     places_ = fill_with_beads(matter, wanted, settings.radius, settings.count && !settings.collide, chance_);
     count_ = places_.centers.size();
     check_bead_count(matter, double(count_), allowed, "raise radius, or give count");

@@ -1,5 +1,7 @@
 #include "simulate/particles/filling.h"
 
+#include <halation/transform.h>
+
 #include <algorithm>
 #include <bit>
 #include <numbers>
@@ -9,18 +11,24 @@
 namespace halation::simulate {
 namespace {
 
-// Beads start on a body-centred cubic lattice, because columns of them would stand for ever. These are the
-// shares of a cell's side that each bead has to itself, and that it fills.
-constexpr float room_in_cell = std::numbers::sqrt3_v<float> / 4, radius_in_cell = room_in_cell / 1.15f;
+// Beads start on a body-centred cubic lattice. Each has a ball of this share of a cell's side to itself.
+constexpr float room_in_cell = std::numbers::sqrt3_v<float> / 4;
+// The most and the usual share that it fills. It is somewhere at random in its ball, or the heap would be a
+// crystal.
+constexpr float tight_radius_in_cell = room_in_cell / 1.15f, usual_radius_in_cell = room_in_cell / 1.3f;
+
+bool is_solid(const Surface& surface) { return has_bulk(surface) && surface.is_closed(); }
 
 class BeadLattice {
 public:
     explicit BeadLattice(const Matter& body) : shell_(body.surface()), bounds_(body.bounds()) {
         const Surface& surface = shell_.surface();
         if (!(surface.area() > 0)) body.refuse("it has no faces for beads to fill");
-        is_solid_ = has_bulk(surface) && shell_.is_closed();
+        is_solid_ = is_solid(surface);
         inwards_ = has_bulk(surface) && surface.volume() > 0 ? -1 : 1;
         measure_ = is_solid_ ? std::abs(surface.volume()) : surface.area();
+        // Beads do not roll, so upright columns of them would stand for ever.
+        if (has_bulk(surface)) axes_ = glm::mat3(rotation({3, 1, 2}, 0.6));
     }
 
     // The side of a cell with which there would be about so many sites.
@@ -56,7 +64,7 @@ private:
     // An octree, so that only the cells near the surface need to ask for it.
     void search(const glm::ivec3& corner, int side, bool is_inside, std::vector<Vec3f>& found) const {
         const auto place = [&](float steps) {
-            return Vec3f(bounds_.center()) + (Vec3f(corner) + steps) * cell_;
+            return Vec3f(bounds_.center()) + axes_ * (Vec3f(corner) + steps) * cell_;
         };
         if (side == 1) {
             for (const Vec3f& site : {place(0), place(0.5)}) {
@@ -78,6 +86,7 @@ private:
 
     Shell shell_;
     Box3d bounds_;
+    glm::mat3 axes_{1};
     bool is_solid_;
     float inwards_;  // 1 if beads are in front of the faces, and -1 if behind.
     double measure_;
@@ -99,6 +108,12 @@ bool has_bulk(const Surface& surface) {
     return std::abs(surface.volume()) > 1e-4 * std::pow(surface.area(), 1.5);
 }
 
+double rough_capacity(const Surface& surface, double radius) {
+    const double cell = radius / tight_radius_in_cell;
+    return is_solid(surface) ? 2 * std::abs(surface.volume()) / std::pow(cell, 3)
+                             : surface.area() / (cell * cell);
+}
+
 Filling fill_with_beads(const Matter& body, size_t count, std::optional<double> radius, bool may_overlap,
                         Chance& chance) {
     if (const Box3d box = body.bounds(); count == 1) {
@@ -109,7 +124,7 @@ Filling fill_with_beads(const Matter& body, size_t count, std::optional<double> 
     BeadLattice lattice(body);
     const auto given = float(radius.value_or(0));
     const float finest =
-        std::max(may_overlap ? 0 : given / radius_in_cell, lattice.cell_for(8 * double(count) + 4096));
+        std::max(may_overlap ? 0 : given / tight_radius_in_cell, lattice.cell_for(8 * double(count) + 4096));
     float cell = std::max(lattice.cell_for(double(count)), finest);
     Filling filling;
     for (;;) {
@@ -119,7 +134,7 @@ Filling fill_with_beads(const Matter& body, size_t count, std::optional<double> 
         cell = std::max(cell * std::max(0.99f * shortfall, 0.7f), finest);
     }
     thin_out(filling.centers, count, chance);
-    filling.radius = radius ? given : radius_in_cell * cell;
+    filling.radius = radius ? given : usual_radius_in_cell * cell;
     const float play = std::max(room_in_cell * cell - filling.radius, 0.f);
     for (Vec3f& center : filling.centers) center += play * chance.in_unit_ball();
     return filling;

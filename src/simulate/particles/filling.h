@@ -8,6 +8,9 @@ namespace halation::simulate {
 // Whether it is more than a sheet, even if it is not closed.
 [[nodiscard]] bool has_bulk(const Surface& surface);
 
+// About how many beads fit.
+[[nodiscard]] double rough_capacity(const Surface& surface, double radius);
+
 struct Filling {
     std::vector<Vec3f> centers;  // Those that are near in the list are near in space.
     float radius = 0;

@@ -14,23 +14,33 @@ namespace {
 
 constexpr size_t spring_grain = 1024;
 
-// Edges alone would let a solid crumple like a paper bag. Each round of braces is a loop through all the
-// points.
-std::vector<Line> springs_of(const Surface& surface, int braces) {
-    std::vector<Line> springs;
-    const auto add = [&](uint32_t a, uint32_t b) { springs.push_back({std::min(a, b), std::max(a, b)}); };
+std::vector<Line> edges_of(const Surface& surface) {
+    std::vector<Line> edges;
+    const auto add = [&](uint32_t a, uint32_t b) { edges.push_back({std::min(a, b), std::max(a, b)}); };
     for (const auto& [a, b] : surface.lines) add(a, b);
     for (const auto& [a, b, c] : surface.triangles) add(a, b), add(b, c), add(c, a);
-    std::vector<uint32_t> order(surface.points.size());
-    std::iota(order.begin(), order.end(), 0);
-    Chance chance(0);
-    for (int round = 0; round < braces; ++round) {
-        chance.shuffle(order);
-        for (size_t i = 0; i < order.size(); ++i) add(order[i], order[(i + 1) % order.size()]);
+    std::ranges::sort(edges);
+    edges.erase(std::ranges::unique(edges).begin(), edges.end());
+    return edges;
+}
+
+// Edges alone would let a solid crumple like a paper bag. So each point is also tied to the corners of a cube
+// about their middle. All have the same eight, so that neighbours are pulled alike and the surface stays
+// smooth.
+void add_braces(std::vector<Vec3f>& points, std::vector<Line>& springs) {
+    const auto count = uint32_t(points.size());
+    Vec3d middle(0);
+    for (const Vec3f& point : points) middle += Vec3d(point) / double(count);
+    double variance = 0;
+    for (const Vec3f& point : points) variance += std::pow(distance(Vec3d(point), middle), 2) / count;
+    for (uint32_t corner = 0; corner < 8; ++corner) {
+        const Vec3d offset = Vec3d(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5;
+        points.emplace_back(middle + 0.8 * std::sqrt(variance) * offset);
+        for (uint32_t i = 0; i < count; ++i) springs.push_back({i, count + corner});
+        // The cube's own springs are many side by side, since it bears all those.
+        for (uint32_t other = 0; other < corner; ++other)
+            springs.insert(springs.end(), count / 24 + 1, {count + other, count + corner});
     }
-    std::ranges::sort(springs);
-    springs.erase(std::ranges::unique(springs).begin(), springs.end());
-    return springs;
 }
 
 Links<SpringRow> rows_of(const Buckets<uint32_t>& others, std::span<const Vec3f> points) {
@@ -63,9 +73,10 @@ double whole_mass(const Matter& body, const Surface& surface) {
 
 Network::Network(const World& world, const Matter& body, const Surface& surface, std::span<const Held> held) {
     const auto& settings = std::get<body::Springs>(body.body->kind);
-    const std::vector<Vec3f>& points = surface.points;
-    const std::vector<Line> springs =
-        springs_of(surface, settings.braces.value_or(has_bulk(surface) ? 6 : 0));
+    std::vector<Vec3f>& points = rest_ = surface.points;
+    std::vector<Line> springs = edges_of(surface);
+    const bool is_braced = settings.braced.value_or(has_bulk(surface));
+    if (is_braced) add_braces(points, springs);
     const double mass = whole_mass(body, surface);
     if (!(mass > 0) || springs.empty()) body.refuse("it has no edges to be springs");
     const Buckets<uint32_t> others(points.size(), [&](const auto& put) {
@@ -91,7 +102,8 @@ Network::Network(const World& world, const Matter& body, const Surface& surface,
                                           2 * length(world.gravity) * length(body.bounds().size()));
     net_.stiffness =
         float(settings.stiffness.value_or(mass * squared_speed / (strain * strain * squared_lengths)));
-    constexpr double damping_ratio = 0.3;  // Of the fastest mode.
+    // Of the fastest mode. A braced body's others are not much slower, and this keeps it from bouncing.
+    const double damping_ratio = is_braced ? 1.5 : 0.3;
     net_.damping =
         float(settings.damping.value_or(2 * damping_ratio * net_.stiffness / fastest_mode().frequency));
     net_.air = {world.gravity, world.wind, float(body.body->drag)};

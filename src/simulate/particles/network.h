@@ -13,6 +13,8 @@ public:
     // A step of the body's integrator, among no obstacles. Points that are held keep their velocity.
     [[nodiscard]] Points step(const Points& points, float h) const;
 
+    // The surface's points, and then any that brace them.
+    [[nodiscard]] std::span<const Vec3f> rest() const { return rest_; }
     [[nodiscard]] float mass_of(size_t point) const { return masses_[point]; }
     [[nodiscard]] Mode fastest_mode() const;
 
@@ -23,6 +25,7 @@ private:
 
     Integrator method_;
     SpringNet net_{};
+    std::vector<Vec3f> rest_;
     std::vector<float> masses_;
     double mass_per_end_;  // A point's mass is this for each spring that ends there.
 };

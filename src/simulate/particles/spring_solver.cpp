@@ -16,7 +16,7 @@ Surface checked_spring_surface(const Matter& body, const body::Springs& settings
     check_positive(body, "stiffness", settings.stiffness);
     check_positive(body, "radius", settings.radius);
     check_between(body, "damping", settings.damping, 0, 1e30);
-    check_between(body, "braces", settings.braces, 0, 32);
+
     check_between(body, "substeps", settings.substeps, 1, most_substeps);
     Surface surface = body.surface();
     if (surface.points.size() > most_spring_points)
@@ -37,6 +37,7 @@ public:
           expected_speed_(expected_speed(world, matter)) {
         choose_substeps();
         place_points();
+        make_colliders();
     }
 
     void step() {
@@ -100,22 +101,26 @@ private:
     }
 
     void place_points() {
-        const Box3d bounds = matter_.bounds();
-        const auto radius = float(settings_.radius.value_or(length(bounds.size()) / 500));
-        std::vector<bool> is_held(rest_.points.size());
-        for (const Held& pin : held_) is_held[pin.point] = true;
-        std::vector<Vec3f> loose;
-        for (size_t i = 0; i < rest_.points.size(); ++i) {
-            const Vec3d arm = Vec3d(rest_.points[i]) - bounds.center();
-            now_.position.all.emplace_back(rest_.points[i], 0);
+        const Vec3d center = matter_.bounds().center();
+        for (const Vec3f& point : network_.rest()) {
+            now_.position.all.emplace_back(point, 0);
             now_.velocity.all.emplace_back(
-                is_held[i] ? Vec3d(0) : matter_.body->velocity + cross(matter_.body->spin, arm), 0);
-            if (i % points_in_collider == 0) colliders_.emplace_back(*matter_.body, radius, i);
-            colliders_.back().add(is_held[i]);
-            if (!is_held[i]) loose.push_back(rest_.points[i]);
+                matter_.body->velocity + cross(matter_.body->spin, Vec3d(point) - center), 0);
         }
+        for (const Held& pin : held_) now_.velocity.all[pin.point] = Vec4f(0);
         for (Vectors* vectors : {&now_.position, &now_.velocity})
-            vectors->all.resize(whole_bundles(rest_.points.size()), Vec4f(0));
+            vectors->all.resize(whole_bundles(vectors->all.size()), Vec4f(0));
+    }
+
+    void make_colliders() {
+        const auto radius = float(settings_.radius.value_or(length(matter_.bounds().size()) / 500));
+        std::vector<Vec3f> loose;
+        for (uint32_t i = 0; i < rest_.points.size(); ++i) {
+            const bool is_held = std::ranges::binary_search(held_, i, {}, &Held::point);
+            if (i % points_in_collider == 0) colliders_.emplace_back(*matter_.body, radius, i);
+            colliders_.back().add(is_held);
+            if (!is_held) loose.push_back(rest_.points[i]);
+        }
         world_.obstacles.check_outside(matter_, loose, radius);
     }
 

@@ -31,8 +31,8 @@ void declare_kind(Keys& key, body::Springs& springs) {
         "Of each [spring](particles.md#springs), in N/m. Default: enough for its weight and its fall.");
     key("damping", springs.damping, amount,
         "Of each spring, in N s/m. Default: enough to still its tremors.");
-    key("braces", springs.braces, whole(0, 32),
-        "Further springs for each vertex, to others at random. Default: 6, or 0 if it is flat.");
+    key("braced", springs.braced, flag,
+        "Whether springs to unseen masses keep its shape. Default: unless it is flat.");
     key("radius", springs.radius, positive,
         "How far its vertices keep from obstacles. Default: 1/500 of its diagonal.");
     key("integrator", springs.integrator, integrator_choice, "How it steps through time.");
