@@ -23,6 +23,7 @@ import measured
 import meshing
 import patches
 import path_tracing
+import rigid_bodies
 import turntable
 import unwrapping
 import view_factors
@@ -193,6 +194,7 @@ SECTIONS = {
     "bake": baking.baking,
     "patches": patches.patches,
     "hair": hair.hair,
+    "rigid": rigid_bodies.rigid,
 }
 
 

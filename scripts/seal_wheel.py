@@ -14,7 +14,14 @@ PRIVATE_RUNTIME = {"libstdc++.so.6": "libstdc++-halation.so.6", "libz.so.1": "li
 UNWINDER = "libgcc_s.so.1"
 # The engine looks these libraries' functions up by name.
 KEEP_SYMBOLS = ("libtiff", "libzip", UNWINDER)
-COMPILED_IN = ["libcli11-dev", "libdraco-dev", "libglm-dev", "libhwy-dev", "nlohmann-json3-dev"]
+COMPILED_IN = [
+    "libcli11-dev",
+    "libdraco-dev",
+    "libeigen3-dev",
+    "libglm-dev",
+    "libhwy-dev",
+    "nlohmann-json3-dev",
+]
 
 
 def run(*command: str | Path) -> str:

@@ -5,7 +5,7 @@ import halation as hl
 hl.render("chair.glb", size=512).save("chair.png")
 """
 
-from . import color, geometry
+from . import color, encounters, geometry
 from ._halation import Error, Snapshot
 from ._halation import version as __version__
 from .baking import Baked, bake
@@ -80,6 +80,7 @@ __all__ = [
     "color",
     "conductors",
     "diff",
+    "encounters",
     "evaluate_brdf",
     "geometry",
     "grow_hair",

@@ -126,8 +126,8 @@ TEST(RigidBodies, APendulumHasItsPeriod) {
             Trial trial(scene_text(fmt::format(
                 R"({{ shape = "sphere", radius = 0.02, position = [{}, {}, 0], body = {{ kind = "rigid", joint = {{ kind = "{}", at = [0, 0, 0] }} }} }})",
                 std::sin(angle), -std::cos(angle), kind)));
-            const std::vector<double> times =
-                sign_changes(trial, 5.5, [](const State& bob) { return bob.center.x; });
+            const std::vector<double> times = sign_changes(
+                trial, 5.5, [&](const State& bob) { return trial.run.world().origin.x + bob.center.x; });
             ASSERT_GE(times.size(), 5U);
             EXPECT_NEAR((times[4] - times[0]) / 2 / (2.006067 * factor), 1, 1e-3) << kind << " " << degrees;
         }
