@@ -24,6 +24,7 @@ import meshing
 import particles
 import patches
 import path_tracing
+import rigid_bodies
 import turntable
 import unwrapping
 import view_factors
@@ -195,6 +196,7 @@ SECTIONS = {
     "patches": patches.patches,
     "hair": hair.hair,
     "particles": particles.particles,
+    "rigid": rigid_bodies.rigid,
 }
 
 
