@@ -38,23 +38,25 @@ struct Weather {
 };
 
 // Points, edges or triangles, each with the box in which it stays for a stride.
-struct Group {
-    enum : uint8_t { low, high = low + 3, size = high + 3 };
-    using Member = Constraint<3, size>;
+namespace member {
+enum : uint8_t { low, high = low + 3, size = high + 3 };
+}
+using Group = Constraint<3, member::size>::Batch;
 
-    Member::Batch members;
-    Box3f box;
-};
+inline constexpr size_t most_groups_in_sheet = 8;
 
 // Sixteen consecutive points, with the edges and triangles that start at them.
 struct Patch {
     std::span<Group> points, edges, triangles;
     uint32_t body = 0;
-    bool is_one_sheet = false;
+    bool is_one_sheet = false;  // Its triangles are joined, and few. Otherwise it has no facing.
     Box3f box;
     Vec3f facing{0};   // The mean of its normals.
     float spread = 0;  // The cosine of their greatest angle from that.
 };
+
+// They may be the same.
+using PatchPair = std::array<const Patch*, 2>;
 
 }  // namespace cloth
 
@@ -77,9 +79,8 @@ struct ClothKernels {
     void (*solve_contacts)(std::span<const cloth::Contact::Batch>, Points&, float time);
 
     void (*bound_patch)(cloth::Patch&, const Points&);
-    // Appends those that may close in this stride. The patches may be the same.
-    void (*find_contacts)(const cloth::Patch&, const cloth::Patch&, const Points&,
-                          std::vector<cloth::Contact>&);
+    // Appends those that may close in this stride.
+    void (*find_contacts)(std::span<const cloth::PatchPair>, const Points&, std::vector<cloth::Contact>&);
 };
 
 }  // namespace halation::simulate

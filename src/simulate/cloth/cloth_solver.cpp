@@ -82,10 +82,15 @@ public:
                 pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed), outlook.strain);
             world_.obstacles.seek(stride.from);
             braces_.begin_stride(stride);
-            follow_pins(stride);
+            const float pull = follow_pins(stride);
             find_accelerations(stride);
-            find_contacts(stride, outlook.obstacle_speed);
-            take_substeps(stride);
+            patches_.bound(points_);
+            const std::span contacts = patches_.find_contacts(points_);
+            contacts_.plan(contacts, points_.size());
+            const float blow =
+                surroundings_.survey(patches_, points_, stride, outlook.obstacle_speed, braces_);
+            take_substeps(stride,
+                          pace_.substeps_in(stride, std::max({pull, blow, jolt_of(contacts, stride)})));
             from = stride.to;
         }
         braces_.end_tick();
@@ -125,6 +130,7 @@ private:
     };
     struct Pinned {
         Held held;
+        float spacing;
         std::optional<uint32_t> load;  // The obstacle, if it is a rigid body.
     };
 
@@ -151,10 +157,10 @@ private:
 
     void add_pins(const Piece& piece) {
         for (const auto& [point, node] : piece.fabric.held) {
-            Pinned& pin = pins_.emplace_back(Pinned{{piece.first + point, node}});
+            Pinned& pin = pins_.emplace_back(Pinned{{piece.first + point, node}, piece.fabric.spacing});
             const std::optional<uint32_t> body = world_.body_of_node[node];
             if (!body || &world_.bodies[*body] == piece.matter) {
-                points_.now[pin.held.point].w = 0, points_.velocity[pin.held.point] = Vec4f(0);
+                points_.now[pin.held.point].w = 0;
                 continue;
             }
             const Matter& holder = world_.bodies[*body];
@@ -227,16 +233,20 @@ private:
         return all;
     }
 
-    void follow_pins(const Stride& stride) {
+    // Returns the greatest change of a pin's speed, in spacings a second.
+    float follow_pins(const Stride& stride) {
+        float jolt = 0;
         std::optional<uint32_t> node;
         Mat4d from(1), to(1);
-        for (const auto& [held, load] : pins_) {
+        for (const auto& [held, spacing, load] : pins_) {
             if (std::exchange(node, held.node) != held.node)
                 from = world_.motion_of(held.node, stride.from), to = world_.motion_of(held.node, stride.to);
             const uint32_t i = held.point;
             const Vec3d rest(points_.rest[i]), base(points_.base[i]), end = transform_point(to, rest);
             if (!load) {
-                points_.velocity[i] = {(end - base - Vec3d(points_.now[i])) / double(stride.seconds), 0};
+                const Vec4f velocity((end - base - Vec3d(points_.now[i])) / double(stride.seconds), 0);
+                jolt = std::max(jolt,
+                                distance(std::exchange(points_.velocity[i], velocity), velocity) / spacing);
                 continue;
             }
             const Vec3d start = transform_point(from, rest),
@@ -252,6 +262,7 @@ private:
                              base,
                              true});
         }
+        return jolt;
     }
 
     // Bending is solved for where the points are heading, which damps it, and then acts as a steady force.
@@ -287,15 +298,18 @@ private:
         points_.travel[i] = {Vec3f(points_.velocity[i]) * seconds, slack};
     }
 
-    void find_contacts(const Stride& stride, float obstacle_speed) {
-        patches_.bound(points_);
-        contacts_.plan(patches_.find_contacts(points_), points_.size());
-        surroundings_.survey(patches_, points_, stride, obstacle_speed, braces_);
+    // The greatest speed at which one will close in this stride, in spacings a second.
+    [[nodiscard]] float jolt_of(std::span<const Contact> contacts, const Stride& stride) const {
+        float approach = 0;
+        for (const auto& [points, values] : contacts) {
+            if (values[contact::approach] > values[contact::room])
+                approach = std::max(approach, values[contact::approach]);
+        }
+        return approach / stride.seconds / widest_spacing_;
     }
 
     // Planes come last in a substep, so they share a pass over the blocks with the start of the next.
-    void take_substeps(const Stride& stride) {
-        const int count = pace_.substeps_in(stride);
+    void take_substeps(const Stride& stride, int count) {
         const float substep = stride.seconds / float(count), softness = 1 / (substep * substep);
         for (int done = 0; done <= count; ++done) {
             const float time = float(done + 1) * substep;

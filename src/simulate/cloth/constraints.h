@@ -63,9 +63,9 @@ enum : uint8_t { room, friction, normal, velocity = normal + 3, size = velocity 
 using Plane = Constraint<1, plane::size>;
 
 // A point and a triangle, or two edges, that stay apart. The weighted sum of the points goes from one's
-// nearest place to the other's.
+// nearest place to the other's. `approach` is how far they are set to close in this stride.
 namespace contact {
-enum : uint8_t { room, parting_speed, friction, normal, weights = normal + 3, size = weights + 4 };
+enum : uint8_t { room, approach, parting_speed, friction, normal, weights = normal + 3, size = weights + 4 };
 }
 using Contact = Constraint<4, contact::size>;
 

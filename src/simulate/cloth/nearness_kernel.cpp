@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <utility>
 
 #include "simulate/cloth/point_lanes.h"
 
@@ -20,40 +21,33 @@ HALATION_INLINE Vec3f greatest_lanes(Float3 v) {
 }
 
 template <int corners>
-HALATION_INLINE void bound_groups(std::span<Group> groups, const Points& points, Box3f& whole) {
-    for (Group& group : groups) {
-        Float3 all_low = splat(INFINITY), all_high = -all_low;
-        for_lanes(std::span(&group.members, 1), [&](auto members) {
-            Float3 low = xyz(members.read(points.low.data(), 0)),
-                   high = xyz(members.read(points.high.data(), 0));
-            for (int i = 1; i < corners; ++i) {
-                low = least_of(low, xyz(members.read(points.low.data(), i)));
-                high = most_of(high, xyz(members.read(points.high.data(), i)));
-            }
-            members.set(Group::low, low), members.set(Group::high, high);
-            all_low = least_of(all_low, low), all_high = most_of(all_high, high);
-        });
-        whole.add(group.box = {-greatest_lanes(-all_low), greatest_lanes(all_high)});
-    }
+HALATION_INLINE void bound_groups(std::span<Group> groups, const Points& points, Float3& all_low,
+                                  Float3& all_high) {
+    for_lanes(groups, [&](auto members) {
+        Float3 low = xyz(members.read(points.low.data(), 0)), high = xyz(members.read(points.high.data(), 0));
+        for (int i = 1; i < corners; ++i) {
+            low = least_of(low, xyz(members.read(points.low.data(), i)));
+            high = most_of(high, xyz(members.read(points.high.data(), i)));
+        }
+        members.set(member::low, low), members.set(member::high, high);
+        all_low = least_of(all_low, low), all_high = most_of(all_high, high);
+    });
 }
 
 HALATION_INLINE void find_facing(Patch& patch, const Points& points) {
-    const auto for_normals = [&](const auto& visit) {
-        for (Group& group : patch.triangles) {
-            for_lanes(std::span(&group.members, 1), [&](auto triangles) {
-                const auto corner = [&](int i) { return xyz(triangles.read(points.base.data(), i)); };
-                const Float3 a = corner(0), normal = normalize(cross(corner(1) - a, corner(2) - a));
-                visit(normal, lane_index() + triangles.first < triangles.batch.count);
-            });
-        }
-    };
-    Float3 sum = splat(0.f);
-    for_normals([&](Float3 normal, Mask counts) { sum += select(counts, normal, splat(0.f)); });
+    Float3 normals[most_groups_in_sheet * batch_size / lane_count], sum = splat(0.f);
+    int count = 0;
+    for_lanes(patch.triangles, [&](auto triangles) {
+        const auto corner = [&](int i) { return xyz(triangles.read(points.base.data(), i)); };
+        const Float3 a = corner(0),
+                     normal = normals[count++] = normalize(cross(corner(1) - a, corner(2) - a));
+        sum += select(lane_index() + triangles.first < triangles.batch.count, normal, splat(0.f));
+    });
     const Vec3f total(reduce_lanes(sum.x, std::plus()), reduce_lanes(sum.y, std::plus()),
                       reduce_lanes(sum.z, std::plus()));
     patch.facing = total / (length(total) + 1e-20f);
     Float least = 1.f;
-    for_normals([&](Float3 normal, Mask) { least = min(least, dot(normal, splat(patch.facing))); });
+    for (int i = 0; i < count; ++i) least = min(least, dot(normals[i], splat(patch.facing)));
     patch.spread = -greatest_lane(-least);
 }
 
@@ -89,21 +83,54 @@ HALATION_INLINE Four edge_to_edge(const Float3* arms) {
     return {1.f - s, s, t - 1.f, -t};
 }
 
+HALATION_INLINE Mask boxes_overlap(Float3 low, Float3 high, Float3 other_low, Float3 other_high) {
+    return largest(most_of(low - other_high, other_low - high)) <= 0.f;
+}
+
+// The members of some groups that reach into a box, without gaps.
+template <int corners>
+struct Shortlist {
+    static constexpr size_t most_groups = 6;
+
+    HALATION_INLINE Shortlist(std::span<const Group> groups, const Box3f& box) {
+        for_lanes(groups.first(std::min(groups.size(), most_groups)), [&](auto members) {
+            const Mask chosen = boxes_overlap(members.vector(member::low), members.vector(member::high),
+                                              splat(box.min), splat(box.max)) &&
+                                lane_index() + members.first < members.batch.count;
+            for (int i = 0; i < member::size; ++i) store_chosen(chosen, members[i], bounds[i] + count);
+            for (int i = 0; i < corners; ++i) store_chosen(chosen, members.words(i), words[i] + count);
+            count += count_of(chosen);
+        });
+    }
+
+    [[nodiscard]] HALATION_INLINE Float3 one(int bound, int i) const {
+        return {bounds[bound][i], bounds[bound + 1][i], bounds[bound + 2][i]};
+    }
+    [[nodiscard]] HALATION_INLINE Float3 from(int bound, int i) const {
+        return {load(bounds[bound] + i), load(bounds[bound + 1] + i), load(bounds[bound + 2] + i)};
+    }
+
+    float bounds[member::size][(most_groups + 1) * batch_size];
+    int32_t words[corners][(most_groups + 1) * batch_size];
+    int count = 0;
+};
+
 // Finds the pairs whose boxes overlap, and measures them a vector at a time. The first of a pair has so many
 // corners, and the second the rest of four.
 template <int corners>
 class Pairing {
 public:
-    HALATION_INLINE Pairing(const Points& points, bool has_rope, std::vector<Contact>& found)
-        : points_(points), has_rope_(has_rope), found_(found) {}
+    HALATION_INLINE Pairing(const Points& points, std::vector<Contact>& found)
+        : points_(points), found_(found) {}
 
-    HALATION_INLINE void pair(std::span<const Group> firsts, std::span<const Group> seconds) {
-        for (const Group& one : firsts) {
-            const bool is_same = firsts.data() == seconds.data();
-            for (const Group& other : seconds.subspan(is_same ? &one - firsts.data() : 0)) {
-                if (all(lessThanEqual(max(one.box.min, other.box.min), min(one.box.max, other.box.max))))
-                    pair(one, other);
-            }
+    // Of those within `box`.
+    HALATION_INLINE void pair(std::span<const Group> firsts, std::span<const Group> seconds,
+                              const Box3f& box) {
+        const bool is_same = firsts.data() == seconds.data() && corners == 2;
+        for (size_t i = 0; i < firsts.size(); i += Firsts::most_groups) {
+            const Firsts some(firsts.subspan(i), box);
+            for (size_t j = is_same ? i : 0; some.count > 0 && j < seconds.size(); j += Seconds::most_groups)
+                pair(some, Seconds(seconds.subspan(j), box), is_same && i == j);
         }
     }
 
@@ -112,39 +139,33 @@ public:
         count_ = 0;
     }
 
+    bool has_rope = false;
+
 private:
-    static constexpr int capacity = 64;
-    using Members = BatchLanes<const Group::Member::Batch>;
+    using Firsts = Shortlist<corners>;
+    using Seconds = Shortlist<4 - corners>;
+    static constexpr int capacity = 256;
 
-    HALATION_INLINE static Mask overlap(const Members& members, Float3 low, Float3 high) {
-        const Float3 gap = most_of(members.vector(Group::low) - high, low - members.vector(Group::high));
-        return largest(gap) <= 0.f && lane_index() + members.first < members.batch.count;
-    }
-
-    HALATION_INLINE void pair(const Group& one, const Group& other) {
-        unsigned near = 0;
-        for_lanes(std::span(&one.members, 1), [&](auto members) {
-            near |= lane_bits(overlap(members, splat(other.box.min), splat(other.box.max))) << members.first;
-        });
-        for (; near != 0; near &= near - 1) {
-            const int lane = std::countr_zero(near);
-            const auto bound = [&](int value) {
-                const auto& values = one.members.values;
-                return Float3{values[value][lane], values[value + 1][lane], values[value + 2][lane]};
-            };
-            for_lanes(std::span(&other.members, 1), [&](auto members) {
-                Mask chosen = overlap(members, bound(Group::low), bound(Group::high));
-                if (&one == &other) chosen = chosen && lane_index() + members.first > lane;
-                for (int i = 0; i < corners; ++i) {
-                    for (int j = 0; j < 4 - corners; ++j)
-                        chosen = chosen && members.words(j) != one.members.words[i][lane];
+    HALATION_INLINE void pair(const Firsts& firsts, const Seconds& seconds, bool is_same) {
+        for (int j = 0; j < seconds.count; j += lane_count) {
+            const Float3 low = seconds.from(member::low, j), high = seconds.from(member::high, j);
+            const Int index = lane_index() + j;
+            int count = count_;
+            for (int i = 0; i < (is_same ? std::min(j + lane_count, firsts.count) : firsts.count); ++i) {
+                Mask chosen =
+                    boxes_overlap(low, high, firsts.one(member::low, i), firsts.one(member::high, i)) &&
+                    index < seconds.count && index > (is_same ? i : -1);
+                for (int other = 0; other < 4 - corners; ++other) {
+                    for (int own = 0; own < corners; ++own)
+                        chosen = chosen && load(seconds.words[other] + j) != firsts.words[own][i];
                 }
-                for (int i = 0; i < corners; ++i) store(Int(one.members.words[i][lane]), words_[i] + count_);
-                for (int j = 0; j < 4 - corners; ++j)
-                    store_chosen(chosen, members.words(j), words_[corners + j] + count_);
-                count_ += count_of(chosen);
-            });
-            if (count_ >= capacity) finish();
+                for (int own = 0; own < corners; ++own) store(Int(firsts.words[own][i]), words_[own] + count);
+                for (int other = 0; other < 4 - corners; ++other)
+                    store_chosen(chosen, load(seconds.words[other] + j), words_[corners + other] + count);
+                count += count_of(chosen);
+                if (count >= capacity) count_ = std::exchange(count, 0), finish();
+            }
+            count_ = count;
         }
     }
 
@@ -159,8 +180,7 @@ private:
         const Four weights = corners == 1 ? point_to_triangle(arms) : edge_to_edge(arms);
         // Where an edge's end is nearest, that point's contact with a triangle says the same.
         Mask keep = is_pair;
-        if (corners == 2 && !has_rope_)
-            keep = keep && weights[0] * weights[1] * weights[2] * weights[3] > 0.f;
+        if (corners == 2 && !has_rope) keep = keep && weights[0] * weights[1] * weights[2] * weights[3] > 0.f;
         if (!any(keep)) return;
         // The difference between the two places, and the sum of their fourth values.
         const auto between = [&](const std::vector<Vec4f>& values) {
@@ -174,8 +194,8 @@ private:
         const Float3 apart = arms[1] * weights[1] + arms[2] * weights[2] + arms[3] * weights[3],
                      normal = normalize(apart);
         const Float4 travel = between(points_.travel);
-        const Float distance = dot(apart, normal),
-                    nearest = distance + min(dot(xyz(travel), normal), 0.f) - travel.w;
+        const Float distance = dot(apart, normal), approach = max(-dot(xyz(travel), normal), 0.f),
+                    nearest = distance - approach - travel.w;
         Float gap = 0.f;
         for (int i = 0; i < 4; ++i) gap += bases[i].w * abs(weights[i]);
         if (!any(keep && nearest < gap)) return;
@@ -184,8 +204,8 @@ private:
         gap = min(gap, 0.7f * sqrt(dot(xyz(rest), xyz(rest))));
         const Float friction = corner[0](&points_.rest.data()->x).w * corner[3](&points_.rest.data()->x).w;
         add(first, keep && nearest < gap,
-            {max(distance - gap, 0.f), max(gap - distance, 0.f) * Stride::recovery, friction, normal.x,
-             normal.y, normal.z, weights[0], weights[1], weights[2], weights[3]});
+            {max(distance - gap, 0.f), approach, max(gap - distance, 0.f) * Stride::recovery, friction,
+             normal.x, normal.y, normal.z, weights[0], weights[1], weights[2], weights[3]});
     }
 
     HALATION_INLINE void add(int first, Mask chosen, const std::array<Float, contact::size>& values) {
@@ -200,7 +220,6 @@ private:
     }
 
     const Points& points_;
-    bool has_rope_;
     std::vector<Contact>& found_;
     int32_t words_[4][capacity + 2 * batch_size];
     int count_ = 0;
@@ -209,22 +228,26 @@ private:
 }  // namespace
 
 [[gnu::flatten]] void bound_patch(Patch& patch, const Points& points) {
-    patch.box = {};
-    bound_groups<1>(patch.points, points, patch.box);
-    bound_groups<2>(patch.edges, points, patch.box);
-    bound_groups<3>(patch.triangles, points, patch.box);
+    Float3 low = splat(INFINITY), high = -low;
+    bound_groups<1>(patch.points, points, low, high);
+    bound_groups<2>(patch.edges, points, low, high);
+    bound_groups<3>(patch.triangles, points, low, high);
+    patch.box = {-greatest_lanes(-low), greatest_lanes(high)};
     if (patch.is_one_sheet) find_facing(patch, points);
 }
 
-void find_contacts(const Patch& one, const Patch& other, const Points& points, std::vector<Contact>& found) {
-    const bool has_rope = one.triangles.empty() || other.triangles.empty();
-    Pairing<1> corners(points, has_rope, found);
-    corners.pair(one.points, other.triangles);
-    if (&one != &other) corners.pair(other.points, one.triangles);
-    corners.finish();
-    Pairing<2> edges(points, has_rope, found);
-    edges.pair(one.edges, other.edges);
-    edges.finish();
+void find_contacts(std::span<const PatchPair> pairs, const Points& points, std::vector<Contact>& found) {
+    Pairing<1> corners(points, found);
+    Pairing<2> edges(points, found), ropes(points, found);
+    ropes.has_rope = true;
+    for (const auto& [one, other] : pairs) {
+        const Box3f both{max(one->box.min, other->box.min), min(one->box.max, other->box.max)};
+        corners.pair(one->points, other->triangles, both);
+        if (one != other) corners.pair(other->points, one->triangles, both);
+        (one->triangles.empty() || other->triangles.empty() ? ropes : edges)
+            .pair(one->edges, other->edges, both);
+    }
+    corners.finish(), edges.finish(), ropes.finish();
 }
 
 }  // namespace halation::HALATION_TARGET

@@ -17,8 +17,8 @@ Pace::Pace(std::span<const Piece> pieces, double gravity) {
     bool adapts = false;
     for (const auto& [matter, fabric, first] : pieces) {
         points += double(fabric.points.size());
-        longest_travel_ = std::min<double>(longest_travel_,
-                                           std::max(3 * std::ranges::max(fabric.radii), fabric.spacing / 4));
+        longest_travel_ = std::min<double>(
+            longest_travel_, std::max(4.5f * std::ranges::max(fabric.radii), fabric.spacing / 4));
         // The angular frequency of the shortest wave of bending.
         const double flutter =
             4 * std::sqrt(standard_gravity * std::pow(fabric.bending, 3)) / std::pow(fabric.spacing, 2);
@@ -35,9 +35,12 @@ Pace::Pace(std::span<const Piece> pieces, double gravity) {
     most_substeps_ = adapts ? std::max(8 * usual_substeps_, std::min(1e6 / points, 1024.0)) : asked;
 }
 
+void Pace::raise_effort(double wanted) {
+    effort_ = std::max(effort_, std::min(wanted, most_substeps_ / usual_substeps_));
+}
+
 Stride Pace::next_stride(double from, float speed, float strain) {
-    effort_ =
-        std::max(effort_, std::min(std::pow(strain / tolerated_strain, 3), most_substeps_ / usual_substeps_));
+    raise_effort(std::pow(strain / tolerated_strain, 3));
     const double substeps = usual_substeps_ * effort_;
     const double strides = std::max({fewest_strides_, std::min(speed * tick / longest_travel_, most_strides),
                                      substeps / most_substeps_in_stride});
@@ -47,7 +50,9 @@ Stride Pace::next_stride(double from, float speed, float strain) {
     return {from, left > 1 ? from + share : 1, float(share * tick)};
 }
 
-int Pace::substeps_in(const Stride& stride) const {
+int Pace::substeps_in(const Stride& stride, float jolt) {
+    // A wave crosses about one stick in a substep, so a sudden change of speed v strains it by v h / length.
+    raise_effort(jolt * tick / (2 * tolerated_strain * usual_substeps_));
     return std::max(int(std::ceil((stride.to - stride.from) * usual_substeps_ * effort_ - 1e-6)), 1);
 }
 

@@ -13,12 +13,15 @@ public:
 
     // Of the next stride: the greatest speed of a point or an obstacle, and the greatest strain.
     [[nodiscard]] Stride next_stride(double from, float speed, float strain);
-    [[nodiscard]] int substeps_in(const Stride& stride) const;
+    // `jolt` is the greatest sudden change of a point's speed that it holds, in spacings a second.
+    [[nodiscard]] int substeps_in(const Stride& stride, float jolt);
     // For a substep of the usual length.
     [[nodiscard]] float usual_softness() const;
     void transfer(Archive& archive) { archive(effort_); }
 
 private:
+    void raise_effort(double wanted);
+
     // For each tick.
     double fewest_strides_ = 2, usual_substeps_ = 0, most_substeps_ = 0;
     double longest_travel_ = INFINITY;  // In a stride.

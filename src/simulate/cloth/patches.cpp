@@ -7,6 +7,8 @@
 namespace halation::simulate::cloth {
 namespace {
 
+constexpr size_t cluster_size = 16;  // Consecutive patches that share a box.
+
 size_t batches_for(size_t count) { return (count + batch_size - 1) / batch_size; }
 
 bool is_connected(std::span<const uint32_t> points, std::span<const Triangle> edges) {
@@ -34,7 +36,8 @@ bool share_a_point(std::span<const uint32_t> one, std::span<const uint32_t> othe
 }
 
 bool boxes_meet(const Box3f& one, const Box3f& other) {
-    return all(lessThanEqual(max(one.min, other.min), min(one.max, other.max)));
+    const Vec3f gap = max(one.min - other.max, other.min - one.max);
+    return std::max({gap.x, gap.y, gap.z}) <= 0;
 }
 
 }  // namespace
@@ -48,7 +51,6 @@ Patches::Patches(std::span<const Piece> pieces) : pieces_(pieces) {
     }
     groups_.reserve(most_groups);
     for (uint32_t body = 0; body < pieces.size(); ++body) add_patches(pieces[body], body);
-    found_.resize((patches_.size() + patches_in_block - 1) / patches_in_block);
 }
 
 void Patches::add_patches(const Piece& piece, uint32_t body) {
@@ -74,7 +76,9 @@ void Patches::add_patches(const Piece& piece, uint32_t body) {
         std::ranges::sort(reached);
         reached = {reached.begin(), std::ranges::unique(reached).begin()};
         patches_.push_back({add_groups(points[i]), add_groups(edges[i]), add_groups(triangles[i]), body,
-                            !triangles[i].empty() && is_connected(reached, edges[i])});
+                            !triangles[i].empty() &&
+                                batches_for(triangles[i].size()) <= most_groups_in_sheet &&
+                                is_connected(reached, edges[i])});
     }
 }
 
@@ -82,9 +86,9 @@ std::span<Group> Patches::add_groups(std::span<const Triangle> members) {
     const size_t first = groups_.size();
     for (size_t i = 0; i < members.size(); ++i) {
         if (i % batch_size == 0) groups_.emplace_back();
-        groups_.back().members.add({members[i]});
+        groups_.back().add({members[i]});
     }
-    if (!members.empty()) groups_.back().members.pad({members.back()});
+    if (!members.empty()) groups_.back().pad({members.back()});
     return std::span(groups_).subspan(first);
 }
 
@@ -108,24 +112,38 @@ bool Patches::may_meet(uint32_t one, uint32_t other) const {
            !share_a_point(reached_[one], reached_[other]);
 }
 
+void Patches::pair_clusters(uint32_t one, uint32_t other, std::span<const Box3f> boxes,
+                            std::vector<PatchPair>& pairs) const {
+    const auto end_of = [&](uint32_t cluster) {
+        return std::min((cluster + 1) * cluster_size, patches_.size());
+    };
+    std::array<uint32_t, cluster_size> near;  // NOLINT(*-member-init)
+    size_t count = 0;
+    for (uint32_t j = other * cluster_size; j < end_of(other); ++j)
+        near[count] = j, count += boxes_meet(patches_[j].box, boxes[one]);
+    for (uint32_t i = one * cluster_size; count > 0 && i < end_of(one); ++i) {
+        if (!boxes_meet(patches_[i].box, boxes[other])) continue;
+        for (const uint32_t j : std::span(near).first(count)) {
+            if (j >= i && may_meet(i, j)) pairs.push_back({&patches_[i], &patches_[j]});
+        }
+    }
+}
+
 std::span<const Contact> Patches::find_contacts(const Points& points) {
     if (pieces_.size() == 1 && !pieces_[0].fabric.self_collision) return {};
-    const ClothKernels& kernels = *fastest<SimulateKernels>().cloth;
-    std::vector<Box3f> boxes;
-    for (const Patch& patch : patches_) boxes.push_back(patch.box);
+    std::vector<Box3f> boxes((patches_.size() + cluster_size - 1) / cluster_size);
+    for (size_t i = 0; i < patches_.size(); ++i) boxes[i / cluster_size].add(patches_[i].box);
     const BoxTree tree(boxes);
-    parallel_for(found_.size(), [&](size_t block) {
+    found_.resize(boxes.size());
+    parallel_for(boxes.size(), [&](size_t one) {
         const FlushDenormals flush;
-        found_[block].clear();
-        for (const Patch& patch : in_block(block)) {
-            const uint32_t one = &patch - patches_.data();
-            tree.search(
-                patch.box.min, [&](const Box3f& box) { return boxes_meet(box, patch.box); },
-                [&](uint32_t other) {
-                    if (other >= one && may_meet(one, other))
-                        kernels.find_contacts(patch, patches_[other], points, found_[block]);
-                });
-        }
+        std::vector<PatchPair> pairs;
+        const auto matters = [&](const Box3f& box) { return boxes_meet(box, boxes[one]); };
+        tree.search(boxes[one].min, matters, [&](uint32_t other) {
+            if (other >= one && matters(boxes[other])) pair_clusters(one, other, boxes, pairs);
+        });
+        found_[one].clear();
+        fastest<SimulateKernels>().cloth->find_contacts(pairs, points, found_[one]);
     });
     contacts_.clear();
     for (const std::vector<Contact>& some : found_)

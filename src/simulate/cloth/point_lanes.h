@@ -60,7 +60,7 @@ HALATION_INLINE float greatest_lane(Float values) {
 }
 
 void bound_patch(cloth::Patch& patch, const cloth::Points& points);
-void find_contacts(const cloth::Patch& one, const cloth::Patch& other, const cloth::Points& points,
+void find_contacts(std::span<const cloth::PatchPair> pairs, const cloth::Points& points,
                    std::vector<cloth::Contact>& found);
 
 }  // namespace halation::HALATION_TARGET

@@ -64,6 +64,8 @@ struct Surroundings::Survey {
                     room = touch.distance - strayed - base.w;
         const float approach = dot(touch.normal, touch.velocity * stride.seconds - Vec3f(travel));
         if (room > std::max(approach, 0.f) + 2 * travel.w + base.w) return std::nullopt;
+        if (approach > room)
+            block.jolt = std::max(block.jolt, approach / stride.seconds / piece_of(patch).fabric.spacing);
         const float friction =
             combined_friction(*piece_of(patch).matter->body, owner.obstacles_.body_of(touch));
         const Vec3f velocity = touch.velocity + touch.normal * (std::max(-room, 0.f) * Stride::recovery);
@@ -73,7 +75,7 @@ struct Surroundings::Survey {
 
     void stop_points(const Patch& patch) {
         const Fabric& fabric = piece_of(patch).fabric;
-        const Group::Member::Batch& members = patch.points[0].members;
+        const Group& members = patch.points[0];
         const float margin = 2 * fabric.spacing;
         const bool is_near = owner.obstacles_.may_touch({patch.box.min - margin, patch.box.max + margin});
         if (is_near) block.sightings.resize(block_size);
@@ -168,7 +170,7 @@ struct Surroundings::Survey {
     }
 
     // Where a member's corners see one obstacle from different sides.
-    void stop_members(const Patch& patch, const Group::Member::Batch& members) {
+    void stop_members(const Patch& patch, const Group& members) {
         for (int lane = 0; lane < members.count; ++lane) {
             const Triangle corners{members.point(0, lane), members.point(1, lane), members.point(2, lane)};
             const std::span firsts = touches(corners[0]);
@@ -227,11 +229,11 @@ void Surroundings::forget() {
     });
 }
 
-void Surroundings::survey(const Patches& patches, const Points& points, const Stride& stride,
-                          float obstacle_speed, Braces& braces) {
+float Surroundings::survey(const Patches& patches, const Points& points, const Stride& stride,
+                           float obstacle_speed, Braces& braces) {
     share_out(blocks_.size(), [&](size_t i) {
         Survey survey{*this, points, stride, braces, obstacle_speed, blocks_[i]};
-        survey.block.planes.clear(), survey.block.braces.clear();
+        survey.block.planes.clear(), survey.block.braces.clear(), survey.block.jolt = 0;
         for (const Patch& patch : patches.in_block(i)) survey.stop_points(patch);
         if (!survey.block.planes.empty()) survey.block.planes.back().pad(survey.last_plane);
     });
@@ -239,13 +241,16 @@ void Surroundings::survey(const Patches& patches, const Points& points, const St
         Survey survey{*this, points, stride, braces, obstacle_speed, blocks_[i]};
         for (const Patch& patch : patches.in_block(i)) {
             if (!survey.sees_a_ridge(patches.reached(patch))) continue;
-            for (const Group& group : patch.edges) survey.stop_members(patch, group.members);
-            for (const Group& group : patch.triangles) survey.stop_members(patch, group.members);
+            for (const Group& group : patch.edges) survey.stop_members(patch, group);
+            for (const Group& group : patch.triangles) survey.stop_members(patch, group);
         }
     });
+    float jolt = 0;
     for (const Block& block : blocks_) {
         for (const Brace& brace : block.braces) braces.add(brace);
+        jolt = std::max(jolt, block.jolt);
     }
+    return jolt;
 }
 
 }  // namespace halation::simulate::cloth

@@ -13,8 +13,9 @@ public:
 
     // What was found out about the obstacles serves until it is forgotten, or a point has moved on.
     void forget();
-    void survey(const Patches& patches, const Points& points, const Stride& stride, float obstacle_speed,
-                Braces& braces);
+    // Returns the greatest speed at which a point will strike one, in spacings a second.
+    [[nodiscard]] float survey(const Patches& patches, const Points& points, const Stride& stride,
+                               float obstacle_speed, Braces& braces);
     [[nodiscard]] std::span<const Plane::Batch> planes(size_t block) const { return blocks_[block].planes; }
 
 private:
@@ -27,6 +28,7 @@ private:
         std::vector<Sighting> sightings;  // Empty until one is needed.
         std::vector<Plane::Batch> planes;
         std::vector<Brace> braces;
+        float jolt = 0;
     };
     struct Survey;
 

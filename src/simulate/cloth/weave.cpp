@@ -14,7 +14,7 @@ constexpr double cloth_density = 0.3;  // In kg/m², as denim or a tablecloth ha
 // Real cloth gives way to a push by buckling more finely than any mesh can. Sticks that resisted it fully
 // would lock it into creases, as paper has (Jin and others 2017, "Inequality Cloth"). So they shrink by this
 // share under the weight of the cloth's whole width.
-constexpr double pushed_strain = 0.25;
+constexpr double pushed_strain = 0.1;
 
 // A triangle, as seen from one of its edges.
 struct Wing {
@@ -87,7 +87,7 @@ Fabric weave_cloth(const Matter& body, const body::Cloth& settings, const World&
     for (const Triangle& triangle : net.triangles) area += area_of(net.points, triangle);
     Fabric fabric;
     fabric.size = std::sqrt(area), fabric.spacing = std::sqrt(2 * area / double(net.triangles.size()));
-    fabric.bending = settings.bending.value_or(fabric.size / 40);
+    fabric.bending = settings.bending.value_or(fabric.size / 30);
     const double thickness = settings.thickness.value_or(0.3 * std::min(fabric.spacing, fabric.size / 30));
     if (thickness > 2 * fabric.spacing) {
         body.refuse(
