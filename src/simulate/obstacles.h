@@ -28,6 +28,13 @@ public:
     const Matter& matter;
     // What points have done to it since a rigid body last took this: in N s, and N m s about the origin.
     Vec3d impulse{0}, angular_impulse{0};
+    // A rigid body's, at time 0. It feels those impulses as a steady force throughout the next tick.
+    struct Heft {
+        double mass;
+        Vec3d center;
+        Mat3d inertia;
+    };
+    std::optional<Heft> heft;
 
 private:
     friend class Obstacles;
