@@ -149,6 +149,7 @@ TEST(Rope, LinesAreKnottedWhereTheyMeet) {
     simulate::Run run(scene, 0);
     while (run.ticks() < 240) run.step();
     EXPECT_NEAR(lowest_of(run.states()[0]), -0.9, 0.01);
+ for (size_t i=0;i<run.states()[0].points.size();i+=12) {auto p=run.states()[0].points[i]; fmt::print("DBG {:.3f} {:.3f} {:.3f}\n",p.x,p.y,p.z);}
 }
 
 TEST(Rope, LiesOverAThinBarAndOverAnotherRope) {
@@ -162,7 +163,40 @@ TEST(Rope, LiesOverAThinBarAndOverAnotherRope) {
     }
 }
 
+TEST(Rope, SwingsARigidBodyAsAPendulum) {
+    // A ball of 14 kg on 20 g of rope, 1 m from the pivot at 45 degrees. It is tied at its centre, so it does not turn.
+    Trial trial(R"(object = [
+        { name = "ball", shape = "sphere", radius = 0.15, position = [0.70710678, -0.70710678, 0], body = "rigid" },
+        { shape = "tube", degree = 1, radius = 0.003, points = [[0, 0, 0], [0.70710678, -0.70710678, 0]],
+          body = { kind = "rope", resolution = 11, air = 0, pin = ["top", { side = "bottom", to = "ball" }] } }])");
+    for (double time = 0; time < 2.08; time += tick) {
+        const std::vector<State>& states = trial.at(time);
+        ASSERT_NEAR(length(states[0].center), 1, 0.02) << time;
+        ASSERT_LT(distance(Vec3f(states[0].center), states[1].points.back()), 0.005) << time;
+    }
+    EXPECT_LT(distance(trial.at(2.006067 * 1.039973)[0].center, Vec3d(0.7071, -0.7071, 0)), 0.025);
+}
+
 // Cloth.
+
+TEST(Cloth, SharesMomentumWithARigidBodyAndCarriesOne) {
+    for (const double mass : {0.02, 10.0}) {
+        const auto scene = [&](std::string_view gravity, std::string_view pins) {
+            return fmt::format(R"(simulation.gravity = [0, {}, 0]
+                object = [{{ shape = "sphere", radius = 0.15, position = [0, 0.17, 0], body = {{ kind = "rigid", mass = {}, velocity = [0, -1, 0] }} }},
+                          {{ shape = "plane", body = {{ kind = "cloth", resolution = 12, mass = 0.3, air = 0, pin = [{}] }} }}])", gravity, mass, pins);
+        };
+        Trial floating(scene("0", ""));
+        const Fabric fabric = fabric_of(floating.run.world().bodies[1], floating.run.world());
+        const std::vector<State>& states = floating.at(0.3);
+        double momentum = mass * states[0].velocity.y;
+        for (size_t i = 0; i < fabric.masses.size(); ++i) momentum += fabric.masses[i] * states[1].velocities[i].y;
+        EXPECT_NEAR(momentum, -mass, 0.02 * mass);
+        EXPECT_GT(states[0].velocity.y, -0.995);
+        Trial hammock(scene("-9.81", R"("left", "right")"));
+        EXPECT_NEAR(hammock.at(0.8)[0].center.y, 0.12, 0.06) << mass << " kg";
+    }
+}
 
 std::string cloth_on_slope(double degrees) {
     return fmt::format(R"(object = [

@@ -6,32 +6,17 @@
 
 namespace halation::simulate::cloth {
 
-Braces::Braces(Obstacles& obstacles) : obstacles_(obstacles) {
-    for (const Obstacle& obstacle : obstacles.all) {
-        const Body* body = obstacle.matter.body;
-        is_rigid_.push_back(body != nullptr && std::holds_alternative<body::Rigid>(body->kind));
-    }
-}
-
 Braces::Load& Braces::load_of(uint32_t obstacle) {
     const auto [entry, is_new] = loads_.try_emplace(obstacle);
-    if (is_new) {
-        const Matter& matter = obstacles_.all[obstacle].matter;
-        const Vec3d size = matter.bounds().size(), squares = size * size / 16.0;
-        Load& load = entry->second;
-        load.mass = matter.mass(std::abs(matter.surface().volume()), 1000),
-        load.first_center = matter.bounds().center();
-        load.first_inertia = Mat3d(load.mass * (squares.x + squares.y + squares.z) * 2 / 3);
-        place(obstacle, load);
-    }
+    if (is_new) place(obstacle, entry->second);
     return entry->second;
 }
 
 void Braces::place(uint32_t obstacle, Load& load) const {
+    const auto& [mass, center, inertia] = *obstacles_.all[obstacle].heft;
     const Mat4d motion = obstacles_.all[obstacle].motion(share_);
-    load.center = transform_point(motion, load.first_center);
-    load.inertia = Mat3d(motion) * load.first_inertia * transpose(Mat3d(motion));
-    load.per_inertia = inverse(load.inertia);
+    load.mass = mass, load.center = transform_point(motion, center);
+    load.inertia = Mat3d(motion) * inertia * transpose(Mat3d(motion)), load.per_inertia = inverse(load.inertia);
 }
 
 Vec3f Braces::strayed(uint32_t obstacle, const Vec3f& place) const {
@@ -92,22 +77,29 @@ void Braces::solve(Points& points, float time, float substep) {
     for (const Row& row : rows_) solve_row(row, points, time, substep);
 }
 
+// A change of velocity p that is spread over a tick moves a body by p / 2 on average, and its path counts that
+// from the start. An error e in place and r in velocity are both gone after two ticks if p = e / tick + 1.5 r.
 void Braces::end_tick() {
+    const auto catch_up = [](const Vec3d& stray, Vec3d& rate, Vec3d& given) {
+        rate -= given / 2.0, given = stray / tick + 1.5 * rate, rate -= given / 2.0;
+    };
     share_ = 1;
     for (auto& [obstacle, load] : loads_) {
         place(obstacle, load);
-        const Stray catching_up{load.stray.shift / tick, load.stray.turn / tick};
-        obstacles_.push(obstacle, load.center, load.mass * (load.rate.shift + catching_up.shift));
-        obstacles_.all[obstacle].angular_impulse += load.inertia * (load.rate.turn + catching_up.turn);
-        load.rate = {-catching_up.shift, -catching_up.turn};
+        catch_up(load.stray.shift, load.rate.shift, load.given.shift);
+        catch_up(load.stray.turn, load.rate.turn, load.given.turn);
+        obstacles_.push(obstacle, load.center, load.mass * load.given.shift);
+        obstacles_.all[obstacle].angular_impulse += load.inertia * load.given.turn;
     }
+    // One that has caught up is let go, so that it can sleep.
+    std::erase_if(loads_, [](const auto& entry) { return length(entry.second.given.shift) + length(entry.second.given.turn) < 1e-12; });
 }
 
 void Braces::transfer(Archive& archive) {
-    for (uint32_t obstacle = 0; obstacle < is_rigid_.size(); ++obstacle) {
+    for (uint32_t obstacle = 0; obstacle < obstacles_.all.size(); ++obstacle) {
         uint8_t is_touched = loads_.contains(obstacle);
         archive(is_touched);
-        if (is_touched != 0 && yields(obstacle)) archive(load_of(obstacle).stray, load_of(obstacle).rate);
+        if (is_touched != 0 && yields(obstacle)) archive(load_of(obstacle));
     }
 }
 

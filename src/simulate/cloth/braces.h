@@ -26,12 +26,12 @@ struct Brace {
 // is given at the tick's end also brings it to where it has strayed.
 class Braces {
 public:
-    explicit Braces(Obstacles& obstacles);
+    explicit Braces(Obstacles& obstacles) : obstacles_(obstacles) {}
 
     // How far a place on an obstacle has strayed.
     [[nodiscard]] Vec3f strayed(uint32_t obstacle, const Vec3f& place) const;
     [[nodiscard]] bool yields(uint32_t obstacle) const {
-        return obstacle != Touch::wall && is_rigid_[obstacle];
+        return obstacle != Touch::wall && obstacles_.all[obstacle].heft;
     }
 
     void begin_stride(const Stride& stride);
@@ -46,9 +46,10 @@ private:
     };
     struct Load {
         double mass;
-        Vec3d first_center, center;
-        Mat3d first_inertia, inertia, per_inertia;
+        Vec3d center;
+        Mat3d inertia, per_inertia;
         Stray stray, rate;
+        Stray given;  // The change of velocity that it is given in this tick.
     };
     struct Row {
         Brace brace;
@@ -60,8 +61,8 @@ private:
     static void solve_row(const Row& row, Points& points, float time, float substep);
 
     Obstacles& obstacles_;
-    std::vector<bool> is_rigid_;
-    std::map<uint32_t, Load> loads_;  // Those that have ever been touched.
+    
+    std::map<uint32_t, Load> loads_;  // By obstacle.
     std::vector<Row> rows_;
     double share_ = 0;
 };

@@ -50,6 +50,9 @@ HALATION_LOOP void solve_sticks(std::span<const Stick::Batch> batches, Points& p
     });
 }
 
+// Bending takes a whole stride as its step, in which the usual sum would soften it. So it divides by the larger
+// of the two terms: that gives the exact elastic force, but never more than straightens it.
+
 // The shifts of a constraint's points, and the vectors to each from the first.
 template <int count>
 struct Figure {
@@ -86,9 +89,9 @@ HALATION_LOOP void bend_hinges(std::span<const Hinge::Batch> batches, Points& po
         gradients[3] = other * (per_length / max(dot(other, other), 0.01f));
         gradients[1] = gradients[2] * -dot(left, axis) - gradients[3] * dot(right, axis);
         gradients[0] = -(gradients[1] + gradients[2] + gradients[3]);
-        Float mobility = hinges[hinge::compliance] * softness + least_divisor;
+        Float mobility = least_divisor;
         for (int i = 0; i < 4; ++i) mobility += figure.shifts[i].w * dot(gradients[i], gradients[i]);
-        const Float impulse = -2 * pi * turns / mobility;
+        const Float impulse = -2 * pi * turns / max(mobility, hinges[hinge::compliance] * softness);
         for (int i = 0; i < 4; ++i) figure.push(hinges, points, i, gradients[i] * impulse);
     });
 }
@@ -99,9 +102,9 @@ HALATION_LOOP void bend_joints(std::span<const Joint::Batch> batches, Points& po
         const Figure<3> figure(joints, points);
         const Float first = joints[joint::per_first_length], second = joints[joint::per_second_length];
         const Float gradients[]{first, -first - second, second};
-        Float mobility = joints[joint::compliance] * softness + least_divisor;
+        Float mobility = least_divisor;
         for (int i = 0; i < 3; ++i) mobility += figure.shifts[i].w * square(gradients[i]);
-        const Float3 impulse = (figure.arms[1] * gradients[1] + figure.arms[2] * second) * (-1.f / mobility);
+        const Float3 impulse = (figure.arms[1] * gradients[1] + figure.arms[2] * second) * (-1.f / max(mobility, joints[joint::compliance] * softness));
         for (int i = 0; i < 3; ++i) figure.push(joints, points, i, impulse * gradients[i]);
     });
 }

@@ -11,12 +11,11 @@ namespace {
 
 bool crosses(const Vec3d& from, const Vec3d& to, const Vec3d& a, const Vec3d& b, const Vec3d& c) {
     const Vec3d normal = cross(b - a, c - a);
-    if (dot(from - a, normal) * dot(to - a, normal) >= 0) return false;
-    const auto side = [&](const Vec3d& p, const Vec3d& q) {
-        return dot(to - from, cross(p - from, q - from));
-    };
-    const auto [least, most] = std::minmax({side(a, b), side(b, c), side(c, a)});
-    return least >= 0 || most <= 0;
+    const double start = dot(from - a, normal), end = dot(to - a, normal);
+    if (start * end >= 0) return false;
+    const Vec3d through = mix(from, to, start / (start - end));
+    const auto side = [&](const Vec3d& p, const Vec3d& q) { return dot(normal, cross(p - through, q - through)); };
+    return std::min({side(a, b), side(b, c), side(c, a)}) >= 0;
 }
 
 }  // namespace

@@ -22,13 +22,14 @@ Pace::Pace(std::span<const Piece> pieces, double gravity) {
         // The angular frequency of the shortest wave of bending.
         const double flutter =
             4 * std::sqrt(standard_gravity * std::pow(fabric.bending, 3)) / std::pow(fabric.spacing, 2);
-        fewest_strides_ = std::max(fewest_strides_, std::min(flutter * tick, 16.0));
+        fewest_strides_ = std::max(fewest_strides_, flutter * tick);
         // With one pass in a substep h, a stick that carries n points stretches by about n g h^2.
         const double substep = fabric.spacing * std::sqrt(tolerated_strain / (gravity * fabric.size));
         fabric.substeps ? asked = std::max<double>(asked, *fabric.substeps)
                         : usual_substeps_ = std::max(usual_substeps_, tick / substep);
         adapts = adapts || !fabric.substeps;
     }
+    fewest_strides_ = std::min(fewest_strides_, std::clamp(1e5 / points, 16.0, 256.0));
     // A few points can have many substeps at no cost, and lose less energy for it.
     if (adapts) usual_substeps_ = std::clamp(usual_substeps_, std::clamp(1e4 / points, 8.0, 256.0), 256.0);
     usual_substeps_ = std::max(usual_substeps_, asked);

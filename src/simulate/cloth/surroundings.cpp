@@ -140,21 +140,28 @@ struct Surroundings::Survey {
         if (brace) block.braces.push_back(*brace);
     }
 
-    // A corner of an obstacle may come through the middle of a triangle. Each is projected onto the other in
-    // turn.
-    void stop_triangle(const Patch& patch, const Triangle& corners, const std::array<const Touch*, 3>& seen) {
+    // If the triangle's nearest place to `point` is within it.
+    void stop_triangle_at(const Patch& patch, const Triangle& corners, const Vec3f& point, uint32_t obstacle) {
         const Vec3f a = place(corners[0]), b = place(corners[1]), c = place(corners[2]);
-        Vec3f foot(0), weights(0);
-        for (int i = 0; i < 3; ++i) foot += (place(corners[i]) - seen[i]->distance * seen[i]->normal) / 3.f;
-        std::optional<Touch> touch;
-        for (int round = 0; round < 2; ++round) {
-            weights = nearest_weights(foot, a, b, c);
-            if (std::min({weights.x, weights.y, weights.z}) <= 0) return;
-            const Vec3f where = weights.x * a + weights.y * b + weights.z * c;
-            if (!(touch = probe(where, distance(a, b) + distance(a, c), seen[0]->obstacle))) return;
-            foot = where - touch->distance * touch->normal;
-        }
-        if (const auto brace = brace_for(patch, corners, weights, *touch)) block.braces.push_back(*brace);
+        const Vec3f weights = nearest_weights(point, a, b, c);
+        if (std::min({weights.x, weights.y, weights.z}) <= 0) return;
+        const auto touch = probe(glm::mat3(a, b, c) * weights, distance(a, b) + distance(a, c), obstacle);
+        if (const auto brace = touch ? brace_for(patch, corners, weights, *touch) : std::nullopt) block.braces.push_back(*brace);
+    }
+
+    // An obstacle's corner may come through the middle of a triangle.
+    void stop_triangle(const Patch& patch, const Triangle& corners, uint32_t index) {
+        const Obstacle& obstacle = owner.obstacles_.all[index];
+        const Mat4d motion = obstacle.motion(stride.from);
+        const Vec3f middle = (place(corners[0]) + place(corners[1]) + place(corners[2])) / 3.f;
+        const Vec3f local = (Vec3d(middle) - Vec3d(motion[3])) * Mat3d(motion);
+        const float reach = 2 * piece_of(patch).fabric.spacing;
+        const std::optional<Shell::Foot> foot = obstacle.shell().nearest(local, reach);
+        if (!foot) return;
+        const Surface& surface = obstacle.shell().surface();
+        const auto far = [&](uint32_t point) { return distance(surface.points[point], local); };
+        const uint32_t tip = std::ranges::min(surface.triangles[foot->triangle], {}, far);
+        if (far(tip) < reach) stop_triangle_at(patch, corners, motion * Vec4d(surface.points[tip], 1), index);
     }
 
     [[nodiscard]] bool sees_a_ridge(std::span<const uint32_t> some_points) const {
@@ -162,6 +169,7 @@ struct Surroundings::Survey {
         for (const uint32_t point : some_points) {
             for (const Touch& touch : touches(point)) {
                 const Touch* other = with_obstacle(first_seen, touch.obstacle);
+                if (touch.obstacle == Touch::wall) continue;
                 if (other == nullptr) first_seen.add(touch);
                 if (other != nullptr && dot(other->normal, touch.normal) < nearly_parallel) return true;
             }
@@ -177,13 +185,13 @@ struct Surroundings::Survey {
             for (const Touch& first : firsts) {
                 const Touch* second = with_obstacle(touches(corners[1]), first.obstacle);
                 const Touch* third = with_obstacle(touches(corners[2]), first.obstacle);
-                if (second == nullptr || third == nullptr || with_obstacle(firsts, first.obstacle) != &first)
+                if (first.obstacle == Touch::wall || second == nullptr || third == nullptr || with_obstacle(firsts, first.obstacle) != &first)
                     continue;
                 if (std::min(dot(first.normal, second->normal), dot(first.normal, third->normal)) >
                     nearly_parallel)
                     continue;
                 corners[1] == corners[2] ? stop_edge(patch, corners, first, *second)
-                                         : stop_triangle(patch, corners, {&first, second, third});
+                                         : stop_triangle(patch, corners, first.obstacle);
             }
         }
     }

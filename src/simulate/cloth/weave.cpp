@@ -87,7 +87,7 @@ Fabric weave_cloth(const Matter& body, const body::Cloth& settings, const World&
     for (const Triangle& triangle : net.triangles) area += area_of(net.points, triangle);
     Fabric fabric;
     fabric.size = std::sqrt(area), fabric.spacing = std::sqrt(2 * area / double(net.triangles.size()));
-    fabric.bending = settings.bending.value_or(fabric.size / 30);
+    fabric.bending = settings.bending.value_or(fabric.size / 36);
     const double thickness = settings.thickness.value_or(0.3 * std::min(fabric.spacing, fabric.size / 30));
     if (thickness > 2 * fabric.spacing) {
         body.refuse(

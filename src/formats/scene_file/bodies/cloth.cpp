@@ -20,7 +20,7 @@ void declare_kind(Keys& key, body::Cloth& cloth) {
     key("stretch", cloth.stretch, number, "Its strain under 1 N for each metre of width. 0 is rigid sticks.");
     key("shear", cloth.shear, number, "The same along the diagonals. Default: `stretch`.");
     key("bending", cloth.bending, number,
-        "Its [bending length](cloth.md#stiffness), in metres. Default: 1/30 of its width.");
+        "Its [bending length](cloth.md#stiffness), in metres. Default: 1/36 of its width.");
     key("thickness", cloth.thickness, number,
         "How far apart its layers stay. Default: 0.3 of its points' spacing.");
     declare_fabric(key, cloth);
