@@ -64,6 +64,8 @@ struct Surroundings::Survey {
                     room = touch.distance - strayed - base.w;
         const float approach = dot(touch.normal, touch.velocity * stride.seconds - Vec3f(travel));
         if (room > std::max(approach, 0.f) + 2 * travel.w + base.w) return std::nullopt;
+        if (approach > room)
+            block.jolt = std::max(block.jolt, approach / stride.seconds / piece_of(patch).fabric.spacing);
         const float friction =
             combined_friction(*piece_of(patch).matter->body, owner.obstacles_.body_of(touch));
         const Vec3f velocity = touch.velocity + touch.normal * (std::max(-room, 0.f) * Stride::recovery);
@@ -73,7 +75,7 @@ struct Surroundings::Survey {
 
     void stop_points(const Patch& patch) {
         const Fabric& fabric = piece_of(patch).fabric;
-        const Group::Member::Batch& members = patch.points[0].members;
+        const Group& members = patch.points[0];
         const float margin = 2 * fabric.spacing;
         const bool is_near = owner.obstacles_.may_touch({patch.box.min - margin, patch.box.max + margin});
         if (is_near) block.sightings.resize(block_size);
@@ -138,21 +140,28 @@ struct Surroundings::Survey {
         if (brace) block.braces.push_back(*brace);
     }
 
-    // A corner of an obstacle may come through the middle of a triangle. Each is projected onto the other in
-    // turn.
-    void stop_triangle(const Patch& patch, const Triangle& corners, const std::array<const Touch*, 3>& seen) {
+    // If the triangle's nearest place to `point` is within it.
+    void stop_triangle_at(const Patch& patch, const Triangle& corners, const Vec3f& point, uint32_t obstacle) {
         const Vec3f a = place(corners[0]), b = place(corners[1]), c = place(corners[2]);
-        Vec3f foot(0), weights(0);
-        for (int i = 0; i < 3; ++i) foot += (place(corners[i]) - seen[i]->distance * seen[i]->normal) / 3.f;
-        std::optional<Touch> touch;
-        for (int round = 0; round < 2; ++round) {
-            weights = nearest_weights(foot, a, b, c);
-            if (std::min({weights.x, weights.y, weights.z}) <= 0) return;
-            const Vec3f where = weights.x * a + weights.y * b + weights.z * c;
-            if (!(touch = probe(where, distance(a, b) + distance(a, c), seen[0]->obstacle))) return;
-            foot = where - touch->distance * touch->normal;
-        }
-        if (const auto brace = brace_for(patch, corners, weights, *touch)) block.braces.push_back(*brace);
+        const Vec3f weights = nearest_weights(point, a, b, c);
+        if (std::min({weights.x, weights.y, weights.z}) <= 0) return;
+        const auto touch = probe(glm::mat3(a, b, c) * weights, distance(a, b) + distance(a, c), obstacle);
+        if (const auto brace = touch ? brace_for(patch, corners, weights, *touch) : std::nullopt) block.braces.push_back(*brace);
+    }
+
+    // An obstacle's corner may come through the middle of a triangle.
+    void stop_triangle(const Patch& patch, const Triangle& corners, uint32_t index) {
+        const Obstacle& obstacle = owner.obstacles_.all[index];
+        const Mat4d motion = obstacle.motion(stride.from);
+        const Vec3f middle = (place(corners[0]) + place(corners[1]) + place(corners[2])) / 3.f;
+        const Vec3f local = (Vec3d(middle) - Vec3d(motion[3])) * Mat3d(motion);
+        const float reach = 2 * piece_of(patch).fabric.spacing;
+        const std::optional<Shell::Foot> foot = obstacle.shell().nearest(local, reach);
+        if (!foot) return;
+        const Surface& surface = obstacle.shell().surface();
+        const auto far = [&](uint32_t point) { return distance(surface.points[point], local); };
+        const uint32_t tip = std::ranges::min(surface.triangles[foot->triangle], {}, far);
+        if (far(tip) < reach) stop_triangle_at(patch, corners, motion * Vec4d(surface.points[tip], 1), index);
     }
 
     [[nodiscard]] bool sees_a_ridge(std::span<const uint32_t> some_points) const {
@@ -160,6 +169,7 @@ struct Surroundings::Survey {
         for (const uint32_t point : some_points) {
             for (const Touch& touch : touches(point)) {
                 const Touch* other = with_obstacle(first_seen, touch.obstacle);
+                if (touch.obstacle == Touch::wall) continue;
                 if (other == nullptr) first_seen.add(touch);
                 if (other != nullptr && dot(other->normal, touch.normal) < nearly_parallel) return true;
             }
@@ -168,20 +178,20 @@ struct Surroundings::Survey {
     }
 
     // Where a member's corners see one obstacle from different sides.
-    void stop_members(const Patch& patch, const Group::Member::Batch& members) {
+    void stop_members(const Patch& patch, const Group& members) {
         for (int lane = 0; lane < members.count; ++lane) {
             const Triangle corners{members.point(0, lane), members.point(1, lane), members.point(2, lane)};
             const std::span firsts = touches(corners[0]);
             for (const Touch& first : firsts) {
                 const Touch* second = with_obstacle(touches(corners[1]), first.obstacle);
                 const Touch* third = with_obstacle(touches(corners[2]), first.obstacle);
-                if (second == nullptr || third == nullptr || with_obstacle(firsts, first.obstacle) != &first)
+                if (first.obstacle == Touch::wall || second == nullptr || third == nullptr || with_obstacle(firsts, first.obstacle) != &first)
                     continue;
                 if (std::min(dot(first.normal, second->normal), dot(first.normal, third->normal)) >
                     nearly_parallel)
                     continue;
                 corners[1] == corners[2] ? stop_edge(patch, corners, first, *second)
-                                         : stop_triangle(patch, corners, {&first, second, third});
+                                         : stop_triangle(patch, corners, first.obstacle);
             }
         }
     }
@@ -227,11 +237,11 @@ void Surroundings::forget() {
     });
 }
 
-void Surroundings::survey(const Patches& patches, const Points& points, const Stride& stride,
-                          float obstacle_speed, Braces& braces) {
+float Surroundings::survey(const Patches& patches, const Points& points, const Stride& stride,
+                           float obstacle_speed, Braces& braces) {
     share_out(blocks_.size(), [&](size_t i) {
         Survey survey{*this, points, stride, braces, obstacle_speed, blocks_[i]};
-        survey.block.planes.clear(), survey.block.braces.clear();
+        survey.block.planes.clear(), survey.block.braces.clear(), survey.block.jolt = 0;
         for (const Patch& patch : patches.in_block(i)) survey.stop_points(patch);
         if (!survey.block.planes.empty()) survey.block.planes.back().pad(survey.last_plane);
     });
@@ -239,13 +249,16 @@ void Surroundings::survey(const Patches& patches, const Points& points, const St
         Survey survey{*this, points, stride, braces, obstacle_speed, blocks_[i]};
         for (const Patch& patch : patches.in_block(i)) {
             if (!survey.sees_a_ridge(patches.reached(patch))) continue;
-            for (const Group& group : patch.edges) survey.stop_members(patch, group.members);
-            for (const Group& group : patch.triangles) survey.stop_members(patch, group.members);
+            for (const Group& group : patch.edges) survey.stop_members(patch, group);
+            for (const Group& group : patch.triangles) survey.stop_members(patch, group);
         }
     });
+    float jolt = 0;
     for (const Block& block : blocks_) {
         for (const Brace& brace : block.braces) braces.add(brace);
+        jolt = std::max(jolt, block.jolt);
     }
+    return jolt;
 }
 
 }  // namespace halation::simulate::cloth
