@@ -49,7 +49,8 @@ struct Joint {
 struct Rigid {
     std::vector<Joint> joints;
     int pieces = 48;              ///< The most convex pieces that a mesh is cut into. 1 is its hull.
-    double rolling_friction = 0;  ///< The slope on which a ball would only just keep rolling.
+    /// The slope on which a ball would only just keep rolling. Default: 0 for primitives, 0.005 for meshes.
+    std::optional<double> rolling_friction;
     bool sleep = true;            ///< Whether it is left alone once it has come to rest.
     std::optional<int> substeps;  ///< In 1/120 s, at least. The most that any body asks for counts.
 };

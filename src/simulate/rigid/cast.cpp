@@ -22,7 +22,7 @@ void check_settings(const Matter& matter) {
     if (rigid.pieces < 1 || rigid.pieces > 1024) matter.refuse("pieces must be from 1 to 1024");
     if (rigid.substeps.value_or(1) < 1 || rigid.substeps > 1000)
         matter.refuse("substeps must be from 1 to 1000");
-    if (!(rigid.rolling_friction >= 0 && rigid.rolling_friction <= 1))
+    if (const double rolling = rigid.rolling_friction.value_or(0); !(rolling >= 0 && rolling <= 1))
         matter.refuse("rolling_friction must be from 0 to 1");
 }
 
@@ -86,7 +86,9 @@ void Cast::add_body(const Matter& matter) {
     body.lever = is_ball ? 0 : body.radius;
     const Vec3d sides = scale * collider.coarse.bounds.size();
     body.size = std::clamp(2 * std::min({sides.x, sides.y, sides.z}), body.radius / 5, body.radius);
-    body.rolling_friction = rigid.rolling_friction, body.may_sleep = rigid.sleep;
+    // Without any, a rounded model would rock for a long time.
+    body.rolling_friction = rigid.rolling_friction.value_or(collider.interior ? 0.005 : 0);
+    body.may_sleep = rigid.sleep;
     body.refresh();
 }
 

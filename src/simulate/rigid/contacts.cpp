@@ -112,13 +112,7 @@ public:
         const std::optional<Facing> shelter = bears_weight ? std::nullopt : sheltered(hit, a, b);
         const Facing& nearest = shelter ? *shelter : hit.facing;
         const size_t first = places_.size();
-        if (a.convex->points.size() != 1 && b.convex->points.size() != 1) {
-            add_patch(a, b, nearest, 2e-3 * size_, size_, places_);
-            add_patch(a, b, nearest, reach_ - nearest.gap, size_, places_);
-            places_.erase(std::remove_if(places_.begin() + ptrdiff_t(first), places_.end(),
-                                         [&](const Facing& place) { return !(place.gap < reach_); }),
-                          places_.end());
-        }
+        if (a.convex->points.size() != 1 && b.convex->points.size() != 1) add_patch(a, b, nearest, reach_, size_, places_);
         const auto is_as_near = [&](const Facing& place) {
             return place.gap < nearest.gap + resting_gap * size_;
         };
@@ -140,8 +134,7 @@ public:
             (group != groups.end() ? *group : groups.emplace_back()).push_back(i);
         }
         std::vector<Contact> found;
-        for (std::vector<uint32_t>& group : groups) {
-            for (const uint32_t i : thin_out(places_, std::move(group), size_))
+        for (const std::vector<uint32_t>& group : groups) { for (const uint32_t i : thin_out(places_, group, size_))
                 found.push_back(meeting_.contact(places_[i], *hit_of_place_[i]));
         }
         return found;

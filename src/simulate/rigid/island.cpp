@@ -73,7 +73,10 @@ class IslandStep {
 public:
     IslandStep(const Island& island, std::span<Actor> actors, double step, const Vec3d& gravity)
         : island_(island), step_(step), gravity_(gravity) {
-        for (Pair* pair : island.pairs) {
+        // Scenery comes last in each sweep, so that it has the last word.
+        std::vector<Pair*> pairs = island.pairs;
+        std::ranges::stable_partition(pairs, [&](const Pair* pair) { return actors[pair->b].is_body(); });
+        for (Pair* pair : pairs) {
             for (Contact& contact : pair->contacts)
                 sites_.emplace_back(contact, actors[pair->a], actors[pair->b]);
         }
@@ -111,7 +114,8 @@ public:
             const bool may_close =
                 site.contact->force > 0 || site.room() < 2 * approach * step_ + 1e-3 * size;
             site.add_rows(rows, -site.room() / step_, step_, may_close);
-            rows.contacts.back().push = 0.2 * std::clamp(-site.gap - resting_gap * size, 0.0, 0.1 * size);
+            // Lifting it out of every dent that it rolls into would keep it rocking.
+            rows.contacts.back().push = 0.2 * std::clamp(-site.gap - 2e-3 * size, 0.0, 0.1 * size);
             // A blow is no guide to the next substep.
             most_forces.push_back(approach > gentle_speed() && site.contact->force == 0 ? 1e-30 : INFINITY);
         }

@@ -2,6 +2,7 @@
 #include "simulate/rigid/patch.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "simulate/rigid/actor.h"
@@ -9,12 +10,15 @@
 namespace halation::simulate::rigid {
 namespace {
 
+constexpr double flatness = 2e-3;  // A share of the size.
+
 double wedge(const Vec3d& u, const Vec3d& v) { return u.x * v.y - u.y * v.x; }
 
 // The part of a piece that faces the other.
 struct Facet {
     std::vector<Vec3d> points;
     std::vector<Vec3d> outline;  // Counter-clockwise.
+    bool is_flat = true;
 
     // Andrew's monotone chain.
     void trace(double size) {
@@ -53,72 +57,95 @@ struct Facet {
     [[nodiscard]] Vec3d edge(size_t i) const { return outline[(i + 1) % outline.size()] - outline[i]; }
 };
 
-}  // namespace
+class Overlay {
+public:
+    Overlay(const Placed& a, const Placed& b, const Facing& nearest, double reach, double size, std::vector<Facing>& found)
+        : a_(a), b_(b), nearest_(nearest), reach_(reach), size_(size), found_(found) {
+        const Vec3d across = perpendicular_to(nearest.normal);
+        axes_ = Mat3d(across, cross(nearest.normal, across), nearest.normal);
+    }
 
-void add_patch(const Placed& a, const Placed& b, const Facing& nearest, double depth, double size,
-               std::vector<Facing>& found) {
-    const Vec3d normal = nearest.normal, across = perpendicular_to(normal);
-    const Mat3d axes(across, cross(normal, across), normal);
-    const auto facet_of = [&](const Placed& piece, const Vec3d& peak, double up) {
-        Facet facet;
-        const Vec3d top = (peak - nearest.on_a) * axes, origin = (piece.origin - nearest.on_a) * axes;
-        const Mat3d to_view = transpose(axes) * piece.axes;
-        for (const Vec3d& corner : piece.convex->corners(up * normal * piece.axes)) {
+    // Of the parts within `depth` of the nearest points. Returns whether a shallower look could find more.
+    bool add(double depth) {
+        Facet upper = facet_of(a_, nearest_.on_a, -1, depth), lower = facet_of(b_, nearest_.on_b, 1, depth);
+        lower.trace(size_);
+        bool overhangs = false;
+        for (const Vec3d& point : upper.points) {
+            const std::optional<double> height = lower.height_at(point, size_);
+            if (height) add_place(point, *height);
+            overhangs = overhangs || !height;
+        }
+        if (lower.is_flat && !overhangs) return false;
+        upper.trace(size_);
+        for (const Vec3d& point : lower.points) {
+            if (const auto height = upper.height_at(point, size_)) add_place({point.x, point.y, *height}, point.z);
+        }
+        add_crossings(upper, lower);
+        return !upper.is_flat || !lower.is_flat;
+    }
+
+private:
+    [[nodiscard]] Facet facet_of(const Placed& piece, const Vec3d& peak, double up, double depth) const {
+        const Vec3d top = (peak - nearest_.on_a) * axes_, origin = (piece.origin - nearest_.on_a) * axes_;
+        const Mat3d to_view = transpose(axes_) * piece.axes;
+        Facet facet{.points = piece.convex->corners(up * nearest_.normal * piece.axes)};
+        size_t count = 0;
+        for (const Vec3d& corner : facet.points) {
             const Vec3d point = origin + to_view * corner;
             // The far corners of a wide face count even if the normal is a little off.
-            if (up * (top.z - point.z) < depth + 0.01 * distance(Vec2d(point), Vec2d(top)))
-                facet.points.push_back(point);
+            const double below = up * (top.z - point.z) - 0.01 * distance(Vec2d(point), Vec2d(top));
+            if (below >= depth) continue;
+            facet.points[count++] = point, facet.is_flat = facet.is_flat && below < flatness * size_;
         }
-        facet.trace(size);
+        facet.points.resize(count);
         return facet;
-    };
-    const auto add = [&](const Vec3d& upper, double lower) {
-        found.push_back({normal, nearest.on_a + axes * upper,
-                         nearest.on_a + axes * Vec3d(upper.x, upper.y, lower),
-                         upper.z - lower - a.radius - b.radius});
-    };
-    const Facet upper = facet_of(a, nearest.on_a, -1), lower = facet_of(b, nearest.on_b, 1);
-    for (const Vec3d& point : upper.points) {
-        if (const auto height = lower.height_at(point, size)) add(point, *height);
     }
-    for (const Vec3d& point : lower.points) {
-        if (const auto height = upper.height_at(point, size)) add({point.x, point.y, *height}, point.z);
-    }
-    for (size_t i = 0; i < upper.edges(); ++i) {
-        for (size_t j = 0; j < lower.edges(); ++j) {
-            const Vec3d above = upper.edge(i), below = lower.edge(j),
-                        between = lower.outline[j] - upper.outline[i];
-            const double sine = wedge(above, below);
-            if (std::abs(sine) <= 1e-9 * size * size) continue;
-            const double u = wedge(between, below) / sine, v = wedge(between, above) / sine;
-            if (u > 0 && u < 1 && v > 0 && v < 1)
-                add(upper.outline[i] + u * above, lower.outline[j].z + v * below.z);
+
+    void add_crossings(const Facet& upper, const Facet& lower) {
+        for (size_t i = 0; i < upper.edges(); ++i) {
+            for (size_t j = 0; j < lower.edges(); ++j) {
+                const Vec3d above = upper.edge(i), below = lower.edge(j), between = lower.outline[j] - upper.outline[i];
+                const double sine = wedge(above, below);
+                if (std::abs(sine) <= 1e-9 * size_ * size_) continue;
+                const double u = wedge(between, below) / sine, v = wedge(between, above) / sine;
+                if (u > 0 && u < 1 && v > 0 && v < 1) add_place(upper.outline[i] + u * above, lower.outline[j].z + v * below.z);
+            }
         }
     }
+
+    void add_place(const Vec3d& upper, double lower) {
+        const double gap = upper.z - lower - a_.radius - b_.radius;
+        const Vec3d on_a = nearest_.on_a + axes_ * upper;
+        if (gap < reach_) found_.push_back({nearest_.normal, on_a, on_a + (lower - upper.z) * nearest_.normal, gap});
+    }
+
+    const Placed &a_, &b_;
+    const Facing& nearest_;
+    double reach_, size_;
+    std::vector<Facing>& found_;
+    Mat3d axes_{1};
+};
+
+}  // namespace
+
+// A rounded facet's heights come from its outline, and so are too low in its middle.
+void add_patch(const Placed& a, const Placed& b, const Facing& nearest, double reach, double size,
+               std::vector<Facing>& found) {
+    Overlay overlay(a, b, nearest, reach, size, found);
+    if (overlay.add(reach - nearest.gap) && nearest.gap < 0.02 * size) overlay.add(flatness * size);
 }
 
-// Up to four from those that touch, four from those that nearly do, and four from the rest: the nearest, the
-// farthest from it, and the farthest to each side of those two.
-std::vector<uint32_t> thin_out(std::span<const Facing> all, std::vector<uint32_t> indices, double size) {
-    std::ranges::sort(indices, {}, [&](uint32_t i) { return std::pair(all[i].gap, i); });
-    const Facing& nearest = all[indices[0]];
-    std::vector<uint32_t> kept;
-    std::span<const uint32_t> rest(indices);
-    for (const double depth : {1e-3 * size, 0.015 * size, double(INFINITY)}) {
-        const auto tier = rest.first(
-            std::ranges::count_if(rest, [&](uint32_t i) { return all[i].gap - nearest.gap < depth; }));
-        rest = rest.subspan(tier.size());
-        if (tier.empty()) continue;
-        const auto from_first = [&](uint32_t i) { return all[i].on_a - all[tier[0]].on_a; };
-        const uint32_t far = std::ranges::max(tier, {}, [&](uint32_t i) { return length(from_first(i)); });
-        const Vec3d sideways = cross(nearest.normal, from_first(far));
-        const auto [left, right] =
-            std::ranges::minmax(tier, {}, [&](uint32_t i) { return dot(from_first(i), sideways); });
-        for (const uint32_t i : {tier[0], far, left, right}) {
-            const auto is_beside = [&](uint32_t j) {
-                return distance(all[i].on_a, all[j].on_a) < 0.02 * size;
-            };
-            if (std::ranges::none_of(kept, is_beside)) kept.push_back(i);
+// The nearest, and those that would be nearest if one piece tipped by a few slopes in six directions.
+std::vector<uint32_t> thin_out(std::span<const Facing> all, std::span<const uint32_t> indices, double size) {
+    std::vector<uint32_t> kept{std::ranges::min(indices, {}, [&](uint32_t i) { return all[i].gap; })};
+    if (indices.size() == 1) return kept;
+    const Vec3d normal = all[kept[0]].normal, x = perpendicular_to(normal), y = std::sqrt(0.75) * cross(normal, x);
+    for (const double slope : {0.004, 0.04, 0.25}) {
+        for (const Vec3d& way : {x, -x, y + x / 2.0, y - x / 2.0, x / 2.0 - y, -y - x / 2.0}) {
+            const auto tipped = [&](uint32_t i) { return std::pair(all[i].gap - slope * dot(all[i].on_a, way), i); };
+            const uint32_t first = std::ranges::min(indices | std::views::transform(tipped)).second;
+            const auto is_beside = [&](uint32_t i) { return distance(all[i].on_a, all[first].on_a) < 0.02 * size; };
+            if (std::ranges::none_of(kept, is_beside)) kept.push_back(first);
         }
     }
     return kept;
