@@ -30,7 +30,7 @@ include(cmake/batches.cmake)
 include(cmake/floors.cmake)
 include(cmake/kernels.cmake)
 
-foreach(floor core color image geometry scene animate formats stage raster shade trace radiosity simulate render jobs)
+foreach(floor core color image geometry structure scene animate formats stage raster shade trace radiosity simulate render jobs)
   add_subdirectory(src/${floor})
 endforeach()
 include(cmake/library.cmake)

@@ -12,7 +12,7 @@ FLOORS = [
     ["color"],
     ["image"],
     ["geometry"],
-    ["scene"],
+    ["scene", "structure"],
     ["animate"],
     ["formats"],
     ["stage"],
@@ -40,6 +40,7 @@ PUBLIC_HEADERS = {
         "mesher.h",
         "refine.h",
     ],
+    "structure": ["topology.h"],
     "scene": [
         "animation.h",
         "appearance.h",

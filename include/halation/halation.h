@@ -36,6 +36,7 @@
 #include <halation/scene_file.h>
 #include <halation/sensor.h>
 #include <halation/spectrum_file.h>
+#include <halation/topology.h>
 #include <halation/transform.h>
 #include <halation/video.h>
 #include <halation/view_factors.h>

@@ -1,0 +1,2 @@
+halation_floor(structure halation_geometry)
+halation_add_kernels(structure StructureKernels)
