@@ -11,6 +11,15 @@
 
 namespace halation {
 
+/// Holds those of a body's points that meet all of its conditions, as they lie at first, in the world's axes.
+struct Pin {
+    /// The outermost along each of these in turn: +Y is the top edge, and +Y then -X its left end.
+    std::vector<Vec3d> sides;
+    std::optional<Box3d> box;
+    std::optional<Vec3d> near;  ///< Only the nearest to this.
+    std::string to;             ///< The object that they follow. Default: the body's own animation, if any.
+};
+
 namespace body {
 
 /// Nothing collides with it.
@@ -44,15 +53,6 @@ struct Elastic {};
 
 using BodyKind = std::variant<body::None, body::Fixed, body::Rigid, body::Cloth, body::Rope, body::Particles,
                               body::Springs, body::Elastic>;
-
-/// Holds those of a body's points that meet all of its conditions, as they lie at first, in the world's axes.
-struct Pin {
-    /// The outermost along each of these in turn: +Y is the top edge, and +Y then -X its left end.
-    std::vector<Vec3d> sides;
-    std::optional<Box3d> box;
-    std::optional<Vec3d> near;  ///< Only the nearest to this.
-    std::string to;             ///< The object that they follow. Default: the body's own animation, if any.
-};
 
 /// Of a node, with all that is below it.
 struct Body {

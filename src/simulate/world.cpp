@@ -188,25 +188,32 @@ uint32_t World::node_named(std::string_view name, const Matter& body) const {
     return *found;
 }
 
-std::vector<Held> World::pinned(const Matter& body, std::span<const Vec3f> points) const {
+std::vector<uint32_t> World::chosen_by(const Pin& pin, const Matter& body,
+                                       std::span<const Vec3f> points) const {
     const double tolerance = 1e-4 * length(body.bounds().size());
+    std::vector<uint32_t> chosen(points.size());
+    std::iota(chosen.begin(), chosen.end(), 0);
+    const auto place = [&](uint32_t i) { return origin + Vec3d(points[i]); };
+    if (const std::optional<Box3d>& box = pin.box) {
+        const Box3d wider{min(box->min, box->max) - tolerance, max(box->min, box->max) + tolerance};
+        std::erase_if(chosen, [&](uint32_t i) { return !contains(wider, place(i)); });
+    }
+    if (chosen.empty()) return chosen;
+    for (const Vec3d& side : pin.sides) {
+        const auto height = [&](uint32_t i) { return dot(Vec3d(points[i]), side); };
+        const double top = height(std::ranges::max(chosen, {}, height));
+        std::erase_if(chosen, [&](uint32_t i) { return height(i) < top - tolerance; });
+    }
+    if (const std::optional<Vec3d>& near = pin.near)
+        chosen = {std::ranges::min(chosen, {}, [&](uint32_t i) { return distance(place(i), *near); })};
+    return chosen;
+}
+
+std::vector<Held> World::pinned(const Matter& body, std::span<const Vec3f> points) const {
     std::vector<std::optional<uint32_t>> holders(points.size());
     for (const Pin& pin : body.body->pins) {
-        std::vector<uint32_t> chosen(points.size());
-        std::iota(chosen.begin(), chosen.end(), 0);
-        const auto place = [&](uint32_t i) { return origin + Vec3d(points[i]); };
-        if (const std::optional<Box3d>& box = pin.box) {
-            const Box3d wider{min(box->min, box->max) - tolerance, max(box->min, box->max) + tolerance};
-            std::erase_if(chosen, [&](uint32_t i) { return !contains(wider, place(i)); });
-        }
+        const std::vector<uint32_t> chosen = chosen_by(pin, body, points);
         if (chosen.empty()) body.refuse("a pin's box holds none of it");
-        for (const Vec3d& side : pin.sides) {
-            const auto height = [&](uint32_t i) { return dot(Vec3d(points[i]), side); };
-            const double top = height(std::ranges::max(chosen, {}, height));
-            std::erase_if(chosen, [&](uint32_t i) { return height(i) < top - tolerance; });
-        }
-        if (const std::optional<Vec3d>& near = pin.near)
-            chosen = {std::ranges::min(chosen, {}, [&](uint32_t i) { return distance(place(i), *near); })};
         const uint32_t node = pin.to.empty() ? body.node : node_named(pin.to, body);
         for (const uint32_t i : chosen) holders[i] = node;
     }

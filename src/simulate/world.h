@@ -31,6 +31,9 @@ public:
     // These refuse the body if there is no such object, or if a pin holds nothing.
     [[nodiscard]] uint32_t node_named(std::string_view name, const Matter& body) const;
     [[nodiscard]] std::vector<Held> pinned(const Matter& body, std::span<const Vec3f> points) const;
+    // The points that meet one pin's conditions. There may be none.
+    [[nodiscard]] std::vector<uint32_t> chosen_by(const Pin& pin, const Matter& body,
+                                                  std::span<const Vec3f> points) const;
 
     // For each node, the index of the body that it is part of.
     std::vector<std::optional<uint32_t>> body_of_node;

@@ -26,24 +26,10 @@ std::vector<Vec3d> read_sides(const Given& given) {
 }
 
 void declare_pin(Keys& key, Pin& pin) {
-    key("side", pin.sides,
-        Custom<std::vector<Vec3d>>{read_sides, [](Reference& /*unused*/) { return Words::type(); }},
-        R"(Its outermost points: "left" or "right" along X, "bottom" or "top" along Y, "back" or "front" along Z. "top left" is a corner.)");
-    key("box", pin.box, two_corners, "Its points in this box.");
-    key("near", pin.near, point, "Its one point nearest to here.");
+    declare_region(key, pin);
     key("to", pin.to, any_text, "The object that they follow. Default: its own `animate`, if any.");
-    key.require({"side", "box", "near"});
 }
 constexpr TableOf<Pin> pin_table{"pin", declare_pin, true};
-
-std::vector<Pin> read_pins(const Given& given) {
-    return given.as<SceneValue::List>() != nullptr ? ListOf{pin_table, 0}.read(given)
-                                                   : std::vector{pin_table.read(given)};
-}
-
-Type pins_type(Reference& reference) {
-    return either({pin_table.type(reference), list_type(pin_table.type(reference))});
-}
 
 template <class Settings>
 void declare_as(Keys& key, Body& body) {
@@ -75,8 +61,7 @@ void declare_body_table(Keys& key, Body& body) {
     key("velocity", body.velocity, point, "At first, in m/s.");
     if (key("spin", body.spin, point, "At first, in degrees a second about each axis."))
         body.spin = radians(body.spin);
-    key("pin", body.pins, Custom<std::vector<Pin>>{read_pins, pins_type},
-        "What holds it. Not for rigid bodies or particles.");
+    key("pin", body.pins, OneOrMore<Pin>{pin_table}, "What holds it. Not for rigid bodies or particles.");
 }
 constexpr TableOf<Body> body_table{"body", declare_body_table, true};
 
@@ -90,6 +75,15 @@ void declare_physics_table(Keys& key, Physics& physics) {
 constexpr TableOf<Physics> physics_table{"simulation", declare_physics_table};
 
 }  // namespace
+
+void declare_region(Keys& key, Pin& pin) {
+    key("side", pin.sides,
+        Custom<std::vector<Vec3d>>{read_sides, [](Reference& /*unused*/) { return Words::type(); }},
+        R"(Its outermost points: "left" or "right" along X, "bottom" or "top" along Y, "back" or "front" along Z. "top left" is a corner.)");
+    key("box", pin.box, two_corners, "Its points in this box.");
+    key("near", pin.near, point, "Its one point nearest to here.");
+    key.require({"side", "box", "near"});
+}
 
 Box3d Corners::read(const Given& given) {
     const std::vector<Vec3d> both = ListOf{point, 2}.read(given);
