@@ -39,6 +39,7 @@ struct ShapeContent {
 struct ModelContent {
     std::filesystem::path file;
     std::string variant;
+    std::function<Scene()> make;  // In place of a file.
 };
 
 // A group, or a whole scene file.

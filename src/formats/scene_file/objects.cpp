@@ -70,8 +70,13 @@ void declare_file(Keys& key, Object& object) {
 }
 
 void set_shape(Object& object, ShapeDraft draft, std::string recipe, const Given& given) {
+    if (draft.make_model) {
+        object.content = shared(given.scope.library, "made " + recipe,
+                                {ModelContent{.make = std::move(draft.make_model)}, given.place()});
+        return;
+    }
     auto* sphere = std::get_if<shape::Sphere>(&draft.field.shape);
-    if (sphere != nullptr && !draft.make_mesh) {
+    if (sphere != nullptr && draft.is_solid()) {
         object.content_scale = std::exchange(sphere->radius, 1);
         recipe = fmt::format("sphere {}", draft.meshing.resolution);
     }
@@ -101,7 +106,7 @@ void declare_content(Keys& key, Object& object) {
     key.heading("shapes");
     const std::string_view shape = declare_shape(key, draft);
     key.heading("object");
-    if (key.opens(!shape.empty() && !draft.make_mesh))
+    if (key.opens(!shape.empty() && draft.is_solid()))
         key("resolution", draft.meshing.resolution, whole(0, 65536),
             "With a solid `shape`: cells of its mesh along its longest side, or segments around a lone round "
             "one. 0 chooses.");

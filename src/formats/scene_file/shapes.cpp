@@ -122,7 +122,7 @@ void declare_part(Keys& key, Field& field) {
     if (key.has("file")) key.table().fail("a model cannot be combined with shapes; put them in a group");
     key.require({"shape"});
     if (!key.finish()) return;
-    if (draft.make_mesh)
+    if (!draft.is_solid())
         key.table().fail(fmt::format("a {} cannot be combined with other shapes; put them in a group", name));
     if (!key.has("of")) at(key.table().place(), [&] { check(draft.field); });  // While its own line is known.
     field = std::move(draft.field);
@@ -157,7 +157,9 @@ constexpr Kind<ShapeDraft> shapes[]{
     {"difference", "The first without the others.", declare_combination<shape::Operation::subtract>},
     {"tube", "Around a Bézier curve.", declare_tube},
     {"patch", "One Bézier patch, or several that meet without cracks.", declare_patches},
-    {"mesh", "Polygons.", declare_mesh}};
+    {"mesh", "Polygons.", declare_mesh},
+    {"optimized", "The stiffest shape in a box for its loads: see [topology optimisation](topology.md).",
+     declare_optimized}};
 
 }  // namespace
 

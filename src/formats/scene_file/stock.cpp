@@ -19,6 +19,7 @@ void check_triangles(uint64_t count, const Place& place) {
 }
 
 Scene load_model(const ModelContent& model, const Source& parent) {
+    if (model.make) return model.make();
     Source source(model.file, model.variant, parent);
     read_any_format(source);
     return std::move(source.scene);
@@ -114,7 +115,7 @@ void Stock::deliver(std::span<Node> nodes, const Place& place) {
 void list_files_of_models(const Library& library) {
     for (const Content& content : library.contents) {
         const auto* model = std::get_if<ModelContent>(&content.what);
-        if (model == nullptr) continue;
+        if (model == nullptr || model->make) continue;
         Source source(model->file, model->variant, library.source);
         for (const auto& file : files_named_by(source)) library.source.add_file(file);
     }
