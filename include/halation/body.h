@@ -47,7 +47,25 @@ struct Springs {};
 
 // Elastic bodies.
 
-struct Elastic {};
+/// A force in the world's axes, shared among the points that `where` would pin. That follows no object.
+struct Load {
+    Pin where;
+    Vec3d force{0};
+    std::optional<double> until;  ///< When it lets go.
+};
+
+/// A solid of finite elements: see docs/elastic-bodies.md. Its default density is water's.
+struct Elastic {
+    std::optional<double>
+        young;             ///< Young's modulus, in Pa. Default: what makes its shape wobble like jelly.
+    double poisson = 0.3;  ///< From 0 to 0.49.
+    /// In seconds. A wobble of f Hz gets pi f `damping` of critical damping. Default: it wobbles for a while.
+    std::optional<double> damping;
+    std::optional<double>
+        cell;  ///< The side of an element. Default: it has about 1500; the limit is 200,000.
+    std::optional<int> substeps;  ///< In each 1/120 s: from 1 to 64. Default: from 2 to 8, by its speed.
+    std::vector<Load> loads;
+};
 
 }  // namespace body
 

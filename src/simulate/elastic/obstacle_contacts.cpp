@@ -1,0 +1,119 @@
+#include "simulate/elastic/obstacle_contacts.h"
+
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace halation::simulate {
+namespace {
+
+// It only bounds a stiffness, so it need not be exact, and errs on the light side.
+double rough_rigid_mass(const Matter& matter) {
+    if (matter.body == nullptr || !std::holds_alternative<body::Rigid>(matter.body->kind)) return 0;
+    const Surface surface = matter.surface();
+    return matter.mass(std::max(std::abs(surface.volume()), 1e-3 * std::pow(surface.area(), 1.5)), 1000);
+}
+
+}  // namespace
+
+ObstacleContacts::ObstacleContacts(const Obstacles& obstacles) : obstacles_(obstacles) {
+    for (const Obstacle& obstacle : obstacles.all)
+        movers_.push_back(
+            {.first = obstacle.matter.bounds(), .mass = float(rough_rigid_mass(obstacle.matter))});
+}
+
+void ObstacleContacts::check_outside(const SoftBody& body) const {
+    const float side = body.shape.shortest_side();
+    std::vector<Vec3f> loose;
+    for (uint32_t i = 0; i < body.hull_points.size(); ++i) {
+        if (body.is_loose(i)) loose.push_back(body.hull_points[i]);
+    }
+    obstacles_.check_outside(body.matter, loose, 0.1f * side);
+    // Its hull knows nothing of a sheet that cuts through it, or of what lies wholly within. But a pinned
+    // body may well be on a stick.
+    for (size_t i = 0; i < body.positions.size() && body.held.empty(); ++i) {
+        const Vec3f node = body.positions[i];
+        if (!body.shape.buries(node)) continue;
+        for (const Touch& touch : obstacles_.near(node, 0.9f * side)) {
+            if (touch.obstacle != Touch::wall && body.shape.buries(node - touch.distance * touch.normal))
+                body.matter.refuse(
+                    fmt::format("it starts inside {:?}", obstacles_.all[touch.obstacle].matter.name));
+        }
+    }
+}
+
+void ObstacleContacts::begin_tick() {
+    for (size_t i = 0; i < movers_.size(); ++i) {
+        Mover& mover = movers_[i];
+        mover.speed = 0;
+        if (!obstacles_.all[i].moves()) continue;
+        const Mat4d from = obstacles_.all[i].motion(0), to = obstacles_.all[i].motion(1);
+        mover.swept = transform_box(from, mover.first), mover.swept.add(transform_box(to, mover.first));
+        for (int k = 0; k < 8; ++k) {
+            const Vec4d corner(mover.first.min + Vec3d(structure::corner_offset(k)) * mover.first.size(), 1);
+            mover.speed = std::max(mover.speed, float(length((to - from) * corner) / tick));
+        }
+    }
+}
+
+void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Contact>& contacts) const {
+    float reach = body.shape.shortest_side() / 2 + 2 * step.length * body.top_speed, fastest = 0;
+    const Box3f around{body.bounds.min - reach, body.bounds.max + reach};
+    if (!obstacles_.may_touch(around)) return;
+    for (const Mover& mover : movers_) {
+        if (mover.speed > fastest && overlap(mover.swept, {around.min, around.max})) fastest = mover.speed;
+    }
+    reach += float(tick) * fastest;
+
+    constexpr size_t points_in_a_task = 512;
+    const float stiffness = body.contact_stiffness(step);
+    std::vector<std::vector<Contact>> found(body.grips.size() / points_in_a_task + 1);
+    parallel_ranges(body.grips.size(), points_in_a_task, [&](size_t begin, size_t end) {
+        for (uint32_t i = begin; i < end; ++i) {
+            if (!body.is_loose(i)) continue;
+            const Vec3f& safe = body.grips[i].safe;
+            for (const Touch& touch : obstacles_.near(safe, reach)) {
+                found[begin / points_in_a_task].push_back(
+                    {.body = &body,
+                     .point = i,
+                     .obstacle = touch.obstacle,
+                     .normal = touch.normal,
+                     .gap = touch.distance + dot(touch.normal, body.hull_points[i] - safe),
+                     .shift = step.length * touch.velocity,
+                     .friction = float(combined_friction(*body.matter.body, obstacles_.body_of(touch))),
+                     .stiffness = stiffness});
+            }
+        }
+    });
+    const size_t first = contacts.size();
+    for (const std::vector<Contact>& some : found) contacts.insert(contacts.end(), some.begin(), some.end());
+    soften_for_rigid_bodies(step, std::span(contacts).subspan(first));
+}
+
+// A rigid body feels its pushes only in the next tick, so for it the springs are explicit. They are stable if
+// all of them together are no stiffer than its mass allows, and damped enough to make up for the delay.
+void ObstacleContacts::soften_for_rigid_bodies(const Bdf2Step& step, std::span<Contact> contacts) const {
+    const auto is_rigid = [&](const Contact& contact) {
+        return contact.obstacle != Touch::wall && movers_[contact.obstacle].mass > 0;
+    };
+    std::map<uint32_t, float> pressed;
+    for (Contact& contact : contacts) {
+        if (!is_rigid(contact)) continue;
+        contact.foresight = 1 + float(0.75 * tick) / step.length;
+        const Vec3f velocity =
+            contact.body->shape.hull.anchors[contact.point].blend(contact.body->velocities.data());
+        const float depth = std::max(-contact.gap, contact.depth(step.length * velocity - contact.shift));
+        pressed[contact.obstacle] +=
+            std::clamp(1 + depth / (0.05f * contact.body->shape.shortest_side()), 0.f, 1.f);
+    }
+    for (Contact& contact : contacts) {
+        if (!is_rigid(contact)) continue;
+        const float in_all = 0.5f * movers_[contact.obstacle].mass / float(tick * tick);
+        contact.stiffness = std::min(contact.stiffness, in_all / std::max(pressed[contact.obstacle], 1.f));
+    }
+}
+
+}  // namespace halation::simulate
