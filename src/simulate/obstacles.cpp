@@ -138,6 +138,24 @@ bool Obstacles::may_touch(const Box3f& box) const {
     return found;
 }
 
+float Obstacles::top_speed(const Box3f& box) const {
+    float speed = 0;
+    const auto matters = [&](const Box3f& other) {
+        return overlap({box.min, box.max}, {other.min, other.max});
+    };
+    tree_.search(box.center(), matters, [&](uint32_t index) {
+        const Obstacle& obstacle = all[index];
+        if (!obstacle.moves() || !matters(boxes_[index])) return;
+        for (const Vec3f& shift : obstacle.shifts_) speed = std::max(speed, length(shift) / float(tick));
+        for (int i = 0; i < 8; ++i) {
+            const Vec3d corner =
+                mix(obstacle.bounds_.min, obstacle.bounds_.max, Vec3d(i & 1, i >> 1 & 1, i >> 2));
+            speed = std::max(speed, length(placements_[index].velocity * Vec4f(corner, 1)));
+        }
+    });
+    return speed;
+}
+
 void Obstacles::push(uint32_t obstacle, const Vec3d& where, const Vec3d& impulse) {
     if (obstacle == Touch::wall) return;
     all[obstacle].impulse += impulse, all[obstacle].angular_impulse += cross(where, impulse);

@@ -72,6 +72,8 @@ public:
     [[nodiscard]] Touches near(const Vec3f& point, float reach) const;
     // Whether any may be in this box during the tick: a cheap way to spare many points the question.
     [[nodiscard]] bool may_touch(const Box3f& box) const;
+    // No part of those that may be in this box moves faster in this tick.
+    [[nodiscard]] float top_speed(const Box3f& box) const;
 
     [[nodiscard]] const Body* body_of(const Touch& touch) const {
         return touch.obstacle == Touch::wall ? nullptr : all[touch.obstacle].matter.body;
