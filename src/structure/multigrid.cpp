@@ -15,6 +15,13 @@ Vec4f weighted_sum(const auto& shares, const Nodal& values) {
     return sum;
 }
 
+Lattice halved(const Lattice& fine) {
+    const Extent extent{(fine.extent.size + 1) / 2};
+    std::vector<float> chosen(extent.count());
+    for (const Place& at : fine.cells) chosen[extent.index(at / 2)] = 1;
+    return {extent, fine.planar, chosen};
+}
+
 }  // namespace
 
 Multigrid::Level::Level(Elements cells, Nodal free) : elements(std::move(cells)), freedom(std::move(free)) {
@@ -52,15 +59,15 @@ Multigrid::Multigrid(Elements elements, double poisson, Nodal freedom) {
     levels_.emplace_back(std::move(elements), std::move(freedom));
     while (BandSolver::cost(levels_.back().elements.lattice) > affordable) {
         const Elements& fine = levels_.back().elements;
-        Elements coarse(Lattice({(fine.lattice.extent.size + 1) / 2}, planar),
-                        fine.cell * Vec3d(2, 2, planar ? 1 : 2), poisson);
+        Elements coarse(halved(fine.lattice), fine.cell * Vec3d(2, 2, planar ? 1 : 2), poisson);
         Nodal free(coarse.lattice.nodes.size(), Vec4f(1, 1, planar ? 0 : 1, 0));
         levels_.emplace_back(std::move(coarse), std::move(free));
         levels_[levels_.size() - 2].link_to(levels_.back());
     }
 }
 
-void Multigrid::set_moduli(std::span<const double> moduli) {
+void Multigrid::set(std::span<const double> moduli, std::span<const Vec4f> springs) {
+    std::ranges::copy(springs, levels_[0].springs.begin());
     std::ranges::copy(moduli, levels_[0].elements.moduli.begin());
     for (size_t depth = 0; depth + 1 < levels_.size(); ++depth) {
         Level &fine = levels_[depth], &coarse = levels_[depth + 1];
@@ -110,12 +117,9 @@ void Multigrid::cycle(size_t depth, const Nodal& forces, Nodal& moves) {
     smooth(smoothing_roots[1]), smooth(smoothing_roots[0]);
 }
 
-LinearSystem Multigrid::system() {
-    return {[this](const Nodal& moves, Nodal& forces) {
-                std::ranges::fill(forces, Vec4f(0));
-                finest().add_product(moves, 1, forces);
-            },
-            [this](const Nodal& forces, Nodal& moves) { cycle(0, forces, moves); }};
+void Multigrid::multiply(const Nodal& moves, Nodal& forces) const {
+    for_each_index(moves.size(), [&](size_t i) { forces[i] = levels_[0].springs[i] * moves[i]; });
+    levels_[0].elements.add_product(moves, 1, forces);
 }
 
 }  // namespace halation::structure

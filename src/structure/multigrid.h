@@ -2,22 +2,22 @@
 
 #include "geometry/buckets.h"
 #include "structure/band_solver.h"
-#include "structure/conjugate_gradients.h"
 
 namespace halation::structure {
 
-// The equations of a full box of elements at rest, preconditioned by a V-cycle of geometric multigrid.
-// A coarse cell has the mean modulus of those in it, and what holds a fine node becomes springs on coarse
-// ones.
+// The equations of elements that are not corotated, and a V-cycle of geometric multigrid to precondition
+// them. A coarse cell has the mean modulus of those in it, and what holds a fine node becomes springs on
+// coarse ones.
 class Multigrid {
 public:
     // `freedom` is 1 where a node may move, and 0 where it is held.
     Multigrid(Elements elements, double poisson, Nodal freedom);
 
-    [[nodiscard]] const Elements& finest() const { return levels_.front().elements; }
-    // For each of the finest cells. All must be above 0.
-    void set_moduli(std::span<const double> moduli);
-    [[nodiscard]] LinearSystem system();
+    // A modulus above 0 for each cell; and for each node, or for none, the stiffness of a spring to its
+    // place.
+    void set(std::span<const double> moduli, std::span<const Vec4f> springs = {});
+    void multiply(const Nodal& moves, Nodal& forces) const;
+    void precondition(const Nodal& forces, Nodal& moves) { cycle(0, forces, moves); }
 
 private:
     struct Share {

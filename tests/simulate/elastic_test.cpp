@@ -9,7 +9,7 @@
 #include "simulate/elastic/island.h"
 #include "support/simulating.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 namespace {
 
 using testing::HasSubstr;
@@ -18,7 +18,7 @@ using testing::ThrowsMessage;
 constexpr std::string_view in_orbit = "simulation.gravity = [0, 0, 0]\n";
 constexpr std::string_view sheet_floor = R"({ name = "floor", shape = "plane", size = 100 })";
 
-std::string elastic(std::string_view object, std::string_view body) {
+std::string jelly(std::string_view object, std::string_view body) {
     return fmt::format(R"({{ {}, body = {{ kind = "elastic", {} }} }})", object, body);
 }
 
@@ -53,8 +53,8 @@ Box3f drawn_bounds(const Trial& trial) {
 
 // Euler and Bernoulli's beam, on 80 x 4 x 4 cells. Those are known to give 0.964 of its deflection.
 std::string cantilever(std::string_view head, std::string_view more) {
-    return scene_of(head, {elastic(R"(shape = "box", size = [1, 0.05, 0.05])",
-                                   fmt::format(R"(young = 1e9, cell = 0.0125, pin = "left", {})", more))});
+    return scene_of(head, {jelly(R"(shape = "box", size = [1, 0.05, 0.05])",
+                                 fmt::format(R"(young = 1e9, cell = 0.0125, pin = "left", {})", more))});
 }
 
 double tip_drop(const State& state) { return 0.025 - state.points.back().y; }
@@ -102,9 +102,9 @@ TEST(Elastic, AWobbleFadesAsDampingSaysAndHardlyAtAllWithout) {
     for (const double damping : {0.0, 0.004}) {
         Trial trial(scene_of(
             "simulation.gravity = [0.5, 0, 0]\n",
-            {elastic(R"(shape = "box", size = [1, 0.1, 0.1])",
-                     fmt::format(R"(young = 144e3, poisson = 0, cell = 0.1, pin = "left", damping = {})",
-                                 damping))}));
+            {jelly(R"(shape = "box", size = [1, 0.1, 0.1])",
+                   fmt::format(R"(young = 144e3, poisson = 0, cell = 0.1, pin = "left", damping = {})",
+                               damping))}));
         const auto [times, heights] = wobble_of(trial, 8, [](const State& state) { return state.center.x; });
         ASSERT_EQ(times.size(), 8U);
         const double seconds = times[6] - times[0], omega = 6 * std::numbers::pi / seconds;
@@ -116,8 +116,8 @@ TEST(Elastic, AWobbleFadesAsDampingSaysAndHardlyAtAllWithout) {
 }
 
 TEST(Elastic, ASpinningBodyKeepsItsMomentumAndDoesNotSwell) {
-    Trial trial(scene_of(in_orbit,
-                         {elastic(R"(shape = "box", size = [0.5, 0.3, 0.2], rotation = [20, 30, 0])",
+    Trial trial(
+        scene_of(in_orbit, {jelly(R"(shape = "box", size = [0.5, 0.3, 0.2], rotation = [20, 30, 0])",
                                   "young = 1e7, cell = 0.1, velocity = [1, 2, 0], spin = [200, 600, 100]")}));
     const SoftBody twin(trial.run.world(), trial.run.world().bodies[0]);
     const auto measure = [&](const State& state) {
@@ -137,7 +137,7 @@ TEST(Elastic, ASpinningBodyKeepsItsMomentumAndDoesNotSwell) {
 
 TEST(Elastic, ItRecoversFromBeingMirroredFlattenedOrScrambled) {
     const Scene scene = Trial::scene_from(
-        scene_of(in_orbit, {elastic(R"(shape = "box")", "cell = 0.25, young = 1e6, damping = 0.01")}));
+        scene_of(in_orbit, {jelly(R"(shape = "box")", "cell = 0.25, young = 1e6, damping = 0.01")}));
     const World world(scene, 0);
     std::mt19937 random(5);
     std::uniform_real_distribution<double> within(-0.5, 0.5);
@@ -164,8 +164,8 @@ TEST(Elastic, ItComesToRestOnAnOpenFloorAtAnySizeAndStiffness) {
         SCOPED_TRACE(side);
         Trial trial(scene_of(
             "", {sheet_floor,
-                 elastic(fmt::format(R"(shape = "box", size = {}, position = [0, {}, 0])", side, 0.52 * side),
-                         fmt::format("cell = {}, {}", side / 3, more))}));
+                 jelly(fmt::format(R"(shape = "box", size = {}, position = [0, {}, 0])", side, 0.52 * side),
+                       fmt::format("cell = {}, {}", side / 3, more))}));
         const State& state = trial.at(side > 1 ? 8 : 1)[0];
         EXPECT_NEAR(node_bounds(state).min.y, 0, 0.005 * side);
         EXPECT_NEAR(node_bounds(state).max.y, side, 0.04 * side);
@@ -175,8 +175,8 @@ TEST(Elastic, ItComesToRestOnAnOpenFloorAtAnySizeAndStiffness) {
 
 TEST(Elastic, AFastBodyPassesNeitherASheetNorTheWalls) {
     Trial trial(scene_of("simulation.walls = [[-1, -5, -1], [1, 1, 1]]\n",
-                         {sheet_floor, elastic(R"(shape = "sphere", radius = 0.1, position = [0, 0.5, 0])",
-                                               "cell = 0.05, young = 1e6, velocity = [20, -30, 5]")}));
+                         {sheet_floor, jelly(R"(shape = "sphere", radius = 0.1, position = [0, 0.5, 0])",
+                                             "cell = 0.05, young = 1e6, velocity = [20, -30, 5]")}));
     for (int i = 0; i < 60; ++i) {
         const Vec3d center = trial.at(i * tick)[0].center;
         ASSERT_TRUE(contains({{-1, 0, -1}, {1, 1, 1}}, center)) << i;
@@ -188,10 +188,10 @@ TEST(Elastic, ItHoldsOrSlidesOnASlopeAsCoulombSays) {
     for (const double degrees : {25.0, 30.0}) {
         const double down = 9.81 * std::sin(glm::radians(degrees)),
                      in = 9.81 * std::cos(glm::radians(degrees));
-        Trial trial(scene_of(
-            fmt::format("simulation.gravity = [{}, {}, 0]\n", down, -in),
-            {sheet_floor, elastic(R"(shape = "box", size = [0.4, 0.1, 0.4], position = [0, 0.05, 0])",
-                                  "cell = 0.1, young = 1e6, damping = 0.01")}));
+        Trial trial(
+            scene_of(fmt::format("simulation.gravity = [{}, {}, 0]\n", down, -in),
+                     {sheet_floor, jelly(R"(shape = "box", size = [0.4, 0.1, 0.4], position = [0, 0.05, 0])",
+                                         "cell = 0.1, young = 1e6, damping = 0.01")}));
         const State early = trial.at(0.5)[0], late = trial.at(1.5)[0];
         EXPECT_NEAR(late.velocity.x - early.velocity.x, std::max(down - 0.5 * in, 0.0), 0.02) << degrees;
         EXPECT_EQ(late.center.x - early.center.x < 1e-4, degrees == 25);
@@ -200,8 +200,8 @@ TEST(Elastic, ItHoldsOrSlidesOnASlopeAsCoulombSays) {
 
 TEST(Elastic, ItPressesOnAnObstacleWithItsWeight) {
     Trial trial(scene_of("", {R"({ shape = "box", position = [0, -0.5, 0] })",
-                              elastic(R"(shape = "box", size = 0.2, position = [0.3, 0.1, 0])",
-                                      "cell = 0.1, mass = 3, damping = 0.01")}));
+                              jelly(R"(shape = "box", size = 0.2, position = [0.3, 0.1, 0])",
+                                    "cell = 0.1, mass = 3, damping = 0.01")}));
     (void)trial.at(1);
     const Obstacle& table = trial.run.world().obstacles.all[0];
     EXPECT_NEAR(table.impulse.y, -3 * 9.81, 0.05);
@@ -212,30 +212,30 @@ TEST(Elastic, PinsFollowAnimationAndAMovingObstaclePushes) {
     constexpr std::string_view keys =
         "animate = [{ time = 0, position = [0, 0, 0] }, { time = 0.5, position = [0, 1, 0] }]";
     Trial pinned(scene_of(
-        "", {elastic(fmt::format(R"(shape = "box", size = 0.2, {})", keys), R"(cell = 0.1, pin = "top")")}));
+        "", {jelly(fmt::format(R"(shape = "box", size = 0.2, {})", keys), R"(cell = 0.1, pin = "top")")}));
     EXPECT_NEAR(node_bounds(pinned.at(0.25)[0]).max.y, 0.6, 1e-5);
     EXPECT_NEAR(pinned.at(1)[0].center.y, 1, 0.01);
     Trial lifted(scene_of(
         "", {fmt::format(R"({{ shape = "plane", {} }})", keys),
-             elastic(R"(shape = "box", size = 0.2, position = [0, 0.1, 0])", "cell = 0.1, damping = 0.02")}));
+             jelly(R"(shape = "box", size = 0.2, position = [0, 0.1, 0])", "cell = 0.1, damping = 0.02")}));
     EXPECT_NEAR(lifted.at(0.45)[0].center.y, 1, 0.01);
 }
 
 TEST(Elastic, DragTakesItTowardsTheWindAndALoadLetsGo) {
-    Trial trial(scene_of(
-        "simulation = { gravity = [0, 0, 0], wind = [2, 0, 0] }\n",
-        {elastic(R"(shape = "box")", "cell = 1, drag = 1"),
-         elastic(R"(shape = "box", position = [0, 5, 0])",
-                 R"(cell = 1, mass = 2, load = { side = "back", force = [0, 0, 4], until = 0.5 })")}));
+    Trial trial(
+        scene_of("simulation = { gravity = [0, 0, 0], wind = [2, 0, 0] }\n",
+                 {jelly(R"(shape = "box")", "cell = 1, drag = 1"),
+                  jelly(R"(shape = "box", position = [0, 5, 0])",
+                        R"(cell = 1, mass = 2, load = { side = "back", force = [0, 0, 4], until = 0.5 })")}));
     EXPECT_NEAR(trial.at(1)[0].velocity.x, 2 * (1 - std::exp(-1)), 1e-3);
     EXPECT_NEAR(trial.at(1)[1].velocity.z, 1, 0.01);
 }
 
 TEST(Elastic, TwoBodiesBounceApartAndKeepTheirMomentum) {
     Trial trial(scene_of(
-        in_orbit, {elastic(R"(shape = "box", size = 0.3)", "cell = 0.1, mass = 20, velocity = [2, 0, 0]"),
-                   elastic(R"(shape = "sphere", radius = 0.15, position = [0.4, 0.02, 0])",
-                           "cell = 0.07, mass = 10")}));
+        in_orbit,
+        {jelly(R"(shape = "box", size = 0.3)", "cell = 0.1, mass = 20, velocity = [2, 0, 0]"),
+         jelly(R"(shape = "sphere", radius = 0.15, position = [0.4, 0.02, 0])", "cell = 0.07, mass = 10")}));
     const std::vector<State>& after = trial.at(0.5);
     EXPECT_LT(distance(20.0 * after[0].velocity + 10.0 * after[1].velocity, Vec3d(40, 0, 0)), 1e-3);
     EXPECT_THAT(after[1].velocity.x - after[0].velocity.x, testing::AllOf(testing::Gt(0.8), testing::Lt(2)));
@@ -245,7 +245,7 @@ TEST(Elastic, AStackStands) {
     Trial trial(scene_of(
         "",
         {sheet_floor,
-         elastic(
+         jelly(
              R"(shape = "box", size = 0.3, position = [0, 0.45, 0], array = { kind = "grid", count = [1, 3, 1], spacing = 0.3 })",
              "cell = 0.1, young = 1e6, damping = 0.01")}));
     const State& top = trial.at(1.5)[2];
@@ -255,9 +255,9 @@ TEST(Elastic, AStackStands) {
 
 TEST(Elastic, HasTheSameBitsAtAnyThreadCountAndAfterARestore) {
     const std::string text = scene_of(
-        "", {sheet_floor, elastic(R"(shape = "box", size = 0.3, position = [0, 0.15, 0])", "cell = 0.02"),
-             elastic(R"(shape = "torus", radius = 0.1, tube_radius = 0.04, position = [0, 0.35, 0])",
-                     "cell = 0.04, velocity = [1, -2, 0]")});
+        "", {sheet_floor, jelly(R"(shape = "box", size = 0.3, position = [0, 0.15, 0])", "cell = 0.02"),
+             jelly(R"(shape = "torus", radius = 0.1, tube_radius = 0.04, position = [0, 0.35, 0])",
+                   "cell = 0.04, velocity = [1, -2, 0]")});
     Trial alone(text), shared(text), restored(text);
     with_threads(1, [&] { (void)alone.at(0.05); });
     with_threads(3, [&] { (void)shared.at(0.025); });
@@ -281,7 +281,7 @@ TEST(Elastic, AnyMeshIsEmbeddedInOnePieceAndDrawnWhereItIs) {
           {"[0,1,5,4], [2,3,7,6]", false}}) {
         SCOPED_TRACE(faces);
         Trial trial(scene_of(
-            "", {sheet_floor, elastic(fmt::format("{}, faces = [{}]", corners, faces), "cell = 0.25")}));
+            "", {sheet_floor, jelly(fmt::format("{}, faces = [{}]", corners, faces), "cell = 0.25")}));
         const Matter& matter = trial.run.world().bodies[0];
         EXPECT_EQ(std::abs(Embedding(matter, 0.25).volume - 1) < 1e-3, is_filled);
         EXPECT_LT(distance(Vec3d(drawn_bounds(trial).max), matter.bounds().max), 1e-5);
@@ -294,7 +294,7 @@ TEST(Elastic, AnyMeshIsEmbeddedInOnePieceAndDrawnWhereItIs) {
 TEST(Elastic, WhatCannotBeSimulatedIsRefusedByName) {
     const auto expect = [](const char* words, std::string_view body,
                            std::string_view other = R"({ shape = "box", position = [9, 0, 0] })") {
-        EXPECT_THAT([&] { Trial(scene_of("", {elastic(R"(name = "flan", shape = "box")", body), other})); },
+        EXPECT_THAT([&] { Trial(scene_of("", {jelly(R"(name = "flan", shape = "box")", body), other})); },
                     ThrowsMessage<Error>(testing::AllOf(HasSubstr("\"flan\""), HasSubstr(words))));
     };
     expect("raise cell", "cell = 1e-6");
@@ -303,8 +303,8 @@ TEST(Elastic, WhatCannotBeSimulatedIsRefusedByName) {
     expect("acts on nothing", R"(cell = 0.5, pin = "top", load = { side = "top", force = [1, 0, 0] })");
     expect("inside \"floor\"", "cell = 0.2", sheet_floor);
     expect("inside \"sphere\"", "cell = 0.2", R"({ shape = "sphere", position = [0.8, 0, 0] })");
-    expect("inside \"box\"", "cell = 0.2", elastic(R"(shape = "box")", "cell = 0.2"));
+    expect("inside \"box\"", "cell = 0.2", jelly(R"(shape = "box")", "cell = 0.2"));
 }
 
 }  // namespace
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // One step of the second-order backward differentiation formula, BDF2. For positions and velocities alike,
 //     change = carry * (the last step's change) + lever * (the rate at the step's end).
@@ -17,4 +17,4 @@ struct Bdf2Step {
     float length, carry = 0, lever = 0;
 };
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

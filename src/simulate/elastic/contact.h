@@ -2,7 +2,7 @@
 
 #include "simulate/elastic/soft_body.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // A point of a hull that is near a plane. For one step, springs stand for the pressure and for friction; they
 // are solved together with the elements, so they can be as stiff as those.
@@ -42,4 +42,4 @@ struct Contact {
     }
 };
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -7,6 +7,7 @@
 #include "simulate/solver.h"
 
 namespace halation::simulate {
+namespace elastic {
 namespace {
 
 class ElasticSolver final : public Solver {
@@ -25,7 +26,6 @@ public:
     }
 
     void step() override {
-        obstacle_contacts_.begin_tick();
         const std::vector<Party> parties = find_parties();
         const int count = substeps();
         for (int done = 0; done < count; ++done) {
@@ -132,10 +132,11 @@ private:
 };
 
 }  // namespace
+}  // namespace elastic
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): MakeSolver decides that.
 std::unique_ptr<Solver> make_elastic_solver(World& world, std::vector<const Matter*> bodies) {
-    return std::make_unique<ElasticSolver>(world, bodies);
+    return std::make_unique<elastic::ElasticSolver>(world, bodies);
 }
 
 }  // namespace halation::simulate

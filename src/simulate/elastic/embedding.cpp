@@ -8,7 +8,7 @@
 #include "geometry/weld.h"
 #include "simulate/elastic/short_edges.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 using structure::Extent;
 using structure::Place;
@@ -144,4 +144,4 @@ bool Embedding::buries(const Vec3f& point) const {
     });
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -2,7 +2,7 @@
 
 #include "simulate/elastic/voxels.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // A place in a cell, which moves as this blend of its corners does.
 struct Anchor {
@@ -54,4 +54,4 @@ private:
     Voxels voxels_;
 };
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

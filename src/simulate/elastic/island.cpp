@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "simulate/elastic/preconditioner.h"
 #include "structure/conjugate_gradients.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 using structure::for_each_index;
 using structure::Nodal;
@@ -25,12 +26,12 @@ Island::Island(const World& world, const Bdf2Step& step, std::span<SoftBody* con
         for (const float mass : body->masses) inertias_.push_back(mass * inertia);
         firsts_.push_back(inertias_.size());
     }
-    const auto first_of = [&](const SoftBody* body) {
-        return firsts_[std::ranges::find(bodies, body) - bodies.begin()];
+    const auto index_of = [&](const SoftBody* body) {
+        return uint32_t(std::ranges::find(bodies, body) - bodies.begin());
     };
     links_.reserve(contacts.size());
     for (const Contact& contact : contacts)
-        links_.push_back({contact, first_of(contact.body), first_of(contact.other)});
+        links_.push_back({contact, index_of(contact.body), index_of(contact.other)});
     moves_.resize(inertias_.size()), residual_.resize(inertias_.size());
 }
 
@@ -38,21 +39,21 @@ std::span<Vec4f> Island::part(Nodal& all, size_t body) const {
     return {all.data() + firsts_[body], all.data() + firsts_[body + 1]};
 }
 
-Vec3f Island::relative(const Link& link, const Nodal& moves) {
-    const Vec4f own = link.body->shape.hull.anchors[link.point].blend(&moves[link.first]);
-    return link.other == nullptr
-               ? own
-               : own - link.other->shape.hull.anchors[link.other_point].blend(&moves[link.other_first]);
+Vec3f Island::relative(const Link& link, const Nodal& moves) const {
+    const Vec4f own = link.body->shape.hull.anchors[link.point].blend(&moves[firsts_[link.index]]);
+    return link.other == nullptr ? own
+                                 : own - link.other->shape.hull.anchors[link.other_point].blend(
+                                             &moves[firsts_[link.other_index]]);
 }
 
-void Island::apply(const Link& link, const Vec3f& force, Nodal& forces) {
+void Island::apply(const Link& link, const Vec3f& force, Nodal& forces) const {
     const auto share_out = [](const Anchor& anchor, const Vec4f whole, Vec4f* sums) {
         for (const auto& [node, weight] : anchor.corners) sums[node] += weight * whole;
     };
-    share_out(link.body->shape.hull.anchors[link.point], Vec4f(force, 0), &forces[link.first]);
+    share_out(link.body->shape.hull.anchors[link.point], Vec4f(force, 0), &forces[firsts_[link.index]]);
     if (link.other != nullptr)
         share_out(link.other->shape.hull.anchors[link.other_point], Vec4f(-force, 0),
-                  &forces[link.other_first]);
+                  &forces[firsts_[link.other_index]]);
 }
 
 // Newton's method. A round is enough unless cells turn unexpectedly, or contacts open, close or begin to
@@ -92,13 +93,19 @@ bool Island::contacts_hold() const {
 
 void Island::solve() {
     find_residual();
-    const std::vector<float> inverses = inverse_diagonal();
-    const double error = structure::sum_over(inverses.size(), [&](size_t i) {
-        const double force = inertias_[i] * step_.lever * step_.lever * unnoticed_acceleration;
-        return force * force * inverses[i];
-    });
+    std::vector<Preconditioner> parts;
+    parts.reserve(bodies_.size());
+    for (SoftBody* body : bodies_) parts.emplace_back(*body, step_);
+    for (const Link* link : active_) {
+        parts[link->index].add(*link, link->point);
+        if (link->other != nullptr) parts[link->other_index].add(*link, link->other_point);
+    }
+    double error = 0;
+    for (Preconditioner& one : parts) error += one.prepare(unnoticed_acceleration);
     const auto precondition = [&](const Nodal& forces, Nodal& moves) {
-        for_each_index(moves.size(), [&](size_t i) { moves[i] = inverses[i] * forces[i]; });
+        parallel_for(parts.size(), [&](size_t b) {
+            parts[b].apply(std::span(forces).subspan(firsts_[b]), part(moves, b));
+        });
     };
     balance();
     structure::conjugate_gradients({[this](const Nodal& x, Nodal& y) { multiply(x, y); }, precondition},
@@ -122,25 +129,6 @@ void Island::multiply(const Nodal& moves, Nodal& forces) const {
                                          part(forces, b));
     });
     for (const Link* link : active_) apply(*link, link->resistance(relative(*link, moves)), forces);
-}
-
-std::vector<float> Island::inverse_diagonal() const {
-    std::vector<float> sums = inertias_;
-    for (const Link* link : active_) {
-        const auto add = [&](const SoftBody& body, uint32_t point, uint32_t first) {
-            for (const auto& [node, weight] : body.shape.hull.anchors[point].corners)
-                sums[first + node] += weight * weight * link->foresight * link->pressing;
-        };
-        add(*link->body, link->point, link->first);
-        if (link->other != nullptr) add(*link->other, link->other_point, link->other_first);
-    }
-    for (size_t b = 0; b < bodies_.size(); ++b) {
-        const SoftBody& body = *bodies_[b];
-        const float rigidity = body.rigidity(step_);
-        for (size_t i = 0; i < body.masses.size(); ++i)
-            sums[firsts_[b] + i] = body.freedom[i] / (sums[firsts_[b] + i] + rigidity * body.springiness[i]);
-    }
-    return sums;
 }
 
 // Moves all nodes alike until the residual sums to 0. So momentum is exact, however early the solver stops.
@@ -195,4 +183,4 @@ std::vector<Island::Reaction> Island::finish() {
     return reactions;
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

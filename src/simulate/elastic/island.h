@@ -2,7 +2,7 @@
 
 #include "simulate/elastic/contact.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // One implicit step of bodies that may touch each other. The unknowns are the moves of all their nodes.
 class Island {
@@ -20,30 +20,29 @@ public:
 
 private:
     struct Link : Contact {
-        uint32_t first, other_first;  // Where its bodies' nodes begin among the island's.
+        uint32_t index, other_index;  // Of its bodies, among the island's.
     };
 
     [[nodiscard]] std::span<Vec4f> part(structure::Nodal& all, size_t body) const;
-    [[nodiscard]] static Vec3f relative(const Link& link, const structure::Nodal& moves);
+    [[nodiscard]] Vec3f relative(const Link& link, const structure::Nodal& moves) const;
     [[nodiscard]] Vec3f slide(const Link& link) const { return relative(link, moves_) - link.shift; }
-    static void apply(const Link& link, const Vec3f& force, structure::Nodal& forces);
+    void apply(const Link& link, const Vec3f& force, structure::Nodal& forces) const;
 
     void solve();
     [[nodiscard]] bool contacts_hold() const;
     void find_residual();
     void multiply(const structure::Nodal& moves, structure::Nodal& forces) const;
-    [[nodiscard]] std::vector<float> inverse_diagonal() const;
     void balance();
     [[nodiscard]] std::vector<Reaction> finish();
 
     const World& world_;
     Bdf2Step step_;
     std::span<SoftBody* const> bodies_;
-    std::vector<uint32_t> firsts_{0};
+    std::vector<uint32_t> firsts_{0};  // Where each body's nodes begin.
     std::vector<Link> links_;
     std::vector<const Link*> active_;
     std::vector<float> inertias_;
     structure::Nodal moves_, residual_;
 };
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

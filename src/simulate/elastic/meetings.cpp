@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 namespace {
 
 bool boxes_meet(const Box3f& a, const Box3f& b, float reach) {
@@ -122,4 +122,4 @@ Contact meeting_now(Contact contact, const Bdf2Step& step) {
     return contact;
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

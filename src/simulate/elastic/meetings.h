@@ -2,7 +2,7 @@
 
 #include "simulate/elastic/contact.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // Refuses `body` if some of it starts inside `other`.
 void check_apart(const SoftBody& body, const SoftBody& other);
@@ -14,4 +14,4 @@ void check_apart(const SoftBody& body, const SoftBody& other);
 // One of those, as it is at the start of a step.
 [[nodiscard]] Contact meeting_now(Contact contact, const Bdf2Step& step);
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -1,13 +1,11 @@
 #include "simulate/elastic/obstacle_contacts.h"
 
-#include <halation/transform.h>
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 namespace {
 
 // It only bounds a stiffness, so it need not be exact, and errs on the light side.
@@ -21,8 +19,7 @@ double rough_rigid_mass(const Matter& matter) {
 
 ObstacleContacts::ObstacleContacts(const Obstacles& obstacles) : obstacles_(obstacles) {
     for (const Obstacle& obstacle : obstacles.all)
-        movers_.push_back(
-            {.first = obstacle.matter.bounds(), .mass = float(rough_rigid_mass(obstacle.matter))});
+        masses_.push_back(float(rough_rigid_mass(obstacle.matter)));
 }
 
 void ObstacleContacts::check_outside(const SoftBody& body) const {
@@ -45,28 +42,11 @@ void ObstacleContacts::check_outside(const SoftBody& body) const {
     }
 }
 
-void ObstacleContacts::begin_tick() {
-    for (size_t i = 0; i < movers_.size(); ++i) {
-        Mover& mover = movers_[i];
-        mover.speed = 0;
-        if (!obstacles_.all[i].moves()) continue;
-        const Mat4d from = obstacles_.all[i].motion(0), to = obstacles_.all[i].motion(1);
-        mover.swept = transform_box(from, mover.first), mover.swept.add(transform_box(to, mover.first));
-        for (int k = 0; k < 8; ++k) {
-            const Vec4d corner(mover.first.min + Vec3d(structure::corner_offset(k)) * mover.first.size(), 1);
-            mover.speed = std::max(mover.speed, float(length((to - from) * corner) / tick));
-        }
-    }
-}
-
 void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Contact>& contacts) const {
-    float reach = body.shape.shortest_side() / 2 + 2 * step.length * body.top_speed, fastest = 0;
+    float reach = body.shape.shortest_side() / 2 + 2 * step.length * body.top_speed;
     const Box3f around{body.bounds.min - reach, body.bounds.max + reach};
     if (!obstacles_.may_touch(around)) return;
-    for (const Mover& mover : movers_) {
-        if (mover.speed > fastest && overlap(mover.swept, {around.min, around.max})) fastest = mover.speed;
-    }
-    reach += float(tick) * fastest;
+    reach += float(tick) * obstacles_.top_speed(around);
 
     constexpr size_t points_in_a_task = 512;
     const float stiffness = body.contact_stiffness(step);
@@ -97,7 +77,7 @@ void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Co
 // all of them together are no stiffer than its mass allows, and damped enough to make up for the delay.
 void ObstacleContacts::soften_for_rigid_bodies(const Bdf2Step& step, std::span<Contact> contacts) const {
     const auto is_rigid = [&](const Contact& contact) {
-        return contact.obstacle != Touch::wall && movers_[contact.obstacle].mass > 0;
+        return contact.obstacle != Touch::wall && masses_[contact.obstacle] > 0;
     };
     std::map<uint32_t, float> pressed;
     for (Contact& contact : contacts) {
@@ -111,9 +91,9 @@ void ObstacleContacts::soften_for_rigid_bodies(const Bdf2Step& step, std::span<C
     }
     for (Contact& contact : contacts) {
         if (!is_rigid(contact)) continue;
-        const float in_all = 0.5f * movers_[contact.obstacle].mass / float(tick * tick);
+        const float in_all = 0.5f * masses_[contact.obstacle] / float(tick * tick);
         contact.stiffness = std::min(contact.stiffness, in_all / std::max(pressed[contact.obstacle], 1.f));
     }
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

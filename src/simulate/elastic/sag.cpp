@@ -4,7 +4,7 @@
 
 #include "structure/conjugate_gradients.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 namespace {
 
 // A twentieth of the cells, around the one nearest to their centre. The centre itself may be in a hole.
@@ -49,4 +49,4 @@ Sag measure_sag(const structure::Elements& elements, std::span<const float> mass
     return {mean_square / mean, std::sqrt(mean / mean_square)};
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -2,7 +2,7 @@
 
 #include "structure/elements.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // How floppy a shape is: what happens if it is held by its middle and pulled askew at 1 m/s².
 struct Sag {
@@ -13,4 +13,4 @@ struct Sag {
 // The elements must not yet be corotated.
 [[nodiscard]] Sag measure_sag(const structure::Elements& elements, std::span<const float> masses);
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

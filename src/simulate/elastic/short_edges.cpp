@@ -7,7 +7,7 @@
 
 #include "geometry/vertices.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 namespace {
 
 class EdgeCutter {
@@ -77,4 +77,4 @@ void shorten_edges(Mesh& mesh, float longest) {
     cutter.add_vertices();
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -8,7 +8,7 @@
 
 #include "simulate/elastic/sag.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 namespace {
 
 constexpr double jelly_density = 1000;
@@ -74,8 +74,7 @@ void SoftBody::choose_material() {
     for (float& modulus : elements.moduli) modulus *= float(young);
     for (const Vec4f& diagonal : elements.diagonal())
         springiness.push_back((diagonal.x + diagonal.y + diagonal.z) / 3);
-    mean_springiness_ =
-        std::accumulate(springiness.begin(), springiness.end(), 0.f) / float(springiness.size());
+    total_springiness = std::accumulate(springiness.begin(), springiness.end(), 0.0);
     elements.corotate(quaternion(Mat4d(shape.axes)));
 }
 
@@ -133,8 +132,8 @@ float SoftBody::inertia(const Bdf2Step& step) const {
 // Near its nodes' own, which costs the solver few iterations. But no point need stop more than the whole body
 // within a step, and a stiffer one would sink in by less than floats can tell.
 float SoftBody::contact_stiffness(const Bdf2Step& step) const {
-    const float whole = float(mass) * inertia(step);
-    return std::min(2 * (whole / float(masses.size()) + rigidity(step) * mean_springiness_), whole);
+    const double whole = mass * inertia(step);
+    return float(std::min(2 * (whole + rigidity(step) * total_springiness) / double(masses.size()), whole));
 }
 
 void SoftBody::advance(const Bdf2Step& step, std::span<const Vec4f> moves) {
@@ -180,4 +179,4 @@ void SoftBody::transfer(Archive& archive) {
     follow_nodes();
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

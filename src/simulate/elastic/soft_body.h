@@ -4,9 +4,9 @@
 #include "simulate/elastic/bdf2.h"
 #include "simulate/elastic/embedding.h"
 #include "simulate/world.h"
-#include "structure/elements.h"
+#include "structure/multigrid.h"
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 // What a point of a hull remembers of its contacts.
 struct Grip {
@@ -41,11 +41,12 @@ public:
     const body::Elastic& settings;
     Embedding shape;
     structure::Elements elements;
-    double mass = 0;
+    double mass = 0, total_springiness = 0;
     std::vector<float> masses,
         springiness;             // For each node; the second is K's diagonal, whichever way it faces.
     std::vector<float> freedom;  // 0 for a pinned node, and otherwise 1.
     std::vector<Held> held;
+    std::optional<structure::Multigrid> multigrid;  // Kept for its Preconditioner.
 
     std::vector<Vec3d> positions;
     structure::Nodal velocities;
@@ -67,9 +68,9 @@ private:
     void add_loads(const World& world, std::span<const Vec3f> nodes);
     void follow_nodes();
 
-    float damping_ = 0, mean_springiness_ = 0;
+    float damping_ = 0;
     std::vector<Push> pushes_;
     structure::Nodal last_moves_, last_kicks_;  // The changes of position and of velocity.
 };
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

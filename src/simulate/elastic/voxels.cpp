@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-namespace halation::simulate {
+namespace halation::simulate::elastic {
 
 using structure::Extent;
 using structure::Place;
@@ -94,4 +94,4 @@ void join_cells(const Extent& cells, float fill, std::span<float> fills) {
     }
 }
 
-}  // namespace halation::simulate
+}  // namespace halation::simulate::elastic

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "structure/conjugate_gradients.h"
+
 namespace halation::structure {
 
 Statics::Statics(const Domain& domain, double poisson)
@@ -45,16 +47,18 @@ double Statics::solve(std::span<const double> moduli, std::span<double> energies
     const Lattice& lattice = domain_.elements.lattice;
     for_each_index(moduli_.size(),
                    [&](size_t i) { moduli_[i] = moduli[lattice.extent.index(lattice.cells[i])]; });
-    multigrid_.set_moduli(moduli_);
+    multigrid_.set(moduli_);
     const double last = sum_over(moves_.size(), [&](size_t i) { return dot(domain_.forces[i], moves_[i]); });
     double compliance = measure(energies);
+    const LinearSystem system{[&](const Nodal& x, Nodal& y) { multigrid_.multiply(x, y); },
+                              [&](const Nodal& x, Nodal& y) { multigrid_.precondition(x, y); }};
     Nodal residual(moves_.size()), correction(moves_.size());
     for (int pass = last > 0 ? 1 : 0; pass < 2; ++pass) {  // The first time, a rough pass finds the scale.
         for_each_index(moves_.size(),
                        [&](size_t i) { residual[i] = Vec4f(residual_[i], 0), correction[i] = Vec4f(0); });
         const Accuracy wanted =
             pass == 0 ? Accuracy{.share = 1e-4} : Accuracy{accuracy * std::max(last, compliance)};
-        conjugate_gradients(multigrid_.system(), wanted, residual, correction);
+        conjugate_gradients(system, wanted, residual, correction);
         for_each_index(moves_.size(), [&](size_t i) { moves_[i] += Vec3d(correction[i]); });
         compliance = measure(energies);
     }
