@@ -4,7 +4,9 @@
 #include <halation/integrators.h>
 #include <halation/math.h>
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -21,6 +23,15 @@ struct Pin {
     std::string to;             ///< The object that they follow. Default: the body's own animation, if any.
 };
 
+/// One of a fluid's quantities, at the middles of the cells of a box.
+struct FluidGrid {
+    std::string name;
+    Box3d bounds;               ///< In the world.
+    std::array<int, 3> size{};  ///< Along X, Y and Z.
+    int channels = 1;
+    std::vector<float> values = {};  ///< In the order of an array whose shape is (Z, Y, X, channels).
+};
+
 namespace body {
 
 /// Nothing collides with it.
@@ -29,6 +40,9 @@ struct None {};
 /// An obstacle, as an object without a body is, but with its own friction and bounce, and even if it is
 /// hidden.
 struct Fixed {};
+
+/// Any fluid that gets into it is gone. Nothing collides with it, and it works even if it is hidden.
+struct Drain {};
 
 // Rigid bodies.
 
@@ -58,7 +72,7 @@ struct Joint {
 /// See docs/rigid-bodies.md. Its default density is 1000 kg/m³.
 struct Rigid {
     std::vector<Joint> joints;
-    int pieces = 48;              ///< The most convex pieces that a mesh is cut into. 1 is its hull.
+    int pieces = 48;  ///< The most convex pieces that a mesh is cut into. 1 is its hull.
     /// The slope on which a ball would only just keep rolling. Default: 0 for primitives, 0.005 for meshes.
     std::optional<double> rolling_friction;
     bool sleep = true;            ///< Whether it is left alone once it has come to rest.
@@ -137,10 +151,73 @@ struct Elastic {
     std::vector<Load> loads;
 };
 
+// Fluids. docs/fluids.md gives the defaults that are not here.
+
+/// What a fluid starts as, in place of its shape.
+struct FluidStart {
+    std::vector<Vec3d> points;      ///< In the world, about eight to a cell. Not for smoke.
+    std::vector<Vec3f> velocities;  ///< One for each point, or none.
+    std::vector<FluidGrid> grids;   ///< Smoke's "density", "temperature" and "velocity".
+};
+
+/// What all kinds of fluid have.
+struct Fluid {
+    std::optional<double> cell;   ///< The side of the grid's cells. Bodies on one grid get the finest.
+    std::optional<int> substeps;  ///< In 1/120 s. Default: enough to be stable.
+    std::optional<bool> emit;     ///< Its shape is a source, rather than full at first. Default: only smoke.
+    std::optional<double> until;  ///< When the source stops.
+    std::optional<bool> grains;   ///< It is drawn as balls, rather than a surface. Default: sand and snow.
+    std::shared_ptr<const FluidStart> start;
+};
+
+/// Its default density is water's.
+struct Liquid {
+    enum class Method : uint8_t { apic, flip, pic };
+
+    Fluid fluid;
+    double viscosity = 0;  ///< In Pa s. Honey has about 10.
+    Method method = Method::apic;
+    /// With Method::flip: the share of its own velocity that a particle keeps in 1/120 s. Default: 0.97.
+    std::optional<double> flip;
+};
+
+/// Its default density is 400 kg/m³.
+struct Snow {
+    Fluid fluid;
+    std::optional<double> young;  ///< Young's modulus, in Pa. Default: by how fast it can fall.
+    double poisson = 0.2;
+    double compression = 0.025, stretch = 0.0075;  ///< The strains at which it packs, and breaks.
+    double hardening = 10;  ///< It gets exp(this x the share of its volume that it has lost) times as stiff.
+};
+
+/// Its default density is 1600 kg/m³.
+struct Sand {
+    Fluid fluid;
+    std::optional<double> young;
+    double poisson = 0.3;
+    double friction_angle = glm::radians(33.0);  ///< The steepest slope that it keeps.
+};
+
+/// Its default density is water's.
+struct Jelly {
+    Fluid fluid;
+    std::optional<double> young;
+    double poisson = 0.4;
+};
+
+struct Smoke {
+    Fluid fluid;
+    double temperature = 60;  ///< In kelvin above the air's. It sinks if this is negative.
+    double cooling = 0.5;     ///< In a second, that falls by exp(-cooling).
+    double fade = 0.2;        ///< Likewise for its density.
+    double vorticity = 1;     ///< How strongly small eddies are kept alive.
+};
+
 }  // namespace body
 
-using BodyKind = std::variant<body::None, body::Fixed, body::Rigid, body::Cloth, body::Rope, body::Particles,
-                              body::Springs, body::Elastic>;
+using BodyKind = std::variant<body::None, body::Fixed, body::Drain, body::Rigid, body::Cloth, body::Rope,
+                              body::Particles, body::Springs, body::Elastic, body::Liquid, body::Snow,
+                              body::Sand, body::Jelly, body::Smoke>;
 
 /// Of a node, with all that is below it.
 struct Body {

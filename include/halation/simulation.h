@@ -51,7 +51,7 @@ public:
     [[nodiscard]] double time() const;
 
     /// What is left over of a tick counts towards the next call. Returns false if it was stopped. Throws
-    /// Error past an hour; and if a body blows up, which leaves all as it was a tick before.
+    /// Error past an hour; and if a body blows up, which leaves all as it was a few ticks before at most.
     bool step(double seconds = tick, const OnProgress& on_progress = {});
 
     [[nodiscard]] size_t body_count() const;

@@ -18,7 +18,32 @@ double combined_friction(const Body& one, const Body* other) {
 }
 
 bool is_simulated(const Body& body) {
-    return !std::holds_alternative<body::None>(body.kind) && !std::holds_alternative<body::Fixed>(body.kind);
+    return !std::holds_alternative<body::None>(body.kind) &&
+           !std::holds_alternative<body::Fixed>(body.kind) && !std::holds_alternative<body::Drain>(body.kind);
+}
+
+bool is_fluid(const Body& body) {
+    return std::visit([](const auto& kind) { return requires { kind.fluid; }; }, body.kind);
+}
+
+std::optional<Material> usual_material(const Body& body) {
+    if (std::holds_alternative<body::Liquid>(body.kind)) {
+        return Material{.name = "water",
+                        .color = {0.8f, 0.93f, 1},
+                        .roughness = 0,
+                        .ior = 1.333f,
+                        .transmission = 1,
+                        .solid = true};
+    }
+    if (std::holds_alternative<body::Snow>(body.kind))
+        return Material{.name = "snow", .color = {0.9f, 0.92f, 0.95f}, .roughness = 0.7f};
+    if (std::holds_alternative<body::Sand>(body.kind))
+        return Material{.name = "sand", .color = {0.66f, 0.47f, 0.24f}, .roughness = 0.9f};
+    if (std::holds_alternative<body::Jelly>(body.kind))
+        return Material{.name = "jelly", .color = {0.75f, 0.05f, 0.08f}, .roughness = 0.15f};
+    if (std::holds_alternative<body::Smoke>(body.kind))
+        return Material{.name = "smoke", .color = Vec3f(0.7f), .roughness = 1};
+    return std::nullopt;
 }
 
 bool has_simulation(const Scene& scene) {

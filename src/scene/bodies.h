@@ -5,11 +5,16 @@
 namespace halation {
 
 // In the order of BodyKind.
-inline constexpr std::string_view body_kinds[]{"none", "fixed",     "rigid",   "cloth",
-                                               "rope", "particles", "springs", "elastic"};
+inline constexpr std::string_view body_kinds[]{"none", "fixed",     "drain",   "rigid",   "cloth",
+                                               "rope", "particles", "springs", "elastic", "liquid",
+                                               "snow", "sand",      "jelly",   "smoke"};
 
 [[nodiscard]] bool is_simulated(const Body& body);
+[[nodiscard]] bool is_fluid(const Body& body);
 [[nodiscard]] bool has_simulation(const Scene& scene);
+
+// What a fluid looks like unless it is given a material.
+[[nodiscard]] std::optional<Material> usual_material(const Body& body);
 
 // Whether it changes in time even if it has no clip.
 [[nodiscard]] bool runs_by_itself(const Scene& scene);

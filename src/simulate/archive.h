@@ -15,13 +15,41 @@ public:
 
     void operator()(auto&... values) { (transfer(values), ...); }
 
+    // Values whose count both sides know.
+    template <class T>
+    void run(T* values, size_t count) {
+        static_assert(std::is_trivially_copyable_v<T>);
+        need(count, sizeof(T));
+        size_ += count * sizeof(T);
+        if (restores_) {
+            left_.remove_prefix(left_.copy(reinterpret_cast<char*>(values), count * sizeof(T)));
+        } else if (keeps_) {
+            bytes_.append(reinterpret_cast<const char*>(values), count * sizeof(T));
+        }
+    }
+
+    // How many bytes transfer(archive) saves.
+    [[nodiscard]] static size_t size_of(const auto& transfer) {
+        Archive archive;
+        archive.keeps_ = false;
+        transfer(archive);
+        return archive.size_;
+    }
+    // Those bytes.
+    [[nodiscard]] static std::string bytes_of(const auto& transfer) {
+        Archive archive;
+        archive.bytes_.reserve(size_of(transfer));
+        transfer(archive);
+        return std::move(archive.bytes_);
+    }
+
     [[nodiscard]] bool restores() const { return restores_; }
     [[nodiscard]] const std::string& bytes() const { return bytes_; }
 
 private:
     template <class T>
     void transfer(T& value) {
-        transfer_run(&value, 1);
+        run(&value, 1);
     }
 
     template <class T, class Allocator>
@@ -30,18 +58,7 @@ private:
         transfer(count);
         need(count, sizeof(T));
         values.resize(count);
-        transfer_run(values.data(), count);
-    }
-
-    template <class T>
-    void transfer_run(T* values, size_t count) {
-        static_assert(std::is_trivially_copyable_v<T>);
-        need(count, sizeof(T));
-        if (restores_) {
-            left_.remove_prefix(left_.copy(reinterpret_cast<char*>(values), count * sizeof(T)));
-        } else {
-            bytes_.append(reinterpret_cast<const char*>(values), count * sizeof(T));
-        }
+        run(values.data(), count);
     }
 
     void need(uint64_t count, size_t size) const {
@@ -50,7 +67,8 @@ private:
 
     std::string bytes_;
     std::string_view left_;
-    bool restores_ = false;
+    size_t size_ = 0;
+    bool restores_ = false, keeps_ = true;
 };
 
 }  // namespace halation::simulate

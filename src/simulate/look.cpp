@@ -1,5 +1,7 @@
 #include "simulate/look.h"
 
+#include <halation/mesher.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -71,6 +73,17 @@ Look skin_look(std::vector<Mesh> meshes, std::vector<Influence> influences) {
         Standin standin;
         for (const SkinPart& part : parts)
             standin.meshes.push_back({part.rest, std::make_shared<Vertices>(part.vertices(points))});
+        return standin;
+    };
+}
+
+Look ball_look(float radius, uint32_t material, size_t count) {
+    const int segments = count <= 200 ? 48 : count <= 10'000 ? 16 : count <= 200'000 ? 8 : 4;
+    Mesh ball = mesh_field({shape::Sphere{radius}}, {segments})[0];
+    ball.material = material, ball.field = nullptr;
+    return [mesh = std::make_shared<const Mesh>(std::move(ball))](std::span<const Vec3f> points) {
+        Standin standin{{{mesh, nullptr}}, std::vector(points.size(), Mat4d(1))};
+        for (size_t i = 0; i < points.size(); ++i) standin.copies[i][3] = Vec4d(points[i], 1);
         return standin;
     };
 }

@@ -13,4 +13,7 @@ using Look = std::function<Standin(std::span<const Vec3f> points)>;
 // Normals follow the faces, and creases stay.
 [[nodiscard]] Look skin_look(std::vector<Mesh> meshes, std::vector<Influence> influences);
 
+// A copy of one ball at each point. The more there will be, the fewer faces it has.
+[[nodiscard]] Look ball_look(float radius, uint32_t material, size_t count);
+
 }  // namespace halation::simulate

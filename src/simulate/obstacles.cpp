@@ -129,6 +129,15 @@ Touches Obstacles::near(const Vec3f& point, float reach) const {
     return touches;
 }
 
+float Obstacles::distance(const Vec3f& point, float reach) const {
+    Touches touches = near(point, reach);
+    const auto holds_it = [&](const Box3f& box) { return squared_distance(box, point) == 0; };
+    tree_.search(point, holds_it, [&](uint32_t index) {
+        if (holds_it(boxes_[index])) add_touches(index, point, INFINITY, touches);
+    });
+    return touches.count > 0 ? std::min(touches.all[0].distance, reach) : reach;
+}
+
 bool Obstacles::may_touch(const Box3f& box) const {
     bool found = walls && !(contains(*walls, box.min) && contains(*walls, box.max));
     const auto matters = [&](const Box3f& other) {

@@ -78,6 +78,8 @@ public:
     // The planes within `reach`. An open surface is solid from both sides, so a point must ask before it gets
     // there. Many threads may ask at once.
     [[nodiscard]] Touches near(const Vec3f& point, float reach) const;
+    // To the nearest, or `reach` if that is less. It is negative inside one, however deep.
+    [[nodiscard]] float distance(const Vec3f& point, float reach) const;
     // Whether any may be in this box during the tick: a cheap way to spare many points the question.
     [[nodiscard]] bool may_touch(const Box3f& box) const;
     // No part of those that may be in this box moves faster in this tick.
@@ -85,6 +87,9 @@ public:
 
     [[nodiscard]] const Body* body_of(const Touch& touch) const {
         return touch.obstacle == Touch::wall ? nullptr : all[touch.obstacle].matter.body;
+    }
+    [[nodiscard]] bool is_rigid(const Touch& touch) const {
+        return touch.obstacle != Touch::wall && all[touch.obstacle].heft;
     }
     // From one thread, in a fixed order.
     void push(uint32_t obstacle, const Vec3d& where, const Vec3d& impulse);

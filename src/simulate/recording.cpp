@@ -7,6 +7,7 @@
 
 #include <cmath>
 
+#include "scene/bodies.h"
 #include "scene/scan.h"
 #include "scene/validate.h"
 #include "simulate/fingerprint.h"
@@ -16,10 +17,8 @@ namespace {
 
 constexpr int64_t widest_stride = 4;  // A tick that is a multiple of this always has a sample.
 
-int64_t ticks_per_sample(std::span<const State> states) {
-    size_t points = 0;
-    for (const State& state : states) points += state.points.size();
-    return points > 250'000 ? widest_stride : points > 50'000 ? 2 : 1;
+int64_t ticks_per_sample(size_t bytes_of_last) {
+    return bytes_of_last > 3'000'000 ? widest_stride : bytes_of_last > 600'000 ? 2 : 1;
 }
 
 // A time that rounding has put beside a tick is at it.
@@ -28,24 +27,29 @@ double in_ticks(double seconds) {
     return std::abs(ticks - std::round(ticks)) < 1e-6 ? std::round(ticks) : ticks;
 }
 
-std::string archived(Run& run) {
-    Archive archive;
-    run.transfer(archive);
-    return archive.bytes();
+void transfer_sample(Archive& archive, State& state) {
+    archive(state.motion, state.center, state.points, state.ids, state.haze.places, state.haze.values);
 }
 
+// A point that has gone by the later time stays where it was.
 State state_between(State from, const State& to, double share) {
     const Vec3d first_center = transform_point(affineInverse(from.motion), from.center);
     from.motion = motion_between(from.motion, to.motion, first_center, share);
-    for (size_t i = 0; i < std::min(from.points.size(), to.points.size()); ++i)
-        from.points[i] = mix(from.points[i], to.points[i], float(share));
+    const auto id_of = [](const State& state, size_t i) { return state.ids.empty() ? i : state.ids[i]; };
+    for (size_t i = 0, j = 0; i < from.points.size() && j < to.points.size(); ++i) {
+        if (id_of(from, i) == id_of(to, j))
+            from.points[i] = mix(from.points[i], to.points[j++], float(share));
+    }
+    from.haze = haze_between(from.haze, to.haze, float(share));
     return from;
 }
 
 // Whether a body's look can be trusted with it.
 bool could_be_of(const State& state, const Matter& body, size_t first_point_count) {
     const bool grows = std::holds_alternative<body::Particles>(body.body->kind);
-    return (grows ? state.points.size() >= first_point_count : state.points.size() == first_point_count) &&
+    return (is_fluid(*body.body) ||
+            (grows ? state.points.size() >= first_point_count : state.points.size() == first_point_count)) &&
+           (state.ids.empty() || state.ids.size() == state.points.size()) && is_sound(state.haze) &&
            !find_non_finite(components_of(state.points)) && is_finite(state.center) &&
            is_finite(state.motion) && classify(state.motion, 1e-3) == MapClass();
 }
@@ -71,8 +75,9 @@ Recording::Recording(const Scene& scene, uint32_t clip, Tape earlier)
         }
     }
     run_ = std::make_unique<Run>(scene, clip);
-    for (const State& state : run_->states()) first_point_counts_.push_back(state.points.size());
-    layout_ = archived(*run_).size();
+    for (const State& state : run_->states())
+        firsts_.push_back({state.points.size(), {state.haze.origin, state.haze.cell}});
+    layout_ = Archive::size_of([&](Archive& archive) { run_->transfer(archive); });
     must_resume_ = !tape_.empty() && !tape_.ending.empty();
     if (!must_resume_) tape_.fingerprint = fingerprint, tape_.layout = layout_;
 }
@@ -99,22 +104,22 @@ void Recording::resume() {
 
 void Recording::keep_if_due() {
     const int64_t now = run_->ticks();
-    if (now < first_kept_ || now <= tape_.last_tick() || now % ticks_per_sample(run_->states()) != 0) return;
-    Archive archive;
-    for (const State& state : run_->states()) {
-        State kept{.motion = state.motion, .center = state.center, .points = state.points};
-        archive(kept.motion, kept.center, kept.points);
-    }
-    tape_.add(now, archive.bytes());
+    if (now < first_kept_ || now <= tape_.last_tick() || now % ticks_per_sample(tape_.last_size()) != 0)
+        return;
+    tape_.add(now, Archive::bytes_of([&](Archive& archive) {
+                  for (const State& state : run_->states())
+                      transfer_sample(archive, const_cast<State&>(state));  // It only reads.
+              }));
 }
 
 std::vector<State> Recording::sample(size_t index) {
     const std::string bytes = tape_.read(index);
     Archive archive(bytes);
-    std::vector<State> states(first_point_counts_.size());
-    for (size_t i = 0; i < states.size(); ++i) {
-        archive(states[i].motion, states[i].center, states[i].points);
-        if (!could_be_of(states[i], world().bodies[i], first_point_counts_[i])) tape_.refuse_as_damaged();
+    std::vector<State> states;
+    for (const auto& [point_count, haze] : firsts_) {
+        transfer_sample(archive, states.emplace_back(State{.haze = haze}));
+        if (!could_be_of(states.back(), world().bodies[states.size() - 1], point_count))
+            tape_.refuse_as_damaged();
     }
     return states;
 }
@@ -175,7 +180,7 @@ SceneState Recording::state_at(double seconds) {
 void Recording::note_ending() {
     if (must_resume_) return;
     const bool can_go_on = !run_->has_failed() && run_->ticks() >= tape_.last_tick();
-    tape_.ending = can_go_on ? archived(*run_) : "";
+    tape_.ending = can_go_on ? Archive::bytes_of([&](Archive& archive) { run_->transfer(archive); }) : "";
 }
 
 void Recording::save(const std::filesystem::path& file) {

@@ -43,6 +43,12 @@ public:
     [[nodiscard]] const World& world() const { return run_->world(); }
 
 private:
+    // Of a body at time 0.
+    struct First {
+        size_t point_count;
+        Haze haze;  // Without its blocks.
+    };
+
     void start_again();
     void resume();
     void note_ending();
@@ -53,7 +59,7 @@ private:
     const Scene& scene_;
     uint32_t clip_;
     std::unique_ptr<Run> run_;
-    std::vector<size_t> first_point_counts_;
+    std::vector<First> firsts_;
     uint64_t layout_ = 0;
     Tape tape_;
     bool must_resume_ = false;  // The run is at 0, and the tape's ending is further on.

@@ -1,5 +1,6 @@
 #include "simulate/run.h"
 
+#include <halation/mesher.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -14,25 +15,31 @@ namespace {
 // In the order of BodyKind, which is also that of their steps. Rigid bodies are obstacles to the others.
 constexpr MakeSolver* solver_of_kind[]{nullptr,
                                        nullptr,
+                                       nullptr,
                                        make_rigid_solver,
                                        make_cloth_solver,
                                        make_cloth_solver,
                                        make_particle_solver,
                                        make_spring_solver,
-                                       make_elastic_solver};
+                                       make_elastic_solver,
+                                       make_liquid_solver,
+                                       make_continuum_solver,
+                                       make_continuum_solver,
+                                       make_continuum_solver,
+                                       make_smoke_solver};
 static_assert(std::size(solver_of_kind) == std::variant_size_v<BodyKind>);
 
-bool has_blown_up(const State& state) {
-    constexpr float fastest_sane = 1e5;  // In m/s: faster than any meteor.
+}  // namespace
+
+bool Solver::has_blown_up(size_t body) const {
+    const State now = state(body);
     const auto is_wild = [](const Vec3f& velocity) {
         return !(dot(velocity, velocity) < fastest_sane * fastest_sane);
     };
     const auto is_lost = [](const Vec3f& point) { return !std::isfinite(point.x + point.y + point.z); };
-    return is_wild(state.velocity) || is_lost(state.spin + state.center) ||
-           std::ranges::any_of(state.velocities, is_wild) || std::ranges::any_of(state.points, is_lost);
+    return is_wild(now.velocity) || is_lost(now.spin + now.center) ||
+           std::ranges::any_of(now.velocities, is_wild) || std::ranges::any_of(now.points, is_lost);
 }
-
-}  // namespace
 
 Run::Run(const Scene& scene, uint32_t clip)
     : scene_(scene), world_(scene, clip), places_(world_.bodies.size()) {
@@ -47,7 +54,7 @@ Run::Run(const Scene& scene, uint32_t clip)
         for (size_t i = 0; i < bodies.size(); ++i)
             places_[bodies[i] - world_.bodies.data()] = {&solver, i, solver.look(i)};
     }
-    read_states(ticks_);
+    check_bodies(ticks_);
 }
 
 void Run::step() {
@@ -58,7 +65,7 @@ void Run::step() {
             world_.obstacles.begin_tick();
             solver->step();
         }
-        read_states(ticks_ + 1);
+        check_bodies(ticks_ + 1);
     } catch (const std::exception& error) {
         failure_ = error.what();
         throw BlowUp(failure_);
@@ -66,15 +73,42 @@ void Run::step() {
     ++ticks_;
 }
 
-void Run::read_states(int64_t ticks) {
-    std::vector<State> states;
-    for (const auto& [solver, index, look] : places_) {
-        if (!has_blown_up(states.emplace_back(solver->state(index)))) continue;
-        throw Error(fmt::format("the body {:?} blew up at {:.3f} s; {}",
-                                world_.bodies[states.size() - 1].name, double(ticks) * tick,
+void Run::check_bodies(int64_t ticks) const {
+    for (size_t i = 0; const auto& [solver, index, look] : places_) {
+        const std::string& name = world_.bodies[i++].name;
+        if (!solver->has_blown_up(index)) continue;
+        throw Error(fmt::format("the body {:?} blew up at {:.3f} s; {}", name, double(ticks) * tick,
                                 solver->advice(index)));
     }
-    states_ = std::move(states);
+}
+
+const std::vector<State>& Run::states() const {
+    if (has_failed() || std::exchange(ticks_of_states_, ticks_) == ticks_) return states_;
+    states_.clear();
+    for (const auto& [solver, index, look] : places_) states_.push_back(solver->state(index));
+    return states_;
+}
+
+std::vector<FluidGrid> Run::grids(size_t body) const {
+    return places_[body].solver->grids(places_[body].index);
+}
+
+// A box, with a material of its own whose medium has the haze as its grid.
+Standin Run::show_haze(const Matter& body, const Haze& haze, SceneState& shown) const {
+    if (shown.materials.empty()) shown.materials = scene_.materials;
+    const auto [bounds, grid] = box_of(haze);
+    const Material& given = shown.materials[body.pieces[0].mesh->material];
+    Medium medium = given.medium ? *given.medium : usual_smoke(body, given.color);
+    medium.grid = grid, medium.emission_grid = nullptr;
+    std::shared_ptr<const Mesh>& box = boxes_[shown.materials.size()];
+    if (!box) {
+        Mesh mesh = mesh_field({shape::Box{}})[0];
+        mesh.material = shown.materials.size();
+        box = std::make_shared<Mesh>(std::move(mesh));
+    }
+    shown.materials.push_back({.name = body.name, .medium = std::make_shared<Medium>(std::move(medium))});
+    if (bounds.empty()) return {};
+    return {{{box, nullptr}}, {translation(bounds.center()) * scaling(bounds.size())}};
 }
 
 void Run::show(std::span<const State> states, SceneState& shown) const {
@@ -93,7 +127,8 @@ void Run::show(std::span<const State> states, SceneState& shown) const {
                    (is_drawn[*body] || scene_.nodes[node].meshes.empty() || !shown.nodes[node].visible)) {
             shown.nodes[node].standin = nothing;
         } else if (look) {
-            Standin standin = look(states[*body].points);
+            const State& state = states[*body];
+            Standin standin = state.haze.cell > 0 ? show_haze(matter, state.haze, shown) : look(state.points);
             standin.origin = world_.origin;
             shown.nodes[node].standin = std::make_shared<Standin>(std::move(standin));
             is_drawn[*body] = true;
@@ -107,9 +142,10 @@ void Run::transfer(Archive& archive) {
     for (const auto& solver : solvers_) solver->transfer(archive);
     for (Obstacle& obstacle : world_.obstacles.all) archive(obstacle.impulse, obstacle.angular_impulse);
     if (!archive.restores()) return;
-    read_states(ticks_);
-    for (size_t i = 0; i < states_.size(); ++i) {
-        if (!places_[i].look) world_.move_rigid(world_.bodies[i], states_[i].motion);
+    check_bodies(ticks_);
+    for (size_t i = 0; const auto& [solver, index, look] : places_) {
+        const Matter& body = world_.bodies[i++];
+        if (!look) world_.move_rigid(body, solver->state(index).motion);
     }
 }
 

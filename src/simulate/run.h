@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "simulate/solver.h"
 
 namespace halation::simulate {
@@ -21,8 +23,9 @@ public:
     [[nodiscard]] bool has_failed() const { return !failure_.empty(); }
     [[nodiscard]] int64_t ticks() const { return ticks_; }
 
-    // For each of the world's bodies.
-    [[nodiscard]] const std::vector<State>& states() const { return states_; }
+    // For each of the world's bodies. After a failure, they are the last that were asked for.
+    [[nodiscard]] const std::vector<State>& states() const;
+    [[nodiscard]] std::vector<FluidGrid> grids(size_t body) const;
     [[nodiscard]] const World& world() const { return world_; }
     // Puts bodies in such states into the scene's state.
     void show(std::span<const State> states, SceneState& shown) const;
@@ -37,13 +40,16 @@ private:
         Look look;
     };
 
-    void read_states(int64_t ticks);
+    void check_bodies(int64_t ticks) const;
+    [[nodiscard]] Standin show_haze(const Matter& body, const Haze& haze, SceneState& shown) const;
 
     const Scene& scene_;
     World world_;
     std::vector<std::unique_ptr<Solver>> solvers_;
     std::vector<Place> places_;
-    std::vector<State> states_;
+    mutable std::vector<State> states_;
+    mutable int64_t ticks_of_states_ = -1;
+    mutable std::map<size_t, std::shared_ptr<const Mesh>> boxes_;  // For smoke, by their materials.
     int64_t ticks_ = 0;
     std::string failure_;
 };

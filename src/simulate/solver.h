@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulate/archive.h"
+#include "simulate/haze.h"
 #include "simulate/look.h"
 #include "simulate/world.h"
 
@@ -12,9 +13,13 @@ struct State {
     Mat4d motion{1};  // From time 0.
     Vec3d center{0};  // Of mass.
     Vec3d velocity{0}, spin{0};
-    // Those that are new come last, and none goes or changes its place in the list.
+    // Those that are new come last. Once any has gone, `ids` has the places that the others would have had.
     std::vector<Vec3f> points, velocities;
+    std::vector<uint32_t> ids;
+    Haze haze;
 };
+
+inline constexpr float fastest_sane = 1e5;  // In m/s: faster than any meteor.
 
 // Advances all the bodies of one or more kinds. `body` counts among those that it was made with.
 // Its results have the same bits at any thread count.
@@ -25,6 +30,9 @@ public:
     // One tick. The obstacles are at its start, and already know where they go.
     virtual void step() = 0;
     [[nodiscard]] virtual State state(size_t body) const = 0;
+    // By default it goes through the body's state.
+    [[nodiscard]] virtual bool has_blown_up(size_t body) const;
+    [[nodiscard]] virtual std::vector<FluidGrid> grids(size_t /*body*/) const { return {}; }
     // Null for a rigid body.
     [[nodiscard]] virtual Look look(size_t body) const = 0;
     // What to change if the body blows up, as "raise substeps, or lower stiffness".
@@ -36,6 +44,6 @@ public:
 // Each refuses a body whose settings make no sense, or which starts inside another.
 using MakeSolver = std::unique_ptr<Solver>(World& world, std::vector<const Matter*> bodies);
 MakeSolver make_rigid_solver, make_cloth_solver, make_particle_solver, make_spring_solver,
-    make_elastic_solver;
+    make_elastic_solver, make_liquid_solver, make_continuum_solver, make_smoke_solver;
 
 }  // namespace halation::simulate

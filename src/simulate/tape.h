@@ -25,6 +25,7 @@ public:
     [[nodiscard]] int64_t tick_of(size_t index) const { return samples_[index].tick; }
     // -1 if it is empty.
     [[nodiscard]] int64_t last_tick() const { return empty() ? -1 : samples_.back().tick; }
+    [[nodiscard]] size_t last_size() const { return empty() ? 0 : samples_.back().size; }
     // The last sample that is no later. There must be one.
     [[nodiscard]] size_t index_at(int64_t tick) const;
     [[nodiscard]] std::string read(size_t index);

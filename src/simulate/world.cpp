@@ -86,6 +86,9 @@ void World::gather() {
             settings[node] != nullptr && std::holds_alternative<body::Fixed>(settings[node]->kind);
         if (const auto body = body_of_node[node]) {
             if (shows[node]) bodies[*body].pieces.push_back(piece);
+        } else if (settings[node] != nullptr && std::holds_alternative<body::Drain>(settings[node]->kind)) {
+            drains.push_back(
+                {node, scene_.nodes[node].name, settings[node], first_.node_to_world[node], {piece}});
         } else if ((is_fixed || (shows[node] && settings[node] == nullptr)) &&
                    has_surface(scene_, *piece.mesh)) {
             const size_t index = first + ordinal % std::max<size_t>(scene_.nodes[node].copies.size(), 1);
@@ -108,7 +111,7 @@ void World::recenter() {
     }
     // Near the world's own origin, round coordinates stay round.
     if (!all.empty() && length(all.center()) > 4 * length(all.size())) origin = all.center();
-    for (std::vector<Matter>* list : {&bodies, &scenery}) {
+    for (std::vector<Matter>* list : {&bodies, &scenery, &drains}) {
         for (Matter& matter : *list) {
             matter.to_space = translation(-origin) * matter.to_space;
             for (Matter::Piece& piece : matter.pieces) piece.to_space = translation(-origin) * piece.to_space;
@@ -165,6 +168,21 @@ Mat4d World::motion_of(uint32_t node, double share) const {
             return obstacles.all[*obstacle].motion(share);
     }
     return strides_[node].from + share * (strides_[node].to - strides_[node].from);
+}
+
+bool World::is_still(uint32_t node) const {
+    if (scene_.clips.empty()) return true;
+    const Clip& clip = scene_.clips[clip_];
+    if (scene_.nodes[node].skin || !clip.chains.empty()) return false;
+    for (std::optional<uint32_t> above = node; above; above = scene_.nodes[*above].parent) {
+        const auto is_its = [&](const Track& track) {
+            return track.subject == Subject::node && track.index == above;
+        };
+        if (std::ranges::any_of(clip.tracks, is_its) ||
+            std::ranges::count(clip.paths, *above, &PathMotion::node) > 0)
+            return false;
+    }
+    return true;
 }
 
 Obstacle* World::obstacle_of(uint32_t node) {

@@ -26,6 +26,8 @@ public:
 
     // The map from time 0 to this share of the tick, of what is attached to a node.
     [[nodiscard]] Mat4d motion_of(uint32_t node, double share) const;
+    // Whether the clip leaves a piece of scenery as it is.
+    [[nodiscard]] bool is_still(uint32_t node) const;
     // Null if it has no faces, or is no obstacle. A body's is that of its own node.
     [[nodiscard]] Obstacle* obstacle_of(uint32_t node);
     // These refuse the body if there is no such object, or if a pin holds nothing.
@@ -37,7 +39,7 @@ public:
 
     // For each node, the index of the body that it is part of.
     std::vector<std::optional<uint32_t>> body_of_node;
-    std::vector<Matter> bodies, scenery;
+    std::vector<Matter> bodies, scenery, drains;
     Obstacles obstacles;  // The scenery's in its order, and then the rigid bodies'.
     Vec3d origin{0};      // Of the simulation's space, in the world.
     Vec3d gravity{0}, wind{0};

@@ -193,7 +193,7 @@ private:
     // Returns the map that stands it upright, at its own size.
     Mat4d add_content(const Object& object, const Holder& holder) {
         const uint32_t first = scene_.nodes.size();
-        const std::optional<uint32_t> material = object.material ? object.material : holder.material;
+        const std::optional<uint32_t> material = material_for(object, holder);
         const Scene& made = stock_.made_for(*object.content);
         if (std::holds_alternative<ShapeContent>(object.content->what)) {
             graft(scene_, made, holder.node);
@@ -210,6 +210,16 @@ private:
         if (material && (group == nullptr || group->is_file))
             for_each_use(first, [&](Stock::Use& use) { use.material = *material; });
         return transpose(upright(object.up.value_or(made.up)));
+    }
+
+    std::optional<uint32_t> material_for(const Object& object, const Holder& holder) {
+        if (object.material || holder.material) return object.material ? object.material : holder.material;
+        std::optional<Material> usual =
+            object.body && object.changes.empty() ? usual_material(*object.body) : std::nullopt;
+        if (!usual) return std::nullopt;
+        const auto [entry, is_new] = fluid_materials_.try_emplace(usual->name, scene_.materials.size());
+        if (is_new) scene_.materials.push_back(std::move(*usual));
+        return entry->second;
     }
 
     uint32_t plain_material(const Mesh& mesh) {
@@ -247,6 +257,7 @@ private:
 
     std::map<std::pair<const Content*, std::string>, Refined> refined_;
     std::optional<uint32_t> plain_materials_[2];  // Without vertex colours, and with them.
+    std::map<std::string, uint32_t> fluid_materials_;
 };
 
 }  // namespace

@@ -44,6 +44,12 @@ constexpr Kind<Body> kinds_of_body[]{
     {"elastic", "A solid that bends and wobbles.", declare_as<body::Elastic>},
     {"particles", "Its shape is filled with beads, or emits them.", declare_as<body::Particles>},
     {"springs", "Its vertices are masses, and its edges springs.", declare_as<body::Springs>},
+    {"liquid", "It flows and splashes.", declare_as<body::Liquid>},
+    {"smoke", "It rises and curls.", declare_as<body::Smoke>},
+    {"snow", "It packs and breaks.", declare_as<body::Snow>},
+    {"sand", "It pours and heaps up.", declare_as<body::Sand>},
+    {"jelly", "It wobbles, and can be squeezed very far.", declare_as<body::Jelly>},
+    {"drain", "Any fluid that gets into it is gone.", declare_as<body::Drain>},
     {"fixed", "An obstacle with its own friction and bounce, even if it is hidden.", declare_as<body::Fixed>},
     {"none", "Nothing collides with it.", declare_as<body::None>},
 };

@@ -13,6 +13,11 @@ void declare_kind(Keys& key, body::Rope& rope);
 void declare_kind(Keys& key, body::Particles& particles);
 void declare_kind(Keys& key, body::Springs& springs);
 void declare_kind(Keys& key, body::Elastic& elastic);
+void declare_kind(Keys& key, body::Liquid& liquid);
+void declare_kind(Keys& key, body::Snow& snow);
+void declare_kind(Keys& key, body::Sand& sand);
+void declare_kind(Keys& key, body::Jelly& jelly);
+void declare_kind(Keys& key, body::Smoke& smoke);
 
 // Two opposite corners.
 struct Corners {

@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "simulate/fluid/cut_cells.h"
+#include "simulate/fluid/dense.h"
+#include "simulate/fluid/liquid.h"
+#include "simulate/fluid/particle_fluid.h"
+
+namespace halation::simulate {
+namespace fluid {
+namespace {
+
+const body::Liquid& liquid_of(const Matter* body) { return std::get<body::Liquid>(body->body->kind); }
+
+bool is_affine(const Matter* body) { return liquid_of(body).method == body::Liquid::Method::apic; }
+
+class LiquidSolver final : public ParticleFluid {
+public:
+    LiquidSolver(World& world, const std::vector<const Matter*>& bodies)
+        : ParticleFluid(world, bodies,
+                        std::ranges::any_of(bodies, is_affine) ? channel::strain : channel::slopes, 20'000) {
+        constexpr double water = 1000;
+        densest_ = density(0, water);
+        for (size_t i = 0; i < bodies.size(); ++i) {
+            const body::Liquid& liquid = liquid_of(bodies[i]);
+            if (!(liquid.viscosity >= 0 && std::isfinite(liquid.viscosity)))
+                bodies[i]->refuse(fmt::format("viscosity must be 0 or more, not {:g}", liquid.viscosity));
+            if (liquid.flip &&
+                !(*liquid.flip >= 0 && *liquid.flip <= 1 && liquid.method == body::Liquid::Method::flip))
+                bodies[i]->refuse(R"(flip must be from 0 to 1, and needs method = "flip")");
+            if (std::abs(density(i, water) / densest_ - 1) > 1e-3)
+                bodies[i]->refuse(fmt::format("all liquids need one density, and {:?} has {:g}",
+                                              bodies[0]->name, densest_));
+            is_viscous_ = is_viscous_ || liquid.viscosity > 0;
+            friction_ = std::max(friction_, float(bodies[i]->body->friction));
+        }
+    }
+
+    [[nodiscard]] std::string advice(size_t /*body*/) const override {
+        return "raise substeps, and see that no obstacle squeezes it where it cannot get out";
+    }
+
+    [[nodiscard]] std::vector<FluidGrid> grids(size_t /*body*/) const override {
+        if (last_seconds_ == 0) return {};
+        const float pascals = float(densest_) * scale_.cell * scale_.cell / last_seconds_;
+        const DenseBox box(liquid_.grid, scale_, world_.origin);
+        return {box.of("distance", liquid_.distance, scale_.cell),
+                box.of("pressure", liquid_.pressure, pascals),
+                box.of_faces("velocity", liquid_.velocity, scale_.cell)};
+    }
+
+private:
+    // A particle may go two cells, and the shortest wave about one radian.
+    [[nodiscard]] double pace(double speed) const override {
+        return std::max<double>(speed / 2, 1.5 * std::sqrt(length(gravity())));
+    }
+
+    [[nodiscard]] LiquidTraits traits(size_t body, float seconds) const {
+        const body::Liquid& liquid = liquid_of(bodies_[body]);
+        const double flip = liquid.method == body::Liquid::Method::flip
+                                ? std::pow(liquid.flip.value_or(0.97), seconds / tick)
+                                : 0;
+        return {is_affine(bodies_[body]), float(flip),
+                float(liquid.viscosity / densest_ / scale_.cell / scale_.cell)};
+    }
+
+    void advance(double /*share_done*/, float seconds) override {
+        const LiquidKernels& kernels = *fastest<SimulateKernels>().liquid;
+        const BlockGrid& grid = liquid_.grid;
+        parcels_.lay_out(liquid_.grid);
+        check_memory(*bodies_[0], scale_.cell, 200.0 * cells_in_block * grid.size());
+        const std::vector<const CutBlock*> cuts = cut_cells_.cut(world_.obstacles, scale_, liquid_);
+        for (int axis = 0; axis < 3; ++axis)
+            liquid_.before[axis].fill(grid, 0), liquid_.weights[axis].fill(grid, 0),
+                liquid_.velocity[axis].fit(grid);
+        liquid_.crowd.fill(grid, 0), liquid_.viscosity.fill(grid, 0), liquid_.distance.fit(grid, 1);
+
+        parcels_.for_each_apart(
+            [&](Bucket& bucket) { kernels.to_grid(traits(bucket.body, seconds), bucket, liquid_); });
+        kernels.find_flow(liquid_, gravity() * seconds);
+        project(cuts, seconds);
+        if (is_viscous_) {  // The pressure acts first too, or it would have a step's worth of slip to itself.
+            flow_kernels().diffuse(liquid_, liquid_.viscosity, seconds, friction_ > 0);
+            std::swap(liquid_.pressure, first_pressure_);
+            project(cuts, 0);
+            for (size_t i = 0; i < size_t(grid.size()) * cells_in_block; ++i)
+                liquid_.pressure[i] += first_pressure_[i];
+        }
+        if (friction_ > 0) kernels.rub(liquid_, friction_ * length(gravity()) * seconds);
+        flow_kernels().extend(liquid_, &liquid_.weights);
+        kernels.find_unrest(liquid_);
+        parcels_.for_each([&](Bucket& bucket) {
+            kernels.to_particles(traits(bucket.body, seconds), liquid_, course(bucket.body, seconds), bucket);
+        });
+        last_seconds_ = seconds;
+    }
+
+    // A rigid body takes the pressure on the faces that it closes.
+    void project(std::span<const CutBlock* const> cuts, float seconds_of_contact) {
+        flow_kernels().project(liquid_);
+        const double cell = scale_.cell;
+        for (uint32_t block = 1; block < cuts.size(); ++block) {
+            if (cuts[block] == nullptr) continue;
+            for (const auto& [index, axis, obstacle] : cuts[block]->rigid_faces) {
+                const Vec3f along = glm::mat3(1)[axis];
+                const float low = liquid_.pressure[liquid_.grid.locate(block, cell_of(index) - Int3(along))],
+                            high = liquid_.pressure.block(block)[index],
+                            closed = 1 - cuts[block]->open[axis][index];
+                if (low == high) continue;
+                const Vec3f middle =
+                    Vec3f(liquid_.grid.place(block) * block_side + cell_of(index)) + (1.f - along) / 2.f;
+                reactions_.add(obstacle, scale_.to_space(middle),
+                               Vec3d(along * (closed * (low - high))) * densest_ * std::pow(cell, 4),
+                               low * high == 0 ? closed * cell * cell * seconds_of_contact / tick : 0);
+            }
+        }
+    }
+
+    [[nodiscard]] bool is_crowded(size_t /*body*/, const Vec3f& point) const override {
+        return liquid_.crowd[liquid_.grid.locate(floor(point))] > 1.5f * particles_in_cell;
+    }
+
+    LiquidGrid liquid_;
+    Cells first_pressure_;
+    CutCells cut_cells_;
+    bool is_viscous_ = false;
+    float friction_ = 0, last_seconds_ = 0;
+};
+
+}  // namespace
+}  // namespace fluid
+
+std::unique_ptr<Solver> make_liquid_solver(World& world, std::vector<const Matter*> bodies) {
+    return std::make_unique<fluid::LiquidSolver>(world, bodies);
+}
+
+}  // namespace halation::simulate

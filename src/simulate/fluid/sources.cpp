@@ -1,0 +1,193 @@
+#include "simulate/fluid/sources.h"
+
+#include <halation/geometry.h>
+#include <halation/transform.h>
+
+#include <fmt/format.h>
+#include <glm/gtc/matrix_inverse.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "core/parallel.h"
+#include "simulate/particles/chance.h"
+
+namespace halation::simulate::fluid {
+namespace {
+
+constexpr float site_spacing = 0.5;
+
+Vec3f strayed(const Vec3f& point, const Int3& seed, float jitter) {
+    if (jitter == 0) return point;
+    return point + jitter * Chance(uint32_t(seed.x) + 4099U * uint32_t(seed.y) + 16777259U * uint32_t(seed.z))
+                                .in_unit_ball();
+}
+
+[[noreturn]] void refuse_as_too_small(const Matter& body, const Scale& scale) {
+    body.refuse(fmt::format("it is too small or too thin for a cell of {:g} m; lower cell", scale.cell));
+}
+
+}  // namespace
+
+// Voxels' cells have four voxels a side, and so are two of the grid's.
+Region::Region(const World& world, const Matter& body, const Scale& scale)
+    : world_(world), body_(body), scale_(scale) {
+    Box3d box = body.bounds();
+    if (const std::optional<Box3d>& walls = world.obstacles.walls)
+        box = {max(box.min, walls->min), min(box.max, walls->max)};
+    first_ = floor(scale.to_grid(box.min)), last_ = floor(scale.to_grid(box.max));
+    Surface surface = body.surface();
+    for (Vec3f& point : surface.points) point = (scale.to_grid(point) - Vec3f(first_)) / 2.f;
+    voxels_ = {{(last_ - first_) / 2 + 1}, surface};
+}
+
+bool Region::holds(const Vec3f& point) const { return voxels_.holds((point - Vec3f(first_)) / 2.f); }
+
+// An octree, so that only the sites near an obstacle need to ask for it.
+struct Region::Search {
+    const Region& region;
+    float jitter;
+    std::span<const Region> earlier;
+    std::vector<Vec3f> found = {};
+    std::optional<Vec3f> displaced = {};  // One that is in the way of something.
+
+    static Vec3f place_of(const Int3& site) { return (Vec3f(site) + 0.5f) * site_spacing; }
+
+    // Y changes fastest, which suits the rows of the transfer.
+    void each_site(const Int3& corner, int side, const auto& visit) const {
+        for (int i = 0; i < side * side * side; ++i) {
+            const Int3 site = corner + Int3(i / (side * side), i % side, i / side % side);
+            if (region.holds(place_of(site))) visit(site);
+        }
+    }
+
+    void search(const Int3& corner, int side) {
+        bool has_any = false;
+        each_site(corner, side, [&](const Int3& /*site*/) { has_any = true; });
+        if (!has_any) return;
+        const Scale& scale = region.scale_;
+        const Vec3f middle = side == 1 ? strayed(place_of(corner), corner, jitter)
+                                       : place_of(corner) + float(side - 1) * site_spacing / 2;
+        const float reach = side == 1 ? 0 : 0.87f * float(side - 1) * site_spacing + jitter;
+        const float distance =
+            region.world_.obstacles.distance(scale.to_space(middle), (reach + 1) * scale.cell) / scale.cell;
+        if (distance > reach + 1e-3f) {
+            each_site(corner, side, [&](const Int3& site) { take(site); });
+        } else if (distance < -reach || side == 1) {
+            displaced = middle;
+        } else {
+            for (int i = 0; i < 8; ++i)
+                search(corner + Int3(i >> 2, i & 1, i >> 1 & 1) * (side / 2), side / 2);
+        }
+    }
+
+    void take(const Int3& site) {
+        if (std::ranges::none_of(earlier, [&](const Region& other) { return other.holds(place_of(site)); }))
+            found.push_back(strayed(place_of(site), site, jitter));
+    }
+};
+
+std::vector<Vec3f> Region::sites(float jitter, std::span<const Region> earlier) const {
+    std::vector<Int3> places;
+    add_places(first_ - 1, last_, places);
+    std::vector searches(places.size(), Search{*this, jitter, earlier});
+    // Each cube's sites are one bucket's.
+    parallel_for(places.size(),
+                 [&](size_t i) { searches[i].search(2 * block_side * places[i] + 1, 2 * block_side); });
+    size_t count = 0;
+    for (const Search& search : searches) count += search.found.size();
+    std::vector<Vec3f> all;
+    all.reserve(count);
+    for (const Search& search : searches) all.insert(all.end(), search.found.begin(), search.found.end());
+    if (count > 0) return all;
+    for (const Search& search : searches) {
+        if (search.displaced)
+            world_.obstacles.check_outside(body_, std::array{scale_.to_space(*search.displaced)}, 0);
+    }
+    for (const Region& other : earlier) {
+        if (other.holds(scale_.to_grid(body_.bounds().center())))
+            body_.refuse(fmt::format("it starts inside {:?}", other.body_.name));
+    }
+    refuse_as_too_small(body_, scale_);
+}
+
+// Each ray's mouth is its last crossing of the surface.
+Spout::Spout(const Matter& body, const Scale& scale, const Vec3d& velocity)
+    : velocity_(velocity / double(scale.cell)) {
+    const Vec3d along = normalize(velocity);
+    const Vec3d across = normalize(cross(along, std::abs(along.x) < 0.5 ? Vec3d(1, 0, 0) : Vec3d(0, 1, 0)));
+    const Mat3d to_grid = Mat3d(across, cross(along, across), along) * double(site_spacing),
+                to_rays = inverse(to_grid);
+    const Vec3d middle(0.5 + 1.37e-4, 0.5 + 3.11e-4, 0.5);  // A little askew, so that rays miss edges.
+    const Surface surface = body.surface();
+    const auto corner = [&](uint32_t i) {
+        return to_rays * Vec3d(scale.to_grid(surface.points[i])) - middle;
+    };
+    std::map<std::pair<int, int>, double> depths;
+    for (const auto& [i, j, k] : surface.triangles) {
+        const Vec3d a = corner(i), b = corner(j), c = corner(k);
+        const Int3 first = ceil(min(a, min(b, c))), last = floor(max(a, max(b, c)));
+        for (int x = first.x; x <= last.x; ++x) {
+            for (int y = first.y; y <= last.y; ++y) {
+                const Vec3d ray(x, y, 0),
+                    weights(cross(b - ray, c - ray).z, cross(c - ray, a - ray).z, cross(a - ray, b - ray).z);
+                const double sum = weights.x + weights.y + weights.z;
+                if (!all(greaterThan(weights * sum, Vec3d(0)))) continue;
+                double& depth = depths.try_emplace({x, y}, -INFINITY).first->second;
+                depth = std::max(depth, dot(weights, Vec3d(a.z, b.z, c.z)) / sum);
+            }
+        }
+    }
+    for (const auto& [ray, depth] : depths)
+        mouths_.emplace_back(to_grid * (Vec3d(ray.first, ray.second, std::ceil(depth + 1e-3)) + middle));
+    if (mouths_.empty()) refuse_as_too_small(body, scale);
+}
+
+std::vector<Vec3f> Spout::emitted(double from, double to, float jitter) const {
+    const double rate = length(velocity_) / site_spacing;
+    std::vector<Vec3f> points;
+    // The margin keeps rounding from giving a layer to both of two steps, or to neither.
+    for (auto layer = int(std::ceil(from * rate - 0.4137)); layer < std::ceil(to * rate - 0.4137); ++layer) {
+        const Vec3f travel = velocity_ * float(to - (layer + 0.4137) / rate);
+        for (int i = 0; const Vec3f& mouth : mouths_)
+            points.push_back(strayed(mouth + travel, {i++, 0, layer}, jitter));
+    }
+    return points;
+}
+
+glm::mat4x3 motion_in_grid(const World& world, uint32_t node, const Scale& scale, double share) {
+    const Mat4d to_space = translation(scale.origin) * scaling(Vec3d(scale.cell)),
+                motion = world.motion_of(node, share);
+    return glm::mat4x3(motion == Mat4d(1) ? motion : affineInverse(to_space) * motion * to_space);
+}
+
+Drains::Drains(const World& world, const Scale& scale) : world_(world), scale_(scale) {
+    for (const Matter& drain : world.drains)
+        drains_.push_back({&drain, Shell(drain.surface()), drain.bounds()});
+}
+
+void Drains::seek(double share_of_tick) {
+    for (Drain& drain : drains_) {
+        const Mat4d motion = world_.motion_of(drain.matter->node, share_of_tick);
+        const Box3d box = transform_box(motion, drain.first_bounds);
+        drain.bounds = {scale_.to_grid(box.min) - 1.f, scale_.to_grid(box.max) + 1.f};
+        drain.to_shell = affineInverse(motion);
+    }
+}
+
+bool Drains::may_hold_any(const Box3f& box) const {
+    return std::ranges::any_of(drains_, [&](const Drain& drain) {
+        return overlap({box.min, box.max}, {drain.bounds.min, drain.bounds.max});
+    });
+}
+
+bool Drains::holds(const Vec3f& point) const {
+    return std::ranges::any_of(drains_, [&](const Drain& drain) {
+        if (squared_distance(drain.bounds, point) > 0) return false;
+        const auto foot =
+            drain.shell.nearest(transform_point(drain.to_shell, scale_.to_space(point)), INFINITY);
+        return foot && foot->distance < (drain.shell.is_closed() ? 0 : scale_.cell);
+    });
+}
+
+}  // namespace halation::simulate::fluid
