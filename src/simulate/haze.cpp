@@ -1,5 +1,7 @@
 #include "simulate/haze.h"
 
+#include <halation/error.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>

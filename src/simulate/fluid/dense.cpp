@@ -1,5 +1,7 @@
 #include "simulate/fluid/dense.h"
 
+#include <halation/error.h>
+
 #include <fmt/format.h>
 
 #include "core/parallel.h"
