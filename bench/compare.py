@@ -13,6 +13,7 @@ from PIL import Image
 
 import animation
 import baking
+import cloth_speed
 import cloud
 import color_arrays
 import contenders
@@ -196,6 +197,7 @@ SECTIONS = {
     "patches": patches.patches,
     "hair": hair.hair,
     "particles": particles.particles,
+    "cloth": cloth_speed.cloth,
     "rigid": rigid_bodies.rigid,
 }
 

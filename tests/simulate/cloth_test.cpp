@@ -26,28 +26,23 @@ struct Wear {
 };
 
 Wear wear_of(Trial& trial, double seconds, const std::function<void(std::span<const Vec3f>)>& check = {}) {
-    std::vector<Vec3f> rest, points;
-    std::vector<Line> edges;
-    std::vector<Triangle> triangles;
+    Tangle all;
     float spacing = 0;
     for (const Matter& body : trial.run.world().bodies) {
         const Fabric fabric = fabric_of(body, trial.run.world());
-        const uint32_t first = rest.size();
-        for (const Stick& stick : fabric.sticks)
-            edges.push_back({first + stick.points[0], first + stick.points[1]});
-        for (const auto& [a, b, c] : fabric.triangles) triangles.push_back({first + a, first + b, first + c});
-        rest.insert(rest.end(), fabric.points.begin(), fabric.points.end()),
-            spacing = std::max(spacing, fabric.spacing);
+        all.add(fabric), spacing = std::max(spacing, fabric.spacing);
     }
+    std::vector<Vec3f>& points = all.points;
+    const std::vector<Vec3f> rest = points;
     Wear wear;
     while (double(trial.run.ticks()) * tick < seconds) {
         trial.run.step(), points.clear();
         for (const State& state : trial.run.states())
             points.insert(points.end(), state.points.begin(), state.points.end());
-        for (const auto& [a, b] : edges)
+        for (const auto& [a, b] : all.edges)
             wear.stretch =
                 std::max(wear.stretch, distance(points[a], points[b]) / distance(rest[a], rest[b]) - 1.0);
-        if (trial.run.ticks() % 8 == 0) wear.crossings += find_crossings(points, edges, triangles).size();
+        if (trial.run.ticks() % 8 == 0) wear.crossings += all.crossings().size();
         if (check) check(points);
     }
     for (size_t i = 0; i < points.size(); ++i) {
@@ -149,7 +144,10 @@ TEST(Rope, LinesAreKnottedWhereTheyMeet) {
     simulate::Run run(scene, 0);
     while (run.ticks() < 240) run.step();
     EXPECT_NEAR(lowest_of(run.states()[0]), -0.9, 0.01);
- for (size_t i=0;i<run.states()[0].points.size();i+=12) {auto p=run.states()[0].points[i]; fmt::print("DBG {:.3f} {:.3f} {:.3f}\n",p.x,p.y,p.z);}
+    for (size_t i = 0; i < run.states()[0].points.size(); i += 12) {
+        auto p = run.states()[0].points[i];
+        fmt::print("DBG {:.3f} {:.3f} {:.3f}\n", p.x, p.y, p.z);
+    }
 }
 
 TEST(Rope, LiesOverAThinBarAndOverAnotherRope) {
@@ -164,7 +162,8 @@ TEST(Rope, LiesOverAThinBarAndOverAnotherRope) {
 }
 
 TEST(Rope, SwingsARigidBodyAsAPendulum) {
-    // A ball of 14 kg on 20 g of rope, 1 m from the pivot at 45 degrees. It is tied at its centre, so it does not turn.
+    // A ball of 14 kg on 20 g of rope, 1 m from the pivot at 45 degrees. It is tied at its centre, so it does
+    // not turn.
     Trial trial(R"(object = [
         { name = "ball", shape = "sphere", radius = 0.15, position = [0.70710678, -0.70710678, 0], body = "rigid" },
         { shape = "tube", degree = 1, radius = 0.003, points = [[0, 0, 0], [0.70710678, -0.70710678, 0]],
@@ -184,13 +183,15 @@ TEST(Cloth, SharesMomentumWithARigidBodyAndCarriesOne) {
         const auto scene = [&](std::string_view gravity, std::string_view pins) {
             return fmt::format(R"(simulation.gravity = [0, {}, 0]
                 object = [{{ shape = "sphere", radius = 0.15, position = [0, 0.17, 0], body = {{ kind = "rigid", mass = {}, velocity = [0, -1, 0] }} }},
-                          {{ shape = "plane", body = {{ kind = "cloth", resolution = 12, mass = 0.3, air = 0, pin = [{}] }} }}])", gravity, mass, pins);
+                          {{ shape = "plane", body = {{ kind = "cloth", resolution = 12, mass = 0.3, air = 0, pin = [{}] }} }}])",
+                               gravity, mass, pins);
         };
         Trial floating(scene("0", ""));
         const Fabric fabric = fabric_of(floating.run.world().bodies[1], floating.run.world());
         const std::vector<State>& states = floating.at(0.3);
         double momentum = mass * states[0].velocity.y;
-        for (size_t i = 0; i < fabric.masses.size(); ++i) momentum += fabric.masses[i] * states[1].velocities[i].y;
+        for (size_t i = 0; i < fabric.masses.size(); ++i)
+            momentum += fabric.masses[i] * states[1].velocities[i].y;
         EXPECT_NEAR(momentum, -mass, 0.02 * mass);
         EXPECT_GT(states[0].velocity.y, -0.995);
         Trial hammock(scene("-9.81", R"("left", "right")"));
@@ -275,17 +276,11 @@ TEST(Cloth, KeepsATablesEdgesAndCornersCovered) {
     Trial trial(
         R"(object = [{ shape = "plane", position = [0, 0.3, 0], body = { kind = "cloth", resolution = 16 } },
                              { shape = "box", size = 0.5, rotation = [0, 20, 0] }])");
-    const std::vector<Vec3f>& points = trial.at(0.6)[0].points;
-    const Fabric fabric = fabric_of(trial.run.world().bodies[0], trial.run.world());
-    const Surface table = trial.run.world().scenery[0].surface();
-    std::vector<Vec3f> all = points;
-    all.insert(all.end(), table.points.begin(), table.points.end());
-    std::vector<Triangle> triangles = fabric.triangles;
-    const uint32_t first = points.size();
-    for (const auto& [a, b, c] : table.triangles) triangles.push_back({first + a, first + b, first + c});
-    std::vector<Line> edges;
-    for (const auto& [a, b, c] : triangles) edges.insert(edges.end(), {{a, b}, {b, c}, {c, a}});
-    EXPECT_THAT(find_crossings(all, edges, triangles), testing::IsEmpty());
+    Tangle all;
+    all.add(fabric_of(trial.run.world().bodies[0], trial.run.world()));
+    all.points = trial.at(0.6)[0].points;
+    all.add(trial.run.world().scenery[0].surface());
+    EXPECT_THAT(all.crossings(), testing::IsEmpty());
     EXPECT_LT(lowest_of(trial.run.states()[0]), 0.05);
 }
 
@@ -450,11 +445,12 @@ TEST(ClothSchedule, HasEachConstraintOnceAndNoPointTwiceInABatch) {
 }
 
 TEST(ClothCrossings, CountOnlyEdgesThatPassThrough) {
-    const Vec3f points[]{{0, 0, 0},      {1, 0, 0},  {0, 1, 0},       {0.2, 0.2, 1},
-                         {0.2, 0.2, -1}, {2, 2, -1}, {0.2, 0.2, 1e-6}};
-    const Line edges[]{{3, 5}, {3, 4}, {3, 6}, {0, 4}};
-    const Triangle triangles[]{{0, 1, 2}};
-    EXPECT_THAT(find_crossings(points, edges, triangles), testing::ElementsAre(std::array{1U, 0U}));
+    const Tangle tangle{
+        .points =
+            {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0.2, 0.2, 1}, {0.2, 0.2, -1}, {2, 2, -1}, {0.2, 0.2, 1e-6}},
+        .edges = {{3, 5}, {3, 4}, {3, 6}, {0, 4}},
+        .triangles = {{0, 1, 2}}};
+    EXPECT_THAT(tangle.crossings(), testing::ElementsAre(std::array{1U, 0U}));
 }
 
 }  // namespace

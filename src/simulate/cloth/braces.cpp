@@ -16,7 +16,8 @@ void Braces::place(uint32_t obstacle, Load& load) const {
     const auto& [mass, center, inertia] = *obstacles_.all[obstacle].heft;
     const Mat4d motion = obstacles_.all[obstacle].motion(share_);
     load.mass = mass, load.center = transform_point(motion, center);
-    load.inertia = Mat3d(motion) * inertia * transpose(Mat3d(motion)), load.per_inertia = inverse(load.inertia);
+    load.inertia = Mat3d(motion) * inertia * transpose(Mat3d(motion)),
+    load.per_inertia = inverse(load.inertia);
 }
 
 Vec3f Braces::strayed(uint32_t obstacle, const Vec3f& place) const {
@@ -77,8 +78,9 @@ void Braces::solve(Points& points, float time, float substep) {
     for (const Row& row : rows_) solve_row(row, points, time, substep);
 }
 
-// A change of velocity p that is spread over a tick moves a body by p / 2 on average, and its path counts that
-// from the start. An error e in place and r in velocity are both gone after two ticks if p = e / tick + 1.5 r.
+// A change of velocity p that is spread over a tick moves a body by p / 2 on average, and its path counts
+// that from the start. An error e in place and r in velocity are both gone after two ticks if p = e / tick
+// + 1.5 r.
 void Braces::end_tick() {
     const auto catch_up = [](const Vec3d& stray, Vec3d& rate, Vec3d& given) {
         rate -= given / 2.0, given = stray / tick + 1.5 * rate, rate -= given / 2.0;
@@ -92,7 +94,9 @@ void Braces::end_tick() {
         obstacles_.all[obstacle].angular_impulse += load.inertia * load.given.turn;
     }
     // One that has caught up is let go, so that it can sleep.
-    std::erase_if(loads_, [](const auto& entry) { return length(entry.second.given.shift) + length(entry.second.given.turn) < 1e-12; });
+    std::erase_if(loads_, [](const auto& entry) {
+        return length(entry.second.given.shift) + length(entry.second.given.turn) < 1e-12;
+    });
 }
 
 void Braces::transfer(Archive& archive) {

@@ -61,7 +61,7 @@ private:
     static void solve_row(const Row& row, Points& points, float time, float substep);
 
     Obstacles& obstacles_;
-    
+
     std::map<uint32_t, Load> loads_;  // By obstacle.
     std::vector<Row> rows_;
     double share_ = 0;

@@ -37,19 +37,11 @@ std::vector<Piece> pieces_of(const World& world, std::span<const Matter* const> 
 
 void check_apart(std::span<const Piece> pieces) {
     if (pieces.size() < 2) return;
-    std::vector<Vec3f> points;
-    std::vector<Line> edges;
-    std::vector<Triangle> triangles;
+    Tangle all;
     std::vector<const Matter*> owners;
-    for (const auto& [matter, fabric, first] : pieces) {
-        points.resize(first), points.insert(points.end(), fabric.points.begin(), fabric.points.end());
-        owners.resize(first), owners.resize(points.size(), matter);
-        for (const Stick& stick : fabric.sticks)
-            edges.push_back({first + stick.points[0], first + stick.points[1]});
-        for (const auto& [a, b, c] : fabric.triangles) triangles.push_back({first + a, first + b, first + c});
-    }
-    for (const auto& [edge, triangle] : find_crossings(points, edges, triangles)) {
-        const Matter *one = owners[edges[edge][0]], *other = owners[triangles[triangle][0]];
+    for (const Piece& piece : pieces) all.add(piece.fabric), owners.resize(all.points.size(), piece.matter);
+    for (const auto& [edge, triangle] : all.crossings()) {
+        const Matter *one = owners[all.edges[edge][0]], *other = owners[all.triangles[triangle][0]];
         if (one != other) one->refuse(fmt::format("it starts through {:?}", other->name));
     }
 }

@@ -50,8 +50,8 @@ HALATION_LOOP void solve_sticks(std::span<const Stick::Batch> batches, Points& p
     });
 }
 
-// Bending takes a whole stride as its step, in which the usual sum would soften it. So it divides by the larger
-// of the two terms: that gives the exact elastic force, but never more than straightens it.
+// Bending takes a whole stride as its step, in which the usual sum would soften it. So it divides by the
+// larger of the two terms: that gives the exact elastic force, but never more than straightens it.
 
 // The shifts of a constraint's points, and the vectors to each from the first.
 template <int count>
@@ -104,7 +104,8 @@ HALATION_LOOP void bend_joints(std::span<const Joint::Batch> batches, Points& po
         const Float gradients[]{first, -first - second, second};
         Float mobility = least_divisor;
         for (int i = 0; i < 3; ++i) mobility += figure.shifts[i].w * square(gradients[i]);
-        const Float3 impulse = (figure.arms[1] * gradients[1] + figure.arms[2] * second) * (-1.f / max(mobility, joints[joint::compliance] * softness));
+        const Float3 impulse = (figure.arms[1] * gradients[1] + figure.arms[2] * second) *
+                               (-1.f / max(mobility, joints[joint::compliance] * softness));
         for (int i = 0; i < 3; ++i) figure.push(joints, points, i, impulse * gradients[i]);
     });
 }

@@ -14,15 +14,31 @@ bool crosses(const Vec3d& from, const Vec3d& to, const Vec3d& a, const Vec3d& b,
     const double start = dot(from - a, normal), end = dot(to - a, normal);
     if (start * end >= 0) return false;
     const Vec3d through = mix(from, to, start / (start - end));
-    const auto side = [&](const Vec3d& p, const Vec3d& q) { return dot(normal, cross(p - through, q - through)); };
+    const auto side = [&](const Vec3d& p, const Vec3d& q) {
+        return dot(normal, cross(p - through, q - through));
+    };
     return std::min({side(a, b), side(b, c), side(c, a)}) >= 0;
 }
 
 }  // namespace
 
-std::vector<std::array<uint32_t, 2>> find_crossings(std::span<const Vec3f> points,
-                                                    std::span<const Line> edges,
-                                                    std::span<const Triangle> triangles) {
+void Tangle::add(const Fabric& fabric) {
+    const uint32_t first = points.size();
+    points.insert(points.end(), fabric.points.begin(), fabric.points.end());
+    for (const auto& [ends, values] : fabric.sticks) edges.push_back({first + ends[0], first + ends[1]});
+    for (const auto& [a, b, c] : fabric.triangles) triangles.push_back({first + a, first + b, first + c});
+}
+
+void Tangle::add(const Surface& surface) {
+    const uint32_t first = points.size();
+    points.insert(points.end(), surface.points.begin(), surface.points.end());
+    for (const auto& [a, b, c] : surface.triangles) {
+        triangles.push_back({first + a, first + b, first + c});
+        edges.insert(edges.end(), {{first + a, first + b}, {first + b, first + c}, {first + c, first + a}});
+    }
+}
+
+std::vector<std::array<uint32_t, 2>> Tangle::crossings() const {
     std::vector<Box3f> boxes(triangles.size());
     for (size_t i = 0; i < triangles.size(); ++i) {
         for (const uint32_t corner : triangles[i]) boxes[i].add(points[corner]);

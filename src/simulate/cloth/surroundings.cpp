@@ -141,12 +141,14 @@ struct Surroundings::Survey {
     }
 
     // If the triangle's nearest place to `point` is within it.
-    void stop_triangle_at(const Patch& patch, const Triangle& corners, const Vec3f& point, uint32_t obstacle) {
+    void stop_triangle_at(const Patch& patch, const Triangle& corners, const Vec3f& point,
+                          uint32_t obstacle) {
         const Vec3f a = place(corners[0]), b = place(corners[1]), c = place(corners[2]);
         const Vec3f weights = nearest_weights(point, a, b, c);
         if (std::min({weights.x, weights.y, weights.z}) <= 0) return;
         const auto touch = probe(glm::mat3(a, b, c) * weights, distance(a, b) + distance(a, c), obstacle);
-        if (const auto brace = touch ? brace_for(patch, corners, weights, *touch) : std::nullopt) block.braces.push_back(*brace);
+        if (const auto brace = touch ? brace_for(patch, corners, weights, *touch) : std::nullopt)
+            block.braces.push_back(*brace);
     }
 
     // An obstacle's corner may come through the middle of a triangle.
@@ -185,7 +187,8 @@ struct Surroundings::Survey {
             for (const Touch& first : firsts) {
                 const Touch* second = with_obstacle(touches(corners[1]), first.obstacle);
                 const Touch* third = with_obstacle(touches(corners[2]), first.obstacle);
-                if (first.obstacle == Touch::wall || second == nullptr || third == nullptr || with_obstacle(firsts, first.obstacle) != &first)
+                if (first.obstacle == Touch::wall || second == nullptr || third == nullptr ||
+                    with_obstacle(firsts, first.obstacle) != &first)
                     continue;
                 if (std::min(dot(first.normal, second->normal), dot(first.normal, third->normal)) >
                     nearly_parallel)
