@@ -144,10 +144,7 @@ TEST(Rope, LinesAreKnottedWhereTheyMeet) {
     simulate::Run run(scene, 0);
     while (run.ticks() < 240) run.step();
     EXPECT_NEAR(lowest_of(run.states()[0]), -0.9, 0.01);
-    for (size_t i = 0; i < run.states()[0].points.size(); i += 12) {
-        auto p = run.states()[0].points[i];
-        fmt::print("DBG {:.3f} {:.3f} {:.3f}\n", p.x, p.y, p.z);
-    }
+    for (const Vec3f& velocity : run.states()[0].velocities) ASSERT_LT(length(velocity), 0.05);
 }
 
 TEST(Rope, LiesOverAThinBarAndOverAnotherRope) {
@@ -195,7 +192,14 @@ TEST(Cloth, SharesMomentumWithARigidBodyAndCarriesOne) {
         EXPECT_NEAR(momentum, -mass, 0.02 * mass);
         EXPECT_GT(states[0].velocity.y, -0.995);
         Trial hammock(scene("-9.81", R"("left", "right")"));
-        EXPECT_NEAR(hammock.at(0.8)[0].center.y, 0.12, 0.06) << mass << " kg";
+        // It may bounce, but no higher than its energy takes it.
+        float low = 1, high = 0;
+        for (double time = 0; time < 0.8; time += tick) {
+            const auto height = float(hammock.at(time)[0].center.y);
+            low = std::min(low, height), high = std::max(high, height);
+        }
+        EXPECT_GT(low, 0.06) << mass << " kg";
+        EXPECT_LT(high, 0.17 + 1 / (2 * 9.81)) << mass << " kg";
     }
 }
 

@@ -34,6 +34,12 @@ public:
         return obstacle != Touch::wall && obstacles_.all[obstacle].heft;
     }
 
+    // Of one that yields.
+    [[nodiscard]] double mass_of(uint32_t obstacle) const {
+        return obstacles_.all[obstacle].heft->mass;  // NOLINT(bugprone-unchecked-optional-access)
+    }
+    [[nodiscard]] bool is_laden() const { return !loads_.empty(); }
+
     void begin_stride(const Stride& stride);
     void add(const Brace& brace);
     void solve(Points& points, float time, float substep);

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
 #include <utility>
 
 #include "simulate/cloth/crossings.h"
@@ -71,7 +70,7 @@ public:
             const Outlook outlook = look_around();
             if (!std::isfinite(outlook.speed)) return;
             const Stride stride =
-                pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed), outlook.strain);
+                pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed), outlook.strain, braces_.is_laden());
             world_.obstacles.seek(stride.from);
             braces_.begin_stride(stride);
             const float pull = follow_pins(stride);
@@ -132,7 +131,7 @@ private:
         Vec3d moment(0);
         for (size_t i = 0; i < fabric.points.size(); ++i)
             moment += Vec3d(fabric.points[i] * fabric.masses[i]);
-        const Vec3d center = moment / std::accumulate(fabric.masses.begin(), fabric.masses.end(), 0.0);
+        const Vec3d center = moment / double(fabric.mass);
         for (size_t i = 0; i < fabric.points.size(); ++i) {
             if (!(fabric.masses[i] > 1e-18f && fabric.masses[i] < 1e12f))
                 piece.matter->refuse("its mass is out of range for its size");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace halation::simulate::cloth {
 namespace {
 
@@ -20,6 +22,7 @@ Fabric make_checked(const Matter& body, const auto& settings, const World& world
     check_range(body, "substeps", settings.substeps, 1, 4096);
     if (body.body->bounce != 0) body.refuse("cloth and ropes do not bounce; leave out bounce");
     Fabric fabric = make(body, settings, world);
+    fabric.mass = std::accumulate(fabric.masses.begin(), fabric.masses.end(), 0.0);
     fabric.air = settings.air, fabric.gusts = settings.gusts;
     fabric.self_collision = settings.self_collision, fabric.substeps = settings.substeps;
     return fabric;

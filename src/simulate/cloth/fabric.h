@@ -24,6 +24,7 @@ struct Fabric {
     std::vector<Joint> joints;
     std::vector<Held> held;
 
+    float mass = 0;
     float spacing = 0;  // Of neighbouring points.
     float size = 0;     // A cloth's width, or a rope's length.
     float bending = 0;  // Its bending length.

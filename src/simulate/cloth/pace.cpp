@@ -7,8 +7,13 @@ namespace {
 
 constexpr double most_strides = 48, most_substeps_in_stride = 32;
 
-// Beyond this strain, substeps multiply by its cube, and then take this many seconds to fall by e.
-constexpr double tolerated_strain = 0.007, relaxation = 0.05;
+// Beyond this strain, substeps multiply by its cube.
+constexpr double tolerated_strain = 0.007;
+
+// Shorter substeps make sticks stiffer, so shortening them under strain adds energy. If they came and went
+// with the strain, they would pump a hanging rope, or throw a load. So they fall only while sticks are slack:
+// by e in so many seconds.
+constexpr double slack_strain = 0.6 * tolerated_strain, relaxation = 0.05, laden_relaxation = 2;
 
 }  // namespace
 
@@ -40,14 +45,15 @@ void Pace::raise_effort(double wanted) {
     effort_ = std::max(effort_, std::min(wanted, most_substeps_ / usual_substeps_));
 }
 
-Stride Pace::next_stride(double from, float speed, float strain) {
+Stride Pace::next_stride(double from, float speed, float strain, bool is_laden) {
     raise_effort(std::pow(strain / tolerated_strain, 3));
     const double substeps = usual_substeps_ * effort_;
     const double strides = std::max({fewest_strides_, std::min(speed * tick / longest_travel_, most_strides),
                                      substeps / most_substeps_in_stride});
     const double left = std::ceil((1 - from) * std::min(strides, substeps) - 1e-6),
                  share = (1 - from) / std::max(left, 1.0);
-    effort_ = std::max(effort_ * std::exp(-share * tick / relaxation), 1.0);
+    if (strain < slack_strain)
+        effort_ = std::max(effort_ * std::exp(-share * tick / (is_laden ? laden_relaxation : relaxation)), 1.0);
     return {from, left > 1 ? from + share : 1, float(share * tick)};
 }
 

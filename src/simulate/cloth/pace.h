@@ -11,8 +11,9 @@ class Pace {
 public:
     Pace(std::span<const Piece> pieces, double gravity);
 
-    // Of the next stride: the greatest speed of a point or an obstacle, and the greatest strain.
-    [[nodiscard]] Stride next_stride(double from, float speed, float strain);
+    // Of the next stride: the greatest speed of a point or an obstacle, the greatest strain, and whether a
+    // rigid body leans on the fabrics.
+    [[nodiscard]] Stride next_stride(double from, float speed, float strain, bool is_laden);
     // `jolt` is the greatest sudden change of a point's speed that it holds, in spacings a second.
     [[nodiscard]] int substeps_in(const Stride& stride, float jolt);
     // For a substep of the usual length.

@@ -54,6 +54,17 @@ struct Surroundings::Survey {
         sighting.from = place(point), sighting.time = now;
     }
 
+    // A rigid body's energy ends up in the few sticks that stop it. So its blow is harder by the root of its
+    // mass over theirs.
+    void note_blow(const Fabric& fabric, const Touch& touch, float speed) const {
+        constexpr float share_that_stops_it = 0.04;
+        if (braces.yields(touch.obstacle)) {
+            const auto mass = float(braces.mass_of(touch.obstacle));
+            speed = std::max(speed, dot(touch.normal, touch.velocity) * std::sqrt(mass / (share_that_stops_it * fabric.mass)));
+        }
+        block.jolt = std::max(block.jolt, speed / fabric.spacing);
+    }
+
     // Null if it cannot be reached in this stride.
     [[nodiscard]] std::optional<Brace> brace_for(const Patch& patch, const Triangle& corners,
                                                  const Vec3f& weights, const Touch& touch) const {
@@ -64,8 +75,7 @@ struct Surroundings::Survey {
                     room = touch.distance - strayed - base.w;
         const float approach = dot(touch.normal, touch.velocity * stride.seconds - Vec3f(travel));
         if (room > std::max(approach, 0.f) + 2 * travel.w + base.w) return std::nullopt;
-        if (approach > room)
-            block.jolt = std::max(block.jolt, approach / stride.seconds / piece_of(patch).fabric.spacing);
+        if (approach > room) note_blow(piece_of(patch).fabric, touch, approach / stride.seconds);
         const float friction =
             combined_friction(*piece_of(patch).matter->body, owner.obstacles_.body_of(touch));
         const Vec3f velocity = touch.velocity + touch.normal * (std::max(-room, 0.f) * Stride::recovery);
