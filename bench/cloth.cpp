@@ -70,10 +70,6 @@ int main(int argc, char** argv) try {
         start = Clock::now(), run.step(), stepping += seconds_since(start);
         judge.measure_stretch(run);
         if (run.ticks() % std::max(std::stoi(argv[3]), 1) == 0) judge.measure_penetration(run);
-        if (getenv("V") && run.ticks() % 12 == 0)
-            fmt::print("t {:.1f} s {:.2f} stretch {:.4f} cross {} clear {:.5f}\n", run.ticks() * tick,
-                       stepping, judge.stretch, judge.crossings, judge.clearance),
-                judge.stretch = 0, judge.crossings = 0, judge.clearance = 1;  // DEBUG
     }
     std::cout
         << fmt::format(

@@ -69,8 +69,8 @@ public:
         for (double from = 0; from < 1;) {
             const Outlook outlook = look_around();
             if (!std::isfinite(outlook.speed)) return;
-            const Stride stride =
-                pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed), outlook.strain, braces_.is_laden());
+            const Stride stride = pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed),
+                                                    outlook.strain, braces_.is_laden());
             world_.obstacles.seek(stride.from);
             braces_.begin_stride(stride);
             const float pull = follow_pins(stride);

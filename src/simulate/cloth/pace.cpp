@@ -53,7 +53,8 @@ Stride Pace::next_stride(double from, float speed, float strain, bool is_laden) 
     const double left = std::ceil((1 - from) * std::min(strides, substeps) - 1e-6),
                  share = (1 - from) / std::max(left, 1.0);
     if (strain < slack_strain)
-        effort_ = std::max(effort_ * std::exp(-share * tick / (is_laden ? laden_relaxation : relaxation)), 1.0);
+        effort_ =
+            std::max(effort_ * std::exp(-share * tick / (is_laden ? laden_relaxation : relaxation)), 1.0);
     return {from, left > 1 ? from + share : 1, float(share * tick)};
 }
 

@@ -57,10 +57,11 @@ struct Surroundings::Survey {
     // A rigid body's energy ends up in the few sticks that stop it. So its blow is harder by the root of its
     // mass over theirs.
     void note_blow(const Fabric& fabric, const Touch& touch, float speed) const {
-        constexpr float share_that_stops_it = 0.04;
+        constexpr float share_that_stops_it = 0.004;  // Low, so that no more substeps are needed later.
         if (braces.yields(touch.obstacle)) {
             const auto mass = float(braces.mass_of(touch.obstacle));
-            speed = std::max(speed, dot(touch.normal, touch.velocity) * std::sqrt(mass / (share_that_stops_it * fabric.mass)));
+            speed = std::max(speed, dot(touch.normal, touch.velocity) *
+                                        std::sqrt(mass / (share_that_stops_it * fabric.mass)));
         }
         block.jolt = std::max(block.jolt, speed / fabric.spacing);
     }
