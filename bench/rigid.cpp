@@ -60,9 +60,7 @@ int main(int count, char** arguments) try {
             for (const Vec3d& point : corners[i])
                 lowest = std::min(lowest, dot(height, Vec4d(point, 1)) + run.world().origin.y);
         }
-        if (getenv("DBG") && lowest < -0.003 && lowest < lowest_ever) fmt::print("deep {} at {}\n", lowest, run.ticks());//DBG
-if (getenv("DBG") && run.ticks() % 120 == 0) { int n=0; std::string s; for (size_t i=0;i<first.size();++i){auto&t=run.states()[i]; if (length(t.velocity)>1e-3||length(t.spin)>1e-2){ if(++n<7) s+=fmt::format(" {}({:.3f},{:.2f},y{:.2f})",run.world().bodies[i].name.substr(0,5)+std::to_string(i),length(t.velocity),length(t.spin),t.center.y);} } fmt::print("{} cpu {:.1f} low {:.4f} n={} {}\n",run.ticks()/120,clock()/1e6,lowest,n,s);}//DBG
-lowest_ever = std::min(lowest_ever, lowest);
+        lowest_ever = std::min(lowest_ever, lowest);
     }
     fmt::print(
         R"({{"bodies": {}, "preparing": {}, "stepping": {}, "last_moved": {}, "drift": {}, "lowest": {}, "lowest_ever": {}}})"

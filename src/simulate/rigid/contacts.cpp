@@ -112,7 +112,8 @@ public:
         const std::optional<Facing> shelter = bears_weight ? std::nullopt : sheltered(hit, a, b);
         const Facing& nearest = shelter ? *shelter : hit.facing;
         const size_t first = places_.size();
-        if (a.convex->points.size() != 1 && b.convex->points.size() != 1) add_patch(a, b, nearest, reach_, size_, places_);
+        if (a.convex->points.size() != 1 && b.convex->points.size() != 1)
+            add_patch(a, b, nearest, reach_, size_, places_);
         const auto is_as_near = [&](const Facing& place) {
             return place.gap < nearest.gap + resting_gap * size_;
         };
@@ -134,7 +135,8 @@ public:
             (group != groups.end() ? *group : groups.emplace_back()).push_back(i);
         }
         std::vector<Contact> found;
-        for (const std::vector<uint32_t>& group : groups) { for (const uint32_t i : thin_out(places_, group, size_))
+        for (const std::vector<uint32_t>& group : groups) {
+            for (const uint32_t i : thin_out(places_, group, size_))
                 found.push_back(meeting_.contact(places_[i], *hit_of_place_[i]));
         }
         return found;

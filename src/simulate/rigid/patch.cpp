@@ -59,7 +59,8 @@ struct Facet {
 
 class Overlay {
 public:
-    Overlay(const Placed& a, const Placed& b, const Facing& nearest, double reach, double size, std::vector<Facing>& found)
+    Overlay(const Placed& a, const Placed& b, const Facing& nearest, double reach, double size,
+            std::vector<Facing>& found)
         : a_(a), b_(b), nearest_(nearest), reach_(reach), size_(size), found_(found) {
         const Vec3d across = perpendicular_to(nearest.normal);
         axes_ = Mat3d(across, cross(nearest.normal, across), nearest.normal);
@@ -78,7 +79,8 @@ public:
         if (lower.is_flat && !overhangs) return false;
         upper.trace(size_);
         for (const Vec3d& point : lower.points) {
-            if (const auto height = upper.height_at(point, size_)) add_place({point.x, point.y, *height}, point.z);
+            if (const auto height = upper.height_at(point, size_))
+                add_place({point.x, point.y, *height}, point.z);
         }
         add_crossings(upper, lower);
         return !upper.is_flat || !lower.is_flat;
@@ -104,11 +106,13 @@ private:
     void add_crossings(const Facet& upper, const Facet& lower) {
         for (size_t i = 0; i < upper.edges(); ++i) {
             for (size_t j = 0; j < lower.edges(); ++j) {
-                const Vec3d above = upper.edge(i), below = lower.edge(j), between = lower.outline[j] - upper.outline[i];
+                const Vec3d above = upper.edge(i), below = lower.edge(j),
+                            between = lower.outline[j] - upper.outline[i];
                 const double sine = wedge(above, below);
                 if (std::abs(sine) <= 1e-9 * size_ * size_) continue;
                 const double u = wedge(between, below) / sine, v = wedge(between, above) / sine;
-                if (u > 0 && u < 1 && v > 0 && v < 1) add_place(upper.outline[i] + u * above, lower.outline[j].z + v * below.z);
+                if (u > 0 && u < 1 && v > 0 && v < 1)
+                    add_place(upper.outline[i] + u * above, lower.outline[j].z + v * below.z);
             }
         }
     }
@@ -116,7 +120,8 @@ private:
     void add_place(const Vec3d& upper, double lower) {
         const double gap = upper.z - lower - a_.radius - b_.radius;
         const Vec3d on_a = nearest_.on_a + axes_ * upper;
-        if (gap < reach_) found_.push_back({nearest_.normal, on_a, on_a + (lower - upper.z) * nearest_.normal, gap});
+        if (gap < reach_)
+            found_.push_back({nearest_.normal, on_a, on_a + (lower - upper.z) * nearest_.normal, gap});
     }
 
     const Placed &a_, &b_;
@@ -139,12 +144,17 @@ void add_patch(const Placed& a, const Placed& b, const Facing& nearest, double r
 std::vector<uint32_t> thin_out(std::span<const Facing> all, std::span<const uint32_t> indices, double size) {
     std::vector<uint32_t> kept{std::ranges::min(indices, {}, [&](uint32_t i) { return all[i].gap; })};
     if (indices.size() == 1) return kept;
-    const Vec3d normal = all[kept[0]].normal, x = perpendicular_to(normal), y = std::sqrt(0.75) * cross(normal, x);
+    const Vec3d normal = all[kept[0]].normal, x = perpendicular_to(normal),
+                y = std::sqrt(0.75) * cross(normal, x);
     for (const double slope : {0.004, 0.04, 0.25}) {
         for (const Vec3d& way : {x, -x, y + x / 2.0, y - x / 2.0, x / 2.0 - y, -y - x / 2.0}) {
-            const auto tipped = [&](uint32_t i) { return std::pair(all[i].gap - slope * dot(all[i].on_a, way), i); };
+            const auto tipped = [&](uint32_t i) {
+                return std::pair(all[i].gap - slope * dot(all[i].on_a, way), i);
+            };
             const uint32_t first = std::ranges::min(indices | std::views::transform(tipped)).second;
-            const auto is_beside = [&](uint32_t i) { return distance(all[i].on_a, all[first].on_a) < 0.02 * size; };
+            const auto is_beside = [&](uint32_t i) {
+                return distance(all[i].on_a, all[first].on_a) < 0.02 * size;
+            };
             if (std::ranges::none_of(kept, is_beside)) kept.push_back(first);
         }
     }

@@ -4,7 +4,8 @@
 
 namespace halation::simulate::rigid {
 
-// Adds the places where two pieces lie over each other, within `reach`. So a box on a floor gets its four corners at once.
+// Adds the places where two pieces lie over each other, within `reach`. So a box on a floor gets its four
+// corners at once.
 void add_patch(const Placed& a, const Placed& b, const Facing& nearest, double reach, double size,
                std::vector<Facing>& found);
 

@@ -69,7 +69,8 @@ void declare_kind(Keys& key, body::Rigid& rigid) {
     key("pieces", rigid.pieces, whole(1, 1024),
         "The most convex pieces that a mesh is cut into. 1 is its hull.");
     key("rolling_friction", rigid.rolling_friction, share,
-        "The slope on which a ball would only just keep rolling. Default: 0 for primitives, 0.005 for meshes.");
+        "The slope on which a ball would only just keep rolling. Default: 0 for primitives, 0.005 for "
+        "meshes.");
     key("sleep", rigid.sleep, flag, "Whether it is left alone once it has come to rest.");
     key("substeps", rigid.substeps, whole(1, 1000),
         "In 1/120 s, at least, for all rigid bodies. Default: 4, and more for small ones.");
