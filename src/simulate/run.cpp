@@ -35,7 +35,10 @@ bool has_blown_up(const State& state) {
 }  // namespace
 
 Run::Run(const Scene& scene, uint32_t clip)
-    : scene_(scene), world_(scene, clip), places_(world_.bodies.size()) {
+    : scene_(scene),
+      world_(scene, clip),
+      first_nodes_(state_at(scene, Moment{clip, 0}).nodes),
+      places_(world_.bodies.size()) {
     for (size_t kind = 1; kind < std::size(solver_of_kind); ++kind) {
         if (solver_of_kind[kind] == solver_of_kind[kind - 1]) continue;
         std::vector<const Matter*> bodies;
@@ -86,13 +89,16 @@ void Run::show(std::span<const State> states, SceneState& shown) const {
         if (!body) continue;
         const Matter& matter = world_.bodies[*body];
         const Look& look = places_[*body].look;
+        // A rigid body keeps its first shape, whatever its own clip does.
+        if (!look) shown.nodes[node].morph_weights = first_nodes_[node].morph_weights;
         if (!look && node == matter.node) {
             shown.nodes[node].transform = (parent ? affineInverse(to_world[*parent]) : Mat4d(1)) *
                                           translation(world_.origin) * states[*body].motion * matter.to_space;
-        } else if (look &&
-                   (is_drawn[*body] || scene_.nodes[node].meshes.empty() || !shown.nodes[node].visible)) {
+        } else if (!look) {
+            shown.nodes[node].transform = first_nodes_[node].transform;
+        } else if (is_drawn[*body] || scene_.nodes[node].meshes.empty() || !shown.nodes[node].visible) {
             shown.nodes[node].standin = nothing;
-        } else if (look) {
+        } else {
             Standin standin = look(states[*body].points);
             standin.origin = world_.origin;
             shown.nodes[node].standin = std::make_shared<Standin>(std::move(standin));

@@ -41,6 +41,7 @@ private:
 
     const Scene& scene_;
     World world_;
+    std::vector<NodeState> first_nodes_;
     std::vector<std::unique_ptr<Solver>> solvers_;
     std::vector<Place> places_;
     std::vector<State> states_;
