@@ -288,6 +288,16 @@ TEST(RigidBodies, RestWithNoGapAtAnyScale) {
     }
 }
 
+TEST(RigidBodies, ASheetRestsJustClearOfTheFloor) {
+    for (const char* sheet :
+         {R"(shape = "plane")", R"(shape = "plane", subdivide = { levels = 1, scheme = "linear" })"}) {
+        Trial trial(scene_text(a_floor + fmt::format(R"({{ {0}, size = 1, body = "rigid" }},
+            {{ {0}, size = 1, position = [2, 0.3, 0], rotation = [20, 0, 0], body = "rigid" }})",
+                                                     sheet)));
+        for (const State& state : trial.at(1)) EXPECT_NEAR(state.center.y, 1e-3, 5e-4) << sheet;
+    }
+}
+
 // bench/rigid_bodies.py lets it stand for a minute.
 TEST(RigidBodies, ATowerOfTenBoxesStandsAwake) {
     Trial trial(scene_text(
@@ -357,6 +367,15 @@ TEST(RigidBodies, RideOnAnimatedScenery) {
         EXPECT_NEAR(trial.at(1.5)[0].center.y, 1.5, 2e-3) << change;
         EXPECT_NEAR(trial.at(1.5)[0].velocity.y, 1, 0.01) << change;
     }
+}
+
+TEST(RigidBodies, KeepTheirShapeWhateverTheirClipDoes) {
+    Trial trial(scene_text(R"({ body = "rigid", group = [{ shape = "box" },
+        { shape = "box", animate = { keys = [{ time = 0, position = [2, 0, 0] }, { time = 1, position = [5, 0, 0] }] } }] })"));
+    SceneState shown = state_at(trial.scene, Moment{0, 1});
+    trial.run.show(trial.at(1), shown);
+    EXPECT_LT(distance(Vec3d(nodes_to_world(trial.scene, shown.nodes).back()[3]), Vec3d(2, -fall / 2, 0)),
+              1e-6);
 }
 
 TEST(RigidBodies, TakeTheImpulsesThatPointsLeave) {

@@ -12,7 +12,15 @@ namespace halation::simulate::rigid {
 namespace {
 
 // These are shares of a shape's diagonal.
-constexpr double sheet_thickness = 0.01, simplifying_error = 0.001, piece_error = 0.01;
+constexpr double sheet_thickness = 0.01, sheet_skin = 0.001, simplifying_error = 0.001, piece_error = 0.01;
+
+// A body that is all sheets would lie in the very plane of the floor, and flicker through it.
+Compound skinned(std::vector<Convex> pieces, const Solid& solid, double diagonal) {
+    if (solid.closed.triangles.empty()) {
+        for (Convex& piece : pieces) piece.radius += sheet_skin * diagonal;
+    }
+    return Compound(std::move(pieces));
+}
 
 Surface simplified(const Surface& surface, double diagonal) {
     constexpr size_t few = 500, many = 8000;
@@ -33,7 +41,7 @@ void cut_into_pieces(const Surface& surface, double diagonal, int most_pieces, C
                                     piece_error * diagonal, most_pieces);
     const bool is_concave = found.pieces.size() > 1 || found.error > 2 * simplifying_error * diagonal;
     if (is_concave && most_pieces > 1) collider.fine = Compound(simple);
-    collider.coarse = Compound(std::move(found.pieces)), collider.error = found.error;
+    collider.coarse = skinned(std::move(found.pieces), solid, diagonal), collider.error = found.error;
 }
 
 Collider body_collider(const Matter& local, int most_pieces) {
@@ -42,7 +50,8 @@ Collider body_collider(const Matter& local, int most_pieces) {
     if (!(surface.area() > 0)) local.refuse("a rigid body needs faces, and it has none");
     const double diagonal = length(local.bounds().size());
     const std::optional<Moments> exact = exact_moments(local);
-    collider.moments = exact ? *exact : Solid(surface).moments(sheet_thickness * diagonal);
+    const Solid solid(surface);
+    collider.moments = exact ? *exact : solid.moments(sheet_thickness * diagonal);
     if (!(collider.moments.volume > 0)) local.refuse("its parts' volumes cancel; turn its faces outwards");
     for (const Vec3f& point : surface.points)
         collider.radius = std::max(collider.radius, distance(Vec3d(point), collider.moments.center()));
@@ -50,7 +59,7 @@ Collider body_collider(const Matter& local, int most_pieces) {
     if (pieces.empty() || (pieces.size() > 1 && most_pieces == 1)) {
         cut_into_pieces(surface, diagonal, most_pieces, collider);
     } else {
-        collider.coarse = Compound(std::move(pieces));
+        collider.coarse = skinned(std::move(pieces), solid, diagonal);
     }
     return collider;
 }

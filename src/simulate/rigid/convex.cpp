@@ -46,6 +46,17 @@ Vec3d on_rim(const Convex::Frustum& frustum, double height, const Vec2d& outward
     return frustum.center + frustum.axes * Vec3d(radius * outwards.x, height, radius * outwards.y);
 }
 
+// EPA finds no way out for two flat cores in one plane. Then `a` is taken to lie on the front of `b`.
+std::optional<Facing> lying_on(const Placed& a, const Placed& b, double size) {
+    const std::vector<Vec3d>& points = b.convex->points;
+    if (points.size() < 3) return std::nullopt;
+    const Vec3d front = normalize(b.axes * cross(points[1] - points[0], points[2] - points[0]));
+    const Facing above = facing_along(a, b, front), below = facing_along(a, b, -front);
+    const double thickness = -above.gap - below.gap - 2 * (a.radius + b.radius);
+    return thickness < 1e-5 * size ? std::optional(Facing{front, above.on_a, above.on_a, above.gap})
+                                   : std::nullopt;
+}
+
 }  // namespace
 
 Vec3d Convex::support(const Vec3d& direction) const {
@@ -111,9 +122,11 @@ std::optional<Facing> facing(const Placed& a, const Placed& b, const Vec3d& hint
         btGjkEpaSolver2::sResults found{};
         const bool apart = btGjkEpaSolver2::Distance(&core_a, nowhere, &core_b, nowhere, guess, found) &&
                            found.distance > 1e-4;
-        if (!apart && (inset == 0 || !btGjkEpaSolver2::Penetration(&core_a, nowhere, &core_b, nowhere, guess,
-                                                                   found, false)))
-            continue;
+        if (!apart) {
+            if (inset == 0) continue;
+            if (const std::optional<Facing> flat = lying_on(a, b, size)) return flat;
+            if (!btGjkEpaSolver2::Penetration(&core_a, nowhere, &core_b, nowhere, guess, found, false)) break;
+        }
         const Vec3d normal = from_bullet(found.normal), on_a = core_a.restore(found.witnesses[0]),
                     on_b = core_b.restore(found.witnesses[1]);
         const double gap = dot(on_a - on_b, normal) - a.radius - b.radius;

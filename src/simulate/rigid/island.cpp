@@ -107,7 +107,7 @@ public:
     // Contacts that are still apart let the bodies come just so far, so that none can pass through another.
     void restrain() {
         Rows rows{.joints = joints_};
-        rows.contacts.reserve(sites_.size());
+        rows.contacts.reserve(sites_.size()), rows.frictions.reserve(2 * sites_.size());
         std::vector<double> most_forces;
         for (const Site& site : sites_) {
             const double approach = site.approach(), size = site.row.a->size;

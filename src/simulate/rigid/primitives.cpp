@@ -27,7 +27,7 @@ struct PieceMaker {
     }
     bool operator()(const shape::Plane& plane) const {
         const Vec2d half = plane.size / 2.0;
-        return round({{-half.x, 0, -half.y}, {half.x, 0, -half.y}, {half.x, 0, half.y}, {-half.x, 0, half.y}},
+        return round({{-half.x, 0, half.y}, {half.x, 0, half.y}, {half.x, 0, -half.y}, {-half.x, 0, -half.y}},
                      0);
     }
     bool operator()(const shape::Capsule& capsule) const {
