@@ -68,6 +68,8 @@ def drop_row(corpus: Path, area: float, seed: int) -> Row:
     result = simulate("drop", drop(corpus, area, seed), seconds, corpus)
     if result["last_moved"] > seconds - 1 or result["lowest"] < -MODEL_SIZE / 100:
         sys.exit(f"the models do not come to rest on the floor: {result}")
+    if result["lowest_ever"] < -MODEL_SIZE / 20:
+        sys.exit(f"a model sinks into the floor on the way: {result}")
     return {
         "Dropped over": f"{area} x {area} m",
         "All at rest after, s": f"{result['last_moved']:.1f}",

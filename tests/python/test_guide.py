@@ -13,6 +13,7 @@ LAST_FILES = {
     "materials.md": "copper.bsdf",
     "hair.md": "hair.png",
     "simulation.md": "motion.sim",
+    "rigid-bodies.md": "heap.png",
 }
 
 
