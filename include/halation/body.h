@@ -58,7 +58,7 @@ struct Joint {
 /// See docs/rigid-bodies.md. Its default density is 1000 kg/m³.
 struct Rigid {
     std::vector<Joint> joints;
-    int pieces = 48;              ///< The most convex pieces that a mesh is cut into. 1 is its hull.
+    int pieces = 48;  ///< The most convex pieces that a mesh is cut into. 1 is its hull.
     /// The slope on which a ball would only just keep rolling. Default: 0 for primitives, 0.005 for meshes.
     std::optional<double> rolling_friction;
     bool sleep = true;            ///< Whether it is left alone once it has come to rest.
