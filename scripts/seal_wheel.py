@@ -17,7 +17,6 @@ KEEP_SYMBOLS = ("libtiff", "libzip", UNWINDER)
 COMPILED_IN = [
     "libcli11-dev",
     "libdraco-dev",
-    "libeigen3-dev",
     "libglm-dev",
     "libhwy-dev",
     "nlohmann-json3-dev",
