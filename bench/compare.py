@@ -25,6 +25,7 @@ import particles
 import patches
 import path_tracing
 import rigid_bodies
+import structures
 import turntable
 import unwrapping
 import view_factors
@@ -195,6 +196,7 @@ SECTIONS = {
     "bake": baking.baking,
     "patches": patches.patches,
     "hair": hair.hair,
+    "structures": structures.structures,
     "particles": particles.particles,
     "rigid": rigid_bodies.rigid,
 }

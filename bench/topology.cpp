@@ -1,6 +1,6 @@
 // Prints the seconds, iterations and compliance of one topology optimisation.
-// Usage: bench_topology X Y Z RADIUS sensitivity|density ITERATIONS. With Z = 0 it is the MBB beam; otherwise
-// a cantilever that is loaded along its far lower edge.
+// Usage: bench_topology X Y Z RADIUS ITERATIONS. With Z = 0 it is the MBB beam; otherwise a cantilever that
+// is loaded along its far lower edge.
 #include <halation/topology.h>
 
 #include <chrono>
@@ -9,13 +9,11 @@
 
 int main(int argc, char** argv) try {
     using namespace halation;
-    if (argc != 7) return 2;
-    DesignProblem problem{
-        .size = {std::stod(argv[1]), std::stod(argv[2]), std::stod(argv[3])},
-        .cell = 1,
-        .filter = std::string(argv[5]) == "density" ? DesignFilter::density : DesignFilter::sensitivity,
-        .radius = std::stod(argv[4]),
-        .iterations = std::stoi(argv[6])};
+    if (argc != 6) return 2;
+    DesignProblem problem{.size = {std::stod(argv[1]), std::stod(argv[2]), std::stod(argv[3])},
+                          .cell = 1,
+                          .radius = std::stod(argv[4]),
+                          .iterations = std::stoi(argv[5])};
     const Vec3d half = problem.size / 2.0;
     const Box3d left{-half, half * Vec3d(-1, 1, 1)},
         far_edge{half * Vec3d(1, -1, -1), half * Vec3d(1, -1, 1)};

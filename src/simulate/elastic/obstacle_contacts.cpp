@@ -6,21 +6,6 @@
 #include <map>
 
 namespace halation::simulate::elastic {
-namespace {
-
-// It only bounds a stiffness, so it need not be exact, and errs on the light side.
-double rough_rigid_mass(const Matter& matter) {
-    if (matter.body == nullptr || !std::holds_alternative<body::Rigid>(matter.body->kind)) return 0;
-    const Surface surface = matter.surface();
-    return matter.mass(std::max(std::abs(surface.volume()), 1e-3 * std::pow(surface.area(), 1.5)), 1000);
-}
-
-}  // namespace
-
-ObstacleContacts::ObstacleContacts(const Obstacles& obstacles) : obstacles_(obstacles) {
-    for (const Obstacle& obstacle : obstacles.all)
-        masses_.push_back(float(rough_rigid_mass(obstacle.matter)));
-}
 
 void ObstacleContacts::check_outside(const SoftBody& body) const {
     const float side = body.shape.shortest_side();
@@ -77,7 +62,7 @@ void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Co
 // all of them together are no stiffer than its mass allows, and damped enough to make up for the delay.
 void ObstacleContacts::soften_for_rigid_bodies(const Bdf2Step& step, std::span<Contact> contacts) const {
     const auto is_rigid = [&](const Contact& contact) {
-        return contact.obstacle != Touch::wall && masses_[contact.obstacle] > 0;
+        return contact.obstacle != Touch::wall && obstacles_.all[contact.obstacle].heft;
     };
     std::map<uint32_t, float> pressed;
     for (Contact& contact : contacts) {
@@ -91,7 +76,7 @@ void ObstacleContacts::soften_for_rigid_bodies(const Bdf2Step& step, std::span<C
     }
     for (Contact& contact : contacts) {
         if (!is_rigid(contact)) continue;
-        const float in_all = 0.5f * masses_[contact.obstacle] / float(tick * tick);
+        const float in_all = float(0.5 * obstacles_.all[contact.obstacle].heft->mass / (tick * tick));
         contact.stiffness = std::min(contact.stiffness, in_all / std::max(pressed[contact.obstacle], 1.f));
     }
 }

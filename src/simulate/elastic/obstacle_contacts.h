@@ -7,7 +7,7 @@ namespace halation::simulate::elastic {
 // Finds elastic bodies' contacts with the scenery, the walls and rigid bodies.
 class ObstacleContacts {
 public:
-    explicit ObstacleContacts(const Obstacles& obstacles);
+    explicit ObstacleContacts(const Obstacles& obstacles) : obstacles_(obstacles) {}
 
     // Refuses a body that starts in one.
     void check_outside(const SoftBody& body) const;
@@ -18,7 +18,6 @@ private:
     void soften_for_rigid_bodies(const Bdf2Step& step, std::span<Contact> contacts) const;
 
     const Obstacles& obstacles_;
-    std::vector<float> masses_;  // Only a rigid body has one.
 };
 
 }  // namespace halation::simulate::elastic
