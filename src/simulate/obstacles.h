@@ -35,6 +35,7 @@ public:
         Mat3d inertia;
     };
     std::optional<Heft> heft;
+    Vec3d support{0};  // The force with which scenery and far heavier bodies press on a rigid body.
 
 private:
     friend class Obstacles;

@@ -49,6 +49,7 @@ public:
             for (double left = tick; left > 0;) left -= substep(left);
         }
         for (const Actor& body : cast_.bodies()) world_.move_rigid(*body.matter, body.motion());
+        note_supports();
     }
 
     [[nodiscard]] State state(size_t index) const override {
@@ -84,6 +85,16 @@ private:
         body.torque =
             std::exchange(body.obstacle->angular_impulse, Vec3d(0)) / tick - cross(body.center, body.force);
         if (body.force != Vec3d(0) || body.torque != Vec3d(0)) body.lingered = 0;
+    }
+
+    void note_supports() {
+        for (Actor& body : cast_.bodies()) body.obstacle->support = Vec3d(0);
+        for (const Pair& pair : pairs_) {
+            const Actor &a = cast_.actors[pair.a], &b = cast_.actors[pair.b];
+            if (b.is_body() && b.inverse_mass > a.inverse_mass / 10) continue;
+            for (const Contact& contact : pair.contacts)
+                a.obstacle->support += contact.force * (b.rotation * contact.normal);
+        }
     }
 
     [[nodiscard]] bool all_is_still() {
