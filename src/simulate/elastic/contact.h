@@ -15,23 +15,22 @@ struct Contact {
     float gap = 0;   // At the step's start.
     Vec3f shift{0};  // How far the obstacle goes in it.
     float friction = 0, stiffness = 0;
-    float foresight = 1;  // The springs act as if the point slid this many times as far. More than 1 damps.
 
     // Of the springs that stand for it now; 0 while it is apart.
     float pressing = 0, gripping = 0;
 
     // `slide` is how far the point moves in the step, relative to the plane.
-    [[nodiscard]] float depth(const Vec3f& slide) const { return -gap - foresight * dot(normal, slide); }
+    [[nodiscard]] float depth(const Vec3f& slide) const { return -gap - dot(normal, slide); }
     [[nodiscard]] Vec3f along_plane(const Vec3f& v) const { return v - dot(v, normal) * normal; }
     [[nodiscard]] Vec3f stretch(const Vec3f& slide) const {
-        return along_plane(body->grips[point].stretch + foresight * slide);
+        return along_plane(body->grips[point].stretch + slide);
     }
     [[nodiscard]] Vec3f force(const Vec3f& slide) const {
         return pressing * depth(slide) * normal - gripping * stretch(slide);
     }
     // How much that falls with a further slide.
     [[nodiscard]] Vec3f resistance(const Vec3f& more) const {
-        return foresight * (gripping * more + (pressing - gripping) * dot(more, normal) * normal);
+        return gripping * more + (pressing - gripping) * dot(more, normal) * normal;
     }
 
     // Coulomb's law: the spring along the plane is weakened until it pulls no harder than friction can.

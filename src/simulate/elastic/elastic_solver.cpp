@@ -13,7 +13,10 @@ namespace {
 class ElasticSolver final : public Solver {
 public:
     ElasticSolver(World& world, std::span<const Matter* const> matters)
-        : world_(world), obstacle_contacts_(world.obstacles), bodies_(matters.size()) {
+        : world_(world),
+          strays_(world.obstacles),
+          obstacle_contacts_(world.obstacles, strays_),
+          bodies_(matters.size()) {
         parallel_jobs(matters.size(), [&](size_t i) {
             bodies_[i] = std::make_unique<SoftBody>(world, *matters[i]);
             obstacle_contacts_.check_outside(*bodies_[i]);
@@ -28,6 +31,7 @@ public:
     void step() override {
         const std::vector<Party> parties = find_parties();
         const int count = substeps();
+        strays_.begin_tick();
         for (int done = 0; done < count; ++done) {
             const Bdf2Step step(tick / count, last_length_);
             world_.obstacles.seek(double(done) / count);
@@ -35,11 +39,13 @@ public:
             parallel_jobs(parties.size(),
                           [&](size_t i) { reactions[i] = advance(parties[i], step, (done + 1.0) / count); });
             for (const auto& some : reactions) {
-                for (const auto& [obstacle, where, impulse] : some)
-                    world_.obstacles.push(obstacle, where, impulse);
+                for (const auto& [obstacle, normal, where, impulse] : some)
+                    strays_.push(obstacle, normal, where, impulse);
             }
             last_length_ = tick / count;
+            strays_.end_substep(last_length_);
         }
+        strays_.end_tick();
     }
 
     [[nodiscard]] State state(size_t index) const override {
@@ -68,7 +74,7 @@ public:
     }
 
     void transfer(Archive& archive) override {
-        archive(last_length_);
+        archive(last_length_), strays_.transfer(archive);
         for (const auto& body : bodies_) body->transfer(archive);
     }
 
@@ -126,6 +132,7 @@ private:
     }
 
     World& world_;
+    Strays strays_;
     ObstacleContacts obstacle_contacts_;
     std::vector<std::unique_ptr<SoftBody>> bodies_;
     double last_length_ = 0;

@@ -159,8 +159,8 @@ std::vector<Island::Reaction> Island::finish() {
         grips.push_back({.stretch = length(stretch) > longest ? longest * normalize(stretch) : stretch,
                          .pressure = pressure});
         if (link->obstacle != Touch::wall)
-            reactions.push_back(
-                {link->obstacle, link->body->hull_points[link->point], -step_.length * link->force(slid)});
+            reactions.push_back({link->obstacle, link->normal, link->body->hull_points[link->point],
+                                 -step_.length * link->force(slid)});
     }
     for (size_t b = 0; b < bodies_.size(); ++b) {
         SoftBody& body = *bodies_[b];

@@ -9,7 +9,7 @@ class Island {
 public:
     struct Reaction {
         uint32_t obstacle;
-        Vec3f where, impulse;
+        Vec3f normal, where, impulse;
     };
 
     Island(const World& world, const Bdf2Step& step, std::span<SoftBody* const> bodies,

@@ -41,13 +41,14 @@ void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Co
             if (!body.is_loose(i)) continue;
             const Vec3f& safe = body.grips[i].safe;
             for (const Touch& touch : obstacles_.near(safe, reach)) {
+                const auto [strayed, straying] = strays_.at(touch.obstacle, safe);
                 found[begin / points_in_a_task].push_back(
                     {.body = &body,
                      .point = i,
                      .obstacle = touch.obstacle,
                      .normal = touch.normal,
-                     .gap = touch.distance + dot(touch.normal, body.hull_points[i] - safe),
-                     .shift = step.length * touch.velocity,
+                     .gap = touch.distance + dot(touch.normal, body.hull_points[i] - safe - strayed),
+                     .shift = step.length * (touch.velocity + straying),
                      .friction = float(combined_friction(*body.matter.body, obstacles_.body_of(touch))),
                      .stiffness = stiffness});
             }
@@ -58,26 +59,26 @@ void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Co
     soften_for_rigid_bodies(step, std::span(contacts).subspan(first));
 }
 
-// A rigid body feels its pushes only in the next tick, so for it the springs are explicit. They are stable if
-// all of them together are no stiffer than its mass allows, and damped enough to make up for the delay.
+// A rigid body feels its pushes only after the step, so for it the springs are explicit. They are stable as
+// long as all of them together would not move it by more than their depth in a step.
 void ObstacleContacts::soften_for_rigid_bodies(const Bdf2Step& step, std::span<Contact> contacts) const {
-    const auto is_rigid = [&](const Contact& contact) {
-        return contact.obstacle != Touch::wall && obstacles_.all[contact.obstacle].heft;
+    const auto mobility = [&](const Contact& contact) {
+        return strays_.mobility(contact.obstacle, contact.body->hull_points[contact.point], contact.normal);
     };
-    std::map<uint32_t, float> pressed;
-    for (Contact& contact : contacts) {
-        if (!is_rigid(contact)) continue;
-        contact.foresight = 1 + float(0.75 * tick) / step.length;
+    std::map<uint32_t, float> mobilities;  // Summed over the contacts that are likely to press.
+    for (const Contact& contact : contacts) {
+        if (!strays_.yields(contact.obstacle, contact.normal)) continue;
         const Vec3f velocity =
             contact.body->shape.hull.anchors[contact.point].blend(contact.body->velocities.data());
         const float depth = std::max(-contact.gap, contact.depth(step.length * velocity - contact.shift));
-        pressed[contact.obstacle] +=
+        mobilities[contact.obstacle] +=
+            mobility(contact) *
             std::clamp(1 + depth / (0.05f * contact.body->shape.shortest_side()), 0.f, 1.f);
     }
     for (Contact& contact : contacts) {
-        if (!is_rigid(contact)) continue;
-        const float in_all = float(0.5 * obstacles_.all[contact.obstacle].heft->mass / (tick * tick));
-        contact.stiffness = std::min(contact.stiffness, in_all / std::max(pressed[contact.obstacle], 1.f));
+        if (!strays_.yields(contact.obstacle, contact.normal)) continue;
+        const float in_all = std::max(mobilities[contact.obstacle], mobility(contact));
+        contact.stiffness = std::min(contact.stiffness, 0.6f / (in_all * step.length * step.length));
     }
 }
 

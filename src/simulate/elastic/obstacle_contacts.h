@@ -1,13 +1,15 @@
 #pragma once
 
 #include "simulate/elastic/contact.h"
+#include "simulate/strays.h"
 
 namespace halation::simulate::elastic {
 
 // Finds elastic bodies' contacts with the scenery, the walls and rigid bodies.
 class ObstacleContacts {
 public:
-    explicit ObstacleContacts(const Obstacles& obstacles) : obstacles_(obstacles) {}
+    ObstacleContacts(const Obstacles& obstacles, const Strays& strays)
+        : obstacles_(obstacles), strays_(strays) {}
 
     // Refuses a body that starts in one.
     void check_outside(const SoftBody& body) const;
@@ -18,6 +20,7 @@ private:
     void soften_for_rigid_bodies(const Bdf2Step& step, std::span<Contact> contacts) const;
 
     const Obstacles& obstacles_;
+    const Strays& strays_;
 };
 
 }  // namespace halation::simulate::elastic

@@ -31,8 +31,7 @@ void Preconditioner::add(const Contact& contact, uint32_t point) {
     const Vec3f normal = is_stiff_
                              ? Vec3f(conjugate(body_.elements.turn_of(anchor.cell)) * Vec3d(contact.normal))
                              : contact.normal;
-    const Vec4f springs(
-        contact.foresight * mix(Vec3f(contact.gripping), Vec3f(contact.pressing), normal * normal), 0);
+    const Vec4f springs(mix(Vec3f(contact.gripping), Vec3f(contact.pressing), normal * normal), 0);
     for (const auto& [node, weight] : anchor.corners)
         diagonal_[node] += weight * (is_stiff_ ? 1 : weight) * springs;
 }

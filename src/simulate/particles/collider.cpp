@@ -79,9 +79,12 @@ const Collider::Nearby* Collider::look_around(const Move& move) {
 }
 
 // If the point crosses the plane in this share of its move, the rest of the move is along it.
-void Collider::respond(const Nearby& nearby, const Touch& touch, float share, Move& move) {
-    const Vec3f normal = touch.normal,
-                anchor = nearby.anchor + touch.velocity * (move.time + move.h - nearby.time);
+void Collider::respond(const Nearby& nearby, Touch touch, float share, Move& move) {
+    const auto [strayed, straying] = move.strays.at(touch.obstacle, move.from - touch.normal * radius_);
+    const Vec3f normal = touch.normal, anchor = nearby.anchor +
+                                                touch.velocity * (move.time + move.h - nearby.time) +
+                                                strayed + straying * move.h;
+    touch.velocity += straying;
     const auto depth_of = [&](const Vec3f& point) {
         return radius_ - touch.distance - dot(point - anchor, normal);
     };
@@ -104,7 +107,26 @@ void Collider::respond(const Nearby& nearby, const Touch& touch, float share, Mo
     const Vec3f change = normal * stop - rubbed_off(relative, normal, friction * stop);
     move.velocity += change;
     if (other != nullptr && std::holds_alternative<body::Rigid>(other->kind))
-        knocks_.push_back({uint32_t(move.point), touch.obstacle, move.to - normal * radius_, change});
+        knocks_.push_back(
+            {uint32_t(move.point), touch.obstacle, move.to - normal * radius_, normal, change, straying});
+}
+
+// A knock has stopped a point as a wall would. But the body gives way, to this knock and to those before it.
+void Collider::push_back(Strays& strays, float h, const std::function<float(size_t)>& mass_of,
+                         Points& after) {
+    for (const auto& [point, obstacle, where, normal, change, straying] : knocks_) {
+        const float mass = mass_of(point), size = length(change);
+        Vec3f felt = change;
+        if (size > 0 && strays.yields(obstacle, normal)) {
+            const Vec3f way = change / size;
+            const float left = std::max(size + dot(strays.at(obstacle, where).velocity - straying, way), 0.f);
+            felt = way * (left / (1 + mass * strays.mobility(obstacle, where, way)));
+            after.velocity.all[point] += Vec4f(felt - change, 0);
+            after.position.all[point] += Vec4f(felt - change, 0) * h;
+        }
+        strays.push(obstacle, normal, where, Vec3d(felt) * -double(mass));
+    }
+    knocks_.clear();
 }
 
 }  // namespace halation::simulate

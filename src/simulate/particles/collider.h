@@ -1,13 +1,15 @@
 #pragma once
 
-#include "simulate/archive.h"
-#include "simulate/obstacles.h"
+#include <functional>
+
 #include "simulate/particles/vectors.h"
+#include "simulate/strays.h"
 
 namespace halation::simulate {
 
 struct Substep {
     const Obstacles& obstacles;  // As they are at its start.
+    const Strays& strays;
     float obstacle_speed;
     float time, h;  // Its start within the tick, and its length.
 };
@@ -25,12 +27,8 @@ public:
 
     // Mends where the points have got to.
     void resolve(const Substep& substep, const Points& before, Points& after);
-    // Gives rigid bodies what the points have done to them. From one thread, in a fixed order.
-    void push_back(Obstacles& obstacles, const auto& mass_of) {
-        for (const auto& [point, obstacle, where, change] : knocks_)
-            obstacles.push(obstacle, where, Vec3d(change) * -double(mass_of(point)));
-        knocks_.clear();
-    }
+    // Rigid bodies take their share of those knocks. From one thread, in a fixed order.
+    void push_back(Strays& strays, float h, const std::function<float(size_t)>& mass_of, Points& after);
 
     void transfer(Archive& archive) { archive(rooms_); }
 
@@ -43,14 +41,16 @@ private:
 
     struct Knock {
         uint32_t point, obstacle;
-        Vec3f where, change;  // In the point's velocity.
+        Vec3f where, normal;
+        Vec3f change;    // In the point's velocity,
+        Vec3f straying;  // given this of the body's.
     };
 
     struct Move;
 
     void resolve(Move& move);
     [[nodiscard]] const Nearby* look_around(const Move& move);
-    void respond(const Nearby& nearby, const Touch& touch, float share, Move& move);
+    void respond(const Nearby& nearby, Touch touch, float share, Move& move);
 
     const Body* body_;
     float radius_;

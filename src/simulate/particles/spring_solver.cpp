@@ -16,7 +16,6 @@ Surface checked_spring_surface(const Matter& body, const body::Springs& settings
     check_positive(body, "stiffness", settings.stiffness);
     check_positive(body, "radius", settings.radius);
     check_between(body, "damping", settings.damping, 0, 1e30);
-
     check_between(body, "substeps", settings.substeps, 1, most_substeps);
     Surface surface = body.surface();
     if (surface.points.size() > most_spring_points)
@@ -29,6 +28,7 @@ class SpringBody {
 public:
     SpringBody(World& world, const Matter& matter)
         : world_(world),
+          strays_(world.obstacles),
           matter_(matter),
           settings_(std::get<body::Springs>(matter.body->kind)),
           rest_(checked_spring_surface(matter, settings_)),
@@ -42,6 +42,7 @@ public:
 
     void step() {
         const float h = float(tick / substeps_), speed = obstacle_speed(world_);
+        strays_.begin_tick();
         for (int i = 0; i < substeps_; ++i) {
             const std::vector<Vec4f> targets = pin_places(double(i + 1) / substeps_);
             for (size_t pin = 0; pin < held_.size(); ++pin)
@@ -49,13 +50,15 @@ public:
                     (targets[pin] - now_.position.all[held_[pin].point]) / h;
             Points next = network_.step(now_, h);
             world_.obstacles.seek(double(i) / substeps_);
-            const Substep substep{world_.obstacles, speed, float(i) * h, h};
+            const Substep substep{world_.obstacles, strays_, speed, float(i) * h, h};
             parallel_for(colliders_.size(),
                          [&](size_t run) { colliders_[run].resolve(substep, now_, next); });
             for (Collider& collider : colliders_)
-                collider.push_back(world_.obstacles, [&](size_t point) { return network_.mass_of(point); });
+                collider.push_back(strays_, h, [&](size_t point) { return network_.mass_of(point); }, next);
+            strays_.end_substep(h);
             now_ = std::move(next);
         }
+        strays_.end_tick();
         if (substeps_ >= needed_substeps_) return;
         const double too_fast = runaway_speed(world_, expected_speed_);
         has_run_away_ =
@@ -89,6 +92,7 @@ public:
     void transfer(Archive& archive) {
         archive(now_.position.all, now_.velocity.all);
         for (Collider& collider : colliders_) collider.transfer(archive);
+        strays_.transfer(archive);
     }
 
 private:
@@ -136,6 +140,7 @@ private:
     }
 
     World& world_;
+    Strays strays_;
     const Matter& matter_;
     const body::Springs& settings_;
     Surface rest_;

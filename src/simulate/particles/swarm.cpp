@@ -30,6 +30,7 @@ float damping_ratio_for(double bounce) {
 
 Swarm::Swarm(World& world, std::vector<BeadSource*> sources)
     : world_(world),
+      strays_(world.obstacles),
       sources_(std::move(sources)),
       collide_(sources_[0]->settings.collide),
       batches_of_source_(sources_.size()) {
@@ -161,22 +162,25 @@ void Swarm::step() {
     next_.position.all.resize(now_.position.all.size(), Vec4f(0));
     next_.velocity.all.resize(now_.velocity.all.size(), Vec4f(0));
     float skin_left = 0;
+    strays_.begin_tick();
     for (int i = 0; i < substeps && !has_run_away_; ++i) {
         if (collide_ && skin_left <= 0) relink(), skin_left = skin_in_radii * smallest_radius_;
         world_.obstacles.seek(double(i) / substeps);
-        const Substep substep{world_.obstacles, speed, float(i) * h, h};
+        const Substep substep{world_.obstacles, strays_, speed, float(i) * h, h};
         parallel_for(batches_.size(), [&](size_t batch) { advance(batches_[batch], substep); });
         std::swap(now_, next_);
         Box3f velocities;
         for (Batch& batch : batches_) {
-            batch.collider.push_back(world_.obstacles, [&](size_t) { return traits_[batch.source].mass; });
+            batch.collider.push_back(strays_, h, [&](size_t) { return traits_[batch.source].mass; }, now_);
             velocities.add(batch.velocities);
         }
+        strays_.end_substep(h);
         // Beads that have fallen off the scene get ever faster, but meet nothing.
         skin_left -= h * std::min(length(velocities.size()), 2 * float(expected_speed_));
         const Vec3f fastest = max(abs(velocities.min), abs(velocities.max));
         has_run_away_ = !(std::max({fastest.x, fastest.y, fastest.z}) < too_fast);
     }
+    strays_.end_tick();
     if (!has_run_away_) add_births(1);
 }
 
@@ -209,6 +213,7 @@ void Swarm::transfer(Archive& archive) {
     for (Batch& batch : batches_)
         batch.collider.transfer(archive), archive(batch.neighbors.starts, batch.neighbors.rows);
     for (BeadSource* source : sources_) source->transfer(archive);
+    strays_.transfer(archive);
 }
 
 }  // namespace halation::simulate

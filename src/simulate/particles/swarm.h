@@ -38,6 +38,7 @@ private:
     void advance(Batch& batch, const Substep& substep);
 
     World& world_;
+    Strays strays_;
     std::vector<BeadSource*> sources_;
     bool collide_;
     std::vector<BeadTraits> traits_;
