@@ -3,7 +3,7 @@
 import sys
 from statistics import median
 
-from contenders import ROOT, WORK, Command, RunError, output_of
+from contenders import ROOT, WORK, Command, Environment, RunError, output_of
 from sections import Row, Settings, print_table
 
 # Cells along X, Y and Z; the filter's radius; and the most iterations.
@@ -12,11 +12,17 @@ DESIGNS = {
     "MBB beam, 300 x 100": "300 100 0 6 10",
     "Cantilever, 32 x 16 x 16": "32 16 16 1.5 5",
 }
+# BLAS's threads may cost more than they save.
+PEERS = {
+    "SuperLU": ("superlu", {"OPENBLAS_NUM_THREADS": "1"}),
+    "banded Cholesky": ("banded", {"OPENBLAS_NUM_THREADS": "1"}),
+    "the same, threaded": ("banded", {}),
+}
 SIDE, SECONDS = 0.3, 0.5
 
 
-def medians(command: Command, rounds: int) -> list[float]:
-    runs = [[float(word) for word in output_of(command).split()] for _ in range(rounds)]
+def medians(command: Command, rounds: int, environment: Environment | None = None) -> list[float]:
+    runs = [[float(word) for word in output_of(command, environment).split()] for _ in range(rounds)]
     return [median(column) for column in zip(*runs, strict=True)]
 
 
@@ -48,9 +54,9 @@ def design_row(name: str, rounds: int) -> Row:
     arguments = DESIGNS[name].split()
     seconds, iterations, compliance = medians([ROOT / "build/bench/bench_topology", *arguments], rounds)
     peers = {}
-    for solver in ("superlu", "banded"):
+    for peer, (solver, environment) in PEERS.items():
         command: Command = [sys.executable, ROOT / "bench/peers/simp_scipy.py", *arguments, solver]
-        peers[solver], its_iterations, its_compliance = medians(command, rounds)
+        peers[peer], its_iterations, its_compliance = medians(command, rounds, environment)
         if its_iterations != iterations or abs(compliance / its_compliance - 1) > 1e-3:
             raise RunError(f"{name} ends at a compliance of {compliance}, and with SciPy at {its_compliance}")
     return {
@@ -59,8 +65,8 @@ def design_row(name: str, rounds: int) -> Row:
         "Compliance": f"{compliance:.2f}",
         "SciPy's": f"{its_compliance:.2f}",
         "halation, s": f"{seconds:.3f}",
-        **{f"SciPy {solver}, s": f"{taken:.2f}" for solver, taken in peers.items()},
-        "Speed-up over the faster": f"{min(peers.values()) / seconds:.1f}x",
+        **{f"{peer}, s": f"{taken:.2f}" for peer, taken in peers.items()},
+        "Speed-up over the fastest": f"{min(peers.values()) / seconds:.1f}x",
     }
 
 

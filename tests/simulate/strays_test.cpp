@@ -56,12 +56,14 @@ TEST(Strays, ALightSlabOnTheFloorBearsAHeavyBody) {
     }
 }
 
-TEST(Strays, ALightBallLiesStillUnderAHeapOfBeads) {
+TEST(Strays, ALightBallStaysPutUnderAHeapOfBeads) {
     Trial trial(R"(simulation.walls = [[-0.25, 0, -0.25], [0.25, 9, 0.25]]
         object = [
         { shape = "sphere", radius = 0.08, position = [0, 0.08, 0], body = { kind = "rigid", density = 100 } },
         { shape = "box", size = [0.5, 0.6, 0.5], position = [0, 0.47, 0], body = { kind = "particles", count = 400 } }])");
-    for (int i = 120; i < 150; ++i) ASSERT_LT(length(trial.at(i * tick)[0].velocity), 0.1) << i;
+    const Vec3d settled = trial.at(1)[0].center;
+    EXPECT_NEAR(settled.y, 0.08, 1e-3);
+    for (int i = 120; i < 150; ++i) ASSERT_LT(distance(trial.at(i * tick)[0].center, settled), 2e-3) << i;
     for (const Vec3f& point : trial.run.states()[1].points) ASSERT_LT(point.y, 0.5);
 }
 
