@@ -75,7 +75,7 @@ def optimize(cells: list[int], radius: float, iterations: int, solver: str) -> t
             matrix = sparse.csc_array((entries, (rows, columns)))
             factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
             moves[free] = factors.solve(forces[free])
-        return moves[unknowns]
+        return moves
 
     offsets = np.indices([2 * int(radius) + 1] * axes) - int(radius)
     cone = np.maximum(radius - np.linalg.norm(offsets, axis=0), 0)
@@ -83,7 +83,7 @@ def optimize(cells: list[int], radius: float, iterations: int, solver: str) -> t
     densities, done, change = np.full(cells, volume), 0, 1.0
     while done < iterations and change > TOLERANCE:
         moduli = VOID + (1 - VOID) * densities**PENALTY
-        moves = solve((moduli.reshape(-1, 1, 1) * stiffness)[kept])
+        moves = solve((moduli.reshape(-1, 1, 1) * stiffness)[kept])[unknowns]
         energies = np.maximum((moves @ stiffness * moves).sum(axis=1), 0).reshape(cells)
         gains = ndimage.convolve(PENALTY * (moduli - VOID) * energies, cone, mode="constant") / totals
         before, densities = densities, updated(densities, gains / np.maximum(densities, 1e-3), volume)

@@ -12,6 +12,7 @@ LAST_FILES = {
     "python-animation.md": "spin.gif",
     "materials.md": "copper.bsdf",
     "hair.md": "hair.png",
+    "topology.md": "plate.stl",
     "simulation.md": "motion.sim",
 }
 
