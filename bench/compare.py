@@ -26,6 +26,7 @@ import particles
 import patches
 import path_tracing
 import rigid_bodies
+import structures
 import turntable
 import unwrapping
 import view_factors
@@ -196,6 +197,7 @@ SECTIONS = {
     "bake": baking.baking,
     "patches": patches.patches,
     "hair": hair.hair,
+    "structures": structures.structures,
     "particles": particles.particles,
     "cloth": cloth_speed.cloth,
     "rigid": rigid_bodies.rigid,
