@@ -13,6 +13,7 @@ from PIL import Image
 
 import animation
 import baking
+import cloth_speed
 import cloud
 import color_arrays
 import contenders
@@ -25,6 +26,7 @@ import particles
 import patches
 import path_tracing
 import rigid_bodies
+import structures
 import turntable
 import unwrapping
 import view_factors
@@ -195,7 +197,9 @@ SECTIONS = {
     "bake": baking.baking,
     "patches": patches.patches,
     "hair": hair.hair,
+    "structures": structures.structures,
     "particles": particles.particles,
+    "cloth": cloth_speed.cloth,
     "rigid": rigid_bodies.rigid,
 }
 

@@ -12,7 +12,9 @@ LAST_FILES = {
     "python-animation.md": "spin.gif",
     "materials.md": "copper.bsdf",
     "hair.md": "hair.png",
+    "topology.md": "plate.stl",
     "simulation.md": "motion.sim",
+    "rigid-bodies.md": "heap.png",
 }
 
 

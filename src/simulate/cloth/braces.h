@@ -34,6 +34,12 @@ public:
         return obstacle != Touch::wall && obstacles_.all[obstacle].heft;
     }
 
+    // Of one that yields.
+    [[nodiscard]] double mass_of(uint32_t obstacle) const {
+        return obstacles_.all[obstacle].heft->mass;  // NOLINT(bugprone-unchecked-optional-access)
+    }
+    [[nodiscard]] bool is_laden() const { return !loads_.empty(); }
+
     void begin_stride(const Stride& stride);
     void add(const Brace& brace);
     void solve(Points& points, float time, float substep);
@@ -61,7 +67,7 @@ private:
     static void solve_row(const Row& row, Points& points, float time, float substep);
 
     Obstacles& obstacles_;
-    
+
     std::map<uint32_t, Load> loads_;  // By obstacle.
     std::vector<Row> rows_;
     double share_ = 0;

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
 #include <utility>
 
 #include "simulate/cloth/crossings.h"
@@ -37,19 +36,11 @@ std::vector<Piece> pieces_of(const World& world, std::span<const Matter* const> 
 
 void check_apart(std::span<const Piece> pieces) {
     if (pieces.size() < 2) return;
-    std::vector<Vec3f> points;
-    std::vector<Line> edges;
-    std::vector<Triangle> triangles;
+    Tangle all;
     std::vector<const Matter*> owners;
-    for (const auto& [matter, fabric, first] : pieces) {
-        points.resize(first), points.insert(points.end(), fabric.points.begin(), fabric.points.end());
-        owners.resize(first), owners.resize(points.size(), matter);
-        for (const Stick& stick : fabric.sticks)
-            edges.push_back({first + stick.points[0], first + stick.points[1]});
-        for (const auto& [a, b, c] : fabric.triangles) triangles.push_back({first + a, first + b, first + c});
-    }
-    for (const auto& [edge, triangle] : find_crossings(points, edges, triangles)) {
-        const Matter *one = owners[edges[edge][0]], *other = owners[triangles[triangle][0]];
+    for (const Piece& piece : pieces) all.add(piece.fabric), owners.resize(all.points.size(), piece.matter);
+    for (const auto& [edge, triangle] : all.crossings()) {
+        const Matter *one = owners[all.edges[edge][0]], *other = owners[all.triangles[triangle][0]];
         if (one != other) one->refuse(fmt::format("it starts through {:?}", other->name));
     }
 }
@@ -78,8 +69,8 @@ public:
         for (double from = 0; from < 1;) {
             const Outlook outlook = look_around();
             if (!std::isfinite(outlook.speed)) return;
-            const Stride stride =
-                pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed), outlook.strain);
+            const Stride stride = pace_.next_stride(from, std::max(outlook.speed, outlook.obstacle_speed),
+                                                    outlook.strain, braces_.is_laden());
             world_.obstacles.seek(stride.from);
             braces_.begin_stride(stride);
             const float pull = follow_pins(stride);
@@ -140,7 +131,7 @@ private:
         Vec3d moment(0);
         for (size_t i = 0; i < fabric.points.size(); ++i)
             moment += Vec3d(fabric.points[i] * fabric.masses[i]);
-        const Vec3d center = moment / std::accumulate(fabric.masses.begin(), fabric.masses.end(), 0.0);
+        const Vec3d center = moment / double(fabric.mass);
         for (size_t i = 0; i < fabric.points.size(); ++i) {
             if (!(fabric.masses[i] > 1e-18f && fabric.masses[i] < 1e12f))
                 piece.matter->refuse("its mass is out of range for its size");

@@ -54,6 +54,18 @@ struct Surroundings::Survey {
         sighting.from = place(point), sighting.time = now;
     }
 
+    // A rigid body's energy ends up in the few sticks that stop it. So its blow is harder by the root of its
+    // mass over theirs.
+    void note_blow(const Fabric& fabric, const Touch& touch, float speed) const {
+        constexpr float share_that_stops_it = 0.004;  // Low, so that no more substeps are needed later.
+        if (braces.yields(touch.obstacle)) {
+            const auto mass = float(braces.mass_of(touch.obstacle));
+            speed = std::max(speed, dot(touch.normal, touch.velocity) *
+                                        std::sqrt(mass / (share_that_stops_it * fabric.mass)));
+        }
+        block.jolt = std::max(block.jolt, speed / fabric.spacing);
+    }
+
     // Null if it cannot be reached in this stride.
     [[nodiscard]] std::optional<Brace> brace_for(const Patch& patch, const Triangle& corners,
                                                  const Vec3f& weights, const Touch& touch) const {
@@ -64,8 +76,7 @@ struct Surroundings::Survey {
                     room = touch.distance - strayed - base.w;
         const float approach = dot(touch.normal, touch.velocity * stride.seconds - Vec3f(travel));
         if (room > std::max(approach, 0.f) + 2 * travel.w + base.w) return std::nullopt;
-        if (approach > room)
-            block.jolt = std::max(block.jolt, approach / stride.seconds / piece_of(patch).fabric.spacing);
+        if (approach > room) note_blow(piece_of(patch).fabric, touch, approach / stride.seconds);
         const float friction =
             combined_friction(*piece_of(patch).matter->body, owner.obstacles_.body_of(touch));
         const Vec3f velocity = touch.velocity + touch.normal * (std::max(-room, 0.f) * Stride::recovery);
@@ -141,12 +152,14 @@ struct Surroundings::Survey {
     }
 
     // If the triangle's nearest place to `point` is within it.
-    void stop_triangle_at(const Patch& patch, const Triangle& corners, const Vec3f& point, uint32_t obstacle) {
+    void stop_triangle_at(const Patch& patch, const Triangle& corners, const Vec3f& point,
+                          uint32_t obstacle) {
         const Vec3f a = place(corners[0]), b = place(corners[1]), c = place(corners[2]);
         const Vec3f weights = nearest_weights(point, a, b, c);
         if (std::min({weights.x, weights.y, weights.z}) <= 0) return;
         const auto touch = probe(glm::mat3(a, b, c) * weights, distance(a, b) + distance(a, c), obstacle);
-        if (const auto brace = touch ? brace_for(patch, corners, weights, *touch) : std::nullopt) block.braces.push_back(*brace);
+        if (const auto brace = touch ? brace_for(patch, corners, weights, *touch) : std::nullopt)
+            block.braces.push_back(*brace);
     }
 
     // An obstacle's corner may come through the middle of a triangle.
@@ -185,7 +198,8 @@ struct Surroundings::Survey {
             for (const Touch& first : firsts) {
                 const Touch* second = with_obstacle(touches(corners[1]), first.obstacle);
                 const Touch* third = with_obstacle(touches(corners[2]), first.obstacle);
-                if (first.obstacle == Touch::wall || second == nullptr || third == nullptr || with_obstacle(firsts, first.obstacle) != &first)
+                if (first.obstacle == Touch::wall || second == nullptr || third == nullptr ||
+                    with_obstacle(firsts, first.obstacle) != &first)
                     continue;
                 if (std::min(dot(first.normal, second->normal), dot(first.normal, third->normal)) >
                     nearly_parallel)
