@@ -57,6 +57,9 @@ public:
     [[nodiscard]] size_t body_count() const;
     /// Now. They are in the order of their nodes.
     [[nodiscard]] BodyState body(size_t index) const;
+    /// Now: a liquid's "distance", "pressure" and "velocity", once it has taken a step; or smoke's "density",
+    /// "temperature" and "velocity". Other bodies have none.
+    [[nodiscard]] std::vector<FluidGrid> grids(size_t index) const;
 
     /// As halation::posed: now, or at an earlier time.
     [[nodiscard]] Scene posed(std::optional<double> seconds = {});

@@ -25,6 +25,11 @@ Scene fit_to_simulate(Scene scene, uint32_t clip) {
     return scene;
 }
 
+void check_body_index(size_t index, size_t count) {
+    if (index >= count)
+        throw std::invalid_argument(fmt::format("there is no body {}; the scene has {}", index, count));
+}
+
 }  // namespace
 
 struct Simulation::State {
@@ -68,10 +73,13 @@ bool Simulation::step(double seconds, const OnProgress& on_progress) {
 
 size_t Simulation::body_count() const { return state_->recording.world().bodies.size(); }
 
+std::vector<FluidGrid> Simulation::grids(size_t index) const {
+    check_body_index(index, body_count());
+    return state_->recording.present().grids(index);
+}
+
 BodyState Simulation::body(size_t index) const {
-    if (index >= body_count())
-        throw std::invalid_argument(
-            fmt::format("there is no body {}; the scene has {}", index, body_count()));
+    check_body_index(index, body_count());
     const simulate::Run& run = state_->recording.present();
     const simulate::Matter& matter = run.world().bodies[index];
     const simulate::State& now = run.states()[index];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulate/elastic/voxels.h"
+#include "simulate/voxels.h"
 
 namespace halation::simulate::elastic {
 

@@ -34,11 +34,17 @@ public:
         }
     }
 
+    void step() override {
+        contacts_.strays.begin_tick(), ParticleFluid::step(), contacts_.strays.end_tick();
+    }
+
     [[nodiscard]] std::string advice(size_t /*body*/) const override {
         return "raise substeps, or lower young";
     }
 
-    void transfer(Archive& archive) override { ParticleFluid::transfer(archive), archive(stiffening_); }
+    void transfer(Archive& archive) override {
+        ParticleFluid::transfer(archive), archive(stiffening_), contacts_.strays.transfer(archive);
+    }
 
 private:
     // Without a modulus, sound goes through it so many times as fast as it can fall.
@@ -55,7 +61,6 @@ private:
         require_between(matter, "young", modulus, 1e-9, 1e12),
             require_between(matter, "poisson", poisson, 0, 0.49);
         const double mu = modulus / (2 + 2 * poisson) / mass / scale_.cell / scale_.cell;
-        densest_ = std::max(densest_, mass);
         return {kind, float(mass), float(mu), float(2 * mu * poisson / (1 - 2 * poisson))};
     }
 
@@ -108,7 +113,7 @@ private:
         for (size_t i = 0; i < buckets.size(); ++i)
             stiffening_[buckets[i].body] = std::max(stiffening_[buckets[i].body], hardest[i]);
         kernels.find_velocities(continuum_, gravity() * seconds);
-        contacts_.resolve(buckets, share_done, seconds, continuum_, reactions_);
+        contacts_.resolve(buckets, share_done, seconds, continuum_);
         parcels_.for_each(
             [&](Bucket& bucket) { kernels.to_particles(continuum_, course(bucket.body, seconds), bucket); });
     }

@@ -2,7 +2,7 @@
 
 #include "simulate/fluid/block_cache.h"
 #include "simulate/fluid/continuum.h"
-#include "simulate/fluid/reactions.h"
+#include "simulate/strays.h"
 #include "simulate/world.h"
 
 namespace halation::simulate::fluid {
@@ -11,10 +11,11 @@ namespace halation::simulate::fluid {
 class CornerContacts {
 public:
     CornerContacts(World& world, std::span<const Matter* const> bodies, const Scale& scale)
-        : world_(world), bodies_(bodies.begin(), bodies.end()), scale_(scale) {}
+        : strays(world.obstacles), world_(world), bodies_(bodies.begin(), bodies.end()), scale_(scale) {}
 
-    void resolve(std::span<const Bucket> buckets, double share_done, float seconds, ContinuumGrid& continuum,
-                 Reactions& reactions);
+    void resolve(std::span<const Bucket> buckets, double share_done, float seconds, ContinuumGrid& continuum);
+
+    Strays strays;
 
 private:
     struct Contact {
@@ -22,16 +23,13 @@ private:
         Touch touch;
     };
     struct Survey {
-        std::vector<Contact> contacts;
-        double share_done;  // When they were found. Moving obstacles are looked for once in a tick.
-    };
-    struct Knock {
-        uint32_t obstacle;
-        Vec3f where, impulse;
+        std::vector<Contact> fixed, rigid;  // The second push back, so they take turns.
+        double share_done;  // When they were found. Moving ones are looked for once in a tick.
     };
 
-    void resolve(uint32_t block, const Survey& survey, double share_done, const Body& body,
-                 ContinuumGrid& continuum, std::vector<Knock>& knocks) const;
+    void survey(const Int3& place, Survey& found) const;
+    void resolve(uint32_t block, const Contact& contact, float elapsed, const Body& body,
+                 ContinuumGrid& continuum);
 
     World& world_;
     std::vector<const Matter*> bodies_;

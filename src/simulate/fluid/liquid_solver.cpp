@@ -7,6 +7,7 @@
 #include "simulate/fluid/dense.h"
 #include "simulate/fluid/liquid.h"
 #include "simulate/fluid/particle_fluid.h"
+#include "simulate/fluid/reactions.h"
 
 namespace halation::simulate {
 namespace fluid {
@@ -22,7 +23,7 @@ public:
         : ParticleFluid(world, bodies,
                         std::ranges::any_of(bodies, is_affine) ? channel::strain : channel::slopes, 20'000) {
         constexpr double water = 1000;
-        densest_ = density(0, water);
+        density_ = density(0, water);
         for (size_t i = 0; i < bodies.size(); ++i) {
             const body::Liquid& liquid = liquid_of(bodies[i]);
             if (!(liquid.viscosity >= 0 && std::isfinite(liquid.viscosity)))
@@ -30,12 +31,17 @@ public:
             if (liquid.flip &&
                 !(*liquid.flip >= 0 && *liquid.flip <= 1 && liquid.method == body::Liquid::Method::flip))
                 bodies[i]->refuse(R"(flip must be from 0 to 1, and needs method = "flip")");
-            if (std::abs(density(i, water) / densest_ - 1) > 1e-3)
+            if (std::abs(density(i, water) / density_ - 1) > 1e-3)
                 bodies[i]->refuse(fmt::format("all liquids need one density, and {:?} has {:g}",
-                                              bodies[0]->name, densest_));
+                                              bodies[0]->name, density_));
             is_viscous_ = is_viscous_ || liquid.viscosity > 0;
             friction_ = std::max(friction_, float(bodies[i]->body->friction));
         }
+    }
+
+    void step() override { ParticleFluid::step(), reactions_.deliver(world_.obstacles, density_); }
+    void transfer(Archive& archive) override {
+        ParticleFluid::transfer(archive), reactions_.transfer(archive);
     }
 
     [[nodiscard]] std::string advice(size_t /*body*/) const override {
@@ -44,7 +50,7 @@ public:
 
     [[nodiscard]] std::vector<FluidGrid> grids(size_t /*body*/) const override {
         if (last_seconds_ == 0) return {};
-        const float pascals = float(densest_) * scale_.cell * scale_.cell / last_seconds_;
+        const float pascals = float(density_) * scale_.cell * scale_.cell / last_seconds_;
         const DenseBox box(liquid_.grid, scale_, world_.origin);
         return {box.of("distance", liquid_.distance, scale_.cell),
                 box.of("pressure", liquid_.pressure, pascals),
@@ -63,7 +69,7 @@ private:
                                 ? std::pow(liquid.flip.value_or(0.97), seconds / tick)
                                 : 0;
         return {is_affine(bodies_[body]), float(flip),
-                float(liquid.viscosity / densest_ / scale_.cell / scale_.cell)};
+                float(liquid.viscosity / density_ / scale_.cell / scale_.cell)};
     }
 
     void advance(double /*share_done*/, float seconds) override {
@@ -112,7 +118,7 @@ private:
                 const Vec3f middle =
                     Vec3f(liquid_.grid.place(block) * block_side + cell_of(index)) + (1.f - along) / 2.f;
                 reactions_.add(obstacle, scale_.to_space(middle),
-                               Vec3d(along * (closed * (low - high))) * densest_ * std::pow(cell, 4),
+                               Vec3d(along * (closed * (low - high))) * density_ * std::pow(cell, 4),
                                low * high == 0 ? closed * cell * cell * seconds_of_contact / tick : 0);
             }
         }
@@ -125,6 +131,8 @@ private:
     LiquidGrid liquid_;
     Cells first_pressure_;
     CutCells cut_cells_;
+    Reactions reactions_;
+    double density_ = 0;
     bool is_viscous_ = false;
     float friction_ = 0, last_seconds_ = 0;
 };

@@ -116,7 +116,6 @@ void ParticleFluid::step() {
             }
             drain(done + share);
         });
-    reactions_.deliver(world_.obstacles, densest_);
     double count = 0;
     for (const Bucket& bucket : parcels_.buckets()) count += double(bucket.count);
     check_memory(*bodies_[0], scale_.cell, count / 8 * demand_.bytes_in_cell);
@@ -181,6 +180,6 @@ Look ParticleFluid::look(size_t body) const {
     return grain_look(scale_, radius, material, size_t(8 * demand_.volume / std::pow(scale_.cell, 3)));
 }
 
-void ParticleFluid::transfer(Archive& archive) { parcels_.transfer(archive), reactions_.transfer(archive); }
+void ParticleFluid::transfer(Archive& archive) { parcels_.transfer(archive); }
 
 }  // namespace halation::simulate::fluid

@@ -2,7 +2,6 @@
 
 #include "simulate/fluid/course.h"
 #include "simulate/fluid/layout.h"
-#include "simulate/fluid/reactions.h"
 #include "simulate/fluid/sources.h"
 #include "simulate/solver.h"
 
@@ -11,7 +10,7 @@ namespace halation::simulate::fluid {
 // What liquids and the material point method share: particles that are seeded, emitted, drained and drawn.
 class ParticleFluid : public Solver {
 public:
-    void step() final;
+    void step() override;
     [[nodiscard]] State state(size_t body) const final;
     [[nodiscard]] bool has_blown_up(size_t body) const final;
     [[nodiscard]] Look look(size_t body) const final;
@@ -37,8 +36,6 @@ protected:
     const Demand demand_;
     const Scale scale_;
     Parcels parcels_;
-    Reactions reactions_;
-    double densest_ = 0;  // In kg/m³; a derived class sets it.
 
 private:
     [[nodiscard]] float jitter(size_t body) const;

@@ -5,7 +5,7 @@
 
 namespace halation::simulate::fluid {
 
-// What a fluid does to rigid bodies. They feel it a tick late, and the fluid pushes back against any change
+// What a liquid does to rigid bodies. They feel it a tick late, and the fluid pushes back against any change
 // in their speed with the mass that it has to move. If that is more than their own, each answer would
 // overshoot the last (Causin, Gerbeau and Nobile 2005, "Added-Mass Effect in the Design of Partitioned
 // Algorithms for Fluid-Structure Problems"). So the force is eased in, by the body's share of the two masses.

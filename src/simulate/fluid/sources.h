@@ -1,8 +1,8 @@
 #pragma once
 
 // Where fluid appears and where it goes. Points are in the grid's units.
-#include "simulate/elastic/voxels.h"
 #include "simulate/fluid/scale.h"
+#include "simulate/voxels.h"
 #include "simulate/world.h"
 
 namespace halation::simulate::fluid {
@@ -24,7 +24,7 @@ private:
     const Matter& body_;
     Scale scale_;
     Int3 first_, last_;  // Its cells.
-    elastic::Voxels voxels_;
+    Voxels voxels_;
 };
 
 // Rays of particles, half a cell apart, that leave a shape on the side towards which they go.

@@ -1,6 +1,5 @@
 #include "simulate/particles/bead_source.h"
 
-#include <halation/mesher.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -118,15 +117,6 @@ double BeadSource::bead_mass() const {
 }
 
 // The more there are, the smaller they look, and the fewer triangles each has: down to an octahedron's.
-Look BeadSource::look() const {
-    const int segments = count_ <= 200 ? 48 : count_ <= 10'000 ? 16 : count_ <= 200'000 ? 8 : 4;
-    Mesh ball = mesh_field({shape::Sphere{radius()}}, {segments})[0];
-    ball.material = matter.pieces[0].mesh->material, ball.field = nullptr;
-    return [mesh = std::make_shared<const Mesh>(std::move(ball))](std::span<const Vec3f> points) {
-        Standin standin{{{mesh, nullptr}}, std::vector(points.size(), Mat4d(1))};
-        for (size_t i = 0; i < points.size(); ++i) standin.copies[i][3] = Vec4d(points[i], 1);
-        return standin;
-    };
-}
+Look BeadSource::look() const { return ball_look(radius(), matter.pieces[0].mesh->material, count_); }
 
 }  // namespace halation::simulate

@@ -3,7 +3,7 @@
 #include "simulate/matter.h"
 #include "structure/lattice.h"
 
-namespace halation::simulate::elastic {
+namespace halation::simulate {
 
 // What is inside a surface, even one with holes or with parts that overlap. Coordinates count cells.
 class Voxels {
@@ -27,4 +27,4 @@ private:
 // Gives `fill` to enough empty cells that all the others are joined face to face, by short bridges.
 void join_cells(const structure::Extent& cells, float fill, std::span<float> fills);
 
-}  // namespace halation::simulate::elastic
+}  // namespace halation::simulate

@@ -1,9 +1,9 @@
-#include "simulate/elastic/voxels.h"
+#include "simulate/voxels.h"
 
 #include <algorithm>
 #include <deque>
 
-namespace halation::simulate::elastic {
+namespace halation::simulate {
 
 using structure::Extent;
 using structure::Place;
@@ -94,4 +94,4 @@ void join_cells(const Extent& cells, float fill, std::span<float> fills) {
     }
 }
 
-}  // namespace halation::simulate::elastic
+}  // namespace halation::simulate
