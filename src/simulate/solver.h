@@ -33,6 +33,8 @@ public:
     // By default it goes through the body's state.
     [[nodiscard]] virtual bool has_blown_up(size_t body) const;
     [[nodiscard]] virtual std::vector<FluidGrid> grids(size_t /*body*/) const { return {}; }
+    // The side of a fluid's cells.
+    [[nodiscard]] virtual double cell() const { return 0; }
     // Null for a rigid body.
     [[nodiscard]] virtual Look look(size_t body) const = 0;
     // What to change if the body blows up, as "raise substeps, or lower stiffness".

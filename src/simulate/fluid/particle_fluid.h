@@ -13,6 +13,7 @@ public:
     void step() override;
     [[nodiscard]] State state(size_t body) const final;
     [[nodiscard]] bool has_blown_up(size_t body) const final;
+    [[nodiscard]] double cell() const final { return scale_.cell; }
     [[nodiscard]] Look look(size_t body) const final;
     void transfer(Archive& archive) override;
 

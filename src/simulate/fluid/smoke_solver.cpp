@@ -114,6 +114,8 @@ public:
                 box.of_faces("velocity", smoke_.velocity, scale_.cell)};
     }
 
+    [[nodiscard]] double cell() const override { return scale_.cell; }
+
     void transfer(Archive& archive) override {
         std::vector<Int3> places(smoke_.grid.places().begin(), smoke_.grid.places().end());
         archive(places);
