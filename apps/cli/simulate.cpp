@@ -54,8 +54,8 @@ Command simulate_command() {
             {{"SCENE", "", "A scene file, or - for stdin.", store(job.input)},
              input_format_flag(job.input_format),
              {"-o,--output", "OUT",
-              "An animated .glb; a .glb, .obj, .ply or .stl for each frame, with {frame} in its name; or "
-              "a .sim file for --simulation, which is continued if it is there.",
+              "An animated .glb; a .glb, .obj, .ply, .stl or .npz for each frame, with {frame} in its name; "
+              "an .npz of the end; or a .sim file for --simulation, which is continued if it is there.",
               store(job.output)},
              {"--checkpoint", "FILE",
               "Keep the simulation in this .sim file too, and go on from it if it is there.",

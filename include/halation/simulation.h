@@ -25,6 +25,7 @@ struct BodyState {
     // Of the others: the points that are simulated, which need not be the vertices that are drawn.
     std::vector<Vec3d> points;
     std::vector<Vec3f> velocities;
+    double cell = 0;  ///< The side of a fluid's cells.
 };
 
 struct SimulationFiles {
@@ -58,7 +59,7 @@ public:
     /// Now. They are in the order of their nodes.
     [[nodiscard]] BodyState body(size_t index) const;
     /// Now: a liquid's "distance", "pressure" and "velocity", once it has taken a step; or smoke's "density",
-    /// "temperature" and "velocity". Other bodies have none.
+    /// "temperature" and "velocity". They share their bounds. Other bodies have none.
     [[nodiscard]] std::vector<FluidGrid> grids(size_t index) const;
 
     /// As halation::posed: now, or at an earlier time.
@@ -85,8 +86,8 @@ void use_simulation(Scene& scene, const std::filesystem::path& file);
 /// A scene's motion to files: what `halation simulate` does.
 struct SimulateJob {
     std::filesystem::path input;  ///< Or "-", for `in`.
-    /// An animated .glb; a .glb, .obj, .ply or .stl for each frame, if it holds "{frame}"; or a .sim, which
-    /// is continued if it is there already. "{name}" stands for the input's name.
+    /// An animated .glb; a .glb, .obj, .ply, .stl or .npz for each frame, if it holds "{frame}"; an .npz of
+    /// the end; or a .sim, which is continued if it is there already. "{name}" stands for the input's name.
     std::filesystem::path output;
     /// Of these, `time`, `animation`, `duration`, `fps` and `threads` count, with the scene's settings.
     RenderOptions options;

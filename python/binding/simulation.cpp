@@ -4,6 +4,7 @@
 #include "editing.h"
 #include "formats/scene_file/bodies/bodies.h"
 #include "jobs/picture.h"
+#include "material.h"
 #include "scene/bodies.h"
 #include "shared_scene.h"
 #include "tables.h"
@@ -11,27 +12,55 @@
 namespace halation::python {
 namespace {
 
-// It replaces any bodies below the node. A table without "body" leaves none.
-void set_body(SharedScene& self, uint32_t node, const nb::dict& table) {
+// It replaces any bodies below the node. A table without "body" leaves none. Returns the materials that its
+// parts would have had by default, and the one that they would have now.
+nb::tuple set_body(SharedScene& self, uint32_t node, const nb::dict& table,
+                   const std::filesystem::path& scratch) {
     std::shared_ptr<const Body> body;
-    read_table(scene_value(table), "an object",
-               [&](scene_file::Keys& key) { scene_file::declare_body(key, body, self.node(node).name); });
-    std::vector<Node>& nodes = self.live().edit().nodes;
+    const auto files = read_table(scene_value(table), "an object", [&](scene_file::Keys& key) {
+        scene_file::declare_body(key, body, self.node(node).name);
+        scene_file::read_start(key.table(), body, self.node(node).name);
+    });
+    Scene& scene = self.live().edit();
+    scene.files.insert(scene.files.end(), files.begin(), files.end());
+    prune_files(scene.files, scene.files.size() - files.size(), scratch);
+
+    const auto usual_for = [&](const Body* one) {
+        return describe((one != nullptr ? usual_material(*one) : std::nullopt).value_or(Material()), scene);
+    };
+    nb::list usual;
+    usual.append(usual_for(nullptr));
+    std::vector<Node>& nodes = scene.nodes;
     std::vector<bool> is_below(nodes.size());
     for (size_t i = node; i < nodes.size(); ++i) {
         const std::optional<uint32_t> parent = nodes[i].parent;
         is_below[i] = i == node || (parent && is_below[*parent]);
-        if (is_below[i]) nodes[i].body = nullptr;
+        if (!is_below[i]) continue;
+        if (const auto old = std::exchange(nodes[i].body, nullptr); old && is_fluid(*old))
+            usual.append(usual_for(old.get()));
     }
     if (body && is_simulated(*body)) nodes[node].backdrop = false;
-    nodes[node].body = std::move(body);
+    nodes[node].body = body;
+    return nb::make_tuple(usual, usual_for(body.get()));
 }
 
 nb::tuple describe_body(const Simulation& simulation, size_t index) {
     BodyState body = simulation.body(index);
     return nb::make_tuple(text(body.name), std::string(body.kind), body.id, body.transform, body.center,
                           body.velocity, body.spin, rows_of<double>(std::move(body.points)),
-                          rows_of<float>(std::move(body.velocities)));
+                          rows_of<float>(std::move(body.velocities)), body.cell);
+}
+
+nb::dict describe_grids(const Simulation& simulation, size_t index) {
+    nb::dict arrays;
+    for (FluidGrid& grid : without_gil([&] { return simulation.grids(index); })) {
+        const size_t x = grid.size[0], y = grid.size[1], z = grid.size[2], channels = grid.channels;
+        arrays[grid.name.c_str()] = channels == 1
+                                        ? to_numpy<float>(std::move(grid.values), {z, y, x})
+                                        : to_numpy<float>(std::move(grid.values), {z, y, x, channels});
+        arrays["bounds"] = rows_of<double>(std::vector{grid.bounds.min, grid.bounds.max});
+    }
+    return arrays;
 }
 
 bool step_simulation(Simulation& simulation, double seconds, const Callback& callback) {
@@ -74,6 +103,7 @@ void bind_simulation(nb::module_& module, nb::class_<SharedScene>& scene) {
         .def("step", &step_simulation)
         .def("body_count", &Simulation::body_count)
         .def("body", &describe_body)
+        .def("grids", &describe_grids)
         .def("posed",
              [](Simulation& simulation, std::optional<double> seconds) {
                  return SharedScene(without_gil([&] { return simulation.posed(seconds); }));

@@ -17,15 +17,6 @@ std::string string_of(nb::handle bytes) {
     return {held.c_str(), held.size()};
 }
 
-// So that the list does not grow as the same things come and go.
-void prune_files(std::vector<path>& files, size_t first, const path& scratch) {
-    for (size_t i = files.size(); i-- > first;) {
-        const auto file = files.begin() + ptrdiff_t(i);
-        if (file->parent_path() == scratch || std::find(files.begin(), file, *file) != file)
-            files.erase(file);
-    }
-}
-
 // The table calls each of `materials` by its key. Returns the new warnings.
 nb::list add(SharedScene& self, const nb::dict& table, const nb::dict& materials, const path& asset_root,
              const path& scratch) {
@@ -46,6 +37,14 @@ nb::list add(SharedScene& self, const nb::dict& table, const nb::dict& materials
 
 }  // namespace
 
+void prune_files(std::vector<path>& files, size_t first, const path& scratch) {
+    for (size_t i = files.size(); i-- > first;) {
+        const auto file = files.begin() + ptrdiff_t(i);
+        if (file->parent_path() == scratch || std::find(files.begin(), file, *file) != file)
+            files.erase(file);
+    }
+}
+
 SceneValue scene_value(nb::handle value) {
     if (nb::isinstance<nb::bool_>(value)) return {nb::cast<bool>(value)};
     if (nb::isinstance<nb::bytes>(value)) return {string_of(value)};
@@ -61,8 +60,8 @@ SceneValue scene_value(nb::handle value) {
     return {std::move(table)};
 }
 
-void read_table(const SceneValue& table, std::string_view name,
-                const std::function<void(scene_file::Keys&)>& declare) {
+std::vector<path> read_table(const SceneValue& table, std::string_view name,
+                             const std::function<void(scene_file::Keys&)>& declare) {
     Source source({}, "<input>", LoadOptions());
     source.is_trusted = true;
     scene_file::Library library{source};
@@ -70,6 +69,7 @@ void read_table(const SceneValue& table, std::string_view name,
     scene_file::Keys keys({table, name, scope}, name);
     declare(keys);
     keys.finish();
+    return std::move(source.scene.files);
 }
 
 void bind_tables(nb::class_<SharedScene>& scene) {

@@ -57,6 +57,8 @@ class Tables:
                 continue
             if key in _COLORS and keys.get("kind") != "environment":
                 value = _color(key, value)
+            if (owner, key) == ("body", "start") and not isinstance(value, str | os.PathLike):
+                value = self._file(f"start{id(value)}.npz", _start(value))
             is_texture_file = key == "file" and owner.endswith("_texture")
             is_other_image = key == "file" and owner in ("decal", "patterns")
             kind = owner if is_texture_file else f"{owner}_texture" if is_other_image else key
@@ -93,12 +95,16 @@ class Tables:
 
     def _image(self, key: str, image: Any) -> bytes:
         if (known := (key, id(image))) not in self._names:
-            self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="halation-")
-            self.folder = os.path.realpath(self._scratch.name)
-            file = Path(self.folder, str(len(self._names)))
-            file.write_bytes(_heights(key, image) if key in _HEIGHTS else encoded_texture(key, image))
-            self._names[known] = bytes(file)
+            content = _heights(key, image) if key in _HEIGHTS else encoded_texture(key, image)
+            self._names[known] = bytes(self._file(str(len(self._names)), content))
         return self._names[known]
+
+    def _file(self, name: str, content: bytes) -> Path:
+        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="halation-")
+        self.folder = os.path.realpath(self._scratch.name)
+        file = Path(self.folder, name)
+        file.write_bytes(content)
+        return file
 
 
 def _color(key: str, value: Any) -> Any:
@@ -109,6 +115,15 @@ def _color(key: str, value: Any) -> Any:
     if array.ndim == 0 or array.dtype.kind == "f" or array.shape[-1] != 3:
         return array
     return _arrays.linear_colors(key, array, ("N", 3))[..., :3]
+
+
+def _start(value: Any) -> bytes:
+    """A fluid's points, or its arrays by name, as an .npz file's bytes."""
+    named = value if isinstance(value, Mapping) else {"points": value}
+    arrays = {name: _arrays.numbers(f"start's {name}", array) for name, array in named.items()}
+    file = io.BytesIO()
+    np.savez(file, **{name: a if a.dtype.kind == "f" else a.astype(float) for name, a in arrays.items()})
+    return file.getvalue()
 
 
 def _heights(key: str, value: Any) -> bytes:

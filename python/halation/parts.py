@@ -80,13 +80,19 @@ class Node:
         """Makes it one body, with all that is below it, in the words of an object's `body` in a scene file.
 
         As in set_body("rigid", mass=2) or set_body("cloth", pin="top"). None takes its body away.
+        Parts that have the default material get a fluid's usual one, as water for "liquid".
         """
         if kind is None and keys:
             raise TypeError("without a kind there is no body for the keys to describe")
         with Tables() as tables, self._state.lock:
             table = tables.table({"body": None if kind is None else {"kind": kind, **keys}})
             self._carry_joints()
-            self._state.rebuilding().set_body(self._node, table)
+            defaults, usual = self._state.rebuilding().set_body(self._node, table, tables.folder)
+            if defaults == [usual]:  # It neither was nor is a fluid.
+                return
+            for part in self.parts if isinstance(self, Group) else [self] if isinstance(self, Part) else []:
+                if self._state.native.material(part._node) in defaults:
+                    part.material = from_native(usual, translucent=False)
 
     def _carry_joints(self) -> None:
         state = self._state

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,32 @@ from .errors import FilePath, warn
 from .parts import Part
 from .rendering import Model, OnProgress, checked_callback
 from .scene import Scene, as_scene
+
+
+class _Grids(Mapping[str, NDArray[Any]]):
+    """They can be large, so they are made when they are first looked at."""
+
+    def __init__(self, make: Callable[[], dict[str, NDArray[Any]]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _made(self) -> dict[str, NDArray[Any]]:
+        return self._make()
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._made[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._made,)
+
+    def __repr__(self) -> str:
+        return "<grids>"
 
 
 class BodyState(NamedTuple):
@@ -34,6 +62,13 @@ class BodyState(NamedTuple):
     """(N, 3): those that are simulated, which need not be the vertices that are drawn."""
     velocities: NDArray[np.float32]
     """(N, 3), of the points."""
+    cell: float | None
+    """The side of a fluid's cells."""
+    grids: Mapping[str, NDArray[Any]]
+    """A liquid's or smoke's arrays, as (Z, Y, X) or (Z, Y, X, 3), and their "bounds" as (2, 3).
+
+    They are made when they are first looked at, which must be before the next step.
+    """
 
 
 class Simulation:
@@ -98,10 +133,11 @@ class Simulation:
         time: float | None = None,
         on_progress: OnProgress | None = None,
     ) -> list[Path]:
-        """Writes what `halation simulate` does: a .glb, meshes as "out/{frame}.obj", or a .sim file.
+        """Writes what `halation simulate` does: a .glb, meshes as "out/{frame}.obj", .npz arrays, or a .sim.
 
         The frames run from `time` for `duration`, by default until now; a longer one steps on. Before the
-        first step, the default is that of a video. Returns the files' names.
+        first step, the default is that of a video. An .npz without {frame} holds the end: by default, now.
+        Returns the files' names.
         """
         options = _options.parse({"duration": duration, "fps": fps, "time": time}).native
         with self._lock:
@@ -110,11 +146,23 @@ class Simulation:
         return files
 
     def _body(self, index: int) -> BodyState:
-        name, kind, part, transform, center, velocity, spin, points, velocities = self._native.body(index)
+        name, kind, part, transform, center, velocity, spin, points, velocities, cell = self._native.body(
+            index
+        )
         if kind != "rigid":
-            return BodyState(name, kind, part, None, None, None, None, points, velocities)
+            time = self._native.time()
+            grids = _Grids(lambda: self._grids(index, time)) if kind in ("liquid", "smoke") else {}
+            return BodyState(
+                name, kind, part, None, None, None, None, points, velocities, cell or None, grids
+            )
         whole = np.transpose(transform), np.array(center), np.array(velocity), np.degrees(spin)
-        return BodyState(name, kind, part, *whole, points, velocities)
+        return BodyState(name, kind, part, *whole, points, velocities, None, {})
+
+    def _grids(self, index: int, time: float) -> dict[str, NDArray[Any]]:
+        with self._lock:
+            if self._native.time() != time:
+                raise RuntimeError(f"the grids of {time:g} s are gone; look at them before the next step")
+            return self._native.grids(index)
 
     def __repr__(self) -> str:
         return f"<Simulation of {len(self._keys)} bodies at {self.time:g} s>"

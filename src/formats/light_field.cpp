@@ -3,16 +3,13 @@
 #include <halation/light_field.h>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "core/files.h"
-#include "formats/3mf/package.h"
+#include "formats/named_arrays.h"
 #include "formats/text.h"
-#include "image/byte_reader.h"
 #include "image/npy.h"
 
 namespace halation {
@@ -20,89 +17,12 @@ namespace {
 
 constexpr int light_field_version = 1;
 
-using ArrayShape = std::vector<int64_t>;
-
 constexpr std::pair<const char*, double LightField::*> light_field_numbers[] = {
     {"aperture", &LightField::aperture},
     {"focus", &LightField::focus},
     {"focal_length", &LightField::focal_length},
     {"f_number", &LightField::f_number},
     {"exposure", &LightField::exposure}};
-
-// The arrays of an .npz file. Every failure is a FileError that names the array.
-class NamedArrays {
-public:
-    explicit NamedArrays(const Source& source)
-        : package_(source, LightField::most_rays * (sizeof(Vec4f) + sizeof(float))) {}
-
-    [[nodiscard]] bool has(const std::string& name) const { return package_.has(name + ".npy"); }
-
-    // A side of `shape` that is 0 takes the array's own.
-    template <class Value, class Number = Value>
-    std::vector<Value> read(const std::string& name, ArrayShape& shape) {
-        if (!has(name)) package_.fail(name, "the array is missing");
-        const Buffer<char> file = package_.read(name + ".npy");
-        try {
-            ByteReader reader(as_image_bytes(std::span(file.data(), file.size())));
-            const NpyHeader array = read_npy_header(reader);
-            if (array.fortran_order) throw Error("the array is in Fortran order");
-            const size_t count = take_shape(array, shape);
-            if (array.type == "<f4") return converted<Value, Number, float>(reader.rest(), count);
-            if (array.type == "<f8") return converted<Value, Number, double>(reader.rest(), count);
-            if (array.type == "<i4") return converted<Value, Number, int32_t>(reader.rest(), count);
-            if (array.type == "<i8") return converted<Value, Number, int64_t>(reader.rest(), count);
-            throw Error("it is not of float32, float64, int32 or int64");
-        } catch (const Error& error) {
-            package_.fail(name, error.what());
-        }
-    }
-
-    template <class Value>
-    Value one(const std::string& name, ArrayShape shape = {}) {
-        return read<Value, double>(name, shape).front();
-    }
-
-    [[noreturn]] void fail(std::string_view name, std::string_view cause) const {
-        package_.fail(name, cause);
-    }
-
-private:
-    // Returns the count of its numbers.
-    static size_t take_shape(const NpyHeader& array, ArrayShape& shape) {
-        const auto fits = [](int64_t found, int64_t wanted) {
-            return wanted == 0 ? found > 0 && found <= limits::image_side : found == wanted;
-        };
-        if (!std::ranges::equal(array.shape, shape, fits)) {
-            std::string wanted = fmt::format("({})", fmt::join(shape, ", "));
-            if (std::ranges::count(shape, 0) > 0) wanted = "(rows, columns, height, width, 4)";
-            throw Error(fmt::format("its shape must be {}, not ({:.60})", wanted,
-                                    fmt::to_string(fmt::join(array.shape, ", "))));
-        }
-        shape = array.shape;
-        size_t count = 1;
-        for (const int64_t side : shape) count *= size_t(side);
-        return count;
-    }
-
-    template <class Value, class Number, class Stored>
-    static std::vector<Value> converted(ImageBytes bytes, size_t count) {
-        if (bytes.size() != count * sizeof(Stored))
-            throw Error(
-                fmt::format("its shape needs {} bytes, but it has {}", count * sizeof(Stored), bytes.size()));
-        std::vector<Value> values(count /
-                                  (sizeof(Value) / sizeof(Number)));  // NOLINT(bugprone-sizeof-expression)
-        auto* const numbers = reinterpret_cast<std::byte*>(values.data());
-        for (size_t i = 0; i < count; ++i) {
-            Stored stored;
-            std::memcpy(&stored, &bytes[i * sizeof(Stored)], sizeof stored);
-            const auto number = Number(stored);
-            std::memcpy(numbers + i * sizeof(Number), &number, sizeof number);
-        }
-        return values;
-    }
-
-    three_mf::Package package_;
-};
 
 void read_look(NamedArrays& arrays, LightField& field) {
     const auto tonemap = arrays.one<double>("tonemap");
@@ -118,7 +38,7 @@ void read_look(NamedArrays& arrays, LightField& field) {
 LightField read_light_field(const Source& source) try {
     constexpr std::string_view remedy = "is no light field; make one with halation render --light-field 5";
     if (!characters_of(source.bytes()).starts_with("PK")) throw FileError(source.file(), remedy);
-    NamedArrays arrays(source);
+    NamedArrays arrays(source, LightField::most_rays * (sizeof(Vec4f) + sizeof(float)));
     if (!arrays.has("light_field_version")) throw FileError(source.file(), remedy);
     if (const auto version = arrays.one<double>("light_field_version"); version != light_field_version) {
         throw FileError(
@@ -131,8 +51,8 @@ LightField read_light_field(const Source& source) try {
     read_look(arrays, field);
     const Mat3d intrinsics = transpose(arrays.one<Mat3d>("K", {3, 3}));
     const Mat4d pose = transpose(arrays.one<Mat4d>("world_to_camera", {4, 4}));
-    ArrayShape shape{0, 0, 0, 0, 4};
-    field.linear = arrays.read<Vec4f, float>("linear", shape);
+    ArrayShape shape{any_side, any_side, any_side, any_side, 4};
+    field.linear = arrays.read<Vec4f, float>("linear", shape, "rows, columns, height, width, 4");
     shape.pop_back();
     field.depth = arrays.read<float>("depth", shape);
     field.grid = {int(shape[1]), int(shape[0])};

@@ -18,6 +18,8 @@
 #include "jobs/inputs.h"
 #include "jobs/scene_atlas.h"
 #include "jobs/settings.h"
+#include "jobs/simulated.h"
+#include "jobs/simulation/standins.h"
 #include "jobs/stopwatch.h"
 #include "scene/bodies.h"
 #include "scene/validate.h"
@@ -235,10 +237,14 @@ void convert(const ConvertJob& job, Report& report) {
     report.warnings = scene.warnings;
     check_settings(scene);
     if (!job.simulation.empty()) use_simulation(scene, job.simulation);
-    if (const auto moment = moment_in(scene, job.animation, job.time))
-        scene = posed(std::move(scene), *moment, job.on_progress);
+    if (const auto moment = moment_in(scene, job.animation, job.time)) {
+        validate(scene);
+        SceneState state = simulated_state(scene, moment, job.on_progress);
+        scene = posed_for_file(std::move(scene), std::move(state), report.warnings);
+    }
     report.ms.load = stopwatch.lap();
     if (job.unwrap) {
+        scene.warnings = report.warnings;
         add_atlas(scene, job);
         report.warnings = scene.warnings;
     }

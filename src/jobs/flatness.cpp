@@ -27,7 +27,7 @@ void for_some(const std::vector<Item>& items, size_t count, const auto& visit) {
     for (size_t i = 0; i < items.size(); i += step) visit(items[i], double(step));
 }
 
-Sample take_sample(const Scene& scene, const Pose& pose) {
+Sample take_sample(const Pose& pose) {
     constexpr size_t budget = 1024;
     const size_t each = std::max<size_t>(budget / pose.instances.size(), 12);
     Sample sample;
@@ -40,7 +40,7 @@ Sample take_sample(const Scene& scene, const Pose& pose) {
         for_some(mesh.triangles, each, [&](const Triangle& triangle, double weight) {
             const Vec3d a = add(triangle[0]), b = add(triangle[1]), c = add(triangle[2]);
             sample.faces.push_back(
-                {cross(b - a, c - a) * (handedness * weight), scene.materials[mesh.material].double_sided});
+                {cross(b - a, c - a) * (handedness * weight), pose.materials[mesh.material].double_sided});
         });
         for_some(mesh.lines, each, [&](const Line& line, double /*weight*/) { add(line[0]), add(line[1]); });
         for_some(mesh.points, each, [&](uint32_t point, double /*weight*/) { add(point); });
@@ -101,9 +101,9 @@ Vec3d turned_towards(const Vec3d& best, const Vec3d& side) {
 
 }  // namespace
 
-Vec3d telling_side(const Scene& scene, const Pose& pose, const Stage& stage, const Vec3d& usual) {
+Vec3d telling_side(const Pose& pose, const Stage& stage, const Vec3d& usual) {
     if (pose.instances.empty()) return usual;
-    const Sample sample = take_sample(scene, pose);
+    const Sample sample = take_sample(pose);
     const std::optional<Mat3d> axes = natural_axes(sample.points);
     if (!axes) return usual;
     if (const Vec3d rough = extents(sample.points, *axes); !is_sheet(rough) && !is_rod(rough)) return usual;

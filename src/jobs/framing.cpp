@@ -185,7 +185,7 @@ Mat3d aimed_axes(const Scene& scene, const Pose& pose, const Stage& stage, const
         const Vec3d aim = options.target.value_or(middle) - *options.eye;
         return aim == Vec3d(0) ? axes : level_axes(aim, up);
     }
-    const Vec3d side = options.view ? axes[2] : telling_side(scene, pose, stage, axes[2]);
+    const Vec3d side = options.view ? axes[2] : telling_side(pose, stage, axes[2]);
     return side == axes[2] ? axes : level_axes(-side, up);
 }
 

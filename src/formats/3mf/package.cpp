@@ -24,7 +24,7 @@ constexpr uint64_t best_deflate_ratio = 1032;
 
 #define LIBZIP(name)                      \
     (reinterpret_cast<decltype(&(name))>( \
-        library_function(#name, {"libzip.so.5", "libzip.so.4"}, "reading 3MF or a light field")))
+        library_function(#name, {"libzip.so.5", "libzip.so.4"}, "reading 3MF or .npz")))
 
 zip_t* open_archive(const Source& source) {
     const std::span bytes = source.bytes();

@@ -23,6 +23,7 @@ public:
     [[nodiscard]] static std::string key_of(std::string_view name);
 
     [[nodiscard]] bool has(std::string_view name) const { return entries_.contains(key_of(name)); }
+    [[nodiscard]] const std::map<std::string, uint64_t>& entries() const { return entries_; }
     [[nodiscard]] Buffer<char> read(std::string_view name);
 
     // Takes from the allowance, before the memory is allocated.

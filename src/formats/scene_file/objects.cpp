@@ -202,6 +202,7 @@ const Object* read_object(const Given& given, std::string_view name) {
     Object object = object_table.read(given);
     object.place = given.place();
     if (!name.empty()) object.name = name;
+    read_start(given, object.body, object.name);
     named.being_read = false;
     return *(named.result = &given.scope.library.objects.emplace_back(std::move(object)));
 }

@@ -6,15 +6,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/files.h"
+#include "image/codecs.h"
 #include "jobs/conversion.h"
 #include "jobs/frame_queue.h"
 #include "jobs/inputs.h"
 #include "jobs/output_pattern.h"
 #include "jobs/series.h"
 #include "jobs/simulated.h"
+#include "jobs/simulation/body_states.h"
 #include "jobs/simulation/replay.h"
+#include "jobs/simulation/standins.h"
 #include "jobs/stopwatch.h"
 #include "scene/bodies.h"
 
@@ -42,8 +46,11 @@ public:
         check_names();
         if (format_ == MotionFormat::animation)
             replay_.emplace(recording_.scene(), recording_.world(), frames_);
+        if (extension_of(order_.output) == ".npz") bodies_.emplace(recording_.scene(), recording_.clip());
         try {
-            done_.stopped = !(format_ == MotionFormat::saved ? reach(end_) : take_frames());
+            done_.stopped = !(format_ == MotionFormat::saved ? reach(end_)
+                              : bodies_                      ? take_arrays(*bodies_)
+                                                             : take_frames());
         } catch (const simulate::BlowUp&) {
             finish(false);
             throw;
@@ -93,12 +100,55 @@ private:
         return true;
     }
 
-    void write_mesh(const fs::path& file, double seconds) {
-        if (order_.skip_existing && is_there(file)) {
-            done_.outputs.push_back(file), ++done_.kept;
-            return;
+    // The past has no velocities or grids, so a tick that the recording has passed takes a run of its own.
+    // Null if it was stopped.
+    const simulate::Run* run_at(int64_t ticks) {
+        if (recording_.present().ticks() <= ticks) {
+            const auto on_way = [this](double now) {
+                if (!order_.needs_past) recording_.forget_before(now);
+                return carry_on(now);
+            };
+            return recording_.run_to(ticks, on_way) ? &recording_.present() : nullptr;
         }
-        const SavedModel saved = save(posed_in(recording_.scene(), recording_.state_at(seconds)), file);
+        if (!rerun_) rerun_.emplace(recording_.scene(), recording_.clip()), done_.reused = 0;
+        for (; rerun_->ticks() < ticks; rerun_->step()) {
+            if (!carry_on(double(rerun_->ticks()) * simulate::tick)) return nullptr;
+        }
+        return &*rerun_;
+    }
+
+    bool take_arrays(const BodyStates& bodies) {
+        for (size_t frame = format_ == MotionFormat::ending ? frames_ - 1 : 0; frame < frames_; ++frame) {
+            const fs::path file = name_of(frame);
+            if (keeps(file)) continue;
+            Stopwatch stopwatch;
+            const simulate::Run* run =
+                run_at(std::llround(std::max(order_.timeline.time_of(frame), 0.0) / simulate::tick));
+            done_.ms.render += stopwatch.lap();
+            if (run == nullptr) return false;
+            write_encoded(file, bodies.encode(*run));
+            done_.outputs.push_back(file);
+            done_.ms.write += stopwatch.lap();
+        }
+        return true;
+    }
+
+    bool keeps(const fs::path& file) {
+        if (!order_.skip_existing || !is_there(file)) return false;
+        done_.outputs.push_back(file), ++done_.kept;
+        return true;
+    }
+
+    void write_mesh(const fs::path& file, double seconds) {
+        if (keeps(file)) return;
+        std::vector<std::string> warnings;
+        const Scene scene = posed_for_file(recording_.scene(), recording_.state_at(seconds), warnings);
+        const bool is_empty =
+            std::ranges::all_of(scene.meshes, [](const Mesh& mesh) { return mesh.positions.empty(); });
+        if (is_empty) warnings.emplace_back("frames that have no mesh are not written");
+        note(warnings);
+        if (is_empty) return;
+        const SavedModel saved = save(scene, file);
         std::ranges::copy(saved.files, std::back_inserter(done_.outputs));
         note(saved.warnings);
     }
@@ -147,6 +197,8 @@ private:
     const IsProtected is_source_;
     const simulate::CarryOn tell_;
     std::optional<Replay> replay_;
+    std::optional<BodyStates> bodies_;
+    std::optional<simulate::Run> rerun_;
     Stopwatch since_saved_;
     double unsaved_ms_ = 0, saving_interval_ms_ = 60'000;
     double saved_end_ = done_.reused > 0 ? done_.reused : -1;
@@ -159,11 +211,12 @@ MotionFormat motion_format(const fs::path& output) {
     const bool is_numbered = output.native().find("{frame}") != std::string::npos;
     if (!is_numbered && extension == ".sim") return MotionFormat::saved;
     if (!is_numbered && extension == ".glb") return MotionFormat::animation;
-    constexpr std::array<std::string_view, 4> meshes{".glb", ".obj", ".ply", ".stl"};
-    if (is_numbered && std::ranges::count(meshes, extension) > 0) return MotionFormat::numbered;
+    if (!is_numbered && extension == ".npz") return MotionFormat::ending;
+    constexpr std::array<std::string_view, 5> of_frames{".glb", ".obj", ".ply", ".stl", ".npz"};
+    if (is_numbered && std::ranges::count(of_frames, extension) > 0) return MotionFormat::numbered;
     throw std::invalid_argument(printable(fmt::format(
-        "output '{}' must end in .glb or .sim, or else have {{frame}} in it and end in .glb, .obj, "
-        ".ply or .stl; for a video, use render",
+        "output '{}' must end in .glb, .npz or .sim, or else have {{frame}} in it and end in .glb, .obj, "
+        ".ply, .stl or .npz; for a video, use render",
         output.string())));
 }
 

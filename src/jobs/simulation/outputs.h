@@ -6,7 +6,8 @@
 
 namespace halation {
 
-enum class MotionFormat : uint8_t { saved, animation, numbered };
+// An `ending` is one .npz file.
+enum class MotionFormat : uint8_t { saved, animation, numbered, ending };
 
 // Throws std::invalid_argument for a name that fits none.
 [[nodiscard]] MotionFormat motion_format(const std::filesystem::path& output);

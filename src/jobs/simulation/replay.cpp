@@ -197,7 +197,7 @@ void Replay::add_standins(const SceneState& state) {
         if (!body || !standin) continue;
         Take& take = takes_[*body];
         if (take.drawn.size() < times_.size()) take.drawn.push_back(std::make_shared<Standin>());
-        if (!shows[i] || standin->meshes.empty()) continue;
+        if (!shows[i] || standin->meshes.empty() || is_smoke(scene_, *standin)) continue;
         if (standin->copies.size() > most_copy_nodes && !std::exchange(take.as_points, true)) {
             for (Drawn& earlier : take.drawn) earlier = points_for(*earlier);
         }
@@ -250,6 +250,7 @@ Scene Replay::finish(uint32_t clip, std::vector<std::string>& warnings) && {
         if (is_redrawn(i)) take_meshes_from(scene.nodes[i]);
     }
 
+    warn_of_smoke(scene_, warnings);
     ClipMaker maker(scene, played, std::move(times_));
     for (Take& take : takes_) {
         const std::string& name = scene_.nodes[take.node].name;

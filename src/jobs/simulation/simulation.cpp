@@ -1,5 +1,4 @@
 #include <halation/simulation.h>
-#include <halation/transform.h>
 
 #include <fmt/format.h>
 
@@ -8,9 +7,9 @@
 #include "core/parallel.h"
 #include "jobs/inputs.h"
 #include "jobs/simulated.h"
+#include "jobs/simulation/body_states.h"
 #include "jobs/simulation/outputs.h"
 #include "scene/bodies.h"
-#include "scene/objects.h"
 #include "scene/validate.h"
 
 namespace halation {
@@ -34,16 +33,12 @@ void check_body_index(size_t index, size_t count) {
 
 struct Simulation::State {
     State(Scene given, uint32_t clip)
-        : scene(fit_to_simulate(std::move(given), clip)),
-          objects(scene),
-          first_to_world(nodes_to_world(scene, state_at(scene, Moment{clip, 0}).nodes)),
-          recording(scene, clip) {
+        : scene(fit_to_simulate(std::move(given), clip)), bodies(scene, clip), recording(scene, clip) {
         recording.cover(0, 0);
     }
 
     const Scene scene;
-    const Objects objects;
-    const std::vector<Mat4d> first_to_world;
+    const BodyStates bodies;
     simulate::Recording recording;
     double spare_ticks = 0;
 };
@@ -80,22 +75,7 @@ std::vector<FluidGrid> Simulation::grids(size_t index) const {
 
 BodyState Simulation::body(size_t index) const {
     check_body_index(index, body_count());
-    const simulate::Run& run = state_->recording.present();
-    const simulate::Matter& matter = run.world().bodies[index];
-    const simulate::State& now = run.states()[index];
-    const Vec3d& origin = run.world().origin;
-    BodyState body{.name = matter.name,
-                   .kind = body_kinds[matter.body->kind.index()],
-                   .node = matter.node,
-                   .id = state_->objects.id_of_node[matter.node],
-                   .velocities = now.velocities};
-    body.points.reserve(now.points.size());
-    for (const Vec3f& point : now.points) body.points.push_back(origin + Vec3d(point));
-    if (!std::holds_alternative<body::Rigid>(matter.body->kind)) return body;
-    const uint32_t object = body.id > 0 ? state_->objects.nodes[body.id - 1] : matter.node;
-    body.transform = translation(origin) * now.motion * translation(-origin) * state_->first_to_world[object];
-    body.center = origin + now.center, body.velocity = now.velocity, body.spin = now.spin;
-    return body;
+    return state_->bodies.of(state_->recording.present(), index);
 }
 
 Scene Simulation::posed(std::optional<double> seconds) {
@@ -119,8 +99,10 @@ SimulationFiles Simulation::save(const std::filesystem::path& output, const Rend
                  fps = with_settings(scene, options).fps;
     if (!options.duration && so_far > 0)
         timing.duration = std::max(std::floor(so_far * fps + 1e-6), 1.0) / fps;
-    const bool is_saved = motion_format(output) == MotionFormat::saved;
-    const MotionOrder order{output, timeline_of(scene, timing), is_saved ? output : ""};
+    const MotionFormat format = motion_format(output);
+    MotionOrder order{output, timeline_of(scene, timing), format == MotionFormat::saved ? output : ""};
+    if (format == MotionFormat::ending && !options.duration)
+        order.timeline = {.frames = 0, .start = options.time.value_or(time())};
     SimulateReport done;
     with_threads(options.threads, [&] { write_motion(state_->recording, order, on_progress, done); });
     return {std::move(done.outputs), std::move(done.warnings), done.stopped};

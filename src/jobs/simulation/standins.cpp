@@ -1,8 +1,11 @@
 #include "jobs/simulation/standins.h"
 
+#include <halation/body.h>
 #include <halation/compose.h>
+#include <halation/error.h>
 #include <halation/transform.h>
 
+#include <fmt/format.h>
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include "jobs/simulated.h"
@@ -54,6 +57,26 @@ void take_meshes_from(Node& node) {
 void remove_bodies(Scene& scene) {
     for (Node& node : scene.nodes) node.body = nullptr;
     scene.physics = nullptr;
+}
+
+bool is_smoke(const Scene& scene, const Standin& standin) {
+    return !standin.meshes.empty() && standin.meshes.front().rest->material >= scene.materials.size();
+}
+
+void warn_of_smoke(const Scene& scene, std::vector<std::string>& warnings) {
+    for (const Node& node : scene.nodes) {
+        if (!node.body || !std::holds_alternative<body::Smoke>(node.body->kind)) continue;
+        warnings.push_back(printable(fmt::format(
+            "the smoke {:?} is left out; halation simulate writes its grids to .npz", node.name)));
+    }
+}
+
+Scene posed_for_file(Scene scene, SceneState state, std::vector<std::string>& warnings) {
+    warn_of_smoke(scene, warnings);
+    for (NodeState& node : state.nodes) {
+        if (node.standin && is_smoke(scene, *node.standin)) node.standin = std::make_shared<Standin>();
+    }
+    return posed_in(std::move(scene), std::move(state));
 }
 
 Scene posed_in(Scene scene, SceneState state) {

@@ -15,4 +15,11 @@ void take_meshes_from(Node& node);
 
 void remove_bodies(Scene& scene);
 
+// Smoke alone has a material that is not the scene's. No format of meshes can hold it.
+[[nodiscard]] bool is_smoke(const Scene& scene, const Standin& standin);
+void warn_of_smoke(const Scene& scene, std::vector<std::string>& warnings);
+
+// As posed_in, but without smoke.
+[[nodiscard]] Scene posed_for_file(Scene scene, SceneState state, std::vector<std::string>& warnings);
+
 }  // namespace halation

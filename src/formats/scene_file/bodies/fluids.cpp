@@ -1,4 +1,7 @@
+#include "formats/fluid_start.h"
+#include "formats/scene_file/bodies/bodies.h"
 #include "formats/scene_file/bodies/kinds.h"
+#include "formats/scene_file/description.h"
 
 namespace halation::scene_file {
 namespace {
@@ -11,6 +14,8 @@ void declare_fluid(Keys& key, body::Fluid& fluid) {
         "Whether its shape is a source, rather than full at first. Default: only for smoke.");
     key("until", fluid.until, amount, "When the source stops, in seconds. Default: never.");
     key("substeps", fluid.substeps, whole(1, 10'000), "In each 1/120 s. Default: enough to be stable.");
+    std::filesystem::path start;  // read_start takes it, once the object has its name.
+    key("start", start, asset, "An [.npz file](simulation.md#arrays) to start from, in place of its shape.");
 }
 
 void declare_particle_fluid(Keys& key, body::Fluid& fluid) {
@@ -26,6 +31,23 @@ void declare_continuum(Keys& key, auto& kind) {
 }
 
 }  // namespace
+
+void read_start(const Given& object, std::shared_ptr<const Body>& body, std::string_view name) {
+    const Keys keys(object, "object");
+    const std::optional<Given> table = keys.find("body");
+    const std::optional<Given> start = table ? Keys(*table, "body").find("start") : std::nullopt;
+    if (!start || object.scope.library.source.only_files) return;
+    if (keys.has("array")) start->fail("the copies of an array cannot share a start");
+    Body started = *body;
+    const bool is_smoke = std::holds_alternative<body::Smoke>(started.kind);
+    std::visit(
+        [&](auto& kind) {
+            if constexpr (requires { kind.fluid; })
+                at(start->place(), [&] { read_fluid_start(Path::read(*start), name, is_smoke, kind.fluid); });
+        },
+        started.kind);
+    body = std::make_shared<Body>(std::move(started));
+}
 
 void declare_kind(Keys& key, body::Liquid& liquid) {
     declare_particle_fluid(key, liquid.fluid);
