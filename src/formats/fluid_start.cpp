@@ -46,7 +46,7 @@ body::FluidStart read_smoke_grids(NamedArrays& arrays, const std::string& prefix
         std::vector<float> values =
             arrays.read<float>(prefix + name, shape, channels > 1 ? "Z, Y, X, 3" : "Z, Y, X");
         if (values.empty()) continue;  // The smoke had all gone.
-        if (!is_finite(high - low) || !all(lessThan(low, high)))
+        if (!std::isfinite(length(high - low)) || !all(lessThan(low, high)))
             arrays.fail(prefix + "bounds", "it must be two opposite corners, the lesser first");
         start.grids.push_back(
             {name, {low, high}, {int(shape[2]), int(shape[1]), int(shape[0])}, channels, std::move(values)});

@@ -40,6 +40,21 @@ constexpr std::string_view meteor = R"(
     simulation = { gravity = [0, -390000, 0] }
 )";
 
+// At first there is nothing to see of the tap.
+constexpr std::string_view bath = R"(
+    [[object]]
+    name = "steam"
+    shape = "box"
+    size = 0.2
+    position = [-0.4, 0, 0]
+    body = { kind = "smoke", cell = 0.05 }
+    [[object]]
+    name = "tap"
+    shape = "box"
+    size = [0.2, 0.05, 0.2]
+    body = { kind = "liquid", cell = 0.05, emit = true, velocity = [0, -2, 0] }
+)";
+
 Scene scene_with_bodies(std::string_view text) {
     Scene scene;
     add_to_scene(scene, text);
@@ -106,6 +121,54 @@ TEST_F(Simulating, ParticlesAreNodesWhenFewAndPointsWhenMany) {
         EXPECT_LE(early.points, late.points / 2);
         EXPECT_EQ(report.warnings.size(), count == 30 ? 0 : 1);
     }
+}
+
+TEST_F(Simulating, FilesOfMeshesHoldALiquidAndLeaveOutSmoke) {
+    const auto points_to_arrays = testing::Contains(HasSubstr(R"(the smoke "steam" is left out)"));
+    const Scene scene = scene_with_bodies(bath);
+    const Box3d truth = bounds_named(scene, "tap", 0.1);
+    ASSERT_GT(truth.size().y, 0.15);
+    EXPECT_FALSE(bounds_named(scene, "steam", 0.1).empty());
+
+    EXPECT_THAT(run(job_for(bath, "bath.glb", 0.1)).warnings, points_to_arrays);
+    EXPECT_LT(gap_between(info(load(scratch / "bath.glb"), Moment{0, 0.1}).bounds, truth), 1e-5);
+    const SimulateReport numbered = run(job_for(bath, "{frame}.ply", 0.2));
+    EXPECT_THAT(numbered.warnings, points_to_arrays);
+    ASSERT_THAT(numbered.outputs, testing::ElementsAre(scratch / "0001.ply"));
+    EXPECT_LT(gap_between(info(load(numbered.outputs[0])).bounds, truth), 1e-5);
+
+    ASSERT_EQ(run(job_for(bath, "bath.sim", 0.1)).error, std::nullopt);
+    ConvertJob still{.input = scratch / "scene.toml", .output = scratch / "still.stl"};
+    still.time = 0.1, still.simulation = scratch / "bath.sim";
+    EXPECT_THAT(run(still).warnings, points_to_arrays);
+    EXPECT_NEAR(length(info(load(still.output)).bounds.size()), length(truth.size()), 1e-5);
+}
+
+TEST_F(Simulating, FluidsStartFromTheirArrays) {
+    ASSERT_EQ(run(job_for(bath, "end.npz", 0.1)).error, std::nullopt);
+    const Scene restarted = load(scratch.write("later.toml", R"(object = [
+        { name = "steam", shape = "box", body = { kind = "smoke", emit = false, start = "end.npz" } },
+        { name = "pool", shape = "box", body = { kind = "liquid", start = "end.npz" } }])"));
+    const Scene scene = scene_with_bodies(bath);
+    EXPECT_LT(gap_between(bounds_named(restarted, "steam", 0), bounds_named(scene, "steam", 0.1)), 1e-3);
+    EXPECT_LT(gap_between(bounds_named(restarted, "pool", 0), bounds_named(scene, "tap", 0.1)), 1e-3);
+}
+
+TEST_F(Simulating, AVideoFramesFluidsAndGivesThemNoFlow) {
+    LiveScene live(scene_with_bodies(bath));
+    RenderOptions options;
+    options.size = {24, 24}, options.fps = 20, options.duration = 0.15, options.layers = {"id", "flow"};
+    render_frames(live, options, Pixels::linear, [](size_t number, const Frame& frame) {
+        const auto& ids = std::get<LayerValues<int32_t>>(frame.layers[0].values);
+        const auto& flow = std::get<LayerValues<float>>(frame.layers[1].values);
+        EXPECT_EQ(std::ranges::count(ids, 2) > 0, number > 0);
+        size_t smoky = 0;
+        for (size_t i = 0; i < ids.size(); ++i) {
+            EXPECT_EQ(std::isnan(flow[2 * i]), ids[i] == 2);
+            smoky += size_t(ids[i] == 0 && frame.linear.pixels[i].a > 0.5f);
+        }
+        EXPECT_GT(smoky, 10U) << number;
+    });
 }
 
 TEST_F(Simulating, AStoppedJobGoesOnToTheSameFile) {
