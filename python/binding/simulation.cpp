@@ -26,7 +26,8 @@ nb::tuple set_body(SharedScene& self, uint32_t node, const nb::dict& table,
     prune_files(scene.files, scene.files.size() - files.size(), scratch);
 
     const auto usual_for = [&](const Body* one) {
-        return describe((one != nullptr ? usual_material(*one) : std::nullopt).value_or(Material()), scene);
+        return python::describe((one != nullptr ? usual_material(*one) : std::nullopt).value_or(Material()),
+                                scene);
     };
     nb::list usual;
     usual.append(usual_for(nullptr));
