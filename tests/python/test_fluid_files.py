@@ -52,14 +52,18 @@ def test_frames_hold_each_body_in_free_fall():
 
 
 def test_a_moment_that_is_past_has_the_bits_that_it_had():
-    simulation = hl.Simulation(blob("jelly", cell=0.05))
+    simulation = hl.Simulation(scene := blob("liquid", cell=0.05))
     simulation.step(5 / 120)
     simulation.save("then.npz")
+    simulation.save("then.sim")
     assert np.array_equal(np.load("then.npz")["blob.points"], simulation.body("blob").points)
     simulation.step(0.05)
     simulation.save("again.npz", time=5 / 120)
     assert Path("again.npz").read_bytes() == Path("then.npz").read_bytes()
     assert simulation.time == 11 / 120
+    scene.use_simulation("then.sim")
+    hl.Simulation(scene).save("restored.npz")
+    assert Path("restored.npz").read_bytes() == Path("then.npz").read_bytes()
 
 
 def test_particles_start_from_their_own_arrays_or_the_only_ones():

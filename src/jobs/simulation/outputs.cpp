@@ -27,6 +27,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A liquid that was restored from a file gets its grids only with its next step.
+bool lacks_grids(const simulate::Run& run) {
+    for (size_t i = 0; run.ticks() > 0 && i < run.world().bodies.size(); ++i) {
+        if (std::holds_alternative<body::Liquid>(run.world().bodies[i].body->kind) && run.grids(i).empty())
+            return true;
+    }
+    return false;
+}
+
 class MotionWriter {
 public:
     MotionWriter(simulate::Recording& recording, const MotionOrder& order, const OnProgress& on_progress,
@@ -103,7 +112,8 @@ private:
     // The past has no velocities or grids, so a tick that the recording has passed takes a run of its own.
     // Null if it was stopped.
     const simulate::Run* run_at(int64_t ticks) {
-        if (recording_.present().ticks() <= ticks) {
+        if (const simulate::Run& present = recording_.present();
+            present.ticks() < ticks || (present.ticks() == ticks && !lacks_grids(present))) {
             const auto on_way = [this](double now) {
                 if (!order_.needs_past) recording_.forget_before(now);
                 return carry_on(now);
