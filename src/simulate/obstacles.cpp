@@ -79,7 +79,7 @@ void Obstacles::seek(double share_of_tick) {
     }
 }
 
-void Obstacles::add_touches(uint32_t index, const Vec3f& point, float reach, Touches& touches) const {
+void Obstacles::add_touches(uint32_t index, const Vec3f& point, float reach, size_t most, Touches& touches) const {
     const Obstacle& obstacle = all[index];
     const Placement& placement = placements_[index];
     Vec3f local = placement.to_shell * Vec4f(point, 1);
@@ -103,7 +103,7 @@ void Obstacles::add_touches(uint32_t index, const Vec3f& point, float reach, Tou
         local += (1 - share_) * shift;
     }
     std::array<Shell::Foot, 3> feet{};
-    for (size_t i = 0; i < feet.size(); ++i) {
+    for (size_t i = 0; i < most; ++i) {
         const std::optional<Shell::Foot> foot = shell.nearest(local, reach, std::span(feet).first(i));
         if (!foot || (i > 0 && foot->distance < 0)) return;
         add(foot->normal, foot->distance, shift);
@@ -112,11 +112,11 @@ void Obstacles::add_touches(uint32_t index, const Vec3f& point, float reach, Tou
     }
 }
 
-Touches Obstacles::near(const Vec3f& point, float reach) const {
+Touches Obstacles::near(const Vec3f& point, float reach, size_t most_of_each) const {
     Touches touches;  // NOLINT(*-member-init)
     const auto matters = [&](const Box3f& box) { return squared_distance(box, point) <= reach * reach; };
     tree_.search(point, matters, [&](uint32_t index) {
-        if (matters(boxes_[index])) add_touches(index, point, reach, touches);
+        if (matters(boxes_[index])) add_touches(index, point, reach, most_of_each, touches);
     });
     for (int side = 0; walls && side < 6; ++side) {
         const int axis = side / 2;
@@ -130,10 +130,10 @@ Touches Obstacles::near(const Vec3f& point, float reach) const {
 }
 
 float Obstacles::distance(const Vec3f& point, float reach) const {
-    Touches touches = near(point, reach);
+    Touches touches = near(point, reach, 1);
     const auto holds_it = [&](const Box3f& box) { return squared_distance(box, point) == 0; };
     tree_.search(point, holds_it, [&](uint32_t index) {
-        if (holds_it(boxes_[index])) add_touches(index, point, INFINITY, touches);
+        if (holds_it(boxes_[index])) add_touches(index, point, INFINITY, 1, touches);
     });
     return touches.count > 0 ? std::min(touches.all[0].distance, reach) : reach;
 }
@@ -178,7 +178,7 @@ void Obstacles::check_outside(const Matter& body, std::span<const Vec3f> points,
         tree_.search(point, holds_it, [&](uint32_t index) {
             if (&all[index].matter == &body || !holds_it(boxes_[index])) return;
             Touches touches;  // NOLINT(*-member-init)
-            add_touches(index, point, INFINITY, touches);
+            add_touches(index, point, INFINITY, 1, touches);
             if (touches.count > 0 && touches.all[0].distance < -tolerance)
                 body.refuse(fmt::format("it starts inside {:?}", all[index].matter.name));
         });

@@ -77,8 +77,8 @@ public:
     void seek(double share_of_tick);
 
     // The planes within `reach`. An open surface is solid from both sides, so a point must ask before it gets
-    // there. Many threads may ask at once.
-    [[nodiscard]] Touches near(const Vec3f& point, float reach) const;
+    // there. Many threads may ask at once. In a hollow, one obstacle gives up to three.
+    [[nodiscard]] Touches near(const Vec3f& point, float reach, size_t most_of_each = 3) const;
     // To the nearest, or `reach` if that is less. It is negative inside one, however deep.
     [[nodiscard]] float distance(const Vec3f& point, float reach) const;
     // Whether any may be in this box during the tick: a cheap way to spare many points the question.
@@ -108,7 +108,7 @@ private:
         glm::mat4x3 velocity;  // From a point of the shell to its velocity.
     };
 
-    void add_touches(uint32_t index, const Vec3f& point, float reach, Touches& touches) const;
+    void add_touches(uint32_t index, const Vec3f& point, float reach, size_t most, Touches& touches) const;
 
     std::vector<Box3f> boxes_;
     BoxTree tree_;

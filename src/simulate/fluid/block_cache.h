@@ -38,7 +38,7 @@ public:
             Entry& entry = *fresh[i];
             entry.moves = any_moves(obstacles, scale, entry.place);
             const Vec3f middle = (Vec3f(entry.place) + 0.5f) * float(block_side);
-            if (scale.near(obstacles, middle, to_corner + reach).count > 0)
+            if (scale.near(obstacles, middle, to_corner + reach, 1).count > 0)
                 survey(entry.place, *(entry.survey = std::make_unique<Survey>()));
         });
         std::vector<const Survey*> surveys{nullptr};

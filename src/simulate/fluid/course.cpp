@@ -16,8 +16,9 @@ Course::Outlook Course::outlook(const Bucket& bucket, float longest_step) const 
 }
 
 void Course::steer(Bucket& bucket, size_t i, Vec3f step, float approach) const {
-    const float reach = length(step) + approach + foresight;
-    const Touches touches = scale.near(obstacles, bucket.point(i), reach);
+    float reach = length(step) + approach + 2 * standoff;
+    Touches touches = scale.near(obstacles, bucket.point(i), reach);
+    if (touches.count == 0) reach += foresight, touches = scale.near(obstacles, bucket.point(i), reach, 1);
     Vec3f velocity = bucket.vector(i, channel::velocity);
     // In a corner, one plane pushes it into another. What is still has the last word.
     for (int pass = 0; pass < (touches.count > 1 ? 3 : 1); ++pass) {

@@ -15,12 +15,12 @@ struct Sounding {
 
 Sounding sound(const Obstacles& obstacles, const Scale& scale, const Vec3f& middle) {
     constexpr float too_near = 0.3f, thin = 1.3f;
-    Sounding sounding{scale.near(obstacles, middle, BlockCache<CutBlock>::reach)};
+    Sounding sounding{scale.distinct_near(obstacles, middle, BlockCache<CutBlock>::reach)};
     const Touch& nearest = sounding.touches.all[0];
     if (sounding.touches.count == 0 || nearest.distance > too_near || nearest.distance < -thin / 2)
         return sounding;
     const Touches behind =
-        scale.near(obstacles, middle - nearest.normal * (nearest.distance + thin), 1.1f * thin);
+        scale.near(obstacles, middle - nearest.normal * (nearest.distance + thin), 1.1f * thin, 1);
     sounding.is_split = behind.count == 0 || behind.all[0].distance > 0;
     return sounding;
 }

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "simulate/fluid/flow_lanes.h"
 
 namespace halation::HALATION_TARGET {
@@ -33,9 +35,18 @@ HALATION_INLINE void state_continuity(const Site& at, const Flow& flow, Equation
 
 int project(Flow& flow) {
     Equations& equations = flow.poisson.equations(flow.grid);
-    each_site(flow.grid, [&](const Site& at) { state_continuity(at, flow, equations); });
+    std::vector<float> squares(flow.grid.size());
+    flow.grid.for_each([&](uint32_t block) {
+        Float sum = 0.f;
+        each_site(flow.grid, block, [&](const Site& at) {
+            state_continuity(at, flow, equations);
+            sum += select(at(flow.distance) < 0.f, dot(at(flow.velocity), at(flow.velocity)), Float(0.f));
+        });
+        squares[block] = sum_of_lanes(sum);
+    });
     flow.poisson.prepare();
-    const int iterations = flow.poisson.solve(flow.pressure);
+    // In a sealed tank, no pressure can undo the divergence that rounding has made.
+    const int iterations = flow.poisson.solve(flow.pressure, 1e-4, 1e-12 * std::accumulate(squares.begin(), squares.end(), 0.0));
     each_site(flow.grid, [&](const Site& at) {
         each_axis([&](int axis) {
             const Float low = at.beside(flow.distance, axis, -1), high = at(flow.distance);
@@ -88,6 +99,17 @@ void diffuse(Flow& flow, const Cells& viscosity, float seconds, bool sticks) {
         diffuse_component(flow, component, viscosity, seconds, sticks);
 }
 
+// Particles reach faces on the far side of a thin wall. Left to fall freely, those would drag them down it.
+HALATION_INLINE Float spread_through_solids(const Site& at, const Cells& field, const Cells& open) {
+    const Float own = at(field);
+    if (all(is_known(own))) return own;
+    Float least_open = at(open);
+    each_side([&](int axis, int step) {
+        least_open = min(least_open, select(is_known(at.beside(field, axis, step)), at.beside(open, axis, step), Float(1.f)));
+    });
+    return all(least_open > 0.f) ? own : select(least_open > 0.f, own, spread(at, field));
+}
+
 void extend(Flow& flow, const Vectors* weights) {
     auto& [one, other] = flow.scratch;
     one.fit(flow.grid, NAN), other.fit(flow.grid, NAN);
@@ -96,11 +118,13 @@ void extend(Flow& flow, const Vectors* weights) {
         each_site(flow.grid, [&](const Site& at) {
             at.put(one, select(is_wet(at, flow, axis), at(velocity), Float(NAN)));
         });
+        const Cells& open = flow.solids.open[axis];
+        each_site(flow.grid, [&](const Site& at) { at.put(other, spread(at, one)); });
+        each_site(flow.grid, [&](const Site& at) { at.put(one, spread_through_solids(at, other, open)); });
         each_site(flow.grid, [&](const Site& at) {
-            const Float known = spread(at, one),
+            const Float known = spread_through_solids(at, one, open),
                         weight = weights != nullptr ? at((*weights)[axis]) : Float(1.f);
-            const Mask is_free = !is_known(known) && at(flow.solids.open[axis]) > 0.f && weight > 0.f;
-            at.put(other, select(is_free, at(velocity), known));
+            at.put(other, select(!is_known(known) && at(open) > 0.f && weight > 0.f, at(velocity), known));
         });
         each_site(flow.grid, [&](const Site& at) { at.put(one, spread(at, other)); });
         each_site(flow.grid, [&](const Site& at) {

@@ -40,12 +40,11 @@ HALATION_INLINE Float fullness(const Site& at, const LiquidGrid& liquid) {
 
 void find_flow(LiquidGrid& liquid, const Vec3f& kick) {
     each_site(liquid.grid, [&](const Site& at) {
-        const auto mean = [](Float sum, Float weight) { return sum / max(weight, 1e-20f); };
         each_axis([&](int axis) {
-            const Float velocity = mean(at(liquid.before[axis]), at(liquid.weights[axis]));
+            const Float velocity = at(liquid.before[axis]) * per_weight(at(liquid.weights[axis]));
             at.put(liquid.before[axis], velocity), at.put(liquid.velocity[axis], velocity + kick[axis]);
         });
-        at.put(liquid.viscosity, mean(at(liquid.viscosity), at(liquid.crowd)));
+        at.put(liquid.viscosity, at(liquid.viscosity) * per_weight(at(liquid.crowd)));
         // The inverse of the share of a tent that lies behind a plane.
         const Float full = saturate(fullness(at, liquid)), far = 1.f - sqrt(2.f * min(full, 1.f - full));
         at.put(liquid.distance, select(full > 0.5f, -far, far));

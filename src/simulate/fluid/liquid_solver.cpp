@@ -41,7 +41,7 @@ public:
 
     void step() override { ParticleFluid::step(), reactions_.deliver(world_.obstacles, density_); }
     void transfer(Archive& archive) override {
-        ParticleFluid::transfer(archive), reactions_.transfer(archive);
+        ParticleFluid::transfer(archive), reactions_.transfer(archive), archive(last_seconds_);
     }
 
     [[nodiscard]] std::string advice(size_t /*body*/) const override {
@@ -49,8 +49,8 @@ public:
     }
 
     [[nodiscard]] std::vector<FluidGrid> grids(size_t /*body*/) const override {
-        if (last_seconds_ == 0) return {};
-        const float pascals = float(density_) * scale_.cell * scale_.cell / last_seconds_;
+        if (kick_seconds_ == 0) return {};
+        const float pascals = float(density_) * scale_.cell * scale_.cell / kick_seconds_;
         const DenseBox box(liquid_.grid, scale_, world_.origin);
         return {box.of("distance", liquid_.distance, scale_.cell),
                 box.of("pressure", liquid_.pressure, pascals),
@@ -85,7 +85,9 @@ private:
 
         parcels_.for_each_apart(
             [&](Bucket& bucket) { kernels.to_grid(traits(bucket.body, seconds), bucket, liquid_); });
-        kernels.find_flow(liquid_, gravity() * seconds);
+        // Velocities belong to the middles of steps, as in leapfrog.
+        kick_seconds_ = (std::exchange(last_seconds_, seconds) + seconds) / 2;
+        kernels.find_flow(liquid_, gravity() * kick_seconds_);
         project(cuts, seconds);
         if (is_viscous_) {  // The pressure acts first too, or it would have a step's worth of slip to itself.
             flow_kernels().diffuse(liquid_, liquid_.viscosity, seconds, friction_ > 0);
@@ -100,7 +102,6 @@ private:
         parcels_.for_each([&](Bucket& bucket) {
             kernels.to_particles(traits(bucket.body, seconds), liquid_, course(bucket.body, seconds), bucket);
         });
-        last_seconds_ = seconds;
     }
 
     // A rigid body takes the pressure on the faces that it closes.
@@ -134,7 +135,7 @@ private:
     Reactions reactions_;
     double density_ = 0;
     bool is_viscous_ = false;
-    float friction_ = 0, last_seconds_ = 0;
+    float friction_ = 0, last_seconds_ = 0, kick_seconds_ = 0;
 };
 
 }  // namespace

@@ -109,12 +109,12 @@ private:
             return void(std::fill_n(distances, cells_in_block, most == 0 ? far_outside : deep_inside));
         FineBlock fine;  // NOLINT(*-member-init)
         crowding_kernels().refine(crowding, coarse, first, fine);
-        const bool is_near = scale.near(still, place_of(corner) + 1.75f, 3 + reach).count > 0;
+        const bool is_near = scale.near(still, place_of(corner) + 1.75f, 3 + reach, 1).count > 0;
         for (int cell = 0; cell < 64; ++cell) {  // Eight samples share their planes.
             const Int3 low = 2 * Int3(cell & 3, cell >> 2 & 3, cell >> 4);
             const bool asks = is_near && fine.weight[index_of(low)] + fine.weight[index_of(low + 1)] > 0;
             const Touches planes =
-                asks ? scale.near(still, place_of(corner + low) + 0.25f, reach) : Touches{};
+                asks ? scale.distinct_near(still, place_of(corner + low) + 0.25f, reach) : Touches{};
             for (int k = 0; k < 8; ++k) {
                 const Int3 way(k & 1, k >> 1 & 1, k >> 2);
                 const int i = index_of(low + way);

@@ -1,5 +1,6 @@
 #include "simulate/fluid/poisson.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -95,7 +96,7 @@ void Poisson::cycle(size_t depth, bool from_zero) {
     relax(gentle_weight), relax(bold_weight);
 }
 
-int Poisson::solve(Cells& solution, double tolerance) {
+int Poisson::solve(Cells& solution, double tolerance, double noise) {
     const PoissonKernels& kernels = poisson_kernels();
     Equations& level = levels_[0];
     const auto with_residual = [&](const Cells& other) {
@@ -103,7 +104,7 @@ int Poisson::solve(Cells& solution, double tolerance) {
     };
     solution.fill(*level.grid, 0), direction_.fill(*level.grid, 0);
     double residual = with_residual(level.b), error = INFINITY;
-    const double goal = tolerance * tolerance * residual;
+    const double goal = std::max(tolerance * tolerance * residual, noise);
     int iterations = 0;
     for (; residual > goal && iterations < most_iterations; ++iterations) {
         cycle(0, true);

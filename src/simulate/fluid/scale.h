@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "simulate/fluid/blocks.h"
 #include "simulate/obstacles.h"
 
@@ -23,11 +25,20 @@ struct Scale {
     }
 
     // Obstacles::near, all in the grid's units.
-    [[nodiscard]] Touches near(const Obstacles& obstacles, const Vec3f& point, float reach) const {
-        Touches touches = obstacles.near(to_space(point), reach * cell);
+    [[nodiscard]] Touches near(const Obstacles& obstacles, const Vec3f& point, float reach, size_t most_of_each = 3) const {
+        Touches touches = obstacles.near(to_space(point), reach * cell, most_of_each);
         for (Touch& touch : std::span(touches.all).first(touches.count))
             touch.distance /= cell, touch.velocity /= cell;
         return touches;
+    }
+    // Without those that face nearly as a nearer one does, which would count the same solid twice.
+    [[nodiscard]] Touches distinct_near(const Obstacles& obstacles, const Vec3f& point, float reach) const {
+        Touches distinct{};
+        for (const Touch& touch : near(obstacles, point, reach)) {
+            const auto is_like = [&](const Touch& nearer) { return dot(nearer.normal, touch.normal) > 0.6f; };
+            if (std::none_of(distinct.begin(), distinct.end(), is_like)) distinct.add(touch);
+        }
+        return distinct;
     }
 };
 

@@ -102,6 +102,9 @@ private:
     Float3 most_ = splat(-1.f), most_below_ = splat(-8.f);
 };
 
+// Rounding may leave a weight that should be 0 just below it.
+HALATION_INLINE Float per_weight(Float weight) { return select(weight > 1e-15f, 1.f / weight, Float(0.f)); }
+
 // NaN becomes infinite, so that taking the largest does not lose it.
 HALATION_INLINE Float loud(Float size) { return select(size >= 0.f, size, Float(INFINITY)); }
 

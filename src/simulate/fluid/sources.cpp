@@ -29,19 +29,27 @@ Vec3f strayed(const Vec3f& point, const Int3& seed, float jitter) {
 
 }  // namespace
 
-// Voxels' cells have four voxels a side, and so are two of the grid's.
-Region::Region(const World& world, const Matter& body, const Scale& scale)
-    : world_(world), body_(body), scale_(scale) {
+// A whole number of sites fits between the walls, or still water would have to move to fill the gap. Along
+// gravity, they are spaced to make up for that. Voxels' cells have four voxels a side, one for each site.
+Region::Region(const World& world, const Matter& body, const Scale& scale) : world_(world), body_(body), scale_(scale) {
     Box3d box = body.bounds();
-    if (const std::optional<Box3d>& walls = world.obstacles.walls)
+    if (const std::optional<Box3d>& walls = world.obstacles.walls) {
         box = {max(box.min, walls->min), min(box.max, walls->max)};
-    first_ = floor(scale.to_grid(box.min)), last_ = floor(scale.to_grid(box.max));
+        const Vec3f width = walls->size() / double(scale.cell), down = abs(world.gravity);
+        anchor_ = scale.to_grid(walls->min), spacing_ = width / max(round(width / site_spacing), 1.f);
+        const int upright = down.y >= std::max(down.x, down.z) ? 1 : down.z > down.x ? 2 : 0;
+        spacing_[upright] *= std::pow(site_spacing, 3.f) / (spacing_.x * spacing_.y * spacing_.z);
+    }
+    const auto in_sites = [&](const Vec3f& point) { return (scale.to_grid(point) - anchor_) / spacing_; };
+    first_ = floor(in_sites(box.min)), last_ = floor(in_sites(box.max));
     Surface surface = body.surface();
-    for (Vec3f& point : surface.points) point = (scale.to_grid(point) - Vec3f(first_)) / 2.f;
-    voxels_ = {{(last_ - first_) / 2 + 1}, surface};
+    for (Vec3f& point : surface.points) point = (in_sites(point) - Vec3f(first_)) / 4.f;
+    voxels_ = {{(last_ - first_) / 4 + 1}, surface};
 }
 
-bool Region::holds(const Vec3f& point) const { return voxels_.holds((point - Vec3f(first_)) / 2.f); }
+bool Region::holds(const Vec3f& point) const {
+    return voxels_.holds(((point - anchor_) / spacing_ - Vec3f(first_)) / 4.f);
+}
 
 // An octree, so that only the sites near an obstacle need to ask for it.
 struct Region::Search {
@@ -51,7 +59,7 @@ struct Region::Search {
     std::vector<Vec3f> found = {};
     std::optional<Vec3f> displaced = {};  // One that is in the way of something.
 
-    static Vec3f place_of(const Int3& site) { return (Vec3f(site) + 0.5f) * site_spacing; }
+    [[nodiscard]] Vec3f place_of(const Int3& site) const { return region.anchor_ + (Vec3f(site) + 0.5f) * region.spacing_; }
 
     // Y changes fastest, which suits the rows of the transfer.
     void each_site(const Int3& corner, int side, const auto& visit) const {
@@ -67,8 +75,8 @@ struct Region::Search {
         if (!has_any) return;
         const Scale& scale = region.scale_;
         const Vec3f middle = side == 1 ? strayed(place_of(corner), corner, jitter)
-                                       : place_of(corner) + float(side - 1) * site_spacing / 2;
-        const float reach = side == 1 ? 0 : 0.87f * float(side - 1) * site_spacing + jitter;
+                                       : place_of(corner) + float(side - 1) * region.spacing_ / 2.f;
+        const float reach = side == 1 ? 0 : float(side - 1) * length(region.spacing_) / 2 + jitter;
         const float distance =
             region.world_.obstacles.distance(scale.to_space(middle), (reach + 1) * scale.cell) / scale.cell;
         if (distance > reach + 1e-3f) {
@@ -89,9 +97,9 @@ struct Region::Search {
 
 std::vector<Vec3f> Region::sites(float jitter, std::span<const Region> earlier) const {
     std::vector<Int3> places;
-    add_places(first_ - 1, last_, places);
+    add_places((first_ - 1) >> 1, last_ >> 1, places);
     std::vector searches(places.size(), Search{*this, jitter, earlier});
-    // Each cube's sites are one bucket's.
+    // Each cube's sites are about one bucket's.
     parallel_for(places.size(),
                  [&](size_t i) { searches[i].search(2 * block_side * places[i] + 1, 2 * block_side); });
     size_t count = 0;

@@ -23,7 +23,8 @@ private:
     const World& world_;
     const Matter& body_;
     Scale scale_;
-    Int3 first_, last_;  // Its cells.
+    Vec3f anchor_{0}, spacing_{0.5};
+    Int3 first_, last_;  // Its sites.
     Voxels voxels_;
 };
 
