@@ -17,6 +17,7 @@ import cloth_speed
 import cloud
 import color_arrays
 import contenders
+import fluids
 import hair
 import library
 import loading
@@ -201,6 +202,11 @@ SECTIONS = {
     "particles": particles.particles,
     "cloth": cloth_speed.cloth,
     "rigid": rigid_bodies.rigid,
+    "fluids-mpm": fluids.mpm,
+    "fluids-liquid": fluids.liquid,
+    "fluids-smoke": fluids.smoke,
+    "fluids-pressure": fluids.pressure,
+    "fluids-large": fluids.large,
 }
 
 
@@ -221,7 +227,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="times that each rasterizer runs (default: 3)")
     parser.add_argument("--size", type=int, default=512, help="of the path section's pictures (default: 512)")
     parser.add_argument("--triangles", type=int, default=2_000_000, help="in the load section (default: 2M)")
-    parser.add_argument("--only", choices=SECTIONS, action="append", help="run this section; may be repeated")
+    names = [*SECTIONS, "fluids"]  # That is all of its parts.
+    parser.add_argument("--only", choices=names, action="append", help="run this section; may be repeated")
     args = parser.parse_args()
     if args.seed < 0 or args.rounds < 1 or min(args.size, args.triangles) < 32:
         parser.error("--seed must be at least 0, --rounds at least 1, and --size and --triangles at least 32")
@@ -231,8 +238,10 @@ def main() -> None:
     workloads = cache(partial(write_workload, seed=args.seed, folder=WORK / "workloads"))
     settings = Settings(workloads, args.seed, args.rounds, args.size, args.triangles)
     print_setup(settings)
-    for section in args.only or SECTIONS:
-        SECTIONS[section](settings)
+    for chosen in args.only or SECTIONS:
+        for name, section in SECTIONS.items():
+            if chosen in (name, name.partition("-")[0]):
+                section(settings)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,10 @@
 A layer of beads lands on a floor between walls. Only its width changes, so a bead has the same work to do.
 """
 
+import json
 from math import sqrt
 from statistics import median
+from typing import Any
 
 from contenders import ROOT, WORK, RunError, output_of
 from sections import Row, Settings, print_table
@@ -38,14 +40,19 @@ size = {2 * side}
 """
 
 
+def step_bodies(text: str, ticks: int) -> dict[str, Any]:
+    file = WORK / "steps.toml"
+    file.write_text(text)
+    result: dict[str, Any] = json.loads(output_of([ROOT / "build/bench/bench_steps", file, str(ticks)]))
+    return result
+
+
 def seconds_for_step(count: int, collide: bool) -> float:
-    file = WORK / "particles.toml"
-    file.write_text(scene(count, collide))
-    printed = output_of([ROOT / "build/bench/bench_particles", file, str(STEPS), "0"])
-    beads, _, seconds, lowest, highest = map(float, printed.split())
+    result = step_bodies(scene(count, collide), STEPS)
+    beads, lowest, highest = result["amount"], result["low"][1], result["high"][1]
     if beads != count or abs(lowest - RADIUS) > 1e-4 or (collide and highest < HEIGHT / 2):
         raise RunError(f"{beads:.0f} of {count} beads ended from {lowest} to {highest} m above the floor")
-    return seconds / STEPS
+    return float(result["seconds"]) / STEPS
 
 
 def particles(settings: Settings) -> None:

@@ -1,5 +1,5 @@
-// bench_steps SCENE TICKS times the ticks of a scene's bodies. It prints a line of JSON for each body: the
-// seconds that all the ticks took, and where its points or its smoke are at the end.
+// bench_steps SCENE TICKS times the ticks of a scene's bodies. It prints JSON: the seconds that they took,
+// and where the first body's points or smoke are at the end.
 #include <halation/load.h>
 
 #include <fmt/format.h>
@@ -49,7 +49,7 @@ int main(int argc, char** argv) try {
     const auto start = std::chrono::steady_clock::now();
     for (int i = std::stoi(argv[2]); i > 0; --i) run.step();
     const std::chrono::duration<double> stepping = std::chrono::steady_clock::now() - start;
-    for (const simulate::State& state : run.states()) print(state, run.world().origin, stepping.count());
+    print(run.states().at(0), run.world().origin, stepping.count());
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -1,4 +1,4 @@
-"""blender_fluid.py TASK.json: a dam break or a plume of smoke in Mantaflow. Y is up, as in halation.
+"""blender -b -P blender_fluid.py -- TASK.json: a dam break or a plume in Mantaflow, with Y up.
 
 Its last line is JSON: the seconds inside Mantaflow's steps, their lengths, and where the fluid is at the end.
 The time leaves out all that Blender does around the steps: sources, the cache, shadows, resizing the domain.
@@ -11,7 +11,7 @@ import tempfile
 import time
 from importlib import import_module
 from pathlib import Path
-from types import CodeType
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,8 @@ domain.openvdb_cache_compress_type = "NONE"
 if is_liquid:
     domain.simulation_method, domain.use_mesh = task["method"].upper(), False
 else:
-    domain.alpha, domain.beta = 0, task["temperature"] / 293
+    # Blender divides the buoyancy by the domain's size.
+    domain.alpha, domain.beta = 0, task["temperature"] / 293 * (tank.max() + 2 * cell)
     domain.vorticity = task["stirring"] / FRAMES_IN_A_SECOND
     domain.use_adaptive_domain = task["sparse"]
 # An adaptive domain takes its walls along. So it is open, as halation's rim is, but for the floor at -Y.
@@ -68,21 +69,16 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self.seconds, self.steps = 0.0, list[float]()
-        monitoring = import_module("sys").monitoring
-        tool, events = monitoring.PROFILER_ID, monitoring.events
-        monitoring.use_tool_id(tool, "stopwatch")
-        monitoring.register_callback(tool, events.PY_START, self.start)
-        monitoring.register_callback(tool, events.PY_RETURN, self.stop)
-        monitoring.set_events(tool, events.PY_START | events.PY_RETURN)
+        sys.addaudithook(lambda event, _: sys.setprofile(self.watch) if event == "exec" else None)
 
-    def start(self, code: CodeType, _offset: int) -> None:
-        if "_adaptive_step_" in code.co_name:
-            self.names, self.number = sys._getframe(1).f_globals, code.co_name.rpartition("_")[2]
+    def watch(self, frame: FrameType, event: str, _result: object) -> None:
+        if "_adaptive_step_" not in frame.f_code.co_name:
+            return
+        if event == "call":
+            self.names, self.number = frame.f_globals, frame.f_code.co_name.rpartition("_")[2]
             self.steps.append(self.names[f"s{self.number}"].timestep / MANTA_UNITS_IN_A_SECOND)
             self.seconds -= time.perf_counter()
-
-    def stop(self, code: CodeType, _offset: int, _result: object) -> None:
-        if "_adaptive_step_" in code.co_name:
+        elif event == "return":
             self.seconds += time.perf_counter()
 
 
