@@ -6,7 +6,7 @@ A peer gets the same cell and time step, and must end with its fluid in the same
 import json
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import pi, sqrt
 from statistics import median
@@ -56,7 +56,7 @@ def run_peer(command: Command, task: Task) -> Result:
     return result
 
 
-def in_turns(title: str, entrants: list[Callable[[], Result]], rounds: int) -> list[Result]:
+def in_turns(title: str, entrants: Sequence[Callable[[], Result]], rounds: int) -> list[Result]:
     """Each one's first result, with its median seconds."""
     print(f"fluids: {title}", file=sys.stderr)
     runs = zip(*([entrant() for entrant in entrants] for _ in range(rounds)), strict=True)
@@ -76,9 +76,8 @@ def step_ms(result: Result, task: Task) -> str:
 def mpm_row(kind: str, rounds: int) -> Row:
     side = CUBE["cell"] * CUBE["cells"]
     angle = FRICTION_ANGLE if kind == "sand" else None
-    text = (
-        f"simulation.walls = [[-1, 0, -1], [2, 1, 2]]\n{box([side] * 3)}"
-        + body(kind, CUBE, **SUBSTANCE, friction=0, friction_angle=angle, velocity=[0, -CUBE["speed"], 0])
+    text = f"simulation.walls = [[-1, 0, -1], [2, 1, 2]]\n{box([side] * 3)}" + body(
+        kind, CUBE, **SUBSTANCE, friction=0, friction_angle=angle, velocity=[0, -CUBE["speed"], 0]
     )
     task = CUBE | SUBSTANCE | {"kind": kind, "friction_angle": FRICTION_ANGLE}
     taichi = partial(run_peer, [sys.executable, PEERS / "taichi_mpm.py"])
@@ -104,37 +103,42 @@ def mpm(settings: Settings) -> None:
     print_table("A cube of a million particles hits the floor, against Taichi (ms a step; ours / its)", rows)
 
 
-def against_blender(name: str, text: str, task: Task, rounds: int) -> tuple[Row, Result, Result]:
-    blender = partial(run_peer, [*BLENDER, PEERS / "blender_fluid.py", "--"], task)
-    ours, theirs = in_turns(name, [lambda: step_bodies(text, task["ticks"]), blender], rounds)
+def in_blender(task: Task) -> Result:
+    """Debian's, since the bpy module cannot start Mantaflow."""
+    theirs = run_peer([*BLENDER, PEERS / "blender_fluid.py", "--"], task)
     steps = np.array(theirs["steps"]) * 120 * task["substeps"]
     if len(steps) != task["ticks"] * task["substeps"] or np.abs(steps - 1).max() > 0.02:
         sys.exit(f"fluids: Blender took other steps than halation: {theirs['steps']}")
     if not task.get("sparse") and theirs["cells"] != [round(side / task["cell"]) for side in task["tank"]]:
         sys.exit(f"fluids: Blender has another grid than halation: {theirs['cells']}")
-    row = {
+    return theirs
+
+
+def blender_row(name: str, ours: Result, theirs: Result, task: Task) -> Row:
+    return {
         "Case": name,
         "halation": step_ms(ours, task),
         "Blender": step_ms(theirs, task),
         "Speed-up": f"{theirs['seconds'] / ours['seconds']:.1f}x",
         "Blender's cells": " x ".join(map(str, theirs["cells"])),
     }
-    return row, ours, theirs
-
-
-def liquid_row(method: str, rounds: int) -> Row:
-    text = walls(DAM["tank"]) + box(DAM["column"]) + body("liquid", DAM, method=method, friction=0)
-    row, ours, theirs = against_blender(method.upper(), text, DAM | {"method": method}, rounds)
-    return (
-        row
-        | agreed("Volume, in particles", ours["amount"], theirs["amount"], 0.1, ",.0f")
-        | agreed("Front, m", ours["high"][0], theirs["high"][0], 0.1)
-        | agreed("Centre's X, m", ours["center"][0], theirs["center"][0], 0.1)
-    )
 
 
 def liquid(settings: Settings) -> None:
-    rows = [liquid_row(method, settings.rounds) for method in ("flip", "apic")]
+    """Both methods meet Blender's FLIP. Its APIC takes longer, and damps the flow."""
+    methods, tank = ("flip", "apic"), walls(DAM["tank"]) + box(DAM["column"])
+    entrants = [
+        partial(step_bodies, tank + body("liquid", DAM, method=method, friction=0), DAM["ticks"])
+        for method in methods
+    ]
+    *results, theirs = in_turns("dam break", [*entrants, partial(in_blender, DAM)], settings.rounds)
+    rows = [
+        blender_row(method.upper(), ours, theirs, DAM)
+        | agreed("Volume, in particles", ours["amount"], theirs["amount"], 0.1, ",.0f")
+        | agreed("Front, m", ours["high"][0], theirs["high"][0], 0.1)
+        | agreed("Centre's X, m", ours["center"][0], theirs["center"][0], 0.05)
+        for method, ours in zip(methods, results, strict=True)
+    ]
     print_table("A dam break, against Blender's Mantaflow (ms a step; ours / its)", rows)
 
 
@@ -150,9 +154,10 @@ def smoke_row(sparse: bool, rounds: int) -> Row:
     speed = sqrt(9.81 * PLUME["temperature"] / 293 * PLUME["radius"] * sqrt(4 * pi / 6))
     task = PLUME | {"sparse": sparse, "stirring": speed / PLUME["cell"] / 8}
     name = "Sparse, and its adaptive domain" if sparse else "The whole box"
-    row, ours, theirs = against_blender(name, text, task, rounds)
+    entrants = [partial(step_bodies, text, PLUME["ticks"]), partial(in_blender, task)]
+    ours, theirs = in_turns(name, entrants, rounds)
     return (
-        row
+        blender_row(name, ours, theirs, task)
         | agreed("Smoke, in cells", ours["amount"], theirs["amount"], 0.3, ",.0f")
         | agreed("Top, m", ours["high"][1], theirs["high"][1], 0.2)
         | agreed("Centre's height, m", ours["center"][1], theirs["center"][1], 0.2)
@@ -192,7 +197,9 @@ def large_row(kind: str) -> Row:
     scene, picture = WORK / "fluid.toml", WORK / f"pictures/ten-million-{kind}.png"
     scene.write_text(text)
     start = time.perf_counter()
-    _, megabytes = output_and_peak([HALATION, "render", scene, "--time", str(LARGE["ticks"] / 120), "-o", picture])
+    _, megabytes = output_and_peak(
+        [HALATION, "render", scene, "--time", str(LARGE["ticks"] / 120), "-o", picture]
+    )
     seconds = time.perf_counter() - start
     return {
         "Kind": kind,

@@ -1,5 +1,6 @@
-// bench_pressure SIDE finds the pressure in a tank of SIDE cells a side, with a wavy surface and a sunken ball.
-// It prints the liquid's cells, the iterations, the seconds, and the share of the divergence that is left.
+// bench_pressure SIDE finds the pressure in a tank of SIDE cells a side, with a wavy surface and a sunken
+// ball. It prints the liquid's cells, the iterations, the seconds, and the share of the divergence that is
+// left.
 #include <algorithm>
 #include <chrono>
 #include <cmath>

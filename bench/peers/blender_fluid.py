@@ -52,11 +52,11 @@ domain.resolution_max = round(tank.max() / cell) + 2
 domain.timesteps_max = domain.timesteps_min = task["substeps"] * 120 // FRAMES_IN_A_SECOND
 domain.openvdb_cache_compress_type = "NONE"
 if is_liquid:
-    domain.simulation_method, domain.use_mesh = task["method"].upper(), False
+    domain.use_mesh = False
 else:
     # Blender divides the buoyancy by the domain's size.
     domain.alpha, domain.beta = 0, task["temperature"] / 293 * (tank.max() + 2 * cell)
-    domain.vorticity = task["stirring"] / FRAMES_IN_A_SECOND
+    domain.vorticity = task["stirring"] / (120 * task["substeps"])  # Blender 3.4 counts it for each step.
     domain.use_adaptive_domain = task["sparse"]
 # An adaptive domain takes its walls along. So it is open, as halation's rim is, but for the floor at -Y.
 for side in ("back", "left", "right", "top", "bottom"):

@@ -18,7 +18,8 @@ import numpy as np
 import taichi as ti
 
 task = json.loads(Path(sys.argv[-1]).read_text())
-ti.init(arch=ti.cpu, default_fp=ti.f32, fast_math=True, offline_cache=False)
+# Taichi's default way to share out a loop would give all the blocks to one thread.
+ti.init(arch=ti.cpu, default_fp=ti.f32, offline_cache=False, make_cpu_multithreading_loop=False)
 
 # Lengths are in cells, and a particle's mass is 1.
 CELL, SIDE, DT = task["cell"], task["cells"], 1 / (120 * task["substeps"])
@@ -136,7 +137,12 @@ def gather():
         v, along_x, along_y, along_z = vec3(0), vec3(0), vec3(0), vec3(0)
         for i, j, k in ti.static(ti.ndrange(3, 3, 3)):
             share = w[i, 0] * w[j, 1] * w[k, 2] * grid[base + ti.Vector([i, j, k])].xyz
-            v, along_x, along_y, along_z = v + share, along_x + i * share, along_y + j * share, along_z + k * share
+            v, along_x, along_y, along_z = (
+                v + share,
+                along_x + i * share,
+                along_y + j * share,
+                along_z + k * share,
+            )
         particles[p].x, particles[p].v = particles[p].x + DT * v, v
         particles[p].C = 4 * (ti.Matrix.cols([along_x, along_y, along_z]) - v.outer_product(fx))
     grid.fill(0)
@@ -157,6 +163,9 @@ def tick(substeps):
 def seed():
     """In the order of their blocks, so that neighbours in space are neighbours in memory."""
     points = np.indices([2 * SIDE] * 3).reshape(3, -1).T / 2 + 0.25 + ORIGIN - [SIDE / 2, 0, SIDE / 2]
+    if task["kind"] == "sand":  # As in halation, a grain lies anywhere in a ball around its place.
+        chance = np.random.default_rng(0).normal(size=(COUNT, 5))
+        points += 0.24 * chance[:, :3] / np.linalg.norm(chance, axis=1, keepdims=True)
     particles.x.from_numpy(points[np.lexsort((points // BLOCK).T[::-1])].astype(np.float32))
     particles.v.fill([0, -task["speed"] / CELL, 0])
     particles.F.fill(np.eye(3).tolist())
