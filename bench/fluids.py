@@ -85,6 +85,7 @@ def mpm_row(kind: str, rounds: int) -> Row:
     brief = task | {"atomic": True, "ticks": 1}
     entrants = [lambda: step_bodies(text, CUBE["ticks"]), lambda: taichi(task | {"atomic": False})]
     ours, sorted_, atomic = in_turns(kind, [*entrants, lambda: taichi(brief)], rounds)
+    lost = [CUBE["speed"] + result["velocity"][1] for result in (ours, sorted_)]
     fastest = min(sorted_["seconds"], atomic["seconds"] * CUBE["ticks"])
     return {
         "Material": kind,
@@ -93,8 +94,8 @@ def mpm_row(kind: str, rounds: int) -> Row:
         "Taichi, atomic": step_ms(atomic, brief),
         "Speed-up over the faster": f"{fastest / ours['seconds']:.1f}x",
         **agreed("Particles", ours["amount"], sorted_["amount"], 0, ",.0f"),
-        **agreed("Speed lost, m/s", *(CUBE["speed"] + one["velocity"][1] for one in (ours, sorted_)), 0.1),
-        **agreed("Bulge, m", ours["high"][0] - side, sorted_["high"][0] - side / 2, 0.25, ".4f"),
+        **agreed("Speed lost, m/s", lost[0], lost[1], 0.03),
+        **agreed("Bulge, m", ours["high"][0] - side, sorted_["high"][0] - side / 2, 0.1, ".4f"),
     }
 
 
@@ -158,9 +159,9 @@ def smoke_row(sparse: bool, rounds: int) -> Row:
     ours, theirs = in_turns(name, entrants, rounds)
     return (
         blender_row(name, ours, theirs, task)
-        | agreed("Smoke, in cells", ours["amount"], theirs["amount"], 0.3, ",.0f")
+        | agreed("Smoke, in cells", ours["amount"], theirs["amount"], 0.1, ",.0f")
         | agreed("Top, m", ours["high"][1], theirs["high"][1], 0.2)
-        | agreed("Centre's height, m", ours["center"][1], theirs["center"][1], 0.2)
+        | agreed("Centre's height, m", ours["center"][1], theirs["center"][1], 0.1)
     )
 
 

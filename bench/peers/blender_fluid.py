@@ -94,10 +94,8 @@ def fluid_in_cells(stopwatch: Stopwatch) -> np.ndarray:
 with tempfile.TemporaryDirectory() as cache:
     domain.cache_directory = cache
     stopwatch = Stopwatch()
-    start = time.perf_counter()
     for frame in range(task["ticks"] * FRAMES_IN_A_SECOND // 120):
         scene.frame_set(1 + frame)
-    whole = time.perf_counter() - start
     shares = fluid_in_cells(stopwatch)
     corner = np.full(3, -cell)
     if domain.use_adaptive_domain:
@@ -106,7 +104,6 @@ with tempfile.TemporaryDirectory() as cache:
     places = corner + (np.moveaxis(np.indices(shares.shape), 0, -1) + 1.5) * cell
     result = {
         "seconds": stopwatch.seconds,
-        "whole": whole,
         "steps": stopwatch.steps,
         "cells": shares.shape,
         "amount": shares.sum() * (8 if is_liquid else 1),

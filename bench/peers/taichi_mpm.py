@@ -184,7 +184,6 @@ ti.sync()
 seconds = time.perf_counter() - start
 points = (particles.x.to_numpy() - ORIGIN) * CELL
 ends = {
-    "center": points.mean(0),
     "velocity": particles.v.to_numpy().mean(0, float) * CELL,
     "high": points.max(0),
 }
