@@ -120,9 +120,12 @@ def _color(key: str, value: Any) -> Any:
 def _start(value: Any) -> bytes:
     """A fluid's points, or its arrays by name, as an .npz file's bytes."""
     named = value if isinstance(value, Mapping) else {"points": value}
-    arrays = {name: _arrays.numbers(f"start's {name}", array) for name, array in named.items()}
+    arrays: dict[str, Any] = {}
+    for name, given in named.items():
+        array = _arrays.numbers(f"start's {name}", given)
+        arrays[name] = array if array.dtype.kind == "f" else array.astype(float)
     file = io.BytesIO()
-    np.savez(file, **{name: a if a.dtype.kind == "f" else a.astype(float) for name, a in arrays.items()})
+    np.savez(file, **arrays)
     return file.getvalue()
 
 

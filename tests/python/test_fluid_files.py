@@ -35,9 +35,12 @@ def test_frames_hold_each_body_in_free_fall():
     frame = np.load(files[4])
     assert frame["time"] == 10 / 120  # The tick nearest to 0.08 s.
     speed, drop = 9.81 * frame["time"], 9.81 * frame["time"] ** 2 / 2
+    falling = pytest.approx(
+        [0, -speed, 0], abs=0.05
+    )  # A liquid's velocity is that of its last step's middle.
     for name, x in [("water", 100), ("twin_1", 102), ("twin_2", 103)]:
         assert frame[f"{name}.points"].mean(axis=0) == pytest.approx([x, 1 - drop, 0], abs=0.006)
-        assert frame[f"{name}.velocities"].mean(axis=0) == pytest.approx([0, -speed, 0], abs=0.01)
+        assert frame[f"{name}.velocities"].mean(axis=0) == falling
         assert np.array_equal(frame[f"{name}.ids"], np.arange(8 * 4**3))
         assert frame[f"{name}.cell"] == pytest.approx(0.05)
     assert frame["a_b.transform"][:, 3] == pytest.approx([101, 1 - drop, 0, 1], abs=0.006)
@@ -48,7 +51,7 @@ def test_frames_hold_each_body_in_free_fall():
     assert (high - low) / 0.05 == pytest.approx(distance.shape[::-1], abs=1e-3)
     inside = low + (np.argwhere(distance < 0)[:, ::-1] + 0.5) * 0.05
     assert inside.mean(axis=0) == pytest.approx([100, 1 - drop, 0], abs=0.03)
-    assert frame["water.velocity"][distance < 0].mean(axis=0) == pytest.approx([0, -speed, 0], abs=0.01)
+    assert frame["water.velocity"][distance < 0].mean(axis=0) == falling
 
 
 def test_a_moment_that_is_past_has_the_bits_that_it_had():
