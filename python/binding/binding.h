@@ -55,7 +55,8 @@ Output to_numpy(Vector values, std::initializer_list<size_t> shape) {
 template <class Component, class T>
 Output rows_of(std::vector<T> values) {
     const size_t count = values.size();
-    return to_numpy<Component>(std::move(values), {count, sizeof(T) / sizeof(Component)});
+    constexpr size_t row_bytes = sizeof(T);
+    return to_numpy<Component>(std::move(values), {count, row_bytes / sizeof(Component)});
 }
 
 // Names from files need not be UTF-8.

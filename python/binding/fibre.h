@@ -32,10 +32,14 @@ struct type_caster<halation::python::SharedFibre> {
     }
     static handle from_cpp(const Value& fibre, rv_policy /*policy*/, cleanup_list* /*cleanup*/) noexcept {
         if (!fibre) return none().release();
-        dict settings;
-        for (const auto& setting : halation::fibre_settings)
-            settings[setting.name.data()] = *fibre.*setting.member;
-        return settings.release();
+        try {
+            dict settings;
+            for (const auto& setting : halation::fibre_settings)
+                settings[setting.name.data()] = *fibre.*setting.member;
+            return settings.release();
+        } catch (const std::exception&) {
+            return {};
+        }
     }
 };
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/files.h"
 #include "formats/source.h"
@@ -98,8 +99,8 @@ private:
             const TableRow row = first_row_of(line, separator_);
             if (!row.is_comment && numbers(separator_) >= (row.cells.size() <= 4 ? 2U : 3U)) {
                 width_ = row.cells.size();
-                if (std::any_of(titles.rbegin(), titles.rend(),
-                                [&](auto title) { return take_header(title); }))
+                if (std::ranges::any_of(std::views::reverse(titles),
+                                        [&](auto title) { return take_header(title); }))
                     return;
                 if (separator_ == '\t') separator_ = ' ';  // Tabs may only line the columns up.
                 width_ = lens_column_count;

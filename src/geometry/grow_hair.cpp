@@ -139,36 +139,36 @@ void inherit_from_roots(const Mesh& skin, std::span<const HairRoot> roots, size_
 
 }  // namespace
 
-Mesh grow_hair(const Mesh& skin, const HairOptions& given) {
-    if (const auto fault = fault_of(given)) throw std::invalid_argument(*fault);
-    const std::vector<HairRoot> roots = plant_roots(skin, given);
+Mesh grow_hair(const Mesh& skin, const HairOptions& options) {
+    if (const auto fault = fault_of(options)) throw std::invalid_argument(*fault);
+    const std::vector<HairRoot> roots = plant_roots(skin, options);
     Box3d bounds;
     for (const Vec3f& position : skin.positions) bounds.add(Vec3d(position));
-    const HairOptions options = with_defaults(given, length(bounds.size()));
+    const HairOptions settled = with_defaults(options, length(bounds.size()));
     std::vector<uint32_t> members(roots.size()), leaders(roots.size());
     std::iota(members.begin(), members.end(), 0U);
-    if (options.clumping > 0) find_leaders(roots, members, options, leaders);
+    if (settled.clumping > 0) find_leaders(roots, members, settled, leaders);
 
-    const size_t size = *options.segments + 1;
+    const size_t size = *settled.segments + 1;
     std::vector<Vec3f> points(roots.size() * size);
     std::vector<float> widths(points.size());
     parallel_ranges(roots.size(), 1024, [&](size_t begin, size_t end) {
         std::vector<Vec3f> lead(size);
         for (size_t i = begin; i < end; ++i) {
             const std::span own = std::span(points).subspan(i * size, size);
-            grow_strand(roots[i], {options.seed, i}, options, own);
-            if (options.clumping > 0)
-                grow_strand(roots[leaders[i]], {options.seed, leaders[i]}, options, lead);
+            grow_strand(roots[i], {settled.seed, i}, settled, own);
+            if (settled.clumping > 0)
+                grow_strand(roots[leaders[i]], {settled.seed, leaders[i]}, settled, lead);
             for (size_t k = 0; k < size; ++k) {
                 const float share = float(k) / float(size - 1);
-                own[k] += (lead[k] - own[k]) * (options.clumping * share * (2 - share));
-                widths[i * size + k] = *options.width * (1 - options.taper * share * share);
+                own[k] += (lead[k] - own[k]) * (settled.clumping * share * (2 - share));
+                widths[i * size + k] = *settled.width * (1 - settled.taper * share * share);
             }
         }
     });
     if (!std::ranges::all_of(points,
                              [](const Vec3f& point) { return std::isfinite(point.x + point.y + point.z); }))
-        throw std::invalid_argument("the hair reaches too far");
+        throw std::invalid_argument("the settled reaches too far");
     Mesh hair = make_strands(std::move(points), std::vector(roots.size(), uint32_t(size)), std::move(widths));
     hair.origin = skin.origin;
     inherit_from_roots(skin, roots, size, hair);

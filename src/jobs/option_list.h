@@ -272,6 +272,34 @@ void for_each_radiosity_option(const auto& declare) {
             {"Radiosity", "show-patches", "", "Draw each patch in its own even light, with its border."});
 }
 
+void for_each_camera_option(const auto& declare) {
+    using O = RenderOptions;
+    declare(&O::camera, {"Camera", "camera", "auto|INDEX|NAME",
+                         "One of the file's cameras, counted from 0; auto is a tightly framed three-quarter "
+                         "view. Default: the file's first, else auto."});
+    declare(&O::view,
+            {"Camera", "view", "",
+             "Look from this side, framed automatically. The program also takes a list, such as front,top, "
+             "or all: one labelled sheet, or a file for each if the output's name holds {view}."});
+    declare(&O::ortho, {"Camera", "ortho", "",
+                        "Project without perspective, framed automatically. With eye, target and fov, it "
+                        "shows what that angle "
+                        "spans at the target."});
+    declare(&O::eye, {"Camera", "eye", "X,Y,Z", "Where the camera is, in the file's coordinates."});
+    declare(&O::target, {"Camera", "target", "X,Y,Z", "What it looks at. Default: the middle of the model."});
+    declare(&O::fov, {"Camera",
+                      "fov",
+                      "DEG",
+                      "Vertical field of view. Default: the file camera's, else 30.",
+                      {0.01, 179}});
+    declare(&O::up, {"Camera", "up", "",
+                     "The axis that points up. It turns the camera and the sky. Default: by format."});
+    declare(&O::panorama,
+            {"Camera", "panorama", "",
+             "Look all round from the camera's place, or from the middle of the model, in the layout that "
+             "env reads. A square size gets twice the width, and background is env by default."});
+}
+
 // Every option is declared here, once; its type and default are its member's. The flags, their help, the
 // checks and docs/options.md all follow from this.
 void for_each_option(const auto& declare) {
@@ -318,31 +346,7 @@ void for_each_option(const auto& declare) {
     declare(&O::hide,
             {"Parts", "hide", "PATTERN", "Leave these out, even if show names them. May be repeated."});
 
-    declare(&O::camera, {"Camera", "camera", "auto|INDEX|NAME",
-                         "One of the file's cameras, counted from 0; auto is a tightly framed three-quarter "
-                         "view. Default: the file's first, else auto."});
-    declare(&O::view,
-            {"Camera", "view", "",
-             "Look from this side, framed automatically. The program also takes a list, such as front,top, "
-             "or all: one labelled sheet, or a file for each if the output's name holds {view}."});
-    declare(&O::ortho, {"Camera", "ortho", "",
-                        "Project without perspective, framed automatically. With eye, target and fov, it "
-                        "shows what that angle "
-                        "spans at the target."});
-    declare(&O::eye, {"Camera", "eye", "X,Y,Z", "Where the camera is, in the file's coordinates."});
-    declare(&O::target, {"Camera", "target", "X,Y,Z", "What it looks at. Default: the middle of the model."});
-    declare(&O::fov, {"Camera",
-                      "fov",
-                      "DEG",
-                      "Vertical field of view. Default: the file camera's, else 30.",
-                      {0.01, 179}});
-    declare(&O::up, {"Camera", "up", "",
-                     "The axis that points up. It turns the camera and the sky. Default: by format."});
-    declare(&O::panorama,
-            {"Camera", "panorama", "",
-             "Look all round from the camera's place, or from the middle of the model, in the layout that "
-             "env reads. A square size gets twice the width, and background is env by default."});
-
+    for_each_camera_option(declare);
     for_each_lens_option(declare);
     for_each_time_option(declare);
     for_each_light_option(declare);

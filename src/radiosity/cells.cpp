@@ -166,7 +166,7 @@ int32_t CellMesh::halve(int32_t cell, int edge, float along, const Vec3f& point)
         half.corners[moved] = point;
         half.weights[moved] = middle;
         for (uint8_t& walls : half.walls) walls &= uint8_t(~(1 << inner));
-        forks.emplace_back(), owners.push_back(std::array(owners[cell]));
+        forks.emplace_back(), owners.push_back(owners[cell]);
     }
     join(4 * first + end, 4 * (first + 1) + apex);
     join(4 * first + apex, whole.across[apex]);

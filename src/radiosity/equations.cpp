@@ -80,7 +80,8 @@ Residual shoot(const Equations& equations, std::vector<Vec3f>& unshot, std::vect
     std::vector<Vec3f> shot(light.size(), Vec3f(0));
     for (double left = total / 2; const auto& [power, leaf] : brightest) {
         std::swap(shot[leaf], unshot[leaf]);
-        if ((left -= power) <= 0) break;
+        left -= power;
+        if (left <= 0) break;
     }
     equations.pull_up(shot);
     const std::vector<Vec3f> arriving = gathered(equations, equations.leaves, shot);

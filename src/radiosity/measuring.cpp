@@ -137,7 +137,8 @@ void send_from(const Measuring& measuring, const PatchTree& tree, std::span<cons
                const LightRays& settings, const std::function<int(int32_t)>& fans_of, const Take& take) {
     std::vector<size_t> cuts{0};
     for (size_t i = 0, fans = 0; i < patches.size(); ++i) {
-        if ((fans += fans_of(patches[i])) >= 2048 || i + 1 == patches.size()) cuts.push_back(i + 1), fans = 0;
+        fans += fans_of(patches[i]);
+        if (fans >= 2048 || i + 1 == patches.size()) cuts.push_back(i + 1), fans = 0;
     }
     const size_t at_once = size_t{12} * thread_count(), batches = cuts.size() - 1;
     for (size_t done = 0; done < batches && measuring.carry_on(double(done) / double(batches));

@@ -32,7 +32,7 @@ public:
     explicit PatchTree(CellMesh& cell_mesh);
 
     // Its children are added at the end. There are none if it is too small.
-    void split(int32_t patch);
+    void split(int32_t index);
 
     // Cells, which may have been cut since.
     [[nodiscard]] std::span<const int32_t> members_of(const SurfacePatch& patch) const {

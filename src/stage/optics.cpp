@@ -20,8 +20,9 @@ public:
 
     // It is looked for outwards from `guess`. Its light is the projected solid angle.
     [[nodiscard]] std::optional<ExitPupil> find(float guess, float step) const {
-        for (int i = 0; float(i / 2) * step < 2 * reach() && i < 8192; ++i) {
-            const float x = guess + float(i % 2 == 0 ? i / 2 : -(i + 1) / 2) * step;
+        for (int i = 0; float(i >> 1) * step < 2 * reach() && i < 8192; ++i) {
+            const int steps = i % 2 == 0 ? i / 2 : -(i + 1) / 2;
+            const float x = guess + float(steps) * step;
             if (passes({x, 0})) return measure(x);
         }
         return std::nullopt;

@@ -47,7 +47,8 @@ TEST(Spectra, BlackBodiesAreAsBrightAsTheyShouldBe) {
     const double lumens = std::numbers::pi * xyz_of(black_body(sun), SpectrumKind::emission).y;
     EXPECT_NEAR(efficacy_of(sun), lumens / (5.670374419e-8 * std::pow(5772, 4)), 1e-5);
     EXPECT_NEAR(efficacy_of(Kelvin{6600}), 95, 1);
-    for (double degrees = Kelvin::least; degrees <= Kelvin::most; degrees *= 1.3) {
+    for (int i = 0; i <= 16; ++i) {
+        const double degrees = std::lerp(Kelvin::least, Kelvin::most, std::pow(i / 16.0, 3));
         const Vec3d color = color_of({degrees});
         EXPECT_NEAR(luminance_of(color), 1, 1e-12) << degrees;
         EXPECT_EQ(color, max(color, 0.)) << degrees;

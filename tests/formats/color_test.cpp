@@ -36,8 +36,8 @@ TEST_F(ColorFiles, SpectraAreReadAsPeopleSaveThem) {
     using namespace std::string_view_literals;
     for (const std::string_view text : std::initializer_list<std::string_view>{
              "400,0.25\n700,0.5",
-             "\xEF\xBB\xBFSample 3, run 2\r\n\r\n\"Wavelength\";\"R\"\r\n700;0,5\r\n400;0,25\r\n;\r\nEnd of "
-             "data\r\n",
+             ("\xEF\xBB\xBFSample 3, run 2\r\n\r\n\"Wavelength\";\"R\"\r\n700;0,5\r\n400;0,25\r\n;\r\nEnd of "
+              "data\r\n"),
              "# a comment\n0.4 25\n0.7 50\n", "nm\tR (%)\r400,0\t25,0\r700,0\t50,0\r",
              "4e-7,25%\n7e-7,50 %\n", "Wavelength (\u00C5),R\n4000,.25\n7000,.5\n",
              ",wavelength,R\n0,400,0.25\n1,700,0.5\n",

@@ -43,8 +43,8 @@ TEST(Lens, AThinOneFollowsTheLensmakersEquation) {
 TEST(Lens, IsReadAsPeopleSaveIt) {
     for (const char* text :
          {"radius,gap,index,diameter\n51.5,2.5,1.5,20\n0,0,1,20\n",
-          "\xEF\xBB\xBFMy lens\r\n\r\nRadius (mm);Thickness (mm);Nd;Diameter "
-          "(mm)\r\n51,5;2,5;1,5;20\r\nInfinity;;;20\r\n;;;\r\n",
+          ("\xEF\xBB\xBFMy lens\r\n\r\nRadius (mm);Thickness (mm);Nd;Diameter "
+           "(mm)\r\n51,5;2,5;1,5;20\r\nInfinity;;;20\r\n;;;\r\n"),
           "Surf\tSemi-Diameter\tRadius\tThickness\tIndex\n1\t10\t51.5\t2.5\t1.5\n2\t10\tflat\t\tair",
           "# radius sep n aperture\n100\n 51.5\t\t2.5  1.5 20 # front\r0 0 0 20",
           "```csv\n51.5,2.5,1.5,20\n0,0,1,20\n```\n", "\"51.5\",\"2.5\",\"1.5\",\"20\"\ninf, 0, 1, 20"}) {

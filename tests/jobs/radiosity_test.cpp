@@ -338,8 +338,8 @@ TEST(Radiosity, HasTheSameBitsAtAnyThreadCount) {
 TEST(Radiosity, GathersTheSameBitsHoweverPointsAreBatched) {
     const StagedForLight lit(cornell_box());
     const Radiosity solution(*lit.lighting, {.patches = 200, .rays = 32});
-    std::vector<Receptor> points;
-    for (int i = 0; i < 40; ++i) points.push_back({{0.5, 0.02 * i, 0.5}, {0, 0, -1}});
+    std::vector<Receptor> points(40);
+    for (int i = 0; i < 40; ++i) points[i] = {{0.5, 0.02 * i, 0.5}, {0, 0, -1}};
     for (const int samples : {20, 64, 1500}) {
         const std::vector<Vec3f> together = solution.gather(points, samples);
         for (uint32_t i = 0; i < points.size(); ++i)

@@ -34,7 +34,8 @@ Tensor read_tensor(ByteReader& reader, std::span<const std::byte> file, const st
     uint64_t size = element_sizes[kind - 1];
     for (uint32_t axis = 0; axis < rank; ++axis) {
         const uint64_t side = tensor.shape.emplace_back(read_long_number(reader));
-        if (side > brdf_limits::file_bytes || (size *= side) > brdf_limits::file_bytes)
+        size *= side;
+        if (side > brdf_limits::file_bytes || size > brdf_limits::file_bytes)
             reader.fail(fmt::format("{} is over the limit of {} bytes", array, brdf_limits::file_bytes));
     }
     if (offset > file.size() || size > file.size() - offset) {

@@ -125,7 +125,8 @@ void Groomer::grow(Scene& scene, const Pieces& pieces, const Object& object, con
             fmt::format("{} {} {} {} {} {} {} {}", scalp.geometry, coat.recipe, options.count,
                         *options.length, *options.width, options.down.x, options.down.y, options.down.z));
         if (is_new) {
-            if ((segments_ += uint64_t(options.count) * *options.segments) > limits::fibre_segments)
+            segments_ += uint64_t(options.count) * *options.segments;
+            if (segments_ > limits::fibre_segments)
                 object.place.fail(fmt::format("this makes {} segments of hair; the limit is {}", segments_,
                                               limits::fibre_segments));
             Mesh hair =

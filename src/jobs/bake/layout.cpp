@@ -92,6 +92,7 @@ int affordable_padding(const Atlas& atlas, int side) {
 Layout new_layout(StillLife& still, double area, const BakeOptions& options) {
     std::vector<Mesh>& meshes = still.scene.meshes;
     std::vector<AtlasInput> inputs;
+    inputs.reserve(meshes.size());
     for (size_t m = 0; m < meshes.size(); ++m) inputs.push_back({&meshes[m], still.mesh_to_world[m]});
     AtlasOptions asked{.resolution = options.density ? side_for(*options.density, std::sqrt(0.7 / area))
                                                      : options.resolution.value_or(usual_side),

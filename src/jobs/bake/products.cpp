@@ -37,7 +37,7 @@ Scene finished_scene(StillLife still, BakedMaterials materials, std::vector<std:
     for (auto& [node, mesh] : still.strokes) {
         const auto [entry, is_new] = stroke_materials.emplace(mesh.material, scene.materials.size());
         if (is_new) {
-            Material& copy = scene.materials.emplace_back(Material(scene.materials[mesh.material]));
+            Material& copy = scene.materials.emplace_back(scene.materials[mesh.material]);
             copy.unlit |= materials == BakedMaterials::unlit;
             if (copy.occlusion_texture && copy.occlusion_texture->uv_set >= mesh.uv_sets.size())
                 copy.occlusion_texture.reset();

@@ -99,7 +99,9 @@ void Texels::place_anchors() {
     parallel_ranges(sheet.size(), texels_per_task, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             const Texel texel = sheet.texel(i);
-            if (sheet.faces_at(texel).empty() || (anchors[i] = solid_spot(texel))) continue;
+            if (sheet.faces_at(texel).empty()) continue;
+            anchors[i] = solid_spot(texel);
+            if (anchors[i]) continue;
             const auto [spot, area] = sheet.largest_piece(texel);
             const auto is_solid = [&](Texel step) { return bool(solid_spot(texel + step)); };
             if (spot && faces.area(spot.face) > 0 && (area > 0.1f || std::ranges::none_of(around, is_solid)))

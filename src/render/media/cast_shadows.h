@@ -20,7 +20,8 @@ public:
 
     template <class Pixel>
     [[nodiscard]] HALATION_INLINE Float4 read(const Image<Pixel>& image) const {
-        return Gather(lanes_ * int(sizeof(Pixel) / sizeof(float)))(
+        constexpr int pixel_bytes = sizeof(Pixel);
+        return Gather(lanes_ * (pixel_bytes / int(sizeof(float))))(
             reinterpret_cast<const float*>(&image.pixels[first_]));
     }
 

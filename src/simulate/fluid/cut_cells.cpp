@@ -31,6 +31,17 @@ float share_of_tent(float distance) {
     return distance > 0 ? 1 - beyond * beyond / 2 : beyond * beyond / 2;
 }
 
+// Planes that are square to each other take their shares in turn. Those that face each other take them whole.
+float room_among(const Touches& planes) {
+    float room = 1;
+    for (const Touch& plane : planes) {
+        const float share = share_of_tent(plane.distance),
+                    facing = std::max(-dot(plane.normal, planes.all[0].normal), 0.f);
+        room = room * share - facing * (1 - room) * (1 - share);
+    }
+    return std::max(room, 0.f);
+}
+
 // A thin wall between two middles: they see it from opposite sides, and one is behind the other's plane.
 const Touch* wall_between(const Sounding& low, const Sounding& high, int axis) {
     for (const Touch& one : low.touches) {
@@ -86,8 +97,7 @@ void cut_block(const Obstacles& obstacles, const Scale& scale, const Int3& place
     for (int i = 0; i < cells_in_block; ++i) {
         const Int3 cell = cell_of(i) + 1;
         const Sounding* own = &soundings[cell.x + cell.y * strides[1] + cell.z * strides[2]];
-        block.room[i] = 1;
-        for (const Touch& touch : own->touches) block.room[i] *= share_of_tent(touch.distance);
+        block.room[i] = room_among(own->touches);
         for (int axis = 0; axis < 3; ++axis) {
             const auto [open, grip, touch] = cut_face(own[-strides[axis]], *own, axis);
             block.open[axis][i] = open, block.grip[axis][i] = grip;

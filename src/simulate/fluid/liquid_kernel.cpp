@@ -88,8 +88,14 @@ void find_unrest(LiquidGrid& liquid) {
     auto& [one, other] = liquid.scratch;
     one.fit(liquid.grid, NAN), other.fit(liquid.grid, NAN);
     each_site(liquid.grid, [&](const Site& at) {
+        // It is 0 in the air, but level towards an obstacle, or the far side of a thin one.
+        Mask is_cut_off = at(liquid.solids.room) < 0.5f;
+        each_side([&](int axis, int step) {
+            is_cut_off = is_cut_off || (on_face(at, liquid.solids.open, axis, step) == 0.f &&
+                                        at.beside(liquid.unrest, axis, step) != 0.f);
+        });
         const Float unrest = at(liquid.unrest);
-        at.put(one, select(unrest == 0.f && at(liquid.solids.room) < touching_room, Float(NAN), unrest));
+        at.put(one, select(unrest == 0.f && is_cut_off, Float(NAN), unrest));
     });
     each_site(liquid.grid, [&](const Site& at) { at.put(other, spread(at, one)); });
     each_site(liquid.grid, [&](const Site& at) { at.put(liquid.unrest, or_zero(spread(at, other))); });
