@@ -39,7 +39,8 @@ include(cmake/library.cmake)
 # is inlined and what is linked.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set_target_properties(halation_formats halation_stage halation_jobs PROPERTIES UNITY_BUILD ON)
+  set_target_properties(halation_structure halation_formats halation_stage halation_simulate halation_jobs
+                        PROPERTIES UNITY_BUILD ON)
 endif()
 add_subdirectory(tools)
 add_subdirectory(apps/assimp)

@@ -40,6 +40,13 @@ def each(command: str, values: str, crop: tuple[int, int, int] | None = None) ->
     return [Panel(value, f"{command} {value}", crop) for value in values.split()]
 
 
+def moments(**seconds: float) -> list[Panel]:
+    """A panel for each example that is named, at its time."""
+    return [
+        Panel(f"{name}, at {time} s", f"examples/{name}.toml --time {time}") for name, time in seconds.items()
+    ]
+
+
 PICTURES = {
     "white-balance": Picture(
         [
@@ -175,6 +182,27 @@ PICTURES = {
         ],
         size=(252, 168),
         columns=4,
+    ),
+    "particles": Picture(
+        [
+            Panel(f"{name}, {time} s", f"examples/{name}.toml --time {time}")
+            for name in ("particles", "springs")
+            for time in (0, 0.4, 1.2)
+        ],
+        size=(330, 186),
+        columns=3,
+    ),
+    "elastic": Picture(each("examples/elastic.toml --time", "0 0.4 0.8"), size=(330, 186)),
+    "topology": Picture(each("examples/bracket.toml --time", "0.4 0.8 4"), size=(330, 186)),
+    "cloth": Picture(moments(cloth=0.55, flag=1.5, ropes=2), size=(330, 220)),
+    "rigid-bodies": Picture(moments(drop=4, tower=1.1, joints=1.1), size=(340, 191)),
+    "fluids": Picture(
+        [
+            Panel("dam-break, path traced", "examples/dam-break.toml --time 0.45 --renderer path"),
+            *moments(**{"dam-break": 1.3}, smoke=3, sand=2.5, snow=0.3, jelly=0.42),
+        ],
+        size=(330, 220),
+        columns=3,
     ),
 }
 

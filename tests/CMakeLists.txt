@@ -16,19 +16,17 @@ foreach(floor ${floors})
     add_executable(test_${floor} ${sources})
     target_include_directories(test_${floor} PRIVATE .)
     target_link_libraries(test_${floor} PRIVATE halation_${floor} GTest::gmock GTest::gtest_main)
-    if(floor MATCHES "^(formats|jobs)$")
+    if(floor MATCHES "^(formats|simulate|jobs)$")
       halation_add_test_in_shards(${floor})
     else()
       add_test(NAME ${floor} COMMAND test_${floor})
     endif()
   endif()
 endforeach()
-if(TARGET test_simulate)
-  target_link_libraries(test_simulate PRIVATE halation_formats)  # To read scenes from text.
-endif()
+target_link_libraries(test_simulate PRIVATE halation_formats)  # To read scenes from text.
 target_link_libraries(test_animate PRIVATE halation_jobs)  # To pose real models.
 # These only call the library, and optimising them would take longer than running them.
-foreach(floor core scene animate formats jobs)
+foreach(floor core scene animate structure formats simulate jobs)
   target_compile_options(test_${floor} PRIVATE -O0)
 endforeach()
 set_source_files_properties(jobs/sampling_test.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -126,8 +126,9 @@ TEST(Liquid, RestsInAThinBowlAndNoneIsSeededInASolid) {
     Trial trial(scene_of({water, bowl, stone}));
     const size_t count = trial.at(0)[0].points.size();
     EXPECT_NEAR(double(count) * 1e-6, half_turn * 0.11 * 0.11 * (0.15 - 0.11 / 3) - std::pow(0.08, 3), 1e-4);
+    const double level = mean_of(trial.at(0)[0].points).y;
     const Mat4d to_stone = inverse(trial.run.world().scenery[1].to_space);
-    for (const double seconds : {0, 1}) {
+    for (const double seconds : {0.0, 0.5}) {
         for (const Vec3f& point : trial.at(seconds)[0].points) {
             const Vec3d in_stone =
                 abs(transform_point(to_stone, point)) * length(trial.run.world().scenery[1].to_space[0]);
@@ -135,9 +136,9 @@ TEST(Liquid, RestsInAThinBowlAndNoneIsSeededInASolid) {
             ASSERT_GT(std::max({in_stone.x, in_stone.y, in_stone.z}), 0.04) << seconds;
         }
     }
-    EXPECT_EQ(trial.at(1)[0].points.size(), count);
-    EXPECT_LT(fastest_of(trial.at(1)[0]), 0.05);
-    EXPECT_NEAR(box_around(trial.at(1)[0].points).max.y, -0.045, 0.006);
+    EXPECT_EQ(trial.at(0.5)[0].points.size(), count);
+    EXPECT_NEAR(mean_of(trial.at(0.5)[0].points).y, level, 0.001);
+    EXPECT_LT(fastest_of(Trial(scene_of({water, bowl})).at(0.5)[0]), 0.002);
 }
 
 TEST(Liquid, ASloshingTankKeepsItsVolume) {

@@ -163,6 +163,7 @@ private:
         const Mat4d sizing = fitting_once(object, first, standing) * standing;
         scene_.nodes[first].transform = transform * sizing;
         if (!is_finite(scene_.nodes[first].transform)) object.place.fail("its transform is too large");
+        if (object.body && std::holds_alternative<body::Liquid>(object.body->kind)) thicken_water(first);
         if (object.hair) groomer_.grow(scene_, {scene_, first, stock_}, object, sizing, transform);
         if (object.decals) {
             scene_.nodes.push_back({.parent = first, .transform = affineInverse(sizing)});
@@ -220,6 +221,15 @@ private:
         const auto [entry, is_new] = fluid_materials_.try_emplace(usual->name, scene_.materials.size());
         if (is_new) scene_.materials.push_back(std::move(*usual));
         return entry->second;
+    }
+
+    // The rasterizer bends light only as far as it is told to. This is a guess at a splash's depth.
+    void thicken_water(uint32_t first) {
+        const auto water = fluid_materials_.find("water");
+        if (water == fluid_materials_.end()) return;
+        const Box3d box = transform_box(scene_.nodes[first].transform, bounds_of({scene_, first, stock_}));
+        float& thickness = scene_.materials[water->second].thickness;
+        if (!box.empty()) thickness = std::max(thickness, float(length(box.size()) / 8));
     }
 
     uint32_t plain_material(const Mesh& mesh) {

@@ -25,7 +25,7 @@ struct Substance {
 };
 
 inline constexpr float hardest_snow =
-    6;  // Times as stiff as it starts. Harder snow would need shorter steps.
+    4;  // Times as stiff as it starts. Harder snow would need shorter steps.
 
 struct ContinuumKernels {
     // Also takes the particles' strains on by a step. Returns how many times stiffer the hardest has become.

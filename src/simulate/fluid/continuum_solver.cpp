@@ -73,7 +73,7 @@ private:
         require_between(matter, "compression", snow.compression, 0, 0.3),
             require_between(matter, "stretch", snow.stretch, 0, 0.3);
         require_between(matter, "hardening", snow.hardening, 0, 100);
-        Substance substance = elastic(body, Substance::Kind::snow, 400, snow.young, snow.poisson, 3);
+        Substance substance = elastic(body, Substance::Kind::snow, 400, snow.young, snow.poisson, 2.5);
         substance.shortest = float(std::log1p(-snow.compression)),
         substance.longest = float(std::log1p(snow.stretch));
         substance.hardening = float(snow.hardening);

@@ -27,8 +27,9 @@ struct LiquidKernels {
     void (*to_grid)(const LiquidTraits& traits, Bucket& bucket, LiquidGrid& liquid);
     // From the particles' sums to velocities, which then gain `kick`, and to the surface's distance.
     void (*find_flow)(LiquidGrid& liquid, const Vec3f& kick);
-    // Drops and films that are too thin for the grid lose up to this much speed along obstacles.
-    void (*rub)(LiquidGrid& liquid, float loss);
+    // Drops and films that are too thin for the grid lose speed along what they lie on: up to the length of
+    // `loss`, which points as gravity does.
+    void (*rub)(LiquidGrid& liquid, const Vec3f& loss);
     // After a projection, whose equations it uses again.
     void (*find_unrest)(LiquidGrid& liquid);
     void (*to_particles)(const LiquidTraits& traits, const LiquidGrid& liquid, const Course& course,

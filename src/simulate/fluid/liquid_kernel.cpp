@@ -51,12 +51,14 @@ void find_flow(LiquidGrid& liquid, const Vec3f& kick) {
     });
 }
 
-void rub(LiquidGrid& liquid, float loss) {
+void rub(LiquidGrid& liquid, const Vec3f& loss) {
+    const Float3 down = normalize(splat(loss));
     each_site(liquid.grid, [&](const Site& at) {
         const Mask touches = at(liquid.solids.room) < touching_room;
         if (!any(touches)) return;
-        const Float3 velocity = at(liquid.velocity), slip = velocity - at(liquid.solids.drift);
-        const Float share = min(loss * rsqrt(max(dot(slip, slip), 1e-20f)), 1.f);
+        const Float3 velocity = at(liquid.velocity), relative = velocity - at(liquid.solids.drift);
+        const Float3 slip = relative - down * dot(relative, down);
+        const Float share = min(length(loss) * rsqrt(max(dot(slip, slip), 1e-20f)), 1.f);
         at.put(liquid.velocity, velocity - slip * on_each_axis([&](int axis) {
                                                return select(touches && !is_wet(at, liquid, axis), share,
                                                              Float(0.f));

@@ -96,7 +96,7 @@ private:
             for (size_t i = 0; i < size_t(grid.size()) * cells_in_block; ++i)
                 liquid_.pressure[i] += first_pressure_[i];
         }
-        if (friction_ > 0) kernels.rub(liquid_, friction_ * length(gravity()) * seconds);
+        if (friction_ > 0) kernels.rub(liquid_, gravity() * (friction_ * seconds));
         flow_kernels().extend(liquid_, &liquid_.weights);
         kernels.find_unrest(liquid_);
         parcels_.for_each([&](Bucket& bucket) {

@@ -26,18 +26,6 @@ constexpr bool is_on_faces(Layout layout, int quantity, int axis) {
     return layout == Layout::corners || quantity == axis;
 }
 
-// Calls visit(cell, index in a field, count) for the runs of cells along X from `first` to `last`, which may
-// be up to a block's side outside `block`.
-HALATION_INLINE void each_run(const BlockGrid& grid, uint32_t block, Int3 first, Int3 last,
-                              const auto& visit) {
-    for (int z = first.z; z <= last.z; ++z) {
-        for (int y = first.y; y <= last.y; ++y) {
-            for (int x = first.x; x <= last.x; x = (x | 7) + 1)
-                visit(Int3(x, y, z), grid.locate(block, {x, y, z}), std::min(x | 7, last.x) - x + 1);
-        }
-    }
-}
-
 // A private copy of the cells that one block's stencils cover, with the four quantities side by side.
 class Tile {
 public:
@@ -53,14 +41,25 @@ public:
             std::fill(values + low_.y * row + z * layer, values + (high_.y + 3) * row + z * layer + 4, 0.f);
     }
     void read(const Vectors& vectors, const Cells& fourth) {
-        each_cell([&](float* four, size_t i) {
-            four[0] = vectors[0][i], four[1] = vectors[1][i], four[2] = vectors[2][i], four[3] = fourth[i];
+        each_run([&](float* fours, size_t first, auto count) {
+            float planes[4][count];
+            for (int q = 0; q < 4; ++q)
+                std::memcpy(planes[q], &(q < 3 ? vectors[q] : fourth)[first], sizeof planes[q]);
+            for (int i = 0; i < count; ++i) {
+                for (int q = 0; q < 4; ++q) fours[4 * i + q] = planes[q][i];
+            }
         });
     }
     void add_to(Vectors& vectors, Cells& fourth) {
-        each_cell([&](const float* four, size_t i) {
-            vectors[0][i] += four[0], vectors[1][i] += four[1], vectors[2][i] += four[2],
-                fourth[i] += four[3];
+        each_run([&](const float* fours, size_t first, auto count) {
+            float planes[4][count];
+            for (int i = 0; i < count; ++i) {
+                for (int q = 0; q < 4; ++q) planes[q][i] = fours[4 * i + q];
+            }
+            for (int q = 0; q < 4; ++q) {
+                float* sums = &(q < 3 ? vectors[q] : fourth)[first];
+                for (int i = 0; i < count; ++i) sums[i] += planes[q][i];
+            }
         });
     }
 
@@ -78,11 +77,17 @@ public:
     alignas(64) float values[10 * layer + 4];
 
 private:
-    HALATION_INLINE void each_cell(const auto& visit) {
-        each_run(grid_, block_, low_, high_ + 2, [&](const Int3& cell, size_t first, int count) {
-            for (int i = 0; i < count; ++i)
-                visit(values + 4 * (cell.x + i) + cell.y * row + cell.z * layer, first + i);
-        });
+    // Each row is a run in the block, and one in the next. Their lengths are constants, so they compile to
+    // shuffles.
+    HALATION_INLINE void each_run(const auto& visit) {
+        for (int z = low_.z; z <= high_.z + 2; ++z) {
+            for (int y = low_.y; y <= high_.y + 2; ++y) {
+                float* fours = values + y * row + z * layer;
+                visit(fours, grid_.locate(block_, {0, y, z}), std::integral_constant<int, 8>());
+                if (high_.x + 2 >= 8)
+                    visit(fours + 4 * 8, grid_.locate(block_, {8, y, z}), std::integral_constant<int, 2>());
+            }
+        }
     }
 
     const BlockGrid& grid_;
