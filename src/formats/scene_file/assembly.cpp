@@ -2,6 +2,7 @@
 // to all of it applies to the end of the list.
 #include "formats/scene_file/assembly.h"
 
+#include <halation/body.h>
 #include <halation/compose.h>
 #include <halation/transform.h>
 
