@@ -81,6 +81,8 @@ public:
     [[nodiscard]] Touches near(const Vec3f& point, float reach, size_t most_of_each = 3) const;
     // To the nearest, or `reach` if that is less. It is negative inside one, however deep.
     [[nodiscard]] float distance(const Vec3f& point, float reach) const;
+    // Of all the places where one is in this tick.
+    [[nodiscard]] const Box3f& bounds_of(size_t obstacle) const { return boxes_[obstacle]; }
     // Whether any may be in this box during the tick: a cheap way to spare many points the question.
     [[nodiscard]] bool may_touch(const Box3f& box) const;
     // No part of those that may be in this box moves faster in this tick.

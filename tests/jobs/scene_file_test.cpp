@@ -280,7 +280,7 @@ TEST_F(SceneFile, MistakesNameTheLineAndTheCause) {
         {"[[object]]\nshape = 'spere'", R"(line 2: there is no shape "spere"; did you mean "sphere"?)"},
         {"[[object]]\nshape = 'box'\nposition = [1, 2]", "line 3: position must be 3 numbers, not [1, 2]"},
         {"[[object]]\nshape = 'sphere'\nradius = nan", "line 3: radius must be a number above 0, not nan"},
-        {"[[object]]\nshape = 'box'\nbody = {}", R"(line 3: unknown key "body")"},
+        {"[[object]]\nshape = 'box'\nbody = {}", R"(line 3: this body needs "kind")"},
         {"\n[[light]]\ntype = 'sun'", R"(line 3: unknown key "type" in this light; did you mean "kind"?)"},
         {"[material.gold]\ncolor = [255, 200, 0]", "line 2: color must be"},
         {"[material.gold]\n[[object]]\nshape = 'box'\nmaterial = 'glod'",

@@ -161,7 +161,7 @@ def test_a_fluid_replaces_only_a_default_material():
     default, own = plain.material, red.material
     for part in (plain, red):
         part.set_body("liquid")
-    assert plain.material == blob("liquid").parts[0].material
+    assert plain.material == blob("liquid").parts[0].material.replace(thickness=0)
     assert plain.material.ior == pytest.approx(1.333)
     assert (other.material, red.material) == (default, own)
     plain.set_body("sand")

@@ -194,6 +194,28 @@ TEST(Liquid, HoneySticksToWallsAsPoiseuilleSays) {
     EXPECT_NEAR(-mean_of(trial.at(0.05)[0].velocities).y, g * 0.04 * 0.04 / (12 * 0.05), 0.003);
 }
 
+// A film that is h deep runs down a slope at a mean speed of g sin(angle) h^2 / 3 nu.
+TEST(Liquid, HoneySticksToASheetToo) {
+    Trial trial(
+        scene_of({block("liquid", Vec3d(0), {0.2, 0.02, 0.2}, "cell = 0.005, viscosity = 50"), ground},
+                 "gravity = [5, -8, 0]"));
+    EXPECT_NEAR(mean_of(trial.at(0.05)[0].velocities).x, 5 * 0.02 * 0.02 / (3 * 0.05), 0.002);
+}
+
+TEST(Liquid, DropsComeToRestOnASheet) {
+    Trial trial(scene_of({block("liquid", {0, 0.2, 0}, {0.1, 0.3, 0.1}, "cell = 0.02"), ground}));
+    EXPECT_LT(fastest_of(trial.at(1.5)[0]), 0.05);
+}
+
+TEST(Liquid, ALightBallStopsBobbing) {
+    const std::string ball =
+        R"({ shape = "sphere", radius = 0.06, position = [0.14, 0.2, 0.14], body = { kind = "rigid", density = 30 } })";
+    Trial trial(scene_of({block("liquid", Vec3d(0), {0.28, 0.1, 0.28}, "cell = 0.02"), ball},
+                         walls({0.28, 1, 0.28})));
+    for (int i = 0; i < 60; ++i)
+        ASSERT_NEAR(trial.at(1 + i * tick)[1].center.y, 0.1 + 0.06 - 0.012, 0.012) << i;
+}
+
 TEST(Liquid, IsEmittedAtItsRateAndDrained) {
     const std::string tap = block("liquid", {0, 0.3, 0}, {0.08, 0.32, 0.04},
                                   "cell = 0.02, emit = true, until = 0.5, velocity = [0, -1.5, 0]");

@@ -81,7 +81,8 @@ TEST(Fingerprint, FollowsALightThatAPinFollows) {
         return fingerprint_of(
             Trial::scene_from(with_change(R"("left back")", R"({ side = "left", to = "lamp" })") +
                               fmt::format("[light.lamp]\nkind = \"point\"\n"
-                                          "animate = {{ keys = [{{ time = 1, position = [{}, 1, 0] }}] }}",
+                                          "animate = {{ keys = [{{ time = 0, position = [0, 1, 0] }}, {{ "
+                                          "time = 1, position = [{}, 1, 0] }}] }}",
                                           x)),
             0);
     };
@@ -184,7 +185,7 @@ TEST(Recording, DistrustsSamplesThatHaveRightChecksums) {
     const auto changed = [&](size_t at, auto value) {
         return good.read(0).replace(at, sizeof value, reinterpret_cast<const char*>(&value), sizeof value);
     };
-    constexpr size_t first_count = sizeof(Mat4d) + sizeof(Vec3d), second_count = 2 * first_count + 8;
+    constexpr size_t first_count = sizeof(Mat4d) + sizeof(Vec3d), second_count = 2 * first_count + 4 * 8;
     show(good.read(0));
     for (const std::string& bytes :
          {std::string(), changed(0, double(NAN)), changed(0, 5.0), changed(first_count, UINT64_MAX),

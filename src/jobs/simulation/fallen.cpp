@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "jobs/framing.h"
+#include "scene/bodies.h"
 #include "simulate/world.h"
 
 namespace halation {
@@ -31,6 +32,10 @@ Fallen::Fallen(const simulate::World& world)
             if (list == &world.bodies) above_.add(box);
         }
     }
+    for (size_t node = 0; node < of_node_.size(); ++node) {
+        const std::optional<uint32_t> body = world.body_of_node[node];
+        of_node_[node].spills = has_scenery_ && body && is_fluid(*world.bodies[*body].body);
+    }
 }
 
 void Fallen::survey(const Stage& stage, const Pose& pose, bool is_late) {
@@ -55,10 +60,10 @@ bool Fallen::leave_out(Stage& stage, const Pose& pose) const {
     const double shown = (has_scenery_ ? shown_below_scenery : shown_without_scenery) * room;
     std::vector<bool> unframed = stage.unframed;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
-        const auto& [early, late] = of_node_[pose.instances[stage.sources[i]].node];
-        if (late <= lost || late <= 1.2 * early) continue;
+        const auto& [early, late, spills] = of_node_[pose.instances[stage.sources[i]].node];
+        if (!spills && (late <= lost || late <= 1.2 * early)) continue;
         const Vec2d depths = span_along(down_, bounds_in_world(stage, stage.instances[i])) - level_;
-        if (depths.x > shown || depths.y > lost) unframed[i] = true;
+        if (depths.x > shown || depths.y > (spills ? shown : lost)) unframed[i] = true;
     }
     if (std::ranges::count(unframed, false) == 0) return false;
     stage.unframed = std::move(unframed);

@@ -23,6 +23,7 @@ public:
 private:
     struct Depths {
         double early = 0, late = 0;  // The greatest, below `level_`.
+        bool spills = false;         // It is a fluid, whose drops may fall without end while the rest stays.
     };
 
     Vec3d down_;

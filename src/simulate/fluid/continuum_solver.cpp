@@ -51,12 +51,9 @@ private:
     Substance elastic(size_t body, Substance::Kind kind, double usual_density, std::optional<double> young,
                       double poisson, double firmness) {
         const Matter& matter = *bodies_[body];
-        const double mass = density(body, usual_density),
-                     drop = height_of(world_, matter.bounds()) - lowest_level(world_);
-        const Vec3d velocity = matter.body->velocity;
+        const double mass = density(body, usual_density), size = length(first_bounds(world_, matter).size());
         const double speed =
-            std::max(std::sqrt(2 * length(world_.gravity) * drop + dot(velocity, velocity)),
-                     length(matter.bounds().size()) * std::max(length(matter.body->spin), 1.0));
+            std::max(falling_speed(world_, matter), size * std::max(length(matter.body->spin), 1.0));
         const double modulus = young.value_or(mass * std::pow(firmness * speed, 2));
         require_between(matter, "young", modulus, 1e-9, 1e12),
             require_between(matter, "poisson", poisson, 0, 0.49);

@@ -57,7 +57,7 @@ const Touch* wall_between(const Sounding& low, const Sounding& high, int axis) {
 
 struct CutFace {
     float open = 1, grip = 0;
-    const Touch* touch = nullptr;  // The one that closes it most.
+    const Touch* touch = nullptr;  // The one that closes it most, or else the nearest.
 };
 
 CutFace cut_face(const Sounding& low, const Sounding& high, int axis) {
@@ -68,7 +68,7 @@ CutFace cut_face(const Sounding& low, const Sounding& high, int axis) {
     };
     // A middle that is further out knows more planes than one inside does.
     const Sounding& seer = low.distance() > high.distance() ? low : high;
-    CutFace face;
+    CutFace face{.touch = seer.touches.count > 0 ? seer.touches.begin() : nullptr};
     float least = 1;
     for (const Touch& touch : seer.touches) {
         const float distance = touch.distance + (&seer == &low ? 0.5f : -0.5f) * touch.normal[axis];
@@ -102,7 +102,7 @@ void cut_block(const Obstacles& obstacles, const Scale& scale, const Int3& place
             const auto [open, grip, touch] = cut_face(own[-strides[axis]], *own, axis);
             block.open[axis][i] = open, block.grip[axis][i] = grip;
             block.drift[axis][i] = touch != nullptr ? touch->velocity[axis] : 0;
-            if (touch != nullptr && obstacles.is_rigid(*touch))
+            if (open < 1 && obstacles.is_rigid(*touch))
                 block.rigid_faces.push_back({i, axis, touch->obstacle});
         }
     }

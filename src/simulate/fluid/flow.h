@@ -8,7 +8,7 @@ namespace halation::simulate::fluid {
 // The obstacles, as a flow sees them.
 struct Solids {
     Vectors open;   // The share of each face that the fluid can pass through.
-    Vectors drift;  // The obstacle's velocity across the rest.
+    Vectors drift;  // The velocity across it of the obstacle that is nearest.
     // For a closed face: 0 lets the fluid slip along it, 1 stops it, and 2 mirrors it.
     Vectors grip;
     Cells room;  // The share of the tent around each cell's middle that is outside the obstacles.

@@ -46,7 +46,8 @@ int project(Flow& flow) {
     });
     flow.poisson.prepare();
     // In a sealed tank, no pressure can undo the divergence that rounding has made.
-    const int iterations = flow.poisson.solve(flow.pressure, 1e-4, 1e-12 * std::accumulate(squares.begin(), squares.end(), 0.0));
+    const int iterations =
+        flow.poisson.solve(flow.pressure, 1e-4, 1e-12 * std::accumulate(squares.begin(), squares.end(), 0.0));
     each_site(flow.grid, [&](const Site& at) {
         each_axis([&](int axis) {
             const Float low = at.beside(flow.distance, axis, -1), high = at(flow.distance);
@@ -76,11 +77,16 @@ void diffuse_component(Flow& flow, int component, const Cells& viscosity, float 
         const Float own = at(velocity);
         Float anchor = 1.f, change = 0.f;
         each_side([&](int axis, int step) {
-            const Float link =
-                at(wet) * at.beside(wet, axis, step) * (at(reach) + at.beside(reach, axis, step)) * 0.5f;
+            // A thin wall closes only the faces across it.
+            const Mask is_walled =
+                at.beside(open, axis, step) == 0.f ||
+                (axis != component ? on_face(at, flow.solids.open, axis, step) : Float(1.f)) == 0.f;
+            const Float link = select(
+                is_walled, Float(0.f),
+                at(wet) * at.beside(wet, axis, step) * (at(reach) + at.beside(reach, axis, step)) * 0.5f);
             // An obstacle is a whole cell away along the component, and half a cell across it.
             const float nearness = axis == component ? 1 : sticks ? 2 : 0;
-            const Float hold = select(at.beside(open, axis, step) > 0.f, Float(0.f), at(reach) * nearness);
+            const Float hold = select(is_walled, at(reach) * nearness, Float(0.f));
             anchor += hold;
             change +=
                 link * (at.beside(velocity, axis, step) - own) + hold * (at.beside(drift, axis, step) - own);
@@ -105,9 +111,22 @@ HALATION_INLINE Float spread_through_solids(const Site& at, const Cells& field, 
     if (all(is_known(own))) return own;
     Float least_open = at(open);
     each_side([&](int axis, int step) {
-        least_open = min(least_open, select(is_known(at.beside(field, axis, step)), at.beside(open, axis, step), Float(1.f)));
+        least_open = min(least_open, select(is_known(at.beside(field, axis, step)),
+                                            at.beside(open, axis, step), Float(1.f)));
     });
     return all(least_open > 0.f) ? own : select(least_open > 0.f, own, spread(at, field));
+}
+
+// Whether a face lies straight behind a thin wall, where particles reach it only with the tail of their
+// weights.
+HALATION_INLINE Mask is_behind_wall(const Site& at, const Flow& flow, const Vectors* weights, int axis) {
+    Float in_front = 0.f;
+    for (int step = -1; weights != nullptr && step <= 1; step += 2) {
+        const Mask is_wall = at.beside(flow.solids.grip[axis], axis, step) > 0.5f;
+        in_front = max(in_front, select(is_wall, at.beside((*weights)[axis], axis, step), Float(0.f)));
+    }
+    const Float own = weights != nullptr ? at((*weights)[axis]) : Float(0.f);
+    return 5.f * own < in_front && at(flow.solids.open[axis]) > 0.f && !is_wet(at, flow, axis);
 }
 
 void extend(Flow& flow, const Vectors* weights) {
@@ -124,12 +143,14 @@ void extend(Flow& flow, const Vectors* weights) {
         each_site(flow.grid, [&](const Site& at) {
             const Float known = spread_through_solids(at, one, open),
                         weight = weights != nullptr ? at((*weights)[axis]) : Float(1.f);
-            at.put(other, select(!is_known(known) && at(open) > 0.f && weight > 0.f, at(velocity), known));
+            const Mask is_free = at(open) > 0.f && weight > 0.f && !is_behind_wall(at, flow, weights, axis);
+            at.put(other, select(!is_known(known) && is_free, at(velocity), known));
         });
         each_site(flow.grid, [&](const Site& at) { at.put(one, spread(at, other)); });
         each_site(flow.grid, [&](const Site& at) {
-            at.put(velocity,
-                   mix(or_zero(spread(at, one)), at(flow.solids.drift[axis]), at(flow.solids.grip[axis])));
+            const Float grip =
+                select(is_behind_wall(at, flow, weights, axis), Float(2.f), at(flow.solids.grip[axis]));
+            at.put(velocity, mix(or_zero(spread(at, one)), at(flow.solids.drift[axis]), grip));
         });
     }
 }

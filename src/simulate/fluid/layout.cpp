@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/machine.h"
+#include "scene/bodies.h"
 #include "simulate/particles/filling.h"
 
 namespace halation::simulate::fluid {
@@ -29,6 +30,12 @@ double round_cell(double cell) {
 Box3d within_walls(const World& world, const Box3d& box) {
     const std::optional<Box3d>& walls = world.obstacles.walls;
     return walls ? Box3d{max(box.min, walls->min), min(box.max, walls->max)} : box;
+}
+
+// Of its highest corner.
+double height_of(const World& world, const Box3d& box) {
+    const Vec3d up = world.gravity == Vec3d(0) ? Vec3d(0) : -normalize(world.gravity);
+    return dot(box.center(), up) + dot(box.size(), abs(up)) / 2;
 }
 
 void check_settings(const Matter& body) {
@@ -58,6 +65,22 @@ bool emits(const Matter& body) {
     return fluid_of(body).emit.value_or(std::holds_alternative<body::Smoke>(body.body->kind));
 }
 
+Box3d first_bounds(const World& world, const Matter& body) {
+    Box3d box;
+    if (const auto& start = fluid_of(body).start) {
+        for (const Vec3d& point : start->points) box.add(point - world.origin);
+        for (const FluidGrid& grid : start->grids)
+            box.add({grid.bounds.min - world.origin, grid.bounds.max - world.origin});
+    }
+    if (box.empty() || emits(body)) box.add(body.bounds());
+    return box;
+}
+
+double falling_speed(const World& world, const Matter& body) {
+    const double drop = std::max(height_of(world, first_bounds(world, body)) - lowest_level(world), 0.0);
+    return std::sqrt(2 * length(world.gravity) * drop + dot(body.body->velocity, body.body->velocity));
+}
+
 double width_of(const Matter& body) {
     const Surface surface = body.surface();
     if (!(surface.area() > 0)) body.refuse("it has no faces");
@@ -70,25 +93,31 @@ Vec3d emission_velocity(const World& world, const Matter& body) {
     return world.gravity * std::sqrt(width_of(body) / length(world.gravity));
 }
 
-double height_of(const World& world, const Box3d& box) {
-    const Vec3d up = world.gravity == Vec3d(0) ? Vec3d(0) : -normalize(world.gravity);
-    return dot(box.center(), up) + dot(box.size(), abs(up)) / 2;
-}
-
 double lowest_level(const World& world) {
     const auto bottom = [&](const Box3d& box) { return -height_of(world, {-box.max, -box.min}); };
     if (world.obstacles.walls) return bottom(*world.obstacles.walls);
     double lowest = INFINITY;
     for (const std::vector<Matter>* list : {&world.bodies, &world.scenery}) {
-        for (const Matter& matter : *list) lowest = std::min(lowest, bottom(matter.bounds()));
+        for (const Matter& matter : *list) {
+            const bool flows = matter.body != nullptr && is_fluid(*matter.body);
+            lowest = std::min(lowest, bottom(flows ? first_bounds(world, matter) : matter.bounds()));
+        }
     }
     return lowest;
 }
 
 Demand demand_of_particles(const World& world, std::span<const Matter* const> bodies, double usual_cells,
                            double bytes_in_cell) {
-    double volume = 0, thinnest = INFINITY;
+    double volume = 0, thinnest = INFINITY, fastest = 0;
     for (const Matter* body : bodies) {
+        const body::Fluid& fluid = fluid_of(*body);
+        fastest = std::max(fastest, falling_speed(world, *body));
+        if (fluid.start) {
+            if (!fluid.cell)
+                body->refuse("to start from particles, it needs the cell that they were made with");
+            volume += double(fluid.start->points.size()) * std::pow(*fluid.cell / 2, 3);
+            if (!emits(*body)) continue;
+        }
         const double width = width_of(*body);
         if (emits(*body)) {
             const double seconds = std::min(fluid_of(*body).until.value_or(usual_duration), usual_duration);
@@ -103,8 +132,10 @@ Demand demand_of_particles(const World& world, std::span<const Matter* const> bo
         }
     }
     if (world.obstacles.walls) volume = std::min(volume, volume_of(*world.obstacles.walls));
-    const double even = std::cbrt(volume / usual_cells);
-    return {volume > 0 ? std::clamp(thinnest / 4, even / 2, even) : thinnest, volume, bytes_in_cell};
+    // What crosses many cells in a tick needs many substeps, and so gets fewer cells.
+    const double even =
+        std::max(std::cbrt(volume / usual_cells), std::pow(volume / usual_cells * fastest * tick / 3, 0.25));
+    return {volume > 0 ? std::clamp(thinnest / 2.5, even / 2, even) : thinnest, volume, bytes_in_cell};
 }
 
 void check_memory(const Matter& body, double cell, double bytes) {
@@ -123,15 +154,17 @@ Scale scale_for(const World& world, std::span<const Matter* const> bodies, const
         check_settings(*body);
         if (fluid_of(*body).cell.value_or(INFINITY) < fluid_of(*finest).cell.value_or(INFINITY))
             finest = body;
-        const Box3d box = within_walls(world, body->bounds());
+        const Box3d box = within_walls(world, first_bounds(world, *body));
         if (any(lessThan(box.max, box.min))) body->refuse("it starts outside the walls");
         bounds.add(box);
     }
     const double cell = fluid_of(*finest).cell.value_or(round_cell(demand.usual_cell));
     constexpr double bytes_to_fill = 24;  // For each cell of a shape's box.
     double bytes = demand.volume * demand.bytes_in_cell;
-    for (const Matter* body : bodies)
-        bytes = std::max(bytes, volume_of(within_walls(world, body->bounds())) * bytes_to_fill);
+    for (const Matter* body : bodies) {
+        if (!fluid_of(*body).start)
+            bytes = std::max(bytes, volume_of(within_walls(world, body->bounds())) * bytes_to_fill);
+    }
     check_memory(*finest, cell, bytes / std::pow(cell, 3));
     if (length(bounds.size()) > farthest_cell * cell)
         finest->refuse(

@@ -11,13 +11,16 @@ inline constexpr double usual_duration = 4;  // Of a video, in seconds. Defaults
 [[nodiscard]] const body::Fluid& fluid_of(const Matter& body);
 [[nodiscard]] bool emits(const Matter& body);
 
+// Of its start, if it has one; and of its shape, if that is filled or emits.
+[[nodiscard]] Box3d first_bounds(const World& world, const Matter& body);
+// How fast it can get by falling.
+[[nodiscard]] double falling_speed(const World& world, const Matter& body);
 // The side of the cube that has as much surface as its shape, or of the square that has as much as a sheet.
 [[nodiscard]] double width_of(const Matter& body);
 // With which it leaves its shape. One that is given none falls out.
 [[nodiscard]] Vec3d emission_velocity(const World& world, const Matter& body);
-// The height of the lowest thing in the scene, against gravity, and of a box's highest corner.
+// The height of the lowest thing in the scene, against gravity.
 [[nodiscard]] double lowest_level(const World& world);
-[[nodiscard]] double height_of(const World& world, const Box3d& box);
 
 // What the bodies on one grid need.
 struct Demand {

@@ -39,7 +39,9 @@ public:
         }
     }
 
-    void step() override { ParticleFluid::step(), reactions_.deliver(world_.obstacles, density_); }
+    void step() override {
+        ParticleFluid::step(), reactions_.deliver(world_.obstacles, density_, world_.gravity);
+    }
     void transfer(Archive& archive) override {
         ParticleFluid::transfer(archive), reactions_.transfer(archive), archive(last_seconds_);
     }
@@ -120,7 +122,8 @@ private:
                     Vec3f(liquid_.grid.place(block) * block_side + cell_of(index)) + (1.f - along) / 2.f;
                 reactions_.add(obstacle, scale_.to_space(middle),
                                Vec3d(along * (closed * (low - high))) * density_ * std::pow(cell, 4),
-                               low * high == 0 ? closed * cell * cell * seconds_of_contact / tick : 0);
+                               Vec3d(along) * (((low != 0) - (high != 0)) * closed * cell * cell *
+                                               seconds_of_contact / tick));
             }
         }
     }

@@ -26,13 +26,8 @@ ParticleFluid::ParticleFluid(World& world, std::vector<const Matter*> bodies, in
       scale_(scale_for(world, bodies_, demand_)),
       parcels_(channels, bodies_.size()),
       spouts_(bodies_.size()),
-      drains_(world, scale_) {
-    constexpr float cells_to_fall = 64;
-    if (!world.scenery.empty() && world.gravity != Vec3d(0)) {
-        const Vec3d down = normalize(world.gravity);
-        brink_ = {down,
-                  (dot(down, Vec3d(scale_.origin)) + lowest_level(world)) / scale_.cell - cells_to_fall};
-    }
+      drains_(world, scale_),
+      lowest_level_(lowest_level(world)) {
     seed();
 }
 
@@ -64,8 +59,6 @@ void ParticleFluid::seed() {
 
 void ParticleFluid::resume(uint32_t body, const body::FluidStart& start) {
     const Matter& matter = *bodies_[body];
-    if (!fluid_of(matter).cell)
-        matter.refuse("to start from particles, it needs the cell that they were made with");
     if (!start.velocities.empty() && start.velocities.size() != start.points.size())
         matter.refuse("its start needs as many velocities as points");
     std::vector<Vec3f> points, velocities;
@@ -136,7 +129,8 @@ void ParticleFluid::emit(uint32_t body, double share_done, double share) {
             world_.obstacles.distance(scale_.to_space(point), 0) < 0)
             continue;
         points.push_back(point);
-        velocities.push_back(motion * Vec4f(spouts_[body]->velocity(), 0) + rate * Vec4f(first, 1));
+        const Vec3f swirl = cross(Vec3f(matter.body->spin), first - spouts_[body]->middle());
+        velocities.push_back(motion * Vec4f(spouts_[body]->velocity() + swirl, 0) + rate * Vec4f(first, 1));
     }
     parcels_.add(body, points, [&](Bucket& bucket, size_t i, size_t k) {
         bucket.set(i, channel::velocity, velocities[k]);
@@ -145,8 +139,15 @@ void ParticleFluid::emit(uint32_t body, double share_done, double share) {
 
 void ParticleFluid::drain(double share_of_tick) {
     drains_.seek(share_of_tick);
+    constexpr float cells_to_fall = 64;
+    const Vec3f down = world_.gravity == Vec3d(0) ? Vec3d(0) : normalize(world_.gravity);
+    float brink = world_.scenery.empty() || world_.obstacles.walls ? INFINITY : float(-lowest_level_);
+    for (size_t i = 0; i < world_.scenery.size(); ++i) {
+        const Box3f& box = world_.obstacles.bounds_of(i);
+        brink = std::max(brink, dot(down, box.center()) + dot(abs(down), box.size()) / 2);
+    }
     const auto is_lost = [&](const Vec3f& point, float margin) {
-        return dot(brink_, Vec4f(point, 1)) + (brink_.w == -1 ? 0 : margin) > 0 ||
+        return dot(down, scale_.to_space(point)) > brink + (cells_to_fall - margin) * scale_.cell ||
                length(point) + margin > farthest_cell;
     };
     parcels_.remove_if(

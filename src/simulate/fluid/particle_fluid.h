@@ -49,7 +49,7 @@ private:
     std::vector<std::optional<Spout>> spouts_;
     std::vector<size_t> first_counts_;
     Drains drains_;
-    Vec4f brink_{0, 0, 0, -1};  // What has a positive product with it has fallen for ever.
+    double lowest_level_;  // At first.
 };
 
 }  // namespace halation::simulate::fluid

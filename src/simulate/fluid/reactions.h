@@ -11,10 +11,10 @@ namespace halation::simulate::fluid {
 // Algorithms for Fluid-Structure Problems"). So the force is eased in, by the body's share of the two masses.
 class Reactions {
 public:
-    // `area` is that of the contact, times the share of the tick that it lasted.
-    void add(uint32_t obstacle, const Vec3d& where, const Vec3d& impulse, double area);
+    // `area` is the contact's, along the impulse, times the share of the tick that it lasted.
+    void add(uint32_t obstacle, const Vec3d& where, const Vec3d& impulse, const Vec3d& area);
     // At the end of a tick.
-    void deliver(Obstacles& obstacles, double density);
+    void deliver(Obstacles& obstacles, double density, const Vec3d& gravity);
 
     void transfer(Archive& archive) { archive(of_obstacle_); }
 
@@ -25,6 +25,7 @@ private:
     struct Account {
         Push due, eased;
         double area = 0;
+        Vec3d net_area{0};  // For a body that floats, it points up and is that of its waterline.
     };
 
     std::vector<Account> of_obstacle_;

@@ -31,7 +31,8 @@ Vec3f strayed(const Vec3f& point, const Int3& seed, float jitter) {
 
 // A whole number of sites fits between the walls, or still water would have to move to fill the gap. Along
 // gravity, they are spaced to make up for that. Voxels' cells have four voxels a side, one for each site.
-Region::Region(const World& world, const Matter& body, const Scale& scale) : world_(world), body_(body), scale_(scale) {
+Region::Region(const World& world, const Matter& body, const Scale& scale)
+    : world_(world), body_(body), scale_(scale) {
     Box3d box = body.bounds();
     if (const std::optional<Box3d>& walls = world.obstacles.walls) {
         box = {max(box.min, walls->min), min(box.max, walls->max)};
@@ -59,7 +60,9 @@ struct Region::Search {
     std::vector<Vec3f> found = {};
     std::optional<Vec3f> displaced = {};  // One that is in the way of something.
 
-    [[nodiscard]] Vec3f place_of(const Int3& site) const { return region.anchor_ + (Vec3f(site) + 0.5f) * region.spacing_; }
+    [[nodiscard]] Vec3f place_of(const Int3& site) const {
+        return region.anchor_ + (Vec3f(site) + 0.5f) * region.spacing_;
+    }
 
     // Y changes fastest, which suits the rows of the transfer.
     void each_site(const Int3& corner, int side, const auto& visit) const {
@@ -121,7 +124,7 @@ std::vector<Vec3f> Region::sites(float jitter, std::span<const Region> earlier) 
 
 // Each ray's mouth is its last crossing of the surface.
 Spout::Spout(const Matter& body, const Scale& scale, const Vec3d& velocity)
-    : velocity_(velocity / double(scale.cell)) {
+    : velocity_(velocity / double(scale.cell)), middle_(scale.to_grid(body.bounds().center())) {
     const Vec3d along = normalize(velocity);
     const Vec3d across = normalize(cross(along, std::abs(along.x) < 0.5 ? Vec3d(1, 0, 0) : Vec3d(0, 1, 0)));
     const Mat3d to_grid = Mat3d(across, cross(along, across), along) * double(site_spacing),

@@ -36,9 +36,10 @@ public:
     // Those that set out between two times, as they are at the later, if the shape had stayed where it was.
     [[nodiscard]] std::vector<Vec3f> emitted(double from, double to, float jitter) const;
     [[nodiscard]] const Vec3f& velocity() const { return velocity_; }
+    [[nodiscard]] const Vec3f& middle() const { return middle_; }
 
 private:
-    Vec3f velocity_;
+    Vec3f velocity_, middle_;
     std::vector<Vec3f> mouths_;
 };
 

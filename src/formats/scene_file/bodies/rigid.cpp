@@ -50,7 +50,7 @@ void declare_joint(Keys& key, Joint& joint) {
     key("offset", joint.offset, point, "From there, along the world's axes.");
     key("collide", joint.collide, flag, "Whether the two still collide. Default: only with a spring.");
 }
-constexpr TableOf<Joint> joint_table{"joint", declare_joint, true};
+constexpr TableOf<Joint> joint_table{"body-joint", declare_joint, true};
 
 std::vector<Joint> read_joints(const Given& given) {
     return given.as<SceneValue::List>() != nullptr ? ListOf{joint_table, 0}.read(given)
