@@ -35,7 +35,7 @@ struct DeepDigest {
             add_run(thing.data(), thing.size());
         } else if constexpr (requires { thing.valueless_by_exception(); }) {
             add(uint64_t(thing.index()));
-            std::visit([this](const auto& chosen) { add(chosen); }, thing);
+            std::visit([this](const auto& chosen) { this->add(chosen); }, thing);
         } else if constexpr (requires { *thing; }) {
             add(bool(thing));
             if (thing) add(*thing);

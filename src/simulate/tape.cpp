@@ -76,8 +76,8 @@ Tape::Tape(const fs::path& saved) : name_(saved) {
     samples_.pop_back();
 }
 
-void Tape::add(int64_t tick, std::string bytes) {
-    Sample sample{tick, bytes.size(), checksum_of(bytes), Home::memory};
+void Tape::add(int64_t ticks, std::string bytes) {
+    Sample sample{ticks, bytes.size(), checksum_of(bytes), Home::memory};
     if (in_memory_ + sample.size <= memory_limit) {
         in_memory_ += sample.size, sample.bytes = std::move(bytes);
     } else {
@@ -93,8 +93,8 @@ void Tape::drop_before(size_t index) {
     for (; index > 0; --index, samples_.pop_front()) in_memory_ -= samples_.front().bytes.size();
 }
 
-size_t Tape::index_at(int64_t tick) const {
-    return std::ranges::upper_bound(samples_, tick, {}, &Sample::tick) - samples_.begin() - 1;
+size_t Tape::index_at(int64_t ticks) const {
+    return std::ranges::upper_bound(samples_, ticks, {}, &Sample::tick) - samples_.begin() - 1;
 }
 
 std::string Tape::read(size_t index) { return bytes_of(samples_[index]); }

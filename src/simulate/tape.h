@@ -17,7 +17,7 @@ public:
     // A sample is read, and checked, only when it is wanted. Throws FileError, as do the other calls.
     explicit Tape(const std::filesystem::path& saved);
 
-    void add(int64_t tick, std::string bytes);
+    void add(int64_t ticks, std::string bytes);
     void drop_before(size_t index);
 
     [[nodiscard]] bool empty() const { return samples_.empty(); }
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] int64_t last_tick() const { return empty() ? -1 : samples_.back().tick; }
     [[nodiscard]] size_t last_size() const { return empty() ? 0 : samples_.back().size; }
     // The last sample that is no later. There must be one.
-    [[nodiscard]] size_t index_at(int64_t tick) const;
+    [[nodiscard]] size_t index_at(int64_t ticks) const;
     [[nodiscard]] std::string read(size_t index);
 
     // Whole or not at all. It may be the file that this was read from.

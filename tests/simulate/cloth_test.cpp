@@ -88,7 +88,9 @@ TEST(Rope, SwingsWithAPendulumsPeriod) {
             body = {{ kind = "rope", resolution = 2, air = 0, pin.near = [0, 0, 0] }} }}])",
             std::sin(glm::radians(degrees)), -std::cos(glm::radians(degrees))));
         std::vector<double> passes;  // Of the lowest point.
-        for (double time = tick, before = 1; passes.size() < 3 && time < 5; time += tick) {
+        double before = 1;
+        for (int ticks = 1; passes.size() < 3 && ticks < 600; ++ticks) {
+            const double time = ticks * tick;
             const double x = trial.at(time)[0].points[1].x;
             if (x * before < 0) passes.push_back(time - tick * x / (x - before));
             before = x;
@@ -165,7 +167,8 @@ TEST(Rope, SwingsARigidBodyAsAPendulum) {
         { name = "ball", shape = "sphere", radius = 0.15, position = [0.70710678, -0.70710678, 0], body = "rigid" },
         { shape = "tube", degree = 1, radius = 0.003, points = [[0, 0, 0], [0.70710678, -0.70710678, 0]],
           body = { kind = "rope", resolution = 11, air = 0, pin = ["top", { side = "bottom", to = "ball" }] } }])");
-    for (double time = 0; time < 2.08; time += tick) {
+    for (int ticks = 0; ticks < 250; ++ticks) {
+        const double time = ticks * tick;
         const std::vector<State>& states = trial.at(time);
         ASSERT_NEAR(length(states[0].center), 1, 0.02) << time;
         ASSERT_LT(distance(Vec3f(states[0].center), states[1].points.back()), 0.005) << time;
@@ -194,8 +197,8 @@ TEST(Cloth, SharesMomentumWithARigidBodyAndCarriesOne) {
         Trial hammock(scene("-9.81", R"("left", "right")"));
         // It may bounce, but no higher than its energy takes it.
         float low = 1, high = 0;
-        for (double time = 0; time < 0.8; time += tick) {
-            const auto height = float(hammock.at(time)[0].center.y);
+        for (int ticks = 0; ticks < 96; ++ticks) {
+            const auto height = float(hammock.at(ticks * tick)[0].center.y);
             low = std::min(low, height), high = std::max(high, height);
         }
         EXPECT_GT(low, 0.06) << mass << " kg";

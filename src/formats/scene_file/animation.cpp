@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/sorting.h"
 #include "formats/scene_file/description.h"
 #include "scene/properties.h"
 
@@ -163,7 +164,7 @@ Type clip_type(Reference& /*unused*/) { return either({Words::type(), whole(0, 1
 void declare_timing(Keys& key, Animation& animation, const TableOf<Keyframe>& keyframe) {
     key.heading("animate");
     key("keys", animation.keys, ListOf<TableOf<Keyframe>>{keyframe}, "Each gives a time, and any values.");
-    sort_by(animation.keys, &Keyframe::time);
+    sort_stably(animation.keys, &Keyframe::time);
     key("interpolation", animation.interpolation, Choice<Interpolation>{interpolations},
         R"(Between keys. "cubic" is a smooth curve through them; "ease" comes to rest at each.)");
     key("loop", animation.loop, flag, "Start again at the end. Default: only a model's clip does.");

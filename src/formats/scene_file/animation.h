@@ -8,18 +8,6 @@
 
 namespace halation::scene_file {
 
-// Equal items keep their order. With GCC 12's library, Clang finds std::stable_sort deprecated.
-template <class T, class Key>
-void sort_by(std::vector<T>& items, Key T::* key) {
-    std::multimap<Key, T> sorted;
-    for (T& item : items) {
-        const Key place = item.*key;
-        sorted.emplace(place, std::move(item));
-    }
-    items.clear();
-    for (auto& entry : sorted) items.push_back(std::move(entry.second));
-}
-
 struct Keyframe {
     double time = 0;
     // By Track::property. There are also "target" and "direction", and beside a rotation's quaternion the

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "core/sorting.h"
 #include "core/spelling.h"
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
@@ -105,7 +106,7 @@ void Choreography::add_chain(const ChainDraft& draft, uint32_t first) {
         if (joint.axis) chain.hinges.push_back(hinge);
         for (int i = 0; !joint.axis && i < 3; ++i) chain.hinges.emplace_back(hinge).axis[i] = 1;
     }
-    sort_by(chain.hinges, &Hinge::node);
+    sort_stably(chain.hinges, &Hinge::node);
     const std::optional<uint32_t> target = find_node(draft.target, first);
     if (!target) lacking_targets_.emplace_back(clip_.chains.size(), &draft);
     chain.target = target.value_or(0);

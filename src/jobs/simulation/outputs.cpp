@@ -84,7 +84,8 @@ private:
     }
 
     bool carry_on(double seconds) {
-        if ((unsaved_ms_ += since_saved_.lap()) > saving_interval_ms_) save_checkpoint();
+        unsaved_ms_ += since_saved_.lap();
+        if (unsaved_ms_ > saving_interval_ms_) save_checkpoint();
         return !tell_ || tell_(seconds);
     }
 

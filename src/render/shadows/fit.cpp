@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/sorting.h"
+
 namespace halation {
 namespace {
 
@@ -163,10 +165,7 @@ std::vector<View> fit_shadow_maps(const StageLight& light, const Box3d& casters,
     std::vector<View> views;
     for (const Outlet& outlet : outlets_of(light, casters)) outlet.fit(receivers, size, views);
     // Faces of a cube overlap by their margins, where the finer must win.
-    // This is std::stable_sort, which Clang finds deprecated in GCC 12's library.
-    const auto finer = [](const View& a, const View& b) { return a.focal_length().y > b.focal_length().y; };
-    for (auto view = views.begin(); view != views.end(); ++view)
-        std::rotate(std::upper_bound(views.begin(), view, *view, finer), view, view + 1);
+    sort_stably(views, [](const View& view) { return -view.focal_length().y; });
     return views;
 }
 

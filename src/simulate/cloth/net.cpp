@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/parallel.h"
+#include "core/sorting.h"
 #include "geometry/buckets.h"
 #include "geometry/vertices.h"
 #include "simulate/cloth/refine.h"
@@ -60,7 +61,7 @@ std::vector<uint32_t> spread_points(const Surface& surface, std::span<const Held
     for (const Held& pin : held) angles[pin.point] -= 100;
     std::vector<uint32_t> order(angles.size()), chosen;
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](uint32_t i) { return std::lround(angles[i]); });
+    sort_stably(order, [&](uint32_t i) { return std::lround(angles[i]); });
     const BoxTree tree = tree_over(surface.points);
     std::vector<bool> is_covered(order.size());
     for (const uint32_t i : order) {
@@ -201,7 +202,7 @@ Net net_over(std::vector<Mesh> meshes, const Surface& surface, std::vector<Held>
     connect(surface, owners, net);
 
     for (Held& pin : held) pin.point = owners[pin.point];
-    std::ranges::stable_sort(held, {}, &Held::point);
+    sort_stably(held, &Held::point);
     std::ranges::unique_copy(held, std::back_inserter(net.held), {}, &Held::point);
     const Buckets<uint32_t> rings = rings_of(net);
     for (size_t i = 0; i < rings.size(); ++i) net.facets.push_back(wide_triangle(rings[i], net.points));
@@ -210,6 +211,7 @@ Net net_over(std::vector<Mesh> meshes, const Surface& surface, std::vector<Held>
         net.look = riding_look(std::move(meshes), surface, owners, net, spacing);
     } else {
         std::vector<Influence> influences;
+        influences.reserve(surface.point_of_vertex.size());
         for (const uint32_t point : surface.point_of_vertex) influences.push_back({owners[point], 1});
         net.look = skin_look(std::move(meshes), std::move(influences));
     }
@@ -228,7 +230,7 @@ Net net_of(const Matter& body, std::optional<int> resolution, const World& world
         body.refuse("it is too small for its resolution, so far from the other bodies");
 
     std::optional<Mesh> grid = meshes.size() == 1 ? grid_over_quad(meshes[0], spacing) : std::nullopt;
-    if (grid) meshes[0] = *std::move(grid);
+    if (grid) meshes[0] = std::move(*grid);
     if (!grid) refine(meshes, 1.75 * spacing, most_triangles);
     Surface surface(meshes);
     const size_t most_kept = resolution ? size_t(2 * side * side) : most_points_kept;

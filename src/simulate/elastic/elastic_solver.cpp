@@ -110,7 +110,9 @@ private:
             for (const Contact& contact : some) {
                 const size_t kept = labels[contact.body], lost = labels[contact.other];
                 if (kept == lost) continue;
-                for (auto& entry : labels) entry.second = entry.second == lost ? kept : entry.second;
+                for (const auto& body : bodies_) {
+                    if (size_t& label = labels[body.get()]; label == lost) label = kept;
+                }
             }
         }
         std::vector<Party> parties(bodies_.size());

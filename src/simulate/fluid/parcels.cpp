@@ -7,6 +7,7 @@
 
 #include "core/denormals.h"
 #include "core/parallel.h"
+#include "core/sorting.h"
 
 namespace halation::simulate::fluid {
 namespace {
@@ -113,7 +114,7 @@ void Parcels::absorb(std::vector<std::vector<Bucket>> arrivals) {
     const size_t settled = buckets_.size();
     for (std::vector<Bucket>& some : arrivals) std::ranges::move(some, std::back_inserter(buckets_));
     if (buckets_.size() > settled) {
-        std::ranges::stable_sort(buckets_, {}, rank);
+        sort_stably(buckets_, rank);
         const std::vector<size_t> starts = runs_in(buckets_, rank);
         parallel_ranges(starts.size() - 1, 4, [&](size_t begin, size_t end) {
             for (size_t run = begin; run < end; ++run) {

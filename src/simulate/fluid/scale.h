@@ -25,7 +25,8 @@ struct Scale {
     }
 
     // Obstacles::near, all in the grid's units.
-    [[nodiscard]] Touches near(const Obstacles& obstacles, const Vec3f& point, float reach, size_t most_of_each = 3) const {
+    [[nodiscard]] Touches near(const Obstacles& obstacles, const Vec3f& point, float reach,
+                               size_t most_of_each = 3) const {
         Touches touches = obstacles.near(to_space(point), reach * cell, most_of_each);
         for (Touch& touch : std::span(touches.all).first(touches.count))
             touch.distance /= cell, touch.velocity /= cell;
@@ -36,7 +37,7 @@ struct Scale {
         Touches distinct{};
         for (const Touch& touch : near(obstacles, point, reach)) {
             const auto is_like = [&](const Touch& nearer) { return dot(nearer.normal, touch.normal) > 0.6f; };
-            if (std::none_of(distinct.begin(), distinct.end(), is_like)) distinct.add(touch);
+            if (std::ranges::none_of(distinct, is_like)) distinct.add(touch);
         }
         return distinct;
     }

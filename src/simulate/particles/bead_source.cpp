@@ -70,6 +70,7 @@ void BeadSource::prepare_to_emit(size_t allowed) {
     chance_.shuffle(places_.centers);
     if (!settings.collide) return;
     std::vector<Box3f> boxes;
+    boxes.reserve(places_.centers.size());
     for (const Vec3f& center : places_.centers) boxes.push_back({center, center});
     place_tree_ = BoxTree(boxes);
 }

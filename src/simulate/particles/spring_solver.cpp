@@ -74,6 +74,7 @@ public:
 
     [[nodiscard]] Look look() const {
         std::vector<Influence> influences;
+        influences.reserve(rest_.point_of_vertex.size());
         for (const uint32_t point : rest_.point_of_vertex) influences.push_back({point, 1});
         return skin_look(matter_.meshes(), std::move(influences));
     }

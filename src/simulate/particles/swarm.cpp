@@ -207,6 +207,7 @@ std::string Swarm::advice() const {
 
 void Swarm::transfer(Archive& archive) {
     std::vector<Line> layout;  // Each batch's source and first bead.
+    layout.reserve(batches_.size());
     for (const Batch& batch : batches_) layout.push_back({batch.source, uint32_t(batch.collider.begin())});
     archive(layout, now_.position.all, now_.velocity.all);
     for (size_t i = batches_.size(); i < layout.size(); ++i) add_batch(layout[i][0], layout[i][1]);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "core/sorting.h"
 #include "simulate/rigid/patch.h"
 #include "simulate/tick.h"
 
@@ -60,7 +61,7 @@ public:
                 if (nearest && nearest->gap < reach) found.push_back({i, j, *nearest});
             }
         }
-        std::ranges::stable_sort(found, {}, [](const Hit& hit) { return std::abs(hit.facing.gap); });
+        sort_stably(found, [](const Hit& hit) { return std::abs(hit.facing.gap); });
         return found;
     }
 

@@ -24,7 +24,7 @@ struct Patch {
             points.insert(points.end(), polygon.begin(), polygon.end());
         std::ranges::sort(points, {},
                           [](const Vec3d& point) { return std::tuple(point.x, point.y, point.z); });
-        points.erase(std::unique(points.begin(), points.end()), points.end());
+        points.erase(std::ranges::unique(points).begin(), points.end());
         hull = hull_of(points);
         for (const auto& [a, b, c] : hull.triangles)
             volume += determinant(

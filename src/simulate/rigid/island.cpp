@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/sorting.h"
+
 namespace halation::simulate::rigid {
 namespace {
 
@@ -75,7 +77,7 @@ public:
         : island_(island), step_(step), gravity_(gravity) {
         // Scenery comes last in each sweep, so that it has the last word.
         std::vector<Pair*> pairs = island.pairs;
-        std::ranges::stable_partition(pairs, [&](const Pair* pair) { return actors[pair->b].is_body(); });
+        sort_stably(pairs, [&](const Pair* pair) { return !actors[pair->b].is_body(); });
         for (Pair* pair : pairs) {
             for (Contact& contact : pair->contacts)
                 sites_.emplace_back(contact, actors[pair->a], actors[pair->b]);

@@ -67,6 +67,7 @@ public:
         for (Actor& body : cast_.bodies()) archive(static_cast<Course&>(body)), body.refresh();
         for (Link& link : cast_.links) archive(link.memory);
         std::vector<Line> indices;
+        indices.reserve(pairs_.size());
         for (const Pair& pair : pairs_) indices.push_back({pair.a, pair.b});
         archive(indices);
         pairs_.resize(indices.size());
