@@ -193,7 +193,7 @@ PICTURES = {
         columns=3,
     ),
     "elastic": Picture(each("examples/elastic.toml --time", "0 0.4 0.8"), size=(330, 186)),
-    "topology": Picture(each("examples/bracket.toml --time", "0.4 0.8 4"), size=(330, 186)),
+    "topology": Picture(each("examples/bracket.toml --time", "0.4 0.8 3.9"), size=(330, 186)),
     "cloth": Picture(moments(cloth=0.55, flag=1.5, ropes=2), size=(330, 220)),
     "rigid-bodies": Picture(moments(drop=4, tower=1.1, joints=1.1), size=(340, 191)),
     "fluids": Picture(

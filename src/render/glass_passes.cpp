@@ -1,5 +1,7 @@
 #include "render/glass_passes.h"
 
+#include <halation/transform.h>
+
 #include <algorithm>
 
 #include "core/parallel.h"
@@ -14,6 +16,7 @@ constexpr size_t max_glass_compared = 256;  // The nearest are compared with all
 struct Pane {
     size_t instance;
     Outline outline;
+    Box3d box;
     int layer = 0;  // How many panes are in front of it, one behind the other.
 };
 
@@ -21,17 +24,45 @@ bool overlap(const Rectangle& a, const Rectangle& b) {
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-// Wine is behind its glass, since its nearest point is.
+// Within it along two axes, and partly along the third: as a straw stands in a glass, or a stream runs into
+// it.
+bool stands_in(const Box3d& inner, const Box3d& outer) {
+    int within = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (inner.min[axis] >= outer.max[axis] || inner.max[axis] <= outer.min[axis]) return false;
+        within += int(inner.min[axis] > outer.min[axis] && inner.max[axis] < outer.max[axis]);
+    }
+    return within >= 2;
+}
+
+// Panes are in the order of their nearest points, except that wine is always behind its glass.
+void sort_panes(std::vector<Pane>& panes) {
+    const auto rank = [](const Pane& pane) { return std::pair(-pane.outline.nearest_depth, pane.instance); };
+    std::ranges::sort(panes, {}, rank);
+    const std::span nearest = std::span(panes).first(std::min(panes.size(), max_glass_compared));
+    for (size_t i = nearest.size(); i-- > 0;) {
+        for (const Pane& further : nearest.subspan(i + 1)) {
+            if (stands_in(nearest[i].box, further.box))
+                nearest[i].outline.nearest_depth =
+                    std::min(nearest[i].outline.nearest_depth,
+                             std::nextafter(further.outline.nearest_depth, -INFINITY));
+        }
+    }
+    std::ranges::sort(panes, {}, rank);
+}
+
 std::vector<Pane> find_panes(const Stage& stage, const View& view, std::span<const uint8_t> left_out) {
     std::vector<Pane> panes;
     if (std::ranges::none_of(stage.materials.materials, &StageMaterial::shows_scenery)) return panes;
     for (size_t i = 0; i < stage.instances.size(); ++i) {
         if (!stage.materials.materials[stage.instances[i].material].shows_scenery) continue;
         if (!left_out.empty() && left_out[i]) continue;
-        if (const auto outline = outline_of(stage, stage.instances[i], view)) panes.push_back({i, *outline});
+        const StageInstance& instance = stage.instances[i];
+        const Box3f& box = stage.meshes.meshes[instance.mesh].bounds;
+        if (const auto outline = outline_of(stage, instance, view))
+            panes.push_back({i, *outline, transform_box(to_stage(instance), {box.min, box.max})});
     }
-    std::ranges::sort(panes, {},
-                      [](const Pane& pane) { return std::pair(-pane.outline.nearest_depth, pane.instance); });
+    sort_panes(panes);
     for (size_t i = 0; i < panes.size(); ++i) {
         for (const Pane& nearer : std::span(panes).first(std::min(i, max_glass_compared))) {
             if (overlap(nearer.outline.rectangle, panes[i].outline.rectangle))

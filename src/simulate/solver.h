@@ -44,7 +44,7 @@ public:
 };
 
 // Each refuses a body whose settings make no sense, or which starts inside another.
-using MakeSolver = std::unique_ptr<Solver>(World& world, std::vector<const Matter*> bodies);
+using MakeSolver = std::unique_ptr<Solver>(World& world, const std::vector<const Matter*>& bodies);
 MakeSolver make_rigid_solver, make_cloth_solver, make_particle_solver, make_spring_solver,
     make_elastic_solver, make_liquid_solver, make_continuum_solver, make_smoke_solver;
 

@@ -191,5 +191,18 @@ TEST(Materials, RasterizedThinGlassLooksAsItDoesRayTraced) {
     EXPECT_NEAR(rasterized.at(40, 24).b, 0.8 * 0.5 * 0.4 * 0.96 * 0.96, 0.005);
 }
 
+// It sticks out through the pane, so its nearest point is the nearer.
+TEST(Materials, RasterizedGlassShowsTheGlassThatStandsInIt) {
+    Scene scene = scene_of(square_mesh(), unlit(Vec3f(0.8f)), translation({0, 0, -1}) * scaling(Vec3d(2)));
+    add_object(scene, square_mesh(), {.color = Vec3f(1), .roughness = 0, .transmission = 1},
+               rotation({1, 0, 0}, 0.05) * scaling(Vec3d(0.6)));
+    add_object(scene, square_mesh(), {.color = {1, 1, 0.2f}, .roughness = 0, .transmission = 1},
+               translation({0, 0, -0.1}) * rotation({1, 0, 0}, 0.9) * scaling(Vec3d(0.3)));
+    RenderOptions options = plain_options(64);
+    options.fov = 30;
+    const Vec4f middle = linear(scene, options).at(32, 32);
+    EXPECT_NEAR(middle.b / middle.r, 0.2, 0.1);
+}
+
 }  // namespace
 }  // namespace halation

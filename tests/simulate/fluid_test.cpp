@@ -202,6 +202,12 @@ TEST(Liquid, HoneySticksToASheetToo) {
     EXPECT_NEAR(mean_of(trial.at(0.05)[0].velocities).x, 5 * 0.02 * 0.02 / (3 * 0.05), 0.002);
 }
 
+TEST(Liquid, HoneyHangsFromItsSource) {
+    Trial trial(scene_of({block("liquid", {0, 1, 0}, {0.02, 1.01, 0.02},
+                                "cell = 0.004, viscosity = 200, emit = true, velocity = [0, -0.1, 0]")}));
+    EXPECT_LT(fastest_of(trial.at(0.2)[0]), 0.13);  // Falling freely, it would have 2 m/s.
+}
+
 TEST(Liquid, DropsComeToRestOnASheet) {
     Trial trial(scene_of({block("liquid", {0, 0.2, 0}, {0.1, 0.3, 0.1}, "cell = 0.02"), ground}));
     EXPECT_LT(fastest_of(trial.at(1.5)[0]), 0.05);

@@ -356,7 +356,7 @@ private:
 namespace halation::simulate {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
-std::unique_ptr<Solver> make_cloth_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_cloth_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<cloth::ClothSolver>(world, bodies);
 }
 

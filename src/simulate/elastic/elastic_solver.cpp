@@ -144,7 +144,7 @@ private:
 }  // namespace elastic
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): MakeSolver decides that.
-std::unique_ptr<Solver> make_elastic_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_elastic_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<elastic::ElasticSolver>(world, bodies);
 }
 

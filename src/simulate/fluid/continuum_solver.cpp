@@ -20,7 +20,7 @@ void require_between(const Matter& body, std::string_view name, double value, do
 // Snow, sand and jelly, by the material point method.
 class ContinuumSolver final : public ParticleFluid {
 public:
-    ContinuumSolver(World& world, const std::vector<const Matter*>& bodies)
+    ContinuumSolver(World& world, std::span<const Matter* const> bodies)
         : ParticleFluid(world, bodies, channel::all, 6000),
           stiffening_(bodies.size(), 1),
           contacts_(world, bodies, scale_) {
@@ -128,7 +128,7 @@ private:
 }  // namespace
 }  // namespace fluid
 
-std::unique_ptr<Solver> make_continuum_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_continuum_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<fluid::ContinuumSolver>(world, bodies);
 }
 

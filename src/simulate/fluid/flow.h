@@ -28,8 +28,8 @@ struct FlowKernels {
     // Makes the velocity free of divergence. Returns the iterations that it took.
     int (*project)(Flow& flow);
     // One implicit step. `viscosity` is kinematic, at the cells' middles. If the fluid `sticks`, it does not
-    // slip along obstacles.
-    void (*diffuse)(Flow& flow, const Cells& viscosity, float seconds, bool sticks);
+    // slip along obstacles. Where `held` is 1, it keeps to the velocity in solids.drift.
+    void (*diffuse)(Flow& flow, const Cells& viscosity, const Cells& held, float seconds, bool sticks);
     // Carries the velocity out into the air and the obstacles, for interpolation to find. Beyond the first
     // layer, a face in the air keeps its own if it has any of `weights`, or if those are null.
     void (*extend)(Flow& flow, const Vectors* weights);

@@ -63,7 +63,8 @@ int project(Flow& flow) {
 
 // The unknown is the change, so that the solver's tolerance is a share of that. No stress crosses into the
 // air.
-void diffuse_component(Flow& flow, int component, const Cells& viscosity, float seconds, bool sticks) {
+void diffuse_component(Flow& flow, int component, const Cells& viscosity, const Cells& held, float seconds,
+                       bool sticks) {
     auto& [wet, reach] = flow.scratch;  // `reach` is the viscosity times the step, on each wet face.
     Cells& velocity = flow.velocity[component];
     const Cells &open = flow.solids.open[component], &drift = flow.solids.drift[component];
@@ -74,8 +75,8 @@ void diffuse_component(Flow& flow, int component, const Cells& viscosity, float 
     });
     Equations& equations = flow.poisson.equations(flow.grid);
     each_site(flow.grid, [&](const Site& at) {
-        const Float own = at(velocity);
-        Float anchor = 1.f, change = 0.f;
+        const Float own = at(velocity), grasp = at(held) * at(reach) * 6.f;
+        Float anchor = 1.f + grasp, change = grasp * (at(drift) - own);
         each_side([&](int axis, int step) {
             // A thin wall closes only the faces across it.
             const Mask is_walled =
@@ -100,9 +101,9 @@ void diffuse_component(Flow& flow, int component, const Cells& viscosity, float 
     each_site(flow.grid, [&](const Site& at) { at.put(velocity, at(velocity) + at(change)); });
 }
 
-void diffuse(Flow& flow, const Cells& viscosity, float seconds, bool sticks) {
+void diffuse(Flow& flow, const Cells& viscosity, const Cells& held, float seconds, bool sticks) {
     for (int component = 0; component < 3; ++component)
-        diffuse_component(flow, component, viscosity, seconds, sticks);
+        diffuse_component(flow, component, viscosity, held, seconds, sticks);
 }
 
 // Particles reach faces on the far side of a thin wall. Left to fall freely, those would drag them down it.

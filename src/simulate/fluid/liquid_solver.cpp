@@ -19,7 +19,7 @@ bool is_affine(const Matter* body) { return liquid_of(body).method == body::Liqu
 
 class LiquidSolver final : public ParticleFluid {
 public:
-    LiquidSolver(World& world, const std::vector<const Matter*>& bodies)
+    LiquidSolver(World& world, std::span<const Matter* const> bodies)
         : ParticleFluid(world, bodies,
                         std::ranges::any_of(bodies, is_affine) ? channel::strain : channel::slopes, 20'000) {
         constexpr double water = 1000;
@@ -74,7 +74,7 @@ private:
                 float(liquid.viscosity / density_ / scale_.cell / scale_.cell)};
     }
 
-    void advance(double /*share_done*/, float seconds) override {
+    void advance(double share_done, float seconds) override {
         const LiquidKernels& kernels = *fastest<SimulateKernels>().liquid;
         const BlockGrid& grid = liquid_.grid;
         parcels_.lay_out(liquid_.grid);
@@ -92,7 +92,8 @@ private:
         kernels.find_flow(liquid_, gravity() * kick_seconds_);
         project(cuts, seconds);
         if (is_viscous_) {  // The pressure acts first too, or it would have a step's worth of slip to itself.
-            flow_kernels().diffuse(liquid_, liquid_.viscosity, seconds, friction_ > 0);
+            hold_mouths(share_done);
+            flow_kernels().diffuse(liquid_, liquid_.viscosity, held_, seconds, friction_ > 0);
             std::swap(liquid_.pressure, first_pressure_);
             project(cuts, 0);
             for (size_t i = 0; i < size_t(grid.size()) * cells_in_block; ++i)
@@ -104,6 +105,23 @@ private:
         parcels_.for_each([&](Bucket& bucket) {
             kernels.to_particles(traits(bucket.body, seconds), liquid_, course(bucket.body, seconds), bucket);
         });
+    }
+
+    // A thick stream hangs from its source. Otherwise it would fall as one piece, and break off.
+    void hold_mouths(double share_of_tick) {
+        held_.fill(liquid_.grid, 0);
+        for (size_t body = 0; body < bodies_.size(); ++body) {
+            const auto [points, velocities] = mouth(body, share_of_tick);
+            for (size_t i = 0; i < points.size(); ++i) {
+                const size_t cell = liquid_.grid.locate(floor(points[i]));
+                if (cell < cells_in_block) continue;
+                held_[cell] = 1;
+                for (int axis = 0; axis < 3; ++axis) {
+                    if (liquid_.solids.open[axis][cell] == 1)
+                        liquid_.solids.drift[axis][cell] = velocities[i][axis];
+                }
+            }
+        }
     }
 
     // A rigid body takes the pressure on the faces that it closes.
@@ -133,7 +151,7 @@ private:
     }
 
     LiquidGrid liquid_;
-    Cells first_pressure_;
+    Cells first_pressure_, held_;
     CutCells cut_cells_;
     Reactions reactions_;
     double density_ = 0;
@@ -144,7 +162,7 @@ private:
 }  // namespace
 }  // namespace fluid
 
-std::unique_ptr<Solver> make_liquid_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_liquid_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<fluid::LiquidSolver>(world, bodies);
 }
 

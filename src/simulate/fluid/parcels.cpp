@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "core/denormals.h"
 #include "core/parallel.h"
@@ -28,10 +29,10 @@ Bucket& append_near(std::vector<Bucket>& buckets, const Bucket& near, Vec3f& pos
     const Vec3f blocks = floor(position / float(block_side));
     const Int3 place = near.place + Int3(blocks);
     position = min(position - blocks * float(block_side), 7.9999995f);  // Just below 0 would round to 8.
-    const auto found = std::find_if(buckets.rbegin(), buckets.rend(),
-                                    [&](const Bucket& bucket) { return bucket.place == place; });
+    const auto latest_first = std::views::reverse(buckets);
+    const auto found = std::ranges::find(latest_first, place, &Bucket::place);
     Bucket& bucket =
-        found != buckets.rend() ? *found : buckets.emplace_back(Bucket{place, near.body, near.channels});
+        found != latest_first.end() ? *found : buckets.emplace_back(Bucket{place, near.body, near.channels});
     if (bucket.count++ % Bucket::bundle == 0) bucket.values.resize(floats_for(bucket, bucket.count));
     bucket.low = min(bucket.low, Int3(position)), bucket.high = max(bucket.high, Int3(position));
     return bucket;

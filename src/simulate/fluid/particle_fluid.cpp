@@ -18,10 +18,10 @@ bool is_granular(const Matter& body) {
 
 }  // namespace
 
-ParticleFluid::ParticleFluid(World& world, std::vector<const Matter*> bodies, int channels,
+ParticleFluid::ParticleFluid(World& world, std::span<const Matter* const> bodies, int channels,
                              double usual_cells)
     : world_(world),
-      bodies_(std::move(bodies)),
+      bodies_(bodies.begin(), bodies.end()),
       demand_(demand_of_particles(world, bodies_, usual_cells, bytes_in_cell(channels))),
       scale_(scale_for(world, bodies_, demand_)),
       parcels_(channels, bodies_.size()),
@@ -70,9 +70,7 @@ void ParticleFluid::resume(uint32_t body, const body::FluidStart& start) {
             matter.refuse("its start has a point that is far from its shape, or a number that is not finite");
         if (world_.obstacles.distance(place, 0) >= 0) points.push_back(point), velocities.push_back(velocity);
     }
-    parcels_.add(body, points, [&](Bucket& bucket, size_t i, size_t k) {
-        bucket.set(i, channel::velocity, velocities[k]);
-    });
+    add(body, {std::move(points), std::move(velocities)});
 }
 
 double ParticleFluid::density(size_t body, double usual) const {
@@ -114,26 +112,43 @@ void ParticleFluid::step() {
     check_memory(*bodies_[0], scale_.cell, count / 8 * demand_.bytes_in_cell);
 }
 
-void ParticleFluid::emit(uint32_t body, double share_done, double share) {
+ParticleFluid::Stream ParticleFluid::stream(size_t body, double from, double to, double share_of_tick) const {
     const Matter& matter = *bodies_[body];
-    const double from = world_.time + share_done * tick, until = fluid_of(matter).until.value_or(INFINITY);
-    const std::vector<Vec3f> emitted =
-        spouts_[body]->emitted(from, std::min(from + share * tick, until), jitter(body));
-    const auto motion_at = [&](double part) { return motion_in_grid(world_, matter.node, scale_, part); };
-    const glm::mat4x3 motion = motion_at(share_done + share),
-                      rate = (motion_at(1) - motion_at(0)) / float(tick);
-    std::vector<Vec3f> points, velocities;
-    for (const Vec3f& first : emitted) {
-        const Vec3f point = motion * Vec4f(first, 1);
-        if (!(length(point) < farthest_cell) || is_crowded(body, point) ||
-            world_.obstacles.distance(scale_.to_space(point), 0) < 0)
+    const Spout& spout = *spouts_[body];
+    const auto motion_at = [&](double share) { return motion_in_grid(world_, matter.node, scale_, share); };
+    const glm::mat4x3 motion = motion_at(share_of_tick), rate = (motion_at(1) - motion_at(0)) / float(tick);
+    Stream stream;
+    for (const Vec3f& first : spout.emitted(from, to, jitter(body))) {
+        const Vec3f point = motion * Vec4f(first, 1),
+                    swirl = cross(Vec3f(matter.body->spin), first - spout.middle());
+        if (!(length(point) < farthest_cell) || world_.obstacles.distance(scale_.to_space(point), 0) < 0)
             continue;
-        points.push_back(point);
-        const Vec3f swirl = cross(Vec3f(matter.body->spin), first - spouts_[body]->middle());
-        velocities.push_back(motion * Vec4f(spouts_[body]->velocity() + swirl, 0) + rate * Vec4f(first, 1));
+        stream.points.push_back(point);
+        stream.velocities.push_back(motion * Vec4f(spout.velocity() + swirl, 0) + rate * Vec4f(first, 1));
     }
-    parcels_.add(body, points, [&](Bucket& bucket, size_t i, size_t k) {
-        bucket.set(i, channel::velocity, velocities[k]);
+    return stream;
+}
+
+ParticleFluid::Stream ParticleFluid::mouth(size_t body, double share_of_tick) const {
+    if (!spouts_[body] || world_.time >= fluid_of(*bodies_[body]).until.value_or(INFINITY)) return {};
+    return stream(body, 0, 1 / length(spouts_[body]->velocity()), share_of_tick);
+}
+
+void ParticleFluid::emit(uint32_t body, double share_done, double share) {
+    const double from = world_.time + share_done * tick,
+                 until = fluid_of(*bodies_[body]).until.value_or(INFINITY);
+    const Stream due = stream(body, from, std::min(from + share * tick, until), share_done + share);
+    Stream born;
+    for (size_t i = 0; i < due.points.size(); ++i) {
+        if (!is_crowded(body, due.points[i]))
+            born.points.push_back(due.points[i]), born.velocities.push_back(due.velocities[i]);
+    }
+    add(body, born);
+}
+
+void ParticleFluid::add(uint32_t body, const Stream& stream) {
+    parcels_.add(body, stream.points, [&](Bucket& bucket, size_t i, size_t k) {
+        bucket.set(i, channel::velocity, stream.velocities[k]);
     });
 }
 

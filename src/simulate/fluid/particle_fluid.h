@@ -18,8 +18,16 @@ public:
     void transfer(Archive& archive) override;
 
 protected:
-    ParticleFluid(World& world, std::vector<const Matter*> bodies, int channels, double usual_cells);
+    ParticleFluid(World& world, std::span<const Matter* const> bodies, int channels, double usual_cells);
 
+    struct Stream {
+        std::vector<Vec3f> points, velocities;
+    };
+
+    // What a source sends out between two times, from where it is at this share of the tick.
+    [[nodiscard]] Stream stream(size_t body, double from, double to, double share_of_tick) const;
+    // What it would send out while that goes a cell. Empty if it is no source, or has stopped.
+    [[nodiscard]] Stream mouth(size_t body, double share_of_tick) const;
     // In kg/m³.
     [[nodiscard]] double density(size_t body, double usual) const;
     [[nodiscard]] Course course(size_t body, float seconds) const;
@@ -41,6 +49,7 @@ protected:
 private:
     [[nodiscard]] float jitter(size_t body) const;
     [[nodiscard]] double top_speed() const;
+    void add(uint32_t body, const Stream& stream);
     void seed();
     void resume(uint32_t body, const body::FluidStart& start);
     void emit(uint32_t body, double share_done, double share);

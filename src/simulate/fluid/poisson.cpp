@@ -64,6 +64,7 @@ void Poisson::add_level(size_t depth) {
     Int3 low(INT32_MAX);  // Counted from here, any blocks end up as one.
     for (const uint32_t block : fine.busy) low = min(low, fine.grid->place(block));
     std::vector<Int3> places;
+    places.reserve(fine.busy.size());
     for (const uint32_t block : fine.busy) places.push_back((fine.grid->place(block) - low) >> 1);
     grid.assign(std::move(places));
     fine.parents.clear();

@@ -218,8 +218,8 @@ private:
 }  // namespace
 }  // namespace fluid
 
-std::unique_ptr<Solver> make_smoke_solver(World& world, std::vector<const Matter*> bodies) {
-    return std::make_unique<fluid::SmokeSolver>(world, std::move(bodies));
+std::unique_ptr<Solver> make_smoke_solver(World& world, const std::vector<const Matter*>& bodies) {
+    return std::make_unique<fluid::SmokeSolver>(world, bodies);
 }
 
 }  // namespace halation::simulate

@@ -50,7 +50,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Solver> make_particle_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_particle_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<ParticleSolver>(world, bodies);
 }
 

@@ -177,7 +177,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Solver> make_spring_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_spring_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<SpringSolver>(world, bodies);
 }
 

@@ -229,7 +229,7 @@ private:
 
 namespace halation::simulate {
 
-std::unique_ptr<Solver> make_rigid_solver(World& world, std::vector<const Matter*> bodies) {
+std::unique_ptr<Solver> make_rigid_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<rigid::RigidSolver>(world, bodies);
 }
 
