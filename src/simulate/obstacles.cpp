@@ -79,7 +79,8 @@ void Obstacles::seek(double share_of_tick) {
     }
 }
 
-void Obstacles::add_touches(uint32_t index, const Vec3f& point, float reach, size_t most, Touches& touches) const {
+void Obstacles::add_touches(uint32_t index, const Vec3f& point, float reach, size_t most,
+                            Touches& touches) const {
     const Obstacle& obstacle = all[index];
     const Placement& placement = placements_[index];
     Vec3f local = placement.to_shell * Vec4f(point, 1);

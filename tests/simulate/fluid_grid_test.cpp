@@ -40,11 +40,17 @@ void state_laplace(Equations& equations, const auto& is_unknown, const auto& is_
 
 // The unit square's inner nodes, 1/32 apart.
 struct Square {
-    Square() { state_laplace(equations, is_inner, [](const Int3& cell) { return cell.z != 0; }), poisson.prepare(); }
+    Square() {
+        state_laplace(equations, is_inner, [](const Int3& cell) { return cell.z != 0; }), poisson.prepare();
+    }
 
-    static bool is_inner(const Int3& cell) { return cell.z == 0 && std::min(cell.x, cell.y) > 0 && std::max(cell.x, cell.y) < 32; }
+    static bool is_inner(const Int3& cell) {
+        return cell.z == 0 && std::min(cell.x, cell.y) > 0 && std::max(cell.x, cell.y) < 32;
+    }
     static double wave(const Int3& cell, int along_x, int along_y) {
-        return is_inner(cell) ? std::sin(along_x * half_turn * cell.x / 32) * std::sin(along_y * half_turn * cell.y / 32) : 0;
+        return is_inner(cell)
+                   ? std::sin(along_x * half_turn * cell.x / 32) * std::sin(along_y * half_turn * cell.y / 32)
+                   : 0;
     }
 
     BlockGrid grid = grid_over(Int3(0), {32, 32, 0});
@@ -58,7 +64,8 @@ TEST(Poisson, HasTheKnownValueAtASquaresCentre) {
     std::vector<double> solution(size_t(square.grid.size()) * cells_in_block);
     for (int round = 0; round < 3; ++round) {
         each_cell(square.grid, [&](const Int3& cell, size_t i) {
-            double residual = 2 * half_turn * half_turn * Square::wave(cell, 1, 1) / (32 * 32) - 4 * solution[i];
+            double residual =
+                2 * half_turn * half_turn * Square::wave(cell, 1, 1) / (32 * 32) - 4 * solution[i];
             for (const Int3 way : {Int3(1, 0, 0), Int3(-1, 0, 0), Int3(0, 1, 0), Int3(0, -1, 0)})
                 residual += solution[square.grid.locate(cell + way)];
             square.equations.b[i] = Square::is_inner(cell) ? float(residual) : 0;
@@ -76,10 +83,14 @@ TEST(Poisson, JacobiWeightedByFourFifthsSmoothsByThreeFifths) {
         square.equations.b.fill(square.grid, 0);
         double worst = 0;
         for (const auto& [along_x, along_y] : {std::pair{16, 1}, {31, 31}, {16, 16}, {1, 31}, {23, 9}}) {
-            each_cell(square.grid, [&](const Int3& cell, size_t i) { square.equations.x[i] = float(Square::wave(cell, along_x, along_y)); });
-            for (size_t i = 0; i < square.equations.busy.size(); ++i) kernels->poisson->relax(square.equations, i, 0.8f, false);
+            each_cell(square.grid, [&](const Int3& cell, size_t i) {
+                square.equations.x[i] = float(Square::wave(cell, along_x, along_y));
+            });
+            for (size_t i = 0; i < square.equations.busy.size(); ++i)
+                kernels->poisson->relax(square.equations, i, 0.8f, false);
             const size_t probe = square.grid.locate({15, 17, 0});
-            worst = std::max<double>(worst, std::abs(square.equations.spare[probe] / square.equations.x[probe]));
+            worst =
+                std::max<double>(worst, std::abs(square.equations.spare[probe] / square.equations.x[probe]));
         }
         EXPECT_NEAR(worst, 0.6, 0.003) << name;  // No wave on the square is quite level along an axis.
     }
@@ -91,7 +102,8 @@ TEST(Poisson, NeedsNoMoreIterationsOnAFinerGrid) {
     for (const int side : {16, 32, 64}) {
         const auto is_wall = [&](const Int3& cell) {
             return std::min({cell.x, cell.y, cell.z}) < 0 || std::max(cell.x, cell.z) >= side ||
-                   distance(Vec3f(cell) / float(side), Vec3f(0.4f)) < 0.2f || (cell.x == side - 5 && cell.y > side / 4);
+                   distance(Vec3f(cell) / float(side), Vec3f(0.4f)) < 0.2f ||
+                   (cell.x == side - 5 && cell.y > side / 4);
         };
         const auto is_unknown = [&](const Int3& cell) { return cell.y < side - 3 && !is_wall(cell); };
         const BlockGrid grid = grid_over(Int3(0), Int3(side - 1));
@@ -100,7 +112,9 @@ TEST(Poisson, NeedsNoMoreIterationsOnAFinerGrid) {
         state_laplace(equations, is_unknown, is_wall);
         poisson.prepare();
         Chance chance(side);
-        each_cell(grid, [&](const Int3& cell, size_t i) { equations.b[i] = is_unknown(cell) ? chance.in_unit_ball().x + float(cell.y == 0) : 0; });
+        each_cell(grid, [&](const Int3& cell, size_t i) {
+            equations.b[i] = is_unknown(cell) ? chance.in_unit_ball().x + float(cell.y == 0) : 0;
+        });
         Cells solution;
         iterations.push_back(poisson.solve(solution));
     }
@@ -117,7 +131,8 @@ TEST(Transfer, QuadraticWeightsHaveTheirValuesAndMoments) {
     for (int hundredths = -50; hundredths < 50; ++hundredths) {
         for (const auto& [power, expected] : {std::pair{0, 1.0}, {1, 0.0}, {2, 0.25}}) {
             double moment = 0;
-            for (int k = 0; k < 3; ++k) moment += weight(k, hundredths / 100.0) * std::pow(k - 1 - hundredths / 100.0, power);
+            for (int k = 0; k < 3; ++k)
+                moment += weight(k, hundredths / 100.0) * std::pow(k - 1 - hundredths / 100.0, power);
             EXPECT_NEAR(moment, expected, 1e-12);
         }
     }
@@ -137,7 +152,9 @@ TEST(Transfer, KeepsMassAndItsCentreAcrossBlocksOnEachInstructionSet) {
         for (Cells& offsets : crowding.offsets) offsets.fill(crowding.grid, 0);
         parcels.for_each_apart([&](Bucket& bucket) { kernels->crowding->to_grid(bucket, crowding); });
         Vec4d moments(0);
-        each_cell(crowding.grid, [&](const Int3& cell, size_t i) { moments += Vec4d(cell, 1) * double(crowding.weight[i]); });
+        each_cell(crowding.grid, [&](const Int3& cell, size_t i) {
+            moments += Vec4d(cell, 1) * double(crowding.weight[i]);
+        });
         EXPECT_LT(distance(moments, Vec4d(sum, 999)), 0.01) << name;
     }
 }
@@ -146,7 +163,8 @@ TEST(Transfer, AStaggeredGridGivesAnAffineFlowBack) {
     const glm::mat3 slopes(0.3, -1, 0.2, 0.7, 0.1, -0.4, 0.5, 0.9, -0.6);
     const auto flow_at = [&](const Vec3f& position) {
         const auto four = [](const Vec3f& vector) { return scalar::with_w(scalar::splat(vector), 0); };
-        return scalar::Affine4{four(Vec3f(1, 2, 3) + slopes * position), {four(slopes[0]), four(slopes[1]), four(slopes[2])}};
+        return scalar::Affine4{four(Vec3f(1, 2, 3) + slopes * position),
+                               {four(slopes[0]), four(slopes[1]), four(slopes[2])}};
     };
     const BlockGrid grid = grid_over(Int3(0), Int3(9));
     scalar::Tile sums(grid, 1, Int3(0), Int3(7)), weights(grid, 1, Int3(0), Int3(7));
@@ -159,10 +177,14 @@ TEST(Transfer, AStaggeredGridGivesAnAffineFlowBack) {
     }
     for (size_t i = 0; i < std::size(sums.values); ++i) sums.values[i] /= std::max(weights.values[i], 1e-30f);
     for (const Vec3f& point : points) {
-        const scalar::Affine4 found = scalar::gather<scalar::Layout::staggered>(sums, scalar::splat(point)), expected = flow_at(point);
-        const auto error = [](const scalar::Float4& a, const scalar::Float4& b) { return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z); };
+        const scalar::Affine4 found = scalar::gather<scalar::Layout::staggered>(sums, scalar::splat(point)),
+                              expected = flow_at(point);
+        const auto error = [](const scalar::Float4& a, const scalar::Float4& b) {
+            return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+        };
         EXPECT_LT(error(found.value, expected.value), 1e-4);
-        for (int axis = 0; axis < 3; ++axis) EXPECT_LT(error(found.slopes[axis], expected.slopes[axis]), 1e-4);
+        for (int axis = 0; axis < 3; ++axis)
+            EXPECT_LT(error(found.slopes[axis], expected.slopes[axis]), 1e-4);
     }
 }
 
@@ -173,9 +195,11 @@ TEST(Strain, FollowsTheDeformationAndComesApartIntoItsAxes) {
         Mat3d deformation(1);
         scalar::Symmetric strain{};
         for (int step = 0; step < 3; ++step) {
-            const glm::mat3 g(size * chance.in_unit_ball(), size * chance.in_unit_ball(), size * chance.in_unit_ball());
+            const glm::mat3 g(size * chance.in_unit_ball(), size * chance.in_unit_ball(),
+                              size * chance.in_unit_ball());
             deformation = (Mat3d(1) + Mat3d(g)) * deformation;
-            strain = scalar::deformed(strain, {scalar::splat(g[0]), scalar::splat(g[1]), scalar::splat(g[2])});
+            strain =
+                scalar::deformed(strain, {scalar::splat(g[0]), scalar::splat(g[1]), scalar::splat(g[2])});
         }
         const scalar::PrincipalAxes principal(strain);
         const Mat3d expected = deformation * transpose(deformation) - Mat3d(1);

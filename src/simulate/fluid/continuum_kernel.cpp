@@ -42,8 +42,7 @@ float continuum_to_grid(const Substance& substance, float seconds, Bucket& bucke
 
 void find_velocities(ContinuumGrid& continuum, const Vec3f& kick) {
     each_site(continuum.grid, [&](const Site& at) {
-        at.put(continuum.velocity,
-               at(continuum.velocity) * per_weight(at(continuum.mass)) + splat(kick));
+        at.put(continuum.velocity, at(continuum.velocity) * per_weight(at(continuum.mass)) + splat(kick));
     });
 }
 

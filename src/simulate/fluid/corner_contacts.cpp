@@ -12,8 +12,8 @@ constexpr float touching = 0.35f, stencil_reach = 1.5f;  // In cells.
 
 void CornerContacts::survey(const Int3& place, Survey& found) const {
     for (int i = 0; i < cells_in_block; ++i) {
-        for (const Touch& touch :
-             scale_.distinct_near(world_.obstacles, place * block_side + cell_of(i), BlockCache<Survey>::reach)) {
+        for (const Touch& touch : scale_.distinct_near(world_.obstacles, place * block_side + cell_of(i),
+                                                       BlockCache<Survey>::reach)) {
             if (touch.distance < stencil_reach || touch.velocity != Vec3f(0))
                 (world_.obstacles.is_rigid(touch) ? found.rigid : found.fixed).push_back({i, touch});
         }

@@ -52,8 +52,8 @@ public:
     [[nodiscard]] Equations& equations(const BlockGrid& grid);
     void prepare();
 
-    // Until the residual has fallen to this share of `b`, which it replaces; or its sum of squares to `noise`. Returns
-    // the iterations.
+    // Until the residual has fallen to this share of `b`, which it replaces; or its sum of squares to
+    // `noise`. Returns the iterations.
     int solve(Cells& solution, double tolerance = 1e-4, double noise = 0);
     // By one cycle.
     void estimate(Cells& solution);

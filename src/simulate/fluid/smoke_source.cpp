@@ -100,8 +100,8 @@ void SmokeSource::fill(const glm::mat4x3& motion, double time, SmokeGrid& smoke,
             if (at < cells_in_block ||
                 (!moved.empty() && world_.obstacles.distance(scale_.to_space(middle), 0) < 0))
                 continue;
-            const float strength =
-                1 + (emits(body_) ? 0.5f : 0) * flicker((middle - pivot) / flicker_size_, float(time * flicker_rate_));
+            const float strength = 1 + (emits(body_) ? 0.5f : 0) * flicker((middle - pivot) / flicker_size_,
+                                                                           float(time * flicker_rate_));
             density[at] = std::max(density[at], share);
             if (const float heat = share * strength * float(settings_.temperature);
                 std::abs(heat) > std::abs(smoke.heat[at]) || share == 1)
