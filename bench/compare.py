@@ -15,6 +15,7 @@ import animation
 import baking
 import cloth_speed
 import cloud
+import cluster
 import color_arrays
 import contenders
 import fluids
@@ -188,6 +189,7 @@ SECTIONS = {
     "color": color_arrays.color,
     "mesher": meshing.meshing,
     "viewer": viewing.viewer,
+    "cluster": cluster.cluster,
     "turntable": turntable.turntable,
     "crowd": animation.crowd,
     "poses": animation.poses,

@@ -64,6 +64,33 @@ void add_render_options(Command& command, RenderJob& job) {
     }
 }
 
+void add_shard_flags(Command& command, RenderJob& job) {
+    const auto read_whole = [](std::string_view text, int& number) {
+        const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+        return error == std::errc() && end == text.end();
+    };
+    const auto set_shard = [&job, read_whole](std::string_view text) {
+        const size_t slash = text.find('/');
+        auto& [index, count] = job.shard.emplace();
+        if (slash == std::string_view::npos || !read_whole(text.substr(0, slash), index) ||
+            !read_whole(text.substr(slash + 1), count))
+            throw std::invalid_argument("shard must be I/N, such as 2/8, not '" + printable(text) + "'");
+    };
+    const auto set_merge = [&job, read_whole](std::string_view text) {
+        if (!read_whole(text, job.merge.emplace()) || *job.merge < 1)
+            throw std::invalid_argument("merge must be the number of shards, not '" + printable(text) + "'");
+    };
+    const std::vector<Argument> flags{
+        {"--shard", "I/N",
+         "Do part I of N, counted from 1: of the numbered frames or cameras, else of the files, else of the "
+         "views, else of one "
+         "path-traced still's samples.",
+         set_shard},
+        {"--merge", "N", "After the same command has run as N shards of samples, make the picture from them.",
+         set_merge}};
+    for (const Argument& flag : flags) command.arguments.emplace_back(flag).group = "Speed";
+}
+
 void add_layer_flags(Command& command, RenderJob& job) {
     const auto set_depth_scale = [&job](const std::string& text) {
         const auto [end, error] =
@@ -118,6 +145,7 @@ Command render_command() {
     add_model_flags(command, job.load, job.strict, request->style);
     add_render_options(command, job);
     add_layer_flags(command, job);
+    add_shard_flags(command, job);
     return command;
 }
 

@@ -9,6 +9,11 @@
 
 namespace halation {
 
+/// One of several processes that run the same job. They count from 1.
+struct JobShard {
+    int index = 1, count = 1;
+};
+
 /// Model files to picture files: what `halation render` does.
 struct RenderJob {
     /// Models, and folders to search for them; or "-" alone, for `in`.
@@ -38,6 +43,9 @@ struct RenderJob {
     OnProgress on_progress;
     bool strict = false;         ///< Any warning fails its input.
     bool skip_existing = false;  ///< Leave out each input, or frame, whose outputs are all there.
+    /// Only its share of the frames, files, views or samples: see docs/clusters.md.
+    std::optional<JobShard> shard;
+    std::optional<int> merge;  ///< Make one still from the samples of so many shards.
 };
 
 /// What became of one input.

@@ -10,6 +10,18 @@ namespace halation {
 /// Where all of a scene was at one moment, for optical flow. It does not change when the scene does.
 struct Snapshot;
 
+/// A path-traced picture whose samples are taken in parts, by any number of processes, and then merged.
+/// Sampling is not adaptive.
+struct SampleShards {
+    std::filesystem::path picture;  ///< The parts' files are named after it.
+    int count = 1;
+    /// From 1: that part is taken, or finished, and the frame's images are left blank. Without it, all the
+    /// parts are read and make the frame.
+    std::optional<int> index;
+
+    [[nodiscard]] std::filesystem::path file(int shard) const;
+};
+
 /// One picture to take.
 struct Shot {
     /// It replaces the options' size and camera. Without it they choose the view.
@@ -26,6 +38,7 @@ struct Shot {
     bool progressive = false;
     /// Of several shots, this one counts for the exposure, but is not drawn.
     bool skip = false;
+    std::optional<SampleShards> shards;
 };
 
 /// What a ray meets first, from either side, whatever its material.

@@ -34,6 +34,9 @@ void bind_options(nb::module_& module) {
                                 !options.panorama &&
                                 !std::holds_alternative<std::filesystem::path>(options.env);
                      })
+        .def_prop_ro("rasterizes",
+                     [](const RenderOptions& options) { return options.renderer == Renderer::raster; })
+        .def_ro("spp", &RenderOptions::spp)
         .def_ro("layers", &RenderOptions::layers)
         .def_ro("boxes", &RenderOptions::boxes)
         .def_ro("size", &RenderOptions::size);

@@ -135,6 +135,14 @@ void bind_scene(nb::module_& module) {
     const nb::class_<HeldSnapshot> snapshot(module, "Snapshot");
     nb::class_<Shot>(module, "Shot")
         .def_rw("metered_exposure", &Shot::metered_exposure)
+        .def_rw("skip", &Shot::skip)
+        .def("split_samples",
+             [](Shot& shot, const path& picture, int count, std::optional<int> index) {
+                 shot.shards = {picture, count, index};
+                 std::vector<path> files(count);
+                 for (int i = 0; i < count; ++i) files[i] = shot.shards->file(i + 1);
+                 return files;
+             })
         .def("__init__", [](Shot* shot, const std::optional<Viewpoint>& viewpoint,
                             const std::optional<HeldSnapshot>& flow_pose,
                             const std::optional<Viewpoint>& flow_viewpoint) {
@@ -167,6 +175,7 @@ void bind_scene(nb::module_& module) {
     bind_tables(scene);
     bind_motion(module, scene);
     bind_sequences(module, scene);
+    bind_cluster(module, scene);
     bind_simulation(module, scene);
     bind_baking(module, scene);
     bind_optics(module, scene);

@@ -3,6 +3,8 @@
 
 #include "core/parallel.h"
 #include "jobs/sequence.h"
+#include "jobs/series.h"
+#include "jobs/video.h"
 #include "shared_scene.h"
 
 namespace halation::python {
@@ -11,8 +13,15 @@ namespace {
 // The scene must be its alone, and the options must have the scene's settings.
 class Frames {
 public:
-    Frames(SharedScene& scene, const RenderOptions& options)
-        : scene_(scene), sequence_(scene.live(), options, Pixels::both), threads_(options.threads) {}
+    // With `output`, they are drawn as for a file of that name.
+    Frames(SharedScene& scene, const RenderOptions& options,
+           const std::optional<std::filesystem::path>& output)
+        : scene_(scene),
+          sequence_(scene.live(), output ? options_for(footage_format(*output, options), options) : options,
+                    !output                                   ? Pixels::both
+                    : footage_format(*output, options).linear ? Pixels::linear
+                                                              : Pixels::color),
+          threads_(options.threads) {}
 
     [[nodiscard]] size_t count() const { return sequence_.timeline().frames; }
 
@@ -47,7 +56,8 @@ nb::tuple write_video(SharedScene& self, const std::filesystem::path& file, cons
 
 void bind_sequences(nb::module_& module, nb::class_<SharedScene>& scene) {
     nb::class_<Frames>(module, "Frames")
-        .def(nb::init<SharedScene&, const RenderOptions&>(), nb::keep_alive<1, 2>())
+        .def(nb::init<SharedScene&, const RenderOptions&, const std::optional<std::filesystem::path>&>(),
+             nb::keep_alive<1, 2>())
         .def("count", &Frames::count)
         .def("render", &Frames::render);
     scene.def("write_video", &write_video);

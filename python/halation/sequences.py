@@ -47,7 +47,7 @@ def render_frames(
     with scene._state.lock:
         own = scene._state.tidied().copy() if scene is model else scene._state.tidied()
     chosen = own.with_settings(native, False)
-    frames = _halation.Frames(own, chosen)
+    frames = _halation.Frames(own, chosen, None)
     return (Frame(frames.render(number), None, chosen.boxes) for number in range(frames.count()))
 
 

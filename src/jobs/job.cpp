@@ -16,6 +16,7 @@
 #include "jobs/picture.h"
 #include "jobs/series.h"
 #include "jobs/settings.h"
+#include "jobs/shards.h"
 #include "jobs/sheet.h"
 #include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
@@ -68,6 +69,7 @@ public:
           pattern_(job, cameras_.count()),
           options_(given_options(job)),
           makes_sheet_(job.views.size() > 1 && !pattern_.has_view()),
+          split_(split_of(job, pattern_)),
           inputs_(find_inputs(job.inputs)),
           names_(job, pattern_, inputs_),
           reports_(inputs_.size()) {
@@ -76,7 +78,7 @@ public:
         if (makes_sheet_) check_sheet(options_, job.views.size());
         // A scene file may yet choose the renderer that the other options need.
         if (std::ranges::none_of(inputs_, [&](const Input& input) { return has_settings(input); }))
-            check(options_);
+            check_options(options_);
     }
 
     bool render_all(const std::function<void(const Report&)>& on_done) {
@@ -99,20 +101,37 @@ public:
         }
 
         bool all_done = true;
-        BatchSteps steps{.do_alone = [&](size_t i) { attempt(i, false); },
+        const ItemRange own = share_of(inputs_.size(), shard_of(Split::files));
+        BatchSteps steps{.do_alone = [&](size_t i) { attempt(own.begin + i, false); },
                          .finish =
                              [&](size_t i) {
-                                 all_done = all_done && !reports_[i].error;
-                                 on_done(std::exchange(reports_[i], {}));
+                                 all_done = all_done && !reports_[own.begin + i].error;
+                                 on_done(std::exchange(reports_[own.begin + i], {}));
                              },
                          .carry_on = carry_on};
-        if (pictures_are_quick()) steps.try_alongside_others = [&](size_t i) { return attempt(i, true); };
-        return run_batch(inputs_, steps) && all_done;
+        if (pictures_are_quick())
+            steps.try_alongside_others = [&](size_t i) { return attempt(own.begin + i, true); };
+        return run_batch(own.of<Input>(inputs_), steps) && all_done;
     }
 
 private:
+    // All of them, unless the job is split by those.
+    [[nodiscard]] JobShard shard_of(Split items) const {
+        return split_ == items ? job_.shard.value_or(JobShard()) : JobShard();
+    }
+
     [[nodiscard]] bool has_settings(const Input& input) const {
         return is_scene_file(input.file == "-" ? name_with(job_.input_format) : input.file);
+    }
+
+    void check_options(const RenderOptions& options) const {
+        check(options);
+        if (split_ == Split::samples) check(sample_shards({}), options);
+    }
+
+    [[nodiscard]] SampleShards sample_shards(const fs::path& picture) const {
+        return job_.shard ? SampleShards{picture, job_.shard->count, job_.shard->index}
+                          : SampleShards{picture, *job_.merge};
     }
 
     // A lone input tells what it refers to as it loads, and need not be read twice.
@@ -164,7 +183,7 @@ private:
         if (!job_.simulation.empty()) use_simulation(scene, job_.simulation);
         if (names_wait_for_scene()) names_.protect(scene.files);
         const RenderOptions asked = with_settings(scene, options_);
-        check(asked);
+        check_options(asked);
         if (makes_sheet_) check_sheet(asked, job_.views.size());
         if (pattern_.is_sequence()) report.timeline = timeline_of(scene, asked);
         const Outputs outputs =
@@ -184,13 +203,14 @@ private:
                           {outputs.pictures,
                            names_.partial(outputs.pictures.front()),
                            {job_.save, job_.skip_existing},
-                           job_.strict},
+                           job_.strict,
+                           shard_of(Split::frames)},
                           asked, on_progress, done);
         } else if (options.light_field && holds_one_light_field(job_, pattern_)) {
             write_light_field(LiveScene(std::move(scene)), options, outputs.pictures.front(), on_progress,
                               done);
         } else if (cameras_.count() == 0) {
-            write_stills(render_stills(std::move(scene), options, on_progress), options, outputs, done);
+            make_stills(std::move(scene), options, outputs.pictures, on_progress, done);
         } else {
             LiveScene live(std::move(scene));
             Simulated& simulated = Backstage::staged(live).simulated;
@@ -207,9 +227,13 @@ private:
     }
 
     [[nodiscard]] Series series_of(const Outputs& outputs, std::span<const Viewpoint> viewpoints) const {
-        return {viewpoints,          outputs.pictures,
-                outputs.list_prefix, [this](const fs::path& file) { return names_.is_protected(file); },
-                job_.strict,         job_.skip_existing};
+        return {viewpoints,
+                outputs.pictures,
+                outputs.list_prefix,
+                [this](const fs::path& file) { return names_.is_protected(file); },
+                job_.strict,
+                job_.skip_existing,
+                shard_of(Split::frames)};
     }
 
     [[nodiscard]] std::vector<fs::path> all_files(const Outputs& outputs) const {
@@ -221,29 +245,42 @@ private:
     }
 
     [[nodiscard]] std::vector<Frame> render_stills(Scene scene, const RenderOptions& options,
-                                                   const OnProgress& on_progress) {
+                                                   std::vector<Shot> shots, const OnProgress& on_progress) {
         const Pixels pixels = pattern_.format().linear ? Pixels::linear : Pixels::color;
         if (!other_pose_) {
             return render({fastest<Kernels>(), scene, options, on_progress},
                           options.env == options_.env ? environment_ : load_environment(options), pixels,
-                          job_.views);
+                          job_.views, std::move(shots));
         }
+        shots.front().flow_pose = other_pose_->snapshot();
         std::vector<Frame> frames;
-        frames.push_back(LiveScene(std::move(scene))
-                             .render({.flow_pose = other_pose_->snapshot()}, options, pixels, on_progress));
+        frames.push_back(LiveScene(std::move(scene)).render(shots.front(), options, pixels, on_progress));
         return frames;
     }
 
-    void write_stills(std::vector<Frame> frames, const RenderOptions& options, const Outputs& outputs,
-                      Dataset& done) const {
+    void make_stills(Scene scene, const RenderOptions& options, std::span<const fs::path> pictures,
+                     const OnProgress& on_progress, Dataset& done) {
+        std::vector<Shot> shots(std::max<size_t>(job_.views.size(), 1));
+        const ItemRange own = share_of(shots.size(), shard_of(Split::views));
+        if (own.begin == own.end) return;
+        for (size_t i = 0; i < shots.size(); ++i) shots[i].skip = !own.holds(i);
+        if (split_ == Split::samples) shots.front().shards = sample_shards(pictures.front());
+        std::vector<Frame> frames = render_stills(std::move(scene), options, shots, on_progress);
         for (const Frame& frame : frames) record(frame, done);
-        warn_of_blank_views(job_.views, done);
+        if (split_ == Split::samples && job_.shard) {
+            if (const fs::path part = shots.front().shards->file(job_.shard->index); is_there(part))
+                done.files = {part};
+            return;
+        }
+        const bool has_some = split_ == Split::views;
+        warn_of_blank_views(has_some ? own.of<NamedView>(job_.views) : job_.views, done);
         if (job_.strict) refuse_warnings(done.warnings);
 
         Stopwatch stopwatch;
         if (makes_sheet_) frames.front() = contact_sheet(frames, job_.views, options);
-        for (size_t i = 0; i < outputs.pictures.size(); ++i)
-            record(write(frames[i], outputs.pictures[i]), done.frames[i], done);
+        if (has_some) pictures = own.of(pictures);
+        for (size_t i = 0; i < std::min(pictures.size(), frames.size()); ++i)
+            record(write(frames[i], pictures[i]), done.frames[i], done);
         done.ms.write = stopwatch.lap();
     }
 
@@ -281,6 +318,7 @@ private:
     OutputPattern pattern_;
     RenderOptions options_;
     bool makes_sheet_;
+    Split split_;
     std::vector<Input> inputs_;
     OutputNames names_;
     std::vector<Report> reports_;

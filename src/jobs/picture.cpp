@@ -20,6 +20,7 @@
 #include "jobs/offscreen.h"
 #include "jobs/selection.h"
 #include "jobs/settings.h"
+#include "jobs/shards.h"
 #include "jobs/shot_checks.h"
 #include "jobs/solved_light.h"
 #include "jobs/stopwatch.h"
@@ -249,12 +250,14 @@ void take_stopped_pictures(const Commission& commission, StagedScene& staged, co
                            const OnFrame& on_frame) {
     RenderOptions options = commission.options;
     options.time.reset(), options.checkpoint.reset();
+    std::vector<Shot> whole(shots.begin(), shots.end());
+    for (Shot& shot : whole) shot.shards.reset();
     const OnProgress stop = [](const Progress& /*progress*/) { return false; };
     const std::string warning = fmt::format("stopped early, so it shows the simulation at {:.3f} s",
                                             staged.time().value_or(Moment()).seconds);
     take_pictures(
         {commission.kernels, commission.scene, options, stop, commission.techniques, commission.continuity},
-        staged, environment, pixels, shots, sides, [&](size_t index, Frame frame) {
+        staged, environment, pixels, whole, sides, [&](size_t index, Frame frame) {
             frame.stopped = true, frame.warnings.push_back(warning);
             on_frame(index, std::move(frame));
         });
@@ -318,6 +321,9 @@ void take_pictures(const Commission& commission, StagedScene& staged, const Envi
     if (commission.options.light_field && !is_from_file(commission.scene, "light-field"))
         throw std::invalid_argument("light-field makes no single picture; call render_light_field");
     if (!commission.continuity) check_shots(shots, commission);
+    for (const Shot& shot : shots) {
+        if (shot.shards) check(*shot.shards, commission.options);
+    }
     if (shots.empty()) return;
     const TimeKeeper time_keeper(staged);
     if (const auto moment = moment_of_still(commission.scene, commission.options)) staged.set_time(moment);
@@ -370,11 +376,11 @@ Environment load_environment(const RenderOptions& options) {
 }
 
 std::vector<Frame> render(const Commission& commission, const Environment& environment, Pixels pixels,
-                          std::span<const NamedView> sides) {
+                          std::span<const NamedView> sides, std::vector<Shot> shots) {
     std::vector<Frame> frames;
     StagedScene staged;
-    take_pictures(commission, staged, environment, pixels,
-                  std::vector<Shot>(std::max<size_t>(sides.size(), 1)), sides,
+    shots.resize(std::max<size_t>(sides.size(), 1));
+    take_pictures(commission, staged, environment, pixels, shots, sides,
                   [&](size_t /*index*/, Frame frame) { frames.push_back(std::move(frame)); });
     return frames;
 }

@@ -49,8 +49,9 @@ void take_views(const Commission& commission, StagedScene& staged, const Environ
 [[nodiscard]] Frame render(const Commission& commission, const Environment& environment, Pixels pixels);
 
 // A frame for each of `sides`, or for the options' own camera if there are none. They share one stage and one
-// exposure.
+// exposure. `shots` has one for each, or none.
 [[nodiscard]] std::vector<Frame> render(const Commission& commission, const Environment& environment,
-                                        Pixels pixels, std::span<const NamedView> sides);
+                                        Pixels pixels, std::span<const NamedView> sides,
+                                        std::vector<Shot> shots = {});
 
 }  // namespace halation

@@ -10,6 +10,7 @@
 #include "jobs/media_pictures.h"
 #include "jobs/painter.h"
 #include "jobs/shadowing.h"
+#include "jobs/shards.h"
 #include "jobs/shutter.h"
 #include "jobs/stopwatch.h"
 #include "stage/media/media.h"
@@ -126,7 +127,12 @@ private:
 
     void paint_paths(const Shot& shot, const View& view, const Film& film, Frame& frame) const {
         const std::shared_ptr<Accumulation> accumulation = samples_so_far(shot, view);
-        sample(shot, view, film, frame, *accumulation);
+        if (shot.shards && !shot.shards->index) {
+            merge_samples(*shot.shards, options_.spp, fingerprint_for(shot), *accumulation);
+        } else {
+            sample(shot, view, film, frame, *accumulation);
+            if (shot.shards) return;
+        }
         const auto [fewest, most] = std::ranges::minmax(accumulation->tile_samples);
         frame.spp = frame.stopped ? fewest : most;
         if (frame.stopped)
@@ -168,7 +174,7 @@ private:
     }
 
     [[nodiscard]] std::shared_ptr<Accumulation> samples_so_far(const Shot& shot, const View& view) const {
-        if (!shot.progressive) return std::make_shared<Accumulation>(view.width, view.height);
+        if (!shot.progressive || shot.shards) return std::make_shared<Accumulation>(view.width, view.height);
         const uint64_t fingerprint = fingerprint_for(shot);
         if (!kept_.accumulation || kept_.fingerprint != fingerprint ||
             std::ranges::max(kept_.accumulation->tile_samples) > options_.spp)
@@ -180,16 +186,23 @@ private:
     void sample(const Shot& shot, const View& view, const Film& film, Frame& frame,
                 Accumulation& accumulation) const {
         std::optional<Checkpoint> checkpoint;
-        if (options_.checkpoint)
-            checkpoint.emplace(*options_.checkpoint, fingerprint_for(shot)).load(accumulation);
-        const double done_before = double(std::ranges::min(accumulation.tile_samples)) / options_.spp;
+        int spp = options_.spp;
+        if (options_.checkpoint) checkpoint.emplace(*options_.checkpoint, fingerprint_for(shot));
+        if (shot.shards) {
+            const SamplePart part(*shot.shards, *shot.shards->index, spp, fingerprint_for(shot));
+            checkpoint = part.checkpoint, spp = int(part.samples.end),
+            frame.spp = spp - int(part.samples.begin);
+            std::ranges::fill(accumulation.tile_samples, part.samples.begin);
+        }
+        if (checkpoint) checkpoint->load(accumulation);
+        const double done_before = double(std::ranges::min(accumulation.tile_samples)) / spp;
         const double limit = options_.time_limit.value_or(INFINITY);
 
         Stopwatch stopwatch;
         double seconds = 0, last_round_end = 0, next_save = 0;
-        Sampling sampling{.spp = options_.spp, .report_often = shot.progressive};
+        Sampling sampling{.spp = spp, .report_often = shot.progressive};
         // Behind an aperture, a tile that is empty so far may yet catch the blur of a small light.
-        if (options_.adaptive == Switch::on && !has_aperture(view))
+        if (options_.adaptive == Switch::on && !has_aperture(view) && !shot.shards)
             sampling.adapt_to_exposure = film.exposure;
         sampling.carry_on = [&](double done, bool between_rounds) {
             seconds += stopwatch.lap() / 1000;

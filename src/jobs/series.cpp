@@ -12,18 +12,13 @@
 #include "jobs/inputs.h"
 #include "jobs/output_pattern.h"
 #include "jobs/settings.h"
+#include "jobs/shards.h"
 #include "jobs/transforms_format.h"
 
 namespace halation {
 namespace {
 
 namespace fs = std::filesystem;
-
-void warn_once(std::span<const std::string> warnings, Dataset& dataset) {
-    for (const std::string& warning : warnings) {
-        if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(warning);
-    }
-}
 
 std::vector<Shot> shots_of(std::span<const Viewpoint> viewpoints, const DatasetOptions& dataset) {
     std::vector<Shot> shots(viewpoints.size());
@@ -74,6 +69,21 @@ void replace_lists(const Series& series, const RenderOptions& options, double de
     done.files.push_back(boxes);
 }
 
+// They were only passed over, for the lists' sake.
+void forget_others_frames(ItemRange own, Dataset& done) {
+    std::set<fs::path> others;
+    std::vector<FrameReport> frames;
+    for (size_t i = 0; i < done.frames.size(); ++i) {
+        if (own.holds(i)) {
+            frames.push_back(std::move(done.frames[i]));
+        } else {
+            others.insert(done.frames[i].files.begin(), done.frames[i].files.end()), --done.kept;
+        }
+    }
+    done.frames = std::move(frames);
+    std::erase_if(done.files, [&](const fs::path& file) { return others.contains(file); });
+}
+
 void warn_of_blank_frames(Dataset& done) {
     const auto first = std::ranges::find_if(done.frames, &FrameReport::blank);
     if (first == done.frames.end()) return;
@@ -90,6 +100,12 @@ RenderOptions options_for(OutputFormat format, RenderOptions options) {
     if (!format.has_alpha && options.background == decltype(options.background)(Background::transparent))
         options.background = light_grey;
     return options;
+}
+
+void warn_once(std::span<const std::string> warnings, Dataset& dataset) {
+    for (const std::string& warning : warnings) {
+        if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(warning);
+    }
 }
 
 std::string frame_number(size_t index, size_t count) {
@@ -149,6 +165,10 @@ void render_series(LiveScene& scene, const Series& series, const RenderOptions& 
         const std::vector<bool> there = which_are_there(series.pictures, options.layers);
         for (size_t i = 0; i < shots.size(); ++i) shots[i].skip = there[i];
     }
+    if (options.boxes && series.shard.count > 1)
+        throw std::invalid_argument("boxes go in one list for all the cameras, so they cannot be sharded");
+    const ItemRange own = share_of(shots.size(), series.shard);
+    for (size_t i = 0; i < shots.size(); ++i) shots[i].skip = shots[i].skip || !own.holds(i);
     FrameQueue queue(series.pictures, dataset.save, series.strict, done);
     const auto pass_kept = [&] {
         while (queue.next() < shots.size() && shots[queue.next()].skip)
@@ -170,6 +190,7 @@ void render_series(LiveScene& scene, const Series& series, const RenderOptions& 
     }
     done.stopped = done.frames.size() < series.viewpoints.size();
     replace_lists(series, options, dataset.save.depth_scale, done);
+    forget_others_frames(own, done);
     if (failure) std::rethrow_exception(failure);
     warn_of_blank_frames(done);
 }

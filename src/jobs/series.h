@@ -1,7 +1,7 @@
 #pragma once
 
 // What render_dataset shares with a RenderJob, which chooses other names.
-#include <halation/dataset.h>
+#include <halation/job.h>
 
 #include "image/codecs.h"
 
@@ -38,6 +38,7 @@ struct Series {
     IsProtected is_protected;
     bool strict = false;
     bool skip_existing = false;
+    JobShard shard = {};  // Each writes the whole list of cameras.
 
     // The name for a list of frames. It steps aside from a protected file, and from another program's.
     [[nodiscard]] std::filesystem::path list(std::string_view name) const;
@@ -46,5 +47,7 @@ struct Series {
 // `done` is kept up to date, even if this throws. The options' `format` is not heeded.
 void render_series(LiveScene& scene, const Series& series, const RenderOptions& options,
                    const DatasetOptions& dataset, const OnProgress& on_progress, Dataset& done);
+
+void warn_once(std::span<const std::string> warnings, Dataset& dataset);
 
 }  // namespace halation

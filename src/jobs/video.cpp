@@ -14,6 +14,7 @@
 #include "jobs/output_pattern.h"
 #include "jobs/sequence.h"
 #include "jobs/series.h"
+#include "jobs/shards.h"
 #include "jobs/stopwatch.h"
 #include "simulate/run.h"
 
@@ -21,22 +22,6 @@ namespace halation {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Most players would show a WebM's transparent parts as black, so it has those only if they were asked for.
-OutputFormat format_of(const fs::path& file, const RenderOptions& options) {
-    const bool asked = std::ranges::count(options.given, "background") > 0;
-    return output_format(file).value_or(OutputFormat{.has_alpha = asked && extension_of(file) == ".webm"});
-}
-
-VideoShape shape_of(const RenderOptions& options) {
-    VideoShape shape{options.size.width, options.size.height, options.fps};
-    if (const auto* color = std::get_if<Rgba8>(&options.background)) {
-        shape.background = *color;
-    } else {
-        shape.alpha = std::get<Background>(options.background) == Background::transparent;
-    }
-    return shape;
-}
 
 bool settle(Sequence& sequence, const Footage& footage, const OnProgress& on_progress, Dataset& done) {
     if (!sequence.moves())
@@ -52,7 +37,7 @@ bool settle(Sequence& sequence, const Footage& footage, const OnProgress& on_pro
 void write_video(Sequence& sequence, const Footage& footage, const RenderOptions& options,
                  const OnProgress& on_progress, Dataset& done) {
     const fs::path& file = footage.pictures.front();
-    const std::unique_ptr<VideoWriter> writer = open_video(file, shape_of(options), done.warnings);
+    const std::unique_ptr<VideoWriter> writer = open_footage(file, options, done.warnings);
     if (!settle(sequence, footage, on_progress, done)) return;
 
     ColorImage picture;
@@ -97,19 +82,21 @@ void warn_of_later_frames(std::span<const fs::path> pictures, Dataset& done) {
 
 void write_numbered(Sequence& sequence, const Footage& footage, const RenderOptions& options,
                     const OnProgress& on_progress, Dataset& done) {
-    std::vector<bool> there(footage.pictures.size());
-    if (footage.options.skip_existing) there = which_are_there(footage.pictures, options.layers);
+    const ItemRange own = share_of(footage.pictures.size(), footage.shard);
+    const std::span pictures = own.of(footage.pictures);
+    std::vector<bool> there(pictures.size());
+    if (footage.options.skip_existing) there = which_are_there(pictures, options.layers);
     std::vector<size_t> numbers;
-    for (size_t number = 0; number < there.size(); ++number) {
-        if (!there[number]) numbers.push_back(number);
+    for (size_t i = 0; i < there.size(); ++i) {
+        if (!there[i]) numbers.push_back(own.begin + i);
     }
     warn_of_later_frames(footage.pictures, done);
-    if (!settle(sequence, footage, on_progress, done)) return;
+    if (pictures.empty() || !settle(sequence, footage, on_progress, done)) return;
 
-    FrameQueue queue(footage.pictures, footage.options.save, footage.strict, done);
+    FrameQueue queue(pictures, footage.options.save, footage.strict, done);
     const auto pass_kept = [&] {
         while (queue.next() < there.size() && there[queue.next()])
-            queue.keep(sequence.viewpoint_of(queue.next()), options.layers);
+            queue.keep(sequence.viewpoint_of(own.begin + queue.next()), options.layers);
     };
     const auto on_frame = [&](size_t /*number*/, Frame frame) { queue.add(std::move(frame)), pass_kept(); };
     queue.serve([&] {
@@ -133,6 +120,32 @@ std::vector<fs::path> pictures_for(const fs::path& output, size_t frames) {
 
 }  // namespace
 
+// Most players would show a WebM's transparent parts as black, so it has those only if they were asked for.
+OutputFormat footage_format(const fs::path& file, const RenderOptions& options) {
+    const bool asked = std::ranges::count(options.given, "background") > 0;
+    return output_format(file).value_or(OutputFormat{.has_alpha = asked && extension_of(file) == ".webm"});
+}
+
+std::unique_ptr<VideoWriter> open_footage(const fs::path& file, const RenderOptions& options,
+                                          std::vector<std::string>& warnings) {
+    const auto background = options_for(footage_format(file, options), options).background;
+    VideoShape shape{options.size.width, options.size.height, options.fps};
+    if (const auto* color = std::get_if<Rgba8>(&background)) {
+        shape.background = *color;
+    } else {
+        shape.alpha = std::get<Background>(background) == Background::transparent;
+    }
+    return open_video(file, shape, warnings);
+}
+
+FootagePlan plan_footage(const Scene& scene, const fs::path& output, const RenderOptions& options) {
+    const size_t frames = timeline_of(scene, options).frames;
+    std::vector<fs::path> pictures = pictures_for(output, frames);
+    const IsProtected is_source = sources_of(scene, options);
+    refuse_to_replace(pictures, options.layers, is_source);
+    return {frames, std::move(pictures), partial_name(output, is_source)};
+}
+
 void check_fit_for_video(const RenderOptions& options) {
     if (options.layers.empty() && !options.boxes) return;
     throw std::invalid_argument(
@@ -143,11 +156,11 @@ void write_footage(LiveScene& scene, const Footage& footage, const RenderOptions
                    const OnProgress& on_progress, Dataset& done) {
     const fs::path& first = footage.pictures.front();
     if (is_video(first)) check_fit_for_video(options);
-    const OutputFormat format = format_of(first, options);
+    const OutputFormat format = footage_format(first, options);
     const RenderOptions fitted = options_for(format, options);
     Sequence sequence(scene, fitted, format.linear ? Pixels::linear : Pixels::color);
     (is_video(first) ? write_video : write_numbered)(sequence, footage, fitted, on_progress, done);
-    if (!done.stopped && std::ranges::all_of(done.frames, &FrameReport::blank))
+    if (!done.stopped && footage.shard.count == 1 && std::ranges::all_of(done.frames, &FrameReport::blank))
         done.warnings.emplace_back("nothing shows in any frame; try another camera or view");
 }
 
@@ -156,17 +169,13 @@ Dataset render_video(LiveScene& scene, const fs::path& output, const RenderOptio
     const RenderOptions all = with_settings(scene.scene(), options);
     check(all);
     check(video.save);
-    const size_t frames = timeline_of(scene.scene(), all).frames;
-    const std::vector<fs::path> pictures = pictures_for(output, frames);
-    const IsProtected is_source = sources_of(scene.scene(), all);
-    refuse_to_replace(pictures, all.layers, is_source);
+    const FootagePlan plan = plan_footage(scene.scene(), output, all);
     if (video.skip_existing && is_video(output) && is_there(output))
-        return {.files = {output}, .kept = frames};
+        return {.files = {output}, .kept = plan.frames};
 
     Dataset done;
-    const fs::path partial = partial_name(output, is_source);
     with_threads(all.threads,
-                 [&] { write_footage(scene, {pictures, partial, video}, all, on_progress, done); });
+                 [&] { write_footage(scene, {plan.pictures, plan.partial, video}, all, on_progress, done); });
     return done;
 }
 
