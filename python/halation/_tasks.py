@@ -34,7 +34,7 @@ class Job:
     scene: bytes
     options: dict[str, Any]
     files: dict[str, tuple[str, dict[str, bytes]]]
-    """For "env", "lens" and "simulation": what the option names, and the files that it reads, from its folder."""
+    """For "env", "lens" and "simulation": the name that it gives, and the files that are read for it."""
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 

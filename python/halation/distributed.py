@@ -193,7 +193,7 @@ class Cluster:
     def _send(
         self, scene: Any, options: dict[str, Any], native: _halation.Options, own_camera: bool
     ) -> tuple[Future, _halation.Options]:
-        """The job, as a task's result: Dask takes it to each worker once, and makes it again if they all die."""
+        """The job, as a task's result: Dask takes it to each worker once, and can make it again."""
         job = _tasks.pack(scene, {**self._defaults, **options}, native, own_camera)
         with scene._state.lock:
             chosen = scene._state.native.with_settings(native, own_camera)
