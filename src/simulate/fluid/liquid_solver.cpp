@@ -90,9 +90,9 @@ private:
         // Velocities belong to the middles of steps, as in leapfrog.
         kick_seconds_ = (std::exchange(last_seconds_, seconds) + seconds) / 2;
         kernels.find_flow(liquid_, gravity() * kick_seconds_);
+        hold_mouths(share_done);
         project(cuts, seconds);
         if (is_viscous_) {  // The pressure acts first too, or it would have a step's worth of slip to itself.
-            hold_mouths(share_done);
             flow_kernels().diffuse(liquid_, liquid_.viscosity, held_, seconds, friction_ > 0);
             std::swap(liquid_.pressure, first_pressure_);
             project(cuts, 0);
@@ -107,18 +107,20 @@ private:
         });
     }
 
-    // A thick stream hangs from its source. Otherwise it would fall as one piece, and break off.
+    // A stream hangs from its source. Otherwise a slow one would fall layer by layer, and a thick one in
+    // lumps.
     void hold_mouths(double share_of_tick) {
         held_.fill(liquid_.grid, 0);
         for (size_t body = 0; body < bodies_.size(); ++body) {
             const auto [points, velocities] = mouth(body, share_of_tick);
             for (size_t i = 0; i < points.size(); ++i) {
-                const size_t cell = liquid_.grid.locate(floor(points[i]));
-                if (cell < cells_in_block) continue;
-                held_[cell] = 1;
-                for (int axis = 0; axis < 3; ++axis) {
-                    if (liquid_.solids.open[axis][cell] == 1)
-                        liquid_.solids.drift[axis][cell] = velocities[i][axis];
+                const Int3 cell = floor(points[i]);
+                for (int face = 0; face < 6; ++face) {
+                    const int axis = face / 2;
+                    const size_t at = liquid_.grid.locate(cell + Int3(glm::mat3(1)[axis]) * (face % 2));
+                    if (at < cells_in_block || liquid_.solids.open[axis][at] < 1) continue;
+                    liquid_.velocity[axis][at] = liquid_.solids.drift[axis][at] = velocities[i][axis];
+                    if (face % 2 == 0) held_[at] = 1;
                 }
             }
         }

@@ -131,7 +131,7 @@ ParticleFluid::Stream ParticleFluid::stream(size_t body, double from, double to,
 
 ParticleFluid::Stream ParticleFluid::mouth(size_t body, double share_of_tick) const {
     if (!spouts_[body] || world_.time >= fluid_of(*bodies_[body]).until.value_or(INFINITY)) return {};
-    return stream(body, 0, 1 / length(spouts_[body]->velocity()), share_of_tick);
+    return stream(body, 0, 1.5 / length(spouts_[body]->velocity()), share_of_tick);
 }
 
 void ParticleFluid::emit(uint32_t body, double share_done, double share) {

@@ -26,7 +26,7 @@ protected:
 
     // What a source sends out between two times, from where it is at this share of the tick.
     [[nodiscard]] Stream stream(size_t body, double from, double to, double share_of_tick) const;
-    // What it would send out while that goes a cell. Empty if it is no source, or has stopped.
+    // What it would send out while that goes a cell and a half. Empty if it is no source, or has stopped.
     [[nodiscard]] Stream mouth(size_t body, double share_of_tick) const;
     // In kg/m³.
     [[nodiscard]] double density(size_t body, double usual) const;
