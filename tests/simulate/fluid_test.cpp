@@ -205,7 +205,7 @@ TEST(Liquid, HoneySticksToASheetToo) {
 TEST(Liquid, HoneyHangsFromItsSource) {
     Trial trial(scene_of({block("liquid", {0, 1, 0}, {0.02, 1.01, 0.02},
                                 "cell = 0.004, viscosity = 200, emit = true, velocity = [0, -0.1, 0]")}));
-    EXPECT_LT(fastest_of(trial.at(0.2)[0]), 0.13);  // Falling freely, it would have 2 m/s.
+    EXPECT_NEAR(mean_of(trial.at(0.2)[0].velocities).y, -0.1, 0.03);  // Falling freely, it would have 1 m/s.
 }
 
 TEST(Liquid, DropsComeToRestOnASheet) {
