@@ -1,6 +1,7 @@
 #pragma once
 
 // How the cloth's kernels read and write the points of a batch.
+#include "core/cache.h"
 #include "core/lane_vectors.h"
 #include "simulate/cloth/cloth_kernels.h"
 
@@ -43,7 +44,9 @@ struct BatchLanes {
 
 template <class Batch, class Visit>
 HALATION_INLINE void for_lanes(std::span<Batch> batches, const Visit& visit) {
-    for (Batch& batch : batches) {
+    constexpr size_t ahead = 3;  // A large cloth's batches come from memory in every substep.
+    for (size_t next = ahead; Batch & batch : batches) {
+        if (next < batches.size()) prefetch(&batches[next++], sizeof batch);
         for (int first = 0; first < batch.count; first += lane_count) visit(BatchLanes<Batch>{batch, first});
     }
 }
