@@ -120,7 +120,7 @@ def test_workers_need_none_of_the_files(cluster, tmp_path, rng):
 
 
 def test_a_workers_error_comes_back_as_it_was(cluster, ball):
-    with pytest.raises(hl.Error, match="no layer .nonsense"):
+    with pytest.raises(hl.Error, match=r"no layer .nonsense"):
         list(cluster.render_frames(ball, layers="nonsense", **SPIN))
 
 
