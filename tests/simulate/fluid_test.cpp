@@ -206,6 +206,7 @@ TEST(Liquid, HoneyHangsFromItsSource) {
     Trial trial(scene_of({block("liquid", {0, 1, 0}, {0.02, 1.01, 0.02},
                                 "cell = 0.004, viscosity = 200, emit = true, velocity = [0, -0.1, 0]")}));
     EXPECT_NEAR(mean_of(trial.at(0.2)[0].velocities).y, -0.1, 0.03);  // Falling freely, it would have 1 m/s.
+    EXPECT_LT(fastest_of(trial.at(0.2)[0]), 0.15);
 }
 
 TEST(Liquid, DropsComeToRestOnASheet) {

@@ -31,8 +31,9 @@ struct FlowKernels {
     // slip along obstacles. Where `held` is 1, it keeps to the velocity in solids.drift.
     void (*diffuse)(Flow& flow, const Cells& viscosity, const Cells& held, float seconds, bool sticks);
     // Carries the velocity out into the air and the obstacles, for interpolation to find. Beyond the first
-    // layer, a face in the air keeps its own if it has any of `weights`, or if those are null.
-    void (*extend)(Flow& flow, const Vectors* weights);
+    // layer, a face in the air keeps its own if it has any of `weights`, or if those are null. A `thick`
+    // fluid holds on to two more layers, or drops would fall from its edges.
+    void (*extend)(Flow& flow, const Vectors* weights, bool thick);
 };
 
 [[nodiscard]] inline const FlowKernels& flow_kernels() { return *fastest<SimulateKernels>().flow; }

@@ -130,7 +130,7 @@ HALATION_INLINE Mask is_behind_wall(const Site& at, const Flow& flow, const Vect
     return 5.f * own < in_front && at(flow.solids.open[axis]) > 0.f && !is_wet(at, flow, axis);
 }
 
-void extend(Flow& flow, const Vectors* weights) {
+void extend(Flow& flow, const Vectors* weights, bool thick) {
     auto& [one, other] = flow.scratch;
     one.fit(flow.grid, NAN), other.fit(flow.grid, NAN);
     for (int axis = 0; axis < 3; ++axis) {
@@ -139,7 +139,10 @@ void extend(Flow& flow, const Vectors* weights) {
             at.put(one, select(is_wet(at, flow, axis), at(velocity), Float(NAN)));
         });
         const Cells& open = flow.solids.open[axis];
-        each_site(flow.grid, [&](const Site& at) { at.put(other, spread(at, one)); });
+        for (int layer = 0; layer < (thick ? 3 : 1); ++layer) {
+            if (layer > 0) std::swap(one, other);
+            each_site(flow.grid, [&](const Site& at) { at.put(other, spread(at, one)); });
+        }
         each_site(flow.grid, [&](const Site& at) { at.put(one, spread_through_solids(at, other, open)); });
         each_site(flow.grid, [&](const Site& at) {
             const Float known = spread_through_solids(at, one, open),

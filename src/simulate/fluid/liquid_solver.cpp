@@ -100,7 +100,10 @@ private:
                 liquid_.pressure[i] += first_pressure_[i];
         }
         if (friction_ > 0) kernels.rub(liquid_, gravity() * (friction_ * seconds));
-        flow_kernels().extend(liquid_, &liquid_.weights);
+        bool is_thick = false;  // Its viscosity reaches across a cell in one step.
+        for (size_t body = 0; body < bodies_.size(); ++body)
+            is_thick = is_thick || traits(body, seconds).viscosity * seconds > 1;
+        flow_kernels().extend(liquid_, &liquid_.weights, is_thick);
         kernels.find_unrest(liquid_);
         parcels_.for_each([&](Bucket& bucket) {
             kernels.to_particles(traits(bucket.body, seconds), liquid_, course(bucket.body, seconds), bucket);

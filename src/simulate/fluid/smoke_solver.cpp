@@ -184,7 +184,8 @@ private:
                             float(stirring_) * seconds);
         kernels_.open_rim(smoke_);
         flow_kernels().project(smoke_);
-        if (std::ranges::count(cuts, nullptr) < std::ssize(cuts)) flow_kernels().extend(smoke_, nullptr);
+        if (std::ranges::count(cuts, nullptr) < std::ssize(cuts))
+            flow_kernels().extend(smoke_, nullptr, false);
     }
 
     void drain(double share_of_tick) {
