@@ -26,21 +26,23 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
 include(cmake/batches.cmake)
 include(cmake/floors.cmake)
 include(cmake/kernels.cmake)
 
-foreach(floor core color image geometry structure scene animate formats stage raster shade trace radiosity simulate render jobs)
+foreach(floor core color image geometry structure scene animate formats stage raster shade trace radiosity simulate render cuda jobs)
   add_subdirectory(src/${floor})
 endforeach()
 include(cmake/library.cmake)
 
-# A release compiles kernels and the floors that the small programs link file by file, as batches would change what
+# A release compiles tuned code and the floors that the small programs link file by file, as batches would change what
 # is inlined and what is linked.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set_target_properties(halation_structure halation_formats halation_stage halation_simulate halation_jobs
-                        PROPERTIES UNITY_BUILD ON)
+  foreach(floor structure animate formats stage raster radiosity simulate render cuda jobs)
+    set_target_properties(halation_${floor} PROPERTIES UNITY_BUILD ON)
+  endforeach()
 endif()
 add_subdirectory(tools)
 add_subdirectory(apps/assimp)

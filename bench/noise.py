@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import OpenEXR
 
 from shapes import Array
 
@@ -29,6 +28,10 @@ class Noise(NamedTuple):
 
 def read_pair(first: Path, second: Path) -> Pair:
     def read(path: Path) -> Array:
+        if path.suffix == ".npy":
+            return np.asarray(np.load(path)[..., :3], float)
+        import OpenEXR
+
         channels = OpenEXR.File(str(path), separate_channels=True).channels()
         return np.stack([channels[name].pixels for name in "RGB"], -1).astype(float)
 

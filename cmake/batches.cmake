@@ -6,6 +6,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # No limit, so a new file never moves anoth
 set(in_a_batch $<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>>)
 add_compile_options($<${in_a_batch}:-Wno-shadow> $<${in_a_batch}:$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>>)
 
+# GCC spends an eighth of its time collecting garbage, unless it may keep this many kilobytes.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=524288>)
+
 # For a target whose sources are in several folders.
 function(halation_batch_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

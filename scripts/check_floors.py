@@ -84,6 +84,7 @@ THREADING_FILE = "src/core/parallel.cpp"
 READER_PROGRAM = "apps/assimp"  # A part of the library that runs in a process of its own.
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 ANONYMOUS_NAMESPACE = re.compile(r"^namespace \{\n(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+TYPE = re.compile(r"^(?:struct|class|enum class) (?:alignas\(\w+\) )?(\w+)[^;<\n]*{", re.MULTILINE)
 RAW_STRING = re.compile(r'R"(\w*)\(.*?\)\1"', re.DOTALL)
 # clang-format starts only a namespace's own declarations in the first column.
 DECLARATION = re.compile(
@@ -133,7 +134,7 @@ def twice_defined(root: Path, headers: list[Path]) -> Iterator[str]:
     first_seen: dict[tuple[str, str], Path] = {}
     for header in headers:
         text = (root / header).read_text(encoding="utf-8")
-        for found in re.finditer(r"^(?:struct|class|enum class) (\w+)[^;<\n]*{", text, re.MULTILINE):
+        for found in TYPE.finditer(text):
             name, before = found[1], text[: found.start()]
             opened = re.findall(r"^namespace (\S+)", before, re.MULTILINE)
             namespace = "::".join(n for n in opened if f"}}  // namespace {n}\n" not in before)

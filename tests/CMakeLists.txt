@@ -24,15 +24,19 @@ foreach(floor ${floors})
   endif()
 endforeach()
 target_link_libraries(test_simulate PRIVATE halation_formats)  # To read scenes from text.
+target_link_libraries(test_cuda PRIVATE halation_jobs)
+set_source_files_properties(cuda/host_processor.cpp PROPERTIES COMPILE_OPTIONS "-O1;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 target_link_libraries(test_animate PRIVATE halation_jobs)  # To pose real models.
 # These only call the library, and optimising them would take longer than running them.
-foreach(floor core scene animate structure formats simulate jobs)
+foreach(floor core scene animate structure formats simulate cuda jobs)
   target_compile_options(test_${floor} PRIVATE -O0)
 endforeach()
 set_source_files_properties(jobs/sampling_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
-target_link_libraries(test_trace PRIVATE halation_render)  # The BVH is traversed by a kernel.
+target_link_libraries(test_trace PRIVATE halation_cuda)  # The BVHs are traversed by kernels.
 
-set_source_files_properties(jobs/scene_file_test.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+foreach(floor cuda jobs)
+  target_compile_definitions(test_${floor} PRIVATE HALATION_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+endforeach()
 set_source_files_properties(formats/grid_test.cpp formats/mutation_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/fuzz
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
 add_dependencies(test_formats halation-assimp)

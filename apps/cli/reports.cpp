@@ -179,6 +179,7 @@ Json print_messages(const Report& report, Style style) {
                 {"prepare", rounded(ms.prepare)},
                 {"render", rounded(ms.render)},
                 {"write", rounded(ms.write)}}}};
+    if (report.device_rays > 0) json["device_rays"] = report.device_rays;
     if (const auto& timeline = report.timeline)
         json["timeline"] = {{"frames", timeline->frames}, {"fps", timeline->fps}, {"start", timeline->start}};
     if (style.dataset) json["kept"] = report.kept, json["stopped"] = report.stopped;

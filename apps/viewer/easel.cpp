@@ -27,7 +27,7 @@ bool uses_file_camera(const Scene& scene, const RenderOptions& o) {
 
 // Layers are the same in every renderer, so the quickest one finds them.
 void choose_layers_alone(RenderOptions& options) {
-    options.renderer = Renderer::raster;
+    options.renderer = Renderer::raster, options.device = Device::cpu;
     options.iterations.reset(), options.show_patches = false;
     options.aa = Antialiasing::none, options.aa_samples.reset();
     options.ground = false, options.light = LightPart::all, options.shadows = Switch::on,

@@ -91,6 +91,8 @@ Flags merge(Flags start, const Flags& asked) {
     if (std::ranges::any_of(camera_options, [&](const char* name) { return asked.contains(name); }))
         drop(camera_options), drop(projection_options);
     if (asked.contains("renderer")) start.erase("light");
+    if (const auto renderer = asked.find("renderer"); renderer != asked.end() && renderer->second != "path")
+        start.erase("device");
     if (asked.contains("renderer") && !start.contains("iso")) start.erase("shutter");
     // The page starts from these, but may also want none.
     drop(std::array{"layers", "diagnostic", "animation", "time"});

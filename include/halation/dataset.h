@@ -68,6 +68,7 @@ struct Dataset {
     bool stopped = false;
     double exposure = 0;
     int spp = 0;
+    int64_t device_rays = 0;
     Timings ms;
 };
 

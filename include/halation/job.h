@@ -62,6 +62,7 @@ struct Report {
     bool blank = false;  ///< Nothing shows, in any view.
     double exposure = 0;
     int spp = 0;
+    int64_t device_rays = 0;  ///< Of all its frames.
     Timings ms;
 };
 

@@ -26,6 +26,7 @@ enum class Visibility : uint8_t { zbuffer, painter };
 enum class Diagnostic : uint8_t { mip_level, overdraw, barycentrics, uv_checker, shadow_map };
 enum class Wireframe : uint8_t { off, over, only };
 enum class Switch : uint8_t { on, off };
+enum class Device : uint8_t { cpu, cuda };
 enum class Denoise : uint8_t { automatic, oidn, builtin, off };
 enum class Filter : uint8_t { gaussian, box };
 enum class LightPart : uint8_t { all, emitted, direct };
@@ -94,6 +95,7 @@ struct RenderOptions {
 
     int bounces = 8;
     Accel accel = Accel::embree;
+    Device device = Device::cpu;
     int spp = 64;
     int seed = 0;
     Denoise denoise = Denoise::automatic;

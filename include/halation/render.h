@@ -25,6 +25,7 @@ struct Frame {
     double env_intensity = 1;         ///< As given, or as raised by metering to fill the shadows of a sun.
     int spp = 0;                      ///< The most samples that a pixel got; if stopped, the fewest.
     int64_t dropped_samples = 0;      ///< For being NaN or infinite.
+    int64_t device_rays = 0;          ///< How many rays a GPU traced for it.
     bool stopped = false;             ///< By the progress callback; the images hold what there was.
     bool blank = false;               ///< Nothing of the scene shows.
     std::vector<std::string>

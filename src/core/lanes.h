@@ -21,6 +21,22 @@
 #define HALATION_LOOP [[gnu::noinline, gnu::flatten]] inline
 #endif
 
+// HALATION_CALLED is for a function that is large or calls itself, and so is not to be copied into its
+// callers. HALATION_SHARED is for one that is defined in another file, which a device's program includes.
+#if defined(__CUDA_ARCH__)
+#define HALATION_CALLED __host__ __device__ __noinline__ inline
+#define HALATION_SHARED HALATION_CALLED
+#elif defined(__CUDACC__)
+#define HALATION_CALLED __host__ __device__ inline
+#define HALATION_SHARED HALATION_CALLED
+#elif defined(HALATION_DEVICE)
+#define HALATION_CALLED inline
+#define HALATION_SHARED inline
+#else
+#define HALATION_CALLED [[gnu::noinline]] inline
+#define HALATION_SHARED
+#endif
+
 #ifndef HALATION_TARGET
 #define HALATION_TARGET scalar
 #endif
@@ -32,6 +48,13 @@
 #endif
 
 namespace halation::HALATION_TARGET {
+
+// Code for a GPU, or for the tests that stand in for one: each thread has one ray, and nothing calls itself.
+#ifdef HALATION_DEVICE
+inline constexpr bool on_device = true;
+#else
+inline constexpr bool on_device = false;
+#endif
 
 inline constexpr float pi = 3.14159265358979f;
 
@@ -115,7 +138,7 @@ public:
     [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {
         static_assert(sizeof(Word) == sizeof(float));
         float words[4];
-        memcpy(words, base + word_, sizeof words);
+        memcpy(words, __builtin_assume_aligned(base + word_, sizeof(Word)), sizeof words);
         return {words[0], words[1], words[2], words[3]};
     }
 

@@ -94,7 +94,8 @@ public:
     [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {
         static_assert(sizeof(Word) == sizeof(float));
         Float4 words;
-        memcpy(&words, base + word_, sizeof words);
+        // Told nothing of their alignment, nvcc would copy them a byte at a time.
+        memcpy(&words, __builtin_assume_aligned(base + word_, sizeof(Word)), sizeof words);
         return words;
     }
 

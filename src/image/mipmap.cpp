@@ -106,11 +106,9 @@ void fill_level(Mipmap& mipmap, size_t index, const ColorImage& image) {
 }  // namespace
 
 size_t add_level(std::vector<Level>& levels, int width, int height) {
-    const auto end = [](const Level& level) {
-        return level.first_texel + level.row_length * (int(level.height) + 1);
-    };
-    levels.push_back({float(width), float(height), levels.empty() ? 0 : end(levels.back()), width + 1});
-    return end(levels.back());
+    levels.push_back({float(width), float(height),
+                      levels.empty() ? 0 : int32_t(texels_through(levels.back())), width + 1});
+    return texels_through(levels.back());
 }
 
 Mipmap make_mipmap(const ColorImage& image, TexelFormat format) {

@@ -16,6 +16,11 @@ struct Level {
     int32_t row_length;
 };
 
+// How many texels a pyramid has, up to the end of this level.
+constexpr size_t texels_through(const Level& level) {
+    return level.first_texel + size_t(level.row_length) * (int(level.height) + 1);
+}
+
 // Appends a level, and returns the number of texels in the pyramid so far.
 size_t add_level(std::vector<Level>& levels, int width, int height);
 

@@ -1,2 +1,2 @@
-halation_floor(jobs halation_render halation_formats halation_simulate)
+halation_floor(jobs halation_cuda halation_formats halation_simulate)
 halation_add_kernels(jobs JobKernels)

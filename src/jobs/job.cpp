@@ -54,7 +54,7 @@ void summarise(Dataset done, bool is_sheet, Report& report) {
     report.frames = std::move(done.frames);
     report.warnings = std::move(done.warnings);
     report.exposure = done.exposure;
-    report.spp = done.spp;
+    report.spp = done.spp, report.device_rays = done.device_rays;
     report.kept = done.kept;
     report.stopped = done.stopped;
     report.ms = done.ms;

@@ -221,6 +221,8 @@ void for_each_tracing_option(const auto& declare) {
              "How often light may scatter after it first does; 0 is emitted and direct light only.",
              {0, 1000}});
     declare(&O::accel, {"Ray tracing", "accel", "", "The structure that finds what rays hit."});
+    declare(&O::device, {"Path tracing", "device", "",
+                         "Where paths are traced. cuda needs an NVIDIA GPU, and a build with CUDA."});
     declare(&O::spp, {"Path tracing", "spp", "N", "Samples in each pixel, at most.", {1, 1e7}});
     declare(&O::seed, {"Path tracing", "seed", "N", "Picks the random numbers.", {0, 1e9}});
     declare(&O::denoise, {"Path tracing", "denoise", "",

@@ -38,6 +38,7 @@ constexpr auto names(Switch) { return std::array{"on", "off"}; }
 constexpr auto names(Accel) {
     return std::array{"embree", "bvh", "bvh-median", "kd", "bsp", "octree", "grid"};
 }
+constexpr auto names(Device) { return std::array{"cpu", "cuda"}; }
 constexpr auto names(Denoise) { return std::array{"auto", "oidn", "builtin", "off"}; }
 constexpr auto names(Filter) { return std::array{"gaussian", "box"}; }
 constexpr auto names(LightPart) { return std::array{"all", "emitted", "direct"}; }

@@ -214,6 +214,8 @@ void check_together(const RenderOptions& options) {
     refuse_together(options.diagnostic == Diagnostic::shadow_map && options.shadows == Switch::off,
                     "diagnostic shadow-map", "shadows off");
     refuse_together(options.ground && options.shadows == Switch::off, "ground", "shadows off");
+    if (!path && options.device != Device::cpu)
+        throw std::invalid_argument("device cuda needs renderer path");
     if (!path && options.light != RenderOptions().light)
         throw std::invalid_argument("light needs renderer path");
     const int* bounce = std::get_if<int>(&options.light);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cuda/device_tracer.h"
+#include "cuda/upload.h"
 #include "jobs/antialiasing.h"
 #include "jobs/checkpoint.h"
 #include "jobs/ground.h"
@@ -25,6 +27,14 @@ Orders orders_of(const RenderOptions& options) {
     return named.at(size_t(std::get<LightPart>(options.light)));
 }
 
+// Null for the CPU.
+DeviceTracer* device_for(const RenderOptions& options, StagedScene& staged) {
+    if (options.device == Device::cpu) return nullptr;
+    check_device_can_trace(staged.stage);
+    if (!staged.device) staged.device = std::make_shared<DeviceTracer>(open_gpu());
+    return staged.device.get();
+}
+
 class RayPainter final : public Painter {
 public:
     RayPainter(const Commission& commission, StagedScene& staged, bool rasterize_layers)
@@ -34,6 +44,7 @@ public:
           stage_(staged.stage),
           kept_(staged.samples),
           moment_(staged.time()),
+          device_(device_for(options_, staged)),
           tracer_(staged.tracer(commission.kernels, options_.accel)),
           rasterizer_(rasterize_layers && stage_.fields.compiled.empty() && !stage_.strands
                           ? make_raster_painter(commission, staged)
@@ -55,8 +66,8 @@ public:
 
     [[nodiscard]] LinearImage preview(const View& view) const override {
         TraceFrame frame = frame_for(view);
-        frame.orders = {0, options_.bounces + 1};
-        frame.seed = 0;
+        frame.paths.orders = {0, options_.bounces + 1};
+        frame.paths.seed = 0;
         if (!emitters_) {
             LinearImage light = mean_picture(trace_whitted(commission_.kernels, frame, 1)).light;
             if (stage_.media) add_media_to_preview(commission_, stage_, *this, view, light);
@@ -106,12 +117,12 @@ private:
                 .bounces = options_.bounces,
                 .shadows = options_.shadows == Switch::on,
                 .mirrors = options_.renderer != Renderer::raster,
-                .lights = emitters ? emitters->data() : LightData(),
-                .media = emitters && stage.media ? std::optional(stage.media->data()) : std::nullopt,
-                .orders = orders_of(options_),
-                .seed = uint32_t(options_.seed),
-                .box_filter = options_.filter == Filter::box,
-                .techniques = commission_.techniques};
+                .paths = {.lights = emitters ? emitters->data() : LightData(),
+                          .orders = orders_of(options_),
+                          .seed = uint32_t(options_.seed),
+                          .box_filter = options_.filter == Filter::box,
+                          .techniques = commission_.techniques},
+                .media = emitters && stage.media ? std::optional(stage.media->data()) : std::nullopt};
     }
 
     bool cast(const Pass& pass, const SkyShadow& sky_shadow, Frame& frame) const {
@@ -131,6 +142,7 @@ private:
             merge_samples(*shot.shards, options_.spp, fingerprint_for(shot), *accumulation);
         } else {
             sample(shot, view, film, frame, *accumulation);
+            if (device_) frame.device_rays = device_->take_ray_count();
             if (shot.shards) return;
         }
         const auto [fewest, most] = std::ranges::minmax(accumulation->tile_samples);
@@ -200,7 +212,7 @@ private:
 
         Stopwatch stopwatch;
         double seconds = 0, last_round_end = 0, next_save = 0;
-        Sampling sampling{.spp = spp, .report_often = shot.progressive};
+        Sampling sampling{.spp = spp, .report_often = shot.progressive, .device = device_};
         // Behind an aperture, a tile that is empty so far may yet catch the blur of a small light.
         if (options_.adaptive == Switch::on && !has_aperture(view) && !shot.shards)
             sampling.adapt_to_exposure = film.exposure;
@@ -228,8 +240,8 @@ private:
             trace_paths(commission_.kernels, traced, sampling, accumulation);
         }
         if (checkpoint) checkpoint->save(accumulation);
-        if (frame.stopped)
-            trace_paths(commission_.kernels, traced, {.spp = 1}, accumulation);  // So that no tile is empty.
+        if (frame.stopped)  // So that no tile is empty.
+            trace_paths(commission_.kernels, traced, {.spp = 1, .device = device_}, accumulation);
     }
 
     void trace_blurred(const TraceFrame& opening, const Viewpoint& viewpoint, Sampling sampling,
@@ -253,7 +265,7 @@ private:
         Vec4f ground = *ground_;
         ground.w += float(dot(Vec3d(ground), stage_.origin - frame.stage.origin));
         if (frame.view.orthographic || dot(Vec3f(ground), Vec3f(frame.view.camera_to_stage[3])) > ground.w)
-            frame.ground = ground;
+            frame.paths.ground = ground;
         return frame;
     }
 
@@ -270,6 +282,7 @@ private:
     const Stage& stage_;
     StagedScene::Samples& kept_;
     std::optional<Moment> moment_;
+    DeviceTracer* const device_;
     const Tracer& tracer_;
     const Clusters* clusters_ = nullptr;  // For the shadows that Whitted's rays do not find.
     std::unique_ptr<Painter> rasterizer_;

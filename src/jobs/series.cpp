@@ -114,7 +114,7 @@ std::string frame_number(size_t index, size_t count) {
 
 FrameReport& record(const Frame& frame, Dataset& dataset) {
     dataset.exposure = frame.exposure;
-    dataset.spp = std::max(dataset.spp, frame.spp);
+    dataset.spp = std::max(dataset.spp, frame.spp), dataset.device_rays += frame.device_rays;
     dataset.ms.prepare += frame.ms.prepare;
     dataset.ms.render += frame.ms.render;
     warn_once(frame.warnings, dataset);

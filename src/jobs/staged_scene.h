@@ -12,6 +12,7 @@
 
 namespace halation {
 
+class DeviceTracer;
 struct Accumulation;
 struct OffscreenPictures;
 struct SolvedLight;
@@ -59,6 +60,8 @@ public:
     } samples;
     std::shared_ptr<const OffscreenPictures> offscreen;  // Likewise.
     std::shared_ptr<SolvedLight> solved_light;           // Likewise.
+
+    std::shared_ptr<DeviceTracer> device;  // Once a picture has asked for one.
 
 private:
     [[nodiscard]] bool follow_pose(const Scene& scene);

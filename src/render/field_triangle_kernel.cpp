@@ -5,7 +5,6 @@
 #include "stage/field_hit.h"
 
 namespace halation::HALATION_TARGET {
-namespace {
 
 // What each lane has found, before it is made a triangle.
 struct Tangency {
@@ -14,9 +13,9 @@ struct Tangency {
     TextureSpot<Sloped> spot;  // Its slopes are in the field's space.
 };
 
-[[gnu::noinline]] void find_tangency(const FieldData& field, const FieldNode& shape, const FieldFrame& frame,
-                                     const Ray& ray, Float distance, Mask front, bool needs_spot, Mask lanes,
-                                     Tangency& all) {
+HALATION_CALLED void find_tangency(const FieldData& field, const FieldNode& shape, const FieldFrame& frame,
+                                   const Ray& ray, Float distance, Mask front, bool needs_spot, Mask lanes,
+                                   Tangency& all) {
     const FieldTouch touch = touch_field(field, shape, frame, ray, distance, front);
     all.touch.position = select(lanes, touch.position, all.touch.position);
     all.touch.normal = select(lanes, touch.normal, all.touch.normal);
@@ -28,11 +27,9 @@ struct Tangency {
     all.spot = {select(lanes, u, all.spot.u), select(lanes, v, all.spot.v)};
 }
 
-}  // namespace
-
-Float load_field_triangle(const StageData& stage, const StageMaterial& material, Mask lanes, Int instance,
-                          Int index, const Ray& ray, Float distance, bool needs_uv,
-                          PlacedTriangle& triangle) {
+HALATION_SHARED Float load_field_triangle(const StageData& stage, const StageMaterial& material, Mask lanes,
+                                          Int instance, Int index, const Ray& ray, Float distance,
+                                          bool needs_uv, PlacedTriangle& triangle) {
     const FieldFrame frame(stage, instance);
     const Int field = bits_of(
         look_up(&stage.field_placements->field, instance * int(sizeof(FieldPlacement) / sizeof(float))).x);

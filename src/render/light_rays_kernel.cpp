@@ -16,9 +16,11 @@ class LightFinder {
 public:
     LightFinder(const Lighting& lighting, LightRays& job)
         : job_(job),
-          frame_{.stage = lighting.stage, .tracer = lighting.tracer, .lights = lighting.emitters.data()},
+          frame_{.stage = lighting.stage,
+                 .tracer = lighting.tracer,
+                 .paths = {.lights = lighting.emitters.data()}},
           wave_(frame_),
-          lights_(frame_.lights),
+          lights_(frame_.paths.lights),
           finds_soft_light_(job.find == LightRays::Find::direct_light || job.find == LightRays::Find::all),
           lists_surfaces_(job.find == LightRays::Find::surfaces || job.find == LightRays::Find::all) {
         const auto is_lamp = [](const StageLight& light) {
@@ -62,7 +64,7 @@ public:
                 wave_.stage.environment, uv, 0,
                 power_heuristic(flight.pdf, sky_pdf(lights_, uv)) * beside_sun(flight.ray.direction));
         }
-        wave_.add(&Wavefront::Sample::light, active, flight.sample,
+        wave_.add(&TracedSample::light, active, flight.sample,
                   with_w(light * flight.weight, average(flight.weight)));
     }
 
@@ -257,7 +259,7 @@ private:
             const Mask lit = active && found && distance > flight.near && distance <= far * (1 + 1e-5f);
             if (!any(lit)) continue;
             const Float share = share_against(emitter, flight, distance);
-            wave_.add(&Wavefront::Sample::glow, lit, flight.sample,
+            wave_.add(&TracedSample::glow, lit, flight.sample,
                       with_w(flight.weight * splat(lights_.emitters[first].radiance) * share, 0.f));
         }
     }
@@ -276,8 +278,7 @@ private:
             light = light * share_against(emitter_of(lights_, batch.instance(i), batch.triangle(i)), flight,
                                           batch.distances[i]);
         if (material.has_baked_light && !material.unlit) light += batch.baked(i) * batch.alphas[i];
-        wave_.add(&Wavefront::Sample::light, batch.active[i], flight.sample,
-                  with_w(light * flight.weight, 0.f));
+        wave_.add(&TracedSample::light, batch.active[i], flight.sample, with_w(light * flight.weight, 0.f));
     }
 
     // Every lobe counts as matte.

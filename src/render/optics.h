@@ -1,6 +1,6 @@
 #pragma once
 
-// The rays of a view that has optics. They are out of line, so that a pinhole pays one branch.
+// What layers and finished pictures need of a view that has optics.
 #include "render/film.h"
 #include "stage/rays.h"
 
@@ -9,9 +9,6 @@ struct View;
 }
 
 namespace halation::HALATION_TARGET {
-
-// Through a point of the aperture, which a pixel's seed and its sample's index pick.
-Sightline sampled_sightline(const RayGrid& grid, Float x, Float y, Bits seed, Bits index);
 
 // Through the middle of the aperture, for layers. The second is as camera_ray has it, but in a panorama its
 // direction is of unit length.

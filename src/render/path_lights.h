@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/wavefront.h"
+#include "render/sample_keeper.h"
 #include "shade/light_sampling.h"
 
 namespace halation::HALATION_TARGET {
@@ -36,32 +36,29 @@ struct Reservoir {
     [[nodiscard]] HALATION_INLINE Float3 estimate() const { return light * (total / average(light)); }
 };
 
-// How paths find lights, from surfaces and from within media.
+// How paths find lights, from surfaces and from within media. `Wave` is a SampleKeeper.
+template <class Wave>
 class PathLights {
 protected:
-    explicit PathLights(Wavefront& wavefront)
-        : wave_(wavefront),
-          frame_(wavefront.frame),
-          stage_(wavefront.stage),
-          lights_(frame_.lights),
-          candidates_(lights_.emitter_count > 16 ? 2 : 1) {
-        for (const StageLight& light : frame_.stage.lights) {
-            if (light.kind == LightKind::directional) suns_.push_back(light);
-        }
-    }
+    HALATION_INLINE explicit PathLights(Wave& wave)
+        : wave_(wave),
+          settings_(wave.settings),
+          stage_(wave.stage),
+          lights_(settings_.lights),
+          candidates_(lights_.emitter_count > 16 ? 2 : 1) {}
 
     HALATION_INLINE void add(Mask active, Int sample, Float3 light) {
-        wave_.add(&Wavefront::Sample::light, active, sample, with_w(light, 0.f));
+        wave_.add(&TracedSample::light, active, sample, with_w(light, 0.f));
     }
 
     [[nodiscard]] HALATION_INLINE Float materials_share(Float material_pdf, Float light_pdf) const {
-        if (frame_.techniques == Techniques::both) return power_heuristic(material_pdf, light_pdf);
-        return frame_.techniques == Techniques::materials_only ? 1.f : 0.f;
+        if (settings_.techniques == Techniques::both) return power_heuristic(material_pdf, light_pdf);
+        return settings_.techniques == Techniques::materials_only ? 1.f : 0.f;
     }
 
     // They are in no accelerator: rays pass through them, and the camera's do not see them.
     HALATION_LOOP void add_area_lights(int bounce, Mask active, const Flight& flight, Float far) {
-        if (bounce == 0 || !frame_.orders.include(bounce)) return;
+        if (bounce == 0 || !settings_.orders.include(bounce)) return;
         for (int first = 0; first < lights_.area_count; first += 2) {
             const auto [found, emitter, distance] = meet_area_light(lights_, first, flight.ray);
             // One that lies in a ceiling is in front of it.
@@ -87,7 +84,7 @@ protected:
                 (1.f - materials_share(scattering.pdf, candidates * sample.pdf)) * (1 / candidates);
             reservoir.offer(sample, sample.light * scattering.value * share);
         };
-        const bool must_choose = candidates_ > 1 || suns_.size() + (lights_.sky ? 1 : 0) > 1;
+        const bool must_choose = candidates_ > 1 || lights_.suns.size() + (lights_.sky ? 1 : 0) > 1;
         const Float2 kept = must_choose ? pair(kept_candidates) : Float2{0.f, 0.f};
         if (lights_.emitter_count > 0) {
             const LightTree tree(lights_, receiver);
@@ -100,10 +97,10 @@ protected:
             }
             shine(near, false);
         }
-        if (!lights_.sky && suns_.empty()) return;
+        if (!lights_.sky && lights_.suns.empty()) return;
         Reservoir distant{kept.y};
         if (lights_.sky) offer(distant, sample_sky(stage_.environment, lights_, pair(sky_point)), 1, true);
-        for (const StageLight& sun : suns_)
+        for (const StageLight& sun : lights_.suns)
             offer(distant, {splat(sun.backward), splat(0.f), splat(sun.intensity), unhittable}, 1, true);
         shine(distant, true);
     }
@@ -118,12 +115,11 @@ protected:
         }
     }
 
-    Wavefront& wave_;
-    const TraceFrame& frame_;
+    Wave& wave_;
+    const PathSettings& settings_;
     const StageData& stage_;
     const LightData& lights_;
     const int candidates_;  // For each shadow ray to near lights.
-    std::vector<StageLight> suns_;
 };
 
 }  // namespace halation::HALATION_TARGET

@@ -4,9 +4,10 @@
 
 namespace halation::HALATION_TARGET {
 
-[[gnu::flatten]] Float4 load_strand_triangle(const StageData& stage, const StageMaterial& material,
-                                             Int instance, Int index, const Ray& ray,
-                                             PlacedTriangle& triangle) {
+[[gnu::flatten]] HALATION_SHARED Float4 load_strand_triangle(const StageData& stage,
+                                                             const StageMaterial& material, Int instance,
+                                                             Int index, const Ray& ray,
+                                                             PlacedTriangle& triangle) {
     const VertexLayout layout = material.layout;
     const StrandTouch touch = touch_strand(stage, layout.stride, instance, index, ray);
     const auto words_at = [&](int offset) {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/lanes.h"
 #include "raster/tiles.h"
 #include "shade/shadow_data.h"
 #include "stage/emitters.h"
@@ -22,6 +23,12 @@ struct PixelSums {
     float ground_light;  // What the ground would get without the model.
     float ground_lit;    // What it does get.
     Vec4f unlit;         // What the camera sees of unlit surfaces, and their alpha. They are not developed.
+
+    HALATION_INLINE void operator+=(const PixelSums& more) {
+        light += more.light, glow += more.glow, albedo += more.albedo, brightness2 += more.brightness2;
+        normal += more.normal, ground_light += more.ground_light, ground_lit += more.ground_lit;
+        unlit += more.unlit;
+    }
 };
 
 // Which paths count, by how many times their light was scattered: 0 is emitted, and 1 is direct.
@@ -34,6 +41,16 @@ struct Orders {
 // Tests switch one technique off, to see that the other finds the same light.
 enum class Techniques : uint8_t { both, lights_only, materials_only };
 
+struct PathSettings {
+    LightData lights;
+    Guide guide;
+    Orders orders{0, 9};
+    uint32_t seed = 0;
+    bool box_filter = false;
+    std::optional<Vec4f> ground;  // The plane's normal, and its height along that.
+    Techniques techniques = Techniques::both;
+};
+
 // One picture for the Whitted tracer or the path tracer.
 struct TraceFrame {
     const Stage& stage;
@@ -44,15 +61,8 @@ struct TraceFrame {
     bool mirrors = true;
     SkyShadow sky_shadow;
 
-    // The path tracer only.
-    LightData lights;
+    PathSettings paths;  // These two are for the path tracer.
     std::optional<StageMedia> media;
-    Guide guide;
-    Orders orders{0, 9};
-    uint32_t seed = 0;
-    bool box_filter = false;
-    std::optional<Vec4f> ground;  // The plane's normal, and its height along that.
-    Techniques techniques = Techniques::both;
 };
 
 // Some samples of each pixel of a tile: at most `max_rays` in all.

@@ -20,20 +20,16 @@ public:
         : ShadingBatch(data, material_index, (ray_count + lane_count - 1) / lane_count),
           narrows_(dense && data.texture_filter == TextureFilter::trilinear) {
         fetch(queue, hits, order, ray_count);
-        if (material.on_field) {
-            find_surfaces_on_fields();
-        } else if (material.on_strands) {
-            find_surfaces_on_strands();
-        } else {
-            find_surfaces_on_triangles();
-        }
-        finishes.find(stage, material, surfaces, count);
-        for (int i = 0; i < count; ++i) surfaces[i].normal = facing(surfaces[i].normal, surfaces[i].to_eye);
-        make_bsdfs();
-        for (int i = 0; material.fibre && i < count; ++i) {
-            fibres_[i] = FibreLobes(*material.fibre, xyz(surfaces[i].tangent), surfaces[i].to_eye,
-                                    surfaces[i].face_normal, finishes.at(base_color, i));
-        }
+        prepare();
+    }
+
+    // One ray, in every lane.
+    HALATION_INLINE TracedBatch(const StageData& data, const Flight& flight, const Hit& hit, bool dense)
+        : ShadingBatch(data, data.instances[hit.instance].material, 1),
+          narrows_(dense && data.texture_filter == TextureFilter::trilinear) {
+        flights[0] = flight, active[0] = lane_index() == 0, distances[0] = hit.distance;
+        store(Int(hit.instance), instances), store(Int(hit.triangle), triangles);
+        prepare();
     }
 
     [[nodiscard]] HALATION_INLINE Int instance(int i) const { return load(instances + i * lane_count); }
@@ -60,9 +56,7 @@ public:
     // The same ray, from just beyond the surface.
     [[nodiscard]] HALATION_INLINE Flight passed(int i, Float3 share) const {
         Flight flight = flights[i];
-        const Float3 origin = flight.ray.origin;
-        flight.near = distances[i] +
-                      Tracer::coincidence * (distances[i] + abs(origin.x) + abs(origin.y) + abs(origin.z));
+        flight.near = distances[i] + coincidence_margin(flight.ray.origin, distances[i]);
         flight.weight *= share;
         return flight;
     }
@@ -108,6 +102,23 @@ public:
     alignas(Int) int32_t instances[max_count * lane_count], triangles[max_count * lane_count];
 
 private:
+    HALATION_INLINE void prepare() {
+        if (material.on_field) {
+            find_surfaces_on_fields();
+        } else if (material.on_strands) {
+            find_surfaces_on_strands();
+        } else {
+            find_surfaces_on_triangles();
+        }
+        finishes.find(stage, material, surfaces, count);
+        for (int i = 0; i < count; ++i) surfaces[i].normal = facing(surfaces[i].normal, surfaces[i].to_eye);
+        make_bsdfs();
+        for (int i = 0; material.fibre && i < count; ++i) {
+            fibres_[i] = FibreLobes(*material.fibre, xyz(surfaces[i].tangent), surfaces[i].to_eye,
+                                    surfaces[i].face_normal, finishes.at(base_color, i));
+        }
+    }
+
     // A fibre's lobes account for all that happens inside it, so a ray that crosses it starts on its far
     // side.
     static HALATION_INLINE Float3 beyond_fibre(const Surface& surface, Float3 direction) {

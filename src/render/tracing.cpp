@@ -11,6 +11,9 @@ namespace {
 constexpr int tile_side = 8;
 static_assert(most_round_samples * tile_side * tile_side == TileTask::max_rays);
 
+// A million pixels, which is four for each thread that an H100 can hold.
+constexpr size_t tasks_on_device = 1 << 14;
+
 size_t tasks_between_reports() { return size_t{256} * thread_count(); }
 
 int tiles_across(int pixels) { return (pixels + tile_side - 1) / tile_side; }
@@ -55,13 +58,13 @@ bool has_converged(const Accumulation& accumulation, size_t tile, float exposure
 // From a thumbnail's paths. They have a seed of their own, so the picture's samples are independent of the
 // guide.
 Guide scout(const Kernels& kernels, TraceFrame frame) {
-    if (frame.bounces == 0 || frame.techniques != Techniques::both) return {};
+    if (frame.bounces == 0 || frame.paths.techniques != Techniques::both) return {};
     View& view = frame.view;
     const double scale = 96.0 / std::max(view.width, view.height);
     view.width = int(std::ceil(view.width * scale)), view.height = int(std::ceil(view.height * scale));
-    frame.seed = ~frame.seed;
-    frame.orders = {0, std::min(frame.bounces + 1, 3)};
-    frame.ground.reset();
+    frame.paths.seed = ~frame.paths.seed;
+    frame.paths.orders = {0, std::min(frame.bounces + 1, 3)};
+    frame.paths.ground.reset();
 
     Accumulation thumbnail(view.width, view.height);
     std::vector<std::vector<Landing>> landings(thumbnail.tile_samples.size());
@@ -155,8 +158,11 @@ Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int 
 
 void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampling,
                  Accumulation& accumulation) {
-    frame.guide = scout(kernels, frame);
-    const size_t batch = tasks_between_reports() / (sampling.report_often ? 8 : 1);
+    frame.paths.guide = scout(kernels, frame);
+    PathDevice* const device = sampling.device;
+    const size_t batch =
+        (device ? tasks_on_device : tasks_between_reports()) / (sampling.report_often ? 8 : 1);
+    if (device && !sampling.frame_in) device->load(frame);
 
     for (std::vector<size_t> round; !(round = next_round(accumulation, sampling)).empty();) {
         const int first_sample = accumulation.tile_samples[round.front()];
@@ -164,18 +170,21 @@ void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampl
                                           sampling.spp - first_sample);
         TraceFrame current =
             sampling.frame_in ? sampling.frame_in(first_sample / sampling.round_samples) : frame;
-        current.guide = frame.guide;
+        current.paths.guide = frame.paths.guide;
+        if (device && sampling.frame_in) device->load(current);
         for (size_t done = 0; done < round.size();) {
             std::vector<TileTask> tasks;
             for (; done < round.size(); ++done) {
                 const Tile tile = accumulation.tile(round[done]);
-                if (!sampling.frame_in || tasks.empty() || !widen(tasks.back(), tile)) {
+                if (!sampling.frame_in || device || tasks.empty() || !widen(tasks.back(), tile)) {
                     if (tasks.size() == batch) break;
                     tasks.push_back({tile, first_sample, sample_count});
                 }
                 accumulation.tile_samples[round[done]] += sample_count;
             }
-            accumulation.dropped += kernels.trace_paths(current, tasks, accumulation.pixels.data());
+            PixelSums* const picture = accumulation.pixels.data();
+            accumulation.dropped +=
+                device ? device->trace_paths(tasks, picture) : kernels.trace_paths(current, tasks, picture);
             const double samples = first_sample + sample_count * double(done) / double(round.size());
             if (sampling.carry_on && !sampling.carry_on(samples / sampling.spp, done == round.size())) return;
         }

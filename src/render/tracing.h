@@ -28,6 +28,17 @@ struct Accumulation {
 
 inline constexpr int most_round_samples = 16;
 
+// Takes the path tracer's tasks in place of Kernels::trace_paths.
+class PathDevice {
+public:
+    virtual ~PathDevice() = default;
+
+    // For the tasks that follow. Throws Error if the frame has something that the device lacks.
+    virtual void load(const TraceFrame& frame) = 0;
+    // The tasks all have the same samples.
+    [[nodiscard]] virtual int64_t trace_paths(std::span<const TileTask> tasks, PixelSums* picture) = 0;
+};
+
 struct Sampling {
     int spp = 64;
     // If set, a tile stops early once its noise is faint at this exposure.
@@ -38,6 +49,7 @@ struct Sampling {
     int round_samples = most_round_samples;
     // If set, it gives each round a frame of its own.
     std::function<TraceFrame(int round)> frame_in;
+    PathDevice* device = nullptr;
 };
 
 // Adds rounds of samples to the whole picture. Wherever it is stopped, going on later gives the same bits.

@@ -8,9 +8,9 @@
 #include "core/denormals.h"
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "render/camera_flights.h"
 #include "render/media/tracker.h"
-#include "render/optics.h"
-#include "render/traced_batch.h"
+#include "render/sample_keeper.h"
 #include "shade/environment.h"
 
 namespace halation::HALATION_TARGET {
@@ -18,20 +18,13 @@ namespace halation::HALATION_TARGET {
 // What the Whitted tracer and the path tracer share: all of a tile's rays advance together, a bounce at a
 // time, and are sorted by the material that they hit, so that shading fills its lanes (Laine et al. 2013,
 // "Megakernels Considered Harmful"). Each thread has its own.
-class Wavefront {
+class Wavefront : public SampleKeeper<Wavefront> {
 public:
-    // What one of the tile's samples has found.
-    struct Sample {
-        Vec4f light;   // w is the share that escaped unscattered: 1 - alpha.
-        Vec4f albedo;  // w is PixelSums::ground_light.
-        Vec4f normal;
-        Vec4f glow, unlit;  // See PixelSums.
-    };
-    // A shadow ray that adds to this plus its sample adds to PixelSums::ground_lit.
-    static constexpr int ground_samples = TileTask::max_rays;
+    using Queue = RayQueue;
 
     explicit Wavefront(const TraceFrame& trace_frame)
         : frame(trace_frame),
+          settings(frame.paths),
           stage(frame.stage.data()),
           media_tracker(frame.media ? std::make_unique<MediaTracker>(*frame.media) : nullptr),
           grid_(camera_rays(frame.view)),
@@ -45,9 +38,10 @@ public:
     //  shade(bounce, batch): for the others. It may push rays to queues from `next_queue`, and call `shine`.
     template <class Renderer>
     void trace_tile(const TileTask& task, Renderer& renderer) {
-        landings = task.landings;
-        std::fill_n(samples, task.tile.width * task.tile.height * task.sample_count, Sample{});
-        if (frame.ground) std::fill_n(samples + ground_samples, TileTask::max_rays, Sample{});
+        landings_ = task.landings;
+        std::fill_n(samples, task.tile.width * task.tile.height * task.sample_count, TracedSample{});
+        if (settings.ground)
+            std::fill_n(samples + TracedSample::on_ground, TileTask::max_rays, TracedSample{});
         dense_ = Renderer::footprint < 0.5f;
         push_camera_rays(task, renderer, next_queue(0));
         trace_waiting(renderer);
@@ -91,7 +85,7 @@ public:
         return queue;
     }
 
-    HALATION_INLINE void add(Vec4f Sample::* part, Mask chosen, Int sample, const Float4& value) {
+    HALATION_INLINE void add(Vec4f TracedSample::* part, Mask chosen, Int sample, const Float4& value) {
         alignas(Float) Vec4f values[lane_count];
         alignas(Int) int32_t indices[lane_count];
         store_interleaved(value, &values[0].x);
@@ -100,7 +94,6 @@ public:
             samples[indices[std::countr_zero(bits)]].*part += values[std::countr_zero(bits)];
     }
 
-    // Adds light to samples, as far as it gets along a shadow ray.
     HALATION_INLINE void shine(Mask chosen, Int sample, Float3 light, const Ray& ray, Float far) {
         if (shadows_->count > RayQueue::capacity - lane_count) trace_shadows();
         Flight flight;
@@ -108,67 +101,41 @@ public:
         shadows_->push(chosen, flight);
     }
 
-    // The same, from a surface to a point.
-    HALATION_INLINE void shine_from(Mask chosen, Int sample, Float3 light, Float3 origin, Float3 end) {
-        const Float3 offset = end - origin;
-        const Float distance = sqrt(dot(offset, offset));
-        // Stopping any shorter would let light past faces that lie close in front of it.
-        shine(chosen && distance > 0.f, sample, light, {origin, offset * (1.f / distance)},
-              distance * (1 - 2e-6f));
-    }
+    // Whether these paths are for a guide, which wants to hear where they land.
+    [[nodiscard]] bool is_scouting() const { return landings_ != nullptr; }
 
-    // An unscattered ray's grey part becomes transparency, for the background to show through. Returns the
-    // rest.
-    HALATION_INLINE Float3 see_background(Mask active, const Flight& flight) {
-        const Float grey = smallest(flight.weight);
-        add(&Sample::light, active, flight.sample, with_w(splat(0.f), grey));
-        return flight.weight - splat(grey);
-    }
-
-    // For a camera ray that meets an unlit surface.
-    HALATION_INLINE void see_unlit(const TracedBatch& batch, int i, Float3 weight) {
-        add(&Sample::unlit, batch.active[i], batch.flights[i].sample,
-            with_w(weight * batch.emitted(i), smallest(weight) * batch.alphas[i]));
+    void note_landings(Mask active, Float3 position, Float light) const {
+        alignas(Float) Vec4f points[lane_count];
+        store_interleaved(with_w(position, light), &points[0].x);
+        for (unsigned bits = lane_bits(active); bits != 0; bits &= bits - 1) {
+            const Vec4f& point = points[std::countr_zero(bits)];
+            landings_->push_back({point, point.w});
+        }
     }
 
     // Returns how many samples were not finite, and so were dropped.
     int add_to_pixels(const TileTask& task, PixelSums* picture) const {
         int dropped = 0;
-        const Sample* sample = samples;
+        const TracedSample* sample = samples;
         for (int i = 0; i < task.tile.width * task.tile.height; ++i) {
             PixelSums& sums = picture[size_t(task.tile.y + i / task.tile.width) * frame.view.width +
                                       task.tile.x + i % task.tile.width];
-            PixelSums
-                round{};  // Summed apart, so that small samples are not lost against a long render's total.
-            for (const Sample* end = sample + task.sample_count; sample != end; ++sample) {
-                const float brightness = (sample->light.r + sample->light.g + sample->light.b) / 3;
-                const bool finite = std::isfinite(brightness + sample->albedo.w + sample->normal.x +
-                                                  sample->glow.r + sample->glow.g + sample->glow.b +
-                                                  sample->unlit.r + sample->unlit.g + sample->unlit.b);
-                round.light.a += 1 - sample->light.w;
-                dropped += finite ? 0 : 1;
-                if (!finite) continue;
-                round.light += Vec4f(Vec3f(sample->light), 0);
-                round.glow += Vec3f(sample->glow), round.unlit += sample->unlit;
-                round.brightness2 += brightness * brightness;
-                round.albedo += Vec3f(sample->albedo), round.normal += Vec3f(sample->normal);
-                if (frame.ground)
-                    round.ground_light += sample->albedo.w,
-                        round.ground_lit += sample[ground_samples].light.g;
+            // Summed apart, so that small samples are not lost against a long render's total.
+            PixelSums round{};
+            for (const TracedSample* end = sample + task.sample_count; sample != end; ++sample) {
+                const float ground_lit = settings.ground ? sample[TracedSample::on_ground].light.g : 0;
+                dropped += sample->add_to(round, ground_lit) ? 0 : 1;
             }
-            sums = {sums.light + round.light,           sums.glow + round.glow,
-                    sums.albedo + round.albedo,         sums.brightness2 + round.brightness2,
-                    sums.normal + round.normal,         sums.ground_light + round.ground_light,
-                    sums.ground_lit + round.ground_lit, sums.unlit + round.unlit};
+            sums += round;
         }
         return dropped;
     }
 
     const TraceFrame& frame;
+    const PathSettings& settings;
     const StageData stage;
     const std::unique_ptr<MediaTracker> media_tracker;
-    std::vector<Landing>* landings = nullptr;
-    Sample samples[2 * TileTask::max_rays];
+    TracedSample samples[2 * TileTask::max_rays];
 
 private:
     using Hits = std::array<Hit, RayQueue::capacity>;
@@ -186,30 +153,18 @@ private:
     template <class Renderer>
     void push_camera_rays(const TileTask& task, const Renderer& renderer, RayQueue& queue) const {
         const int count = task.tile.width * task.tile.height * task.sample_count;
-        const View& view = frame.view;
-        const auto footprint =
-            float(2 * view.half_height / view.height) * view.footprint * Renderer::footprint;
+        const float footprint = frame.view.footprint_width() * Renderer::footprint;
         const auto quotient = [](Int x, int divisor) {
             return to_int((to_float(x) + 0.5f) / float(divisor));
         };
         for (int first = 0; first < count; first += lane_count) {
-            Flight flight;
-            flight.sample = lane_index() + first;
-            const Int pixel = quotient(flight.sample, task.sample_count),
-                      row = quotient(pixel, task.tile.width);
-            const Int x = pixel - row * task.tile.width + task.tile.x, y = row + task.tile.y;
-            flight.seed = hash(as_bits(y << 16 | x) ^ hash(Bits(frame.seed)));
-            flight.index = as_bits(flight.sample - pixel * task.sample_count + task.first_sample);
-            const Float2 within = renderer.position(flight, task.sample_count);
-            const Float2 at = Float2{to_float(x), to_float(y)} + within;
-            const auto [ray, far, stretch] =
-                grid_.optics ? sampled_sightline(grid_, at.x, at.y, flight.seed, flight.index)
-                             : sightline(grid_, at.x, at.y);
-            flight.ray = ray, flight.far = far;
-            flight.spread = view.orthographic ? Float(0.f) : footprint / stretch;
-            flight.width = footprint * (view.orthographic ? 1 : grid_.near);
-            flight.weight = splat(1.f), flight.normal = flight.absorption = splat(0.f),
-            flight.pdf = flight.hue = 0.f;
+            const Int sample = lane_index() + first;
+            const Int pixel = quotient(sample, task.sample_count), row = quotient(pixel, task.tile.width);
+            Flight flight = camera_flight(
+                grid_, footprint, settings.seed, pixel - row * task.tile.width + task.tile.x,
+                row + task.tile.y, sample - pixel * task.sample_count + task.first_sample,
+                [&](const Flight& seeded) { return renderer.position(seeded, task.sample_count); });
+            flight.sample = sample;
             queue.push(flight.sample < count, flight);
         }
     }
@@ -264,8 +219,8 @@ private:
     HALATION_INLINE void light_arrives(const Vec4f& light_and_sample, const Vec3f& position) {
         const int sample = std::bit_cast<int32_t>(light_and_sample.w);
         samples[sample].light += Vec4f(Vec3f(light_and_sample), 0);
-        if (landings)
-            landings->push_back({position, light_and_sample.r + light_and_sample.g + light_and_sample.b});
+        if (landings_)
+            landings_->push_back({position, light_and_sample.r + light_and_sample.g + light_and_sample.b});
     }
 
     // Takes the shadow rays that nothing opaque blocks through one see-through face after another.
@@ -297,6 +252,7 @@ private:
     }
 
     const RayGrid grid_;
+    std::vector<Landing>* landings_ = nullptr;
     int bounce_ = -1, layers_ = 0;  // Of the queue being shaded.
     bool dense_ = false;            // Many samples cover each pixel, each with a cone much narrower than it.
     std::vector<int32_t> counts_;

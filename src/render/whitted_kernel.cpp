@@ -71,7 +71,7 @@ private:
     static constexpr float faintest_ray = 1 / 1024.f;
 
     HALATION_INLINE void add(Mask active, Int sample, Float3 light) {
-        wave_.add(&Wavefront::Sample::light, active, sample, with_w(light, 0.f));
+        wave_.add(&TracedSample::light, active, sample, with_w(light, 0.f));
     }
 
     void add_sky(Mask active, Int sample, Float3 weight, Float3 direction) {

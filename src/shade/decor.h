@@ -2,13 +2,6 @@
 
 #include "shade/surface.h"
 
-// For lane code that is defined in another file.
-#ifdef __CUDACC__
-#define HALATION_SHARED __host__ __device__
-#else
-#define HALATION_SHARED
-#endif
-
 namespace halation::HALATION_TARGET {
 
 // The values that decor changes, each with an element for every vector of surfaces.

@@ -155,6 +155,7 @@ Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size()
     std::vector<LightNode> leaves;
     for (const StageLight& light : stage.lights) {
         if (light.kind == LightKind::area) add_area_light(light, emitters_, leaves);
+        if (light.kind == LightKind::directional) suns_.push_back(light);
     }
     area_count_ = int(emitters_.size());
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
@@ -181,12 +182,14 @@ Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size()
 LightData Emitters::data() const {
     return {emitters_.data(),
             nodes_.data(),
+            int(nodes_.size()),
             root_count_,
             int(emitters_.size()),
             area_count_,
             emitter_offsets_.data(),
             sky_.empty() ? nullptr : sky_.data(),
-            sky_depth_};
+            sky_depth_,
+            suns_};
 }
 
 }  // namespace halation

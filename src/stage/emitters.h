@@ -37,7 +37,7 @@ struct LightData {
 
     const Emitter* emitters = nullptr;
     const LightNode* nodes = nullptr;  // The root's children come first.
-    int root_count = 0;
+    int node_count = 0, root_count = 0;
     int emitter_count = 0;
     int area_count = 0;  // The first so many emitters are halves of area lights, two by two.
     // For each instance, the first of four words: what to add to a triangle's index to get its emitter's.
@@ -47,6 +47,8 @@ struct LightData {
     // a level at a time in Morton order. Each level sums to 1.
     const float* sky = nullptr;
     int sky_depth = 0;
+
+    std::span<const StageLight> suns;
 };
 
 class Emitters {
@@ -62,6 +64,7 @@ private:
     std::vector<int32_t> emitter_offsets_;
     std::vector<float> sky_;
     int sky_depth_ = 0;
+    std::vector<StageLight> suns_;
 };
 
 // Whether a material's triangles are emitters. An unlit one glows too, but only for the rays that hit it.

@@ -7,7 +7,7 @@ namespace halation::HALATION_TARGET {
 // What is seen where: hits on one material. Shading takes a whole batch through one short loop after another,
 // which keeps each loop's values in registers and lets the processor overlap neighbouring vectors.
 struct HitBatch {
-    static constexpr int max_vectors = 12;
+    static constexpr int max_vectors = on_device ? 1 : 12;
     static constexpr int capacity = max_vectors * lane_count;
     static constexpr int room = capacity + lane_count;  // For store_chosen.
 

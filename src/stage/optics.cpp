@@ -77,20 +77,22 @@ StageOptics prescribed_optics(const Prescription& lens, double film_gap, double 
                               double film_radius) {
     const Paraxial figures = paraxial(lens);
     const double opening = std::min(figures.f_number / f_number, 1.0);
+    const std::vector<LensFace> faces = faces_from_film(lens, film_gap);
     StageOptics optics{.kind = StageOptics::Kind::prescription,
                        .aperture_radius = figures.entrance_pupil * opening / 2 * millimetre,
                        .focal_length = figures.focal_length,
                        .blades = blades,
-                       .faces = faces_from_film(lens, film_gap),
+                       .face_count = int(faces.size()),
                        .pinhole_depth = float(pinhole_depth(lens, film_gap)),
                        .pupil_depth = float(figures.pupil_depth),
                        .stop_radius = float(lens.surfaces[figures.stop].diameter * opening / 2),
                        .film_radius = float(film_radius)};
+    std::ranges::copy(faces, optics.faces.begin());
     const auto step = float(film_gap / f_number / 32);
     ExitPupil last{0, 0, 0, 0};
     for (int i = 0; i <= StageOptics::pupil_steps; ++i) {
         const auto find = [&](float stop_radius) {
-            return PupilFinder(optics.faces, stop_radius, float(film_radius * i / StageOptics::pupil_steps))
+            return PupilFinder(faces, stop_radius, float(film_radius * i / StageOptics::pupil_steps))
                 .find(last.centre, step);
         };
         // The bounds take in the blades' corners, and the light is that of a round stop of their area.
@@ -99,7 +101,7 @@ StageOptics prescribed_optics(const Prescription& lens, double film_gap, double 
             last =
                 blades == 0 ? *round : find(optics.stop_radius * scalar::iris_reach(blades)).value_or(*round);
         last.light = round ? round->light : 0;
-        optics.pupils.push_back(last);
+        optics.pupils[i] = last;
     }
     const float on_axis = optics.pupils.front().light;
     if (!(on_axis > 0)) throw Error("no light gets through the lens");

@@ -4,6 +4,8 @@
 // pose nor the count of its pixels, so a view may be moved or shrunk.
 #include <halation/lens.h>
 
+#include <array>
+
 #include "scene/lens_faces.h"
 #include "stage/view.h"
 
@@ -28,9 +30,10 @@ struct StageOptics {
     uint32_t first_sample = 0;  // For a tracer that draws in passes.
 
     // Only for a prescription.
-    std::vector<LensFace> faces;  // From the film.
+    std::array<LensFace, Prescription::most_surfaces> faces{};  // From the film.
+    int face_count = 0;
     float pinhole_depth = 0, pupil_depth = 0, stop_radius = 0;
-    std::vector<ExitPupil> pupils;  // From the axis out to `film_radius`, in `pupil_steps`.
+    std::array<ExitPupil, pupil_steps + 1> pupils{};  // From the axis out to `film_radius`.
     float film_radius = 0;
 };
 

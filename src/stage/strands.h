@@ -30,6 +30,8 @@ public:
         return found == of_mesh_.end() ? nullptr : &found->second;
     }
 
+    [[nodiscard]] std::span<const StrandSegment> segments() const { return segments_; }
+
     StageStrands data;
     std::vector<float> thicket_depths;  // Empty until a preview needs them.
     size_t ribbon_instances = 0;        // They come straight after the fixed ones.
@@ -66,6 +68,12 @@ public:
             return Vec4f(to_stage_ * Vec4f(stored, 1), segments[segment].radii[i] * scale_);
         };
         return {end(0), end(1)};
+    }
+
+    [[nodiscard]] Box3f box(size_t segment) const {
+        Box3f around;
+        for (const Vec4f& ball : ends(segment)) around.add(Box3f{Vec3f(ball) - ball.w, Vec3f(ball) + ball.w});
+        return around;
     }
 
     const Strands::OfMesh& own;

@@ -22,6 +22,8 @@ struct View {
     float footprint = 1;           // The width, in pixels, over which a sample filters textures.
 
     [[nodiscard]] bool is_distorted() const { return distortion != Distortion(); }
+    // `footprint` in the units of `half_height`.
+    [[nodiscard]] float footprint_width() const { return float(2 * half_height / height) * footprint; }
     // As in Viewpoint, but from the picture's top left corner.
     [[nodiscard]] Vec2d focal_length() const { return height / (2 * half_height) / Vec2d(pixel_aspect, 1); }
     [[nodiscard]] Vec2d principal_point() const {

@@ -27,7 +27,7 @@ struct Hit {
     int32_t front = 0;  // 1 if the ray met the front, as the instance's handedness has it; else 0.
 
     // `shape` is a node of the instance's field.
-    [[nodiscard]] static Hit on_field(int32_t instance, int32_t shape, float distance, bool front) {
+    [[nodiscard]] static constexpr Hit on_field(int32_t instance, int32_t shape, float distance, bool front) {
         return {instance, -1 - (2 * shape + int32_t(front)), distance, int32_t(front)};
     }
     [[nodiscard]] int32_t shape() const { return (-1 - triangle) / 2; }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 #include <halation/error.h>
+#include <halation/transform.h>
+
+#include <cfloat>
 
 #include "core/limits.h"
 #include "core/parallel.h"
@@ -124,6 +127,12 @@ Assembly assemble(const Stage& stage, std::span<const int32_t> instances) {
     refuse_pile_ups(stage, assembly.copies, assembly.originals);
     assembly.flat = flatten(stage, unshared);
     return assembly;
+}
+
+Box3f box_around(const Stage& stage, const Copy& copy, const Box3f& original) {
+    const Box3d box = transform_box(to_stage(stage.instances[copy.instance]), {original.min, original.max});
+    const double rounding = 8 * FLT_EPSILON * length(max(-box.min, box.max));
+    return {box.min - rounding, box.max + rounding};
 }
 
 }  // namespace halation

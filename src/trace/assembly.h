@@ -43,6 +43,9 @@ struct Assembly {
 // Flattens the instances, which is quickest to trace, unless sharing their meshes saves much memory.
 [[nodiscard]] Assembly assemble(const Stage& stage, std::span<const int32_t> instances);
 
+// On the stage, given the box around its original.
+[[nodiscard]] Box3f box_around(const Stage& stage, const Copy& copy, const Box3f& original);
+
 enum class Goal : uint8_t { closest, closest_front, any };
 
 // False for an empty interval, and for the infinities and NaNs that would send a ray through every node.

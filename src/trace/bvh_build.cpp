@@ -165,4 +165,20 @@ BinaryBvh build_binary_bvh(Buffer<BvhItem> items, uint32_t leaf_size, Accel spli
     return bvh;
 }
 
+int gather_children(const BinaryBvh& bvh, const BinaryBvh::Node& top,
+                    std::span<const BinaryBvh::Node*> children) {
+    const auto urgency = [&](const BinaryBvh::Node* node) {
+        return bvh.is_leaf(*node) ? -1 : half_area(node->box);
+    };
+    children[0] = &top;
+    int count = 1;
+    while (count < std::ssize(children)) {
+        const BinaryBvh::Node*& largest = *std::ranges::max_element(children.first(count), {}, urgency);
+        if (bvh.is_leaf(*largest)) break;
+        children[count++] = &bvh.nodes[largest->first + 1];
+        largest = &bvh.nodes[largest->first];
+    }
+    return count;
+}
+
 }  // namespace halation

@@ -33,4 +33,8 @@ struct BinaryBvh {
 // tree's shape does not depend on the thread count, though the numbers of its nodes do.
 [[nodiscard]] BinaryBvh build_binary_bvh(Buffer<BvhItem> items, uint32_t leaf_size, Accel split);
 
+// Opens the largest box below `top` until there are enough to fill a wide node. Returns how many there are.
+[[nodiscard]] int gather_children(const BinaryBvh& bvh, const BinaryBvh::Node& top,
+                                  std::span<const BinaryBvh::Node*> children);
+
 }  // namespace halation

@@ -1,6 +1,4 @@
 // The queries of the project's own BVH. bvh_build.cpp makes the tree, and wide_bvh.h lays it out.
-#include <halation/transform.h>
-
 #include "trace/bvh_crowd.h"
 #include "trace/bvh_packet.h"
 
@@ -78,11 +76,7 @@ private:
     void build_copy_nodes(const Stage& stage, Accel split) {
         Buffer<BvhItem> items(copies_.size());
         for (uint32_t i = 0; i < copies_.size(); ++i) {
-            const Box3f& own = originals_[copies_[i].original].bounds;
-            const Box3d box =
-                transform_box(to_stage(stage.instances[copies_[i].instance]), {own.min, own.max});
-            const double rounding = 8 * FLT_EPSILON * length(max(-box.min, box.max));
-            items[i] = {{box.min - rounding, box.max + rounding}, i};
+            items[i] = {box_around(stage, copies_[i], originals_[copies_[i].original].bounds), i};
         }
         const BinaryBvh binary = build_binary_bvh(std::move(items), 1, split);
         widen(binary, binary.nodes[0], copy_nodes_,

@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "geometry/field/follow.h"
-#include "stage/field_hit.h"
 #include "trace/field_tree.h"
+#include "trace/field_visit.h"
 #include "trace/strand_accelerator.h"
 
 namespace halation::HALATION_TARGET {
@@ -17,16 +16,12 @@ constexpr int batch_size = 1024;
 // Rays on their way through solids of one field.
 struct Visits {
     static constexpr int capacity = 512, room = capacity + 2 * lane_count;
-    enum Side : uint8_t { outside, inside, unknown };
 
     int count = 0;
     int32_t ray[room], solid[room];
-    int32_t side[room];
-    // The rays in the field's space. They start near it, so that floats hold them well.
+    int32_t side[room], shape[room];  // These and the rest are as in FieldVisit.
     float origin[3][room], direction[3][room];
-    float skipped[room], length[room];  // A t here is skipped + t length on the stage.
-    float reached[room];                // Where the last stretch ended.
-    int32_t shape[room];                // And on what.
+    float skipped[room], unit[room], reached[room];
 };
 
 class Sweep {
@@ -93,33 +88,16 @@ private:
 
         const Gather quads(ray << 2);
         const Float4 origin = quads(&rays_.origins->x);
-        const FieldFrame frame(stage_, instance);
-        const Float3 velocity = frame.vector(xyz(quads(&rays_.directions->x)));
-        const Float unit = 1.f / length(velocity);
-        FieldRay local{frame.point(xyz(origin)), velocity * unit};
-        const Box3f& box = field->nodes->box;
-        const float pad = 1e-3f * glm::length(box.size());
-        const Interval span = box_span({box.min - pad, box.max + pad}, local);
-        const Float skipped = max(span.low, 0.f);
-        local.origin = local.at(skipped);
-        // A ray that goes on from a see-through surface must not meet it again.
         const bool passes =
             stage_.materials[stage_.instances[instance].material].see_through && query_ != Query::fronts_only;
-        const Float from = max(origin.w / unit - skipped, 0.f) +
-                           select(origin.w > 0.f, Float(passes ? field->hop : 0.f), Float(0.f));
-
-        const Mask chosen = active && span.low <= span.high;
-        visits_.count +=
-            put(visits_.count, chosen,
-                {ray, solid, int32_t{Visits::unknown}, local, skipped * unit, unit, from - field->hop, 0});
+        Visit visit{{}, ray, solid};
+        const Mask meets = visit.begin(*field, FieldFrame(stage_, instance),
+                                       {xyz(origin), xyz(quads(&rays_.directions->x))}, origin.w, passes);
+        visits_.count += put(visits_.count, active && meets, visit);
     }
 
-    // A vector of visits.
-    struct Visit {
-        Int ray, solid, side;
-        FieldRay local;
-        Float skipped, length, reached;
-        Int shape;
+    struct Visit : FieldVisit {
+        Int ray, solid;
     };
 
     // Calls pair(lanes, array) for each of a visit's values.
@@ -132,7 +110,7 @@ private:
         pair(origin.x, all.origin[0]), pair(origin.y, all.origin[1]), pair(origin.z, all.origin[2]);
         pair(direction.x, all.direction[0]), pair(direction.y, all.direction[1]),
             pair(direction.z, all.direction[2]);
-        pair(visit.skipped, all.skipped), pair(visit.length, all.length), pair(visit.reached, all.reached);
+        pair(visit.skipped, all.skipped), pair(visit.unit, all.unit), pair(visit.reached, all.reached);
     }
 
     HALATION_INLINE int put(int at, Mask chosen, Visit visit) {
@@ -156,23 +134,8 @@ private:
 
     // Takes visits one stretch further. Returns those that must go on.
     HALATION_INLINE Mask advance(Visit& visit, Mask active) {
-        const float hop = field_->hop;
-        // No solid is larger than this, so that every visit ends.
-        const Float far = min((Gather(visit.ray)(fars_).x - visit.skipped) / visit.length,
-                              1.01f * glm::length(field_->nodes->box.size()));
-        active = active && visit.reached <= far;
-        if (!any(active)) return active;
-        const Stretch stretch =
-            follow(*field_, 0, {visit.local, visit.reached + hop, far + 2 * hop, hop}, active);
-        const Int side = select(stretch.inside, Int(int32_t{Visits::inside}), Int(int32_t{Visits::outside}));
-        const Mask has_crossed = active && visit.side != int32_t{Visits::unknown} && visit.side != side;
-        active = active && !record(has_crossed, visit, stretch.inside);
-
-        visit.reached = max(stretch.until, visit.reached + hop), visit.shape = stretch.shape;
-        active = active && visit.reached <= far;
-        active = active && !record(active && stretch.crosses, visit, !stretch.inside);
-        visit.side = select(stretch.crosses, side ^ 1, side);
-        return active;
+        return visit.advance(*field_, Gather(visit.ray)(fars_).x, active,
+                             [&](Mask crossing, Mask enters) { return record(crossing, visit, enters); });
     }
 
     // Notes that the `crossing` lanes enter or leave the solid where they have reached. Returns those for
@@ -183,7 +146,7 @@ private:
         int32_t rays[lane_count], solids[lane_count], shapes[lane_count], is_hit[lane_count] = {};
         float distances[lane_count];
         store(visit.ray, rays), store(visit.solid, solids), store(visit.shape, shapes);
-        store(visit.skipped + visit.reached * visit.length, distances);
+        store(visit.distance(), distances);
         const unsigned fronts = lane_bits(enters);
         for (unsigned bits = lane_bits(crossing); bits != 0; bits &= bits - 1) {
             const int i = std::countr_zero(bits), ray = rays[i];

@@ -9,6 +9,13 @@
 
 namespace halation {
 
+Box3f box_around_field(const Stage& stage, int32_t instance) {
+    const Box3f& own = stage.fields.compiled[stage.fields.placements[instance].field].nodes[0].box;
+    const Box3d box = transform_box(to_stage(stage.instances[instance]), {own.min, own.max});
+    const double pad = 1e-4 * length(box.size()) + 1e-6 * length(box.center());
+    return {box.min - pad, box.max + pad};
+}
+
 FieldTree::FieldTree(const Stage& stage, std::span<const int32_t> members)
     : instances(members.begin(), members.end()) {
     const std::vector<FieldPlacement>& placements = stage.fields.placements;
@@ -25,13 +32,8 @@ FieldTree::FieldTree(const Stage& stage, std::span<const int32_t> members)
     }
 
     Buffer<BvhItem> items(solids.size());
-    for (uint32_t i = 0; i < solids.size(); ++i) {
-        const Box3f& own = stage.fields.compiled[solids[i].field].nodes[0].box;
-        const Box3d box =
-            transform_box(to_stage(stage.instances[instances[solids[i].begin]]), {own.min, own.max});
-        const double pad = 1e-4 * length(box.size()) + 1e-6 * length(box.center());
-        items[i] = {{box.min - pad, box.max + pad}, i};
-    }
+    for (uint32_t i = 0; i < solids.size(); ++i)
+        items[i] = {box_around_field(stage, instances[solids[i].begin]), i};
     bvh = build_binary_bvh(std::move(items), 1, Accel::bvh);
 }
 

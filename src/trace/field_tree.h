@@ -5,6 +5,9 @@
 
 namespace halation {
 
+// On the stage.
+[[nodiscard]] Box3f box_around_field(const Stage& stage, int32_t instance);
+
 // The fields among a stage's instances, in a hierarchy of boxes. A field's parts are separate instances, but
 // those in the same place make one solid, and a ray goes through it once.
 struct FieldTree {

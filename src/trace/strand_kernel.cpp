@@ -73,10 +73,7 @@ StrandBvh build_strand_bvh(const Stage& stage, std::span<const int32_t> instance
     parallel_ranges(items.size(), 1 << 14, [&](size_t begin, size_t end) {
         for (uint32_t i = begin; i < end; ++i) {
             const auto owner = owner_of(i);
-            Box3f box;
-            for (const Vec4f& ball : placed[owner].ends(i - firsts[owner]))
-                box.add(Box3f{Vec3f(ball) - ball.w, Vec3f(ball) + ball.w});
-            items[i] = {box, i};
+            items[i] = {placed[owner].box(i - firsts[owner]), i};
         }
     });
     const BinaryBvh binary = build_binary_bvh(std::move(items), bvh_width, Accel::bvh);

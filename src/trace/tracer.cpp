@@ -30,6 +30,17 @@ struct Retry {
 
 }  // namespace
 
+std::vector<int32_t> traced_instances(const Stage& stage) {
+    std::vector<int32_t> traced;
+    for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
+        const bool is_empty = stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 &&
+                              !stage.materials.materials[stage.instances[i].material].on_strands;
+        const bool is_ribbon = size_t(i) >= stage.fixed_instances && size_t(i) < first_pen_stroke(stage);
+        if (!is_empty && !is_ribbon) traced.push_back(i);
+    }
+    return traced;
+}
+
 Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, MakeFieldAccelerator make_fields,
                std::span<const uint8_t> left_out)
     : stage_(stage), opaque_(kind, make_bvh, make_fields), see_through_(kind, make_bvh, make_fields) {
@@ -39,13 +50,10 @@ Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, MakeFieldAccele
 void Tracer::update(bool may_split, std::span<const uint8_t> left_out) {
     const Stage& stage = stage_;
     std::vector<int32_t> opaque, see_through;
-    for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
-        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
-        const bool is_empty =
-            stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 && !material.on_strands;
-        const bool is_ribbon = size_t(i) >= stage.fixed_instances && size_t(i) < first_pen_stroke(stage);
-        if (is_empty || is_ribbon || (!left_out.empty() && left_out[i])) continue;
-        (material.see_through ? see_through : opaque).push_back(i);
+    for (const int32_t i : traced_instances(stage)) {
+        if (!left_out.empty() && left_out[i]) continue;
+        (stage.materials.materials[stage.instances[i].material].see_through ? see_through : opaque)
+            .push_back(i);
     }
     opaque_.update(stage, opaque, may_split);
     if (!see_through.empty() || has_see_through()) see_through_.update(stage, see_through, may_split);

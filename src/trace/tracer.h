@@ -4,6 +4,9 @@
 
 namespace halation {
 
+// Those that rays can hit.
+[[nodiscard]] std::vector<int32_t> traced_instances(const Stage& stage);
+
 // Answers a renderer's rays on a whole stage, by the rules that materials add to what accelerators find:
 //  - camera rays pass through the backs of single-sided faces;
 //  - where faces coincide, one that faces the ray wins, and a see-through one wins over an opaque one.

@@ -63,23 +63,6 @@ HALATION_INLINE Facets read(const WideLeaf& leaf, auto slots) {
 
 using WideNodes = std::vector<WideNode, PaddedAllocator<WideNode>>;  // The root comes first.
 
-// Opens the largest box below `top` until there are enough to fill a wide node.
-inline int gather_children(const BinaryBvh& bvh, const BinaryBvh::Node& top,
-                           const BinaryBvh::Node** children) {
-    const auto urgency = [&](const BinaryBvh::Node* node) {
-        return bvh.is_leaf(*node) ? -1 : half_area(node->box);
-    };
-    children[0] = &top;
-    int count = 1;
-    while (count < bvh_width) {
-        const BinaryBvh::Node*& largest = *std::ranges::max_element(children, children + count, {}, urgency);
-        if (bvh.is_leaf(*largest)) break;
-        children[count++] = &bvh.nodes[largest->first + 1];
-        largest = &bvh.nodes[largest->first];
-    }
-    return count;
-}
-
 // Appends the wide nodes for the tree below `top`, and returns the number of the first. Leaves get theirs
 // from number_leaf(items).
 int32_t widen(const BinaryBvh& bvh, const BinaryBvh::Node& top, WideNodes& nodes, const auto& number_leaf) {

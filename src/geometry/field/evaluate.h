@@ -122,7 +122,7 @@ HALATION_CALLED FieldSample<typename Probe::Value> probe_node(const FieldData& f
     using Kind = FieldNode::Kind;
     using Value = typename Probe::Value;
     const FieldNode& node = field.nodes[index];
-    if (node.kind < Kind::unite) return {probe.of_shape(field, node), index};
+    if (on_device || node.kind < Kind::unite) return {probe.of_shape(field, node), index};
 
     FieldSample<Value> all{huge, index + 1};
     // Where surfaces coincide, the last of a union shows, and the first of the others.

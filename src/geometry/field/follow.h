@@ -27,7 +27,7 @@ HALATION_CALLED Stretch follow_surface(const FieldData& field, int index, const 
 HALATION_CALLED Stretch follow(const FieldData& field, int index, const Course& course, Mask active) {
     using Kind = FieldNode::Kind;
     const FieldNode& node = field.nodes[index];
-    if (has_one_surface(node)) return follow_surface(field, index, course, active);
+    if (on_device || has_one_surface(node)) return follow_surface(field, index, course, active);
 
     const Float3 inverse_direction = each(course.ray.direction, inverse_or_huge);
     const Mask never = active && !active;

@@ -44,7 +44,7 @@ public:
 private:
     HALATION_INLINE void begin(Interval span) {
         const Float last = span.high;
-        has_shortlist_ = node_.kind == FieldNode::Kind::unite && !node_.needs_ranges &&
+        has_shortlist_ = !on_device && node_.kind == FieldNode::Kind::unite && !node_.needs_ranges &&
                          field_.nodes[index_ + 1].kind == FieldNode::Kind::cluster &&
                          shortlist_.draw_up(field_, index_, course_.ray, going_, span);
         t_ = beyond_ = min(span.low, last), end_ = span.high;

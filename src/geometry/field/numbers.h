@@ -9,13 +9,6 @@
 #include <hwy/contrib/math/math-inl.h>
 #endif
 
-// For a function that is large or calls itself, and so is not to be copied into its callers.
-#ifdef __CUDACC__
-#define HALATION_CALLED __host__ __device__ inline
-#else
-#define HALATION_CALLED [[gnu::noinline]] inline
-#endif
-
 namespace halation::HALATION_TARGET {
 
 // Stands for infinity: its square is still a float.

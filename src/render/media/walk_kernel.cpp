@@ -6,15 +6,16 @@
 #include "render/media/walk.h"
 
 #include "render/media/lamp_glow.h"
+#include "render/wavefront.h"
 #include "scene/media.h"
 
 namespace halation::HALATION_TARGET {
 
-class MediaWalk::Walker : PathLights {
+class MediaWalk::Walker : PathLights<Wavefront> {
 public:
     explicit Walker(Wavefront& wavefront)
-        : PathLights(wavefront), media_(*frame_.media), tracker_(*wavefront.media_tracker) {
-        for (const StageLight& light : frame_.stage.lights) {
+        : PathLights(wavefront), media_(*wavefront.frame.media), tracker_(*wavefront.media_tracker) {
+        for (const StageLight& light : wave_.frame.stage.lights) {
             if (light.kind == LightKind::point || light.kind == LightKind::spot) lamps_.push_back(light);
         }
         if (lamps_.size() > most_aimed_lamps) lamps_.clear();
@@ -34,8 +35,8 @@ public:
             tracker_.collide(walkers_, ends_, volumes_);
             // A ray that ends at its collision is quicker to trace.
             for (int i = 0; i < walkers_.count; ++i) shortened_[i] = {Vec3f(directions[i]), ends_[i]};
-            frame_.tracer.closest({walkers_.rays().origins, shortened_, size_t(walkers_.count)}, false,
-                                  found_);
+            wave_.frame.tracer.closest({walkers_.rays().origins, shortened_, size_t(walkers_.count)}, false,
+                                       found_);
             for (int i = 0, arrived = queue.count; i < walkers_.count; ++i) {
                 if (found_[i].instance != Hit::nothing)
                     ends_[i] = found_[i].distance, volumes_[i] = MediaTracker::clear;
@@ -48,7 +49,7 @@ public:
 
     void look(RayQueue& queue, Hit* hits) {
         bounce_ = 0, scattered_ = nullptr;
-        frame_.tracer.closest(queue.rays(), true, hits);
+        wave_.frame.tracer.closest(queue.rays(), true, hits);
         for (int i = 0; i < queue.count; ++i) {
             sights_[i] = hits[i].instance == Hit::nothing ? queue.rays().directions[i].w : hits[i].distance;
             through_[i] = Vec4f(1);
@@ -112,11 +113,13 @@ private:
         return xyz(Gather((lane_index() + first) << 2)(&through_[0].x));
     }
 
-    [[nodiscard]] bool scatters() const { return bounce_ == 0 ? frame_.orders.last > 0 : frame_.bounces > 0; }
+    [[nodiscard]] bool scatters() const {
+        return bounce_ == 0 ? settings_.orders.last > 0 : wave_.frame.bounces > 0;
+    }
 
     [[nodiscard]] bool aims_at_lights() const {
-        return scatters() && frame_.orders.include(std::max(bounce_, 1)) &&
-               frame_.techniques != Techniques::materials_only && !wave_.landings;
+        return scatters() && settings_.orders.include(std::max(bounce_, 1)) &&
+               settings_.techniques != Techniques::materials_only && !wave_.is_scouting();
     }
 
     [[nodiscard]] bool aims_at_lamps() const { return !lamps_.empty() && aims_at_lights(); }
@@ -138,8 +141,8 @@ private:
     HALATION_INLINE void guide_the_denoiser(Mask active, const Flight& flight, Float sight, Float3 stopped) {
         const Float share = average(stopped);
         const Float faintness = select(sight == flight.far, max(share, 1e-6f), Float(1.f));
-        wave_.add(&Wavefront::Sample::albedo, active, flight.sample, with_w(stopped * rsqrt(faintness), 0.f));
-        wave_.add(&Wavefront::Sample::normal, active, flight.sample,
+        wave_.add(&TracedSample::albedo, active, flight.sample, with_w(stopped * rsqrt(faintness), 0.f));
+        wave_.add(&TracedSample::normal, active, flight.sample,
                   with_w(flight.ray.direction * -(share * faintness), 0.f));
     }
 
@@ -183,7 +186,7 @@ private:
             const Float end = load(ends_ + first);
             const Int volume = load(volumes_ + first);
             const Mask collided = active && volume != MediaTracker::clear;
-            if (media_.glows && frame_.orders.include(bounce_)) add_emission(active, flight, end);
+            if (media_.glows && settings_.orders.include(bounce_)) add_emission(active, flight, end);
             if (bounce_ > 0 && aims_at_lamps()) shine_lamp(active, flight, lamp_glow(active, flight, end));
             if (lights_.area_count > 0) add_area_lights(bounce_, collided, flight, end);
             if (arrived) arrived->push(active && !collided, flight);
@@ -216,7 +219,7 @@ private:
                                 splat(0.f));
             }
         }
-        wave_.add(bounce_ == 0 ? &Wavefront::Sample::glow : &Wavefront::Sample::light, active, flight.sample,
+        wave_.add(bounce_ == 0 ? &TracedSample::glow : &TracedSample::light, active, flight.sample,
                   with_w(light, 0.f));
     }
 
