@@ -5,6 +5,7 @@ with halation.distributed.Cluster("tcp://scheduler:8786") as cluster:
 """
 
 import collections
+import contextlib
 import itertools
 import os
 import tempfile
@@ -22,6 +23,7 @@ from .rendering import Model, OnProgress, checked_callback, layer_names
 from .scene import as_scene
 
 try:
+    import dask.config
     from distributed import Client, Future
 except ImportError as error:
     raise ImportError("halation.distributed needs Dask: pip install 'halation[distributed]'") from error
@@ -30,6 +32,13 @@ __all__ = ["Cluster"]
 
 _TASKS_AHEAD = 3  # For each of the workers' threads. It bounds the results that wait in their memory.
 _RASTER_RUN = 8  # Frames in one task, if each is too quick to be worth a task of its own.
+# Watching itself for a dashboard that is not there takes a twentieth of a small local cluster's time.
+_QUIET = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
 
 
 class Cluster:
@@ -55,9 +64,10 @@ class Cluster:
                 "dashboard_address": None,
                 "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             }
-            scheduler = Client(
-                n_workers=workers, threads_per_worker=1, memory_limit=0, set_as_default=False, **loopback
-            )
+            with dask.config.set(_QUIET):
+                scheduler = Client(
+                    n_workers=workers, threads_per_worker=1, memory_limit=0, set_as_default=False, **loopback
+                )
         self.client: Client = (
             scheduler if isinstance(scheduler, Client) else Client(scheduler, set_as_default=False)
         )
@@ -197,7 +207,12 @@ class Cluster:
         job = _tasks.pack(scene, {**self._defaults, **options}, native, own_camera)
         with scene._state.lock:
             chosen = scene._state.native.with_settings(native, own_camera)
-        return self._submit(_tasks.arrive, job), chosen
+        arrived = self._submit(_tasks.arrive, job)
+        # Or the first tasks would all wait for the one worker that has it. It fails if a worker dies
+        # meanwhile, and then they fetch it as they need it.
+        with contextlib.suppress(ValueError, AssertionError):
+            self.client.replicate(arrived)
+        return arrived, chosen
 
     def _send_sequence(
         self, model: Model, camera: str | int | None, layers: Iterable[str] | str, options: dict[str, Any]
@@ -209,12 +224,12 @@ class Cluster:
         with scene._state.lock:
             return job, chosen, scene._state.tidied().frame_count(native)
 
-    def _submit(self, task: Callable[..., Any], *arguments: Any) -> Future:
+    def _submit(self, task: Callable[..., Any], *arguments: Any, priority: int = 0) -> Future:
         with warnings.catch_warnings():
             warnings.filterwarnings(
                 "ignore", "Sending large graph"
             )  # Scattered data would die with its workers.
-            return self.client.submit(task, *arguments, pure=False)
+            return self.client.submit(task, *arguments, pure=False, priority=priority)
 
     def _in_order(
         self,
@@ -226,10 +241,12 @@ class Cluster:
         """Stops early if `on_progress` returns False. Dask drops the tasks whose futures are gone."""
         report, start = checked_callback(on_progress), time.monotonic()
         total = len(calls) if isinstance(calls, Sequence) else count or 1
-        remaining, ahead = iter(calls), collections.deque[Future]()
+        remaining, ahead = enumerate(calls), collections.deque[Future]()
         for done in itertools.count(1):
             room = max(_TASKS_AHEAD * self._threads() - len(ahead), 0)
-            ahead.extend(self._submit(task, *call) for call in itertools.islice(remaining, room))
+            ahead.extend(
+                self._submit(task, *call, priority=-i) for i, call in itertools.islice(remaining, room)
+            )
             if not ahead:
                 return
             yield ahead.popleft().result()
