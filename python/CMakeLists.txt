@@ -33,5 +33,6 @@ endforeach()
 
 if(HALATION_TESTS)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} COST 2)
+  set_tests_properties(python PROPERTIES COST 2 ENVIRONMENT
+                       "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};HALATION_PROGRAM=${PROJECT_BINARY_DIR}/halation")
 endif()

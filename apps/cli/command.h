@@ -41,6 +41,8 @@ struct Command {
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command refocus_command();
 [[nodiscard]] Command measure_command();
+// `commands` must outlive it.
+[[nodiscard]] Command completions_command(const std::vector<Command>& commands);
 
 template <class Text>
 [[nodiscard]] Setter store(Text& target) {

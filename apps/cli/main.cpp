@@ -29,7 +29,16 @@ constexpr const char* examples = R"(Examples:
   halation info chair.glb --json
   halation view-factors room.obj -o factors.csv
   halation measure car.glb --material paint -o paint.bsdf -o lobes.svg
-  halation diff before.png after.png -o heat.png --threshold 0.5)";
+  halation diff before.png after.png -o heat.png --threshold 0.5
+  halation completions bash > halation.bash)";
+
+std::string examples_of(const Command& command) {
+    std::string own = "Examples:";
+    for (const std::string& line : CLI::detail::split(examples, '\n')) {
+        if (line.starts_with("  halation " + command.name + " ")) own += "\n" + line;
+    }
+    return own;
+}
 
 // Puts each option's help under it, wrapped to a terminal's width.
 class HelpFormatter : public CLI::Formatter {
@@ -94,16 +103,17 @@ void put_command_first(const CLI::App& app, Words& words) {
 }
 
 int run_program(Words words) {
-    const std::array commands{
+    std::vector commands{
         render_command(), view_command(),         info_command(),     convert_command(), diff_command(),
         bake_command(),   view_factors_command(), simulate_command(), refocus_command(), measure_command(),
     };
+    commands.push_back(completions_command(commands));
     CLI::App app("Turns 3D files into pictures, with no GPU, display or driver.", "halation");
     app.formatter(std::make_shared<HelpFormatter>());
     app.set_version_flag("--version", "halation " HALATION_VERSION);
     app.footer(examples)->require_subcommand(1);
     for (const Command& command : commands) {
-        CLI::App& declared = *app.add_subcommand(command.name, command.help);
+        CLI::App& declared = *app.add_subcommand(command.name, command.help)->footer(examples_of(command));
         for (const Argument& argument : command.arguments) declare(argument, declared);
         spell_out_implied_values(command, words);
     }
