@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Render the pictures of docs/techniques.md. It needs Pillow."""
+"""Render the README's gallery, and the pictures of the docs. It needs Pillow."""
 
 import argparse
 import shlex
@@ -48,6 +48,18 @@ def moments(**seconds: float) -> list[Panel]:
 
 
 PICTURES = {
+    "gallery": Picture(
+        [
+            Panel("Real metals and measured paint", "examples/metals.toml --spp 64"),
+            Panel("Depth of field", "examples/bokeh.toml --spp 96"),
+            Panel("A cloud", "examples/cloud.toml --renderer path"),
+            Panel("Water", "examples/dam-break.toml --time 0.45 --renderer path"),
+            Panel("Cloth", "examples/cloth.toml --time 0.55"),
+            Panel("A fractal", "examples/mandelbulb.toml --spp 32"),
+        ],
+        size=(300, 200),
+        columns=3,
+    ),
     "white-balance": Picture(
         [
             Panel("no white balance", "examples/colors.toml --renderer path"),
