@@ -38,6 +38,8 @@ _QUIET = {
     "distributed.admin.tick.interval": "500ms",
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,
+    # It would drop an idle worker's copy of the scene.
+    "distributed.scheduler.active-memory-manager.start": False,
 }
 
 
@@ -105,7 +107,7 @@ class Cluster:
         with tempfile.TemporaryDirectory() as folder:
             shot = rendering._shot(camera, parsed, None, None)
             files = shot.split_samples(Path(folder, "still"), count, None)
-            if len([file.write_bytes(part) for file, part in zip(files, shards, strict=False)]) < count:
+            if len([file.write_bytes(part) for part, file in zip(shards, files, strict=False)]) < count:
                 raise _halation.Error("the render was stopped")
             with scene._state.lock:
                 return Frame(

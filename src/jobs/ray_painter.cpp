@@ -27,14 +27,6 @@ Orders orders_of(const RenderOptions& options) {
     return named.at(size_t(std::get<LightPart>(options.light)));
 }
 
-// Null for the CPU.
-DeviceTracer* device_for(const RenderOptions& options, StagedScene& staged) {
-    if (options.device == Device::cpu) return nullptr;
-    check_device_can_trace(staged.stage);
-    if (!staged.device) staged.device = std::make_shared<DeviceTracer>(open_gpu());
-    return staged.device.get();
-}
-
 class RayPainter final : public Painter {
 public:
     RayPainter(const Commission& commission, StagedScene& staged, bool rasterize_layers)
@@ -44,7 +36,6 @@ public:
           stage_(staged.stage),
           kept_(staged.samples),
           moment_(staged.time()),
-          device_(device_for(options_, staged)),
           tracer_(staged.tracer(commission.kernels, options_.accel)),
           rasterizer_(rasterize_layers && stage_.fields.compiled.empty() && !stage_.strands
                           ? make_raster_painter(commission, staged)
@@ -60,6 +51,7 @@ public:
         }
         if (options_.denoise == Denoise::oidn)
             (void)denoise_oidn({{1, 1}, {1, 1}, {1, 1}});  // Fail now, not after the render.
+        if (options_.device != Device::cpu) check_device_can_trace(stage_);
         emitters_.emplace(stage_);
         ground_ = ground_under(commission, stage_);
     }
@@ -105,6 +97,13 @@ public:
     }
 
 private:
+    // Null for the CPU. It is opened only once there are samples to trace, so merging shards needs no GPU.
+    [[nodiscard]] DeviceTracer* device() const {
+        if (options_.device == Device::cpu) return nullptr;
+        if (!staged_.device) staged_.device = std::make_shared<DeviceTracer>(open_gpu());
+        return staged_.device.get();
+    }
+
     [[nodiscard]] TraceFrame frame_for(const View& view) const {
         return frame_for(view, stage_, tracer_, emitters_);
     }
@@ -142,7 +141,9 @@ private:
             merge_samples(*shot.shards, options_.spp, fingerprint_for(shot), *accumulation);
         } else {
             sample(shot, view, film, frame, *accumulation);
-            if (device_) frame.device_rays = device_->take_ray_count();
+            if (device()) frame.device_rays = device()->take_ray_count();
+            if (shot.shards && frame.stopped)
+                frame.warnings.emplace_back("stopped early; run this shard again to finish it");
             if (shot.shards) return;
         }
         const auto [fewest, most] = std::ranges::minmax(accumulation->tile_samples);
@@ -212,7 +213,7 @@ private:
 
         Stopwatch stopwatch;
         double seconds = 0, last_round_end = 0, next_save = 0;
-        Sampling sampling{.spp = spp, .report_often = shot.progressive, .device = device_};
+        Sampling sampling{.spp = spp, .report_often = shot.progressive, .device = device()};
         // Behind an aperture, a tile that is empty so far may yet catch the blur of a small light.
         if (options_.adaptive == Switch::on && !has_aperture(view) && !shot.shards)
             sampling.adapt_to_exposure = film.exposure;
@@ -241,7 +242,7 @@ private:
         }
         if (checkpoint) checkpoint->save(accumulation);
         if (frame.stopped)  // So that no tile is empty.
-            trace_paths(commission_.kernels, traced, {.spp = 1, .device = device_}, accumulation);
+            trace_paths(commission_.kernels, traced, {.spp = 1, .device = device()}, accumulation);
     }
 
     void trace_blurred(const TraceFrame& opening, const Viewpoint& viewpoint, Sampling sampling,
@@ -253,8 +254,10 @@ private:
         sampling.frame_in = [&](int round) {
             const View view = shutter.go_to(round);
             emitters.emplace(shutter.staged.stage);
-            return grounded(frame_for(view, shutter.staged.stage,
-                                      shutter.staged.tracer(commission_.kernels, options_.accel), emitters));
+            // A device builds its own tree, and has no use for the frame's tracer.
+            const Tracer& tracer =
+                sampling.device ? tracer_ : shutter.staged.tracer(commission_.kernels, options_.accel);
+            return grounded(frame_for(view, shutter.staged.stage, tracer, emitters));
         };
         trace_paths(commission_.kernels, opening, sampling, accumulation);
     }
@@ -278,11 +281,10 @@ private:
 
     const Commission& commission_;
     const RenderOptions& options_;
-    const StagedScene& staged_;
+    StagedScene& staged_;
     const Stage& stage_;
     StagedScene::Samples& kept_;
     std::optional<Moment> moment_;
-    DeviceTracer* const device_;
     const Tracer& tracer_;
     const Clusters* clusters_ = nullptr;  // For the shadows that Whitted's rays do not find.
     std::unique_ptr<Painter> rasterizer_;

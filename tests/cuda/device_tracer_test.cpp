@@ -209,6 +209,19 @@ TEST_F(OnDevice, ItGoesOnAfterAFailure) {
     EXPECT_NEAR(center_of(draw(options).linear).a, 1 - std::pow(1 - 1e-4, 1599), 1e-3);
 }
 
+TEST_F(OnDevice, ItsShardsAreMergedWithoutIt) {
+    const Scratch scratch;
+    start(busy_scene());
+    RenderOptions options = busy_view(32);
+    options.size = {8, 8}, options.device = Device::cuda;
+    const auto shard = [&](std::optional<int> index) {
+        return Shot{.shards = SampleShards{scratch / "still", 2, index}};
+    };
+    for (const int index : {1, 2}) (void)live->render(shard(index), options, Pixels::linear);
+    const Frame merged = LiveScene(busy_scene()).render(shard({}), options, Pixels::linear);
+    EXPECT_LT(largest_difference(merged.linear, draw(options).linear), 1e-4);
+}
+
 TEST(Gpu, DrawsWhatTheCpuDoesOrSaysWhyNot) {
     const Scene scene = busy_scene();
     RenderOptions options = busy_view(16);

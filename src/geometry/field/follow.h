@@ -30,7 +30,7 @@ HALATION_CALLED Stretch follow(const FieldData& field, int index, const Course& 
     if (on_device || has_one_surface(node)) return follow_surface(field, index, course, active);
 
     const Float3 inverse_direction = each(course.ray.direction, inverse_or_huge);
-    const Mask never = active && !active;
+    const Mask never = nowhere();
 
     Stretch all{never, INFINITY, never, index};
     for (int i = index + 1; i < node.end && any(active);) {

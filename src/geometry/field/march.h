@@ -12,6 +12,8 @@ struct Course {
     float hop;  // Surfaces that are nearer to each other along it coincide.
 };
 
+HALATION_INLINE Mask nowhere() { return lane_index() < 0; }
+
 // It takes only so many steps, and then says how far it got: rays that are done need not wait for the rest.
 class Marcher {
 public:
@@ -22,7 +24,7 @@ public:
         const Interval span = padded_span();
         const Stretch of_box = stretch_of(span, course_.from, index_);
         going_ = active && of_box.crosses && span.low < course_.far;
-        const Mask never = going_ && !going_;
+        const Mask never = nowhere();
         if (!any(going_)) return {never, INFINITY, never, index_};
 
         const Mask marched = going_;
@@ -50,7 +52,7 @@ private:
         t_ = beyond_ = min(span.low, last), end_ = span.high;
         value_ = value_beyond_ = sample(t_);
         inside_ = going_ && span.low <= last && value_ < 0.f;
-        going_ = going_ && t_ < end_, crossed_ = going_ && !going_;
+        going_ = going_ && t_ < end_, crossed_ = nowhere();
     }
 
     [[nodiscard]] HALATION_INLINE Float sample(Float t) const {
