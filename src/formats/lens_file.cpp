@@ -52,6 +52,20 @@ std::optional<LensColumn> column_called(std::string_view key) {
     return std::nullopt;
 }
 
+// In millimetres.
+double unit_of_heading(const std::string& heading) {
+    std::string unit = in_lower_case(heading.substr(std::min(heading.find_first_of("(["), heading.size())));
+    std::erase_if(unit, [](char c) { return uint8_t(c) < 128 && (c < 'a' || c > 'z'); });
+    return is_one_of(unit, {"in", "inch", "inches"}) ? 25.4 : unit == "cm" ? 10 : unit == "m" ? 1000 : 1;
+}
+
+std::optional<double> length_in_cell(std::string_view cell) {
+    for (const std::string_view unit : {"mm", " "}) {
+        if (cell.ends_with(unit)) cell.remove_suffix(unit.size());
+    }
+    return number_in_cell(cell);
+}
+
 class LensReader {
 public:
     LensReader(const std::filesystem::path& file, std::string_view text) : file_(file), rest_(text) {}
@@ -93,7 +107,9 @@ private:
         while (!rest_.empty()) {
             const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
             const auto numbers = [&](char separator) {
-                return size_t(std::ranges::count_if(first_row_of(line, separator).cells, is_number_cell));
+                return size_t(std::ranges::count_if(
+                    first_row_of(line, separator).cells,
+                    [](const std::string& cell) { return length_in_cell(cell).has_value(); }));
             };
             separator_ = std::ranges::max({';', '\t', ',', ' '}, {}, numbers);
             const TableRow row = first_row_of(line, separator_);
@@ -117,8 +133,11 @@ private:
         const bool is_comment = first_row_of(line, ' ').is_comment;
         const char separator = is_comment && separator_ == '\t' ? ' ' : separator_;
         std::vector<std::string> cells = first_row_of(line, separator).cells;
-        if (separator == ' ')
-            std::erase_if(cells, [](const std::string& cell) { return cell.find_first_of("([") == 0; });
+        for (size_t i = cells.size();
+             separator == ' ' && i-- > 1;) {  // A unit belongs to the heading before it.
+            if (cells[i].find_first_of("([") == 0)
+                cells[i - 1] += cells[i], cells.erase(cells.begin() + ptrdiff_t(i));
+        }
         std::array<std::optional<size_t>, lens_column_count> found;
         for (size_t i = 0; i < cells.size(); ++i) {
             const auto column = column_called(key_of_heading(cells[i]));
@@ -133,7 +152,7 @@ private:
                     file_, fmt::format(
                                "the header has no column {}; a surface needs radius, gap, index and diameter",
                                lens_columns[i]));
-            columns_[i] = *found[i];
+            columns_[i] = *found[i], units_[i] = i == index_column ? 1 : unit_of_heading(cells[*found[i]]);
         }
         halves_diameters_ = is_half_diameter(key_of_heading(cells[columns_[diameter_column]]));
         separator_ = separator, width_ = cells.size(), header_ = std::move(cells);
@@ -148,7 +167,7 @@ private:
     // Each column has its own ways of saying that there is no glass, or no curve.
     [[nodiscard]] double number_in(const std::vector<std::string>& cells, LensColumn column) const {
         const std::string cell = cell_in(cells, column), word = in_lower_case(cell);
-        const std::optional<double> number = number_in_cell(cell);
+        const std::optional<double> number = length_in_cell(cell);
         if (column == radius_column &&
             (is_one_of(word, {"flat", "plane", "plano", "stop", "∞"}) || (number && std::isinf(*number))))
             return 0;
@@ -157,7 +176,7 @@ private:
         if (!number || !std::isfinite(*number))
             throw fault(fmt::format("expected a number for {}, but found {}", lens_columns[column],
                                     cell.empty() ? "nothing" : in_quotes(cell)));
-        return *number;
+        return *number * units_[column];
     }
 
     [[nodiscard]] LensSurface surface_in(const std::vector<std::string>& cells) const {
@@ -165,6 +184,13 @@ private:
             throw fault(fmt::format(
                 "expected {} columns, but found {}{}", width_, cells.size(),
                 header_.empty() ? "; add a header that names radius, gap, index and diameter" : ""));
+        for (size_t i = 0; i < std::min(header_.size(), cells.size()); ++i) {
+            const std::string key = key_of_heading(header_[i]);
+            if ((key.starts_with("conic") || key.starts_with("asph")) &&
+                number_in_cell(cells[i]).value_or(0) != 0)
+                throw fault(
+                    fmt::format("its {} is not 0, but surfaces must be spherical", in_quotes(header_[i])));
+        }
         const LensSurface surface{number_in(cells, radius_column), number_in(cells, gap_column),
                                   number_in(cells, index_column),
                                   number_in(cells, diameter_column) * (halves_diameters_ ? 2 : 1)};
@@ -177,6 +203,7 @@ private:
     size_t line_ = 1, width_ = 0;
     char separator_ = ' ';
     std::array<size_t, lens_column_count> columns_{0, 1, 2, 3};
+    std::array<double, lens_column_count> units_{1, 1, 1, 1};
     std::vector<std::string> header_;
     bool halves_diameters_ = false;
 };

@@ -55,6 +55,14 @@ bool heads_wavelengths(const std::string& heading) {
            (mentions(heading, {"nm", "µm", "μm", "micro"}) && !mentions(heading, {"/", "-1", "per"}));
 }
 
+// "Grey 18%" is a name, and not a unit.
+bool says_percent(const std::string& heading) {
+    const size_t sign = heading.rfind('%');
+    const size_t before = sign == std::string::npos ? sign : heading.substr(0, sign).find_last_not_of(' ');
+    const bool ends_a_number = before != std::string::npos && std::isdigit(uint8_t(heading[before]));
+    return (sign != std::string::npos && !ends_a_number) || mentions(heading, {"percent"});
+}
+
 struct Title {
     std::string_view text;
     size_t line_number;
@@ -80,6 +88,7 @@ public:
             add_sample(row.cells);
         } while (next_line());
         if (doubtful_comma_ && (has_point_ || !comma_is_decimal_)) throw FileError(*doubtful_comma_);
+        if (doubtful_point_ && has_hundreds_ && !point_is_decimal_) throw FileError(*doubtful_point_);
         if (has_point_ && comma_is_decimal_)
             fail("some numbers have a point and others a comma; use decimal points, and no other marks");
         if (samples_.size() < 2) fail("a spectrum needs at least two wavelengths, each on a line of its own");
@@ -226,7 +235,10 @@ private:
                              fmt::join(names, ", ")));
         }
         value_column_ = matches.front();
-        is_percent_ = mentions(heading_of(value_column_), {"%", "percent"});
+        if (mentions(heading_of(value_column_), {"absorbance", "optical density", "extinction"}))
+            fail(fmt::format("it needs what is reflected, let through or emitted, not {}",
+                             in_quotes(header_[value_column_])));
+        is_percent_ = says_percent(heading_of(value_column_));
     }
 
     double number_in(const std::vector<std::string>& cells, size_t column, std::string_view meaning) {
@@ -245,11 +257,26 @@ private:
         return *number;
     }
 
+    // Among whole numbers like 250, a German 1.310 is a thousand and more.
+    void note_point(std::string cell, double value) {
+        const size_t point = cell.find('.');
+        has_hundreds_ = has_hundreds_ || (point == std::string::npos && value >= 100);
+        if (point == std::string::npos) return;
+        const std::string typed = cell;
+        cell[point] = ',';
+        point_is_decimal_ = point_is_decimal_ || separator_ == ',' || !may_mark_thousands(cell);
+        if (!doubtful_point_)
+            doubtful_point_ =
+                fault(fmt::format("the point in {} may mark decimals or thousands; use no mark for thousands",
+                                  in_quotes(typed)));
+    }
+
     void add_sample(const std::vector<std::string>& cells) {
         if (cells.size() > header_.size() && is_measurement(cells[header_.size()]))
             throw fault(fmt::format("expected {} columns, but found {}", header_.size(), cells.size()));
         const double wavelength = number_in(cells, wavelength_column_, "wavelength");
         double value = number_in(cells, value_column_, "value");
+        note_point(bare_number(cells[value_column_]), value);
         if (wavelength < 1e-12)
             throw fault(fmt::format("a wavelength must be above 0, not {:g}", wavelength));
         if (cells[value_column_].ends_with('%')) value /= is_percent_ ? 1 : 100, has_percent_signs_ = true;
@@ -292,12 +319,20 @@ private:
         }
     }
 
-    // Fluorescence can lift a reflectance past 1, but not past 2. Values above that can only be percentages.
+    // Fluorescence can lift a reflectance past 1, but not past 2. Many values above that are percentages.
     void check_reflectance(const Spectrum& spectrum) {
         if (spectrum.nanometres.front() > 450.001 || spectrum.nanometres.back() < 649.999)
             fail_range(spectrum, "are too few for a reflectance, which must span 450 to 650");
         const double highest = std::ranges::max(spectrum.values);
-        is_percent_ = is_percent_ || (highest > 2 && !has_percent_signs_);
+        if (highest > 2 && !is_percent_ && !has_percent_signs_) {
+            const auto above = std::ranges::count_if(spectrum.values, [](double value) { return value > 2; });
+            if (4 * above < std::ssize(spectrum.values) && (above == 1 || highest < 10))
+                fail(
+                    fmt::format("a few of its values reach {:g}, and may be noise or percentages; remove "
+                                "them, or put % in the heading",
+                                highest));
+            is_percent_ = true;
+        }
         if (highest > (is_percent_ ? 200 : 2))
             fail(fmt::format("its values reach {:g}, but a reflectance runs from 0 to 1, or to 100%",
                              highest));
@@ -312,7 +347,8 @@ private:
     std::map<double, double> samples_;
     bool is_percent_ = false, has_percent_signs_ = false;
     bool has_point_ = false, comma_is_decimal_ = false;
-    std::optional<FileError> doubtful_comma_;
+    bool point_is_decimal_ = false, has_hundreds_ = false;  // Among the values.
+    std::optional<FileError> doubtful_comma_, doubtful_point_;
 };
 
 }  // namespace

@@ -89,9 +89,10 @@ View Mount::through_thin_lens(View view, double focus) const {
     const double film = options_.sensor.y / (2 * view.half_height);
     const double focal_length = options_.focal_length.value_or(1 / (1 / film + millimetre / focus));
     double widening = 1;
+    if (options_.focal_length && options_.focus && focus <= focal_length * millimetre)
+        refuse_focus(focus, focal_length);
     if (options_.focal_length && options_.focus &&
         (options_.eye || camera_index(staged_.pose.cameras, options_))) {
-        if (focus <= focal_length * millimetre) refuse_focus(focus, focal_length);
         view.half_height *= 1 - focal_length * millimetre / focus;
     } else if (options_.focal_length) {
         // The framing stays, and the blur is what it would have been on the film.

@@ -44,7 +44,7 @@ void warn_of_camera(const Commission& commission, const StagedScene& staged, Fra
         frame.warnings.emplace_back(
             "the file's renderer radiosity takes no lens or panorama, so it is set aside; try renderer path");
     const Stage& stage = staged.stage;
-    if (o.iso && frame.exposure < -7 && lit_by_studio(o) && stage.lights.empty() && !glows_above(stage, 1))
+    if (o.iso && frame.exposure < -4 && lit_by_studio(o) && stage.lights.empty() && !glows_above(stage, 1))
         frame.warnings.emplace_back(
             "the studio gives about one nit, which is black at this exposure; raise env-intensity, or add "
             "lights");

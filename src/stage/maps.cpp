@@ -289,6 +289,13 @@ bool has_uv_set(const Mesh& mesh, uint32_t set) {
     return set < mesh.uv_sets.size() && !mesh.uv_sets[set].empty();
 }
 
+void lay_grain_along_u(const VertexPlan& plan, StageMaterial& staged) {
+    const auto slot = std::ranges::find(plan.uv_sets, 0U);
+    if (staged.tangent_map.texels || slot == plan.uv_sets.end() || !has_uv_set(*plan.mesh, 0)) return;
+    staged.tangent_map = {nullptr, nullptr, 0, int(slot - plan.uv_sets.begin()), {1, 0, 0}, {0, 1, 0}};
+    staged.has_tangent = true;
+}
+
 const Texture* oriented_texture(const Material& material) {
     const TextureSlots slots(material);
     if (slots.normal || slots.coat_normal) return slots.normal ? slots.normal : slots.coat_normal;

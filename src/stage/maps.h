@@ -45,6 +45,9 @@ void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, Sta
 // The texture whose directions are in tangent space, if any.
 [[nodiscard]] const Texture* oriented_texture(const Material& material);
 
+// With no such texture to say how it lies, a grain follows U of the first set, if there is one.
+void lay_grain_along_u(const VertexPlan& plan, StageMaterial& staged);
+
 [[nodiscard]] bool has_uv_set(const Mesh& mesh, uint32_t set);
 
 }  // namespace halation

@@ -81,14 +81,16 @@ StageMaterial stage_material(const VertexPlan& plan, const StageMaterials& all, 
     staged.ambient_is_mapped =
         material.color_texture || staged.layout.color || has_pattern(material, PatternTarget::color);
     staged.has_tangent = staged.layout.tangent || staged.tangent_map.texels;
+    if (material.anisotropy > 0) lay_grain_along_u(plan, staged);
     staged.has_metal = material.metallic > 0;
     staged.has_sheen = material.sheen_color != Vec3f(0);
     staged.has_coat = material.clearcoat > 0;
     staged.has_film = material.iridescence > 0;
     staged.has_grain = material.anisotropy > 0 && staged.has_tangent;
     if (material.anisotropy > 0 && !staged.has_tangent)
-        warnings.insert(
-            fmt::format("material '{}': anisotropy is left out: a mesh has no tangents", material.name));
+        warnings.insert(fmt::format(
+            "material '{}': anisotropy is left out: a mesh has no tangents or texture coordinates",
+            material.name));
     if (material.transmission > 0) add_glass(material, glass, staged);
     return staged;
 }

@@ -116,7 +116,9 @@ VertexPlan plan_vertices(const Mesh& mesh, const Material& material, bool faces)
     // Flat faces need no smooth tangents: shading finds each one's own.
     const Texture* oriented = oriented_texture(material);
     static const Texture along_u;
-    if (!oriented && material.measured && material.measured->is_anisotropic()) oriented = &along_u, use(0);
+    const bool is_brushed = material.anisotropy > 0 && mesh.tangents.empty() && has_uv_set(mesh, 0);
+    if (!oriented && (is_brushed || (material.measured && material.measured->is_anisotropic())))
+        oriented = &along_u, use(0);
     if (oriented && faces && mesh.tangents.empty() && has_uv_set(mesh, oriented->uv_set) &&
         !(mesh.flat && mesh.normals.empty()))
         plan.tangent_source = oriented, plan.tangent_map = glm::mat2(oriented->uv_transform);

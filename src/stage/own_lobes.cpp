@@ -31,14 +31,6 @@ const StageMeasured* staged_table(const Material& material, const StageMaterials
     return static_cast<const StageMeasured*>(all.tables.emplace_back(std::move(table)).get());
 }
 
-// With no texture to say how it lies, the grain follows U of the first set.
-void lay_grain_along_u(const VertexPlan& plan, StageMaterial& staged) {
-    const auto slot = std::ranges::find(plan.uv_sets, 0U);
-    if (staged.tangent_map.texels || slot == plan.uv_sets.end() || !has_uv_set(*plan.mesh, 0)) return;
-    staged.tangent_map = {nullptr, nullptr, 0, int(slot - plan.uv_sets.begin()), {1, 0, 0}, {0, 1, 0}};
-    staged.has_tangent = true;
-}
-
 }  // namespace
 
 void add_own_lobes(const VertexPlan& plan, const StageMaterials& earlier, StageMaterials& all,

@@ -54,6 +54,7 @@ TEST_F(ColorFiles, SpectraAreReadAsPeopleSaveThem) {
     EXPECT_EQ(spectrum("400,1,0.5\n700,1,0.5", "3").values[0], 0.5);
     EXPECT_EQ(spectrum("Wavelength,a,b\n-,-,-\n400,1,0.5\n700,1,0.5", "b").values[0], 0.5);
     EXPECT_EQ(spectrum("Wavelength,R\nnm,%\n400,1\n700,1").values[0], 0.01);
+    EXPECT_EQ(spectrum("nm,Grey 18%\n400,0.18\n700,0.18").values[0], 0.18);
 }
 
 TEST_F(ColorFiles, BadSpectraSayWhatIsWrong) {
@@ -77,6 +78,9 @@ TEST_F(ColorFiles, BadSpectraSayWhatIsWrong) {
         {"nm,a,b\n400,1,1\n700,1,1", R"(column must be one of "a", "b")"},
         {"900,1\n1700,1", "miss the visible"},
         {"400,1\n500,1", "must span 450 to 650"},
+        {"200,2.4\n400,0.2\n500,0.2\n600,0.2\n700,0.2", "noise or percentages"},
+        {"nm;W\n400;250\n700;1.310", R"(line 3: the point in "1.310")"},
+        {"nm,Absorbance\n400,1\n700,1", R"(not "Absorbance")"},
         {"400,-1\n700,1", "cannot be negative"},
         {"400,9000\n700,1", "a reflectance runs from 0 to 1"}};
     for (const auto& [text, message] : cases)
@@ -145,6 +149,8 @@ TEST_F(ColorFiles, MistakesAreNamed) {
         {"light = { kind = 'environment', lumens = 1 }", "measured in nits or lux, not lumens"},
         {"light = { kind = 'spot', watts = 1, lumens = 1 }", "cannot be combined"},
         {"light = { kind = 'spot', efficacy = 90 }", "efficacy needs watts"},
+        {"light.key = { kind = 'point', color = 2700 }", R"(color = "2700K")"},
+        {"material.fog = { color = '#ff0000', medium = { density = 5 } }", "put color inside medium"},
         {"light.key = { kind = 'spot', kelvin = 2700 }", R"(color = "2700K")"},
         {"light = { kind = 'spot', color = '27K' }", "kelvin must be a number from 500"},
         {"material.a.color = { srgb = [255, 0, 0] }", "srgb must be 3 numbers from 0 to 1"},

@@ -47,7 +47,9 @@ TEST(Lens, IsReadAsPeopleSaveIt) {
            "(mm)\r\n51,5;2,5;1,5;20\r\nInfinity;;;20\r\n;;;\r\n"),
           "Surf\tSemi-Diameter\tRadius\tThickness\tIndex\n1\t10\t51.5\t2.5\t1.5\n2\t10\tflat\t\tair",
           "# radius sep n aperture\n100\n 51.5\t\t2.5  1.5 20 # front\r0 0 0 20",
-          "```csv\n51.5,2.5,1.5,20\n0,0,1,20\n```\n", "\"51.5\",\"2.5\",\"1.5\",\"20\"\ninf, 0, 1, 20"}) {
+          "Radius [cm] Gap (m) Index Diameter Conic\n5.15 0.0025 1.5 20 0\n0 0 1 20 0",
+          "51.5mm,2.5 mm,1.5,20mm\n0,0,1,20", "```csv\n51.5,2.5,1.5,20\n0,0,1,20\n```\n",
+          "\"51.5\",\"2.5\",\"1.5\",\"20\"\ninf, 0, 1, 20"}) {
         SCOPED_TRACE(text);
         const Paraxial figures = paraxial(lens_from(text));
         EXPECT_NEAR(figures.focal_length, 103, 1e-9);
@@ -64,6 +66,7 @@ TEST(Lens, ABadOneIsRefusedWithThePlaceAndTheCause) {
         {"50,2,1.5\n-50,0,1", "line 1: expected a number for diameter"},
         {"1,50,2,1.5,20\n2,-50,0,1,20", "line 1: expected 4 columns"},
         {"radius,gap,glass,diameter\n50,2,BK7,20", "no column index"},
+        {"radius,gap,index,diameter,conic\n50,2,1.5,20,-1", "line 2: its \"conic\" is not 0"},
         {"50,2,0.5,20\n-50,0,1,20", "line 1: the index must be"},
         {"50,-2,1.5,20\n-50,0,1,20", "line 1: the gap must be"},
         {"5,2,1.5,20\n-50,0,1,20", "line 1: a sphere of radius 5"},

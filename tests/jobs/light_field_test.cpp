@@ -82,6 +82,11 @@ TEST(LightField, GivesThePicturesThatACameraWould) {
                 testing::ThrowsMessage<Error>(testing::HasSubstr("opens to f/0.5 at this shift")));
 }
 
+TEST(LightField, RefusesACameraWhoseLensItWouldLose) {
+    RenderOptions options{.size = {8, 8}, .camera = "gauss"};
+    EXPECT_THROW((void)field_of(load(HALATION_EXAMPLES "/bokeh.toml"), options, 2), Error);
+}
+
 TEST(LightField, ComesBackFromItsFile) {
     const Scratch folder;
     RenderOptions options = wide_open();

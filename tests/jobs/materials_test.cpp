@@ -51,7 +51,7 @@ TEST(Materials, AnisotropyStretchesTheHighlightAsItsSpecificationSays) {
     const double across = 0.09, along = glm::mix(across, 1.0, 0.36);
     Random random(2);
     for (int i = 0; i < 12; ++i) {
-        Scene scene = scene_of(square_with_tangents(), plain);
+        Scene scene = scene_of(i < 6 ? square_with_tangents() : square_mesh(), plain);
         double turn = random.between(0, 6);
         scene.materials[0].anisotropy_rotation = float(turn);
         if (i % 2 == 0) {  // Its direction is (1, 1), and its strength 1.

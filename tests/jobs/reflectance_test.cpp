@@ -187,6 +187,12 @@ TEST(Tabulate, AWhiteTableVanishesInTheFurnace) {
     }
 }
 
+TEST(Tabulate, AMirrorsTableReflectsWhatTheMirrorDoes) {
+    const Material mirror = material_of(conductor_named("copper"), 0);
+    for (const BrdfLayout layout : {BrdfLayout::rgl, BrdfLayout::merl})
+        EXPECT_NEAR(measure(material_of(tabulate(mirror, layout))).energy, measure(mirror).energy, 0.04);
+}
+
 TEST(Tabulate, MerlsLayoutRefusesAGrain) {
     EXPECT_THROW((void)tabulate(brushed_copper(), BrdfLayout::merl), std::invalid_argument);
     EXPECT_THROW((void)measure(unlit(Vec3f(1))), std::invalid_argument);

@@ -153,6 +153,10 @@ void declare_light(Keys& key, LightDraft& draft) {
     key.kinds("kind", draft, kinds, "Which kind of light it is.");
     key.require({"kind"});
     if (key.has("kelvin")) key.find("kelvin")->fail(R"(a temperature is a colour, as in color = "2700K")");
+    if (const auto color = key.find("color"); color && !draft.env) {
+        if (const auto* grey = std::get_if<double>(&color->value.content); grey && *grey >= 500)
+            color->fail(fmt::format(R"(a temperature needs its unit, as in color = "{:g}K")", *grey));
+    }
     if (draft.env && key.has("animate")) draft.animation.place.fail("an environment cannot be animated");
     draft.animation.start_from(key, light_keyframe);
     draft.aim.start_from(draft.animation, key.has("position"), key.has("target") || key.has("direction"));

@@ -11,6 +11,7 @@
 #include "formats/scene_file/textures.h"
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
+#include "scene/media.h"
 #include "scene/patterns.h"
 #include "scene/texture_slots.h"
 
@@ -177,6 +178,8 @@ void declare_material(Keys& key, MaterialDraft& draft) {
     declare_patterns(key, m);
     declare_own_lobes(key, m);
     declare_material_animation(key, draft);
+    if (key.has("color") && key.has("medium") && is_surfaceless(m))
+        key.find("color")->fail("a medium has no surface to colour; put color inside medium");
     if (m.transmission > 0 && !key.has("color") && m.color == Material().color) m.color = Vec3f(1);
     if (key.has("alpha_mode")) return;
     const bool fades = (key.has("alpha") && m.alpha < 1) || (key.has("alpha_texture") && m.alpha_texture);

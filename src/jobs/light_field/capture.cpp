@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/parallel.h"
+#include "jobs/camera_options.h"
 #include "jobs/framing.h"
 #include "jobs/picture.h"
 #include "jobs/settings.h"
@@ -23,6 +24,13 @@ void check_for_light_field(const RenderOptions& options, Size size) {
     throw std::invalid_argument(
         fmt::format("light-field {}x{} at size {}x{} is over the limit of {} pixels in all", grid.width,
                     grid.height, size.width, size.height, LightField::most_rays));
+}
+
+// A scene file's lens would give way to light-field, and leave its camera with another view.
+void refuse_bent_rays(const Scene& scene, RenderOptions options) {
+    options.light_field.reset();
+    if (!bends_rays(options) && bends_rays(with_settings(scene, options)))
+        throw Error("a light field needs a thin lens, but this camera has a lens file or is a panorama");
 }
 
 // Returns where the views lie.
@@ -54,7 +62,9 @@ void keep_view(const Frame& frame, size_t index, LightField& field) {
 
 LightField render_light_field(LiveScene& scene, const RenderOptions& options,
                               const std::optional<Viewpoint>& viewpoint, const OnProgress& on_progress) {
-    RenderOptions all = with_settings(scene.scene(), viewpoint ? with_own_camera(options) : options);
+    const RenderOptions asked = viewpoint ? with_own_camera(options) : options;
+    refuse_bent_rays(scene.scene(), asked);
+    RenderOptions all = with_settings(scene.scene(), asked);
     if (scene.time()) all.time = options.time;  // set_time wins over a scene file.
     all.light_field = all.light_field.value_or(Size{5, 5}), all.f_number = all.f_number.value_or(2);
     check_for_light_field(all, viewpoint ? viewpoint->size : all.size);

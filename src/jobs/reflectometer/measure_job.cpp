@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/spelling.h"
 #include "jobs/inputs.h"
+#include "jobs/reflectometer/specimen.h"
 #include "jobs/stopwatch.h"
 
 namespace halation::reflectometer {
@@ -69,6 +70,14 @@ void measure_input(const MeasureJob& job, MeasureReport& found) {
     if (found.reflectance.transmitted.front() != Vec3d(0) && std::ranges::any_of(job.outputs, is_table))
         report.warnings.emplace_back(
             "a table holds only what is reflected; what the glass lets through is left out");
+    const auto is_too_coarse = [&](const std::filesystem::path& file) {
+        const Material held = is_table(file) ? dulled(material, *brdf_layout_of(file)) : material;
+        return held.roughness != material.roughness ||
+               held.clearcoat_roughness != material.clearcoat_roughness;
+    };
+    if (std::ranges::any_of(job.outputs, is_too_coarse))
+        report.warnings.emplace_back(
+            "a table cannot hold so sharp a highlight, so it is made a little rougher");
     if (job.strict && !report.warnings.empty())
         throw Error(fmt::format("a warning counts as an error: {}", report.warnings.front()));
     std::vector<std::vector<std::byte>> contents(job.outputs.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <halation/measured.h>
 #include <halation/scene.h>
 
 #include "stage/stage.h"
@@ -32,5 +33,8 @@ private:
     Stage stage_;
     StageData data_;
 };
+
+// With no highlight sharper than a table's cells, which would miss it or make it too bright.
+[[nodiscard]] Material dulled(Material material, BrdfLayout layout);
 
 }  // namespace halation::reflectometer

@@ -156,12 +156,21 @@ MeasuredBrdf tabulate_rgl(const Specimen& specimen) {
 }
 
 }  // namespace
+
+Material dulled(Material material, BrdfLayout layout) {
+    const float least = layout == BrdfLayout::merl ? 0.15f : 0.1f;
+    if (!material.measured && (material.specular > 0 || material.metallic > 0))
+        material.roughness = std::max(material.roughness, least);
+    if (material.clearcoat > 0) material.clearcoat_roughness = std::max(material.clearcoat_roughness, least);
+    return material;
+}
+
 }  // namespace halation::reflectometer
 
 namespace halation {
 
 MeasuredBrdf tabulate(const Material& material, BrdfLayout layout) {
-    const reflectometer::Specimen specimen(material);
+    const reflectometer::Specimen specimen(reflectometer::dulled(material, layout));
     if (layout == BrdfLayout::merl && specimen.is_anisotropic()) {
         throw std::invalid_argument(
             printable("material '" + material.name +
