@@ -39,7 +39,7 @@ protected:
             alike += largest_difference(found.pixels[i], expected.pixels[i]) <
                      0.01 * (brightness + expected.pixels[i].g);
         EXPECT_GT(alike / double(found.pixels.size()), share_alike);
-        EXPECT_LT(largest_difference(mean_of(found), mean), 0.01 * brightness);
+        EXPECT_LT(largest_difference(mean_of(found), mean), (1 - share_alike) / 10 * brightness);
     }
 
     std::optional<LiveScene> live;

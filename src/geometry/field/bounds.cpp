@@ -6,7 +6,7 @@
 
 namespace halation {
 
-Box3d overlap(const Box3d& a, const Box3d& b) {
+Box3d common_part(const Box3d& a, const Box3d& b) {
     const Box3d both{max(a.min, b.min), min(a.max, b.max)};
     return all(lessThanEqual(both.min, both.max)) ? both : Box3d{};
 }
@@ -60,7 +60,7 @@ Box3d cut_by(const Box3d& box, std::span<const Vec4d> planes) {
             }
         }
     }
-    return overlap(left, box);
+    return common_part(left, box);
 }
 
 // The root of the largest eigenvalue of a symmetric matrix (Smith 1961, "Eigenvalues of a Symmetric 3 x 3

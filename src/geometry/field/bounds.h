@@ -10,7 +10,7 @@ namespace halation {
 inline const Box3d everywhere{Vec3d(-1e15), Vec3d(1e15)};
 
 // Empty if they do not meet.
-[[nodiscard]] Box3d overlap(const Box3d& a, const Box3d& b);
+[[nodiscard]] Box3d common_part(const Box3d& a, const Box3d& b);
 
 [[nodiscard]] Box3d grown(const Box3d& box, double margin);
 

@@ -60,7 +60,7 @@ Box3d combined_bounds(const Branch& branch) {
     if (branch.node.kind == Kind::subtract) return box;
     std::vector<Vec4d> planes;
     for (const Branch& operand : operands) {
-        box = overlap(box, operand.box);
+        box = common_part(box, operand.box);
         if (operand.node.kind == Kind::half_space) planes.emplace_back(operand.node.to_local[1]);
     }
     return cut_by(box, planes);
@@ -171,7 +171,7 @@ private:
     // An operand matters only near its combination. One that does not matter gets a box of no size.
     static void confine(Branch& operand, const Branch& whole) {
         const double margin = whole.node.reach / whole.node.gain + length(whole.box.size()) / 64;
-        operand.box = overlap(operand.box, grown(whole.box, margin));
+        operand.box = common_part(operand.box, grown(whole.box, margin));
         if (operand.box.empty()) operand.box.add(whole.box.min);
     }
 

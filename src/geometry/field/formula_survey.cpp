@@ -76,7 +76,7 @@ Box3d bounds_of_piece(StepSpan steps) {
         for (int i = 0; i < points; ++i) inside += sample(steps, spread_point(box, i)).value < 0 ? 1 : 0;
         Box3d found;
         if (inside == 0) add_solid_points(steps, box, 64, found);  // It may be thin.
-        if (inside > 0 ? inside < points - points / 10 : !overlap(found, box).empty()) return box;
+        if (inside > 0 ? inside < points - points / 10 : !common_part(found, box).empty()) return box;
     }
     return cube(1);
 }

@@ -73,8 +73,9 @@ private:
         const float pad = 2 * node_.least_step + 2 * course_.hop;
         const Interval span = box_span({node_.box.min - pad, node_.box.max + pad}, course_.ray);
         if (node_.kind != FieldNode::Kind::mandelbulb && node_.kind != FieldNode::Kind::julia) return span;
-        return overlap(span, ball_span(node_.block.max.x, mapped_point(node_.to_local, course_.ray.origin),
-                                       mapped_vector(node_.to_local, course_.ray.direction)));
+        return common_part(span,
+                           ball_span(node_.block.max.x, mapped_point(node_.to_local, course_.ray.origin),
+                                     mapped_vector(node_.to_local, course_.ray.direction)));
     }
 
     [[nodiscard]] HALATION_INLINE float least_step() const { return fmaxf(node_.least_step, course_.hop); }

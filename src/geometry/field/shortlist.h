@@ -20,7 +20,7 @@ public:
         Float start = INFINITY;
         const auto near = [&](const FieldNode& node) {
             const float margin = whole.reach / node.gain;
-            return overlap(
+            return common_part(
                 box_span({node.box.min - margin, node.box.max + margin}, ray.origin, inverse_direction),
                 {span.low, min(span.high, start + way)});
         };

@@ -21,7 +21,9 @@ struct Stretch {
     Int shape;     // Whose surface that would be.
 };
 
-HALATION_INLINE Interval overlap(Interval a, Interval b) { return {max(a.low, b.low), min(a.high, b.high)}; }
+HALATION_INLINE Interval common_part(Interval a, Interval b) {
+    return {max(a.low, b.low), min(a.high, b.high)};
+}
 HALATION_INLINE Interval or_nothing(Mask is_real, Interval span) {
     return select(is_real, span, Interval(INFINITY, -INFINITY));
 }
@@ -34,9 +36,9 @@ HALATION_INLINE Interval slab_span(Float origin, Float inverse_direction, float 
 }
 
 HALATION_INLINE Interval box_span(const Box3f& box, Float3 origin, Float3 inverse_direction) {
-    return overlap(overlap(slab_span(origin.x, inverse_direction.x, box.min.x, box.max.x),
-                           slab_span(origin.y, inverse_direction.y, box.min.y, box.max.y)),
-                   slab_span(origin.z, inverse_direction.z, box.min.z, box.max.z));
+    return common_part(common_part(slab_span(origin.x, inverse_direction.x, box.min.x, box.max.x),
+                                   slab_span(origin.y, inverse_direction.y, box.min.y, box.max.y)),
+                       slab_span(origin.z, inverse_direction.z, box.min.z, box.max.z));
 }
 HALATION_INLINE Interval box_span(const Box3f& box, const FieldRay& ray) {
     return box_span(box, ray.origin, each(ray.direction, inverse_or_huge));
@@ -71,8 +73,8 @@ HALATION_INLINE Interval endless_cone_span(float middle, float flare, const Fiel
 }
 
 HALATION_INLINE Interval cone_span(float bottom, float half, float top, const FieldRay& ray) {
-    return overlap(endless_cone_span((bottom + top) / 2, (top - bottom) / (2 * half), ray),
-                   slab_span(ray.origin.y, inverse_or_huge(ray.direction.y), -half, half));
+    return common_part(endless_cone_span((bottom + top) / 2, (top - bottom) / (2 * half), ray),
+                       slab_span(ray.origin.y, inverse_or_huge(ray.direction.y), -half, half));
 }
 
 HALATION_INLINE Interval capsule_span(float radius, float half, const FieldRay& ray) {
