@@ -39,7 +39,7 @@ protected:
             alike += largest_difference(found.pixels[i], expected.pixels[i]) <
                      0.01 * (brightness + expected.pixels[i].g);
         EXPECT_GT(alike / double(found.pixels.size()), share_alike);
-        EXPECT_LT(largest_difference(mean_of(found), mean), (1 - share_alike) / 10 * brightness);
+        EXPECT_LT(largest_difference(mean_of(found), mean), 0.01 * brightness);
     }
 
     std::optional<LiveScene> live;
@@ -69,13 +69,20 @@ TEST_F(OnDevice, EveryKindOfMapLightAndAlphaLooksAsOnTheCpu) {
 }
 
 TEST_F(OnDevice, TheExamplesLookAsOnTheCpu) {
-    for (const std::string name : {"bokeh", "cornell", "hair", "heights", "maps", "menger", "metals",
-                                   "patterns", "primitives", "skybox", "spokes"}) {
+    for (const char* name : {"bokeh", "cornell", "heights", "maps", "menger", "metals", "patterns",
+                             "primitives", "skybox", "spokes"}) {
         SCOPED_TRACE(name);
         start(example(name));
-        // A fibre is so thin that rounding soon parts two paths.
-        expect_as_on_cpu(example_view(), name == "hair" ? 0.7 : 0.9);
+        expect_as_on_cpu(example_view());
     }
+}
+
+// A fibre is so thin that rounding soon parts two paths, so their means need more samples to agree.
+TEST_F(OnDevice, HairLooksAsOnTheCpu) {
+    start(example("hair"));
+    RenderOptions options = example_view();
+    options.spp = 48, options.adaptive = Switch::off;
+    expect_as_on_cpu(options, 0.7);
 }
 
 TEST_F(OnDevice, EachOptionDoesWhatItDoesOnTheCpu) {

@@ -179,7 +179,7 @@ TEST(Liquid, ATaylorGreenVortexFadesAtItsRate) {
             return sum;
         };
         const double first = energy_after(1);
-        return std::log(first / energy_after(31)) / (4 * 0.01 * 0.25) - 1;
+        return std::log(first / energy_after(121)) / (4 * 0.01) - 1;
     };
     const double coarse = error_with(24), fine = error_with(48);
     RecordProperty("errors", fmt::format("{} {}", coarse, fine));

@@ -1,59 +1,16 @@
 #include <halation/encounter.h>
-#include <halation/transform.h>
 
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-
-#include <numbers>
 #include <random>
 
-#include "core/parallel.h"
+#include "rigid_scenes.h"
 #include "simulate/rigid/collider.h"
-#include "support/simulating.h"
 
 namespace halation::simulate::rigid {
 namespace {
 
-using std::numbers::pi;
-using testing::HasSubstr;
-
-constexpr double fall = 9.81;
-constexpr const char* a_floor = R"({ name = "floor", shape = "plane", size = 100 }, )";
-constexpr const char* weightless = "simulation.gravity = [0, 0, 0]";
 constexpr const char* a_bowl =
     R"(shape = "difference", resolution = 40, of = [{ shape = "sphere", radius = 1 },
     { shape = "sphere", radius = 0.85 }, { shape = "box", size = 3, position = [0, 1.5, 0] }])";
-
-// `objects` are inline tables.
-std::string scene_text(const std::string& objects, std::string_view rest = "") {
-    return fmt::format("object = [{}]\n{}", objects, rest);
-}
-
-std::string refusal_of(const std::string& objects, std::string_view rest = "") {
-    try {
-        const Trial trial(scene_text(objects, rest));
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "none";
-}
-
-// The times at which a measure of the first body changes its sign.
-std::vector<double> sign_changes(Trial& trial, double seconds,
-                                 const std::function<double(const State&)>& measure) {
-    std::vector<double> times;
-    double last = measure(trial.at(tick)[0]);
-    for (int i = 2; i * tick < seconds; ++i) {
-        const double now = measure(trial.at(i * tick)[0]);
-        if (now * last < 0) times.push_back((i - now / (now - last)) * tick);
-        last = now;
-    }
-    return times;
-}
-
-double angle_about_z(const State& state) {
-    return glm::degrees(std::atan2(state.motion[0].y, state.motion[0].x));
-}
 
 TEST(Encounters, MatchTheWorkedExample) {
     const MovingSphere a{{-5, 1, 0}, {3, 0, 0}, 1.5}, b{{0, 0, 0}, {1, 0, 0}, 0.5};
@@ -69,45 +26,6 @@ TEST(Encounters, MatchTheWorkedExample) {
     EXPECT_EQ(side_of(plane, {3, 1.1, 0}), 1);
     EXPECT_EQ(side_of(plane, {3, 0.9, 0}), -1);
     EXPECT_EQ(side_of(plane, {3, 0.9, 0}, 0.2), 0);
-}
-
-TEST(RigidMass, PrimitivesHaveTheirTextbookMoments) {
-    // The shape, its volume, the height of its centre, and its inertia about X and Y for each kilogram.
-    const std::pair<const char*, Vec4d> cases[]{
-        {R"(shape = "sphere", radius = 2)", {32 * pi / 3, 0, 1.6, 1.6}},
-        {R"(shape = "sphere", radius = 1, scale = [1, 2, 3])", {8 * pi, 0, 13.0 / 5, 2}},
-        {R"(shape = "box", size = [1, 2, 3])", {6, 0, 13.0 / 12, 10.0 / 12}},
-        {R"(shape = "cylinder", radius = 1, height = 3)", {3 * pi, 0, 1, 0.5}},
-        {R"(shape = "cone", radius = 1, height = 4)", {4 * pi / 3, -1, 0.75, 0.3}},
-        {R"(shape = "torus", radius = 2, tube_radius = 0.5)", {pi * pi, 0, 2 + 5.0 / 32, 4 + 3.0 / 16}}};
-    for (const auto& [shape, truth] : cases) {
-        const Scene scene = Trial::scene_from(scene_text(fmt::format(R"({{ {}, body = "rigid" }})", shape)));
-        const World world(scene, 0);
-        const Moments moments =
-            Colliders().get(world.bodies[0], 1)->moments.mapped(Colliders::frame_of(world.bodies[0]));
-        const Vec4d found(moments.volume, moments.center().y, moments.inertia()[0].x, moments.inertia()[1].y);
-        EXPECT_LT(distance(found, truth), 1e-4) << shape;
-    }
-}
-
-TEST(RigidMass, AMeshMayBeInsideOutOrHaveASmallHole) {
-    const Scene scene = Trial::scene_from(scene_text(
-        R"({ shape = "box", size = [1, 2, 8], position = [1, 2, 3], rotation = [20, 30, 40], body = "rigid" })"));
-    Surface surface = World(scene, 0).bodies[0].surface();
-    const Moments whole = Solid(surface).moments(0.01);
-    for (Triangle& triangle : surface.triangles) std::swap(triangle[0], triangle[1]);
-    const auto area = [&](const Triangle& t) {
-        return length(
-            cross(surface.points[t[1]] - surface.points[t[0]], surface.points[t[2]] - surface.points[t[0]]));
-    };
-    surface.triangles.erase(std::ranges::min_element(surface.triangles, {}, area));
-    const Moments mended = Solid(surface).moments(0.01);
-    EXPECT_NEAR(mended.volume, 16, 1e-4);
-    EXPECT_LT(distance(mended.center(), Vec3d(1, 2, 3)), 1e-5);
-    for (int i = 0; i < 3; ++i) EXPECT_LT(distance(mended.inertia()[i], whole.inertia()[i]), 1e-5);
-    EXPECT_GT(std::abs(whole.inertia()[0].z), 0.1);
-    surface.triangles.resize(2);
-    EXPECT_NEAR(Solid(surface).moments(0.01).volume, 0.01 * surface.area(), 1e-6) << "It is a sheet.";
 }
 
 TEST(RigidBodies, FallAlongTheParabolaAndFeelTheWind) {
@@ -390,61 +308,6 @@ TEST(RigidBodies, TakeTheImpulsesThatPointsLeave) {
     EXPECT_LT(distance(solver->state(0).spin, Vec3d(0, 0, -5)), 1e-4);
 }
 
-std::string jointed(std::string_view joint, std::string_view more = "") {
-    return scene_text(fmt::format(
-        R"({{ shape = "box", size = [1, 0.1, 0.1], body = {{ kind = "rigid", mass = 2, joint = {} }} }}, {})",
-        joint, more));
-}
-
-TEST(Joints, AHingeHasLimitsAndAMotor) {
-    EXPECT_NEAR(
-        angle_about_z(
-            Trial(jointed(R"({ kind = "hinge", offset = [-0.5, 0, 0], limits = [-30, 10] })")).at(1)[0]),
-        -30, 0.01);
-    Trial driven(jointed(R"({ kind = "hinge", offset = [-0.5, 0, 0], motor = 200, limits = [0, 400] })"));
-    EXPECT_NEAR(angle_about_z(driven.at(0.5)[0]), 100, 2);
-    EXPECT_NEAR(angle_about_z(driven.at(2.5)[0]), 40, 0.01);
-    // It takes 9.81 N m to hold it level.
-    EXPECT_NEAR(
-        angle_about_z(
-            Trial(jointed(R"({ kind = "hinge", at = [-0.5, 0, 0], motor = 0, strength = 9.9 })")).at(1)[0]),
-        0, 0.01);
-    EXPECT_LT(
-        angle_about_z(
-            Trial(jointed(R"({ kind = "hinge", at = [-0.5, 0, 0], motor = 0, strength = 9.5 })")).at(1)[0]),
-        -5);
-}
-
-TEST(Joints, ASliderRunsDownItsAxisToItsLimit) {
-    Trial trial(jointed(R"({ kind = "slider", axis = [3, -4, 0], offset = [0.5, 0, 0], limits = [0, 2] })"));
-    EXPECT_LT(distance(trial.at(0.5)[0].velocity, 0.5 * 0.8 * fall * Vec3d(0.6, -0.8, 0)), 1e-4);
-    EXPECT_LT(distance(trial.at(1)[0].center, Vec3d(1.2, -1.6, 0)), 1e-4);
-    EXPECT_NEAR(angle_about_z(trial.at(1)[0]), 0, 1e-3);
-}
-
-TEST(Joints, ASpringKeepsItsPeriodAndItsSwing) {
-    Trial trial(jointed(R"({ kind = "spring", end = [0, 2, 0], stiffness = 200 })"));
-    double lowest = 0;
-    const std::vector<double> times = sign_changes(trial, 3, [&](const State& state) {
-        if (trial.run.ticks() > 240) lowest = std::min(lowest, state.center.y);
-        return state.center.y + fall / 100;
-    });
-    EXPECT_NEAR(times.at(8) - times.at(0), 4 * 2 * pi / 10, 1e-3);
-    EXPECT_NEAR(lowest, -2 * fall / 100, 1e-3);
-    EXPECT_NEAR(
-        Trial(jointed(R"({ kind = "spring", end = [0, 2, 0], length = 1, stiffness = 1e9, damping = 1e7 })"))
-            .at(1)[0]
-            .center.y,
-        1, 1e-4);
-}
-
-TEST(Joints, FixedOnesFollowAnimationAndOtherBodies) {
-    Trial trial(jointed(R"({ kind = "fixed", to = "hub" })", R"(
-        { shape = "box", size = 0.2, position = [0.5, 0, 0], body = { kind = "rigid", mass = 1, joint = { kind = "fixed", to = "box" } }, name = "tip" },
-        { name = "hub", shape = "sphere", radius = 0.2, animate = { interpolation = "linear", keys = [{ time = 0, rotation = [0, 0, 0] }, { time = 1, rotation = [0, 0, 90] }] } })"));
-    EXPECT_LT(distance(trial.at(0.5)[1].center, Vec3d(std::sqrt(0.125), std::sqrt(0.125), 0)), 1e-3);
-}
-
 TEST(RigidBodies, AreRefusedByName) {
     const std::string crate = R"({ name = "crate", shape = "box", body = "rigid" }, )";
     const auto with_ball = [&](const std::string& other, double height) {
@@ -476,65 +339,6 @@ TEST(RigidBodies, AreRefusedByName) {
                                       {R"(joint = "spring")", "needs an end"}})
         EXPECT_THAT(refusal_of(fmt::format(R"({{ shape = "box", body = {{ kind = "rigid", {} }} }})", keys)),
                     HasSubstr(cause));
-}
-
-const std::string& a_drop() {
-    static const std::string text = [] {
-        std::string objects = a_floor;
-        for (const char* shape : {R"(shape = "box")", R"(shape = "cone")",
-                                  R"(shape = "menger", iterations = 1, resolution = 12)"})
-            objects += fmt::format(
-                R"({{ {}, fit = 0.3, position = [0, 0.3, 0], array = {{ kind = "scatter", count = 4 }}, body = {{ kind = "rigid", bounce = 0.2, rolling_friction = 0.05 }} }}, )",
-                shape);
-        return scene_text(
-            objects +
-            R"({ shape = "box", size = 0.2, position = [1.2, 0.2, 0], body = { kind = "rigid", joint = { kind = "hinge", offset = [0, 0.3, 0.1] } } })");
-    }();
-    return text;
-}
-
-// bench/rigid_bodies.py drops 200 real models.
-TEST(RigidBodies, ADropComesToRestOnTheFloor) {
-    Trial trial(a_drop());
-    for (size_t i = 0; i < 12; ++i) {
-        const State& state = trial.at(4)[i];
-        EXPECT_LT(length(state.velocity), 1e-3) << i;
-        for (const Vec3f& point : trial.run.world().bodies[i].surface().points)
-            ASSERT_GT(transform_point(state.motion, point).y, -1e-3) << i;
-    }
-}
-
-TEST(RigidBodies, HaveTheSameBitsOnAnyThreadsAndAfterRestoring) {
-    Archive middle, first, second;
-    with_threads(1, [&] {
-        Trial trial(a_drop());
-        trial.at(0.6), trial.run.transfer(middle);
-        trial.at(1), trial.run.transfer(first);
-    });
-    with_threads(3, [&] {
-        Trial trial(a_drop());
-        Archive saved(middle.bytes());
-        trial.run.transfer(saved);
-        trial.at(1), trial.run.transfer(second);
-    });
-    EXPECT_TRUE(first.bytes() == second.bytes());
-}
-
-TEST(Scatter, KeepsAllObjectsApartAndSharesTheirShapes) {
-    const Scene scene = Trial::scene_from(scene_text(R"(
-        { shape = "box", fit = 0.2, array = { kind = "scatter", count = 60, size = [2, 1] }, body = "rigid" },
-        { shape = "cone", position = [0.5, 0, 0], array = { kind = "scatter", count = 10, spacing = 1.5 }, body = "rigid" })"));
-    const World world(scene, 0);
-    const auto radius = [](size_t i) { return i < 60 ? std::sqrt(0.03) : 0.75; };
-    Colliders colliders;
-    for (size_t i = 0; i < 70; ++i) {
-        const Vec3d place = world.bodies[i].to_space[3];
-        EXPECT_TRUE(contains({{-1, 0, -0.5}, {1, 30, 0.5}}, place));
-        for (size_t j = 0; j < i; ++j)
-            EXPECT_GE(distance(place, Vec3d(world.bodies[j].to_space[3])), radius(i) + radius(j));
-        EXPECT_EQ(colliders.get(world.bodies[i], 8), colliders.get(world.bodies[i < 60 ? 0 : 60], 8));
-    }
-    EXPECT_THAT(refusal_of(R"({ shape = "box", array = { kind = "scatter" } })"), HasSubstr("spacing"));
 }
 
 }  // namespace
