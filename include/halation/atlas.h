@@ -19,7 +19,7 @@ struct AtlasOptions {
 };
 
 /// Throws std::invalid_argument if an option is out of range.
-void validate(const AtlasOptions& options);
+void check(const AtlasOptions& options);
 
 /// A mesh where it stands. One that stands in several places is listed, and gets texels, for each.
 struct AtlasInput {

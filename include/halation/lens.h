@@ -11,7 +11,7 @@ namespace halation {
 struct LensSurface {
     double radius = 0;    ///< Positive if its centre is on the film's side; 0 is flat.
     double gap = 0;       ///< Along the axis, to the next surface. Focusing sets the last one.
-    double index = 1;     ///< Of refraction, behind it.
+    double ior = 1;       ///< The index of refraction behind it.
     double diameter = 0;  ///< Of the part that light passes.
 };
 

@@ -27,10 +27,10 @@ struct MeshingOptions {
 
 /// Samples of a field at the corners of a lattice of cells.
 struct SampledGrid {
-    std::span<const float> values;    ///< X changes fastest, then Y, then Z.
-    std::array<int, 3> dimensions{};  ///< How many samples there are along X, Y and Z.
-    Vec3d origin{0};                  ///< Where the first sample lies.
-    Vec3d cell_size{1};
+    std::span<const float> values;  ///< X changes fastest, then Y, then Z.
+    std::array<int, 3> size{};      ///< How many samples there are along X, Y and Z.
+    Vec3d origin{0};                ///< Where the first sample lies.
+    Vec3d cell{1};
 };
 
 /// The surface, with normals, of the solid where the samples are below `level`. The grid's sides close it,

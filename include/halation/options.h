@@ -120,7 +120,8 @@ struct RenderOptions {
 };
 
 /// What a front needs to offer an option, by name and as text.
-struct OptionInfo {
+template <class Options>
+struct OptionOf {
     std::string group;
     std::string name;
     std::string syntax;    ///< As "N|WxH"; empty for a switch, whose text is "true" or "false".
@@ -128,12 +129,14 @@ struct OptionInfo {
     std::string implied;   ///< If not empty, what the bare flag stands for.
     bool repeats = false;  ///< Each call of `set` adds to a list.
     bool writes = false;   ///< It names a file to write, so a scene file may not set it.
-    /// Also adds the name to RenderOptions::given. Throws std::invalid_argument if the text does not fit
-    /// `syntax`.
-    std::function<void(RenderOptions&, std::string_view)> set;
+    /// Throws std::invalid_argument if the text does not fit `syntax`. A render option's also adds its name
+    /// to RenderOptions::given.
+    std::function<void(Options&, std::string_view)> set;
     /// As `set` would take it; empty if it has no value. A list has an item on each line.
-    std::function<std::string(const RenderOptions&)> get;
+    std::function<std::string(const Options&)> get;
 };
+
+using OptionInfo = OptionOf<RenderOptions>;
 
 [[nodiscard]] std::vector<OptionInfo> describe_options();
 

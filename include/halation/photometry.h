@@ -9,9 +9,9 @@ namespace halation {
 
 enum class LightUnit : uint8_t {
     candela,  ///< Of a point light, or on a spot's axis.
-    lux,      ///< Of a directional light, on a surface that faces it.
+    lux,      ///< Of a sun, on a surface that faces it.
     nits,     ///< Of an area light.
-    lumens,   ///< All that a light sends out. Not for a directional one.
+    lumens,   ///< All that a light sends out. Not for a sun.
     watts,    ///< The same, as radiated power.
 };
 

@@ -138,7 +138,7 @@ struct Camera {
     double aspect = 0;  ///< The shot's width over its height, if known. A narrower picture shows more height.
 };
 
-enum class LightKind : uint8_t { point, spot, directional, area };
+enum class LightKind : uint8_t { point, spot, sun, area };
 
 /// Shines from its node's origin, or down its -Z. An area light shows in reflections, but not to the camera.
 struct Light {
@@ -146,7 +146,7 @@ struct Light {
     uint32_t node = 0;
     LightKind kind = LightKind::point;
     Vec3f color{1};
-    float intensity = 1;  ///< Candela; lux if directional; nits if an area.
+    float intensity = 1;  ///< Candela; lux if a sun; nits if an area.
     float range = std::numeric_limits<float>::infinity();
     float inner_angle = 0;  ///< A spot fades between these angles from its axis, in radians.
     float outer_angle = std::numbers::pi_v<float> / 4;

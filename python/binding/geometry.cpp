@@ -92,13 +92,13 @@ nb::tuple mesh_shape(const nb::dict& table, int resolution) {
 }
 
 // The last axis of `values` is X; or Z, if `mirrored`. Mirroring the mesh costs less than turning the grid.
-Mesh mesh_samples(const Array<float, -1, -1, -1>& values, float level, Vec3d origin, Vec3d cell_size,
+Mesh mesh_samples(const Array<float, -1, -1, -1>& values, float level, Vec3d origin, Vec3d cell,
                   bool mirrored) {
     const ReleasedGil released;
     const auto mirror = [](auto& vector) { std::swap(vector[0], vector[2]); };
-    if (mirrored) mirror(origin), mirror(cell_size);
+    if (mirrored) mirror(origin), mirror(cell);
     const std::array dimensions{int(values.shape(2)), int(values.shape(1)), int(values.shape(0))};
-    Mesh mesh = mesh_grid({span_of<float>(values), dimensions, origin, cell_size}, level);
+    Mesh mesh = mesh_grid({span_of<float>(values), dimensions, origin, cell}, level);
     if (!mirrored) return mesh;
     mirror(mesh.origin);
     std::ranges::for_each(mesh.positions, mirror);

@@ -21,7 +21,7 @@ from .light_field import LightField, load_light_field, refocus, render_light_fie
 from .material import Material, Texture
 from .measured import MeasuredBrdf, conductors
 from .medium import Medium, load_grid, make_grid
-from .motion import Clip, IkSolution
+from .motion import Animation, IkSolution
 from .parts import Group, Light, Node, Part
 from .pattern import Pattern
 from .queries import Hits, Info, ObjectInfo
@@ -40,10 +40,10 @@ from .sequences import render_frames, render_video
 from .simulation import BodyState, Simulation
 
 __all__ = [
+    "Animation",
     "Baked",
     "BodyState",
     "Camera",
-    "Clip",
     "Difference",
     "Error",
     "Fibre",

@@ -20,7 +20,7 @@ from .hair import Strands, build_hair
 from .material import Material, from_native
 from .parts import Light, Node, Part
 
-LightKind = Literal["point", "spot", "sun", "directional", "area"]
+LightKind = Literal["point", "spot", "sun", "area"]
 _PLAIN_SPHERE = {
     "shape",
     "radius",
@@ -208,11 +208,11 @@ class Builder:
     def add_light(self, kind: str, **keys: Any) -> Light | None:
         """Adds a scene file's [[light]], as in add_light("area", position=(0, 3, 0), size=2, lumens=800).
 
-        A light shines down unless it has a `direction` or a `target`. "directional" also means "sun".
+        A light shines down unless it has a `direction` or a `target`.
         Lights add to that of the option `env`; pass env="none" to render with them alone.
         """
         with self._state.lock:
-            added = self.add(light=[{"kind": "sun" if kind == "directional" else kind, **keys}])
+            added = self.add(light=[{"kind": kind, **keys}])
             if not added:
                 return None
             light = self._roster.lights[-1]

@@ -131,7 +131,7 @@ class Frame:
         warn(warnings)
         return files
 
-    def over(self, photo: ArrayLike | FilePath) -> NDArray[np.uint8]:
+    def composite(self, photo: ArrayLike | FilePath) -> NDArray[np.uint8]:
         """`color` laid over a photograph of the same size, with no fringe: RGBA if `photo` is, else RGB.
 
         `photo` is a file, a Pillow image or an array of RGB bytes.

@@ -82,19 +82,19 @@ def mesh_shape(shape: str, *, resolution: int = 0, **keys: Any) -> Mesh:
 
 
 def mesh_grid(
-    values: ArrayLike, level: float = 0, *, origin: ArrayLike = (0, 0, 0), cell_size: ArrayLike = 1
+    values: ArrayLike, level: float = 0, *, origin: ArrayLike = (0, 0, 0), cell: ArrayLike = 1
 ) -> Mesh:
     """The closed surface around the samples that are below `level`. NaN is outside.
 
-    values[i, j, k] lies at origin + (i, j, k) * cell_size. For a density, pass -values and -level.
+    values[i, j, k] lies at origin + (i, j, k) * cell. For a density, pass -values and -level.
     In an array of booleans, True is inside.
     """
     grid = _arrays.shaped("values", values, ("X", "Y", "Z"))
     if grid.dtype.kind == "b":
         grid, level = ~grid, 0.5
     mirrored = not grid.flags.f_contiguous
-    cell = np.broadcast_to(_arrays.floats("cell_size", cell_size, (), (3,)), 3).tolist()
-    placed = _arrays.number("level", level), _arrays.vector("origin", origin), cell
+    sides = np.broadcast_to(_arrays.floats("cell", cell, (), (3,)), 3).tolist()
+    placed = _arrays.number("level", level), _arrays.vector("origin", origin), sides
     samples = _arrays.packed(grid if mirrored else grid.T, np.float32)
     return _from_native(_halation.mesh_grid(samples, *placed, mirrored))
 

@@ -23,7 +23,7 @@ _METHODS = ("damped_least_squares", "gradient_descent")
 _JOINT_KEYS = ("name", "axis", "min", "max")
 
 
-class Clip(NamedTuple):
+class Animation(NamedTuple):
     name: str
     duration: float
     """In seconds."""
@@ -43,9 +43,9 @@ class Animator:
     _roster: Roster
 
     @property
-    def clips(self) -> list[Clip]:
+    def animations(self) -> list[Animation]:
         with self._state.lock:
-            return [Clip(*row) for row in self._state.native.clips()]
+            return [Animation(*row) for row in self._state.native.clips()]
 
     @property
     def time(self) -> float | None:

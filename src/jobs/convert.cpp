@@ -271,7 +271,7 @@ SavedModel save(const Scene& scene, const fs::path& file) {
 
 Report run(const ConvertJob& job) {
     check_format(job.output);
-    if (job.unwrap) validate(*job.unwrap);
+    if (job.unwrap) check(*job.unwrap);
     if (job.unwrap && extension_of(job.output) == ".stl")
         throw std::invalid_argument("STL holds no UVs; unwrap into .glb, .obj or .ply");
     if (job.input == "-" && job.in == nullptr) throw std::invalid_argument("- needs a stream");

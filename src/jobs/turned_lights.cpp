@@ -10,7 +10,7 @@ std::vector<bool> lights_beside(const Pose& pose, const Box3d& model) {
     beside.reserve(pose.lights.size());
     for (const Light& light : pose.lights) {
         const Vec3d place = pose.node_to_world[light.node][3];
-        beside.push_back(light.kind == LightKind::directional ||
+        beside.push_back(light.kind == LightKind::sun ||
                          any(lessThan(place, model.min - margin) || greaterThan(place, model.max + margin)));
     }
     return beside;

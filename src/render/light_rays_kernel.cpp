@@ -30,12 +30,12 @@ public:
         lamps_are_hard_ = lamps <= LightRays::most_hard_lights;
         has_soft_emitters_ = lights_.emitter_count > (lamps_are_hard_ ? lamps : 0);
         for (const StageLight& light : lighting.stage.lights) {
-            if (light.kind == LightKind::directional || (is_lamp(light) && lamps_are_hard_))
+            if (light.kind == LightKind::sun || (is_lamp(light) && lamps_are_hard_))
                 hard_lights_.push_back(light);
         }
         if (job.sun.cosine < 1)
             hard_lights_.push_back(
-                {.kind = LightKind::directional, .backward = job.sun.direction, .intensity = job.sun.lux});
+                {.kind = LightKind::sun, .backward = job.sun.direction, .intensity = job.sun.lux});
     }
 
     void send(size_t first_fan, size_t fan_count) {
@@ -160,7 +160,7 @@ private:
         send_all([&](const Start& start) {
             const auto [to_light, strength] = arrival(light, start.position);
             shine(start, splat(light.intensity) * (strength * start.cosine(to_light)), to_light,
-                  light.kind == LightKind::directional ? nullptr : &end);
+                  light.kind == LightKind::sun ? nullptr : &end);
             return with_w(to_light, 1.f);
         });
         collect(&FanLight::hard, [](FanLight& /*sum*/, const Vec3f& /*light*/, int /*i*/) {});

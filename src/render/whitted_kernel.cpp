@@ -122,7 +122,7 @@ private:
         const Mask lit = batch.active[i] && largest(light) > 0.f;
         if (!wave_.frame.shadows) {
             add(lit, sample, light);
-        } else if (lamp.kind == LightKind::directional) {
+        } else if (lamp.kind == LightKind::sun) {
             wave_.shine(lit, sample, light, {batch.exit_point(i, to_light), to_light}, INFINITY);
         } else {
             // An area light may lie in a ceiling.

@@ -12,7 +12,7 @@ namespace {
 constexpr Kelvin white_hot{6504};  // The black body nearest to D65.
 
 LightUnit own_unit_of(LightKind kind) {
-    if (kind == LightKind::directional) return LightUnit::lux;
+    if (kind == LightKind::sun) return LightUnit::lux;
     return kind == LightKind::area ? LightUnit::nits : LightUnit::candela;
 }
 
@@ -31,7 +31,7 @@ double lumens_of_one(const Light& light) {
 double intensity_for(const Light& light, double amount, LightUnit unit, std::optional<double> efficacy) {
     const LightUnit own = own_unit_of(light.kind);
     if (unit == own) return amount;
-    const bool has_total = light.kind != LightKind::directional;
+    const bool has_total = light.kind != LightKind::sun;
     if (!has_total || (unit != LightUnit::lumens && unit != LightUnit::watts)) {
         throw std::invalid_argument(
             fmt::format("this light is measured in {}{}, not {}", light_unit_names[size_t(own)],

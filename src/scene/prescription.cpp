@@ -13,7 +13,7 @@ constexpr double longest_in_lens = 1e6;
 
 double curvature_of(const LensSurface& surface) { return surface.radius == 0 ? 0 : 1 / surface.radius; }
 
-double index_before(const Prescription& lens, size_t i) { return i == 0 ? 1 : lens.surfaces[i - 1].index; }
+double index_before(const Prescription& lens, size_t i) { return i == 0 ? 1 : lens.surfaces[i - 1].ior; }
 
 // Its height, and its slope times the index that it is in.
 struct ParaxialRay {
@@ -25,7 +25,7 @@ ParaxialRay follow_paraxial(const Prescription& lens, ParaxialRay ray, size_t la
     for (size_t i = 0; i <= last; ++i) {
         if (i > 0) ray.height += ray.slope * lens.surfaces[i - 1].gap / index_before(lens, i);
         ray.slope -=
-            ray.height * curvature_of(lens.surfaces[i]) * (lens.surfaces[i].index - index_before(lens, i));
+            ray.height * curvature_of(lens.surfaces[i]) * (lens.surfaces[i].ior - index_before(lens, i));
     }
     return ray;
 }
@@ -43,10 +43,10 @@ void check_surfaces(const Prescription& lens) {
         if (const auto fault = fault_of(lens.surfaces[i]))
             throw std::invalid_argument(fmt::format("surfaces[{}]: {}", i, *fault));
     }
-    if (std::abs(lens.surfaces.back().index - 1) > 1e-3)
+    if (std::abs(lens.surfaces.back().ior - 1) > 1e-3)
         throw std::invalid_argument(
             fmt::format("the last surface must have air behind it, not an index of {}; is one missing?",
-                        lens.surfaces.back().index));
+                        lens.surfaces.back().ior));
 }
 
 // The diameter of the parallel beam that would just fill a surface.
@@ -56,8 +56,7 @@ double beam_filling(const Prescription& lens, size_t i) {
 
 size_t find_stop(const Prescription& lens) {
     const auto rank = [&](size_t i) {
-        const bool is_opening =
-            lens.surfaces[i].radius == 0 && lens.surfaces[i].index == index_before(lens, i);
+        const bool is_opening = lens.surfaces[i].radius == 0 && lens.surfaces[i].ior == index_before(lens, i);
         return std::pair(!is_opening, beam_filling(lens, i));
     };
     size_t stop = 0;
@@ -76,7 +75,7 @@ std::optional<std::string> fault_of(const LensSurface& s) {
         return fmt::format("the diameter must be from 0.001 to {:g} mm, not {}", longest_in_lens, s.diameter);
     if (!(s.gap >= 0 && s.gap <= longest_in_lens))
         return fmt::format("the gap must be from 0 to {:g} mm, not {}", longest_in_lens, s.gap);
-    if (!(s.index >= 1 && s.index <= 5)) return fmt::format("the index must be from 1 to 5, not {}", s.index);
+    if (!(s.ior >= 1 && s.ior <= 5)) return fmt::format("the index must be from 1 to 5, not {}", s.ior);
     // Published diameters are rounded, and a fisheye's faces are all but half spheres.
     if (s.radius != 0 && !(std::abs(s.radius) >= 0.45 * s.diameter))
         return fmt::format("a sphere of radius {} cannot be {} across", s.radius, s.diameter);
@@ -117,7 +116,7 @@ std::optional<double> axis_crossing(const Prescription& lens, double height) {
     for (size_t i = 0; i < lens.surfaces.size(); ++i) {
         const LensSurface& surface = lens.surfaces[i];
         faces.push_back({i == 0 ? 0 : float(lens.surfaces[i - 1].gap), float(curvature_of(surface)),
-                         float(index_before(lens, i) / surface.index), squared_radius(surface), false});
+                         float(index_before(lens, i) / surface.ior), squared_radius(surface), false});
     }
     scalar::LensRay ray{{float(height), 0, 0}, {0, 0, 1}};
     if (!scalar::pass_faces(faces.data(), int(faces.size()), ray)) return std::nullopt;
@@ -135,7 +134,7 @@ std::vector<LensFace> faces_from_film(const Prescription& lens, double film_gap)
     for (size_t i = lens.surfaces.size(); i-- > 0;) {
         const LensSurface& surface = lens.surfaces[i];
         faces.push_back({float(faces.empty() ? film_gap : surface.gap), -float(curvature_of(surface)),
-                         float(surface.index / index_before(lens, i)), squared_radius(surface), i == stop});
+                         float(surface.ior / index_before(lens, i)), squared_radius(surface), i == stop});
     }
     return faces;
 }

@@ -12,7 +12,7 @@ struct Arrival {
 };
 
 HALATION_INLINE Arrival arrival(const StageLight& light, Float3 position) {
-    if (light.kind == LightKind::directional) return {splat(light.backward), 1.f};
+    if (light.kind == LightKind::sun) return {splat(light.backward), 1.f};
     const Float3 offset = splat(light.position) - position;
     const Float distance2 = max(dot(offset, offset), 1e-24f);
     const Float inverse_distance = rsqrt(distance2);

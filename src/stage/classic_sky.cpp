@@ -49,9 +49,8 @@ void take_sun(std::span<Patch> patches, ClassicSky& sky) {
     }
     if (!(length(pull) > 0)) return;
     const float agreement = length(pull) / (patch_count * (light.r + light.g + light.b));
-    sky.suns[sky.sun_count++] = {.kind = LightKind::directional,
-                                 .backward = normalize(pull),
-                                 .intensity = light * float(4 * pi * agreement)};
+    sky.suns[sky.sun_count++] = {
+        .kind = LightKind::sun, .backward = normalize(pull), .intensity = light * float(4 * pi * agreement)};
     sky.ambient += light * (1 - agreement);
 }
 

@@ -155,7 +155,7 @@ Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size()
     std::vector<LightNode> leaves;
     for (const StageLight& light : stage.lights) {
         if (light.kind == LightKind::area) add_area_light(light, emitters_, leaves);
-        if (light.kind == LightKind::directional) suns_.push_back(light);
+        if (light.kind == LightKind::sun) suns_.push_back(light);
     }
     area_count_ = int(emitters_.size());
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
@@ -165,7 +165,7 @@ Emitters::Emitters(const Stage& stage) : emitter_offsets_(stage.instances.size()
     }
     for (int32_t i = 0; i < int32_t(stage.lights.size()); ++i) {
         const StageLight& light = stage.lights[i];
-        if (light.kind == LightKind::directional || light.kind == LightKind::area) continue;
+        if (light.kind == LightKind::sun || light.kind == LightKind::area) continue;
         leaves.push_back({light.position, 0, Vec3f(0), usable_power(brightness(light.intensity)),
                           ~int32_t(emitters_.size())});
         emitters_.push_back({.corner = light.position, .radiance = light.intensity, .source = i});

@@ -116,7 +116,7 @@ TEST_F(Gltf, ReadsPunctualLights) {
     EXPECT_THAT(read(model).lights,
                 ElementsAre(AllOf(Field(&Light::kind, LightKind::point), Field(&Light::range, 4),
                                   Field(&Light::color, Vec3f(1, 0.5, 0))),
-                            AllOf(Field(&Light::kind, LightKind::directional), Field(&Light::intensity, 3),
+                            AllOf(Field(&Light::kind, LightKind::sun), Field(&Light::intensity, 3),
                                   Field(&Light::node, 2)),
                             AllOf(Field(&Light::kind, LightKind::spot), Field(&Light::inner_angle, 0.25),
                                   Field(&Light::outer_angle, 0.5), Field(&Light::range, INFINITY))));

@@ -53,7 +53,7 @@ Scene scattered_cards() {
         const Mat4d place = placed({Vec2d(random.point(0.7)), -0.1 * i}, 0.1 + 0.19 * i, {0.5, 0.15});
         add_object(scene, square_mesh(), i % 2 ? unlit(random.color()) : lambert(random.color()), place);
     }
-    add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {0, 0, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 3}, {0, 0, 1});
     return scene;
 }
 
@@ -433,7 +433,7 @@ TEST(Crossing, ATangleOfVeilsLooksAsItDoesToRays) {
         add_object(tangle, square_mesh(), material,
                    translation(random.point(0.2)) * turn * scaling(Vec3d(0.5)));
     }
-    add_light(tangle, {.kind = LightKind::directional, .intensity = 3}, {0, 0, 1});
+    add_light(tangle, {.kind = LightKind::sun, .intensity = 3}, {0, 0, 1});
     for (int i = 0; i < 60; ++i)
         add_object(stack, square_mesh(), unlit({i % 2, 1 - i % 2, 0}, 0.02f), rotation({0, 1, 0}, 0.01 * i));
     for (const auto& [scene, size] : {std::pair(&tangle, 40), {&stack, 4}}) {

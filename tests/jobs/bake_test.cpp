@@ -144,7 +144,7 @@ TEST(Bake, AGlowingRoomAddsUpItsBounces) {
 }
 
 void add_bright_sun(Scene& scene) {
-    add_light(scene, {.kind = LightKind::directional, .intensity = 1e5}, {1, 2, 0.5});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 1e5}, {1, 2, 0.5});
 }
 
 TEST(Bake, ASealedRoomInTheSunIsBlackInsideEvenOnALargerFloor) {
@@ -187,8 +187,7 @@ TEST(Bake, TwoSidedFacesTakeTheSideThatIsSeen) {
 TEST(Bake, TexelsUnderABoxDoNotDarkenTheFloorBesideIt) {
     Scene scene = floor_to_bake(3, lambert(Vec3f(0)));
     add_object(scene, baking_cube(false), lambert(Vec3f(0)), translation({0.05, 1, 0.1}));
-    add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>},
-              {1e-9, 1, 1e-7});
+    add_light(scene, {.kind = LightKind::sun, .intensity = std::numbers::pi_v<float>}, {1e-9, 1, 1e-7});
     const auto is_beside = [](Vec3d p) { return std::max(std::abs(p.x - 0.05), std::abs(p.z - 0.1)) > 1; };
     EXPECT_NEAR(range_of_light(bake(scene, plain_bake(48, 2)), 0, is_beside).x, 1, 1e-3);
 }
@@ -198,15 +197,14 @@ TEST(Bake, TexelsAreBuriedEvenInAHollowThatOtherFacesShowIn) {
     add_object(scene, baking_cube(false), lambert(Vec3f(0)), translation({0.05, 1, 0.1}));
     add_object(scene, baking_cube(false), lambert(Vec3f(0)),
                translation({0.05, 1.2, 0.1}) * scaling(Vec3d(0.6)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>},
-              {1e-9, 1, 1e-7});
+    add_light(scene, {.kind = LightKind::sun, .intensity = std::numbers::pi_v<float>}, {1e-9, 1, 1e-7});
     const auto is_beside = [](Vec3d p) { return std::max(std::abs(p.x - 0.05), std::abs(p.z - 0.1)) > 1; };
     EXPECT_NEAR(range_of_light(bake(scene, plain_bake(64, 2)), 0, is_beside).x, 1, 1e-3);
 }
 
 TEST(Bake, BothSidesOfASeamAgree) {
     Scene scene = scene_of(sphere_mesh(3), lambert(Vec3f(0.5)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = 1}, {1, 2, 3});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 1}, {1, 2, 3});
     const Baked baked = bake(scene, bake_under_sky(48, 8));
     std::map<std::array<long, 3>, Vec2d> ranges;
     read_all_over(baked, 0, [&](Vec3d p, double light) {
@@ -240,7 +238,7 @@ TEST(Bake, TheUnlitFileLooksAsThePathTracerShowsTheModel) {
     Scene scene = floor_to_bake(2, lambert({0.8, 0.3, 0.2}));
     add_object(scene, baking_cube(false), lambert(Vec3f(0.7)),
                translation({0, 0.5, 0}) * scaling(Vec3d(0.5)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = 9}, {2, 3, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 9}, {2, 3, 1});
     BakeOptions options = bake_under_sky(64, 8);
     options.render.exposure = -2.0, options.render.tonemap = Tonemap::neutral, options.render.patches = 500;
     RenderOptions view = path_options(16, 32);
@@ -260,7 +258,7 @@ TEST(Bake, TexturesAndHolesStaySharpOnACoarseLightMap) {
     tiles.pixelated = true, tiles.uv_transform = glm::mat3x2(16);
     Material& material = scene.materials[0];
     material.color_texture = material.alpha_texture = tiles, material.alpha_mode = AlphaMode::mask;
-    add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>}, {0, 0, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = std::numbers::pi_v<float>}, {0, 0, 1});
     const LinearImage expected = linear(scene, plain_options(32));
     RenderOptions view = plain_options(32);
     view.texture_filter = TextureFilter::nearest;
@@ -282,8 +280,7 @@ TEST(Bake, AMirrorIsNotBlackAndGlassIsNotOpaque) {
 
 TEST(Bake, VerticesTakeTheLightOfTheirFaces) {
     Scene scene = scene_of(baking_cube(false), lambert(Vec3f(0.5)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = 5 * std::numbers::pi_v<float> / 4},
-              {0, 3, 4});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 5 * std::numbers::pi_v<float> / 4}, {0, 3, 4});
     BakeOptions options = plain_bake();
     options.into = BakeInto::vertices, options.resolution = {};
     const Baked baked = bake(scene, options);

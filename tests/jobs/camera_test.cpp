@@ -33,7 +33,7 @@ TEST(Camera, AFocalLengthAndASensorGiveTheFieldOfView) {
 
 TEST(Camera, IsoShutterAndFNumberSetTheExposure) {
     Scene scene = scene_of(square_mesh(), lambert(Vec3f(0.18f)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = 1e5}, {0, 0, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 1e5}, {0, 0, 1});
     for (const Renderer renderer : renderers) {
         RenderOptions options = drawn_by(renderer, plain_options(4), 1);
         options.exposure.reset(), options.f_number = 16;

@@ -20,7 +20,7 @@ TEST(Classic, PhongAndBlinnFollowTheirFormulasWithAnMtlFilesValues) {
     Scene scene =
         load(folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv -1 -1 0\nv 2 -1 0\nv -1 3 0\nf 1 2 3\n"));
     const double angle = pi / 6;  // Between the light and the normal, along which the eye looks.
-    add_light(scene, {.kind = LightKind::directional, .intensity = float(2 * pi)},
+    add_light(scene, {.kind = LightKind::sun, .intensity = float(2 * pi)},
               {std::sin(angle), 0, std::cos(angle)});
     for (const Renderer renderer : {Renderer::raster, Renderer::whitted}) {
         for (const auto& [shading, off_aim] :

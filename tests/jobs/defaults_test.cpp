@@ -98,7 +98,7 @@ TEST(Framing, NothingToDrawIsBlank) {
 TEST(Exposure, StaysAtZeroUnlessThePictureIsBurntOutOrBlack) {
     const auto frame_under = [](double lux, Pixels pixels = Pixels::both) {
         Scene scene = scene_of(sphere_mesh(3), lambert(Vec3f(0.8f)));
-        add_light(scene, {.kind = LightKind::directional, .intensity = float(lux)}, {1, 1, 2});
+        add_light(scene, {.kind = LightKind::sun, .intensity = float(lux)}, {1, 1, 2});
         RenderOptions options;
         options.size = {33, 33};
         options.env = Sky::none;

@@ -130,7 +130,7 @@ TEST(TextureFilters, MagnifyColourAndAlphaAsTheirKernelsDoInEveryWrapMode) {
 TEST(TextureFilters, ServeEveryKindOfMap) {
     Scene scene = scene_of(square_with_tangents(), {.metallic = 1, .roughness = 1});
     const Texture noise = add_texture(scene, Random(3).image(4, 4));
-    add_light(scene, {.kind = LightKind::directional}, {0.1, 0.2, 1});
+    add_light(scene, {.kind = LightKind::sun}, {0.1, 0.2, 1});
     for (const auto slot :
          {&Material::color_texture, &Material::roughness_texture, &Material::normal_texture}) {
         Scene mapped = scene;

@@ -184,7 +184,7 @@ TEST(Hair, PreviewsHaveAboutThePathTracersColour) {
          {Fibre{.eumelanin = 0.3f}, Fibre{.eumelanin = 1.3f}, Fibre{.eumelanin = 0.3f, .medulla = 0.7f}}) {
         Scene scene = scene_of(hair_ball(), hair_of(fibre));
         add_object(scene, sphere_mesh(2), lambert(Vec3f(0.2f)));
-        add_light(scene, {.kind = LightKind::directional, .intensity = 2}, {1, 1, 1});
+        add_light(scene, {.kind = LightKind::sun, .intensity = 2}, {1, 1, 1});
         const auto color_with = [&](Renderer renderer) {
             RenderOptions options = hair_options(renderer, 24, 16);
             options.env = Vec3d(0.5);

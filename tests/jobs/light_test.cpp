@@ -20,7 +20,7 @@ TEST(Lights, AHundredCandelaAtTwoMetresGiveTwentyFiveLux) {
 }
 
 TEST(Lights, ADirectionalLightFollowsTheCosineLawAndLeavesTheBackDark) {
-    const Light sun{.kind = LightKind::directional, .color = {1, 0.5, 0}, .intensity = 10};
+    const Light sun{.kind = LightKind::sun, .color = {1, 0.5, 0}, .intensity = 10};
     const Vec4f pixel =
         center_of(linear(lit_square(lambert(Vec3f(1)), sun, {std::sqrt(3), 0, 1}), plain_options(9)));
     EXPECT_LT(largest_difference(pixel, Vec4f(5 / pi, 2.5 / pi, 0, 1)), 1e-3);
@@ -45,8 +45,7 @@ TEST(Lights, ASpotFadesBetweenItsAnglesAndTowardsItsRange) {
 
 TEST(Lights, NormalsStayPerpendicularUnderAStretch) {
     // The square leans at 45 degrees; stretching Z threefold turns its normal to (3, 0, 1) / sqrt(10).
-    Scene scene =
-        lit_square(lambert(Vec3f(1)), {.kind = LightKind::directional, .intensity = float(pi)}, {0, 0, 1});
+    Scene scene = lit_square(lambert(Vec3f(1)), {.kind = LightKind::sun, .intensity = float(pi)}, {0, 0, 1});
     scene.nodes[0].transform = scaling({1, -1, 3}) * rotation({0, 1, 0}, pi / 4);
     EXPECT_NEAR(center_of(linear(scene, plain_options(9))).r, 1 / std::sqrt(10), 1e-3);
 }
@@ -191,7 +190,7 @@ TEST(Textures, EachMapActsAsTheFactorThatItHolds) {
                          .sheen_roughness = 0.8f,
                          .emission = color};
     Scene scene = scene_of(sphere_mesh(3), plain);
-    add_light(scene, {.kind = LightKind::directional}, {1, 1, 1});
+    add_light(scene, {.kind = LightKind::sun}, {1, 1, 1});
     RenderOptions options;
     options.size = {40, 40};
     const LinearImage expected = linear(scene, options);
@@ -204,8 +203,7 @@ TEST(Textures, EachMapActsAsTheFactorThatItHolds) {
 }
 
 TEST(Textures, OcclusionDimsOnlyTheEnvironment) {
-    Scene scene =
-        lit_square(lambert(Vec3f(1)), {.kind = LightKind::directional, .intensity = float(pi)}, {0, 0, 1});
+    Scene scene = lit_square(lambert(Vec3f(1)), {.kind = LightKind::sun, .intensity = float(pi)}, {0, 0, 1});
     scene.materials[0].occlusion_texture = add_texture(scene, image_of(1, {{51, 0, 0, 255}}));
     scene.materials[0].occlusion_strength = 0.5f;
     RenderOptions options = plain_options(5);
@@ -217,8 +215,8 @@ TEST(Textures, ANormalMapPointsRightAndUpTheImage) {
     const Vec3d bent = normalize(Vec3d(179, 204, 230) / 127.5 - 1.0), to_light = normalize(Vec3d(1, 2, 3));
     for (const bool has_tangents : {false, true}) {
         for (const Vec3d& flip : {Vec3d(1), Vec3d(-1, 1, 1), Vec3d(1, 1, -1), Vec3d(-1, 1, -1)}) {
-            Scene scene = lit_square(lambert(Vec3f(1)),
-                                     {.kind = LightKind::directional, .intensity = float(pi)}, to_light);
+            Scene scene =
+                lit_square(lambert(Vec3f(1)), {.kind = LightKind::sun, .intensity = float(pi)}, to_light);
             scene.materials[0].normal_texture = add_texture(scene, image_of(1, {{179, 204, 230, 255}}));
             scene.nodes[0].transform = scaling(flip);
             if (has_tangents) scene.meshes[0].tangents.assign(4, {1, 0, 0, 1});

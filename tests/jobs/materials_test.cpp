@@ -19,7 +19,7 @@ RenderOptions narrow_options(Renderer renderer, int spp = 1) {
 
 // The BRDF times the light's cosine, seen head-on.
 Vec3f lit_from(const Vec3d& direction, Scene scene, Renderer renderer) {
-    add_light(scene, {.kind = LightKind::directional}, direction);
+    add_light(scene, {.kind = LightKind::sun}, direction);
     return center_of(linear(scene, narrow_options(renderer)));
 }
 

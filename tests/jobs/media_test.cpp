@@ -186,7 +186,7 @@ TEST(Media, CastShadowsOnSurfacesAndOnTheGround) {
     const Medium soot{.density = Vec3f(1), .color = Vec3f(0), .grid = cells_of({1, 2, 1}, {0, 1})};
     Scene floating =
         box_filled_with(soot, translation({3, 0, 3}) * rotation({0, 1, 0}, std::numbers::pi / 4));
-    add_light(floating, {.kind = LightKind::directional, .intensity = 1}, {1, 0, 1});
+    add_light(floating, {.kind = LightKind::sun, .intensity = 1}, {1, 0, 1});
     Scene walled = floating;
     add_object(walled, square_mesh(), lambert(Vec3f(1)));
     add_filled_box(floating, filled_with({.density = Vec3f(0)}),
@@ -203,7 +203,7 @@ TEST(Media, CastShadowsOnSurfacesAndOnTheGround) {
 
 TEST(Media, ThePreviewResemblesThePathTracer) {
     Scene scene = box_filled_with({.density = Vec3f(10), .anisotropy = 0.5f, .grid = small_cloud()});
-    add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {1, 2, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 3}, {1, 2, 1});
     RenderOptions options = path_options(24, 32);
     options.eye = Vec3d(0, 0, 4), options.fov = 35, options.env = Vec3d(0.2);
     const Vec4d traced = mean_of(linear(scene, options));

@@ -184,8 +184,7 @@ TEST(Pattern, RoughnessMetalAndGlowAreAsIfTheyWereGiven) {
 }
 
 LinearImage under_a_low_sun(Scene scene, Renderer renderer, double eye = 1) {
-    add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>},
-              {2, 1, 2 * eye});
+    add_light(scene, {.kind = LightKind::sun, .intensity = std::numbers::pi_v<float>}, {2, 1, 2 * eye});
     RenderOptions options = pattern_options(renderer, 32);
     options.eye = Vec3d(0, 0, eye), options.bounces = 0;
     if (renderer != Renderer::path) options.shadows = Switch::off;

@@ -217,7 +217,7 @@ TEST(Radiosity, EachKindOfLightAgreesWithThePathTracerOverATexture) {
                        translation({0, 1.2, 0}) * rotation({1, 0, 0}, 1.5) * scaling(Vec3d(0.3)));
         if (kind == "point") add_light(scene, {.kind = LightKind::point}, {0.3, 0.2, 0.1});
         if (kind == "spot") add_light(scene, {.kind = LightKind::spot}, {0.3, 0.8, 0.1}, {0, -1, -0.5});
-        if (kind == "directional") add_light(scene, {.kind = LightKind::directional}, {0.2, 1, 0.3});
+        if (kind == "directional") add_light(scene, {.kind = LightKind::sun}, {0.2, 1, 0.3});
         if (kind == "sky") options.env = Sky::studio;
         if (kind == "sun in the sky") options.env = scratch / "sun.exr";
         const double error = against_paths(scene, options, kind == "sun in the sky" ? 4096 : 1024).error;
@@ -233,7 +233,7 @@ TEST(Radiosity, ASealedRoomInTheSunIsBlackEvenOnALargerFloor) {
                   {Material{.metallic = 0.5, .roughness = 0.3}});
         scene.nodes[4].transform =
             translation({0, -1, 0}) * rotation({1, 0, 0}, -std::numbers::pi / 2) * scaling(Vec3d(floor_size));
-        add_light(scene, {.kind = LightKind::directional, .intensity = 1e5}, {1, 2, 0.5});
+        add_light(scene, {.kind = LightKind::sun, .intensity = 1e5}, {1, 2, 0.5});
         RenderOptions options = radiosity_options(96, 400, 0.5);
         options.env = Vec3d(1e4), options.aa = Antialiasing::msaa, options.target = Vec3d(0, -0.7, -1);
         LiveScene live(scene);
@@ -256,7 +256,7 @@ TEST(Radiosity, PatchesAreSmallAtAShadowsEdgeAndSpanManyTrianglesElsewhere) {
     Scene scene = scene_of(grid, lambert(Vec3f(0)));
     add_object(scene, square_mesh(), lambert(Vec3f(0)),
                translation({-0.7, 0.5, 0.2}));  // It ends at x = 0.3.
-    add_light(scene, {.kind = LightKind::directional}, {0, 0, 1});
+    add_light(scene, {.kind = LightKind::sun}, {0, 0, 1});
     const StagedForLight lit(scene);
     const Stage& stage = lit.staged.stage;
     const Radiosity solution(*lit.lighting, {.patches = 300, .rays = 32});
@@ -278,7 +278,7 @@ TEST(Radiosity, PatchesAreSmallAtAShadowsEdgeAndSpanManyTrianglesElsewhere) {
 
 TEST(Radiosity, LightPassesGlassAndHolesAndLeavesBacksDark) {
     Scene scene = scene_of(square_mesh(), lambert(Vec3f(1)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>}, {0, 0, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = std::numbers::pi_v<float>}, {0, 0, 1});
     add_object(scene, square_mesh(),
                {.color = {1, 0.5, 1}, .roughness = 0.5, .transmission = 1, .solid = true},
                translation({0, 0, 1}));

@@ -47,7 +47,7 @@ Scene lit_ball(const Material& material) {
     Mesh ball = sphere_mesh(3);
     for (const Vec3f& normal : ball.normals) ball.tangents.emplace_back(cross({0.1f, 1, 0.1f}, normal), 1);
     Scene scene = scene_of(ball, material, scaling(Vec3d(0.68)));
-    add_light(scene, {.kind = LightKind::directional}, {1, 1, 2});
+    add_light(scene, {.kind = LightKind::sun}, {1, 1, 2});
     add_light(scene, {.kind = LightKind::point, .intensity = 20}, {-4, -1, 0.5});
     return scene;
 }

@@ -130,7 +130,7 @@ TEST(Sequence, ATurntableLooksAsIfTheModelTurnedWithItsOwnLampButNotTheOthers) {
         add_object(scene, sphere_mesh(2), lambert({0.1f, 0.3f, 0.8f}), turn * translation({-1.5, 0, 0}));
         add_light(scene, {.intensity = 1}, transform_point(turn, {0.3, 0.5, 0.7}));
         add_light(scene, {.kind = LightKind::spot, .intensity = 30}, {4, 4, 2});
-        add_light(scene, {.kind = LightKind::directional, .intensity = 2}, {-0.1, 0, 0});
+        add_light(scene, {.kind = LightKind::sun, .intensity = 2}, {-0.1, 0, 0});
         return scene;
     };
     RenderOptions options{.size = {48, 32},
@@ -194,7 +194,7 @@ TEST(Sequence, StoppedFramesResumeToTheSameBits) {
     Scene scene = thrown_ball({2, 1, 0});
     add_object(scene, sphere_mesh(6), {},
                translation({-2, 0, 0}));  // Large enough to keep an accelerator for.
-    add_light(scene, {.kind = LightKind::directional, .intensity = 100}, {1, 1, 1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 100}, {1, 1, 1});
     RenderOptions options{.renderer = Renderer::whitted,
                           .size = {16, 16},
                           .layers = {"depth"},

@@ -78,7 +78,7 @@ TEST(ShadowMaps, AgreeWithShadowRaysAwayFromEdgesAtAnyScale) {
 }
 
 TEST(ShadowMaps, LeaveNoAcneOnAFloorOrOnACoarseBall) {
-    for (const LightKind kind : {LightKind::directional, LightKind::point}) {
+    for (const LightKind kind : {LightKind::sun, LightKind::point}) {
         for (const double height : {0.05, 0.5, 5.0}) {
             for (Scene scene : {floor_scene(3), scene_of(sphere_mesh(2), lambert(Vec3f(0.5f)))}) {
                 add_light(scene, {.kind = kind, .intensity = 9}, {2.5, height, 0.7});
@@ -100,7 +100,7 @@ TEST(ShadowMaps, StayAttachedToAWallOfNoThickness) {
         Scene scene = floor_scene(2);
         add_object(scene, square_mesh(), {},
                    translation({0, 1, 0}) * rotation({0, 1, 0}, std::numbers::pi / 2));
-        add_light(scene, {.kind = LightKind::directional}, {-1, height, 0});
+        add_light(scene, {.kind = LightKind::sun}, {-1, height, 0});
         RenderOptions options = looking({0, 5, 0}, Vec3d(0), 64);
         options.ortho = true;
         const Image<float> shares = lit_shares(scene, options);
@@ -117,7 +117,7 @@ TEST(ShadowMaps, FollowWhatTheCasterIsMadeOf) {
         Material material;
         change(scene, material);
         add_object(scene, square_mesh(), material, translation({0, 2, 0}) * inverse(lying_down));
-        add_light(scene, {.kind = LightKind::directional}, {0.01, 1, 0});
+        add_light(scene, {.kind = LightKind::sun}, {0.01, 1, 0});
         return middle_share(scene, looking({0, 1, 1}, Vec3d(0), 33));
     };
     EXPECT_EQ(share_under([](Scene&, Material& m) { m.double_sided = false; }), 0);
@@ -152,7 +152,7 @@ TEST(ShadowMaps, LetTheSunAndTheSkyThroughAPaintedDome) {
     for (const Material& paint : {unlit, glowing}) {
         Scene scene = floor_scene(2);
         add_object(scene, sphere_mesh(2), paint, scaling(Vec3d(20)));
-        add_light(scene, {.kind = LightKind::directional}, {1, 1, 0});
+        add_light(scene, {.kind = LightKind::sun}, {1, 1, 0});
         RenderOptions options = looking({0, 1, 1}, Vec3d(0), 33);
         options.env = Vec3d(1);
         EXPECT_NEAR(middle_share(scene, options), 1, 1e-3);
@@ -164,7 +164,7 @@ TEST(ShadowMaps, CanBeLookedAt) {
     RenderOptions options = looking({0, 0, 4}, Vec3d(0), 64);
     options.diagnostic = Diagnostic::shadow_map, options.shadow_size = 256;
     EXPECT_THROW((void)render(scene, options), Error);
-    add_light(scene, {.kind = LightKind::directional}, {1, 0, 0});
+    add_light(scene, {.kind = LightKind::sun}, {1, 0, 0});
     const ColorImage map = render(scene, options).color;
     // From the side, the ball is a disc that fills the map. At 0.6 of its radius it lies 0.2 deep, of
     // about 1.
@@ -305,7 +305,7 @@ TEST(SkyShadow, LeavesNoGhostOfWhatThePaintersAlgorithmPaintsOver) {
 
 TEST(Ground, BendsWithALensAsInThePathTracer) {
     Scene scene = scene_of(sphere_mesh(3), {}, translation({0, 1, 0}));
-    add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {-1, 0.7, 0});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 3}, {-1, 0.7, 0});
     Viewpoint camera = Viewpoint::orbit(Vec3d(0), 5, 0, 60, {48, 48}, 70, {0, 1, 0});
     camera.distortion = {0.5};
     LiveScene live(scene);
@@ -322,7 +322,7 @@ TEST(Ground, BendsWithALensAsInThePathTracer) {
 
 TEST(Ground, IsAsDarkInEveryRenderer) {
     Scene scene = scene_of(sphere_mesh(3), {}, translation({0, 1, 0}));
-    add_light(scene, {.kind = LightKind::directional, .intensity = 3}, {-1, 1, 0});
+    add_light(scene, {.kind = LightKind::sun, .intensity = 3}, {-1, 1, 0});
     RenderOptions options = path_options(48, 16);
     options.eye = Vec3d(4, 4, 3), options.target = Vec3d(1, 0, 0), options.fov = 50;
     options.env = Vec3d(0.5), options.ground = true;

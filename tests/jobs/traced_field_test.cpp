@@ -186,8 +186,7 @@ TEST(TracedField, ABallHasNoAcneAndIsPassedOnceOnEachSide) {
             options.renderer = Renderer::whitted, options.eye = Vec3d(0, 0, 20 * scale), options.fov = 2;
             options.layers = {"normal"};
             Scene scene = field_scene(ball, lambert(Vec3f(1)), scaling(Vec3d(scale)));
-            add_light(scene, {.kind = LightKind::directional, .intensity = std::numbers::pi_v<float>},
-                      {0, 0, 1});
+            add_light(scene, {.kind = LightKind::sun, .intensity = std::numbers::pi_v<float>}, {0, 0, 1});
             const Frame frame = render(scene, options, Pixels::linear);
             for (size_t i = 0; i < frame.linear.pixels.size(); ++i)
                 ASSERT_NEAR(frame.linear.pixels[i].g, layer_values(frame, 0)[3 * i + 2], 5e-3) << scale;

@@ -193,7 +193,7 @@ TEST(Transport, ShadowRaysAreAbsorbedInGlassAsOtherRaysAre) {
 
 TEST(Transport, ACoarseSmoothBallHasNoBlockyTerminator) {
     Scene scene = scene_of(sphere_mesh(2), lambert(Vec3f(1)));
-    add_light(scene, {.kind = LightKind::directional, .intensity = float(pi)}, {1, 0.4, 0.1});
+    add_light(scene, {.kind = LightKind::sun, .intensity = float(pi)}, {1, 0.4, 0.1});
     RenderOptions options = plain_options(60);
     options.eye = Vec3d(0, 0, 2);
     const LinearImage unshadowed = linear(scene, options);
@@ -210,7 +210,7 @@ TEST(Transport, CameraRaysAloneSeeThroughBacksAndTwinsCastNoShadow) {
     for (const Renderer renderer : ray_tracers) {
         Scene scene = scene_of(square_mesh(), lambert({0, 1, 0}));
         for (int i = 0; i < 2; ++i) add_object(scene, square_mesh(), lambert({1, 0, 0}), scaling({1, 1, -1}));
-        add_light(scene, {.kind = LightKind::directional, .intensity = float(pi)}, {0, 0, 1});
+        add_light(scene, {.kind = LightKind::sun, .intensity = float(pi)}, {0, 0, 1});
         RenderOptions options = pinpoint(renderer, 80, 3);
         expect_mean(linear(scene, options), 1);
 
@@ -246,7 +246,7 @@ TEST(PathTracer, DropsAndCountsSamplesThatAreNotFinite) {
 
 TEST(PathTracer, StopsWhenSmoothOrOutOfTimeOrAsked) {
     Scene scene = scene_of(square_mesh(), lambert(Vec3f(0.5f)), scaling(Vec3d(2)));
-    add_light(scene, {.kind = LightKind::directional}, {0, 0, 1});
+    add_light(scene, {.kind = LightKind::sun}, {0, 0, 1});
     RenderOptions options = path_options(8, 100);
     EXPECT_EQ(render(scene, options).spp, 100);
     const Frame stopped =

@@ -70,7 +70,7 @@ def slider(square):
 
 def test_everything_follows_the_time(puppet):
     (part,) = puppet.parts
-    assert puppet.clips == [("rise", 2), ("sink", 2)]
+    assert puppet.animations == [("rise", 2), ("sink", 2)]
     puppet.set_time(0.5, "sink")
     for scene in (puppet, pickle.loads(pickle.dumps(puppet))):
         assert scene.time == 0.5
@@ -115,7 +115,7 @@ def test_keys_and_paths(square):
     travelling.animate(path={"points": [[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 0]], "duration": 4})
     lamp = scene.add_light("point", animate=SLIDE)
     scene.set_time(2)
-    assert scene.clips == [("scene", 5)]
+    assert scene.animations == [("scene", 5)]
     assert_allclose(turning.posed_transform, rotation_matrix(np.radians(22.5), [0, 0, 1]), atol=1e-6)
     assert_allclose(travelling.posed_vertices.max(axis=0), [0.6, 0.85, 0.1], atol=1e-3)
     assert_allclose(lamp.posed_transform[:3, 3], [1, 0, 0])

@@ -108,7 +108,7 @@ def test_saving_showing_and_pickling(ball, front, tmp_path):
 def test_a_model_over_its_own_colour_leaves_no_fringe(ball, front):
     ball.parts[0].material = hl.Material((200, 30, 90), unlit=True)
     photo = np.full((32, 32, 3), (200, 30, 90), np.uint8)
-    assert_allclose(hl.render(ball, front).over(photo).astype(int), photo, atol=1)
+    assert_allclose(hl.render(ball, front).composite(photo).astype(int), photo, atol=1)
 
 
 def test_diff_gives_the_psnr():
@@ -126,7 +126,7 @@ def test_a_stream_is_lazy_and_matches_single_frames(ball):
 
 
 def test_a_stream_keeps_one_exposure_and_one_fill_light(ball):
-    ball.add_light("directional", intensity=1e5)
+    ball.add_light("sun", intensity=1e5)
     lit, shaded = (hl.Camera.look_at((0, 0, z), size=8) for z in (5, -5))
     frames = list(hl.render_many(ball, [shaded] + [lit] * 300 + [shaded] * 300))
     assert frames[0].exposure < -5

@@ -49,13 +49,11 @@ def test_a_grid_is_indexed_x_y_z(order):
     places = origin + np.moveaxis(np.indices((25, 28, 35)), 0, -1) * cell
     centre = np.array([0, 8.7, 0])
     values = np.asarray(np.linalg.norm((places - centre) / radii, axis=-1), order=order)
-    mesh = geometry.mesh_grid(values, 1, origin=origin, cell_size=cell)
+    mesh = geometry.mesh_grid(values, 1, origin=origin, cell=cell)
     assert_allclose(solid(mesh).bounds, [centre - radii, centre + radii], atol=0.05)
     assert_allclose(solid(mesh).volume, 4 / 3 * np.pi * radii.prod(), rtol=0.02)
     assert (np.sum(mesh.normals * (mesh.vertices - centre), axis=1) > 0).all()
-    assert_allclose(
-        solid(geometry.mesh_grid(values < 1, cell_size=cell)).volume, solid(mesh).volume, rtol=0.05
-    )
+    assert_allclose(solid(geometry.mesh_grid(values < 1, cell=cell)).volume, solid(mesh).volume, rtol=0.05)
     assert geometry.mesh_grid(values, -1).faces.shape == (0, 3)
 
 

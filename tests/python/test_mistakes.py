@@ -59,7 +59,7 @@ MISTAKES = {
     "camera must be a halation.Camera": lambda s: hl.render(s, V),
     "model must be a Scene": lambda s: hl.render(V),
     "flow_pose must come from Scene.snapshot": lambda s: hl.render(s, flow_pose=s),
-    "photo must be integers": lambda s: hl.render(s, CAMERA).over(np.zeros((8, 8, 3))),
+    "photo must be integers": lambda s: hl.render(s, CAMERA).composite(np.zeros((8, 8, 3))),
     "eye and target must differ": lambda s: hl.Camera.look_at((0, 0, 0)),
     "size must be a 32-bit whole number": lambda s: hl.Camera.look_at(V[0], size=2**40),
     "K must be [[fx": lambda s: hl.Camera.from_opencv(np.transpose(K), 8),

@@ -133,14 +133,14 @@ def test_points_and_lines(front):
     assert seen == [[255, 0, 0], [0, 0, 255], *[[0, 255, 0]] * 2, *[[16, 32, 48]] * 2, [64, 80, 96]]
 
 
-@pytest.mark.parametrize("kind", ["point", "spot", "directional"])
+@pytest.mark.parametrize("kind", ["point", "spot", "sun"])
 def test_linear_is_in_nits_whatever_the_meter_says(kind, renderer, square):
     scene = hl.Scene()
     scene.add_mesh(*square, material=hl.Material(0.5, specular=0))
     aim = {} if kind == "point" else {"direction": (0, 0, -1)}
     scene.add_light(kind, position=(0, 0, 2), intensity=400, **aim)
     frame = hl.render(scene, hl.Camera.orthographic((0, 0, 1), height=0.01, size=4), env="none", **renderer)
-    lux = 400 if kind == "directional" else 400 / 2**2
+    lux = 400 if kind == "sun" else 400 / 2**2
     assert frame.exposure < 0
     assert_allclose(frame.linear[..., :3], 0.5 * lux / np.pi, rtol=0.01)
 

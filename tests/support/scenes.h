@@ -213,7 +213,7 @@ inline Scene busy_scene() {
     }
     add_object(scene, square_mesh(), {},
                translation({0, -2, 0}) * rotation({1, 0, 0}, -1.5) * scaling(Vec3d(50)));
-    add_light(scene, {.kind = LightKind::directional}, {1, 2, 1});
+    add_light(scene, {.kind = LightKind::sun}, {1, 2, 1});
     add_light(scene, {.kind = LightKind::point, .intensity = 5}, {-2, 2, 3});
     add_light(scene, {.kind = LightKind::spot, .intensity = 9}, {3, 0, 3});
     return scene;

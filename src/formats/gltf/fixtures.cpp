@@ -49,7 +49,7 @@ std::optional<Light> read_light(const Json& json, const Document& document) {
     const std::string_view type = json["type"].text();
     Light light;
     if (type == "directional") {
-        light.kind = LightKind::directional;
+        light.kind = LightKind::sun;
     } else if (type == "spot") {
         const Json outer = json["spot"]["outerConeAngle"];
         const Json inner = json["spot"]["innerConeAngle"];
@@ -63,7 +63,7 @@ std::optional<Light> read_light(const Json& json, const Document& document) {
     }
     light.color = json["color"].numbers_or(Vec3d(1));
     light.intensity = float(json["intensity"].number_or(1));
-    if (light.kind != LightKind::directional) light.range = float(read_reach(json["range"]));
+    if (light.kind != LightKind::sun) light.range = float(read_reach(json["range"]));
     return if_usable(light, json, document);
 }
 

@@ -54,7 +54,7 @@ void declare_power(Keys& key, LightDraft& draft, std::string_view unit, std::str
     key("color", light.color, radiance, "It multiplies the brightness.");
     key(unit, light.intensity, brightness, help);
     key("intensity", light.intensity, brightness, "The same.");
-    if (light.kind != LightKind::directional) declare_total_power(key, draft);
+    if (light.kind != LightKind::sun) declare_total_power(key, draft);
     for (const std::string_view name : light_unit_names) {
         if (const std::optional<Given> given = key.find(name))
             light.intensity = float(intensity_from(draft, brightness.read(*given), name, given->place()));
@@ -64,7 +64,7 @@ void declare_power(Keys& key, LightDraft& draft, std::string_view unit, std::str
 
 void declare_aim(Keys& key, LightDraft& draft) {
     auto& [position, aim, up, target] = draft.aim;
-    const bool is_sun = draft.light.kind == LightKind::directional;
+    const bool is_sun = draft.light.kind == LightKind::sun;
     const bool placed = key("position", position, point,
                             is_sun ? "It shines from there towards the origin, or towards `target`." : "");
     key("target", target, point, "A point that it shines towards.");
@@ -100,7 +100,7 @@ void declare_spot(Keys& key, LightDraft& draft) {
 }
 
 void declare_sun(Keys& key, LightDraft& draft) {
-    draft.light.kind = LightKind::directional;
+    draft.light.kind = LightKind::sun;
     declare_aim(key, draft);
     declare_power(key, draft, "lux", "On a surface that faces it.");
 }

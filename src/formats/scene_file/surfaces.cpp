@@ -103,14 +103,14 @@ void declare_mesh(Keys& key, ShapeDraft& draft) {
     key("vertices", vertices, ListOf<Vector<3>>{point, 3}, "");
     key("faces", faces, ListOf<ListOf<Number>>{{whole(0, limits::vertices), 3}},
         "Each one's vertices, counted from 0, counter-clockwise from the front.");
-    key("uvs", uvs, ListOf<Vector<2>>(), "One for each vertex. `[0, 0]` is an image's top left corner.");
+    key("uv", uvs, ListOf<Vector<2>>(), "One for each vertex. `[0, 0]` is an image's top left corner.");
     key("normals", normals, ListOf<Direction>{direction}, "One for each vertex.");
     key("colors", colors, ListOf<Color>{reflectance}, "One for each vertex. They multiply the material's.");
     key("flat", mesh.flat, flag,
         "Without normals: shade each face flat, rather than smoothly with sharp creases.");
     if (!key.require({"vertices"}) || !key.require({"faces"})) return;
 
-    for (const char* name : {"uvs", "normals", "colors"}) {
+    for (const char* name : {"uv", "normals", "colors"}) {
         const std::optional<Given> given = key.find(name);
         if (given && items_of(*given, 1).size() != vertices.size())
             given->fail(fmt::format("there are {} {}, but {} vertices", items_of(*given, 1).size(), name,

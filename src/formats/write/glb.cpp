@@ -37,7 +37,7 @@ JsonObject light_json(const Light& light) {
     JsonObject json;
     json.set_if_any("name", light.name).set("type", types[size_t(light.kind)]);
     json.set("color", light.color).set("intensity", light.intensity);
-    if (light.kind != LightKind::directional) json.set_unless("range", light.range, INFINITY);
+    if (light.kind != LightKind::sun) json.set_unless("range", light.range, INFINITY);
     if (light.kind == LightKind::spot) {
         // The inner angle must be the smaller.
         const float inner = std::min(light.inner_angle, std::nextafter(light.outer_angle, 0.f));

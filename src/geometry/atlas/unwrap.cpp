@@ -113,7 +113,7 @@ UnwrappedMesh with_uvs(const Mesh& mesh, size_t index, const Charts& charts, con
 
 }  // namespace
 
-void validate(const AtlasOptions& options) {
+void check(const AtlasOptions& options) {
     const auto check = [](std::string_view name, int value, int least, int most) {
         if (value < least || value > most)
             throw std::invalid_argument(
@@ -125,7 +125,7 @@ void validate(const AtlasOptions& options) {
 }
 
 Atlas unwrap(std::span<const AtlasInput> inputs, const AtlasOptions& options) {
-    validate(options);
+    check(options);
     check_inputs(inputs);
     std::vector<Patch> patches(inputs.size());
     parallel_jobs(inputs.size(),

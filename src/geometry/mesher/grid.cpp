@@ -17,7 +17,7 @@ using mesher::block_cells;
 using mesher::Int3;
 
 void check(const SampledGrid& grid, float level) {
-    const auto [x, y, z] = grid.dimensions;
+    const auto [x, y, z] = grid.size;
     if (std::min({x, y, z}) < 2 || std::max({x, y, z}) > mesher::most_cells) {
         throw std::invalid_argument(
             fmt::format("a grid needs from 2 to {} samples along each axis, not {} x {} x {}",
@@ -27,7 +27,7 @@ void check(const SampledGrid& grid, float level) {
         throw std::invalid_argument(
             fmt::format("a grid of {} x {} x {} samples has {} values", x, y, z, grid.values.size()));
     }
-    const Vec3d cell = grid.cell_size, size = cell * Vec3d(x, y, z);
+    const Vec3d cell = grid.cell, size = cell * Vec3d(x, y, z);
     const double narrowest = std::min({cell.x, cell.y, cell.z}), longest = std::max({size.x, size.y, size.z});
     if (!std::isfinite(length(grid.origin) + length(cell) + level)) {
         throw std::invalid_argument("a grid's origin, cell size and level must be finite");
@@ -41,12 +41,12 @@ void check(const SampledGrid& grid, float level) {
 }
 
 const float* row_of(const SampledGrid& grid, int y, int z) {
-    return grid.values.data() + (size_t(z) * grid.dimensions[1] + y) * grid.dimensions[0];
+    return grid.values.data() + (size_t(z) * grid.size[1] + y) * grid.size[0];
 }
 
 // The blocks of one row along X that have samples inside, and either samples outside or a side of the grid.
 std::vector<Int3> cut_blocks_in_row(const SampledGrid& grid, float level, int block_y, int block_z) {
-    const auto [width, height, depth] = grid.dimensions;
+    const auto [width, height, depth] = grid.size;
     std::vector<int> inside(width);
     for (int z = block_z * block_cells; z <= std::min((block_z + 1) * block_cells, depth - 1); ++z) {
         for (int y = block_y * block_cells; y <= std::min((block_y + 1) * block_cells, height - 1); ++y) {
@@ -65,8 +65,7 @@ std::vector<Int3> cut_blocks_in_row(const SampledGrid& grid, float level, int bl
 
 // Each surface passes through one of these. Following it finds the blocks beyond the grid's low sides.
 std::vector<Int3> cut_blocks(const SampledGrid& grid, float level) {
-    const int along_y = (grid.dimensions[1] - 1) / block_cells + 1,
-              along_z = (grid.dimensions[2] - 1) / block_cells + 1;
+    const int along_y = (grid.size[1] - 1) / block_cells + 1, along_z = (grid.size[2] - 1) / block_cells + 1;
     std::vector<std::vector<Int3>> rows(size_t(along_y) * along_z);
     parallel_for(rows.size(), [&](size_t i) {
         rows[i] = cut_blocks_in_row(grid, level, int(i % along_y), int(i / along_y));
@@ -80,14 +79,14 @@ std::vector<Int3> cut_blocks(const SampledGrid& grid, float level) {
 
 Mesh mesh_grid(const SampledGrid& grid, float level) {
     check(grid, level);
-    const auto [width, height, depth] = grid.dimensions;
+    const auto [width, height, depth] = grid.size;
     const Vec3d origin =
-        mesher::origin_for({grid.origin, grid.origin + grid.cell_size * Vec3d(width, height, depth)});
+        mesher::origin_for({grid.origin, grid.origin + grid.cell * Vec3d(width, height, depth)});
     mesher::SurfaceSource source;
     for (int axis = 0; axis < 3; ++axis) {
-        for (int i = 0; i < grid.dimensions[axis]; ++i) {
+        for (int i = 0; i < grid.size[axis]; ++i) {
             source.lattice.planes[axis].push_back(
-                float(grid.origin[axis] - origin[axis] + i * grid.cell_size[axis]));
+                float(grid.origin[axis] - origin[axis] + i * grid.cell[axis]));
         }
     }
     source.sample = [&](const mesher::SampleWindow& window) {

@@ -126,7 +126,7 @@ private:
 
     static HALATION_INLINE Beam beam_of(const StageLight& light, Float3 position) {
         auto [to_light, strength] = arrival(light, position);
-        if (light.kind == LightKind::directional) return {to_light, INFINITY, splat(light.intensity)};
+        if (light.kind == LightKind::sun) return {to_light, INFINITY, splat(light.intensity)};
         const Float distance = dot(splat(light.position) - position, to_light);
         if (light.kind == LightKind::area) {  // As a disc.
             const float area = 4 * length(cross(light.half_edges[0], light.half_edges[1]));

@@ -54,7 +54,7 @@ Casters find_casters(const Stage& stage, const Clusters& clusters, const Vec3d& 
 }
 
 Casters without_bulbs(Casters casters, const StageLight& light) {
-    if (light.kind == LightKind::directional) return casters;
+    if (light.kind == LightKind::sun) return casters;
     const Stage& stage = casters.stage;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
         if (!glows(stage.materials.materials[stage.instances[i].material])) continue;
@@ -81,7 +81,7 @@ CasterBounds::CasterBounds(const Casters& casters) {
 Box3d CasterBounds::for_light(const StageLight& light) const {
     if (rest_.empty() || rest_.size() == Vec3d(0)) return all_;
     const Vec3d to_light =
-        light.kind == LightKind::directional ? Vec3d(light.backward) : Vec3d(light.position) - largest_.min;
+        light.kind == LightKind::sun ? Vec3d(light.backward) : Vec3d(light.position) - largest_.min;
     const double sunk = 0.01 * length(rest_.size());
     for (int axis = 0; axis < 3; ++axis) {
         const double clearance =

@@ -142,7 +142,7 @@ private:
 };
 
 std::vector<Outlet> outlets_of(const StageLight& light, const Box3d& casters) {
-    if (light.kind == LightKind::directional) return {{casters.center(), light.backward, INFINITY, casters}};
+    if (light.kind == LightKind::sun) return {{casters.center(), light.backward, INFINITY, casters}};
     // An area light may lie in a ceiling.
     const float gap = light.kind == LightKind::area ? 1e-3f * length(light.half_edges[0]) : 0;
     const Vec3d position = light.position - light.backward * gap, away = position - casters.center();
