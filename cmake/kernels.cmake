@@ -22,6 +22,8 @@ function(halation_add_instruction_set name)
   target_link_libraries(${kernels} PRIVATE glm::glm)
   target_compile_definitions(${kernels} PRIVATE HALATION_TARGET=${name} HALATION_TABLE=halation_${kernels})
   target_compile_options(${kernels} PRIVATE -fno-lto -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  # GCC would pass any struct of more than two vectors through the stack.
+  target_compile_options(${kernels} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)
   # Kernels fill only the parts of a struct that a material uses, which GCC cannot follow.
   target_compile_options(${kernels} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
   if(NOT set_SCALAR)
@@ -35,7 +37,7 @@ function(halation_add_instruction_set name)
     set(runs "__builtin_cpu_supports(\"${set_X86_LEVEL}\")")
   endif()
   set(declarations "${declarations}extern \"C\" const ${table} halation_${kernels};\n" PARENT_SCOPE)
-  set(choices "${choices}        if (${runs}) sets.push_back({\"${name}\", &halation_${kernels}});\n" PARENT_SCOPE)
+  set(choices "${choices}        if (${runs} && is_allowed(\"${name}\")) sets.push_back({\"${name}\", &halation_${kernels}});\n" PARENT_SCOPE)
 
   set(objects $<TARGET_OBJECTS:${kernels}>)
   if(set_SEAL)

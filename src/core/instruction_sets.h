@@ -13,8 +13,11 @@ struct InstructionSet {
     const Table* kernels;
 };
 
-// Those that were built and that this processor can run, the fastest first. Throws Error if there is none.
-// The build defines it for each table, from cmake/instruction_sets.cpp.in.
+// False for a set above the one that the environment's HALATION_INSTRUCTIONS names.
+[[nodiscard]] bool is_allowed(std::string_view instruction_set);
+
+// Those that were built, are allowed, and that this processor can run, the fastest first. Throws Error if
+// there is none. The build defines it for each table, from cmake/instruction_sets.cpp.in.
 template <class Table>
 [[nodiscard]] std::span<const InstructionSet<Table>> instruction_sets();
 

@@ -132,7 +132,10 @@ HALATION_INLINE Float atan2_turns(Float y, Float x) {
 // Like Gather, for when all lanes want the same four words.
 class Broadcast {
 public:
-    HALATION_INLINE explicit Broadcast(Int word) : word_(first_lane(word)) {}
+    Broadcast() = default;
+    HALATION_INLINE explicit Broadcast(Int word) { aim(word); }
+
+    HALATION_INLINE void aim(Int word) { word_ = first_lane(word); }
 
     template <class Word>
     [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {

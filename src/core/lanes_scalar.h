@@ -65,6 +65,10 @@ HALATION_INLINE int32_t max_of_lanes(Int x) { return x; }
 // Lane i of the result is lane lanes[i] of x.
 HALATION_INLINE Float permute(Float x, Int /*lanes*/) { return x; }
 
+HALATION_INLINE void store_where(Mask chosen, Int x, int32_t* to) {
+    if (chosen) *to = x;
+}
+
 HALATION_INLINE Float load(const float* from) { return *from; }
 HALATION_INLINE Int load(const int32_t* from) { return *from; }
 HALATION_INLINE Int load(const uint8_t* from) { return *from; }

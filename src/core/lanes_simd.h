@@ -159,6 +159,13 @@ HALATION_INLINE Int load(const int32_t* from) { return hn::LoadU(IntTag(), from)
 HALATION_INLINE Int load(const uint8_t* from) {
     return hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<uint8_t, IntTag>(), from));
 }
+HALATION_INLINE void store_where(Mask chosen, Int x, int32_t* to) {
+    if constexpr (lane_count > 8) {
+        hn::BlendedStore(x.raw, hn::RebindMask(IntTag(), chosen.raw), IntTag(), to);
+    } else {  // AVX2's masked store is very slow on some processors.
+        store(select(chosen, x, load(to)), to);
+    }
+}
 HALATION_INLINE void store_interleaved(const Float4& values, float* to) {
     hn::StoreInterleaved4(values.x.raw, values.y.raw, values.z.raw, values.w.raw, FloatTag(), to);
 }
@@ -173,19 +180,19 @@ public:
     Gather() = default;
     HALATION_INLINE explicit Gather(Int word) { aim(word); }
 
-    HALATION_INLINE void aim(Int word) {
-        store(word, words_);
-        asm(""
-            : "+m"(words_));  // Reloading the lanes from memory is quicker than extracting them one by one.
-    }
+    HALATION_INLINE void aim(Int word) { store(word, words_); }
 
     template <class Word>
     [[nodiscard]] HALATION_INLINE Float4 operator()(const Word* base) const {
         static_assert(sizeof(Word) == sizeof(float));
         const auto* floats = reinterpret_cast<const float*>(base);
+        // Reloading the lanes from memory is quicker than extracting them one by one, or than keeping them
+        // from the last call. So the compiler must not see where they come from.
+        const int32_t* words = words_;
+        asm volatile("" : "+r"(words), "+r"(floats) : "m"(words_));
         const FloatTag tag;
-        const auto a = every_fourth(tag, floats, 0), b = every_fourth(tag, floats, 1);
-        const auto c = every_fourth(tag, floats, 2), d = every_fourth(tag, floats, 3);
+        const auto a = every_fourth(tag, floats, words), b = every_fourth(tag, floats, words + 1);
+        const auto c = every_fourth(tag, floats, words + 2), d = every_fourth(tag, floats, words + 3);
         const auto ac_xy = hn::InterleaveLower(tag, a, c), ac_zw = hn::InterleaveUpper(tag, a, c);
         const auto bd_xy = hn::InterleaveLower(tag, b, d), bd_zw = hn::InterleaveUpper(tag, b, d);
         return {hn::InterleaveLower(tag, ac_xy, bd_xy), hn::InterleaveUpper(tag, ac_xy, bd_xy),
@@ -198,16 +205,16 @@ public:
     }
 
 private:
-    // The words of lanes `lane`, `lane` + 4, and so on, one after another.
+    // What the first lane points at, then the fifth, and so on.
     template <class Tag>
-    [[nodiscard]] HALATION_INLINE hn::Vec<Tag> every_fourth(Tag tag, const float* base, int lane) const {
+    static HALATION_INLINE hn::Vec<Tag> every_fourth(Tag tag, const float* base, const int32_t* words) {
         constexpr int width = hn::MaxLanes(Tag());
         if constexpr (width == 4) {
-            return hn::LoadU(tag, base + uint32_t(words_[lane]));
+            return hn::LoadU(tag, base + uint32_t(*words));
         } else {
             const hn::Half<Tag> half;
-            return hn::Combine(tag, every_fourth(half, base, lane + width / 2),
-                               every_fourth(half, base, lane));
+            return hn::Combine(tag, every_fourth(half, base, words + width / 2),
+                               every_fourth(half, base, words));
         }
     }
 

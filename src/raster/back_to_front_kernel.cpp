@@ -52,7 +52,7 @@ void Rasterizer::collect_facets(std::vector<Facet>& facets) {
             distance += view_.orthographic ? -clip_[2][corners[i]] : clip_[3][corners[i]];
         }
         if (std::isnan(distance)) continue;  // It could not be sorted.
-        const ScreenVertex &a = screen_[corners[0]], &b = screen_[corners[1]], &c = screen_[corners[2]];
+        const ScreenVertex a = screen_[corners[0]], b = screen_[corners[1]], c = screen_[corners[2]];
         if ((a.needs_clipping | b.needs_clipping | c.needs_clipping) == 0) {
             add(distance, id, a, b, c);
             continue;

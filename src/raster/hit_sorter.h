@@ -45,7 +45,8 @@ private:
 
     // The usual counts have their loops unrolled. The largest serves all the others.
     template <int Room>
-    void add_opaque(const VisibilityBuffer& visibility, const float* transmittance, const Tile& tile) {
+    HALATION_LOOP void add_opaque(const VisibilityBuffer& visibility, const float* transmittance,
+                                  const Tile& tile) {
         for_each_run(tile, lane_count, [&](int slot) {
             const int sample_count = Room < max_samples ? Room : visibility.sample_count;
             Int ids[Room];

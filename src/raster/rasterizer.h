@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "raster/cluster_vertices.h"
 #include "raster/glazes.h"
 #include "raster/visibility.h"
 
@@ -93,7 +94,7 @@ private:
     const StageMaterial* material_ = nullptr;
     bool mirrored_ = false;
     alignas(Int) float clip_[4][Cluster::max_vertices];
-    alignas(Int) ScreenVertex screen_[Cluster::max_vertices];
+    ClusterVertices screen_;
 
     std::vector<ScreenVertex> polygon_;
     SmallQueue small_;

@@ -109,10 +109,7 @@ void Rasterizer::transform_vertices() {
             clip[i] = dot(position, {to_clip[i].x, to_clip[i].y, to_clip[i].z}) + to_clip[i].w;
             store(clip[i], clip_[i] + first);
         }
-        const ScreenVertices screen = project({clip[0], clip[1], clip[2], clip[3]}, tile);
-        store_interleaved({float_from_bits(screen.x), float_from_bits(screen.y), screen.depth,
-                           float_from_bits(select(screen.needs_clipping, Int(1), Int(0)))},
-                          reinterpret_cast<float*>(screen_ + first));
+        screen_.put(first, project({clip[0], clip[1], clip[2], clip[3]}, tile));
     }
 }
 
@@ -122,13 +119,11 @@ void Rasterizer::set_up_triangles(int first) {
     const auto corners = [&](int corner) {
         return &clusters_.corners[corner][draw_->first_triangle + first];
     };
-    Int x[3], y[3], needs_clipping = 0;
-    Float depth[3];
-    for (int i = 0; i < 3; ++i) {
-        const Float4 vertex = Gather(load(corners(i)) << 2)(reinterpret_cast<const float*>(screen_));
-        x[i] = bits_of(vertex.x), y[i] = bits_of(vertex.y), depth[i] = vertex.z;
-        needs_clipping = needs_clipping | bits_of(vertex.w);
-    }
+    const ScreenVertices a = screen_.at(load(corners(0))), b = screen_.at(load(corners(1))),
+                         c = screen_.at(load(corners(2)));
+    const Int x[3] = {a.x, b.x, c.x}, y[3] = {a.y, b.y, c.y};
+    const Float depth[3] = {a.depth, b.depth, c.depth};
+    const Mask needs_clipping = a.needs_clipping || b.needs_clipping || c.needs_clipping;
 
     // Rounding keeps the order of the two products, or makes them equal; those of a small triangle are exact.
     const Float ahead = to_float(x[1] - x[0]) * to_float(y[2] - y[0]),
@@ -137,7 +132,7 @@ void Rasterizer::set_up_triangles(int first) {
     const Mask back = mirrored_ ? ahead < behind : clockwise;
     const Int left = min(x[0], min(x[1], x[2])), right = max(x[0], max(x[1], x[2]));
     const Int top = min(y[0], min(y[1], y[2])), bottom = max(y[0], max(y[1], y[2]));
-    Mask wanted = present && needs_clipping == 0 && (right | bottom) > -1 && left < tile_.width * subpixels &&
+    Mask wanted = present && !needs_clipping && (right | bottom) > -1 && left < tile_.width * subpixels &&
                   top < tile_.height * subpixels;
     if (culls_backs()) wanted = wanted && !back;
     const Mask is_small = max(right - left, bottom - top) < small_side * subpixels;
@@ -160,7 +155,7 @@ void Rasterizer::set_up_triangles(int first) {
         draw_large(screen_[corners(0)[lane]], screen_[corners(1)[lane]], screen_[corners(2)[lane]],
                    first_id + lane);
     });
-    for_each_lane(present && needs_clipping != 0, [&](int lane) {
+    for_each_lane(present && needs_clipping, [&](int lane) {
         draw_clipped({corners(0)[lane], corners(1)[lane], corners(2)[lane]}, first_id + lane);
     });
 }

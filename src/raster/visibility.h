@@ -12,7 +12,8 @@ inline constexpr int32_t no_id = -1;
 // Hunt 2013, "The Visibility Buffer"). Larger depths are nearer. Each sample of a pixel has a plane of its
 // own, so planes that a picture does not use are never touched, and cost neither pages nor cache.
 struct VisibilityBuffer {
-    alignas(64) int32_t depth[max_samples * tile_pixels];
+    // The padding keeps a sample's depth and id from aliasing in the processor's queue of stores.
+    alignas(64) int32_t depth[max_samples * tile_pixels + 33 * block_pixels];
     alignas(64) int32_t id[max_samples * tile_pixels];
     int sample_count = 1;
 
@@ -25,8 +26,8 @@ struct VisibilityBuffer {
     }
 
     HALATION_INLINE void overwrite(int first_sample, Mask covered, Int new_depth, Int new_id) {
-        store(select(covered, new_depth, load(depth + first_sample)), depth + first_sample);
-        store(select(covered, new_id, load(id + first_sample)), id + first_sample);
+        store_where(covered, new_depth, depth + first_sample);
+        store_where(covered, new_id, id + first_sample);
     }
 
     HALATION_INLINE void keep_nearer(int first_sample, Mask covered, Int new_depth, Int new_id) {

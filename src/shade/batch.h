@@ -21,15 +21,21 @@ public:
     template <class Interpolate>
     HALATION_LOOP void find_surfaces(const int32_t* instances, const int32_t* indices,
                                      Interpolate interpolate) __restrict {
+        TriangleReader readers[max_count];
+        bool is_new[max_count];
+        Int last_instance = -1, last_index = -1;
+        for (int i = 0; i < count; ++i) {
+            const Int instance = load(instances + i * lane_count), index = load(indices + i * lane_count);
+            is_new[i] = !all(instance == last_instance && index == last_index);
+            if (is_new[i]) readers[i].aim(stage, material, instance, index);
+            last_instance = instance, last_index = index;
+        }
         PlacedTriangle loaded[max_count];
         const PlacedTriangle* triangles[max_count];
-        Int last_instance = -1, last_index = -1;
         for (int i = 0, load_count = 0; i < count; ++i) {
-            const Int instance = load(instances + i * lane_count), index = load(indices + i * lane_count);
-            if (!all(instance == last_instance && index == last_index))
-                load_triangle(stage, material, instance, index, loaded[load_count++]);
+            if (is_new[i])
+                readers[i].read(stage, material, load(instances + i * lane_count), loaded[load_count++]);
             triangles[i] = &loaded[load_count - 1];
-            last_instance = instance, last_index = index;
         }
         for (int i = 0; i < count; ++i) interpolate(i, *triangles[i], surfaces[i]);
         for (int i = 0; i < count; ++i) normalize_surface(surfaces[i]);

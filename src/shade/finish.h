@@ -67,8 +67,13 @@ private:
         for (int i = 0; i < material_->scalar_map_count; ++i) note(material_->scalar_maps[i].map);
         note(material_->normal_map);
 
+        Float details[MaxCount];
         for (int i = 0; i < count_; ++i)
-            find_footprint(map, surfaces[i].texture_points[map.uv_slot], footprints_[i]);
+            details[i] = trilinear_level(map, surfaces[i].texture_points[map.uv_slot]);
+        for (int i = 0; i < count_; ++i) {
+            find_footprint(map, place_on_map(map, surfaces[i].texture_points[map.uv_slot].uv), details[i],
+                           map.pixelated, footprints_[i]);
+        }
         for (int j = 0; j < sharing_count; ++j) {
             for (int i = 0; i < count_; ++i) prefetch_texels(sharing[j], footprints_[i]);
         }

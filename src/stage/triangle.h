@@ -47,23 +47,34 @@ HALATION_INLINE Placement load_placement(const StageData& stage, Int instance) {
             {fetch(words + 12), fetch(words + 16), fetch(words + 20)}};
 }
 
-// Each Fetch is Gather, or Broadcast if all lanes agree.
+// Where the rows of a triangle's vertices are. Each Fetch is Gather, or Broadcast if all lanes agree.
+template <class Fetch>
+struct Corners {
+    Fetch a, b, c;
+
+    HALATION_INLINE void aim(const StageData& stage, const StageMaterial& material, Int instance, Int index) {
+        const Int first_word = bits_of(look_up(reinterpret_cast<const float*>(stage.instances) + 12,
+                                               instance * int(sizeof(StageInstance) / sizeof(float)))
+                                           .w);
+        const Float4 numbers = Fetch(index * 3)(stage.triangles);
+        a.aim(first_word + bits_of(numbers.x) * material.layout.stride);
+        b.aim(first_word + bits_of(numbers.y) * material.layout.stride);
+        c.aim(first_word + bits_of(numbers.z) * material.layout.stride);
+    }
+};
+
 template <class InstanceFetch, class Fetch>
 HALATION_LOOP void fetch_triangle(const StageData& stage, const StageMaterial& material, Int instance,
-                                  Int index, PlacedTriangle& __restrict triangle) {
-    const Placement placement = load_placement<InstanceFetch>(stage, instance);
-    const VertexLayout layout = material.layout;
-    const Float4 vertex_numbers = Fetch(index * 3)(stage.triangles);
-    const Int first_word = bits_of(placement.normals.x.w);
-    const Fetch a(first_word + bits_of(vertex_numbers.x) * layout.stride);
-    const Fetch b(first_word + bits_of(vertex_numbers.y) * layout.stride);
-    const Fetch c(first_word + bits_of(vertex_numbers.z) * layout.stride);
+                                  const Corners<Fetch>& corners, PlacedTriangle& __restrict triangle) {
+    const auto& [a, b, c] = corners;
+    const VertexLayout& layout = material.layout;
     const float* rows = stage.vertices;
 
     // Edges are taken before the transform, which would round away a small triangle's shape.
     Varying<Float4> position_u, normal_v;
     position_u.set(a(rows), b(rows), c(rows));
     normal_v.set(a(rows + 4), b(rows + 4), c(rows + 4));
+    const Placement placement = load_placement<InstanceFetch>(stage, instance);
     const Affine &points = placement.points, &normals = placement.normals;
     const Float3 edge1 = points.vector(xyz(position_u.to_second)),
                  edge2 = points.vector(xyz(position_u.to_third));
@@ -103,16 +114,39 @@ HALATION_LOOP void fetch_triangle(const StageData& stage, const StageMaterial& m
     }
 }
 
-// Neighbouring pixels often show the same triangle, or at least the same instance. Then it is read only once.
-HALATION_INLINE void load_triangle(const StageData& stage, const StageMaterial& material, Int instance,
-                                   Int index, PlacedTriangle& triangle) {
-    if (!same_in_all_lanes(instance)) {
-        fetch_triangle<Gather, Gather>(stage, material, instance, index, triangle);
-    } else if (!same_in_all_lanes(index)) {
-        fetch_triangle<Broadcast, Gather>(stage, material, instance, index, triangle);
-    } else {
-        fetch_triangle<Broadcast, Broadcast>(stage, material, instance, index, triangle);
+// Reads triangles in two steps. The second waits for the first's loads, so a batch takes each for all its
+// vectors in turn. Neighbouring pixels often show one triangle, or at least one instance, which is read once.
+class TriangleReader {
+public:
+    HALATION_INLINE void aim(const StageData& stage, const StageMaterial& material, Int instance, Int index) {
+        one_instance_ = same_in_all_lanes(instance);
+        one_triangle_ = one_instance_ && same_in_all_lanes(index);
+        one_triangle_ ? shared_.aim(stage, material, instance, index)
+                      : own_.aim(stage, material, instance, index);
     }
+
+    HALATION_INLINE void read(const StageData& stage, const StageMaterial& material, Int instance,
+                              PlacedTriangle& triangle) const {
+        if (one_triangle_) {
+            fetch_triangle<Broadcast>(stage, material, instance, shared_, triangle);
+        } else if (one_instance_) {
+            fetch_triangle<Broadcast>(stage, material, instance, own_, triangle);
+        } else {
+            fetch_triangle<Gather>(stage, material, instance, own_, triangle);
+        }
+    }
+
+private:
+    Corners<Gather> own_;
+    Corners<Broadcast> shared_;
+    bool one_instance_, one_triangle_;
+};
+
+HALATION_LOOP void load_triangle(const StageData& stage, const StageMaterial& material, Int instance,
+                                 Int index, PlacedTriangle& triangle) {
+    TriangleReader reader;
+    reader.aim(stage, material, instance, index);
+    reader.read(stage, material, instance, triangle);
 }
 
 // Where a ray meets a triangle's plane.

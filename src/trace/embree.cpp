@@ -9,6 +9,8 @@
 #include <embree4/rtcore.h>
 #endif
 
+#include "core/instruction_sets.h"
+
 namespace halation {
 namespace {
 
@@ -91,7 +93,10 @@ class Embree final : public Accelerator {
 public:
     // A device that is told no thread count takes that of the loop or with_threads() that it is made in.
     Embree(const Stage& stage, Assembly assembly)
-        : assembly_(std::move(assembly)), device_(rtcNewDevice(nullptr)) {
+        : assembly_(std::move(assembly)),
+          device_(rtcNewDevice(is_allowed("avx512") ? nullptr
+                               : is_allowed("avx2") ? "max_isa=avx2"
+                                                    : "max_isa=sse4.2")) {
         check();
         std::vector<SceneHandle> originals;
         for (const Soup& soup : assembly_.originals) {
