@@ -5,6 +5,8 @@
 #include <cstring>
 #include <new>
 
+#include "core/parallel.h"
+
 namespace halation {
 namespace {
 
@@ -18,7 +20,24 @@ void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t by
 #endif
 }
 
+void touch_pages(void* memory, size_t bytes) {
+    constexpr size_t small_page = 4096;
+    if (bytes < 2 * huge_page || thread_count() == 1) return;
+    // As a job, so that a caller that is itself in a loop takes up no other part of that while it waits.
+    parallel_jobs(1, [&](size_t /*job*/) {
+        parallel_ranges(bytes, huge_page, [&](size_t begin, size_t end) {
+            for (size_t at = begin; at < end; at += small_page) static_cast<volatile char*>(memory)[at] = 0;
+        });
+    });
+}
+
 void* allocate_padded(size_t bytes) {
+    void* memory = allocate_untouched(bytes);
+    touch_pages(memory, bytes);
+    return memory;
+}
+
+void* allocate_untouched(size_t bytes) {
     constexpr size_t cache_line = 64;
     const size_t alignment = bytes >= huge_page ? huge_page : cache_line;
     void* memory = nullptr;

@@ -13,6 +13,13 @@ namespace halation {
 // pages would take longer than filling them.
 void prefer_huge_pages(void* memory, size_t bytes);
 
+// Has all threads fault in the pages of new memory, which takes longer than it will take one thread to fill
+// it.
+void touch_pages(void* memory, size_t bytes);
+
+// allocate_padded, without touch_pages.
+[[nodiscard]] void* allocate_untouched(size_t bytes);
+
 // A large array that starts uninitialised, so that the threads that fill it are the first to touch it.
 // A SIMD load may run up to 64 bytes past its end.
 template <class T>
@@ -20,7 +27,8 @@ template <class T>
 class Buffer {
 public:
     Buffer() = default;
-    explicit Buffer(size_t size) : data_(static_cast<T*>(allocate_padded(size * sizeof(T)))), size_(size) {}
+    explicit Buffer(size_t size)
+        : data_(static_cast<T*>(allocate_untouched(size * sizeof(T)))), size_(size) {}
 
     [[nodiscard]] size_t size() const { return data_ ? size_ : 0; }
     [[nodiscard]] T* data() { return data_.get(); }

@@ -20,6 +20,7 @@ template <class T>
 template <class T>
 [[nodiscard]] std::vector<T> large_vector(size_t size) {
     std::vector<T> items = reserved_vector<T>(size);
+    touch_pages(items.data(), size * sizeof(T));
     items.resize(size);
     return items;
 }
