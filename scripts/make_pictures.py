@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Render the README's gallery, and the pictures of the docs. It needs Pillow."""
+"""Render the pictures of the README and the docs. It needs Pillow."""
 
 import argparse
 import shlex
@@ -48,6 +48,7 @@ def moments(**seconds: float) -> list[Panel]:
 
 
 PICTURES = {
+    "still-life": Picture([Panel("", "examples/still-life.toml --spp 192")], size=(880, 380)),
     "gallery": Picture(
         [
             Panel("Real metals and measured paint", "examples/metals.toml --spp 64"),
@@ -247,10 +248,11 @@ def compose(program: Path, picture: Picture) -> Image.Image:
     width, height = picture.size
     columns = picture.columns or len(picture.panels)
     rows = -(-len(picture.panels) // columns)
-    sheet = Image.new("RGB", (columns * (width + GAP) - GAP, rows * (height + LABEL_HEIGHT)), "white")
+    pitch = height + (LABEL_HEIGHT if picture.panels[0].label else 0)
+    sheet = Image.new("RGB", (columns * (width + GAP) - GAP, rows * pitch), "white")
     font = ImageFont.load_default(15)
     for i, panel in enumerate(picture.panels):
-        left, top = i % columns * (width + GAP), i // columns * (height + LABEL_HEIGHT)
+        left, top = i % columns * (width + GAP), i // columns * pitch
         image = render(program, panel, picture.size)
         sheet.paste(image, (left, top), image)
         middle = (left + width / 2, top + height + LABEL_HEIGHT / 2)
