@@ -8,7 +8,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "geometry/blends.h"
+#include "geometry/cut_finer.h"
 #include "geometry/object.h"
 #include "geometry/polygons.h"
 #include "geometry/refinement.h"
@@ -17,23 +17,6 @@
 
 namespace halation {
 namespace {
-
-// Several refinements in a row.
-struct Steps {
-    std::vector<RefinementStep> refinements;
-    Faces finest;
-
-    Steps(Faces faces, Cut cut, int count) : finest(std::move(faces)) {
-        for (int i = 0; i < count; ++i)
-            finest = refinements.emplace_back(std::move(finest), cut).finer_faces();
-    }
-
-    template <class T>
-    void blend(std::vector<T>& values) const {
-        if (values.empty()) return;
-        for (const RefinementStep& refinement : refinements) values = refinement.linear(std::move(values));
-    }
-};
 
 // Over the first of alike vertices, and without edges of no length.
 Faces faces_of(Mesh& mesh, Cut cut, Normals normals) {
@@ -55,66 +38,6 @@ Faces faces_of(Mesh& mesh, Cut cut, Normals normals) {
     }
     faces.creased.resize(faces.corners.size());
     return faces;
-}
-
-void blend_attribute(const Steps& steps, Attribute& attribute) {
-    if (attribute.values.empty()) return;
-    const size_t each = attribute.components, count = attribute.values.size() / each;
-    std::vector<float> finer(steps.finest.vertex_count * each);
-    for (size_t component = 0; component < each; ++component) {
-        std::vector<float> values(count);
-        for (size_t v = 0; v < count; ++v) values[v] = attribute.values[v * each + component];
-        if (attribute.discrete) {
-            std::vector<WeightedLabel> labels(count);
-            std::ranges::transform(values, labels.begin(),
-                                   [](float value) { return WeightedLabel{value, 1}; });
-            steps.blend(labels);
-            values.resize(labels.size());
-            std::ranges::transform(labels, values.begin(), &WeightedLabel::value);
-        } else {
-            steps.blend(values);
-        }
-        for (size_t v = 0; v < values.size(); ++v) finer[v * each + component] = values[v];
-    }
-    attribute.values = std::move(finer);
-}
-
-void blend_influences(const Steps& steps, size_t vertex_count, std::vector<Influence>& influences) {
-    if (influences.empty()) return;
-    std::vector<Binding> bindings(vertex_count);
-    for (size_t i = 0; i < influences.size(); ++i)
-        bindings[i / (influences.size() / vertex_count)].add(influences[i]);
-    steps.blend(bindings);
-
-    size_t each = 1;
-    for (const Binding& binding : bindings) {
-        while (each < binding.influences.size() && binding.influences[each].weight > 0) ++each;
-    }
-    influences.clear();
-    for (const Binding& binding : bindings) {
-        float sum = 0;
-        for (const Influence& influence : binding.influences) sum += influence.weight;
-        const Binding whole = scaled(binding, sum > 0 ? 1 / sum : 0);
-        influences.insert(influences.end(), whole.influences.begin(), whole.influences.begin() + each);
-    }
-}
-
-// For a Mesh or a MorphTarget.
-void blend_shape(const Steps& steps, Normals normals, auto& shape) {
-    if (normals == Normals::ignored) shape.normals.clear(), shape.tangents.clear();
-    steps.blend(shape.positions), steps.blend(shape.normals), steps.blend(shape.tangents);
-    steps.blend(shape.colors);
-    for (std::vector<Vec2f>& uvs : shape.uv_sets) steps.blend(uvs);
-}
-
-// The old vertices keep their places and values. Returns the new faces' corners.
-std::vector<uint32_t> cut_finer(Steps steps, Normals normals, Mesh& mesh) {
-    blend_influences(steps, mesh.positions.size(), mesh.influences);
-    blend_shape(steps, normals, mesh), steps.blend(mesh.widths);
-    for (MorphTarget& target : mesh.morph_targets) blend_shape(steps, normals, target);
-    for (Attribute& attribute : mesh.attributes) blend_attribute(steps, attribute);
-    for (Vec3f& normal : mesh.normals) normal = length(normal) > 0 ? normalize(normal) : normal;
-    return std::move(steps.finest.corners);
 }
 
 void set_faces(std::vector<uint32_t> corners, Cut cut, Mesh& mesh) {
@@ -168,7 +91,7 @@ private:
         std::span<const uint32_t> group_of_vertex;
         size_t group_count;
         Borders borders;
-        Steps steps;
+        RefinementSteps steps;
         std::optional<RefinementStep> at_limit;
     };
 
@@ -182,7 +105,8 @@ private:
     }
 
     [[nodiscard]] Surface surface(std::span<const uint32_t> groups, size_t count, Borders borders) const {
-        Surface made{groups, count, borders, Steps(joined_by(groups, count), cut_, options_.levels), {}};
+        Surface made{
+            groups, count, borders, RefinementSteps(joined_by(groups, count), cut_, options_.levels), {}};
         if (options_.limit) made.at_limit.emplace(made.steps.finest, cut_);
         return made;
     }
@@ -278,7 +202,8 @@ std::vector<Mesh> subdivide(std::span<const Mesh> meshes, const SubdivideOptions
     for (size_t i = 0; i < result.size(); ++i) {
         if (smoother) smoother->add_faces(faces[i], i);
         if (faces[i].size() > 0)
-            finest[i] = cut_finer(Steps(std::move(faces[i]), cut, options.levels), normals, result[i]);
+            finest[i] =
+                cut_finer(RefinementSteps(std::move(faces[i]), cut, options.levels), normals, result[i]);
     }
     if (smoother) smoother->smooth(finest);
     for (size_t i = 0; i < result.size(); ++i) {
