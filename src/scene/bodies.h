@@ -4,11 +4,6 @@
 
 namespace halation {
 
-// In the order of BodyKind.
-inline constexpr std::string_view body_kinds[]{"none", "fixed",     "drain",   "rigid",   "cloth",
-                                               "rope", "particles", "springs", "elastic", "liquid",
-                                               "snow", "sand",      "jelly",   "smoke"};
-
 [[nodiscard]] bool is_simulated(const Body& body);
 [[nodiscard]] bool is_fluid(const Body& body);
 [[nodiscard]] bool has_simulation(const Scene& scene);

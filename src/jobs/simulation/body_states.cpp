@@ -8,9 +8,9 @@
 #include <numeric>
 
 #include "formats/fluid_start.h"
+#include "formats/scene_file/bodies/bodies.h"
 #include "formats/text.h"
 #include "image/npy.h"
-#include "scene/bodies.h"
 
 namespace halation {
 namespace {
@@ -83,7 +83,7 @@ BodyState BodyStates::of(const simulate::Run& run, size_t index) const {
     const simulate::State& now = run.states()[index];
     const Vec3d& origin = run.world().origin;
     BodyState body{.name = matter.name,
-                   .kind = body_kinds[matter.body->kind.index()],
+                   .kind = scene_file::kind_name(*matter.body),
                    .node = matter.node,
                    .id = objects_.id_of_node[matter.node],
                    .velocities = now.velocities,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "formats/scene_file/bodies/kinds.h"
@@ -104,6 +105,11 @@ void declare_body(Keys& key, std::shared_ptr<const Body>& body, std::string_view
     if (const auto fault = fault_of(read))
         key.find("body")->fail(fmt::format("the body {}: {}", in_quotes(name), *fault));
     body = std::make_shared<Body>(std::move(read));
+}
+
+std::string_view kind_name(const Body& body) {
+    const auto declarer = []<class Settings>(const Settings& /*settings*/) { return &declare_as<Settings>; };
+    return std::ranges::find(kinds_of_body, std::visit(declarer, body.kind), &Kind<Body>::declare)->name;
 }
 
 void declare_physics(Keys& key, std::shared_ptr<const Physics>& physics) {

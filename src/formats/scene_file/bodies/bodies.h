@@ -12,4 +12,7 @@ void declare_body(Keys& key, std::shared_ptr<const Body>& body, std::string_view
 void read_start(const Given& object, std::shared_ptr<const Body>& body, std::string_view name);
 void declare_physics(Keys& key, std::shared_ptr<const Physics>& physics);
 
+// Its `kind`, as a scene file spells it.
+[[nodiscard]] std::string_view kind_name(const Body& body);
+
 }  // namespace halation::scene_file
