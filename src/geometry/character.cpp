@@ -3,26 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/boxes.h"
+#include "geometry/vectors.h"
+
 namespace halation {
-namespace {
-
-// Perpendicular to the triangle, and twice as long as its area.
-Vec3d area_vector(const Mesh& mesh, const Triangle& triangle) {
-    const Vec3d a = mesh.positions[triangle[0]], b = mesh.positions[triangle[1]],
-                c = mesh.positions[triangle[2]];
-    return cross(b - a, c - a);
-}
-
-Box3f bounds_of(const Mesh& mesh) {
-    Box3f bounds;
-    for (const Vec3f& position : mesh.positions) bounds.add(position);
-    return bounds;
-}
-
-}  // namespace
 
 bool rests_on_xz_plane(const Mesh& mesh) {
-    const Box3f bounds = bounds_of(mesh);
+    const Box3f bounds = bounds_of(mesh.positions);
     return std::abs(bounds.min.y) < 0.01f * bounds.size().y && bounds.min.z < -0.1f * bounds.size().z;
 }
 
@@ -33,15 +20,15 @@ bool is_organic(const Mesh& mesh) {
     size_t parallel_pairs = 0;
     for (size_t i = 0; i < pair_count; ++i) {
         const size_t first = i * (mesh.triangles.size() - 1) / pair_count;
-        const Vec3d a = area_vector(mesh, mesh.triangles[first]),
-                    b = area_vector(mesh, mesh.triangles[first + 1]);
+        const Vec3d a = area_vector(mesh.positions, mesh.triangles[first]),
+                    b = area_vector(mesh.positions, mesh.triangles[first + 1]);
         if (length(cross(a, b)) < 1e-3 * length(a) * length(b)) ++parallel_pairs;
     }
     return parallel_pairs < pair_count / 50;
 }
 
 bool stands_on_xy_plane(const Mesh& mesh) {
-    const Box3f bounds = bounds_of(mesh);
+    const Box3f bounds = bounds_of(mesh.positions);
     const Vec3f size = bounds.size();
     if (!(size.z > 1.25f * std::max(size.x, size.y))) return false;
 
@@ -53,7 +40,7 @@ bool stands_on_xy_plane(const Mesh& mesh) {
                 return std::abs(mesh.positions[vertex][axis] - side) < 0.01f * size[axis];
             };
             if (std::ranges::all_of(triangle, is_near))
-                area += std::abs(area_vector(mesh, triangle)[axis]) / 2;
+                area += std::abs(area_vector(mesh.positions, triangle)[axis]);
         }
         return area / (double(size[(axis + 1) % 3]) * size[(axis + 2) % 3]);
     };

@@ -2,29 +2,16 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "core/chance.h"
 #include "core/parallel.h"
-#include "core/sampling.h"
 #include "geometry/fibres.h"
+#include "geometry/vectors.h"
 
 namespace halation {
 namespace {
 
 // A strand's own stream of random numbers.
-class StrandDice {
-public:
-    StrandDice(uint32_t seed, size_t strand)
-        : state_(scalar::hash(scalar::hash(seed + 1) + uint32_t(strand))) {}
-
-    float share() { return scalar::unit_float(scalar::hash(state_ += 0x9e3779b9U)); }
-    Vec3f direction() {
-        const float height = 2 * share() - 1;
-        const auto [x, y, z] = scalar::on_sphere(height, share());
-        return {x, y, z};
-    }
-
-private:
-    uint32_t state_;
-};
+Chance dice_of(uint32_t seed, size_t strand) { return Chance(scalar::hash(seed + 1) + uint32_t(strand)); }
 
 struct HairRoot {
     Triangle corners;
@@ -37,15 +24,6 @@ struct HairRoot {
     }
 };
 
-Vec3f unit_or(const Vec3d& vector, const Vec3f& otherwise) {
-    return length(vector) > 0 && std::isfinite(length(vector)) ? Vec3f(normalize(vector)) : otherwise;
-}
-
-Vec3d doubled_area(const Mesh& skin, const Triangle& corners) {
-    const Vec3d first = skin.positions[corners[0]];
-    return cross(Vec3d(skin.positions[corners[1]]) - first, Vec3d(skin.positions[corners[2]]) - first);
-}
-
 // One in each equal share of the area.
 std::vector<HairRoot> plant_roots(const Mesh& skin, const HairOptions& options) {
     std::vector<double> ends;
@@ -54,22 +32,22 @@ std::vector<HairRoot> plant_roots(const Mesh& skin, const HairOptions& options) 
     for (const Triangle& corners : skin.triangles) {
         if (std::ranges::max(corners) >= skin.positions.size())
             throw std::invalid_argument("a triangle uses a vertex that the mesh lacks");
-        ends.push_back(total += length(doubled_area(skin, corners)));
+        ends.push_back(total += length(area_vector(skin.positions, corners)));
     }
     if (!(total > 0 && std::isfinite(total))) throw std::invalid_argument("hair needs faces to grow on");
 
     std::vector<HairRoot> roots(options.count);
     for (size_t i = 0; i < roots.size(); ++i) {
-        StrandDice dice(~options.seed, i);
+        Chance dice = dice_of(~options.seed, i);
         const double target = total * (double(i) + dice.share()) / double(roots.size());
         HairRoot& root = roots[i];
         root.corners = skin.triangles[std::upper_bound(ends.begin(), ends.end() - 1, target) - ends.begin()];
         const auto [u, v] = scalar::sample_triangle({dice.share(), dice.share()});
         root.weights = {1 - u - v, u, v};
         root.position = root.blend(skin.positions);
-        root.normal = unit_or(doubled_area(skin, root.corners), {0, 1, 0});
+        root.normal = direction_or(area_vector(skin.positions, root.corners), {0, 1, 0});
         if (skin.normals.size() == skin.positions.size())
-            root.normal = unit_or(root.blend(skin.normals), root.normal);
+            root.normal = direction_or(root.blend(skin.normals), root.normal);
     }
     return roots;
 }
@@ -90,7 +68,7 @@ void find_leaders(std::span<const HairRoot> roots, std::span<uint32_t> members, 
         return;
     }
     // Cuts at a slant and off the middle leave no grid to be seen.
-    StrandDice dice(options.seed, members[0] + members.size());
+    Chance dice = dice_of(options.seed, members[0] + members.size());
     const Vec3f size = box.size(), axis = dice.direction() * size * size / std::max(dot(size, size), 1e-30f);
     const size_t half = std::max<size_t>(size_t(float(members.size()) * (0.35f + 0.3f * dice.share())), 1);
     std::ranges::nth_element(members, members.begin() + ptrdiff_t(half), {},
@@ -99,23 +77,24 @@ void find_leaders(std::span<const HairRoot> roots, std::span<uint32_t> members, 
     find_leaders(roots, members.subspan(half), options, leaders);
 }
 
-void grow_strand(const HairRoot& root, StrandDice dice, const HairOptions& options, std::span<Vec3f> points) {
+void grow_strand(const HairRoot& root, Chance dice, const HairOptions& options, std::span<Vec3f> points) {
     const auto segments = float(points.size() - 1);
     const float step = *options.length * (1 - options.frizz * dice.share()) / segments, phase = dice.share();
-    Vec3f along = unit_or(root.normal + dice.direction() * options.frizz, root.normal), spine = root.position;
+    Vec3f along = direction_or(root.normal + dice.direction() * options.frizz, root.normal),
+          spine = root.position;
     const Vec3f pull =
         (normalize(options.down) * (2 * options.droop) + dice.direction() * (2 * options.frizz)) / segments;
     Vec3f across = dice.direction();
     points[0] = spine;
     for (size_t i = 1; i < points.size(); ++i) {
         spine += along * step;
-        across = unit_or(across - along * dot(across, along), across);
+        across = direction_or(across - along * dot(across, along), across);
         // The helix opens over its first half turn.
         const float turns = options.curl * float(i) / segments,
                     radius = options.curl_radius * *options.length * std::min(2 * turns, 1.f);
         points[i] = spine + radius * (across * scalar::cos_turns(turns + phase) +
                                       cross(along, across) * scalar::sin_turns(turns + phase));
-        along = unit_or(along + pull, along);
+        along = direction_or(along + pull, along);
     }
 }
 
@@ -156,9 +135,9 @@ Mesh grow_hair(const Mesh& skin, const HairOptions& options) {
         std::vector<Vec3f> lead(size);
         for (size_t i = begin; i < end; ++i) {
             const std::span own = std::span(points).subspan(i * size, size);
-            grow_strand(roots[i], {settled.seed, i}, settled, own);
+            grow_strand(roots[i], dice_of(settled.seed, i), settled, own);
             if (settled.clumping > 0)
-                grow_strand(roots[leaders[i]], {settled.seed, leaders[i]}, settled, lead);
+                grow_strand(roots[leaders[i]], dice_of(settled.seed, leaders[i]), settled, lead);
             for (size_t k = 0; k < size; ++k) {
                 const float share = float(k) / float(size - 1);
                 own[k] += (lead[k] - own[k]) * (settled.clumping * share * (2 - share));
@@ -168,7 +147,7 @@ Mesh grow_hair(const Mesh& skin, const HairOptions& options) {
     });
     if (!std::ranges::all_of(points,
                              [](const Vec3f& point) { return std::isfinite(point.x + point.y + point.z); }))
-        throw std::invalid_argument("the settled reaches too far");
+        throw std::invalid_argument("the hair reaches too far");
     Mesh hair = make_strands(std::move(points), std::vector(roots.size(), uint32_t(size)), std::move(widths));
     hair.origin = skin.origin;
     inherit_from_roots(skin, roots, size, hair);

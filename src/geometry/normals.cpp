@@ -10,6 +10,7 @@
 #include "geometry/buckets.h"
 #include "geometry/large_vector.h"
 #include "geometry/sites.h"
+#include "geometry/vectors.h"
 
 namespace halation {
 namespace {
@@ -55,11 +56,6 @@ Buckets<uint32_t> find_fans(const Sites& sites, std::span<const Triangle> triang
             }};
 }
 
-Vec3f direction_or_zero(const Vec3d& sum) {
-    const double size = length(sum);
-    return size > 0 ? Vec3f(sum * (1 / size)) : Vec3f(0);
-}
-
 // The vertices that creases add, numbered from 0, and the corners that move to them.
 struct Copies {
     std::vector<uint32_t> source_vertices;
@@ -81,7 +77,7 @@ public:
     void smooth(std::span<const uint32_t> fan, std::span<Vec3f> normals, Copies& copies) {
         Vec3d sum{0};
         for (const uint32_t corner : fan) sum += weighted_normal(corner);
-        const Vec3f mean = direction_or_zero(sum);
+        const Vec3f mean = direction_or(sum, Vec3f(0));
         // Faces within half the crease angle of their mean can have no crease between them.
         const auto near_mean = [&](uint32_t corner) {
             return dot(face_normal(corner), mean) >= cos_half_crease_;
@@ -154,7 +150,7 @@ private:
         for (uint32_t w = 0; w < wedges_.size(); ++w)
             wedges_[group_of(w)].group_sum += weighted_normal(wedges_[w].corner);
         for (uint32_t w = 0; w < wedges_.size(); ++w) {
-            const Vec3f mean = direction_or_zero(wedges_[group_of(w)].group_sum);
+            const Vec3f mean = direction_or(wedges_[group_of(w)].group_sum, Vec3f(0));
             // Many gentle edges can add up to a sharp turn, as at a cone's tip, where the mean suits no face.
             if (dot(mean, wedges_[w].normal) >= cos_crease_) wedges_[w].normal = mean;
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/boxes.h"
 #include "core/parallel.h"
 
 namespace halation {
@@ -70,11 +71,6 @@ void list_leaves(const Cell& cell, std::vector<const Cell*>& leaves) {
     for (const Cell& half : *cell.halves) list_leaves(half, leaves);
 }
 
-inline bool overlap(const Box3f& a, const Box3f& b) {
-    const Vec3f gaps = max(a.min - b.max, b.min - a.max);
-    return std::max({gaps.x, gaps.y, gaps.z}) <= 0;
-}
-
 struct Search {
     const Cell& leaf;
     Box3f region;
@@ -121,7 +117,7 @@ void PointTree::find_neighbours(const Cell& leaf, Neighbours& neighbours) const 
     std::ranges::transform(leaf.points, neighbours.positions.begin(), &Point::position);
     const auto all_fit = [&](float margin) {
         neighbours.count = leaf.points.size();
-        Search search{leaf, {leaf.bounds.min - margin, leaf.bounds.max + margin}, neighbours};
+        Search search{leaf, grown(leaf.bounds, margin), neighbours};
         search.visit(*root_);
         return search.leaves_left > 0;
     };

@@ -19,7 +19,7 @@ RefinementStep::RefinementStep(Faces faces, Cut cut)
     : faces_(std::move(faces)), cut_(cut), edge_leaving_(faces_.corners.size()) {
     const std::vector<uint32_t>& corners = faces_.corners;
     std::vector<uint32_t> next(corners.size());
-    for_each(faces_.size(), [&](size_t face) {
+    for_each_index(faces_.size(), [&](size_t face) {
         std::ranges::rotate_copy(faces_[face], faces_[face].begin() + 1, &next[faces_.starts[face]]);
     });
     const std::vector<WeldKey> keys = weld(edge_leaving_, corners.size() / 2, [&](size_t corner) {
@@ -48,8 +48,8 @@ Faces RefinementStep::finer_faces() const {
     const size_t count = 4 * faces_.corners.size();
     Faces finer{large_vector<uint32_t>(count / sides + 1), large_vector<uint32_t>(count),
                 large_vector<uint8_t>(count), first_in_face + (cut_ == Cut::quads ? faces_.size() : 0)};
-    for_each(finer.starts.size(), [&](size_t face) { finer.starts[face] = uint32_t(face * sides); });
-    for_each(faces_.size(), [&](size_t face) {
+    for_each_index(finer.starts.size(), [&](size_t face) { finer.starts[face] = uint32_t(face * sides); });
+    for_each_index(faces_.size(), [&](size_t face) {
         const size_t begin = faces_.starts[face], end = faces_.starts[face + 1];
         size_t out = 4 * begin;
         const auto put = [&](size_t vertex, uint8_t creased = 0) {
@@ -71,7 +71,7 @@ Faces RefinementStep::finer_faces() const {
 
 std::vector<uint8_t> RefinementStep::find_creases(std::span<const Vec3f> positions, float degrees) const {
     std::vector<Vec3d> normals(faces_.size());
-    for_each(faces_.size(), [&](size_t face) {
+    for_each_index(faces_.size(), [&](size_t face) {
         const auto spoke = [&](size_t corner) {
             return Vec3d(positions[faces_[face][corner]]) - Vec3d(positions[faces_[face][0]]);
         };
@@ -80,7 +80,7 @@ std::vector<uint8_t> RefinementStep::find_creases(std::span<const Vec3f> positio
     });
     const double cosine = std::cos(glm::radians(double(degrees))) - 1e-9;
     std::vector<uint8_t> creased(edge_leaving_.size());
-    for_each(creased.size(), [&](size_t corner) {
+    for_each_index(creased.size(), [&](size_t corner) {
         const auto [a, b] = edges_[edge_leaving_[corner]].faces;
         creased[corner] = dot(normals[a], normals[b]) < cosine * length(normals[a]) * length(normals[b]);
     });

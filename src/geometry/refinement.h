@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "core/parallel.h"
+#include "core/loops.h"
 #include "geometry/buckets.h"
 
 namespace halation {
@@ -64,7 +64,7 @@ public:
     [[nodiscard]] std::vector<T> linear(std::vector<T> values) const {
         const size_t first = values.size();
         values.resize(first + edges_.size());
-        for_each(edges_.size(), [&](size_t e) { values[first + e] = middle(edges_[e], values); });
+        for_each_index(edges_.size(), [&](size_t e) { values[first + e] = middle(edges_[e], values); });
         if (cut_ == Cut::quads) append_centres(face_centres(values), values);
         return values;
     }
@@ -74,10 +74,11 @@ public:
     [[nodiscard]] std::vector<T> smooth(const std::vector<T>& values, Borders borders) const {
         const std::vector<T> centres = face_centres(values);
         std::vector<T> finer(values.size() + edges_.size());
-        for_each(values.size(), [&](size_t v) { finer[v] = moved(v, values, centres, borders, false); });
+        for_each_index(values.size(),
+                       [&](size_t v) { finer[v] = moved(v, values, centres, borders, false); });
         // With triangles, this comes to Loop's 3/8 of each end and 1/8 of each opposite corner.
         const double inwards = cut_ == Cut::quads ? 0.5 : 0.75;
-        for_each(edges_.size(), [&](size_t e) {
+        for_each_index(edges_.size(), [&](size_t e) {
             const Edge& edge = edges_[e];
             const double pull = edge.is_sharp() ? 0 : inwards;
             finer[values.size() + e] =
@@ -92,7 +93,8 @@ public:
     [[nodiscard]] std::vector<T> limit(const std::vector<T>& values, Borders borders) const {
         const std::vector<T> centres = face_centres(values);
         std::vector<T> result(values.size());
-        for_each(values.size(), [&](size_t v) { result[v] = moved(v, values, centres, borders, true); });
+        for_each_index(values.size(),
+                       [&](size_t v) { result[v] = moved(v, values, centres, borders, true); });
         return result;
     }
 
@@ -113,12 +115,6 @@ private:
     };
     [[nodiscard]] Rule rule_at(size_t vertex, Borders borders, bool to_limit) const;
 
-    static void for_each(size_t count, const auto& visit) {
-        parallel_ranges(count, 8192, [&](size_t begin, size_t end) {
-            for (size_t i = begin; i < end; ++i) visit(i);
-        });
-    }
-
     template <class T>
     static T middle(const Edge& edge, const std::vector<T>& values) {
         return scaled(values[edge.ends[0]] + values[edge.ends[1]], 0.5);
@@ -137,7 +133,7 @@ private:
     template <class T>
     [[nodiscard]] std::vector<T> face_centres(const std::vector<T>& values) const {
         std::vector<T> centres(faces_.size());
-        for_each(faces_.size(), [&](size_t face) {
+        for_each_index(faces_.size(), [&](size_t face) {
             T sum{};
             for (const uint32_t vertex : faces_[face]) sum = sum + values[vertex];
             centres[face] = scaled(sum, 1.0 / double(faces_[face].size()));

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "geometry/object.h"
+#include "geometry/vectors.h"
 #include "geometry/vertices.h"
 
 namespace halation {
@@ -69,14 +70,9 @@ double Simplifier::reduce(size_t triangle_count, double max_error) {
     return error * size;
 }
 
-Vec3d Simplifier::area_vector(const Triangle& triangle) const {
-    const Vec3d a = positions_[triangle[0]], b = positions_[triangle[1]], c = positions_[triangle[2]];
-    return cross(b - a, c - a) / 2.0;
-}
-
 double Simplifier::area() const {
     double sum = 0;
-    for (const Triangle& triangle : triangles_) sum += length(area_vector(triangle));
+    for (const Triangle& triangle : triangles_) sum += length(area_vector(positions_, triangle));
     return sum;
 }
 
@@ -93,7 +89,7 @@ std::vector<std::vector<Triangle>> Simplifier::triangles() const {
     std::vector<std::vector<Triangle>> of_mesh(meshes_.size());
     for (Triangle triangle : triangles_) {
         const uint32_t mesh = mesh_of_[triangle[0]];
-        const Vec3f front = area_vector(triangle);
+        const Vec3f front = area_vector(positions_, triangle);
         for (uint32_t& vertex : triangle) vertex = best_facing(meshes_[mesh], members_[vertex], front);
         of_mesh[mesh].push_back(triangle);
     }

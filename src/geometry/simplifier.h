@@ -28,8 +28,6 @@ public:
     [[nodiscard]] std::vector<std::vector<Triangle>> triangles() const;
 
 private:
-    [[nodiscard]] Vec3d area_vector(const Triangle& triangle) const;
-
     std::span<const Mesh> meshes_;
     // For each joined vertex.
     std::vector<Vec3f> positions_;

@@ -9,6 +9,7 @@
 
 #include "geometry/object.h"
 #include "geometry/polygons.h"
+#include "geometry/vectors.h"
 
 namespace halation {
 namespace {
@@ -55,7 +56,7 @@ std::vector<Joint> place_joints(const BezierChain& chain, int steps) {
     return joints;
 }
 
-Vec3d direction_or(const Vec3d& vector, const Vec3d& otherwise) {
+Vec3d heading_or(const Vec3d& vector, const Vec3d& otherwise) {
     return length(vector) > 1e-9 ? normalize(vector) : otherwise;
 }
 
@@ -64,17 +65,15 @@ Vec3d direction_or(const Vec3d& vector, const Vec3d& otherwise) {
 void orient_joints(const BezierChain& chain, bool closed, std::span<Joint> joints) {
     Joint &first = joints.front(), &last = joints.back();
     first.heading = closed ? last.heading : joints[1].heading;
-    first.side =
-        normalize(cross(first.heading, std::abs(first.heading.y) < 0.9 ? Vec3d(0, 1, 0) : Vec3d(1, 0, 0)));
+    first.side = square_to(first.heading);
     for (size_t i = 0; i + 1 < joints.size(); ++i) {
-        joints[i].mitre = direction_or(joints[i].heading + joints[i + 1].heading, joints[i].heading);
+        joints[i].mitre = heading_or(joints[i].heading + joints[i + 1].heading, joints[i].heading);
         joints[i + 1].side = reflect(joints[i].side, joints[i].mitre);
     }
     last.mitre = first.mitre;
     if (closed) return;
-    first.mitre =
-        direction_or(derivative(chain.segments.front()).points.front() / last.length, first.heading);
-    last.mitre = direction_or(derivative(chain.segments.back()).points.back() / last.length, last.heading);
+    first.mitre = heading_or(derivative(chain.segments.front()).points.front() / last.length, first.heading);
+    last.mitre = heading_or(derivative(chain.segments.back()).points.back() / last.length, last.heading);
 }
 
 double radius_at(std::span<const double> radii, double share) {

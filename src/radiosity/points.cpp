@@ -1,16 +1,13 @@
 #include "radiosity/points.h"
 
+#include "geometry/vectors.h"
+
 namespace halation {
 namespace {
 
 Vec3f placed_vector(const StageInstance& instance, const Vec3f& v) {
     return {dot(Vec3f(instance.to_stage[0]), v), dot(Vec3f(instance.to_stage[1]), v),
             dot(Vec3f(instance.to_stage[2]), v)};
-}
-
-Vec3f unit_or(const Vec3f& v, const Vec3f& otherwise) {
-    const double size = length(Vec3d(v));
-    return size > 0 ? Vec3f(Vec3d(v) / size) : otherwise;
 }
 
 }  // namespace
@@ -33,7 +30,7 @@ std::array<Vec3f, 3> normals_of(const Stage& stage, int32_t instance, int32_t tr
             &stage.meshes
                  .vertices[mesh.first_vertex_word + stage.meshes.triangles[triangle][i] * mesh.stride];
         const Vec3f own(row[4], row[5], row[6]);
-        return unit_or(
+        return direction_or(
             {dot(placed.normal_row_x, own), dot(placed.normal_row_y, own), dot(placed.normal_row_z, own)},
             Vec3f(0));
     };
@@ -49,7 +46,7 @@ Receptor receptor_at(const Stage& stage, const SurfacePoint& point) {
     const Vec3f edge1 = corners[1] - corners[0], edge2 = corners[2] - corners[0];
     const Vec3f position = corners[0] + edge1 * weights.y + edge2 * weights.z;
     const float side = point.back ? -1 : 1;
-    const Vec3f face = unit_or(cross(edge1, edge2), {0, 1, 0}) * (instance.handedness * side);
+    const Vec3f face = direction_or(cross(edge1, edge2), {0, 1, 0}) * (instance.handedness * side);
     Vec3f smooth(0), lift(0);
     for (int i = 0; i < 3; ++i) {
         const Vec3f normal = normals[i] * side;
@@ -57,7 +54,7 @@ Receptor receptor_at(const Stage& stage, const SurfacePoint& point) {
         lift += normal * (weights[i] * std::max(dot(corners[i] - position, normal), 0.f));
     }
     const bool agrees = dot(smooth, face) > 0;
-    return {position + face * dot(abs(face), instance.slack), agrees ? unit_or(smooth, face) : face,
+    return {position + face * dot(abs(face), instance.slack), agrees ? direction_or(smooth, face) : face,
             agrees ? lift : Vec3f(0), face};
 }
 

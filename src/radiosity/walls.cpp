@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/parallel.h"
+#include "core/loops.h"
 
 namespace halation {
 namespace {
@@ -100,9 +100,7 @@ private:
     // aim(cell, edge, from, to) sets a ray on the cell, and returns whether it is wanted.
     template <class Aim>
     [[nodiscard]] std::vector<WallMet> skim(size_t first, const Aim& aim) const {
-        constexpr size_t grain = 1024;
-        std::vector<std::vector<WallMet>> parts((mesh_.cells.size() - first) / grain + 1);
-        parallel_ranges(mesh_.cells.size() - first, grain, [&](size_t begin, size_t end) {
+        const auto skim_range = [&](size_t begin, size_t end, std::vector<WallMet>& met) {
             Skims skims;
             for (auto index = int32_t(first + begin); index < int32_t(first + end); ++index) {
                 if (!mesh_.is_whole(index) || !mesh_.has_area(index)) continue;
@@ -116,11 +114,9 @@ private:
                     skims.add({index, edge, true}, from - up, to - up);
                 }
             }
-            parts[begin / grain] = walls_met(skims);
-        });
-        std::vector<WallMet> all;
-        for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
-        return all;
+            met = walls_met(skims);
+        };
+        return collect_ranges<WallMet>(mesh_.cells.size() - first, 1024, skim_range);
     }
 
     [[nodiscard]] std::vector<WallMet> walls_met(const Skims& skims) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/sets.h"
 #include "geometry/buckets.h"
 
 namespace halation::atlas {
@@ -31,9 +32,13 @@ struct Border {
 class Clustering {
 public:
     Clustering(const Patch& patch, size_t most_facets, double speck_area)
-        : patch_(patch), most_facets_(most_facets), speck_area_(speck_area), parents_(patch.facets.size()) {
-        std::iota(parents_.begin(), parents_.end(), 0);
-        regions_ = reserved_vector<Region>(parents_.size());
+        : patch_(patch),
+          most_facets_(most_facets),
+          speck_area_(speck_area),
+          merged_(patch.facets.size()),
+          label_of_facet_(patch.facets.size()) {
+        std::iota(label_of_facet_.begin(), label_of_facet_.end(), 0);
+        regions_ = reserved_vector<Region>(patch.facets.size());
         for (const Facet& facet : patch.facets) {
             const Vec3d area_vector = patch.area_vector(facet);
             regions_.push_back({area_vector, length(area_vector), length(area_vector)});
@@ -42,7 +47,6 @@ public:
     }
 
     std::vector<uint32_t> run() {
-        label_of_facet_ = parents_;
         for (const Border& border : borders_) {
             if (patch_.facets[border.a].polygon == patch_.facets[border.b].polygon) merge(border, forbidden);
         }
@@ -88,18 +92,13 @@ private:
         return (std::max(0.0, a.shown_area + b.shown_area - shown) + size) / border.length;
     }
 
-    uint32_t root(uint32_t region) {
-        while (parents_[region] != region) region = parents_[region] = parents_[parents_[region]];
-        return region;
-    }
-
     void merge(const Border& border, double cost_limit) {
-        const uint32_t first = root(border.a), second = root(border.b);
+        const uint32_t first = merged_.find(border.a), second = merged_.find(border.b);
         Region &a = regions_[std::min(first, second)], &b = regions_[std::max(first, second)];
         if (first == second || cost(a, b, border) >= cost_limit) return;
         const Vec3d sum = a.area_vector + b.area_vector;
         a = {sum, a.area + b.area, length(sum), a.facets + b.facets};
-        parents_[std::max(first, second)] = std::min(first, second);
+        merged_.join(first, second);
     }
 
     // Returns false if nothing can merge. The limit's steady rise bounds the number of rounds.
@@ -124,12 +123,12 @@ private:
         std::vector<uint32_t> number(regions_.size());
         uint32_t count = 0;
         for (uint32_t r = 0; r < number.size(); ++r) {
-            if (parents_[r] == r) regions_[count] = regions_[r];
-            number[r] = parents_[r] == r ? count++ : number[parents_[r]];
+            const uint32_t root = merged_.find(r);
+            if (root == r) regions_[count] = regions_[r];
+            number[r] = root == r ? count++ : number[root];
         }
         regions_.resize(count);
-        parents_.resize(count);
-        std::iota(parents_.begin(), parents_.end(), 0);
+        merged_ = DisjointSets(count);
         for (uint32_t& label : label_of_facet_) label = number[label];
 
         const Buckets<Border> by_region(count, [&](const auto& put) {
@@ -176,7 +175,7 @@ private:
     size_t most_facets_;
     double speck_area_;
     double cost_limit_ = std::numeric_limits<double>::min();
-    std::vector<uint32_t> parents_;  // What each region has merged into in this round: itself or a lower one.
+    DisjointSets merged_;  // The regions, in this round.
     std::vector<uint32_t> label_of_facet_;
     std::vector<Region> regions_;
     std::vector<Border> borders_;

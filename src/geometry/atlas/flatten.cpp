@@ -6,6 +6,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/conjugate_gradients.h"
+#include "geometry/vectors.h"
+
 namespace halation::atlas {
 namespace {
 
@@ -41,7 +44,7 @@ std::vector<Vec2d> lay_single(const Patch& patch) {
 }
 
 std::vector<Vec2d> project(const Patch& patch, const Vec3d& normal) {
-    const Vec3d x = normalize(cross(std::abs(normal.y) < 0.9 ? Vec3d(0, 1, 0) : Vec3d(1, 0, 0), normal));
+    const Vec3d x = -square_to(normal);
     const Vec3d y = cross(normal, x);
     std::vector<Vec2d> flat(patch.points.size());
     std::ranges::transform(patch.points, flat.begin(), [&](const Vec3d& point) {
@@ -65,29 +68,22 @@ public:
     // Conjugate gradients, with the diagonal as the preconditioner.
     void improve(std::vector<Vec2d>& flat, int steps) const {
         std::vector<Vec2d> force = forces(flat), direction(flat.size(), Vec2d(0)), response(flat.size());
-        double first_energy = 0, last_energy = 1;
-        for (int step = 0; step < steps; ++step) {
-            double energy = 0, curvature = 0;
+        double enough = 0;
+        const auto measure = [&] {
+            double energy = 0;
             for (size_t i = 0; i < flat.size(); ++i) energy += dot(force[i], force[i]) / stiffness_[i];
-            if (step == 0) first_energy = energy;
-            if (energy <= 1e-3 * first_energy) return;
-            for (size_t i = 0; i < flat.size(); ++i) {
-                direction[i] = force[i] * (1 / stiffness_[i]) + energy / last_energy * direction[i];
-                response[i] = Vec2d(0);
-            }
-            for (const auto& [from, to, weight] : springs_) {
-                const Vec2d change = direction[to] - direction[from];
-                response[to] += weight * change;
-                response[from] -= weight * change;
-                curvature += weight * dot(change, change);
-            }
-            if (curvature <= 0) return;
-            for (size_t i = 0; i < flat.size(); ++i) {
-                flat[i] += energy / curvature * direction[i];
-                force[i] -= energy / curvature * response[i];
-            }
-            last_energy = energy;
-        }
+            if (enough == 0) enough = 1e-3 * energy;
+            return energy > enough ? energy : 0;
+        };
+        const auto turn = [&](double kept) {
+            for (size_t i = 0; i < flat.size(); ++i)
+                direction[i] = force[i] * (1 / stiffness_[i]) + kept * direction[i];
+        };
+        const auto advance = [&](double step) {
+            for (size_t i = 0; i < flat.size(); ++i)
+                flat[i] += step * direction[i], force[i] -= step * response[i];
+        };
+        conjugate_gradients(steps, measure, turn, [&] { return respond(direction, response); }, advance);
     }
 
 private:
@@ -119,6 +115,18 @@ private:
         springs_.push_back(spring);
         stiffness_[spring.from] += spring.weight;
         stiffness_[spring.to] += spring.weight;
+    }
+
+    // The springs' response to these moves. Returns its product with them.
+    double respond(std::span<const Vec2d> moves, std::span<Vec2d> response) const {
+        std::ranges::fill(response, Vec2d(0));
+        double product = 0;
+        for (const auto& [from, to, weight] : springs_) {
+            const Vec2d change = moves[to] - moves[from];
+            response[to] += weight * change, response[from] -= weight * change;
+            product += weight * dot(change, change);
+        }
+        return product;
     }
 
     [[nodiscard]] std::vector<Vec2d> forces(std::span<const Vec2d> flat) const {

@@ -1,5 +1,7 @@
 #include "geometry/field/bounds.h"
 
+#include <halation/transform.h>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -11,16 +13,6 @@ Box3d common_part(const Box3d& a, const Box3d& b) {
     return all(lessThanEqual(both.min, both.max)) ? both : Box3d{};
 }
 
-Box3d grown(const Box3d& box, double margin) { return {box.min - margin, box.max + margin}; }
-
-Box3d transformed(const Box3d& box, const Mat4d& transform) {
-    if (box.empty()) return box;
-    const Vec3d middle = transform * Vec4d(box.center(), 1);
-    Vec3d half(0);
-    for (int axis = 0; axis < 3; ++axis) half += abs(Vec3d(transform[axis])) * (box.size()[axis] / 2);
-    return {middle - half, middle + half};
-}
-
 // A rounded shape is a smaller one with a ball rolled over it, and a ball's bounds are known exactly.
 Box3d shape_bounds(const FieldNode& shape, const Mat4d& to_field) {
     using Kind = FieldNode::Kind;
@@ -29,7 +21,7 @@ Box3d shape_bounds(const FieldNode& shape, const Mat4d& to_field) {
     if (shape.kind == Kind::sphere || shape.kind == Kind::capsule) ball = shape.size.x;
     if (shape.kind == Kind::torus) ball = shape.size.y;
     if (shape.kind == Kind::box) ball = shape.size.w;
-    const Box3d core = transformed(grown({shape.block.min, shape.block.max}, -ball), to_field);
+    const Box3d core = transform_box(to_field, grown(Box3d{shape.block.min, shape.block.max}, -ball));
     const Mat3d rows = transpose(Mat3d(to_field));
     const Vec3d margin = ball * Vec3d(length(rows[0]), length(rows[1]), length(rows[2]));
     return {core.min - margin, core.max + margin};

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/boxes.h"
 #include "geometry/field/data.h"
 
 namespace halation {
@@ -11,10 +12,6 @@ inline const Box3d everywhere{Vec3d(-1e15), Vec3d(1e15)};
 
 // Empty if they do not meet.
 [[nodiscard]] Box3d common_part(const Box3d& a, const Box3d& b);
-
-[[nodiscard]] Box3d grown(const Box3d& box, double margin);
-
-[[nodiscard]] Box3d transformed(const Box3d& box, const Mat4d& transform);
 
 [[nodiscard]] Box3d shape_bounds(const FieldNode& shape, const Mat4d& to_field);
 

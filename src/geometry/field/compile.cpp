@@ -1,5 +1,7 @@
 #include "geometry/field/compile.h"
 
+#include <halation/transform.h>
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -37,7 +39,7 @@ Branch make_branch(const Field& field, Surroundings around, CompiledField& table
 Branch shape_branch(const Field& field, const Surroundings& around, CompiledField& tables) {
     Mat4d to_local = inverse(around.to_field);
     ShapeSetting setting = around.setting;
-    setting.room = transformed(around.room, to_local);
+    setting.room = transform_box(to_local, around.room);
     FieldNode node = shape_node(field.shape, setting, tables);
     to_local[3].y += node.to_local[1].w;
     for (int row = 0; row < 3; ++row) node.to_local[row] = transpose(to_local)[row];

@@ -1,7 +1,6 @@
 #include "jobs/bake/charts.h"
 
-#include <numeric>
-
+#include "core/sets.h"
 #include "geometry/sites.h"
 
 namespace halation::baking {
@@ -26,20 +25,12 @@ Charts find_charts(std::span<const Mesh> meshes, std::optional<int> uv_set) {
     Charts charts;
     for (const Mesh& mesh : meshes) {
         const std::vector<uint32_t> twins = number_twins(mesh, uv_set);
-        std::vector<uint32_t> parents(twins.size());
-        std::iota(parents.begin(), parents.end(), 0);
-        const auto root_of = [&](uint32_t vertex) {
-            uint32_t at = twins[vertex];
-            while (parents[at] != at) at = parents[at] = parents[parents[at]];
-            return at;
-        };
-        for (const auto [a, b, c] : mesh.triangles) {
-            const uint32_t root = root_of(a);
-            parents[root_of(b)] = root, parents[root_of(c)] = root;
-        }
+        DisjointSets sets(twins.size());
+        for (const auto [a, b, c] : mesh.triangles)
+            sets.join(twins[a], twins[b]), sets.join(twins[a], twins[c]);
         std::vector<uint32_t> numbers(twins.size(), UINT32_MAX);
         for (const Triangle& triangle : mesh.triangles) {
-            uint32_t& number = numbers[root_of(triangle[0])];
+            uint32_t& number = numbers[sets.find(twins[triangle[0]])];
             if (number == UINT32_MAX) number = charts.count++;
             charts.of_face.push_back(number);
         }

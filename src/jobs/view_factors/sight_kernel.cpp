@@ -1,7 +1,6 @@
 #include "jobs/view_factors/sight.h"
 
-#include <numeric>
-
+#include "core/lane_sums.h"
 #include "core/sampling.h"
 #include "jobs/kernels.h"
 
@@ -59,12 +58,6 @@ HALATION_INLINE Mask crosses(const Screen& screen, Float3 start, Float3 end) {
     const auto inside = [&](size_t edge) { return height_over(screen.edges[edge], point); };
     // The margin closes the cracks that rounding would leave between screens.
     return before * after < 0.f && min(min(inside(0), inside(1)), min(inside(2), inside(3))) > -1e-6f;
-}
-
-float sum_of_lanes(Float x) {
-    std::array<float, lane_count> values;
-    store(x, values.data());
-    return std::accumulate(values.begin(), values.end(), 0.f);
 }
 
 [[gnu::flatten]] float clear_share(const Sight& sight) {
