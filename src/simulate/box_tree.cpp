@@ -25,4 +25,11 @@ BoxTree::BoxTree(std::span<const Box3f> boxes) : items_(boxes.size()) {
     }
 }
 
+BoxTree BoxTree::over(std::span<const Vec3f> points) {
+    std::vector<Box3f> boxes;
+    boxes.reserve(points.size());
+    for (const Vec3f& point : points) boxes.push_back({point, point});
+    return BoxTree(boxes);
+}
+
 }  // namespace halation::simulate

@@ -1,24 +1,20 @@
 #pragma once
 
-#include <halation/math.h>
-
 #include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-namespace halation::simulate {
+#include "core/boxes.h"
 
-[[nodiscard]] inline float squared_distance(const Box3f& box, const Vec3f& point) {
-    const Vec3f outside = max(max(box.min - point, point - box.max), 0.f);
-    return dot(outside, outside);
-}
+namespace halation::simulate {
 
 // A hierarchy over boxes, for questions of nearness. The accelerators of src/trace answer only for rays.
 class BoxTree {
 public:
     BoxTree() = default;
     explicit BoxTree(std::span<const Box3f> boxes);
+    [[nodiscard]] static BoxTree over(std::span<const Vec3f> points);
 
     // Calls visit(item) for at least those items whose boxes matter, nearer to `point` first. If a box
     // matters, so must any around it. A visit may narrow what matters.

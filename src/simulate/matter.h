@@ -3,26 +3,10 @@
 // Simulations work in their own space: the world's, less an origin near the bodies, so that floats suffice.
 #include <halation/body.h>
 #include <halation/field.h>
-#include <halation/mesh.h>
 
-#include <span>
+#include "simulate/surface.h"
 
 namespace halation::simulate {
-
-// Meshes as one, in which equal positions are one point.
-struct Surface {
-    std::vector<Vec3f> points;
-    std::vector<Triangle> triangles;  // None has a point twice.
-    std::vector<Line> lines;
-    std::vector<uint32_t> point_of_vertex;  // For the vertices of each mesh in turn.
-
-    Surface() = default;
-    explicit Surface(std::span<const Mesh> meshes);
-
-    [[nodiscard]] bool is_closed() const;
-    [[nodiscard]] double area() const;
-    [[nodiscard]] double volume() const;  // If it is closed. Negative if it faces inwards.
-};
 
 // A body or an obstacle, as it lies at time 0.
 struct Matter {
@@ -48,6 +32,9 @@ struct Matter {
 
     // Throws Error, which reads as `the body "flag": CAUSE`.
     [[noreturn]] void refuse(std::string_view cause) const;
+    // These refuse it if a setting is given and out of range, and name the key.
+    void check_range(std::string_view key, std::optional<double> value, double low, double high) const;
+    void check_positive(std::string_view key, std::optional<double> value) const;
 };
 
 }  // namespace halation::simulate

@@ -141,18 +141,14 @@ float Obstacles::distance(const Vec3f& point, float reach) const {
 
 bool Obstacles::may_touch(const Box3f& box) const {
     bool found = walls && !(contains(*walls, box.min) && contains(*walls, box.max));
-    const auto matters = [&](const Box3f& other) {
-        return !found && overlap({box.min, box.max}, {other.min, other.max});
-    };
+    const auto matters = [&](const Box3f& other) { return !found && overlap(box, other); };
     tree_.search(box.center(), matters, [&](uint32_t index) { found = found || matters(boxes_[index]); });
     return found;
 }
 
 float Obstacles::top_speed(const Box3f& box) const {
     float speed = 0;
-    const auto matters = [&](const Box3f& other) {
-        return overlap({box.min, box.max}, {other.min, other.max});
-    };
+    const auto matters = [&](const Box3f& other) { return overlap(box, other); };
     tree_.search(box.center(), matters, [&](uint32_t index) {
         const Obstacle& obstacle = all[index];
         if (!obstacle.moves() || !matters(boxes_[index])) return;

@@ -7,7 +7,6 @@
 
 #include <cmath>
 
-#include "scene/bodies.h"
 #include "scene/scan.h"
 #include "scene/validate.h"
 #include "simulate/fingerprint.h"
@@ -45,10 +44,8 @@ State state_between(State from, const State& to, double share) {
 }
 
 // Whether a body's look can be trusted with it.
-bool could_be_of(const State& state, const Matter& body, size_t first_point_count) {
-    const bool grows = std::holds_alternative<body::Particles>(body.body->kind);
-    return (is_fluid(*body.body) ||
-            (grows ? state.points.size() >= first_point_count : state.points.size() == first_point_count)) &&
+bool could_be_of(const State& state, const Solver& solver, size_t first_point_count) {
+    return solver.may_have_points(state.points.size(), first_point_count) &&
            (state.ids.empty() || state.ids.size() == state.points.size()) && is_sound(state.haze) &&
            !find_non_finite(components_of(state.points)) && is_finite(state.center) &&
            is_finite(state.motion) && classify(state.motion, 1e-3) == MapClass();
@@ -118,7 +115,7 @@ std::vector<State> Recording::sample(size_t index) {
     std::vector<State> states;
     for (const auto& [point_count, haze] : firsts_) {
         transfer_sample(archive, states.emplace_back(State{.haze = haze}));
-        if (!could_be_of(states.back(), world().bodies[states.size() - 1], point_count))
+        if (!could_be_of(states.back(), run_->solver_of(states.size() - 1), point_count))
             tape_.refuse_as_damaged();
     }
     return states;

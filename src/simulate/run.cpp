@@ -7,36 +7,15 @@
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
+#include "simulate/solvers.h"
+
 namespace halation::simulate {
-namespace {
-
-// In the order of BodyKind, which is also that of their steps. Rigid bodies are obstacles to the others.
-constexpr MakeSolver* solver_of_kind[]{nullptr,
-                                       nullptr,
-                                       nullptr,
-                                       make_rigid_solver,
-                                       make_cloth_solver,
-                                       make_cloth_solver,
-                                       make_particle_solver,
-                                       make_spring_solver,
-                                       make_elastic_solver,
-                                       make_liquid_solver,
-                                       make_continuum_solver,
-                                       make_continuum_solver,
-                                       make_continuum_solver,
-                                       make_smoke_solver};
-static_assert(std::size(solver_of_kind) == std::variant_size_v<BodyKind>);
-
-}  // namespace
 
 bool Solver::has_blown_up(size_t body) const {
     const State now = state(body);
-    const auto is_wild = [](const Vec3f& velocity) {
-        return !(dot(velocity, velocity) < fastest_sane * fastest_sane);
-    };
-    const auto is_lost = [](const Vec3f& point) { return !std::isfinite(point.x + point.y + point.z); };
     return is_wild(now.velocity) || is_lost(now.spin + now.center) ||
            std::ranges::any_of(now.velocities, is_wild) || std::ranges::any_of(now.points, is_lost);
 }
@@ -46,17 +25,18 @@ Run::Run(const Scene& scene, uint32_t clip)
       world_(scene, clip),
       first_nodes_(state_at(scene, Moment{clip, 0}).nodes),
       places_(world_.bodies.size()) {
-    for (size_t kind = 1; kind < std::size(solver_of_kind); ++kind) {
-        if (solver_of_kind[kind] == solver_of_kind[kind - 1]) continue;
+    for (const auto& [make, takes] : all_solvers) {
         std::vector<const Matter*> bodies;
         for (const Matter& body : world_.bodies) {
-            if (solver_of_kind[body.body->kind.index()] == solver_of_kind[kind]) bodies.push_back(&body);
+            if (takes(body.body->kind)) bodies.push_back(&body);
         }
         if (bodies.empty()) continue;
-        Solver& solver = *solvers_.emplace_back(solver_of_kind[kind](world_, bodies));
+        Solver& solver = *solvers_.emplace_back(make(world_, bodies));
         for (size_t i = 0; i < bodies.size(); ++i)
             places_[bodies[i] - world_.bodies.data()] = {&solver, i, solver.look(i)};
     }
+    if (std::ranges::count(places_, nullptr, &Place::solver) > 0)
+        throw std::logic_error("a kind of body has no entry in simulate/solvers.h");
     check_bodies(ticks_);
 }
 

@@ -26,7 +26,8 @@ public:
     // For each of the world's bodies. After a failure, they are the last that were asked for.
     [[nodiscard]] const std::vector<State>& states() const;
     [[nodiscard]] std::vector<FluidGrid> grids(size_t body) const;
-    [[nodiscard]] double cell(size_t body) const { return places_[body].solver->cell(); }
+    [[nodiscard]] const Solver& solver_of(size_t body) const { return *places_[body].solver; }
+    [[nodiscard]] double cell(size_t body) const { return solver_of(body).cell(); }
     [[nodiscard]] const World& world() const { return world_; }
     // Puts bodies in such states into the scene's state.
     void show(std::span<const State> states, SceneState& shown) const;

@@ -21,6 +21,11 @@ struct State {
 
 inline constexpr float fastest_sane = 1e5;  // In m/s: faster than any meteor.
 
+[[nodiscard]] inline bool is_wild(const Vec3f& velocity) {
+    return !(dot(velocity, velocity) < fastest_sane * fastest_sane);
+}
+[[nodiscard]] inline bool is_lost(const Vec3f& point) { return !std::isfinite(point.x + point.y + point.z); }
+
 // Advances all the bodies of one or more kinds. `body` counts among those that it was made with.
 // Its results have the same bits at any thread count.
 class Solver {
@@ -32,6 +37,10 @@ public:
     [[nodiscard]] virtual State state(size_t body) const = 0;
     // By default it goes through the body's state.
     [[nodiscard]] virtual bool has_blown_up(size_t body) const;
+    // Whether the body's look can draw so many points. A saved state that has others is refused.
+    [[nodiscard]] virtual bool may_have_points(size_t count, size_t at_first) const {
+        return count == at_first;
+    }
     [[nodiscard]] virtual std::vector<FluidGrid> grids(size_t /*body*/) const { return {}; }
     // The side of a fluid's cells.
     [[nodiscard]] virtual double cell() const { return 0; }
@@ -42,10 +51,5 @@ public:
     // All that step() has changed, so that a new solver for the same scene goes on with the same bits.
     virtual void transfer(Archive& archive) = 0;
 };
-
-// Each refuses a body whose settings make no sense, or which starts inside another.
-using MakeSolver = std::unique_ptr<Solver>(World& world, const std::vector<const Matter*>& bodies);
-MakeSolver make_rigid_solver, make_cloth_solver, make_particle_solver, make_spring_solver,
-    make_elastic_solver, make_liquid_solver, make_continuum_solver, make_smoke_solver;
 
 }  // namespace halation::simulate

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "simulate/archive.h"
-#include "simulate/obstacles.h"
+#include "simulate/stray.h"
 
 namespace halation::simulate {
 
-// A rigid body has already taken its step when points take theirs. If it felt them only a tick later, one
-// that is lighter than they are would shake ever harder. So in each substep it strays from that path as they
-// push it, and the impulse that it is given at the tick's end also brings it to where it has strayed.
+// All the rigid bodies, as one solver's points change their velocities.
 class Strays {
 public:
     struct Drift {
@@ -31,22 +29,12 @@ public:
     void transfer(Archive& archive);
 
 private:
-    struct Twist {
-        Vec3d shift{0}, turn{0};
-    };
-    struct Stray {
-        double mass = 1;
-        Vec3d center{0}, velocity{0};  // On the path that it has taken.
-        Mat3d inertia{1}, per_inertia{1};
-        Twist offset, rate;
-        Twist given;  // The change of velocity that it gets in this tick.
-    };
-
     // Rigid bodies are the last of the obstacles. Any other's index is past the end.
     [[nodiscard]] size_t index_of(uint32_t obstacle) const { return obstacles_.all.size() - 1 - obstacle; }
 
     Obstacles& obstacles_;
     std::vector<Stray> strays_;
+    std::vector<Vec3d> velocities_;  // Along their paths, in this tick.
 };
 
 }  // namespace halation::simulate

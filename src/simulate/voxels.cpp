@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "simulate/parallel_rays.h"
+
 namespace halation::simulate {
 
 using structure::Extent;
@@ -20,27 +22,15 @@ void Voxels::vote_along(int axis, const Surface& surface, std::vector<uint8_t>& 
     const int u = (axis + 1) % 3, v = (axis + 2) % 3, depth = extent_.size[axis];
     const Extent rays{{depth + 1, extent_.size[u], extent_.size[v]}};
     std::vector<uint8_t> crossings(rays.count());  // Fronts less backs, modulo 256, just before each voxel.
-    const auto area = [](const Vec3d& p, const Vec3d& q) { return p.y * q.z - p.z * q.y; };
-    const auto corner = [&](uint32_t i) {  // A little askew, so that rays miss the edges of regular shapes.
+    const auto corner = [&](uint32_t i) {
         const Vec3d point = Vec3d(surface.points[i]) * double(per_cell);
-        return Vec3d(point[axis], point[u], point[v]) - Vec3d(0.5, 0.5 + 1.37e-4, 0.5 + 3.11e-4);
+        return Vec3d(point[u], point[v], point[axis]) - ray_offset;
     };
-    for (const auto& [i, j, k] : surface.triangles) {
-        const Vec3d a = corner(i), b = corner(j), c = corner(k);
-        const Place first = max(Place(ceil(min(a, min(b, c)))), 0),
-                    last = min(Place(floor(max(a, max(b, c)))), rays.size - 1);
-        for (int z = first.z; z <= last.z; ++z) {
-            for (int y = first.y; y <= last.y; ++y) {
-                const Vec3d ray(0, y, z);
-                const Vec3d weights(area(b - ray, c - ray), area(c - ray, a - ray), area(a - ray, b - ray));
-                const double sum = weights.x + weights.y + weights.z;
-                if (!all(greaterThan(weights * sum, Vec3d(0)))) continue;
-                const int next =
-                    std::clamp(int(std::ceil(dot(weights, Vec3d(a.x, b.x, c.x)) / sum)), 0, depth);
-                crossings[rays.index({next, y, z})] += sum > 0 ? 1 : -1;
-            }
-        }
-    }
+    const auto count = [&](int x, int y, double z, bool faces_up) {
+        crossings[rays.index({std::clamp(int(std::ceil(z)), 0, depth), x, y})] += faces_up ? 1 : -1;
+    };
+    for (const auto& [a, b, c] : surface.triangles)
+        for_each_crossing(corner(a), corner(b), corner(c), {0, 0}, {rays.size.y - 1, rays.size.z - 1}, count);
     for (size_t start = 0; start < crossings.size(); start += depth + 1) {
         uint8_t total = 0, behind = 0;
         for (int x = 0; x <= depth; ++x) total += crossings[start + x];

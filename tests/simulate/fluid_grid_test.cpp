@@ -2,11 +2,11 @@
 
 #include <numbers>
 
+#include "core/chance.h"
 #include "simulate/fluid/crowding.h"
 #include "simulate/fluid/poisson.h"
 #include "simulate/fluid/stress.h"
 #include "simulate/fluid/transfer.h"
-#include "simulate/particles/chance.h"
 
 namespace halation::simulate::fluid::grid_test {
 

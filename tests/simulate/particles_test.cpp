@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "core/chance.h"
 #include "core/parallel.h"
 #include "simulate/particles/bead_grid.h"
-#include "simulate/particles/chance.h"
 #include "support/simulating.h"
 
 namespace halation::simulate::particles_test {

@@ -4,6 +4,7 @@
 
 #include "rigid_scenes.h"
 #include "simulate/rigid/collider.h"
+#include "simulate/solvers.h"
 
 namespace halation::simulate::rigid {
 namespace {

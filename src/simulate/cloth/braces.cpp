@@ -1,35 +1,21 @@
 #include "simulate/cloth/braces.h"
 
-#include <halation/transform.h>
-
-#include "simulate/tick.h"
-
 namespace halation::simulate::cloth {
 
-Braces::Load& Braces::load_of(uint32_t obstacle) {
+Stray& Braces::load_of(uint32_t obstacle) {
     const auto [entry, is_new] = loads_.try_emplace(obstacle);
-    if (is_new) place(obstacle, entry->second);
+    if (is_new) entry->second.place(obstacles_.all[obstacle], share_);
     return entry->second;
-}
-
-void Braces::place(uint32_t obstacle, Load& load) const {
-    const auto& [mass, center, inertia] = *obstacles_.all[obstacle].heft;
-    const Mat4d motion = obstacles_.all[obstacle].motion(share_);
-    load.mass = mass, load.center = transform_point(motion, center);
-    load.inertia = Mat3d(motion) * inertia * transpose(Mat3d(motion)),
-    load.per_inertia = inverse(load.inertia);
 }
 
 Vec3f Braces::strayed(uint32_t obstacle, const Vec3f& place) const {
     const auto found = yields(obstacle) ? loads_.find(obstacle) : loads_.end();
-    if (found == loads_.end()) return Vec3f(0);
-    const Load& load = found->second;
-    return load.stray.shift + cross(load.stray.turn, Vec3d(place) - load.center);
+    return found != loads_.end() ? found->second.at(found->second.offset, place) : Vec3d(0);
 }
 
 void Braces::begin_stride(const Stride& stride) {
     rows_.clear(), share_ = stride.from;
-    for (auto& [obstacle, load] : loads_) place(obstacle, load);
+    for (auto& [obstacle, load] : loads_) load.place(obstacles_.all[obstacle], share_);
 }
 
 void Braces::add(const Brace& brace) {
@@ -47,56 +33,37 @@ void Braces::solve_row(const Row& row, Points& points, float time, float substep
         mobility += brace.weights[i] * brace.weights[i] * now.w;
     }
     Vec3f motion = shift - earlier - brace.velocity * substep;
-    const Vec3d arm = load != nullptr ? Vec3d(brace.place) - load->center : Vec3d(0);
-    if (load != nullptr) shift -= load->stray.shift + cross(load->stray.turn, arm);
+    if (load != nullptr) shift -= load->at(load->offset, brace.place);
     const float depth = dot(brace.normal, brace.velocity * time - shift) - brace.room;
     if (depth <= 0 && !brace.pulls) return;
-    if (load != nullptr) motion -= (load->rate.shift + cross(load->rate.turn, arm)) * double(substep);
+    if (load != nullptr) motion -= load->at(load->rate, brace.place) * double(substep);
 
     const Vec3f slip = motion - brace.normal * dot(motion, brace.normal);
     const Vec3f push =
         brace.normal * depth - slip * std::min(brace.friction * depth / (length(slip) + 1e-20f), 1.f);
-    if (load != nullptr) {
-        const Vec3d lever = cross(arm, Vec3d(push) / (length(Vec3d(push)) + 1e-30));
-        mobility += float(1 / load->mass + dot(lever, load->per_inertia * lever));
-    }
+    if (load != nullptr)
+        mobility += float(load->mobility(brace.place, Vec3d(push) / (length(Vec3d(push)) + 1e-30)));
     const Vec3f impulse = push / mobility;
     for (int i = 0; i < 3; ++i) {
         Vec4f& now = points.now[brace.points[i]];
         now += Vec4f(impulse * (brace.weights[i] * now.w), 0);
     }
     if (load == nullptr) return;
-    const Stray change{Vec3d(-impulse) / load->mass, load->per_inertia * cross(arm, Vec3d(-impulse))};
-    load->stray.shift += change.shift, load->rate.shift += change.shift / double(substep);
-    load->stray.turn += change.turn, load->rate.turn += change.turn / double(substep);
+    const Stray::Twist change = load->response(brace.place, -impulse);
+    load->offset.add(change), load->rate.add({change.shift / double(substep), change.turn / double(substep)});
 }
 
 void Braces::solve(Points& points, float time, float substep) {
-    for (auto& [obstacle, load] : loads_)
-        load.stray.shift += load.rate.shift * double(substep),
-            load.stray.turn += load.rate.turn * double(substep);
+    for (auto& [obstacle, load] : loads_) load.coast(substep);
     for (const Row& row : rows_) solve_row(row, points, time, substep);
 }
 
-// A change of velocity p that is spread over a tick moves a body by p / 2 on average, and its path counts
-// that from the start. An error e in place and r in velocity are both gone after two ticks if p = e / tick
-// + 1.5 r.
 void Braces::end_tick() {
-    const auto catch_up = [](const Vec3d& stray, Vec3d& rate, Vec3d& given) {
-        rate -= given / 2.0, given = stray / tick + 1.5 * rate, rate -= given / 2.0;
-    };
-    share_ = 1;
-    for (auto& [obstacle, load] : loads_) {
-        place(obstacle, load);
-        catch_up(load.stray.shift, load.rate.shift, load.given.shift);
-        catch_up(load.stray.turn, load.rate.turn, load.given.turn);
-        obstacles_.push(obstacle, load.center, load.mass * load.given.shift);
-        obstacles_.all[obstacle].angular_impulse += load.inertia * load.given.turn;
+    for (auto entry = loads_.begin(); entry != loads_.end();) {
+        Obstacle& body = obstacles_.all[entry->first];
+        entry->second.place(body, 1);
+        entry = entry->second.hand_over(body) ? std::next(entry) : loads_.erase(entry);
     }
-    // One that has caught up is let go, so that it can sleep.
-    std::erase_if(loads_, [](const auto& entry) {
-        return length(entry.second.given.shift) + length(entry.second.given.turn) < 1e-12;
-    });
 }
 
 void Braces::transfer(Archive& archive) {

@@ -6,7 +6,7 @@
 
 #include "simulate/archive.h"
 #include "simulate/cloth/cloth_kernels.h"
-#include "simulate/obstacles.h"
+#include "simulate/stray.h"
 
 namespace halation::simulate::cloth {
 
@@ -21,9 +21,7 @@ struct Brace {
     bool pulls = false;  // Then it stays on the plane, as a pin does.
 };
 
-// A rigid body has already taken its step when cloth takes its own, and would feel the cloth a tick late,
-// which is unstable. So in each substep it strays from that path as the cloth pushes it. The impulse that it
-// is given at the tick's end also brings it to where it has strayed.
+// Only the rigid bodies that cloth has touched stray, and each feels a push at once.
 class Braces {
 public:
     explicit Braces(Obstacles& obstacles) : obstacles_(obstacles) {}
@@ -47,28 +45,17 @@ public:
     void transfer(Archive& archive);
 
 private:
-    struct Stray {
-        Vec3d shift{0}, turn{0};
-    };
-    struct Load {
-        double mass;
-        Vec3d center;
-        Mat3d inertia, per_inertia;
-        Stray stray, rate;
-        Stray given;  // The change of velocity that it is given in this tick.
-    };
     struct Row {
         Brace brace;
-        Load* load;
+        Stray* load;
     };
 
-    Load& load_of(uint32_t obstacle);
-    void place(uint32_t obstacle, Load& load) const;
+    Stray& load_of(uint32_t obstacle);
     static void solve_row(const Row& row, Points& points, float time, float substep);
 
     Obstacles& obstacles_;
 
-    std::map<uint32_t, Load> loads_;  // By obstacle.
+    std::map<uint32_t, Stray> loads_;  // By obstacle.
     std::vector<Row> rows_;
     double share_ = 0;
 };

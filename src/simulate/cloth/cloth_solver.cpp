@@ -1,7 +1,6 @@
 // Cloth and ropes by position-based Verlet integration (Jakobsen 2001, "Advanced Character Physics"). All of
 // a scene's are one set of points. Sticks and contacts are solved in each substep; what changes slowly, which
 // is bending, the air and what may touch what, is settled once in a stride.
-#include <halation/transform.h>
 
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 
 #include "simulate/cloth/crossings.h"
 #include "simulate/cloth/pace.h"
+#include "simulate/cloth/pins.h"
 #include "simulate/cloth/surroundings.h"
 #include "simulate/kernels.h"
 #include "simulate/solver.h"
@@ -60,7 +60,7 @@ public:
              {&points_.base, &points_.now, &points_.before, &points_.velocity, &points_.acceleration,
               &points_.travel, &points_.low, &points_.high, &points_.rest})
             values->resize(end_of(pieces_.back()), Vec4f(0));
-        for (const Piece& piece : pieces_) add_points(piece), add_pins(piece), add_sails(piece);
+        for (const Piece& piece : pieces_) add_points(piece), pins_.add(piece, points_), add_sails(piece);
         plan(sticks_, &Fabric::sticks), plan(hinges_, &Fabric::hinges), plan(joints_, &Fabric::joints);
     }
 
@@ -73,7 +73,7 @@ public:
                                                     outlook.strain, braces_.is_laden());
             world_.obstacles.seek(stride.from);
             braces_.begin_stride(stride);
-            const float pull = follow_pins(stride);
+            const float pull = pins_.follow(stride, points_, braces_);
             find_accelerations(stride);
             patches_.bound(points_);
             const std::span contacts = patches_.find_contacts(points_);
@@ -119,11 +119,6 @@ private:
         std::vector<Sail::Batch> sails;
         Outlook outlook;
     };
-    struct Pinned {
-        Held held;
-        float spacing;
-        std::optional<uint32_t> load;  // The obstacle, if it is a rigid body.
-    };
 
     void add_points(const Piece& piece) {
         const Fabric& fabric = piece.fabric;
@@ -144,24 +139,6 @@ private:
         for (size_t i = piece.first + fabric.points.size(); i < end_of(piece); ++i)
             points_.base[i] = points_.base[i - 1];
         widest_spacing_ = std::max(widest_spacing_, fabric.spacing);
-    }
-
-    void add_pins(const Piece& piece) {
-        for (const auto& [point, node] : piece.fabric.held) {
-            Pinned& pin = pins_.emplace_back(Pinned{{piece.first + point, node}, piece.fabric.spacing});
-            const std::optional<uint32_t> body = world_.body_of_node[node];
-            if (!body || &world_.bodies[*body] == piece.matter) {
-                points_.now[pin.held.point].w = 0;
-                continue;
-            }
-            const Matter& holder = world_.bodies[*body];
-            const auto load = std::ranges::find(world_.obstacles.all, &holder,
-                                                [](const Obstacle& each) { return &each.matter; });
-            if (load == world_.obstacles.all.end())
-                piece.matter->refuse(
-                    fmt::format("it cannot be pinned to {:?}, which is not rigid", holder.name));
-            pin.load = load - world_.obstacles.all.begin();
-        }
     }
 
     void add_sails(const Piece& piece) {
@@ -220,40 +197,8 @@ private:
             all.speed = std::max(all.speed, seen.speed), all.strain = std::max(all.strain, seen.strain),
             all.bounds.add(seen.bounds);
         const float margin = 2 * widest_spacing_ + all.speed * float(tick);
-        all.obstacle_speed = world_.obstacles.top_speed({all.bounds.min - margin, all.bounds.max + margin});
+        all.obstacle_speed = world_.obstacles.top_speed(grown(all.bounds, margin));
         return all;
-    }
-
-    // Returns the greatest change of a pin's speed, in spacings a second.
-    float follow_pins(const Stride& stride) {
-        float jolt = 0;
-        std::optional<uint32_t> node;
-        Mat4d from(1), to(1);
-        for (const auto& [held, spacing, load] : pins_) {
-            if (std::exchange(node, held.node) != held.node)
-                from = world_.motion_of(held.node, stride.from), to = world_.motion_of(held.node, stride.to);
-            const uint32_t i = held.point;
-            const Vec3d rest(points_.rest[i]), base(points_.base[i]), end = transform_point(to, rest);
-            if (!load) {
-                const Vec4f velocity((end - base - Vec3d(points_.now[i])) / double(stride.seconds), 0);
-                jolt = std::max(jolt,
-                                distance(std::exchange(points_.velocity[i], velocity), velocity) / spacing);
-                continue;
-            }
-            const Vec3d start = transform_point(from, rest),
-                        velocity = (end - start) / double(stride.seconds);
-            for (int axis = 0; axis < 3; ++axis)
-                braces_.add({{i, i, i},
-                             {1, 0, 0},
-                             glm::mat3(1)[axis],
-                             velocity,
-                             float((base - start)[axis]),
-                             0,
-                             *load,
-                             base,
-                             true});
-        }
-        return jolt;
     }
 
     // Bending is solved for where the points are heading, which damps it, and then acts as a steady force.
@@ -342,7 +287,7 @@ private:
     Pace pace_;
     std::vector<Block> blocks_;
     Points points_;
-    std::vector<Pinned> pins_;
+    Pins pins_{world_};
     float widest_spacing_ = 0;
     Schedule<Stick> sticks_;
     Schedule<Hinge> hinges_;

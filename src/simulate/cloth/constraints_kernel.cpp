@@ -33,7 +33,7 @@ HALATION_LOOP float span_sticks(std::span<Stick::Batch> batches, const Points& p
         }
         worst = max(strain, worst);
     });
-    return greatest_lane(worst);
+    return most_of_lanes(worst);
 }
 
 HALATION_LOOP void solve_sticks(std::span<const Stick::Batch> batches, Points& points, float softness) {

@@ -1,7 +1,5 @@
 #include "simulate/cloth/crossings.h"
 
-#include <halation/geometry.h>
-
 #include <algorithm>
 
 #include "simulate/box_tree.h"
@@ -48,9 +46,7 @@ std::vector<std::array<uint32_t, 2>> Tangle::crossings() const {
     for (uint32_t edge = 0; edge < edges.size(); ++edge) {
         const Line& ends = edges[edge];
         const Vec3f from = points[ends[0]], to = points[ends[1]];
-        const auto matters = [&](const Box3f& box) {
-            return overlap({box.min, box.max}, {min(from, to), max(from, to)});
-        };
+        const auto matters = [&](const Box3f& box) { return overlap(box, {min(from, to), max(from, to)}); };
         tree.search(from, matters, [&](uint32_t triangle) {
             const Triangle& corners = triangles[triangle];
             if (std::ranges::find_first_of(corners, ends) == corners.end() &&

@@ -17,7 +17,7 @@ using Four = std::array<Float, 4>;
 HALATION_INLINE Float3 least_of(Float3 a, Float3 b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 HALATION_INLINE Float3 most_of(Float3 a, Float3 b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 HALATION_INLINE Vec3f greatest_lanes(Float3 v) {
-    return {greatest_lane(v.x), greatest_lane(v.y), greatest_lane(v.z)};
+    return {most_of_lanes(v.x), most_of_lanes(v.y), most_of_lanes(v.z)};
 }
 
 template <int corners>
@@ -43,12 +43,11 @@ HALATION_INLINE void find_facing(Patch& patch, const Points& points) {
                      normal = normals[count++] = normalize(cross(corner(1) - a, corner(2) - a));
         sum += select(lane_index() + triangles.first < triangles.batch.count, normal, splat(0.f));
     });
-    const Vec3f total(reduce_lanes(sum.x, std::plus()), reduce_lanes(sum.y, std::plus()),
-                      reduce_lanes(sum.z, std::plus()));
+    const Vec3f total(sum_of_lanes(sum.x), sum_of_lanes(sum.y), sum_of_lanes(sum.z));
     patch.facing = total / (length(total) + 1e-20f);
     Float least = 1.f;
     for (int i = 0; i < count; ++i) least = min(least, dot(normals[i], splat(patch.facing)));
-    patch.spread = -greatest_lane(-least);
+    patch.spread = -most_of_lanes(-least);
 }
 
 // These take the vectors from the first of four points to the others. They return the weights whose sum of

@@ -8,7 +8,7 @@
 #include "core/sorting.h"
 #include "geometry/buckets.h"
 #include "geometry/vertices.h"
-#include "simulate/cloth/refine.h"
+#include "simulate/finer_mesh.h"
 
 namespace halation::simulate::cloth {
 namespace {
@@ -46,12 +46,6 @@ bool is_even(const Surface& surface) {
     return lowest > longest / 6;
 }
 
-BoxTree tree_over(std::span<const Vec3f> points) {
-    std::vector<Box3f> boxes;
-    for (const Vec3f& point : points) boxes.push_back({point, point});
-    return BoxTree(boxes);
-}
-
 // Points at least `apart` from each other, and no further from any other. Pins, corners and borders go first.
 std::vector<uint32_t> spread_points(const Surface& surface, std::span<const Held> held, float apart) {
     std::vector<float> angles(surface.points.size());
@@ -62,7 +56,7 @@ std::vector<uint32_t> spread_points(const Surface& surface, std::span<const Held
     std::vector<uint32_t> order(angles.size()), chosen;
     std::iota(order.begin(), order.end(), 0);
     sort_stably(order, [&](uint32_t i) { return std::lround(angles[i]); });
-    const BoxTree tree = tree_over(surface.points);
+    const BoxTree tree = BoxTree::over(surface.points);
     std::vector<bool> is_covered(order.size());
     for (const uint32_t i : order) {
         if (is_covered[i]) continue;
@@ -91,7 +85,7 @@ void sort_by_place(std::span<uint32_t> chosen, std::span<const Vec3f> points) {
 }
 
 std::vector<uint32_t> nearest_among(std::span<const Vec3f> sites, std::span<const Vec3f> points) {
-    const BoxTree tree = tree_over(sites);
+    const BoxTree tree = BoxTree::over(sites);
     std::vector<uint32_t> nearest(points.size());
     parallel_ranges(points.size(), 4096, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {

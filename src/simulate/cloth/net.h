@@ -3,6 +3,7 @@
 // The even mesh on which a cloth is simulated, and how the meshes that are drawn follow it.
 #include <algorithm>
 
+#include "geometry/vectors.h"
 #include "simulate/cloth/fabric.h"
 
 namespace halation::simulate::cloth {
@@ -37,10 +38,6 @@ struct Net {
 
 [[nodiscard]] inline Vec3f unit_or(const Vec3f& vector, const Vec3f& otherwise) {
     return dot(vector, vector) > 1e-30f ? normalize(vector) : otherwise;
-}
-
-[[nodiscard]] inline Vec3f square_to(const Vec3f& unit) {
-    return normalize(cross(unit, std::abs(unit.y) < 0.9f ? Vec3f(0, 1, 0) : Vec3f(1, 0, 0)));
 }
 
 }  // namespace halation::simulate::cloth

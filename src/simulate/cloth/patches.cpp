@@ -1,7 +1,6 @@
 #include "simulate/cloth/patches.h"
 
-#include <numeric>
-
+#include "core/sets.h"
 #include "simulate/kernels.h"
 
 namespace halation::simulate::cloth {
@@ -12,18 +11,12 @@ constexpr size_t cluster_size = 16;  // Consecutive patches that share a box.
 size_t batches_for(size_t count) { return (count + batch_size - 1) / batch_size; }
 
 bool is_connected(std::span<const uint32_t> points, std::span<const Triangle> edges) {
-    std::vector<uint32_t> parents(points.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto root = [&](uint32_t point) {
-        uint32_t i = std::ranges::lower_bound(points, point) - points.begin();
-        while (parents[i] != i) i = parents[i];
-        return i;
+    DisjointSets sets(points.size());
+    const auto index_of = [&](uint32_t point) {
+        return std::ranges::lower_bound(points, point) - points.begin();
     };
     size_t parts = points.size();
-    for (const Triangle& edge : edges) {
-        const uint32_t a = root(edge[0]), b = root(edge[1]);
-        if (a != b) parents[std::max(a, b)] = std::min(a, b), --parts;
-    }
+    for (const Triangle& edge : edges) parts -= sets.join(index_of(edge[0]), index_of(edge[1]));
     return parts == 1;
 }
 
@@ -33,11 +26,6 @@ bool share_a_point(std::span<const uint32_t> one, std::span<const uint32_t> othe
         ++(one[i] < other[j] ? i : j);
     }
     return false;
-}
-
-bool boxes_meet(const Box3f& one, const Box3f& other) {
-    const Vec3f gap = max(one.min - other.max, other.min - one.max);
-    return std::max({gap.x, gap.y, gap.z}) <= 0;
 }
 
 }  // namespace
@@ -100,7 +88,7 @@ void Patches::bound(const Points& points) {
 // A joined sheet whose normals all lean one way cannot fold onto itself (Volino and Magnenat-Thalmann 1994).
 bool Patches::may_meet(uint32_t one, uint32_t other) const {
     const Patch &a = patches_[one], &b = patches_[other];
-    if (!boxes_meet(a.box, b.box)) return false;
+    if (!overlap(a.box, b.box)) return false;
     if (a.body != b.body) return true;
     if (!pieces_[a.body].fabric.self_collision) return false;
     if (!a.is_one_sheet || !b.is_one_sheet) return true;
@@ -120,9 +108,9 @@ void Patches::pair_clusters(uint32_t one, uint32_t other, std::span<const Box3f>
     std::array<uint32_t, cluster_size> near;  // NOLINT(*-member-init)
     size_t count = 0;
     for (uint32_t j = other * cluster_size; j < end_of(other); ++j)
-        near[count] = j, count += boxes_meet(patches_[j].box, boxes[one]);
+        near[count] = j, count += overlap(patches_[j].box, boxes[one]);
     for (uint32_t i = one * cluster_size; count > 0 && i < end_of(one); ++i) {
-        if (!boxes_meet(patches_[i].box, boxes[other])) continue;
+        if (!overlap(patches_[i].box, boxes[other])) continue;
         for (const uint32_t j : std::span(near).first(count)) {
             if (j >= i && may_meet(i, j)) pairs.push_back({&patches_[i], &patches_[j]});
         }
@@ -138,7 +126,7 @@ std::span<const Contact> Patches::find_contacts(const Points& points) {
     parallel_for(boxes.size(), [&](size_t one) {
         const FlushDenormals flush;
         std::vector<PatchPair> pairs;
-        const auto matters = [&](const Box3f& box) { return boxes_meet(box, boxes[one]); };
+        const auto matters = [&](const Box3f& box) { return overlap(box, boxes[one]); };
         tree.search(boxes[one].min, matters, [&](uint32_t other) {
             if (other >= one && matters(boxes[other])) pair_clusters(one, other, boxes, pairs);
         });

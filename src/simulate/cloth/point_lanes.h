@@ -2,6 +2,7 @@
 
 // How the cloth's kernels read and write the points of a batch.
 #include "core/cache.h"
+#include "core/lane_sums.h"
 #include "core/lane_vectors.h"
 #include "simulate/cloth/cloth_kernels.h"
 
@@ -49,17 +50,6 @@ HALATION_INLINE void for_lanes(std::span<Batch> batches, const Visit& visit) {
         if (next < batches.size()) prefetch(&batches[next++], sizeof batch);
         for (int first = 0; first < batch.count; first += lane_count) visit(BatchLanes<Batch>{batch, first});
     }
-}
-
-template <class Pick>
-HALATION_INLINE float reduce_lanes(Float values, const Pick& pick) {
-    float lanes[lane_count];
-    store(values, lanes);
-    for (int i = 1; i < lane_count; ++i) lanes[0] = pick(lanes[0], lanes[i]);
-    return lanes[0];
-}
-HALATION_INLINE float greatest_lane(Float values) {
-    return reduce_lanes(values, [](float a, float b) { return a > b ? a : b; });
 }
 
 void bound_patch(cloth::Patch& patch, const cloth::Points& points);

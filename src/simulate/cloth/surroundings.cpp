@@ -88,7 +88,7 @@ struct Surroundings::Survey {
         const Fabric& fabric = piece_of(patch).fabric;
         const Group& members = patch.points[0];
         const float margin = 2 * fabric.spacing;
-        const bool is_near = owner.obstacles_.may_touch({patch.box.min - margin, patch.box.max + margin});
+        const bool is_near = owner.obstacles_.may_touch(grown(patch.box, margin));
         if (is_near) block.sightings.resize(block_size);
         for (int lane = 0; !block.sightings.empty() && lane < members.count; ++lane) {
             const uint32_t point = members.point(0, lane);

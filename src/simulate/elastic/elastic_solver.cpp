@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/sets.h"
 #include "simulate/elastic/island.h"
 #include "simulate/elastic/meetings.h"
 #include "simulate/elastic/obstacle_contacts.h"
@@ -104,20 +105,15 @@ private:
                     std::ranges::copy(find_meetings(*bodies_[i], *other), std::back_inserter(meetings[i]));
             }
         });
-        std::unordered_map<const SoftBody*, size_t> labels;
-        for (size_t i = 0; i < bodies_.size(); ++i) labels[bodies_[i].get()] = i;
-        for (const std::vector<Contact>& some : meetings) {
-            for (const Contact& contact : some) {
-                const size_t kept = labels[contact.body], lost = labels[contact.other];
-                if (kept == lost) continue;
-                for (const auto& body : bodies_) {
-                    if (size_t& label = labels[body.get()]; label == lost) label = kept;
-                }
-            }
+        std::unordered_map<const SoftBody*, uint32_t> indices;
+        for (uint32_t i = 0; i < bodies_.size(); ++i) indices[bodies_[i].get()] = i;
+        DisjointSets sets(bodies_.size());
+        for (uint32_t i = 0; i < bodies_.size(); ++i) {
+            for (const Contact& contact : meetings[i]) sets.join(i, indices[contact.other]);
         }
         std::vector<Party> parties(bodies_.size());
         for (size_t i = 0; i < bodies_.size(); ++i) {
-            Party& party = parties[labels[bodies_[i].get()]];
+            Party& party = parties[sets.find(i)];
             party.bodies.push_back(bodies_[i].get());
             party.meetings.insert(party.meetings.end(), meetings[i].begin(), meetings[i].end());
         }
@@ -143,7 +139,7 @@ private:
 }  // namespace
 }  // namespace elastic
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): MakeSolver decides that.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): solvers.h decides that.
 std::unique_ptr<Solver> make_elastic_solver(World& world, const std::vector<const Matter*>& bodies) {
     return std::make_unique<elastic::ElasticSolver>(world, bodies);
 }

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "geometry/weld.h"
-#include "simulate/elastic/short_edges.h"
+#include "simulate/finer_mesh.h"
 
 namespace halation::simulate::elastic {
 
@@ -64,7 +64,7 @@ Embedding::Embedding(const Matter& matter, std::optional<double> wanted)
     cell = max(bounds.size() / counts, side / 4);  // Flatter cells would be slow to solve.
     corner_ = axes * (bounds.center() - counts * cell / 2.0);
 
-    for (Mesh& mesh : meshes) shorten_edges(mesh, float(0.6 * side));
+    for (Mesh& mesh : meshes) halve_long_edges(mesh, float(0.6 * side));
     Surface surface(meshes);
     for (Vec3f& point : surface.points) point = to_cells(point);
     fill_cells({Place(counts)}, surface);

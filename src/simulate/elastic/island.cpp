@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "simulate/elastic/preconditioner.h"
-#include "structure/conjugate_gradients.h"
+#include "structure/linear_system.h"
 
 namespace halation::simulate::elastic {
 
-using structure::for_each_index;
 using structure::Nodal;
 
 namespace {
@@ -108,8 +107,8 @@ void Island::solve() {
         });
     };
     balance();
-    structure::conjugate_gradients({[this](const Nodal& x, Nodal& y) { multiply(x, y); }, precondition},
-                                   {.error = error, .share = 0.01}, residual_, moves_);
+    structure::solve_linear({[this](const Nodal& x, Nodal& y) { multiply(x, y); }, precondition},
+                            {.error = error, .share = 0.01}, residual_, moves_);
     balance();
 }
 

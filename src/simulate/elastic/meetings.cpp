@@ -7,10 +7,6 @@
 namespace halation::simulate::elastic {
 namespace {
 
-bool boxes_meet(const Box3f& a, const Box3f& b, float reach) {
-    return all(lessThanEqual(a.min - reach, b.max)) && all(lessThanEqual(b.min, a.max + reach));
-}
-
 // The part of a hull that is near a box.
 class HullPatch {
 public:
@@ -24,7 +20,7 @@ public:
         for (const Triangle& triangle : body.shape.hull.triangles) {
             Box3f box;
             for (const uint32_t i : triangle) box.add(points_[i]);
-            if (boxes_meet(box, region, reach)) boxes.push_back(box), triangles_.push_back(triangle);
+            if (overlap(grown(box, reach), region)) boxes.push_back(box), triangles_.push_back(triangle);
         }
         tree_ = BoxTree(boxes);
     }
@@ -92,7 +88,7 @@ float closing_speed(const SoftBody& body, const SoftBody& other) {
 }  // namespace
 
 void check_apart(const SoftBody& body, const SoftBody& other) {
-    if (!boxes_meet(body.bounds, other.bounds, 0)) return;
+    if (!overlap(body.bounds, other.bounds)) return;
     for (uint32_t i = 0; i < body.hull_points.size(); ++i) {
         if (other.shape.buries(body.hull_points[i] - 0.45f * body.shape.shortest_side() * body.outward(i)))
             body.matter.refuse(fmt::format("it starts inside {:?}", other.matter.name));
@@ -101,8 +97,8 @@ void check_apart(const SoftBody& body, const SoftBody& other) {
 
 std::vector<Contact> find_meetings(SoftBody& body, SoftBody& other) {
     const float side = other.shape.shortest_side();
-    if (!boxes_meet(body.bounds, other.bounds, side + 2 * float(tick) * (body.top_speed + other.top_speed)))
-        return {};
+    const float farthest = side + 2 * float(tick) * (body.top_speed + other.top_speed);
+    if (!overlap(grown(body.bounds, farthest), other.bounds)) return {};
     const float reach = 0.6f * side + 1.2f * float(tick) * closing_speed(body, other);
     const HullPatch patch(other, body.bounds, reach);
     std::vector<Contact> contacts;

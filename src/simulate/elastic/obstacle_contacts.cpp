@@ -29,20 +29,19 @@ void ObstacleContacts::check_outside(const SoftBody& body) const {
 
 void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Contact>& contacts) const {
     float reach = body.shape.shortest_side() / 2 + 2 * step.length * body.top_speed;
-    const Box3f around{body.bounds.min - reach, body.bounds.max + reach};
+    const Box3f around = grown(body.bounds, reach);
     if (!obstacles_.may_touch(around)) return;
     reach += float(tick) * obstacles_.top_speed(around);
 
     constexpr size_t points_in_a_task = 512;
     const float stiffness = body.contact_stiffness(step);
-    std::vector<std::vector<Contact>> found(body.grips.size() / points_in_a_task + 1);
-    parallel_ranges(body.grips.size(), points_in_a_task, [&](size_t begin, size_t end) {
+    const auto find_among = [&](size_t begin, size_t end, std::vector<Contact>& found) {
         for (uint32_t i = begin; i < end; ++i) {
             if (!body.is_loose(i)) continue;
             const Vec3f& safe = body.grips[i].safe;
             for (const Touch& touch : obstacles_.near(safe, reach)) {
                 const auto [strayed, straying] = strays_.at(touch.obstacle, safe);
-                found[begin / points_in_a_task].push_back(
+                found.push_back(
                     {.body = &body,
                      .point = i,
                      .obstacle = touch.obstacle,
@@ -53,10 +52,10 @@ void ObstacleContacts::find(SoftBody& body, const Bdf2Step& step, std::vector<Co
                      .stiffness = stiffness});
             }
         }
-    });
-    const size_t first = contacts.size();
-    for (const std::vector<Contact>& some : found) contacts.insert(contacts.end(), some.begin(), some.end());
-    soften_for_rigid_bodies(step, std::span(contacts).subspan(first));
+    };
+    std::vector<Contact> found = collect_ranges<Contact>(body.grips.size(), points_in_a_task, find_among);
+    soften_for_rigid_bodies(step, found);
+    contacts.insert(contacts.end(), found.begin(), found.end());
 }
 
 // A rigid body feels its pushes only after the step, so for it the springs are explicit. They are stable as

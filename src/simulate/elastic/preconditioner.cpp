@@ -4,7 +4,6 @@
 
 namespace halation::simulate::elastic {
 
-using structure::for_each_index;
 using structure::Nodal;
 
 namespace {
@@ -39,7 +38,7 @@ void Preconditioner::add(const Contact& contact, uint32_t point) {
 double Preconditioner::prepare(double acceleration) {
     const structure::Elements& elements = body_.elements;
     if (!is_stiff_) {
-        return structure::sum_over(diagonal_.size(), [&](size_t i) {
+        return sum_over(diagonal_.size(), [&](size_t i) {
             diagonal_[i] = on_all_axes(body_.freedom[i]) / (diagonal_[i] + rigidity_ * body_.springiness[i]);
             return acceleration * acceleration * body_.masses[i] * body_.masses[i] * diagonal_[i].x;
         });

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "structure/conjugate_gradients.h"
+#include "structure/linear_system.h"
 
 namespace halation::simulate::elastic {
 namespace {
@@ -41,7 +41,7 @@ Sag measure_sag(const structure::Elements& elements, std::span<const float> mass
     const auto precondition = [&](const Nodal& x, Nodal& y) {
         std::ranges::transform(x, inverses, y.begin(), std::multiplies());
     };
-    structure::conjugate_gradients({multiply, precondition}, {.share = 1e-3}, forces, moves);
+    structure::solve_linear({multiply, precondition}, {.share = 1e-3}, forces, moves);
     double mean = 0, mean_square = 0;
     for (size_t i = 0; i < moves.size(); ++i)
         mean += masses[i] * dot(Vec4d(moves[i]), Vec4d(pull)),

@@ -2,8 +2,6 @@
 
 #include <halation/transform.h>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "simulate/elastic/sag.h"
@@ -15,13 +13,11 @@ constexpr double jelly_density = 1000;
 
 const body::Elastic& checked_settings(const Matter& matter) {
     const auto& settings = std::get<body::Elastic>(matter.body->kind);
-    const auto check = [&](std::string_view name, std::optional<double> value, double low, double high) {
-        if (value && !(*value >= low && *value <= high))
-            matter.refuse(fmt::format("{} must be from {:g} to {:g}, not {:g}", name, low, high, *value));
-    };
-    check("young", settings.young, 1e-3, 1e13), check("poisson", settings.poisson, 0, 0.49);
-    check("damping", settings.damping, 0, 100), check("cell", settings.cell, 1e-9, 1e9);
-    check("substeps", settings.substeps, 1, 64);
+    matter.check_range("young", settings.young, 1e-3, 1e13);
+    matter.check_range("poisson", settings.poisson, 0, 0.49);
+    matter.check_range("damping", settings.damping, 0, 100);
+    matter.check_range("cell", settings.cell, 1e-9, 1e9);
+    matter.check_range("substeps", settings.substeps, 1, 64);
     if (matter.body->bounce != 0) matter.refuse("an elastic body bounces by itself; for more, lower damping");
     return settings;
 }
@@ -112,7 +108,7 @@ void SoftBody::find_residual(const World& world, const Bdf2Step& step, std::span
     const Vec4f gravity(world.gravity, 0), wind(world.wind, 0);
     const auto drag = float(matter.body->drag);
     structure::Nodal places(moves.size()), speeds(moves.size());
-    structure::for_each_index(moves.size(), [&, middle = Vec3d(bounds.center())](size_t i) {
+    for_each_index(moves.size(), [&, middle = Vec3d(bounds.center())](size_t i) {
         places[i] = Vec4f(positions[i] - middle, 0) + moves[i];
         speeds[i] = (moves[i] - step.carry * last_moves_[i]) / step.lever;
         const Vec4f acceleration = (speeds[i] - velocities[i] - step.carry * last_kicks_[i]) / step.lever;
@@ -137,7 +133,7 @@ float SoftBody::contact_stiffness(const Bdf2Step& step) const {
 }
 
 void SoftBody::advance(const Bdf2Step& step, std::span<const Vec4f> moves) {
-    structure::for_each_index(moves.size(), [&](size_t i) {
+    for_each_index(moves.size(), [&](size_t i) {
         const Vec4f velocity = (moves[i] - step.carry * last_moves_[i]) / step.lever;
         last_kicks_[i] = velocity - velocities[i], velocities[i] = velocity;
         last_moves_[i] = moves[i], positions[i] += Vec3d(moves[i]);
@@ -147,11 +143,9 @@ void SoftBody::advance(const Bdf2Step& step, std::span<const Vec4f> moves) {
 
 void SoftBody::follow_nodes() {
     hull_points.resize(shape.hull.anchors.size());
-    structure::for_each_index(hull_points.size(), [&](size_t i) {
-        hull_points[i] = shape.hull.anchors[i].blend(positions.data());
-    });
-    bounds = {};
-    for (const Vec3f& point : hull_points) bounds.add(point);
+    for_each_index(hull_points.size(),
+                   [&](size_t i) { hull_points[i] = shape.hull.anchors[i].blend(positions.data()); });
+    bounds = bounds_of(hull_points);
     float most = 0;
     for (const Vec4f& velocity : velocities) most = std::max(most, dot(velocity, velocity));
     top_speed = std::sqrt(most);

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -11,11 +9,6 @@
 namespace halation::simulate {
 namespace fluid {
 namespace {
-
-void require_between(const Matter& body, std::string_view name, double value, double least, double most) {
-    if (!(value >= least && value <= most))
-        body.refuse(fmt::format("{} must be from {:g} to {:g}, not {:g}", name, least, most, value));
-}
 
 // Snow, sand and jelly, by the material point method.
 class ContinuumSolver final : public ParticleFluid {
@@ -55,8 +48,8 @@ private:
         const double speed =
             std::max(falling_speed(world_, matter), size * std::max(length(matter.body->spin), 1.0));
         const double modulus = young.value_or(mass * std::pow(firmness * speed, 2));
-        require_between(matter, "young", modulus, 1e-9, 1e12),
-            require_between(matter, "poisson", poisson, 0, 0.49);
+        matter.check_range("young", modulus, 1e-9, 1e12);
+        matter.check_range("poisson", poisson, 0, 0.49);
         const double mu = modulus / (2 + 2 * poisson) / mass / scale_.cell / scale_.cell;
         return {kind, float(mass), float(mu), float(2 * mu * poisson / (1 - 2 * poisson))};
     }
@@ -67,9 +60,9 @@ private:
 
     Substance of_snow(size_t body, const body::Snow& snow) {
         const Matter& matter = *bodies_[body];
-        require_between(matter, "compression", snow.compression, 0, 0.3),
-            require_between(matter, "stretch", snow.stretch, 0, 0.3);
-        require_between(matter, "hardening", snow.hardening, 0, 100);
+        matter.check_range("compression", snow.compression, 0, 0.3);
+        matter.check_range("stretch", snow.stretch, 0, 0.3);
+        matter.check_range("hardening", snow.hardening, 0, 100);
         Substance substance = elastic(body, Substance::Kind::snow, 400, snow.young, snow.poisson, 2.5);
         substance.shortest = float(std::log1p(-snow.compression)),
         substance.longest = float(std::log1p(snow.stretch));
@@ -78,7 +71,7 @@ private:
     }
 
     Substance of_sand(size_t body, const body::Sand& sand) {
-        require_between(*bodies_[body], "friction_angle", glm::degrees(sand.friction_angle), 0, 60);
+        bodies_[body]->check_range("friction_angle", glm::degrees(sand.friction_angle), 0, 60);
         Substance substance = elastic(body, Substance::Kind::sand, 1600, sand.young, sand.poisson, 3);
         substance.friction = float(std::tan(sand.friction_angle));
         return substance;

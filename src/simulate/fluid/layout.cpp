@@ -7,7 +7,6 @@
 
 #include "core/machine.h"
 #include "scene/bodies.h"
-#include "simulate/particles/filling.h"
 
 namespace halation::simulate::fluid {
 namespace {
@@ -35,15 +34,13 @@ Box3d within_walls(const World& world, const Box3d& box) {
 // Of its highest corner.
 double height_of(const World& world, const Box3d& box) {
     const Vec3d up = world.gravity == Vec3d(0) ? Vec3d(0) : -normalize(world.gravity);
-    return dot(box.center(), up) + dot(box.size(), abs(up)) / 2;
+    return farthest_along(box, up);
 }
 
 void check_settings(const Matter& body) {
     const body::Fluid& fluid = fluid_of(body);
-    if (fluid.cell && !(*fluid.cell > 0 && std::isfinite(*fluid.cell)))
-        body.refuse(fmt::format("cell must be more than 0, not {:g}", *fluid.cell));
-    if (fluid.substeps && (*fluid.substeps < 1 || *fluid.substeps > most_substeps))
-        body.refuse(fmt::format("substeps must be from 1 to {}, not {}", most_substeps, *fluid.substeps));
+    body.check_positive("cell", fluid.cell);
+    body.check_range("substeps", fluid.substeps, 1, most_substeps);
     if (fluid.until && !emits(body)) body.refuse("until needs emit = true");
     if (!body.body->pins.empty()) body.refuse("a fluid cannot be pinned");
     if (body.body->bounce > 0) body.refuse("a fluid has no bounce");
@@ -84,7 +81,7 @@ double falling_speed(const World& world, const Matter& body) {
 double width_of(const Matter& body) {
     const Surface surface = body.surface();
     if (!(surface.area() > 0)) body.refuse("it has no faces");
-    return std::sqrt(surface.area() / (has_bulk(surface) ? 6 : 1));
+    return std::sqrt(surface.area() / (surface.has_bulk() ? 6 : 1));
 }
 
 Vec3d emission_velocity(const World& world, const Matter& body) {
@@ -123,7 +120,7 @@ Demand demand_of_particles(const World& world, std::span<const Matter* const> bo
             const double seconds = std::min(fluid_of(*body).until.value_or(usual_duration), usual_duration);
             volume += width * width * length(emission_velocity(world, *body)) * seconds;
             thinnest = std::min(thinnest, width);
-        } else if (const Surface surface = body->surface(); has_bulk(surface)) {
+        } else if (const Surface surface = body->surface(); surface.has_bulk()) {
             const Vec3d size = body->bounds().size();
             volume += std::min(std::abs(surface.volume()), volume_of(within_walls(world, body->bounds())));
             thinnest = std::min({thinnest, size.x, size.y, size.z});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/loops.h"
 #include "simulate/fluid/cut_cells.h"
 #include "simulate/fluid/dense.h"
 #include "simulate/fluid/liquid.h"
@@ -96,8 +97,8 @@ private:
             flow_kernels().diffuse(liquid_, liquid_.viscosity, held_, seconds, friction_ > 0);
             std::swap(liquid_.pressure, first_pressure_);
             project(cuts, 0);
-            for (size_t i = 0; i < size_t(grid.size()) * cells_in_block; ++i)
-                liquid_.pressure[i] += first_pressure_[i];
+            for_each_index(size_t(grid.size()) * cells_in_block,
+                           [&](size_t i) { liquid_.pressure[i] += first_pressure_[i]; });
         }
         if (friction_ > 0) kernels.rub(liquid_, gravity() * (friction_ * seconds));
         bool is_thick = false;  // Its viscosity reaches across a cell in one step.

@@ -157,17 +157,15 @@ void ParticleFluid::drain(double share_of_tick) {
     constexpr float cells_to_fall = 64;
     const Vec3f down = world_.gravity == Vec3d(0) ? Vec3d(0) : normalize(world_.gravity);
     float brink = world_.scenery.empty() || world_.obstacles.walls ? INFINITY : float(-lowest_level_);
-    for (size_t i = 0; i < world_.scenery.size(); ++i) {
-        const Box3f& box = world_.obstacles.bounds_of(i);
-        brink = std::max(brink, dot(down, box.center()) + dot(abs(down), box.size()) / 2);
-    }
-    const auto is_lost = [&](const Vec3f& point, float margin) {
+    for (size_t i = 0; i < world_.scenery.size(); ++i)
+        brink = std::max(brink, farthest_along(world_.obstacles.bounds_of(i), down));
+    const auto is_gone = [&](const Vec3f& point, float margin) {
         return dot(down, scale_.to_space(point)) > brink + (cells_to_fall - margin) * scale_.cell ||
                length(point) + margin > farthest_cell;
     };
     parcels_.remove_if(
-        [&](const Box3f& box) { return is_lost(box.center(), block_side) || drains_.may_hold_any(box); },
-        [&](const Vec3f& point) { return is_lost(point, 0) || drains_.holds(point); });
+        [&](const Box3f& box) { return is_gone(box.center(), block_side) || drains_.may_hold_any(box); },
+        [&](const Vec3f& point) { return is_gone(point, 0) || drains_.holds(point); });
 }
 
 State ParticleFluid::state(size_t body) const {

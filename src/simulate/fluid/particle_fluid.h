@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulate/fluid/course.h"
+#include "simulate/fluid/drains.h"
 #include "simulate/fluid/layout.h"
 #include "simulate/fluid/sources.h"
 #include "simulate/solver.h"
@@ -13,6 +14,7 @@ public:
     void step() override;
     [[nodiscard]] State state(size_t body) const final;
     [[nodiscard]] bool has_blown_up(size_t body) const final;
+    [[nodiscard]] bool may_have_points(size_t /*count*/, size_t /*at_first*/) const final { return true; }
     [[nodiscard]] double cell() const final { return scale_.cell; }
     [[nodiscard]] Look look(size_t body) const final;
     void transfer(Archive& archive) override;

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/conjugate_gradients.h"
 #include "core/denormals.h"
 #include "core/parallel.h"
 
@@ -104,21 +105,24 @@ int Poisson::solve(Cells& solution, double tolerance, double noise) {
         return sum_over_busy(level, [&](size_t i) { return kernels.dot(level, i, level.b, other); });
     };
     solution.fill(*level.grid, 0), direction_.fill(*level.grid, 0);
-    double residual = with_residual(level.b), error = INFINITY;
+    double residual = with_residual(level.b);
     const double goal = std::max(tolerance * tolerance * residual, noise);
-    int iterations = 0;
-    for (; residual > goal && iterations < most_iterations; ++iterations) {
+    const auto measure = [&] {
+        if (!(residual > goal)) return 0.0;
         cycle(0, true);
-        const double before = std::exchange(error, with_residual(level.x));
-        each_busy(level, [&](size_t i) { kernels.turn(level, i, float(error / before), direction_); });
-        const double curvature =
-            sum_over_busy(level, [&](size_t i) { return kernels.multiply(level, i, direction_); });
-        if (!(curvature > 0 && error > 0)) break;
-        residual = sum_over_busy(level, [&](size_t i) {
-            return kernels.advance(level, i, float(error / curvature), direction_, solution);
-        });
-    }
-    return iterations;
+        return with_residual(level.x);
+    };
+    const auto turn = [&](float kept) {
+        each_busy(level, [&](size_t i) { kernels.turn(level, i, kept, direction_); });
+    };
+    const auto multiply = [&] {
+        return sum_over_busy(level, [&](size_t i) { return kernels.multiply(level, i, direction_); });
+    };
+    const auto advance = [&](float step) {
+        residual = sum_over_busy(
+            level, [&](size_t i) { return kernels.advance(level, i, step, direction_, solution); });
+    };
+    return conjugate_gradients(most_iterations, measure, turn, multiply, advance);
 }
 
 void Poisson::estimate(Cells& solution) {

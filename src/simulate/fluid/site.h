@@ -1,6 +1,7 @@
 #pragma once
 
 // Stencils over the sparse grid, for kernels.
+#include "core/lane_sums.h"
 #include "core/lane_vectors.h"
 #include "simulate/fluid/blocks.h"
 
@@ -66,19 +67,6 @@ inline void each_site(const BlockGrid& grid, const auto& visit) {
 // What a cell owns for the face on one of its sides.
 HALATION_INLINE Float on_face(const Site& at, const Vectors& faces, int axis, int step) {
     return step < 0 ? at(faces[axis]) : at.beside(faces[axis], axis, 1);
-}
-
-HALATION_INLINE float fold_lanes(Float values, const auto& combine) {
-    float lanes[lane_count];
-    store(values, lanes);
-    for (int i = 1; i < lane_count; ++i) lanes[0] = combine(lanes[0], lanes[i]);
-    return lanes[0];
-}
-HALATION_INLINE float sum_of_lanes(Float values) {
-    return fold_lanes(values, [](float a, float b) { return a + b; });
-}
-HALATION_INLINE float most_of_lanes(Float values) {
-    return fold_lanes(values, [](float a, float b) { return a > b ? a : b; });
 }
 
 // The box around those cells of a block that hold any of some points.

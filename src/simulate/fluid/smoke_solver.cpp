@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/loops.h"
 #include "simulate/fluid/cut_cells.h"
 #include "simulate/fluid/dense.h"
+#include "simulate/fluid/drains.h"
 #include "simulate/fluid/layout.h"
 #include "simulate/fluid/smoke.h"
 #include "simulate/fluid/smoke_source.h"
@@ -145,17 +147,16 @@ private:
             add_places(floor(clamp(box.min - float(air_margin), allowed.min, allowed.max)),
                        floor(clamp(box.max + float(air_margin), allowed.min, allowed.max)), places);
         };
-        std::vector<std::vector<Int3>> near_block(smoke_.grid.size());
-        smoke_.grid.for_each([&](uint32_t block) {
-            const Int3 corner = smoke_.grid.place(block) * block_side;
-            for (Int3 low, high; const Cells& density : smoke_.densities) {
-                if (kernels_.extent(smoke_, density, block, faintest, low, high))
-                    add({corner + low, corner + high}, near_block[block]);
+        const auto add_near = [&](size_t begin, size_t end, std::vector<Int3>& places) {
+            for (size_t block = std::max<size_t>(begin, 1); block < end; ++block) {
+                const Int3 corner = smoke_.grid.place(block) * block_side;
+                for (Int3 low, high; const Cells& density : smoke_.densities) {
+                    if (kernels_.extent(smoke_, density, block, faintest, low, high))
+                        add({corner + low, corner + high}, places);
+                }
             }
-        });
-        std::vector<Int3> places;
-        for (const std::vector<Int3>& some : near_block)
-            places.insert(places.end(), some.begin(), some.end());
+        };
+        std::vector<Int3> places = collect_ranges<Int3>(smoke_.grid.size(), 8, add_near);
         for (const SmokeSource& source : sources_) {
             if (const Box3f box = source.bounds(share_of_tick, is_first); !box.empty()) add(box, places);
         }

@@ -9,7 +9,6 @@
 
 #include "core/parallel.h"
 #include "simulate/fluid/layout.h"
-#include "simulate/particles/filling.h"
 
 namespace halation::simulate::fluid {
 namespace {
@@ -26,7 +25,7 @@ float flicker(const Vec3f& place, float time) {
 
 SmokeSource::SmokeSource(const World& world, const Matter& body, const Scale& scale)
     : world_(world), body_(body), settings_(std::get<body::Smoke>(body.body->kind)), scale_(scale) {
-    if (const Surface surface = body.surface(); has_bulk(surface)) {
+    if (const Surface surface = body.surface(); surface.has_bulk()) {
         sites_ = Region(world, body, scale).sites(0, {});
     } else {  // A sheet has a layer of one cell on its front.
         const auto& [a, b, c] = surface.triangles[0];
@@ -36,7 +35,7 @@ SmokeSource::SmokeSource(const World& world, const Matter& body, const Scale& sc
             body.body->velocity != Vec3d(0) || front == Vec3d(0) ? emission_velocity(world, body) : front;
         sites_ = Spout(body, scale, normalize(way) * double(scale.cell)).emitted(0, 1, 0);
     }
-    for (const Vec3f& site : sites_) bounds_.add(site);
+    bounds_ = bounds_of(sites_);
     at_rest_ = cover(glm::mat4x3(1));
     const double width = width_of(body);
     flicker_size_ = float(width / scale.cell / 6);

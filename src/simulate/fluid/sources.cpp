@@ -1,6 +1,5 @@
 #include "simulate/fluid/sources.h"
 
-#include <halation/geometry.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
@@ -9,8 +8,9 @@
 #include <algorithm>
 #include <map>
 
+#include "core/chance.h"
 #include "core/parallel.h"
-#include "simulate/particles/chance.h"
+#include "simulate/parallel_rays.h"
 
 namespace halation::simulate::fluid {
 namespace {
@@ -129,28 +129,20 @@ Spout::Spout(const Matter& body, const Scale& scale, const Vec3d& velocity)
     const Vec3d across = normalize(cross(along, std::abs(along.x) < 0.5 ? Vec3d(1, 0, 0) : Vec3d(0, 1, 0)));
     const Mat3d to_grid = Mat3d(across, cross(along, across), along) * double(site_spacing),
                 to_rays = inverse(to_grid);
-    const Vec3d middle(0.5 + 1.37e-4, 0.5 + 3.11e-4, 0.5);  // A little askew, so that rays miss edges.
     const Surface surface = body.surface();
     const auto corner = [&](uint32_t i) {
-        return to_rays * Vec3d(scale.to_grid(surface.points[i])) - middle;
+        return to_rays * Vec3d(scale.to_grid(surface.points[i])) - ray_offset;
     };
     std::map<std::pair<int, int>, double> depths;
-    for (const auto& [i, j, k] : surface.triangles) {
-        const Vec3d a = corner(i), b = corner(j), c = corner(k);
-        const Int3 first = ceil(min(a, min(b, c))), last = floor(max(a, max(b, c)));
-        for (int x = first.x; x <= last.x; ++x) {
-            for (int y = first.y; y <= last.y; ++y) {
-                const Vec3d ray(x, y, 0),
-                    weights(cross(b - ray, c - ray).z, cross(c - ray, a - ray).z, cross(a - ray, b - ray).z);
-                const double sum = weights.x + weights.y + weights.z;
-                if (!all(greaterThan(weights * sum, Vec3d(0)))) continue;
-                double& depth = depths.try_emplace({x, y}, -INFINITY).first->second;
-                depth = std::max(depth, dot(weights, Vec3d(a.z, b.z, c.z)) / sum);
-            }
-        }
-    }
+    const auto deepen = [&](int x, int y, double z, bool /*faces_up*/) {
+        double& depth = depths.try_emplace({x, y}, z).first->second;
+        depth = std::max(depth, z);
+    };
+    for (const auto& [a, b, c] : surface.triangles)
+        for_each_crossing(corner(a), corner(b), corner(c), glm::ivec2(INT32_MIN), glm::ivec2(INT32_MAX),
+                          deepen);
     for (const auto& [ray, depth] : depths)
-        mouths_.emplace_back(to_grid * (Vec3d(ray.first, ray.second, std::ceil(depth + 1e-3)) + middle));
+        mouths_.emplace_back(to_grid * (Vec3d(ray.first, ray.second, std::ceil(depth + 1e-3)) + ray_offset));
     if (mouths_.empty()) refuse_as_too_small(body, scale);
 }
 
@@ -170,35 +162,6 @@ glm::mat4x3 motion_in_grid(const World& world, uint32_t node, const Scale& scale
     const Mat4d to_space = translation(scale.origin) * scaling(Vec3d(scale.cell)),
                 motion = world.motion_of(node, share);
     return glm::mat4x3(motion == Mat4d(1) ? motion : affineInverse(to_space) * motion * to_space);
-}
-
-Drains::Drains(const World& world, const Scale& scale) : world_(world), scale_(scale) {
-    for (const Matter& drain : world.drains)
-        drains_.push_back({&drain, Shell(drain.surface()), drain.bounds()});
-}
-
-void Drains::seek(double share_of_tick) {
-    for (Drain& drain : drains_) {
-        const Mat4d motion = world_.motion_of(drain.matter->node, share_of_tick);
-        const Box3d box = transform_box(motion, drain.first_bounds);
-        drain.bounds = {scale_.to_grid(box.min) - 1.f, scale_.to_grid(box.max) + 1.f};
-        drain.to_shell = affineInverse(motion);
-    }
-}
-
-bool Drains::may_hold_any(const Box3f& box) const {
-    return std::ranges::any_of(drains_, [&](const Drain& drain) {
-        return overlap({box.min, box.max}, {drain.bounds.min, drain.bounds.max});
-    });
-}
-
-bool Drains::holds(const Vec3f& point) const {
-    return std::ranges::any_of(drains_, [&](const Drain& drain) {
-        if (squared_distance(drain.bounds, point) > 0) return false;
-        const auto foot =
-            drain.shell.nearest(transform_point(drain.to_shell, scale_.to_space(point)), INFINITY);
-        return foot && foot->distance < (drain.shell.is_closed() ? 0 : scale_.cell);
-    });
 }
 
 }  // namespace halation::simulate::fluid

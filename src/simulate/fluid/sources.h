@@ -1,6 +1,6 @@
 #pragma once
 
-// Where fluid appears and where it goes. Points are in the grid's units.
+// Where fluid appears. Points are in the grid's units.
 #include "simulate/fluid/scale.h"
 #include "simulate/voxels.h"
 #include "simulate/world.h"
@@ -45,28 +45,5 @@ private:
 
 // A body's animation, as a map of the grid.
 [[nodiscard]] glm::mat4x3 motion_in_grid(const World& world, uint32_t node, const Scale& scale, double share);
-
-// The scene's drains: what is inside one, or within a cell of a flat one.
-class Drains {
-public:
-    Drains(const World& world, const Scale& scale);
-
-    void seek(double share_of_tick);
-    [[nodiscard]] bool may_hold_any(const Box3f& box) const;
-    [[nodiscard]] bool holds(const Vec3f& point) const;
-
-private:
-    struct Drain {
-        const Matter* matter;
-        Shell shell;
-        Box3d first_bounds;
-        Box3f bounds = {};
-        Mat4d to_shell{1};
-    };
-
-    const World& world_;
-    Scale scale_;
-    std::vector<Drain> drains_;
-};
 
 }  // namespace halation::simulate::fluid

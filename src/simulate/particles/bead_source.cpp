@@ -28,12 +28,12 @@ BeadSource::BeadSource(const World& world, const Matter& body, size_t allowed)
       world_(world),
       bounds_(body.bounds()),
       chance_(settings.seed + uint32_t(&body - world.bodies.data()) * 0x10001) {
-    check_positive(body, "count", settings.count);
-    check_positive(body, "radius", settings.radius);
-    check_positive(body, "rate", settings.rate);
-    check_positive(body, "stiffness", settings.stiffness);
-    check_between(body, "spread", settings.spread, 0, 1e4);
-    check_between(body, "substeps", settings.substeps, 1, most_substeps);
+    body.check_positive("count", settings.count);
+    body.check_positive("radius", settings.radius);
+    body.check_positive("rate", settings.rate);
+    body.check_positive("stiffness", settings.stiffness);
+    body.check_range("spread", settings.spread, 0, 1e4);
+    body.check_range("substeps", settings.substeps, 1, most_substeps);
     if (!body.body->pins.empty()) body.refuse("particles cannot be pinned");
     if (settings.stiffness && !settings.collide) body.refuse("stiffness is only for beads that collide");
     check_bead_count(body, settings.count.value_or(1), allowed, "lower count");
@@ -68,11 +68,7 @@ void BeadSource::prepare_to_emit(size_t allowed) {
     const double wanted = std::clamp(4 * rate * clearing, 32.0, 250'000.0);
     places_ = fill_with_beads(matter, size_t(wanted), settings.radius, !settings.collide, chance_);
     chance_.shuffle(places_.centers);
-    if (!settings.collide) return;
-    std::vector<Box3f> boxes;
-    boxes.reserve(places_.centers.size());
-    for (const Vec3f& center : places_.centers) boxes.push_back({center, center});
-    place_tree_ = BoxTree(boxes);
+    if (settings.collide) place_tree_ = BoxTree::over(places_.centers);
 }
 
 std::vector<bool> BeadSource::taken_places(const Mat4d& motion, std::span<const Vec4f> others) const {

@@ -17,7 +17,7 @@ constexpr float room_in_cell = std::numbers::sqrt3_v<float> / 4;
 // crystal.
 constexpr float tight_radius_in_cell = room_in_cell / 1.15f, usual_radius_in_cell = room_in_cell / 1.3f;
 
-bool is_solid(const Surface& surface) { return has_bulk(surface) && surface.is_closed(); }
+bool is_solid(const Surface& surface) { return surface.has_bulk() && surface.is_closed(); }
 
 class BeadLattice {
 public:
@@ -25,10 +25,10 @@ public:
         const Surface& surface = shell_.surface();
         if (!(surface.area() > 0)) body.refuse("it has no faces for beads to fill");
         is_solid_ = is_solid(surface);
-        inwards_ = has_bulk(surface) && surface.volume() > 0 ? -1 : 1;
+        inwards_ = surface.has_bulk() && surface.volume() > 0 ? -1 : 1;
         measure_ = is_solid_ ? std::abs(surface.volume()) : surface.area();
         // Beads do not roll, so upright columns of them would stand for ever.
-        if (has_bulk(surface)) axes_ = glm::mat3(rotation({3, 1, 2}, 0.6));
+        if (surface.has_bulk()) axes_ = glm::mat3(rotation({3, 1, 2}, 0.6));
     }
 
     // The side of a cell with which there would be about so many sites.
@@ -103,10 +103,6 @@ void thin_out(std::vector<Vec3f>& sites, size_t count, Chance& chance) {
 }
 
 }  // namespace
-
-bool has_bulk(const Surface& surface) {
-    return std::abs(surface.volume()) > 1e-4 * std::pow(surface.area(), 1.5);
-}
 
 double rough_capacity(const Surface& surface, double radius) {
     const double cell = radius / tight_radius_in_cell;

@@ -1,12 +1,9 @@
 #pragma once
 
+#include "core/chance.h"
 #include "simulate/matter.h"
-#include "simulate/particles/chance.h"
 
 namespace halation::simulate {
-
-// Whether it is more than a sheet, even if it is not closed.
-[[nodiscard]] bool has_bulk(const Surface& surface);
 
 // About how many beads fit.
 [[nodiscard]] double rough_capacity(const Surface& surface, double radius);

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <utility>
 
+#include "core/conjugate_gradients.h"
 #include "core/denormals.h"
 #include "core/parallel.h"
 #include "geometry/buckets.h"
-#include "simulate/particles/filling.h"
 
 namespace halation::simulate {
 namespace {
@@ -62,7 +62,7 @@ Links<SpringRow> rows_of(const Buckets<uint32_t>& others, std::span<const Vec3f>
 }
 
 double whole_mass(const Matter& body, const Surface& surface) {
-    if (has_bulk(surface)) return body.mass(std::abs(surface.volume()), 500);
+    if (surface.has_bulk()) return body.mass(std::abs(surface.volume()), 500);
     if (surface.area() > 0) return body.mass(surface.area(), 0.2);
     double length = 0;
     for (const auto& [a, b] : surface.lines) length += distance(surface.points[a], surface.points[b]);
@@ -75,7 +75,7 @@ Network::Network(const World& world, const Matter& body, const Surface& surface,
     const auto& settings = std::get<body::Springs>(body.body->kind);
     std::vector<Vec3f>& points = rest_ = surface.points;
     std::vector<Line> springs = edges_of(surface);
-    const bool is_braced = settings.braced.value_or(has_bulk(surface));
+    const bool is_braced = settings.braced.value_or(surface.has_bulk());
     if (is_braced) add_braces(points, springs);
     const double mass = whole_mass(body, surface);
     if (!(mass > 0) || springs.empty()) body.refuse("it has no edges to be springs");
@@ -139,17 +139,21 @@ Vectors Network::resistance(const Vectors& positions, float a, float b, const Ve
 // products are weighted by mass, so conjugate gradients solve it.
 Points Network::solve(const Vectors& positions, const Points& residual, float h) const {
     Vectors left = add_scaled(residual.velocity, -1, resistance(positions, h, 0, residual.position));
-    Vectors direction = left, change{std::vector(left.all.size(), Vec4f(0))};
-    double squared = weighted_dot(left, left, masses_);
-    const double enough = 1e-8 * squared;
-    for (int i = 0; i < 500 && squared > enough; ++i) {
-        const Vectors image =
-            add_scaled(resistance(positions, h * h, h, direction), 1 + h * net_.air.drag, direction);
-        const auto along = float(squared / weighted_dot(direction, image, masses_));
+    Vectors change{std::vector(left.all.size(), Vec4f(0))}, direction = change, image;
+    const double enough = 1e-8 * weighted_dot(left, left, masses_);
+    const auto measure = [&] {
+        const double squared = weighted_dot(left, left, masses_);
+        return squared > enough ? squared : 0;
+    };
+    const auto turn = [&](float kept) { direction = add_scaled(left, kept, direction); };
+    const auto multiply = [&] {
+        image = add_scaled(resistance(positions, h * h, h, direction), 1 + h * net_.air.drag, direction);
+        return weighted_dot(direction, image, masses_);
+    };
+    const auto advance = [&](float along) {
         change = add_scaled(change, along, direction), left = add_scaled(left, -along, image);
-        const double before = std::exchange(squared, weighted_dot(left, left, masses_));
-        direction = add_scaled(left, float(squared / before), direction);
-    }
+    };
+    conjugate_gradients(500, measure, turn, multiply, advance);
     return {add_scaled(residual.position, h, change), change};
 }
 

@@ -1,7 +1,5 @@
 #include "simulate/particles/pace.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace halation::simulate {
@@ -31,36 +29,23 @@ int stable_substeps(Integrator method, const Mode& mode) {
 
 double expected_speed(const World& world, const Matter& body) {
     const Box3d own = body.bounds();
-    // The most that gravity does to a kilogram, from the origin to a point in the box.
-    const auto work = [](const Box3d& box, const Vec3d& gravity) {
-        return dot(box.center(), gravity) + dot(box.size(), abs(gravity)) / 2;
-    };
-    double lowest = work(own, world.gravity);
+    // Along gravity, that is the most work done on a kilogram from the origin to a point in the box.
+    double lowest = farthest_along(own, world.gravity);
     if (world.obstacles.walls) {
-        lowest = work(*world.obstacles.walls, world.gravity);
+        lowest = farthest_along(*world.obstacles.walls, world.gravity);
     } else {
         for (const Matter& matter : world.scenery)
-            lowest = std::max(lowest, work(matter.bounds(), world.gravity));
+            lowest = std::max(lowest, farthest_along(matter.bounds(), world.gravity));
     }
     const double start = length(body.body->velocity) + length(body.body->spin) * length(own.size()) / 2 +
                          (body.body->drag > 0 ? length(world.wind) : 0);
     constexpr double nudge = 1;  // Something else may still hit it.
-    return std::max(std::sqrt(start * start + 2 * std::max(lowest + work(own, -world.gravity), 0.0)), nudge);
+    return std::max(
+        std::sqrt(start * start + 2 * std::max(lowest + farthest_along(own, -world.gravity), 0.0)), nudge);
 }
 
 double runaway_speed(const World& world, double expected) {
     return 5 * (expected + obstacle_speed(world)) + length(world.gravity) * (world.time + tick);
-}
-
-void check_positive(const Matter& body, std::string_view key, std::optional<double> value) {
-    if (value && !(*value > 0 && std::isfinite(*value)))
-        body.refuse(fmt::format("{} must be more than 0, not {:g}", key, *value));
-}
-
-void check_between(const Matter& body, std::string_view key, std::optional<double> value, double low,
-                   double high) {
-    if (value && !(*value >= low && *value <= high))
-        body.refuse(fmt::format("{} must be from {} to {}, not {}", key, low, high, *value));
 }
 
 }  // namespace halation::simulate

@@ -29,9 +29,4 @@ struct Mode {
 // that it cannot have by now in any other way.
 [[nodiscard]] double runaway_speed(const World& world, double expected);
 
-// These refuse the body, and name the key.
-void check_positive(const Matter& body, std::string_view key, std::optional<double> value);
-void check_between(const Matter& body, std::string_view key, std::optional<double> value, double low,
-                   double high);
-
 }  // namespace halation::simulate

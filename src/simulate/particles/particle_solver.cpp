@@ -31,6 +31,12 @@ public:
     [[nodiscard]] State state(size_t body) const override {
         return seats_[body].swarm->state(seats_[body].source);
     }
+    [[nodiscard]] bool has_blown_up(size_t body) const override {
+        return seats_[body].swarm->has_blown_up(seats_[body].source);
+    }
+    [[nodiscard]] bool may_have_points(size_t count, size_t at_first) const override {
+        return count >= at_first;
+    }
     [[nodiscard]] Look look(size_t body) const override { return sources_[body].look(); }
     [[nodiscard]] std::string advice(size_t body) const override { return seats_[body].swarm->advice(); }
     void transfer(Archive& archive) override {

@@ -13,10 +13,10 @@ namespace {
 constexpr size_t most_spring_points = 1'000'000, points_in_collider = 1024;
 
 Surface checked_spring_surface(const Matter& body, const body::Springs& settings) {
-    check_positive(body, "stiffness", settings.stiffness);
-    check_positive(body, "radius", settings.radius);
-    check_between(body, "damping", settings.damping, 0, 1e30);
-    check_between(body, "substeps", settings.substeps, 1, most_substeps);
+    body.check_positive("stiffness", settings.stiffness);
+    body.check_positive("radius", settings.radius);
+    body.check_range("damping", settings.damping, 0, 1e30);
+    body.check_range("substeps", settings.substeps, 1, most_substeps);
     Surface surface = body.surface();
     if (surface.points.size() > most_spring_points)
         body.refuse(fmt::format("it has {} vertices, and springs may have {}; simplify it",

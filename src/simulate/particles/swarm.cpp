@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numbers>
 
 #include "core/denormals.h"
@@ -195,8 +196,23 @@ State Swarm::state(size_t source) const {
         state.velocities.insert(state.velocities.end(), now_.velocity.all.begin() + begin,
                                 now_.velocity.all.begin() + end);
     }
-    if (has_run_away_) state.velocity = Vec3d(NAN);
+
     return state;
+}
+
+// Making its state would take one thread as long as a tick of free flight takes them all.
+bool Swarm::has_blown_up(size_t source) const {
+    const std::span<const uint32_t> own = batches_of_source_[source];
+    std::atomic<bool> found = has_run_away_;
+    parallel_ranges(own.size(), 16, [&](size_t begin, size_t end) {
+        for (const uint32_t batch : own.subspan(begin, end - begin)) {
+            const Collider& beads = batches_[batch].collider;
+            for (size_t i = beads.begin(); i < beads.end(); ++i) {
+                if (is_wild(now_.velocity.all[i]) || is_lost(now_.position.all[i])) found = true;
+            }
+        }
+    });
+    return found;
 }
 
 std::string Swarm::advice() const {

@@ -15,6 +15,7 @@ public:
     void step();
     // `source` counts among those that it was made with.
     [[nodiscard]] State state(size_t source) const;
+    [[nodiscard]] bool has_blown_up(size_t source) const;
     [[nodiscard]] std::string advice() const;
     void transfer(Archive& archive);
 

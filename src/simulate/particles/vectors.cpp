@@ -1,8 +1,6 @@
 #include "simulate/particles/vectors.h"
 
-#include <numeric>
-
-#include "core/parallel.h"
+#include "core/loops.h"
 
 namespace halation::simulate {
 namespace {
@@ -20,13 +18,7 @@ Vectors add_scaled(const Vectors& y, float h, const Vectors& slope) {
 }
 
 double weighted_dot(const Vectors& a, const Vectors& b, std::span<const float> weights) {
-    std::vector<double> sums(weights.size() / vector_grain + 1);
-    parallel_ranges(weights.size(), vector_grain, [&](size_t begin, size_t end) {
-        double sum = 0;
-        for (size_t i = begin; i < end; ++i) sum += double(weights[i]) * dot(a.all[i], b.all[i]);
-        sums[begin / vector_grain] = sum;
-    });
-    return std::accumulate(sums.begin(), sums.end(), 0.0);
+    return sum_over(weights.size(), [&](size_t i) { return double(weights[i]) * dot(a.all[i], b.all[i]); });
 }
 
 }  // namespace halation::simulate

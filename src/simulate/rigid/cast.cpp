@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "core/loops.h"
 #include "simulate/rigid/primitives.h"
 
 namespace halation::simulate::rigid {
@@ -19,11 +20,9 @@ const body::Rigid& settings_of(const Matter& matter) { return std::get<body::Rig
 void check_settings(const Matter& matter) {
     const body::Rigid& rigid = settings_of(matter);
     if (!matter.body->pins.empty()) matter.refuse("a rigid body is held by a joint, not a pin");
-    if (rigid.pieces < 1 || rigid.pieces > 1024) matter.refuse("pieces must be from 1 to 1024");
-    if (rigid.substeps.value_or(1) < 1 || rigid.substeps > 1000)
-        matter.refuse("substeps must be from 1 to 1000");
-    if (const double rolling = rigid.rolling_friction.value_or(0); !(rolling >= 0 && rolling <= 1))
-        matter.refuse("rolling_friction must be from 0 to 1");
+    matter.check_range("pieces", rigid.pieces, 1, 1024);
+    matter.check_range("substeps", rigid.substeps, 1, 1000);
+    matter.check_range("rolling_friction", rigid.rolling_friction, 0, 1);
 }
 
 // It holds the box whichever way floats round.
@@ -181,28 +180,31 @@ std::vector<Pair> Cast::near_pairs(double step) {
                                   body.travel(step)));
     }
     const BoxTree body_tree(boxes);
-    std::vector<Pair> pairs;
-    for (uint32_t a = 0; a < body_count_; ++a) {
-        const Box3f& own = boxes[a];
-        const auto matters = [&](const Box3f& box) {
-            return all(lessThanEqual(own.min, box.max)) && all(lessThanEqual(box.min, own.max));
-        };
-        const auto add = [&](uint32_t b) {
-            if (!ghosts_.contains({a, b})) pairs.push_back({a, b});
-        };
-        const size_t first = pairs.size();
-        body_tree.search(own.min, matters, [&](uint32_t b) {
-            if (std::pair(actors[a].size, a) < std::pair(actors[b].size, b) && matters(boxes[b])) add(b);
+    std::vector<Pair> pairs =
+        collect_ranges<Pair>(body_count_, 64, [&](size_t begin, size_t end, std::vector<Pair>& found) {
+            for (uint32_t a = begin; a < end; ++a) add_pairs_of(a, boxes, body_tree, found);
         });
-        scenery_tree_.search(own.min, matters, [&](uint32_t i) {
-            if (!matters(swept_boxes_[i])) return;
-            Actor& scenery = actors[body_count_ + i];
-            if (!scenery.collider) scenery.collider = colliders_.get(*scenery.matter);
-            add(body_count_ + i);
-        });
-        std::ranges::sort(std::span(pairs).subspan(first), {}, &Pair::b);
+    for (const Pair& pair : pairs) {
+        if (Actor& other = actors[pair.b]; !other.collider) other.collider = colliders_.get(*other.matter);
     }
     return pairs;
+}
+
+void Cast::add_pairs_of(uint32_t a, std::span<const Box3f> boxes, const BoxTree& body_tree,
+                        std::vector<Pair>& pairs) const {
+    const Box3f& own = boxes[a];
+    const auto matters = [&](const Box3f& box) { return overlap(own, box); };
+    const auto add = [&](uint32_t b) {
+        if (!ghosts_.contains({a, b})) pairs.push_back({a, b});
+    };
+    const size_t first = pairs.size();
+    body_tree.search(own.min, matters, [&](uint32_t b) {
+        if (std::pair(actors[a].size, a) < std::pair(actors[b].size, b) && matters(boxes[b])) add(b);
+    });
+    scenery_tree_.search(own.min, matters, [&](uint32_t i) {
+        if (matters(swept_boxes_[i])) add(body_count_ + i);
+    });
+    std::ranges::sort(std::span(pairs).subspan(first), {}, &Pair::b);
 }
 
 void Cast::check_start() {

@@ -32,6 +32,8 @@ private:
     void add_scenery(Obstacle& obstacle);
     void add_walls(const Box3d& walls);
     void add_link(uint32_t body, const body::Joint& joint);
+    void add_pairs_of(uint32_t a, std::span<const Box3f> boxes, const BoxTree& body_tree,
+                      std::vector<Pair>& pairs) const;
     void check_start();
 
     World& world_;

@@ -21,8 +21,6 @@ struct Hit {
     Facing facing;
 };
 
-Box3d widened(const Box3d& box, double by) { return {box.min - by, box.max + by}; }
-
 // The pieces of two actors, as they lie now.
 class Meeting {
 public:
@@ -49,11 +47,11 @@ public:
         std::vector<Hit> found;
         const Mat4d a_to_b = affineInverse(b_.to_space) * a_.to_space;
         const Box3d b_in_a = transform_box(affineInverse(a_to_b), pieces_b_.bounds);
-        for (const uint32_t i : pieces_a_.within(widened(b_in_a, reach / length(a_.frame[0])))) {
+        for (const uint32_t i : pieces_a_.within(grown(b_in_a, reach / length(a_.frame[0])))) {
             const Box3d box = transform_box(a_to_b, {pieces_a_.box(i).min, pieces_a_.box(i).max});
             const Placed one = piece_a(i);
             const Vec3d middle = one.place(pieces_a_.box(i).center());
-            for (const uint32_t j : pieces_b_.within(widened(box, reach / length(b_.frame[0])))) {
+            for (const uint32_t j : pieces_b_.within(grown(box, reach / length(b_.frame[0])))) {
                 const Placed other = piece_b(j);
                 const Vec3d apart = middle - other.place(pieces_b_.box(j).center());
                 if (apart != Vec3d(0) && facing_along(one, other, normalize(apart)).gap > reach) continue;

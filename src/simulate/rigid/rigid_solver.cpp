@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "core/parallel.h"
+#include "core/sets.h"
 #include "simulate/rigid/cast.h"
 #include "simulate/rigid/island.h"
-#include "simulate/rigid/sets.h"
 #include "simulate/solver.h"
 
 namespace halation::simulate::rigid {
@@ -122,10 +122,12 @@ private:
             if (attempt == most_attempts || !raise_hastes(step)) break;
             for (size_t i = 0; i < before.size(); ++i) static_cast<Course&>(cast_.actors[i]) = before[i];
         }
-        for (Actor& actor : cast_.actors) {
-            if (actor.is_body() ? actor.is_awake : actor.moves()) actor.drift(step);
-            if (actor.is_body() && actor.is_awake) note_lingering(actor, step);
-        }
+        parallel_ranges(cast_.actors.size(), 128, [&](size_t begin, size_t end) {
+            for (Actor& actor : std::span(cast_.actors).subspan(begin, end - begin)) {
+                if (actor.is_body() ? actor.is_awake : actor.moves()) actor.drift(step);
+                if (actor.is_body() && actor.is_awake) note_lingering(actor, step);
+            }
+        });
         return step;
     }
 
@@ -178,7 +180,7 @@ private:
     // The rest are put to sleep, which is to have lingered for ever.
     [[nodiscard]] std::vector<Island> awake_islands() {
         const std::span<Actor> bodies = cast_.bodies();
-        Sets sets(bodies.size());
+        DisjointSets sets(bodies.size());
         const auto index_of = [&](const Actor* actor) { return uint32_t(actor - bodies.data()); };
         for (const Pair& pair : pairs_) {
             if (!pair.contacts.empty() && pair.b < bodies.size()) sets.join(pair.a, pair.b);

@@ -30,10 +30,11 @@ public:
                            zero,
                            nullptr};
         m_tmpSolverBodyPool.resize(int(bodies.size()) + 1, blank);
+        // It is never read, but a body without one does not move. Each call of getFixedBody writes to it.
+        static btRigidBody* const original = &btTypedConstraint::getFixedBody();
         for (const Actor* body : bodies) {
             m_tmpSolverBodyPool[body->slot].m_invMass = one * body->inverse_mass;
-            // It is never read, but a body without one does not move.
-            m_tmpSolverBodyPool[body->slot].m_originalBody = &btTypedConstraint::getFixedBody();
+            m_tmpSolverBodyPool[body->slot].m_originalBody = original;
         }
         fill(rows.joints, m_tmpSolverNonContactConstraintPool, m_orderNonContactConstraintPool);
         fill(rows.contacts, m_tmpSolverContactConstraintPool, m_orderTmpConstraintPool);

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "simulate/rigid/sets.h"
+#include "core/sets.h"
 
 namespace halation::simulate::rigid {
 namespace {
@@ -26,7 +26,7 @@ std::vector<Line> rims_of(const Surface& surface) {
 // With a fan from the middle of each hole, after its own triangles.
 Surface capped(Surface surface) {
     const std::vector<Line> rims = rims_of(surface);
-    Sets holes(surface.points.size());
+    DisjointSets holes(surface.points.size());
     for (const auto& [from, to] : rims) holes.join(from, to);
     std::map<uint32_t, std::vector<Line>> edges_of_hole;
     for (const Line& rim : rims) edges_of_hole[holes.find(rim[0])].push_back(rim);
@@ -78,7 +78,7 @@ Mat3d Moments::inertia() const {
 
 Solid::Solid(const Surface& surface) {
     const Surface whole = capped(surface);
-    Sets joined(whole.points.size());
+    DisjointSets joined(whole.points.size());
     for (const auto& [a, b, c] : whole.triangles) joined.join(a, b), joined.join(a, c);
     std::map<uint32_t, Component> parts;
     for (size_t i = 0; i < whole.triangles.size(); ++i) {

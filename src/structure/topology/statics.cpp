@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "structure/conjugate_gradients.h"
+#include "structure/linear_system.h"
 
 namespace halation::structure {
 
@@ -58,7 +58,7 @@ double Statics::solve(std::span<const double> moduli, std::span<double> energies
                        [&](size_t i) { residual[i] = Vec4f(residual_[i], 0), correction[i] = Vec4f(0); });
         const Accuracy wanted =
             pass == 0 ? Accuracy{.share = 1e-4} : Accuracy{accuracy * std::max(last, compliance)};
-        conjugate_gradients(system, wanted, residual, correction);
+        solve_linear(system, wanted, residual, correction);
         for_each_index(moves_.size(), [&](size_t i) { moves_[i] += Vec3d(correction[i]); });
         compliance = measure(energies);
     }

@@ -1,4 +1,4 @@
-#include "simulate/cloth/refine.h"
+#include "simulate/finer_mesh.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "geometry/object.h"
 #include "geometry/vertices.h"
 
-namespace halation::simulate::cloth {
+namespace halation::simulate {
 namespace {
 
 // Appends a weighted sum of the mesh's vertices.
@@ -86,17 +86,28 @@ std::optional<Mesh> grid_over_quad(const Mesh& mesh, double spacing) {
 
 void halve_long_edges(Mesh& mesh, double longest) {
     std::unordered_map<uint64_t, uint32_t> middles;
-    for (std::vector<Triangle> left = std::exchange(mesh.triangles, {}); !left.empty();) {
-        const auto [a, b, c] = from_longest_edge(mesh, left.back());
-        left.pop_back();
-        if (distance(mesh.positions[a], mesh.positions[b]) <= longest) {
-            mesh.triangles.push_back({a, b, c});
-            continue;
-        }
+    const auto is_short = [&](uint32_t a, uint32_t b) {
+        return distance(mesh.positions[a], mesh.positions[b]) <= longest;
+    };
+    const auto middle_of = [&](uint32_t a, uint32_t b) {
         const auto [middle, is_new] = middles.try_emplace(uint64_t{std::min(a, b)} << 32 | std::max(a, b));
         if (is_new) middle->second = add_blend(mesh, {{a, 0.5}, {b, 0.5}});
-        left.push_back({a, middle->second, c}), left.push_back({middle->second, b, c});
-    }
+        return middle->second;
+    };
+    const auto add_triangle = [&](const Triangle& triangle, const auto& add) -> void {
+        const auto [a, b, c] = from_longest_edge(mesh, triangle);
+        if (is_short(a, b)) return mesh.triangles.push_back(triangle);
+        const uint32_t middle = middle_of(a, b);
+        add(Triangle{a, middle, c}, add), add(Triangle{middle, b, c}, add);
+    };
+    const auto add_line = [&](uint32_t a, uint32_t b, const auto& add) -> void {
+        if (is_short(a, b)) return mesh.lines.push_back({a, b});
+        const uint32_t middle = middle_of(a, b);
+        add(a, middle, add), add(middle, b, add);
+    };
+    for (const Triangle& triangle : std::exchange(mesh.triangles, {})) add_triangle(triangle, add_triangle);
+    for (const auto& [a, b] : std::exchange(mesh.lines, {})) add_line(a, b, add_line);
+    mesh.polygon_sizes.clear(), mesh.polygon_vertices.clear();
 }
 
 // However thin a triangle is, halving its length makes three of it.
@@ -110,4 +121,4 @@ double cost_of_halving(const Mesh& mesh, double longest) {
     return cost;
 }
 
-}  // namespace halation::simulate::cloth
+}  // namespace halation::simulate

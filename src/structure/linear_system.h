@@ -19,9 +19,7 @@ struct Accuracy {
     int most_iterations = 2000;
 };
 
-// Preconditioned conjugate gradients (Hestenes and Stiefel 1952). It adds to `solution`, keeps `residual` up
-// to date, and returns the error at the start.
-double conjugate_gradients(const LinearSystem& system, const Accuracy& accuracy, Nodal& residual,
-                           Nodal& solution);
+// By conjugate gradients. It adds to `solution`, and keeps `residual` up to date.
+void solve_linear(const LinearSystem& system, const Accuracy& accuracy, Nodal& residual, Nodal& solution);
 
 }  // namespace halation::structure
