@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -12,17 +13,22 @@ struct BakeRequest {
     Style style;
 };
 
+void print_bake(const BakeReport& report, Style style) {
+    Json json = print_messages(report, style);
+    if (!style.json) return;
+    json.erase("skipped"), json.erase("blank");
+    json["resolution"] = report.resolution, json["uv_set"] = report.uv_set;
+    json["texels_per_unit"] = report.texels_per_unit, json["stopped"] = report.stopped;
+    print_line(json);
+}
+
 ExitCode bake_input(BakeJob& job, Style style) {
     if (job.output.empty()) throw std::invalid_argument("bake needs an output, as in -o lit.glb");
     if (job.input == "-") require_redirected(stdin);
-    job.on_progress = [style](const Progress& progress) {
-        catch_interrupt();
-        print_progress(progress, style);
-        return !interruption();
-    };
+    job.on_progress = stoppable_progress_bar(style);
     const BakeReport report = run(job);
-    print_report(report, style);
-    return interruption().value_or(report.error ? input_failed : done);
+    print_bake(report, style);
+    return exit_code(report.error);
 }
 
 }  // namespace
@@ -40,15 +46,8 @@ Command bake_command() {
                        store(job.output)}},
         .run = [request] { return bake_input(request->job, request->style); }};
     add_model_flags(command, job.load, job.strict, request->style);
-    for (const BakeOptionInfo& option : describe_bake_options()) {
-        command.arguments.push_back(
-            {.name = "--" + option.name,
-             .syntax = option.syntax,
-             .help = option.help,
-             .set = [&job, set = option.set](const std::string& text) { set(job.options, text); },
-             .repeats = option.repeats,
-             .group = option.group});
-    }
+    for (const BakeOptionInfo& option : describe_bake_options())
+        command.arguments.push_back(option_flag(option, job.options));
     return command;
 }
 

@@ -3,12 +3,18 @@
 #include <halation/error.h>
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <charconv>
-#include <cmath>
 
 namespace halation::cli {
+
+void refuse(std::string_view name, std::string_view expected, std::string_view text) {
+    throw std::invalid_argument(fmt::format("{} must be {}, not '{}'", name, expected, printable(text)));
+}
+
+void add_style_flags(Command& command, Style& style) {
+    command.arguments.push_back(
+        {"--json", "", "Print one line of JSON for each input.", turn_on(style.json)});
+    command.arguments.push_back({"--quiet", "", "Print no messages but errors.", turn_on(style.quiet)});
+}
 
 void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& style) {
     command.arguments.insert(
@@ -17,18 +23,12 @@ void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& s
           "Let models refer to files under this folder, as well as under their own.", store(load.asset_root)},
          {"--variant", "NAME|INDEX", "One of a glTF file's sets of materials; halation info lists them.",
           store(load.variant)},
-         {"--json", "", "Print one line of JSON for each input.", turn_on(style.json)},
-         {"--strict", "", "Fail an input on any warning.", turn_on(strict)},
-         {"--quiet", "", "Print no messages but errors.", turn_on(style.quiet)}});
+         {"--strict", "", "Fail an input on any warning.", turn_on(strict)}});
+    add_style_flags(command, style);
 }
 
 void add_moment_flags(Command& command, std::optional<std::string>& animation, std::optional<double>& time) {
-    const auto set_time = [&time](const std::string& text) {
-        const char* end = text.data() + text.size();
-        if (std::from_chars(text.data(), end, time.emplace()) != std::from_chars_result{end, {}} ||
-            !std::isfinite(*time))
-            throw std::invalid_argument("--time must be a number of seconds, not '" + printable(text) + "'");
-    };
+    const auto set_time = [&time](const std::string& text) { time = read_number<double>("time", text); };
     command.arguments.push_back(
         {"--time", "SECONDS", "Take the pose at this time of a clip or a simulation. Default: the rest pose.",
          set_time});
@@ -47,12 +47,6 @@ Argument input_format_flag(std::string& format) {
     return {"--input-format", "EXTENSION",
             "The format of the model on stdin, such as obj, where its first bytes do not tell.",
             store(format)};
-}
-
-void require_redirected(std::FILE* stream) {
-    if (isatty(fileno(stream)) == 0) return;
-    throw std::invalid_argument(fmt::format("- stands for {}, which is a terminal; use a pipe or a file",
-                                            stream == stdin ? "stdin" : "stdout"));
 }
 
 }  // namespace halation::cli

@@ -3,13 +3,13 @@
 // The commands, described as plain data. Only main.cpp knows the argument parser, which is slow to compile.
 #include <halation/load.h>
 
+#include <charconv>
+#include <cmath>
 #include <functional>
 
-#include "reports.h"
+#include "terminal.h"
 
 namespace halation::cli {
-
-enum ExitCode : uint8_t { done = 0, input_failed = 1, wrong_usage = 2, interrupted = 130, terminated = 143 };
 
 using Setter = std::function<void(const std::string&)>;
 
@@ -53,6 +53,39 @@ template <class Text>
     return [&target](const std::string& text) { target = text != "false"; };
 }
 
+template <class Number>
+[[nodiscard]] std::optional<Number> finite_number(std::string_view text) {
+    Number number{};
+    const char* end = text.data() + text.size();
+    const bool whole = std::from_chars(text.data(), end, number) == std::from_chars_result{end, {}};
+    return whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+[[noreturn]] void refuse(std::string_view name, std::string_view expected, std::string_view text);
+
+template <class Number>
+[[nodiscard]] Number read_number(std::string_view name, std::string_view text) {
+    if (const auto number = finite_number<Number>(text)) return *number;
+    refuse(name, std::integral<Number> ? "a whole number" : "a number", text);
+}
+
+template <class Number>
+[[nodiscard]] Setter store_number(std::string_view name, Number& target) {
+    return [name, &target](const std::string& text) { target = read_number<Number>(name, text); };
+}
+
+// The flag for an option that the library describes, as with OptionInfo.
+template <class Info, class Options>
+[[nodiscard]] Argument option_flag(const Info& option, Options& options) {
+    Argument flag{"--" + option.name, option.syntax, option.help,
+                  [&options, set = option.set](const std::string& text) { set(options, text); }};
+    if constexpr (requires { option.group; }) flag.group = option.group, flag.repeats = option.repeats;
+    if constexpr (requires { option.implied; }) flag.implied = option.implied;
+    return flag;
+}
+
+void add_style_flags(Command& command, Style& style);
+
 // The flags of every command that reads models.
 void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& style);
 
@@ -63,12 +96,5 @@ void add_moment_flags(Command& command, std::optional<std::string>& animation, s
 
 // For a command whose input may be `-`.
 [[nodiscard]] Argument input_format_flag(std::string& format);
-
-// From now on, Ctrl-C only sets `interruption`, unless it is pressed twice.
-void catch_interrupt();
-[[nodiscard]] std::optional<ExitCode> interruption();
-
-// Throws std::invalid_argument if the stream is a terminal.
-void require_redirected(std::FILE* stream);
 
 }  // namespace halation::cli

@@ -1,12 +1,11 @@
 #include <halation/convert.h>
-#include <halation/error.h>
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -23,11 +22,7 @@ Argument atlas_flag(const std::string& name, std::string_view help, int AtlasOpt
     return {name, "TEXELS", fmt::format("With --unwrap: {}. Default: {}.", help, AtlasOptions().*option),
             [name, option, &job](const std::string& text) {
                 if (!job.unwrap) job.unwrap.emplace();
-                const char* end = text.data() + text.size();
-                if (std::from_chars(text.data(), end, *job.unwrap.*option) == std::from_chars_result{end, {}})
-                    return;
-                throw std::invalid_argument(
-                    fmt::format("{} must be a whole number, not '{}'", name, printable(text)));
+                *job.unwrap.*option = read_number<int>(name.substr(2), text);
             }};
 }
 
@@ -41,7 +36,7 @@ ExitCode convert(ConvertRequest& request) {
     request.job.on_progress = progress_bar(request.style);
     const Report report = run(request.job);
     print_report(report, request.style);
-    return report.error ? input_failed : done;
+    return exit_code(report.error);
 }
 
 }  // namespace

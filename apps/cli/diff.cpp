@@ -1,16 +1,25 @@
+#include <halation/diff.h>
 #include <halation/error.h>
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct DiffReport {
+    fs::path a, b;
+    std::optional<Difference> difference;
+    std::vector<fs::path> outputs;
+    bool exceeded = false;
+    std::optional<std::string> error;
+};
 
 struct DiffRequest {
     DiffReport report;
@@ -21,17 +30,15 @@ struct DiffRequest {
 };
 
 double read_threshold(std::string_view text) {
-    double value = -1;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, value).ptr == end && value >= 0) return value;
-    throw std::invalid_argument(fmt::format("threshold must be a number from 0 up, not '{}'", text));
+    if (const auto value = finite_number<double>(text); value && *value >= 0) return *value;
+    refuse("threshold", "a number from 0 up", text);
 }
 
 double Difference::* statistic_named(std::string_view name) {
     if (name == "mean") return &Difference::mean;
     if (name == "p99") return &Difference::p99;
     if (name == "max") return &Difference::max;
-    throw std::invalid_argument(fmt::format("statistic must be mean|p99|max, not '{}'", name));
+    refuse("statistic", "mean|p99|max", name);
 }
 
 void save_heat_map(const fs::path& output, DiffReport& report) {
@@ -40,6 +47,28 @@ void save_heat_map(const fs::path& output, DiffReport& report) {
         throw FileError(output, "will not write the heat map over one of the pictures");
     save(heat_map(*report.difference), output);
     report.outputs = {output};
+}
+
+void print_diff(const DiffReport& report, Style style) {
+    Json json{{"inputs", {report.a.string(), report.b.string()}},
+              {"outputs", print_outputs(report.outputs, "wrote", "", style)}};
+    if (const auto& found = report.difference) {
+        json["psnr"] = found->psnr;  // JSON has no infinity, and gets null.
+        json["ciede2000"] = {{"mean", found->mean}, {"p99", found->p99}, {"max", found->max}};
+        json["changed_pixels"] = found->changed_pixels;
+        json["pixels"] = found->delta_e.pixels.size();
+        if (!style.json && !style.quiet) {
+            fmt::print(
+                "psnr       {:.2f} dB\nciede2000  mean {:.4g}, p99 {:.4g}, max {:.4g}\nchanged    {} of {} "
+                "pixels\n",
+                found->psnr, found->mean, found->p99, found->max, found->changed_pixels,
+                found->delta_e.pixels.size());
+        }
+    }
+    json["exceeded"] = report.exceeded;
+    json["error"] = error_json(report.error);
+    if (report.error) print_error(*report.error);
+    if (style.json) print_line(json);
 }
 
 ExitCode compare(DiffRequest& request) {
@@ -58,14 +87,14 @@ ExitCode compare(DiffRequest& request) {
         report.error = error.what();
     }
     print_diff(report, request.style);
-    return report.error ? input_failed : done;
+    return exit_code(report.error);
 }
 
 }  // namespace
 
 Command diff_command() {
     const auto request = std::make_shared<DiffRequest>();
-    return {
+    Command command{
         .name = "diff",
         .help = "Say how far two pictures differ.",
         .arguments = {{"A", "", "A .png, .jpg, .webp, .exr, .hdr or .npy file.", store(request->report.a)},
@@ -79,10 +108,10 @@ Command diff_command() {
                            threshold = read_threshold(text);
                        }},
                       {"--statistic", "mean|p99|max", "What the threshold is held against. Default: mean.",
-                       store(request->statistic)},
-                      {"--json", "", "Print one line of JSON.", turn_on(request->style.json)},
-                      {"--quiet", "", "Print no messages but errors.", turn_on(request->style.quiet)}},
+                       store(request->statistic)}},
         .run = [request] { return compare(*request); }};
+    add_style_flags(command, request->style);
+    return command;
 }
 
 }  // namespace halation::cli

@@ -1,9 +1,15 @@
 #include <halation/error.h>
+#include <halation/info.h>
 #include <halation/kinematics.h>
+#include <halation/simulation.h>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -18,6 +24,117 @@ struct InfoRequest {
     bool strict = false;
     Style style;
 };
+
+Json to_json(const Box3d& box) {
+    if (box.empty()) return nullptr;
+    return {{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
+}
+
+std::string to_text(const Box3d& box) {
+    if (box.empty()) return "none";
+    // Enough digits to tell the two corners apart, however far they are from the origin.
+    const double distance = length(box.center()) / length(box.size());
+    const int digits = distance > 10 ? int(std::min(6 + std::log10(distance), 15.0)) : 6;
+    const auto corner = [&](const Vec3d& p) {
+        return fmt::format("({1:.{0}g}, {2:.{0}g}, {3:.{0}g})", digits, p.x, p.y, p.z);
+    };
+    return fmt::format("{} to {}", corner(box.min), corner(box.max));
+}
+
+template <class Named>
+std::vector<std::string> names_of(const std::vector<Named>& things) {
+    std::vector<std::string> names;
+    names.reserve(things.size());
+    for (const Named& thing : things) names.push_back(thing.name);
+    return names;
+}
+
+void print_names(std::string_view label, std::vector<std::string> names) {
+    if (names.empty()) return;
+    const size_t count = names.size();
+    std::erase(names, "");
+    if (names.size() > most_listed) {
+        names.resize(most_listed);
+        names.emplace_back("...");
+    }
+    fmt::print("{:<11}{}{}\n", label, count,
+               names.empty() ? "" : printable(fmt::format(": {}", fmt::join(names, ", "))));
+}
+
+void print_info_text(const Scene& scene, const SceneInfo& facts) {
+    fmt::print("triangles  {}\n", facts.triangles);
+    if (facts.lines > 0) fmt::print("lines      {}\n", facts.lines);
+    if (facts.points > 0) fmt::print("points     {}\n", facts.points);
+    fmt::print("bounds     {}\nup         {}\n", to_text(facts.bounds), name_of(scene.up));
+    print_names("materials", names_of(scene.materials));
+    print_names("patterns", facts.patterns);
+    print_names("variants", scene.variants);
+    print_names("images", names_of(scene.images));
+    print_names("cameras", names_of(scene.cameras));
+    print_names("lights", names_of(scene.lights));
+    print_names("decals", names_of(scene.decals));
+    std::vector<std::string> clips;
+    clips.reserve(scene.clips.size());
+    for (const Clip& clip : scene.clips)
+        clips.push_back(fmt::format(
+            "{} ({:.4g} s)", clip.name.empty() ? std::to_string(clips.size()) : clip.name, duration(clip)));
+    print_names("animations", clips);
+    print_names("attributes", facts.attributes);
+    print_names("groups", facts.groups);
+    fmt::print("objects    {}\n", facts.objects.size());
+    for (const ObjectInfo& object :
+         std::span(facts.objects).first(std::min(facts.objects.size(), most_listed))) {
+        fmt::print("{:>5}  {:<24} {:>9} triangles  {}\n", object.id, printable(object.name), object.triangles,
+                   object.hidden ? "hidden by the file" : to_text(object.bounds));
+    }
+    if (facts.objects.size() > most_listed) fmt::print("  ...  --json lists them all\n");
+}
+
+void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
+                Style style) {
+    const SceneInfo facts = info(scene, moment, progress_bar(style));
+    print_warnings(input, scene.warnings, style);
+    if (!style.json) {
+        print_info_text(scene, facts);
+        return;
+    }
+    Json objects = Json::array();
+    for (const ObjectInfo& object : facts.objects) {
+        objects.push_back({{"name", object.name},
+                           {"id", object.id},
+                           {"hidden", object.hidden},
+                           {"triangles", object.triangles},
+                           {"bounds", to_json(object.bounds)}});
+    }
+    Json clips = Json::array();
+    for (const Clip& clip : scene.clips) clips.push_back({{"name", clip.name}, {"duration", duration(clip)}});
+    print_line({{"input", input.string()},
+                {"triangles", facts.triangles},
+                {"lines", facts.lines},
+                {"points", facts.points},
+                {"bounds", to_json(facts.bounds)},
+                {"up", name_of(scene.up)},
+                {"materials", names_of(scene.materials)},
+                {"patterns", facts.patterns},
+                {"variants", scene.variants},
+                {"images", names_of(scene.images)},
+                {"cameras", names_of(scene.cameras)},
+                {"lights", names_of(scene.lights)},
+                {"decals", names_of(scene.decals)},
+                {"animations", clips},
+                {"attributes", facts.attributes},
+                {"groups", facts.groups},
+                {"objects", objects},
+                {"warnings", scene.warnings},
+                {"error", nullptr}});
+}
+
+void print_info_failure(const std::filesystem::path& input, std::string_view error,
+                        const std::vector<std::string>& warnings, Style style) {
+    print_warnings(input, warnings, style);
+    print_error(error);
+    if (style.json) print_line({{"input", input.string()}, {"warnings", warnings}, {"error", error}});
+}
 
 ExitCode describe(const InfoRequest& request) {
     const bool piped = request.input == "-";

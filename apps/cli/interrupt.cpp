@@ -2,7 +2,7 @@
 #include <chrono>
 #include <csignal>
 
-#include "command.h"
+#include "terminal.h"
 
 namespace halation::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -15,7 +16,7 @@ struct RefocusRequest {
 ExitCode refocus_input(const RefocusRequest& request) {
     const Report report = run(request.job);
     print_report(report, request.style);
-    return report.error ? input_failed : done;
+    return exit_code(report.error);
 }
 
 }  // namespace
@@ -29,15 +30,11 @@ Command refocus_command() {
                        store(request->job.input)},
                       {"-o,--output", "OUT",
                        "A .png, .jpg, .webp, .exr, .npy or .npz file, or a folder. Default: NAME.png.",
-                       store(request->job.output)},
-                      {"--json", "", "Print one line of JSON.", turn_on(request->style.json)},
-                      {"--quiet", "", "Print no messages but errors.", turn_on(request->style.quiet)}},
+                       store(request->job.output)}},
         .run = [request] { return refocus_input(*request); }};
-    for (const RefocusOptionInfo& option : describe_refocus_options()) {
-        command.arguments.push_back({"--" + option.name, option.syntax, option.help,
-                                     [&options = request->job.options,
-                                      set = option.set](const std::string& text) { set(options, text); }});
-    }
+    add_style_flags(command, request->style);
+    for (const RefocusOptionInfo& option : describe_refocus_options())
+        command.arguments.push_back(option_flag(option, request->job.options));
     return command;
 }
 

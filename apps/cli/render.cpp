@@ -1,10 +1,10 @@
-#include <halation/error.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -35,20 +35,20 @@ ExitCode render_all(RenderJob& job, Style style) {
         print_progress(progress, style);
         return !interruption();
     };
-    const bool succeeded = run(job, [style](const Report& report) { print_with_boxes(report, style); });
+    size_t inputs = 0, failures = 0;
+    const bool succeeded = run(job, [&](const Report& report) {
+        ++inputs, failures += report.error ? 1 : 0;
+        print_with_boxes(report, style);
+    });
+    // Their own lines may have scrolled away.
+    if (failures > 0 && inputs > most_listed)
+        print_error(fmt::format("{} of {} inputs failed", failures, inputs));
     return interruption().value_or(succeeded ? done : input_failed);
 }
 
 void add_render_options(Command& command, RenderJob& job) {
     for (const OptionInfo& option : describe_options()) {
-        Argument& argument = command.arguments.emplace_back(
-            Argument{.name = "--" + option.name,
-                     .syntax = option.syntax,
-                     .help = option.help,
-                     .set = [&job, set = option.set](const std::string& text) { set(job.options, text); },
-                     .repeats = option.repeats,
-                     .implied = option.implied,
-                     .group = option.group});
+        Argument& argument = command.arguments.emplace_back(option_flag(option, job.options));
         if (option.name == "size") {
             argument.set = [&job, set = argument.set](const std::string& text) {
                 set(text);
@@ -65,26 +65,21 @@ void add_render_options(Command& command, RenderJob& job) {
 }
 
 void add_shard_flags(Command& command, RenderJob& job) {
-    const auto read_whole = [](std::string_view text, int& number) {
-        const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-        return error == std::errc() && end == text.end();
-    };
-    const auto set_shard = [&job, read_whole](std::string_view text) {
+    const auto set_shard = [&job](std::string_view text) {
         const size_t slash = text.find('/');
-        auto& [index, count] = job.shard.emplace();
-        if (slash == std::string_view::npos || !read_whole(text.substr(0, slash), index) ||
-            !read_whole(text.substr(slash + 1), count))
-            throw std::invalid_argument("shard must be I/N, such as 2/8, not '" + printable(text) + "'");
+        const auto index = finite_number<int>(text.substr(0, slash)),
+                   count = finite_number<int>(text.substr(slash + 1));
+        if (slash == std::string_view::npos || !index || !count) refuse("shard", "I/N, such as 2/8", text);
+        job.shard = {*index, *count};
     };
-    const auto set_merge = [&job, read_whole](std::string_view text) {
-        if (!read_whole(text, job.merge.emplace()) || *job.merge < 1)
-            throw std::invalid_argument("merge must be the number of shards, not '" + printable(text) + "'");
+    const auto set_merge = [&job](std::string_view text) {
+        job.merge = finite_number<int>(text);
+        if (job.merge.value_or(0) < 1) refuse("merge", "the number of shards", text);
     };
     const std::vector<Argument> flags{
         {"--shard", "I/N",
          "Do part I of N, counted from 1: of the numbered frames or cameras, else of the files, else of the "
-         "views, else of one "
-         "path-traced still's samples.",
+         "views, else of one path-traced still's samples.",
          set_shard},
         {"--merge", "N", "After the same command has run as N shards of samples, make the picture from them.",
          set_merge}};
@@ -92,17 +87,11 @@ void add_shard_flags(Command& command, RenderJob& job) {
 }
 
 void add_layer_flags(Command& command, RenderJob& job) {
-    const auto set_depth_scale = [&job](const std::string& text) {
-        const auto [end, error] =
-            std::from_chars(text.data(), text.data() + text.size(), job.save.depth_scale);
-        if (error != std::errc() || *end != 0)
-            throw std::invalid_argument("depth-scale must be a number, not '" + printable(text) + "'");
-    };
     const std::vector<Argument> flags{
         {"--depth-scale", "N",
          "What a 16-bit PNG of depth or distance counts for each unit of the model. Default: 1000, which is "
          "millimetres for a model in metres.",
-         set_depth_scale},
+         store_number("depth-scale", job.save.depth_scale)},
         {"--flow-to", "MODEL",
          "The same model in another pose, to which the flow layer leads. Default: the next frame, or the "
          "next of the cameras.",

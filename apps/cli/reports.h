@@ -1,45 +1,33 @@
 #pragma once
 
-// What the program prints: messages to stderr, and results to stdout.
-#include <halation/bake.h>
-#include <halation/diff.h>
-#include <halation/info.h>
+// What commands share in printing their results: messages go to stderr, and JSON to stdout.
 #include <halation/job.h>
-#include <halation/reflectometer.h>
-#include <halation/simulation.h>
-#include <halation/view_factors.h>
+
+#include <nlohmann/json.hpp>
+
+#include "terminal.h"
 
 namespace halation::cli {
 
-struct Style {
-    bool json = false;
-    bool quiet = false;  // Errors only.
-    bool boxes = false;
-    bool dataset = false;  // An input has many pictures, even if they happen to be one.
-};
+using Json = nlohmann::ordered_json;
 
-struct DiffReport {
-    std::filesystem::path a, b;
-    std::optional<Difference> difference;
-    std::vector<std::filesystem::path> outputs;
-    bool exceeded = false;
-    std::optional<std::string> error;
-};
+inline constexpr size_t most_listed = 20;
 
-void print_error(std::string_view message);
-// A bar, on a terminal only.
-void print_progress(const Progress& progress, Style style);
-// For work that has nothing to keep, so Ctrl-C simply ends it.
-[[nodiscard]] OnProgress progress_bar(Style style);
+void print_line(const Json& json);
+
+// Null if there is none.
+[[nodiscard]] Json error_json(const std::optional<std::string>& error);
+
+// Returns them for the JSON.
+Json print_outputs(std::span<const std::filesystem::path> outputs, std::string_view verb,
+                   std::string_view note, Style style);
+
+// Returns its JSON, if that is wanted, for a command to add to.
+[[nodiscard]] Json print_messages(const Report& report, Style style);
+
+// The same for a job that draws no picture.
+[[nodiscard]] Json print_measuring_messages(const Report& report, Style style);
+
 void print_report(const Report& report, Style style);
-void print_report(const SimulateReport& report, Style style);
-void print_report(const BakeReport& report, Style style);
-void print_info(const std::filesystem::path& input, const Scene& scene, const std::optional<Moment>& moment,
-                Style style);
-void print_info_failure(const std::filesystem::path& input, std::string_view error,
-                        const std::vector<std::string>& warnings, Style style);
-void print_diff(const DiffReport& report, Style style);
-void print_reflectance(const MeasureReport& found, Style style);
-void print_view_factors(const ViewFactorReport& found, Style style);
 
 }  // namespace halation::cli

@@ -1,9 +1,12 @@
 #include <halation/simulation.h>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -13,17 +16,23 @@ struct SimulateRequest {
     Style style{.dataset = true};
 };
 
+void print_simulation(const SimulateReport& report, Style style) {
+    Json json = print_messages(report, style);
+    if (report.reused > 0 && !style.json && !style.quiet)
+        fmt::print(stderr, "{:g} s had been simulated already\n", report.reused);
+    if (!style.json) return;
+    for (const char* key : {"skipped", "blank", "exposure", "spp"}) json.erase(key);
+    json["seconds"] = report.seconds, json["reused"] = report.reused;
+    print_line(json);
+}
+
 ExitCode simulate_input(SimulateJob& job, Style style) {
     if (job.output.empty()) throw std::invalid_argument("simulate needs an output, as in -o motion.glb");
     if (job.input == "-") require_redirected(stdin);
-    job.on_progress = [style](const Progress& progress) {
-        catch_interrupt();
-        print_progress(progress, style);
-        return !interruption();
-    };
+    job.on_progress = stoppable_progress_bar(style);
     const SimulateReport report = run(job);
-    print_report(report, style);
-    return interruption().value_or(report.error ? input_failed : done);
+    print_simulation(report, style);
+    return exit_code(report.error);
 }
 
 void add_timing_flags(Command& command, RenderOptions& options) {
@@ -35,10 +44,9 @@ void add_timing_flags(Command& command, RenderOptions& options) {
         {"threads", "0 is one for each core. The motion is the same for any number. Default: 0."}};
     const std::vector<OptionInfo> all = describe_options();
     for (const auto& [name, help] : flags) {
-        const OptionInfo& option = *std::ranges::find(all, name, &OptionInfo::name);
-        command.arguments.push_back(
-            {"--" + option.name, option.syntax, help,
-             [&options, set = option.set](const std::string& text) { set(options, text); }});
+        Argument flag = option_flag(*std::ranges::find(all, name, &OptionInfo::name), options);
+        flag.help = help, flag.group = Argument().group;
+        command.arguments.push_back(flag);
     }
 }
 

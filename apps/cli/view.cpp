@@ -1,4 +1,5 @@
 #include <halation/error.h>
+#include <halation/job.h>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -51,15 +52,8 @@ Command view_command() {
     RenderJob unused;
     Style style;
     add_model_flags(command, unused.load, unused.strict, style);
-    for (const OptionInfo& option : describe_options()) {
-        command.arguments.push_back({"--" + option.name,
-                                     option.syntax,
-                                     option.help,
-                                     {},
-                                     option.repeats,
-                                     option.implied,
-                                     option.group});
-    }
+    for (const OptionInfo& option : describe_options())
+        command.arguments.push_back(option_flag(option, unused.options));
     std::erase_if(command.arguments,
                   [](const Argument& flag) { return std::ranges::count(left_out, flag.name) > 0; });
     for (Argument& flag : command.arguments) {

@@ -1,13 +1,12 @@
-#include <halation/error.h>
 #include <halation/view_factors.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
 #include "command.h"
+#include "reports.h"
 
 namespace halation::cli {
 namespace {
@@ -18,6 +17,22 @@ struct ViewFactorRequest {
     std::string matrix_flag, sensor_flag;  // The last one given that serves only the matrix, or only sensors.
 };
 
+void print_view_factors(const ViewFactorReport& found, Style style) {
+    const auto& [report, factors, light] = found;
+    Json json = print_measuring_messages(report, style);
+    json["stopped"] = report.stopped;
+    if (!light.lux.empty()) json["lux"] = light.lux;
+    if (factors.rows() > 0) {
+        json["row_sum_error"] = factors.row_sum_error, json["reciprocity_error"] = factors.reciprocity_error;
+        json["names"] = factors.names, json["areas"] = factors.areas,
+        json["back_shares"] = factors.back_shares;
+        if (!style.json && !style.quiet)
+            fmt::print(stderr, "largest errors: {:.2g} in a row's sum, {:.2g} in reciprocity\n",
+                       factors.row_sum_error, factors.reciprocity_error);
+    }
+    if (style.json) print_line(json);
+}
+
 ExitCode find_view_factors(ViewFactorRequest& request) {
     ViewFactorJob& job = request.job;
     if (job.output.empty()) throw std::invalid_argument("view-factors needs an output, as in -o factors.csv");
@@ -25,23 +40,10 @@ ExitCode find_view_factors(ViewFactorRequest& request) {
         throw std::invalid_argument(request.sensor_flag + " needs --sensors");
     if (!job.sensors.empty() && !request.matrix_flag.empty())
         throw std::invalid_argument(request.matrix_flag + " cannot be combined with --sensors");
-    job.on_progress = [style = request.style](const Progress& progress) {
-        catch_interrupt();
-        print_progress(progress, style);
-        return !interruption();
-    };
+    job.on_progress = stoppable_progress_bar(request.style);
     const ViewFactorReport found = run(job);
     print_view_factors(found, request.style);
-    return interruption().value_or(found.report.error ? input_failed : done);
-}
-
-template <class Number>
-Setter store_number(Number& target, std::string_view fault) {
-    return [&target, fault](const std::string& text) {
-        const char* end = text.data() + text.size();
-        if (std::from_chars(text.data(), end, target) != std::from_chars_result{end, {}})
-            throw std::invalid_argument(fmt::format("{}, not '{}'", fault, printable(text)));
-    };
+    return exit_code(found.report.error);
 }
 
 // Puts a flag under a heading, and notes its name when it is given.
@@ -54,8 +56,7 @@ void add_noted(Command& command, Argument flag, const std::string& group, std::s
 void add_matrix_flags(Command& command, ViewFactorRequest& request) {
     ViewFactorOptions& options = request.job.options;
     const auto set_between = [&options](const std::string& text) {
-        if (text != "objects" && text != "faces")
-            throw std::invalid_argument("between must be objects or faces, not '" + printable(text) + "'");
+        if (text != "objects" && text != "faces") refuse("between", "objects or faces", text);
         options.between = text == "faces" ? Between::faces : Between::objects;
     };
     add_noted(command,
@@ -64,7 +65,7 @@ void add_matrix_flags(Command& command, ViewFactorRequest& request) {
     add_noted(command,
               {"--tolerance", "ERROR",
                "What to aim under where something is in the way, from 1e-5 to 0.1. Default: 0.001.",
-               store_number(options.tolerance, "tolerance must be a number")},
+               store_number("tolerance", options.tolerance)},
               "View factors", request.matrix_flag);
 }
 
@@ -73,12 +74,8 @@ void add_borrowed_flags(Command& command, ViewFactorRequest& request) {
     constexpr std::array for_sensors{"env",     "env-intensity", "env-rotation", "up",
                                      "patches", "patch-rays",    "iterations"};
     for (const OptionInfo& option : describe_options()) {
-        const Argument flag{.name = "--" + option.name,
-                            .syntax = option.syntax,
-                            .help = option.help,
-                            .set = [&request, set = option.set](
-                                       const std::string& text) { set(request.job.options.render, text); },
-                            .repeats = option.repeats};
+        Argument flag = option_flag(option, request.job.options.render);
+        flag.group = Argument().group;
         if (std::ranges::count(for_both, option.name) > 0) command.arguments.push_back(flag);
         if (std::ranges::count(for_sensors, option.name) > 0)
             add_noted(command, flag, "Sensors", request.sensor_flag);
@@ -106,7 +103,7 @@ Command view_factors_command() {
                                  .group = "Sensors"});
     add_noted(command,
               {"--samples", "N", fmt::format("Rays from each sensor. Default: {}.", job.samples),
-               store_number(job.samples, "samples must be a whole number")},
+               store_number("samples", job.samples)},
               "Sensors", request->sensor_flag);
     add_borrowed_flags(command, *request);
     return command;
