@@ -10,7 +10,7 @@ namespace halation {
 /// In alphabetical order.
 [[nodiscard]] std::vector<std::string_view> conductor_names();
 
-/// Such as "gold". Throws std::invalid_argument for a name that is not listed, but "aluminum" serves too.
+/// Such as "gold" or "Au"; "aluminum" serves too. Throws std::invalid_argument for one that is not listed.
 [[nodiscard]] Conductor conductor_named(std::string_view name);
 
 /// Bare metal: white, wholly metallic, and with this index.

@@ -44,6 +44,18 @@ constexpr auto names(Filter) { return std::array{"gaussian", "box"}; }
 constexpr auto names(LightPart) { return std::array{"all", "emitted", "direct"}; }
 constexpr auto names(bool) { return std::array{"false", "true"}; }
 
+// As photographers write them: f/2.8, 50mm and 1/125s.
+[[nodiscard]] inline std::string_view without_unit(std::string_view option, std::string_view text) {
+    if (option == "f-number" && (text.starts_with('f') || text.starts_with('F')))
+        return text.substr(text.substr(1).starts_with('/') ? 2 : 1);
+    const std::string_view unit = option == "focal-length" || option == "sensor" ? "mm"
+                                  : option == "shutter"                          ? "s"
+                                                                                 : "";
+    if (unit.empty() || !text.ends_with(unit)) return text;
+    text.remove_suffix(unit.size());
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
 template <class T>
 struct Text;
 
@@ -138,6 +150,7 @@ template <>
 struct Text<Rgba8> {
     static std::string syntax(std::string_view /*placeholder*/) { return "#RRGGBB"; }
     static std::optional<Rgba8> read(std::string_view text) {
+        if (text == "white" || text == "black") text = text == "white" ? "FFFFFF" : "000000";
         if (text.starts_with('#')) text.remove_prefix(1);  // A shell takes an unquoted # for a comment.
         uint32_t rgb = 0;
         if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, rgb, 16).ptr != text.data() + 6)

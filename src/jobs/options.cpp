@@ -66,7 +66,7 @@ std::vector<OptionInfo> describe_options() {
         if (option.range.limited())
             help += fmt::format(" From {:g} to {:g}.", option.range.low, option.range.high);
         const auto set = [member, syntax, name = option.name](RenderOptions& target, std::string_view text) {
-            auto value = Text<T>::read(text);
+            auto value = Text<T>::read(without_unit(name, text));
             if (std::ranges::count(words_for_nothing, std::pair(name, text)) > 0) value.emplace();
             if (!value)
                 throw std::invalid_argument(

@@ -64,12 +64,19 @@ TEST_F(Cli, AModelAloneBecomesAGoodPictureInTheCurrentFolder) {
     EXPECT_GT(std::ranges::count_if(image.pixels, well_lit), 1024 * 1024 / 4);
 }
 
+TEST_F(Cli, ALongBatchEndsByCountingItsFailures) {
+    for (int i = 0; i < 24; ++i) folder.write(std::to_string(i) + ".obj", i == 0 ? "f 1 2 3" : triangle);
+    EXPECT_EQ(run("*.obj --size 8 --background white"), 1);
+    EXPECT_THAT(err, testing::EndsWith("error: 1 of 24 inputs failed\n"));
+    EXPECT_EQ(picture("1.png").at(7, 0), (Rgba8{255, 255, 255, 255}));
+}
+
 TEST_F(Cli, ALightFieldIsRenderedAndRefocused) {
     folder.write("a.obj", triangle);
-    ASSERT_EQ(run("a.obj --size 12x8 --light-field 3 --f-number 0.5"), 0) << err;
+    ASSERT_EQ(run("a.obj --size 12x8 --light-field 3 --f-number f/0.5 --focal-length 45mm"), 0) << err;
     EXPECT_EQ(run("refocus a.npz --focus 1 --f-number 1 --shift -0.5,0"), 0) << err;
     EXPECT_EQ(picture("a.png").width, 12);
-    EXPECT_EQ(run("refocus a.npz --f-number 0.4"), 1);
+    EXPECT_EQ(run("refocus a.npz --f-number f0.4"), 1);
     EXPECT_THAT(err, HasSubstr("a.npz: the light field opens to f/0.5, not f/0.4"));
     EXPECT_EQ(run("refocus a.npz --shift 2,0"), 2);
     EXPECT_EQ(run("a.obj --light-field 3 -o b.png"), 2);
@@ -446,7 +453,7 @@ TEST_F(Cli, ViewFactorsReadsSensorsAndSparesTheirList) {
     folder.write("s.csv", "name;x;y;z;nx;ny;nz\r\nroof;0,5;1;0,5;0;1;0\r\n");
     const std::string command = "view-factors a.obj --sensors s.csv --patches 50 --env 1000,1000,1000 ";
     EXPECT_EQ(run(command + "-o ./s.csv"), 1);
-    EXPECT_THAT(err, HasSubstr("is one of the inputs"));
+    EXPECT_THAT(err, HasSubstr("will not replace an input"));
     ASSERT_EQ(run(command + "-o lux.csv"), 0) << err;
     const std::string start = "name,x,y,z,nx,ny,nz,lux,red,green,blue\nroof,0.5,1,0.5,0,1,0,";
     const std::string table = text_of(folder / "lux.csv");

@@ -143,6 +143,7 @@ TEST_F(OwnLobeKeys, AConductorMakesAWhiteMetal) {
         "c = { base = 'a', conductor = false }",
         "abc");
     EXPECT_EQ(found[0].conductor->k, conductor_named("aluminium").k);
+    EXPECT_EQ(conductor_named("Au").k, conductor_named("gold").k);
     EXPECT_EQ(Vec4f(found[0].color, found[0].metallic), Vec4f(1));
     EXPECT_EQ(Vec4f(found[1].conductor->k, found[1].conductor->eta.b), Vec4f(3, 2, 1, 0.2f));
     EXPECT_EQ(Vec2f(found[1].color.r, found[1].metallic), Vec2f(0.25f, 0.5f));

@@ -20,7 +20,7 @@ RefocusOptionInfo refocus_option(T RefocusOptions::* member, const std::string& 
                                  std::string_view placeholder, const std::string& help) {
     const std::string syntax = Text<T>::syntax(placeholder);
     return {name, syntax, help, [=](RefocusOptions& options, std::string_view text) {
-                auto value = Text<T>::read(text);
+                auto value = Text<T>::read(without_unit(name, text));
                 if constexpr (std::same_as<T, decltype(options.focus)>) {
                     if (text == "infinity" || text == "inf") value.emplace(double(INFINITY));
                 }
