@@ -6,6 +6,7 @@
 #include "jobs/camera_options.h"
 #include "jobs/flatness.h"
 #include "jobs/option_text.h"
+#include "stage/optics.h"
 
 namespace halation {
 namespace {
@@ -93,6 +94,9 @@ View place_by_options(const Bulk& bulk, const Mat3d& axes, const RenderOptions& 
     } else {
         view.half_height = tangent_of_half(fov_of(options).value_or(default_fov));
         if (!options.eye && !options.panorama) eye = framing_eye(bulk, axes, framing_slopes(options), target);
+        // Focusing narrows a real lens's view by as much as coming one focal length nearer would.
+        if (!options.eye && options.lens)
+            eye += axes[2] * (options.sensor.y * millimetre / (2 * view.half_height));
     }
     view.camera_to_stage = basis(axes[0], axes[1], axes[2], eye);
     return view;

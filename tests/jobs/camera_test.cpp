@@ -216,6 +216,15 @@ TEST_F(RealLens, DarkensItsCornersAndWastesNoRays) {
     EXPECT_NEAR(std::get<LayerValues<float>>(open.layers[1].values)[0], 5, 1e-4);
 }
 
+TEST_F(RealLens, KeepsAllOfASmallModelInAnAutomaticFrame) {
+    const Scene marble = scene_of(sphere_mesh(2), unlit(Vec3f(1)), scaling(Vec3d(0.025)));
+    RenderOptions framed;
+    framed.size = {40, 40}, framed.f_number = 22, framed.lens = options.lens;
+    const LinearImage picture = linear(marble, framed);
+    EXPECT_EQ(picture.at(20, 0).a + picture.at(0, 20).a, 0);
+    EXPECT_EQ(picture.at(20, 5).a, 1);
+}
+
 TEST_F(RealLens, GivesTheSameBitsOnAnyThreads) {
     options.size = {24, 16}, options.sensor = {36, 24}, options.eye = Vec3d(0, 0, 4), options.blades = 5;
     const Scene scene = scene_of(sphere_mesh(1), unlit(Vec3f(1)));
