@@ -54,6 +54,16 @@ if(HALATION_PYTHON)
   add_test(NAME viewer COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider tests/viewer
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(viewer PROPERTIES ENVIRONMENT HALATION_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 240 COST 2)
+
+  # The C++ in the docs. A snippet may hide a name of its context, and need not use what it finds.
+  file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+  add_custom_command(OUTPUT snippets.cpp DEPENDS docs/extract_snippets.py ${pages} VERBATIM
+                     COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract_snippets.py snippets.cpp ${pages})
+  add_executable(test_docs snippets.cpp)
+  target_include_directories(test_docs PRIVATE .)
+  target_compile_options(test_docs PRIVATE -O0 -Wno-shadow -Wno-unused -Wno-unused-parameter)
+  target_link_libraries(test_docs PRIVATE halation::halation GTest::gtest_main)
+  add_test(NAME docs COMMAND test_docs)
 endif()
 
 add_test(NAME options_page_is_current

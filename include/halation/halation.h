@@ -14,6 +14,7 @@
 #include <halation/dual.h>
 #include <halation/encounter.h>
 #include <halation/error.h>
+#include <halation/fibre.h>
 #include <halation/frame_io.h>
 #include <halation/image.h>
 #include <halation/image_bytes.h>

@@ -1,6 +1,8 @@
+import shutil
 from pathlib import Path
 
 import halation as hl
+import manual
 import numpy as np
 import pytest
 import trimesh
@@ -26,6 +28,22 @@ def rng():
 @pytest.fixture
 def model_file():
     return Path(__file__).parents[2] / "examples" / "first-light.glb"
+
+
+@pytest.fixture(scope="session")
+def stand_ins(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stand-ins")
+    manual.write_stand_ins(folder)
+    return folder
+
+
+@pytest.fixture
+def among_stand_ins(stand_ins, tmp_path, monkeypatch):
+    """The working folder, which has the files that the manual names."""
+    shutil.copytree(stand_ins, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "examples").symlink_to(manual.ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 @pytest.fixture
