@@ -10,6 +10,7 @@ from ._halation import Error, Snapshot
 from ._halation import version as __version__
 from .baking import Baked, bake
 from .camera import Camera
+from .datasets import Transforms, read_transforms, render_dataset, sphere_cameras, write_transforms
 from .engineering import SensorLight, Sensors, ViewFactors, irradiance, load_sensors, view_factors
 from .errors import HalationWarning, MissingFileError, SceneError
 from .fibre import Fibre
@@ -26,15 +27,7 @@ from .parts import Group, Light, Node, Part
 from .pattern import Pattern
 from .queries import Hits, Info, ObjectInfo
 from .reflectometer import Reflectance, evaluate_brdf, measure, tabulate
-from .rendering import (
-    Transforms,
-    read_transforms,
-    render,
-    render_dataset,
-    render_many,
-    sphere_cameras,
-    write_transforms,
-)
+from .rendering import render, render_many
 from .scene import Scene, info, load
 from .sequences import render_frames, render_video
 from .simulation import BodyState, Simulation

@@ -4,7 +4,7 @@ import difflib
 import functools
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -38,15 +38,19 @@ def parse(options: Mapping[str, Any]) -> Parsed:
     return _parse(*[(name, _hashable(name, value)) for name, value in options.items() if value is not None])
 
 
-def assign(
-    native: _halation.Options | _halation.BakeOptions | _halation.RefocusOptions,
-    name: str,
-    option: Option,
-    value: Any,
-) -> None:
-    value = _hashable(name, value)
-    for item in value if option.repeats and isinstance(value, tuple) else [value]:
-        native.set(option.position, os.fsencode(_text(name, option, item)))
+Native = TypeVar("Native", _halation.Options, _halation.BakeOptions, _halation.RefocusOptions)
+
+
+def filled(native: Native, command: str, known: Mapping[str, Option], options: Mapping[str, Any]) -> Native:
+    for name, given in options.items():
+        if name not in known:
+            raise TypeError(f"there is no {command} option {name!r}{suggestion(name, known)}")
+        if given is None:
+            continue
+        option, value = known[name], _hashable(name, given)
+        for item in value if option.repeats and isinstance(value, tuple) else [value]:
+            native.set(option.position, os.fsencode(_text(name, option, item)))
+    return native
 
 
 def help_text() -> str:
@@ -78,17 +82,13 @@ def _hashable(name: str, value: Any) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def _parse(*items: tuple[str, Any]) -> Parsed:
-    native = _halation.Options()
-    for name, value in items:
-        if name not in OPTIONS:
-            raise TypeError(f"there is no render option {name!r}{suggestion(name, OPTIONS)}")
-        if name == "view" and (value == "all" or isinstance(value, tuple) or "," in str(value)):
-            raise ValueError(
-                "view must be one side; for a sheet, run the command: halation render --view all"
-            )
-        assign(native, name, OPTIONS[name], value)
+    options = dict(items)
+    view = options.get("view")
+    if view == "all" or isinstance(view, tuple) or "," in str(view):
+        raise ValueError("view must be one side; for a sheet, run the command: halation render --view all")
+    native = filled(_halation.Options(), "render", OPTIONS, options)
     native.check()
-    return Parsed(native, "size" in dict(items))
+    return Parsed(native, "size" in options)
 
 
 def _text(name: str, option: Option, value: Any) -> str:

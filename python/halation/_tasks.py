@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _halation, _options, rendering
+from . import _halation, _options, _shots, rendering
 from .camera import Camera
 from .errors import HalationWarning
 from .frame import Frame
@@ -80,10 +80,10 @@ class _Workshop:
         return Frame(self._frames.render(number), None, chosen.boxes)
 
     def shoot(self, pairs: Sequence[Pair], exposure: float | None, wanted: int) -> list[Frame]:
-        parsed = rendering._parse(dict(self.options), (), pairs[0][0])
+        parsed = _shots.parse(dict(self.options), (), pairs[0][0])
         chosen = self.native.with_settings(parsed.native, True)
         shots = [
-            rendering._shot(now, parsed, None, (then or now) if "flow" in chosen.layers else None)
+            _shots.shot(now, parsed, None, (then or now) if "flow" in chosen.layers else None)
             for now, then in pairs
         ]
         shots[0].metered_exposure = exposure
@@ -118,8 +118,8 @@ def render_still(job: Job) -> list[Frame]:
 
 def trace_samples(job: Job, camera: Camera | None, index: int, count: int) -> bytes:
     with _opened(job) as shop, tempfile.TemporaryDirectory() as folder:
-        parsed = rendering._parse(dict(shop.options), (), camera)
-        shot = rendering._shot(camera, parsed, None, None)
+        parsed = _shots.parse(dict(shop.options), (), camera)
+        shot = _shots.shot(camera, parsed, None, None)
         file = shot.split_samples(Path(folder, "still"), count, index)[index - 1]
         shop.native.render(shot, parsed.native, True, None)
         return file.read_bytes()

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _halation, _options
+from ._shots import Model, OnProgress, checked_callback
 from .errors import FilePath, warn
-from .rendering import Model, OnProgress, checked_callback
 from .scene import Scene, as_scene
 
 _OPTIONS = _options.table(_halation.describe_bake_options())
@@ -57,12 +57,7 @@ def bake(model: Model, *, on_progress: OnProgress | None = None, **options: Any)
     The options are those of `halation bake --help`, such as `resolution=2048`, `mode="occlusion"`,
     `into="vertices"`, `materials="keep"` and `env="sky.hdr"`. `on_progress` is as in `render`.
     """
-    native = _halation.BakeOptions()
-    for name, value in options.items():
-        if name not in _OPTIONS:
-            raise TypeError(f"there is no bake option {name!r}{_options.suggestion(name, _OPTIONS)}")
-        if value is not None:
-            _options.assign(native, name, _OPTIONS[name], value)
+    native = _options.filled(_halation.BakeOptions(), "bake", _OPTIONS, options)
     state = as_scene(model)._state
     with state.lock:
         baked = state.tidied().bake(native, checked_callback(on_progress))

@@ -125,9 +125,8 @@ class Camera:
             )
         except ValueError as error:
             raise ValueError(str(error).replace("world_to_camera", name)) from None
-        if (
-            camera_to_world is not None
-        ):  # It has been checked and made exactly rigid, as if it were the inverse.
+        if camera_to_world is not None:
+            # It has been checked and made exactly rigid, as if it were the inverse.
             native.camera_to_world = (_FLIP @ native.opencv_world_to_camera()).tolist()
         camera = Camera(native, near, far)
         camera._unposed = world_to_camera is None and camera_to_world is None and axes == "opencv"

@@ -15,11 +15,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from . import _halation, _tasks, rendering, sequences
+from . import _halation, _shots, _tasks
+from ._shots import Model, OnProgress, checked_callback, layer_names
 from .camera import Camera
 from .errors import FilePath, warn
 from .frame import Frame
-from .rendering import Model, OnProgress, checked_callback, layer_names
 from .scene import as_scene
 
 try:
@@ -98,14 +98,14 @@ class Cluster:
         if isinstance(camera, str | int):
             options["camera"], camera = camera, None
         scene, options = as_scene(model), {"renderer": "path", **options}
-        parsed = rendering._parse(dict(options), layers, camera)
+        parsed = _shots.parse(dict(options), layers, camera)
         job, chosen = self._send(scene, options, parsed.native, camera is not None)
         count = min(2 * self._threads(), -(-chosen.spp // 16))
         shards = self._in_order(
             _tasks.trace_samples, [(job, camera, i + 1, count) for i in range(count)], on_progress
         )
         with tempfile.TemporaryDirectory() as folder:
-            shot = rendering._shot(camera, parsed, None, None)
+            shot = _shots.shot(camera, parsed, None, None)
             files = shot.split_samples(Path(folder, "still"), count, None)
             if len([file.write_bytes(part) for part, file in zip(shards, files, strict=False)]) < count:
                 raise _halation.Error("the render was stopped")
@@ -124,7 +124,7 @@ class Cluster:
     ) -> Iterator[Frame]:
         """Yields a picture of each model in turn. They are read here, a few ahead."""
         models, options = list(models), {**options, "layers": layer_names(layers) or None}
-        native = rendering._parse(dict(options), (), None).native
+        native = _shots.parse(dict(options), (), None).native
         calls = (
             (_tasks.pack(as_scene(model), {**self._defaults, **options}, native, False),) for model in models
         )
@@ -144,10 +144,8 @@ class Cluster:
         if not pairs:
             return iter(())
         options["layers"] = layer_names(layers) or None
-        job, chosen = self._send(
-            as_scene(model), options, rendering._parse(dict(options), (), None).native, True
-        )
-        exposure = self.client.submit(_tasks.meter, job, rendering._batch(iter(pairs)), pure=False)
+        job, chosen = self._send(as_scene(model), options, _shots.parse(dict(options), (), None).native, True)
+        exposure = self.client.submit(_tasks.meter, job, _shots.next_batch(iter(pairs)), pure=False)
         calls = [(job, run, exposure) for run in _runs(pairs, chosen)]
         return _announced(self._in_order(_tasks.render_cameras, calls, on_progress))
 
@@ -219,7 +217,7 @@ class Cluster:
     def _send_sequence(
         self, model: Model, camera: str | int | None, layers: Iterable[str] | str, options: dict[str, Any]
     ) -> tuple[Future, _halation.Options, int]:
-        scene, native = as_scene(model), sequences._parse(options, camera, layers)
+        scene, native = as_scene(model), _shots.parse_sequence(options, camera, layers)
         job, chosen = self._send(
             scene, {**options, "camera": camera, "layers": layer_names(layers) or None}, native, False
         )

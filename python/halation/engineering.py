@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _halation, _options
+from ._shots import Model, OnProgress, checked_callback
 from .errors import FilePath, existing, warn
-from .rendering import Model, OnProgress, checked_callback
 from .scene import as_scene
 
 _POSE_OPTIONS = ("show", "hide", "time", "animation", "seed", "threads")

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _halation, _options
+from . import _halation, _options, _shots
+from ._shots import Model, OnProgress, checked_callback
 from .camera import Camera
 from .errors import FilePath, existing, warn
 from .frame import Frame
-from .rendering import Model, OnProgress, _parse, _viewpoint, checked_callback
 from .scene import as_scene
 
 _OPTIONS = _options.table(_halation.describe_refocus_options())
@@ -63,8 +63,8 @@ def render_light_field(
     """Draws `light_field=5` views a side across the aperture of `f_number=2`. The rest is as in `render`."""
     if isinstance(camera, str | int):
         options["camera"], camera = camera, None
-    parsed = _parse(options, options.pop("layers", ()), camera)
-    viewpoint = None if camera is None else _viewpoint(camera, parsed)
+    parsed = _shots.parse(options, options.pop("layers", ()), camera)
+    viewpoint = None if camera is None else _shots.viewpoint(camera, parsed)
     state = as_scene(model)._state
     with state.lock:
         native = state.tidied().render_light_field(parsed.native, viewpoint, checked_callback(on_progress))
@@ -78,11 +78,6 @@ def refocus(light_field: LightField | FilePath, **options: Any) -> Frame:
     The options are those of `halation refocus --help`, such as `focus=2.5`, `focus=(x, y)` for what a pixel
     shows, `f_number=4`, `blades=6` and `shift=(0.5, 0)`.
     """
-    native = _halation.RefocusOptions()
-    for name, value in options.items():
-        if name not in _OPTIONS:
-            raise TypeError(f"there is no refocus option {name!r}{_options.suggestion(name, _OPTIONS)}")
-        if value is not None:
-            _options.assign(native, name, _OPTIONS[name], value)
+    native = _options.filled(_halation.RefocusOptions(), "refocus", _OPTIONS, options)
     field = light_field if isinstance(light_field, LightField) else load_light_field(light_field)
     return Frame(field._native.refocus(native), None, has_boxes=False)

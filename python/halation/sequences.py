@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from . import _arrays, _halation, _options
+from . import _arrays, _halation
+from ._shots import Model, OnProgress, checked_callback, parse_sequence
 from .errors import FilePath, warn
 from .frame import Frame
-from .rendering import Model, OnProgress, checked_callback, layer_names
 from .scene import as_scene
 
 
@@ -28,7 +28,7 @@ def render_video(
     the first clip, once. One framing and one exposure hold throughout. If it is stopped, the finished frames
     are kept, a video's as NAME.partial.EXT; `skip_existing` resumes. The rest is as in `render`.
     """
-    native, state = _parse(options, camera, layers), as_scene(model)._state
+    native, state = parse_sequence(options, camera, layers), as_scene(model)._state
     how = _arrays.number("depth_scale", depth_scale), bool(skip_existing), checked_callback(on_progress)
     with state.lock:
         files, warnings = state.tidied().write_video(Path(file), native, *how)
@@ -43,20 +43,9 @@ def render_frames(
 
     Each is drawn when it is asked for, from a copy of the scene as it is now. Flow leads to the next.
     """
-    native, scene = _parse(options, camera, layers), as_scene(model)
+    native, scene = parse_sequence(options, camera, layers), as_scene(model)
     with scene._state.lock:
         own = scene._state.tidied().copy() if scene is model else scene._state.tidied()
     chosen = own.with_settings(native, False)
     frames = _halation.Frames(own, chosen, None)
     return (Frame(frames.render(number), None, chosen.boxes) for number in range(frames.count()))
-
-
-def _parse(
-    options: dict[str, Any], camera: str | int | None, layers: Iterable[str] | str
-) -> _halation.Options:
-    if not isinstance(camera, str | int | None):
-        raise TypeError(
-            "camera must be the name or index of one of the scene's; or give eye, target and fov. "
-            "With a Camera, call render(scene, camera, time=...) for each frame"
-        )
-    return _options.parse({**options, "camera": camera, "layers": layer_names(layers) or None}).native

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _options
+from ._shots import Model, OnProgress, checked_callback
 from ._state import fork_safe_lock
 from .errors import FilePath, warn
 from .parts import Part
-from .rendering import Model, OnProgress, checked_callback
 from .scene import Scene, as_scene
 
 
