@@ -11,23 +11,6 @@
 namespace halation::python {
 namespace {
 
-struct Anything {
-    template <class T>
-    operator T() const {
-        return {};
-    }
-};
-
-template <size_t... Index>
-constexpr bool has_at_least(std::index_sequence<Index...> /*members*/) {
-    return requires { Material{(void(Index), Anything())...}; };
-}
-
-constexpr size_t listed = 40 + texture_slots.size() + 1;  // Only pickles hold `classic`.
-static_assert(has_at_least(std::make_index_sequence<listed>()) &&
-                  !has_at_least(std::make_index_sequence<listed + 1>()),
-              "list Material's new member in for_each_member and in halation/material.py");
-
 nb::object describe(const EncodedImage& image, const Scene& scene) {
     if (!image.picture) return nb::bytes(image.bytes.data(), image.bytes.size());
     const auto [camera, width, height] = *image.picture;
@@ -153,6 +136,24 @@ uint32_t add_material(Scene& scene, const nb::dict& members) {
     });
     scene.materials.push_back(std::move(material));
     return scene.materials.size() - 1;
+}
+
+void bind_material(nb::module_& module) {
+    module.def("describe_material", [] {
+        nb::dict numbers, colors;
+        nb::list lobes, read_alpha;
+        for (const MaterialValue& value : material_values) {
+            const nb::tuple range = nb::make_tuple(value.range.low, value.range.high);
+            if (std::holds_alternative<float Material::*>(value.member)) numbers[value.name.data()] = range;
+            if (std::holds_alternative<Vec3f Material::*>(value.member)) colors[value.name.data()] = range;
+            if (value.is_lobe) lobes.append(value.name.data());
+        }
+        for (const MaterialTexture& texture : material_textures) {
+            if (texture.factor && texture.factor->is_lobe) lobes.append(texture.name.data());
+            if (texture.channel == MapChannel::alpha) read_alpha.append(texture.name.data());
+        }
+        return nb::make_tuple(numbers, colors, lobes, read_alpha);
+    });
 }
 
 }  // namespace halation::python

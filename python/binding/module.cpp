@@ -5,6 +5,7 @@
 #include "binding.h"
 #include "fibre.h"
 #include "jobs/settings.h"
+#include "material.h"
 #include "medium.h"
 #include "reflectance.h"
 
@@ -104,4 +105,5 @@ NB_MODULE(_halation, module) {
     bind_reflectance(module);
     bind_hair(module);
     bind_medium(module);
+    bind_material(module);
 }

@@ -15,11 +15,11 @@ import numpy as np
 from . import _arrays, _halation
 from .errors import MissingFileError, SceneError
 from .fibre import Fibre
-from .material import Material, encoded_texture, to_native
+from .material import PAINTS, Material, encoded_texture, to_native
 from .medium import Medium
 from .pattern import Pattern
 
-_COLORS = ("color", "colors", "sheen_color", "attenuation_color")
+_COLORS = ("colors", *PAINTS)
 _HEIGHTS = ("image", "displace")
 
 

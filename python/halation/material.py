@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _images
+from . import _arrays, _halation, _images
 from ._arrays import Color
 from .errors import FilePath
 from .fibre import Fibre
@@ -220,23 +220,11 @@ class Material:
 
 
 _DEFAULTS: dict[str, Any] = {field.name: field.default for field in dataclasses.fields(Material)}
-_COLORS = ("color", "sheen_color", "attenuation_color")
-_AMOUNTS = ("emission", "specular_color")
-_SHARES = (
-    *("alpha", "metallic", "roughness", "sheen_roughness", "transmission"),
-    *("clearcoat", "clearcoat_roughness", "anisotropy", "iridescence"),
-)
-# What a measured BRDF takes the place of.
-_LAYER_FACTORS = (
-    *("metallic", "roughness", "specular", "specular_color", "transmission"),
-    *("sheen_color", "clearcoat", "anisotropy", "iridescence"),
-)
-_LAYERS = (
-    *("conductor", "fibre", "medium", "ior", "glossiness_texture", *_LAYER_FACTORS),
-    *(f"{name}_texture" for name in _LAYER_FACTORS),
-)
-_SIGNED = ("anisotropy_rotation", "normal_scale", "clearcoat_normal_scale", "bump_height")
-_READ_ALPHA = ("alpha_texture", "specular_texture", "sheen_roughness_texture", "glossiness_texture")
+_NUMBERS, _COLORS, _LOBES, _READ_ALPHA = _halation.describe_material()
+_RANGES = _NUMBERS | _COLORS | {"emission_strength": (0, math.inf)}
+PAINTS = tuple(name for name, (_, high) in _COLORS.items() if high == 1)
+"""The colours whose integers are sRGB. In the others, they are amounts."""
+_LAYERS = ("conductor", "fibre", "medium", "glossiness_texture", *_LOBES)  # What a measured BRDF replaces.
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -264,16 +252,15 @@ def _checked(name: str, value: Any) -> Any:
         return bool(value)
     if isinstance(_DEFAULTS[name], bool | str):
         return type(_DEFAULTS[name])(value)
-    if name in _COLORS + _AMOUNTS and _arrays.is_described(value):
+    if name in _COLORS and _arrays.is_described(value):
         value = _arrays.described_color(name, value, glows=name == "emission")
-    if name in _COLORS or (name in _AMOUNTS and isinstance(value, str)):
+    if name in PAINTS or (name in _COLORS and isinstance(value, str)):
         return tuple(_arrays.linear_colors(name, [value] * 3 if _is_number(value) else value)[:3].tolist())
-    shapes = [(), (3,)] if name in _AMOUNTS else [()]
+    shapes = [(), (3,)] if name in _COLORS else [()]
     array = _arrays.floats(name, value, *shapes, dtype=np.float32)
-    if name not in _SIGNED:
-        _arrays.require(name, array, array >= 0, "but must not be negative")
-    if name in _SHARES:
-        _arrays.require(name, array, array <= 1, "but must be from 0 to 1")
+    low, high = _RANGES[name]
+    _arrays.require(name, array, array >= low, f"but must not be {f'below {low:g}' if low else 'negative'}")
+    _arrays.require(name, array, array <= high, f"but must be from {low:g} to {high:g}")
     return tuple(array.tolist()) if array.ndim else float(value)
 
 
@@ -310,7 +297,7 @@ def to_native(material: Material, *, colored: bool, translucent: bool) -> dict[s
     for name, value in given.items():
         if isinstance(value, _Default) and (given.get(f"{name}_texture") or lifted.get(name)):
             value = 1
-        if name in _COLORS + _AMOUNTS and _is_number(value):
+        if name in _COLORS and _is_number(value):
             value = (value,) * 3
         members[name] = value._members if isinstance(value, Texture) else value
     members["patterns"] = [pattern._members for pattern in patterns]

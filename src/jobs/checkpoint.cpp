@@ -16,6 +16,7 @@
 #include "jobs/camera_options.h"
 #include "jobs/option_text.h"
 #include "scene/bodies.h"
+#include "scene/material_list.h"
 #include "simulate/fingerprint.h"
 
 namespace halation {
@@ -79,14 +80,10 @@ void add_texture(Digest& digest, const Texture& t) {
     digest.add(t.image, t.uv_set, t.uv_transform, t.wrap_u, t.wrap_v, t.pixelated);
 }
 
-void add_decor(Digest& digest, const Material& m) {
-    if (m.bump_texture) digest.add('b', m.bump_height), add_texture(digest, *m.bump_texture);
-    if (m.light_texture) digest.add('l', m.light_intensity), add_texture(digest, *m.light_texture);
-    for (const Pattern& p : m.patterns) {
-        digest.add(p.kind, p.target, p.space, p.size, p.position, p.axis, p.velocity, p.turbulence, p.octaves,
-                   p.seed, p.image.value_or(UINT32_MAX), p.slices, m.bump_height);
-        digest.add_arrays(p.ramp);
-    }
+void add_pattern(Digest& digest, const Pattern& p) {
+    digest.add(p.kind, p.target, p.space, p.size, p.position, p.axis, p.velocity, p.turbulence, p.octaves,
+               p.seed, p.image.value_or(UINT32_MAX), p.slices);
+    digest.add_arrays(p.ramp);
 }
 
 void add_medium(Digest& digest, const Medium& m) {
@@ -98,15 +95,17 @@ void add_medium(Digest& digest, const Medium& m) {
 }
 
 void add_material(Digest& digest, const Material& m) {
-    digest.add(m.color, m.alpha, m.metallic, m.roughness, m.specular, m.ior, m.specular_color, m.sheen_color,
-               m.sheen_roughness, m.transmission, m.solid, m.attenuation_color, m.attenuation_distance,
-               m.emission, m.normal_scale, m.alpha_mode, m.alpha_cutoff, m.double_sided, m.unlit,
-               m.alpha_from_grey);
-    digest.add(m.dispersion, m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale, m.anisotropy,
-               m.anisotropy_rotation, m.iridescence, m.iridescence_ior, m.iridescence_min_thickness,
-               m.iridescence_max_thickness);
+    digest.add(m.alpha_mode);
+    for (const MaterialValue& value : material_values) {
+        if (value.is_default(m)) continue;
+        digest.add_arrays(value.name);
+        value.in(m, [&](const auto& held) { digest.add(held); });
+    }
+    for (const MaterialTexture& slot : material_textures) {
+        if (const auto& texture = m.*slot.member) digest.add_arrays(slot.name), add_texture(digest, *texture);
+    }
+    for (const Pattern& pattern : m.patterns) add_pattern(digest, pattern);
     if (m.fibre) digest.add(*m.fibre);
-    add_decor(digest, m);
     if (m.conductor) digest.add('c', m.conductor->eta, m.conductor->k);
     if (const MeasuredBrdf* t = m.measured.get()) {
         digest.add(t->layout, t->jacobian, t->colors.shape, t->ndf.shape, t->sigma.shape, t->vndf.shape);
@@ -114,15 +113,6 @@ void add_material(Digest& digest, const Material& m) {
                           t->vndf.values);
     }
     if (m.medium) add_medium(digest, *m.medium);
-    for (const auto& texture :
-         {m.color_texture, m.alpha_texture, m.metallic_texture, m.roughness_texture, m.normal_texture,
-          m.emission_texture, m.transmission_texture, m.specular_texture, m.specular_color_texture,
-          m.sheen_color_texture, m.sheen_roughness_texture, m.glossiness_texture, m.clearcoat_texture,
-          m.clearcoat_roughness_texture, m.clearcoat_normal_texture, m.anisotropy_texture,
-          m.iridescence_texture, m.iridescence_thickness_texture}) {
-        digest.add(texture.has_value());
-        if (texture) add_texture(digest, *texture);
-    }
 }
 
 uint64_t checksum_of(const Accumulation& accumulation) {

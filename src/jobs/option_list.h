@@ -35,7 +35,7 @@ struct Declaration {
     std::string_view help;
     Range range = {};
     std::string_view implied = {};
-    // One that names a file to read must be resolved in formats/scene_file/fixtures.cpp, as env is.
+    // One that names a file to read must be resolved in formats/scene_file/settings.cpp, as env is.
     bool writes = false;
 };
 

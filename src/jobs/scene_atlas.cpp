@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "animate/pose.h"
-#include "scene/texture_slots.h"
+#include "scene/material_list.h"
 #include "stage/maps.h"
 
 namespace halation {
@@ -49,7 +49,7 @@ std::vector<Places> places_of_meshes(const Scene& scene) {
 int first_free_uv_set(const Scene& scene) {
     int first = 0;
     for (const Mesh& mesh : scene.meshes) {
-        for (const TextureSlot& slot : texture_slots) {
+        for (const MaterialTexture& slot : material_textures) {
             const std::optional<Texture>& texture = scene.materials[mesh.material].*slot.member;
             if (texture && has_uv_set(mesh, texture->uv_set))
                 first = std::max(first, int(texture->uv_set) + 1);

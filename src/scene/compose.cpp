@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "scene/graft.h"
-#include "scene/texture_slots.h"
+#include "scene/material_list.h"
 
 namespace halation {
 namespace {
@@ -28,7 +28,7 @@ constexpr auto references_to_materials = [](Scene& scene, const auto& visit) {
 };
 constexpr auto references_to_images = [](Scene& scene, const auto& visit) {
     for (Material& material : scene.materials) {
-        for (const TextureSlot& slot : texture_slots) {
+        for (const MaterialTexture& slot : material_textures) {
             if (auto& texture = material.*slot.member) visit(texture->image);
         }
         for (Pattern& pattern : material.patterns) {

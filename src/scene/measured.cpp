@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "scene/material_list.h"
 #include "scene/own_lobes.h"
 
 namespace halation {
@@ -71,30 +72,21 @@ std::vector<std::string_view> remove_layers(Material& material) {
     const auto drop = [&](std::string_view name, auto& member) {
         if (std::exchange(member, {})) removed.push_back(name);
     };
-    const Material plain;
-    const auto reset = [&](std::string_view name, auto member) {
-        if (std::exchange(material.*member, plain.*member) != plain.*member) removed.push_back(name);
-    };
     drop("conductor", material.conductor), drop("fibre", material.fibre), drop("medium", material.medium);
-    drop("metallic_texture", material.metallic_texture),
-        drop("roughness_texture", material.roughness_texture);
     drop("glossiness_texture", material.glossiness_texture);
-    drop("specular_texture", material.specular_texture);
-    drop("specular_color_texture", material.specular_color_texture);
-    drop("transmission_texture", material.transmission_texture);
-    drop("sheen_color_texture", material.sheen_color_texture);
-    drop("clearcoat_texture", material.clearcoat_texture),
-        drop("anisotropy_texture", material.anisotropy_texture);
-    drop("iridescence_texture", material.iridescence_texture);
+    for (const MaterialTexture& texture : material_textures) {
+        if (texture.factor && texture.factor->is_lobe) drop(texture.name, material.*texture.member);
+    }
     const auto is_layer = [](const Pattern& pattern) {
         return pattern.target == PatternTarget::roughness || pattern.target == PatternTarget::metallic;
     };
     if (std::erase_if(material.patterns, is_layer) > 0) removed.emplace_back("patterns");
-    reset("metallic", &Material::metallic), reset("roughness", &Material::roughness);
-    reset("specular", &Material::specular), reset("specular_color", &Material::specular_color);
-    reset("ior", &Material::ior), reset("transmission", &Material::transmission);
-    reset("sheen_color", &Material::sheen_color), reset("clearcoat", &Material::clearcoat);
-    reset("anisotropy", &Material::anisotropy), reset("iridescence", &Material::iridescence);
+    const Material plain;
+    for (const MaterialValue& value : material_values) {
+        if (!value.is_lobe || value.is_default(material)) continue;
+        std::visit([&](auto member) { material.*member = plain.*member; }, value.member);
+        removed.push_back(value.name);
+    }
     return removed;
 }
 

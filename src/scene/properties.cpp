@@ -8,7 +8,7 @@
 #include <charconv>
 #include <variant>
 
-#include "scene/texture_slots.h"
+#include "scene/material_list.h"
 
 namespace halation {
 namespace {
@@ -39,47 +39,33 @@ constexpr auto light_members = std::to_array<Member<Light>>({
     {"size", &Light::size},
 });
 
-constexpr auto material_members = std::to_array<Member<Material>>({
-    {"color", &Material::color, 0, 1},
-    {"alpha", &Material::alpha, 0, 1},
-    {"alpha_cutoff", &Material::alpha_cutoff},
-    {"metallic", &Material::metallic, 0, 1},
-    {"roughness", &Material::roughness, 0, 1},
-    {"specular", &Material::specular, 0, 1},
-    {"specular_color", &Material::specular_color},
-    {"ior", &Material::ior},
-    {"sheen_color", &Material::sheen_color, 0, 1},
-    {"sheen_roughness", &Material::sheen_roughness, 0, 1},
-    {"transmission", &Material::transmission, 0, 1},
-    {"attenuation_color", &Material::attenuation_color, 0, 1},
-    {"attenuation_distance", &Material::attenuation_distance},
-    {"thickness", &Material::thickness},
-    {"dispersion", &Material::dispersion},
-    {"clearcoat", &Material::clearcoat, 0, 1},
-    {"clearcoat_roughness", &Material::clearcoat_roughness, 0, 1},
-    {"clearcoat_normal_scale", &Material::clearcoat_normal_scale, -huge},
-    {"anisotropy", &Material::anisotropy, 0, 1},
-    {"anisotropy_rotation", &Material::anisotropy_rotation, -huge},
-    {"iridescence", &Material::iridescence, 0, 1},
-    {"iridescence_ior", &Material::iridescence_ior, 1},
-    {"iridescence_min_thickness", &Material::iridescence_min_thickness},
-    {"iridescence_max_thickness", &Material::iridescence_max_thickness},
-    {"emission", &Material::emission},
-    {"normal_scale", &Material::normal_scale, -huge},
-    {"occlusion_strength", &Material::occlusion_strength, 0, 1},
-});
-
 template <class Owner, size_t Count>
-std::optional<size_t> width_among(const std::array<Member<Owner>, Count>& members, std::string_view name) {
+std::optional<Member<Owner>> find_among(const std::array<Member<Owner>, Count>& members,
+                                        std::string_view name) {
     const auto member = std::ranges::find(members, name, &Member<Owner>::name);
-    if (member == members.end()) return std::nullopt;
+    return member == members.end() ? std::nullopt : std::optional(*member);
+}
+
+std::optional<Member<Material>> material_member(std::string_view name) {
+    const auto value = std::ranges::find(material_values, name, &MaterialValue::name);
+    if (value == material_values.end() || !value->is_animatable()) return std::nullopt;
+    Member<Material> member{name, {}, std::max(value->range.low, -huge), std::min(value->range.high, huge)};
+    if (const auto* color = std::get_if<Vec3f Material::*>(&value->member)) {
+        member.pointer = *color;
+    } else {
+        member.pointer = std::get<float Material::*>(value->member);
+    }
+    return member;
+}
+
+template <class Owner>
+std::optional<size_t> width_of_member(const std::optional<Member<Owner>>& member) {
+    if (!member) return std::nullopt;
     return std::array<size_t, 4>{1, 1, 2, 3}[member->pointer.index()];
 }
 
-template <class Owner, size_t Count>
-void set_among(const std::array<Member<Owner>, Count>& members, Owner& owner, std::string_view name,
-               std::span<const double> value) {
-    const Member<Owner>& member = *std::ranges::find(members, name, &Member<Owner>::name);
+template <class Owner>
+void set_clamped(const Member<Owner>& member, Owner& owner, std::span<const double> value) {
     const auto number = [&](int i) { return std::clamp(value[i], member.low, member.high); };
     const auto set = [&]<class Value>(Value Owner::* pointer) {
         if constexpr (std::is_floating_point_v<Value>) {
@@ -117,26 +103,26 @@ std::optional<size_t> width_of(Subject subject, std::string_view property) {
             if (property == "visible" || morph_target_of(property)) return 1;
             if (property == "morph_weights") return 0;
             break;
-        case Subject::camera: return width_among(camera_members, property);
-        case Subject::light: return width_among(light_members, property);
+        case Subject::camera: return width_of_member(find_among(camera_members, property));
+        case Subject::light: return width_of_member(find_among(light_members, property));
         case Subject::material:
             if (property == "emission_strength") return 1;
             if (const auto texture = texture_property(property)) return texture->part == "rotation" ? 1 : 2;
-            return width_among(material_members, property);
+            return width_of_member(material_member(property));
     }
     return std::nullopt;
 }
 
 void set_member(Camera& camera, std::string_view property, std::span<const double> value) {
-    set_among(camera_members, camera, property, value);
+    set_clamped(*find_among(camera_members, property), camera, value);
 }
 
 void set_member(Light& light, std::string_view property, std::span<const double> value) {
-    set_among(light_members, light, property, value);
+    set_clamped(*find_among(light_members, property), light, value);
 }
 
 void set_member(Material& material, std::string_view property, std::span<const double> value) {
-    set_among(material_members, material, property, value);
+    set_clamped(*material_member(property), material, value);
     if (property == "thickness" && material.thickness > 0) material.solid = true;  // As glTF has it.
 }
 
@@ -198,8 +184,8 @@ std::optional<TextureProperty> texture_property(std::string_view property) {
     if (dot == std::string_view::npos) return std::nullopt;
     const std::string_view part = property.substr(dot + 1);
     if (part != "offset" && part != "rotation" && part != "scale") return std::nullopt;
-    for (const auto& [name, member] : texture_slots) {
-        if (name == property.substr(0, dot)) return TextureProperty{member, part};
+    for (const MaterialTexture& texture : material_textures) {
+        if (texture.name == property.substr(0, dot)) return TextureProperty{texture.member, part};
     }
     return std::nullopt;
 }

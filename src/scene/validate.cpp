@@ -12,11 +12,11 @@
 #include "core/parallel.h"
 #include "geometry/fibres.h"
 #include "scene/bodies.h"
+#include "scene/material_list.h"
 #include "scene/media.h"
 #include "scene/own_lobes.h"
 #include "scene/patterns.h"
 #include "scene/scan.h"
-#include "scene/texture_slots.h"
 
 namespace halation {
 namespace {
@@ -125,36 +125,9 @@ void check(const Item& item, const Mesh& mesh, const Scene& scene) {
 }
 
 void check(const Item& item, const Material& material, const Scene& scene) {
-    item.check_finite("color", material.color);
-    item.check_finite("alpha", material.alpha);
-    item.check_finite("metallic", material.metallic);
-    item.check_finite("roughness", material.roughness);
-    item.check_finite("specular", material.specular);
-    item.check_finite("ior", material.ior);
-    item.check_finite("transmission", material.transmission);
-    item.check_finite("attenuation_color", material.attenuation_color);
-    item.check_finite("attenuation_distance", material.attenuation_distance);
-    item.check_finite("thickness", material.thickness);
-    item.check_finite("dispersion", material.dispersion);
-    item.check_finite("clearcoat", material.clearcoat);
-    item.check_finite("clearcoat_roughness", material.clearcoat_roughness);
-    item.check_finite("clearcoat_normal_scale", material.clearcoat_normal_scale);
-    item.check_finite("anisotropy", material.anisotropy);
-    item.check_finite("anisotropy_rotation", material.anisotropy_rotation);
-    item.check_finite("iridescence", material.iridescence);
-    item.check_finite("iridescence_ior", material.iridescence_ior);
-    item.check_finite("iridescence_min_thickness", material.iridescence_min_thickness);
-    item.check_finite("iridescence_max_thickness", material.iridescence_max_thickness);
-    item.check_finite("specular_color", material.specular_color);
-    item.check_finite("sheen_color", material.sheen_color);
-    item.check_finite("sheen_roughness", material.sheen_roughness);
-    item.check_finite("emission", material.emission);
-    item.check_finite("normal_scale", material.normal_scale);
-    item.check_finite("occlusion_strength", material.occlusion_strength);
-    item.check_finite("alpha_cutoff", material.alpha_cutoff);
-    item.check_finite("bump_height", material.bump_height);
-    if (!(material.light_intensity >= 0 && is_finite(material.light_intensity)))
-        item.fail("light_intensity must be finite and not negative");
+    for (const MaterialValue& value : material_values)
+        value.in(material, [&](const auto& held) { item.check_finite(value.name, held); });
+    if (material.light_intensity < 0) item.fail("light_intensity must not be negative");
     if (const auto fault = material.conductor ? fault_of(*material.conductor) : std::nullopt)
         item.fail("conductor.{}", *fault);
     if (material.measured) {
@@ -173,14 +146,13 @@ void check(const Item& item, const Material& material, const Scene& scene) {
         item.check_finite("classic.shininess", material.classic->shininess);
     }
 
-    for (const auto& [name, member] : texture_slots) {
-        const std::optional<Texture>& texture = material.*member;
+    for (const MaterialTexture& slot : material_textures) {
+        const std::optional<Texture>& texture = material.*slot.member;
         if (!texture) continue;
-        item.check_index(name, texture->image, scene.images.size(), "images");
-        if (!is_finite(texture->uv_transform)) item.fail("{}.uv_transform is not finite", name);
-        if (scene.images[texture->image].picture &&
-            (member == &Material::bump_texture || member == &Material::light_texture))
-            item.fail("{} cannot be a camera's picture", name);
+        item.check_index(slot.name, texture->image, scene.images.size(), "images");
+        if (!is_finite(texture->uv_transform)) item.fail("{}.uv_transform is not finite", slot.name);
+        if (scene.images[texture->image].picture && slot.channel == MapChannel::other)
+            item.fail("{} cannot be a camera's picture", slot.name);
     }
     for (size_t i = 0; i < material.patterns.size(); ++i) {
         if (const auto fault = fault_of(material.patterns[i], scene)) item.fail("patterns[{}].{}", i, *fault);

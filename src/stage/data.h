@@ -5,6 +5,7 @@
 #include <halation/scene.h>
 
 #include "image/mipmap.h"
+#include "scene/material_slots.h"
 
 namespace halation {
 
@@ -20,26 +21,6 @@ struct Map {
     Wrap wrap_v = Wrap::repeat;
     bool pixelated = false;
     int placement = 0;  // Maps of a material with the same number have their texels at the same indices.
-};
-
-// The values of a material that textures can multiply, as indices into its arrays.
-enum ColorSlot : uint8_t { base_color, emission, plastic_f0, sheen_color, baked_light, color_slot_count };
-enum ScalarSlot : uint8_t {
-    metallic,
-    roughness,
-    occlusion,
-    specular,
-    sheen_roughness,
-    transmission,
-    thickness,
-    coat_strength,
-    coat_roughness,
-    grain_strength,
-    grain_x,
-    grain_y,
-    film_strength,
-    film_thickness,
-    scalar_slot_count
 };
 
 struct ColorMap {

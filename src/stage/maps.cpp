@@ -11,6 +11,7 @@
 #include "core/parallel.h"
 #include "image/codecs.h"
 #include "image/heights.h"
+#include "scene/material_list.h"
 
 namespace halation {
 namespace {
@@ -22,13 +23,11 @@ struct ImageUse {
     bool decor = false;    // See stage/decor_images.h.
 };
 
-enum Channel : uint8_t { red, green, blue, alpha };
-
 // The slot's value is offset + scale times the channel.
 struct ScalarTexture {
     const Texture* texture;
     ScalarSlot slot;
-    Channel channel;
+    int channel;
     float scale, offset;
 };
 
@@ -40,50 +39,42 @@ struct TextureSlots {
     const Texture *bumps = nullptr, *light = nullptr;
 
     explicit TextureSlots(const Material& m) {
-        color(m.color_texture, base_color, m.color);
+        using enum MapChannel;
+        for (const MaterialTexture& texture : material_textures) {
+            if (m.*texture.member && texture.factor) multiply(m, texture);
+        }
         if (m.alpha_texture && m.alpha_mode != AlphaMode::opaque) opacity = &*m.alpha_texture;
         if (m.light_texture) light = &*m.light_texture;
         if (m.unlit) return;
         if (m.bump_texture) bumps = &*m.bump_texture;
         if (m.normal_texture) normal = &*m.normal_texture;
-        color(m.emission_texture, emission, m.emission);
-        color(m.specular_color_texture, plastic_f0, m.specular_color);
-        color(m.sheen_color_texture, sheen_color, m.sheen_color);
-        if (m.glossiness_texture) {
-            scalar(m.glossiness_texture, roughness, alpha, m.roughness - 1, 1);
-        } else {
-            scalar(m.roughness_texture, roughness, green, m.roughness);
-        }
-        scalar(m.metallic_texture, metallic, blue, m.metallic);
+        if (m.clearcoat_normal_texture && m.clearcoat > 0) coat_normal = &*m.clearcoat_normal_texture;
+        scalar(m.glossiness_texture, roughness, alpha, m.roughness - 1, 1);
         scalar(m.occlusion_texture, occlusion, red, m.occlusion_strength, 1 - m.occlusion_strength);
-        scalar(m.transmission_texture, transmission, red, m.transmission);
-        scalar(m.specular_texture, specular, alpha, m.specular);
-        scalar(m.sheen_roughness_texture, sheen_roughness, alpha, m.sheen_roughness);
-        if (m.transmission > 0) scalar(m.thickness_texture, thickness, green, m.thickness);
-        if (m.clearcoat > 0) {
-            scalar(m.clearcoat_texture, coat_strength, red, m.clearcoat);
-            scalar(m.clearcoat_roughness_texture, coat_roughness, green, m.clearcoat_roughness);
-            if (m.clearcoat_normal_texture) coat_normal = &*m.clearcoat_normal_texture;
-        }
         if (m.anisotropy > 0) {
             scalar(m.anisotropy_texture, grain_x, red, 2, -1);
             scalar(m.anisotropy_texture, grain_y, green, 2, -1);
-            scalar(m.anisotropy_texture, grain_strength, blue, m.anisotropy);
         }
         if (m.iridescence > 0) {
-            scalar(m.iridescence_texture, film_strength, red, m.iridescence);
             scalar(m.iridescence_thickness_texture, film_thickness, green,
                    m.iridescence_max_thickness - m.iridescence_min_thickness, m.iridescence_min_thickness);
         }
     }
 
 private:
-    void color(const std::optional<Texture>& texture, ColorSlot slot, const Vec3f& factor) {
-        if (texture && factor != Vec3f(0)) colors.emplace_back(&*texture, slot);
+    void multiply(const Material& m, const MaterialTexture& texture) {
+        const MaterialValue& factor = *texture.factor;
+        if ((m.unlit && factor.name != "color") || (texture.needs && m.*texture.needs <= 0)) return;
+        if (const auto* slot = std::get_if<ColorSlot>(&factor.slot);
+            slot && m.*std::get<Vec3f Material::*>(factor.member) != Vec3f(0))
+            colors.emplace_back(&*(m.*texture.member), *slot);
+        if (const auto* slot = std::get_if<ScalarSlot>(&factor.slot);
+            slot && !(*slot == roughness && m.glossiness_texture))
+            scalar(m.*texture.member, *slot, texture.channel, m.*std::get<float Material::*>(factor.member));
     }
-    void scalar(const std::optional<Texture>& texture, ScalarSlot slot, Channel channel, float scale,
+    void scalar(const std::optional<Texture>& texture, ScalarSlot slot, MapChannel channel, float scale,
                 float offset = 0) {
-        if (texture && scale != 0) scalars.push_back({&*texture, slot, channel, scale, offset});
+        if (texture && scale != 0) scalars.push_back({&*texture, slot, int(channel), scale, offset});
     }
 };
 
@@ -268,7 +259,7 @@ void add_maps(const VertexPlan& plan, const std::vector<StageImage>& images, Sta
         const bool from_grey =
             material.alpha_from_grey && (!image.stores_alpha || (image.opaque && image.grey));
         if (from_grey || !image.opaque) staged.alpha_map = make(slots.opacity, image.data);
-        staged.alpha_shift = 8 * (from_grey ? green : alpha);
+        staged.alpha_shift = 8 * int(from_grey ? MapChannel::green : MapChannel::alpha);
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "scene/material_list.h"
 #include "scene/patterns.h"
 #include "stage/decorator.h"
 #include "stage/lobe_tables.h"
@@ -17,24 +18,14 @@ namespace {
 
 StageMaterial with_factors(const Material& material) {
     StageMaterial staged{};
-    staged.colors[base_color] = material.color;
-    staged.colors[emission] = material.emission;
-    staged.colors[plastic_f0] =
-        material.specular_color * std::pow((material.ior - 1) / (material.ior + 1), 2.f);
-    staged.colors[sheen_color] = material.sheen_color;
-    staged.scalars[metallic] = material.metallic;
-    staged.scalars[roughness] = material.roughness;
-    staged.scalars[occlusion] = 1;
-    staged.scalars[specular] = material.specular;
-    staged.scalars[sheen_roughness] = material.sheen_roughness;
-    staged.scalars[transmission] = material.transmission;
-    staged.scalars[thickness] = material.thickness;
-    staged.scalars[coat_strength] = material.clearcoat;
-    staged.scalars[coat_roughness] = material.clearcoat_roughness;
-    staged.scalars[grain_strength] = material.anisotropy;
-    staged.scalars[grain_x] = 1;
-    staged.scalars[film_strength] = material.iridescence;
-    staged.scalars[film_thickness] = material.iridescence_max_thickness;
+    for (const MaterialValue& value : material_values) {
+        if (const auto* slot = std::get_if<ColorSlot>(&value.slot))
+            staged.colors[*slot] = material.*std::get<Vec3f Material::*>(value.member);
+        if (const auto* slot = std::get_if<ScalarSlot>(&value.slot))
+            staged.scalars[*slot] = material.*std::get<float Material::*>(value.member);
+    }
+    staged.colors[plastic_f0] *= std::pow((material.ior - 1) / (material.ior + 1), 2.f);
+    staged.scalars[occlusion] = staged.scalars[grain_x] = 1;
     staged.alpha = material.alpha;
     staged.alpha_cutoff = material.alpha_cutoff;
     staged.normal_scale = material.normal_scale;

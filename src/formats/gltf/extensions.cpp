@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "scene/material_list.h"
+
 namespace halation::gltf {
 namespace {
 
+// With those that material_values name.
 constexpr auto supported = std::to_array<std::string_view>({
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
@@ -14,19 +17,10 @@ constexpr auto supported = std::to_array<std::string_view>({
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
-    "KHR_materials_ior",
-    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_materials_variants",
-    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
@@ -66,6 +60,10 @@ constexpr auto omissions = std::to_array<Omission>({
 
 bool is_handled(std::string_view extension) {
     return std::ranges::count(supported, extension) > 0 ||
+           std::ranges::any_of(material_values,
+                               [&](const MaterialValue& value) {
+                                   return value.gltf.is_in_extension() && value.gltf.holder == extension;
+                               }) ||
            std::ranges::any_of(unseen,
                                [&](std::string_view prefix) { return extension.starts_with(prefix); });
 }

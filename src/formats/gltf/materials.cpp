@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "scene/material_list.h"
+
 namespace halation::gltf {
 namespace {
 
@@ -13,7 +15,6 @@ AlphaMode read_alpha_mode(const Json& json) {
     json.fail(fmt::format("must be OPAQUE, MASK or BLEND, not \"{:.20}\"", name));
 }
 
-// One function for each layer. An absent extension reads as its defaults, which change nothing.
 class MaterialReader {
 public:
     MaterialReader(const Document& document, Textures& textures) : document_(document), textures_(textures) {}
@@ -21,19 +22,14 @@ public:
     Material read(const Json& json) && {
         const Json extensions = json["extensions"];
         read_surface(json);
-        if (const Json older = extensions["KHR_materials_pbrSpecularGlossiness"]) {
+        const Json older = extensions["KHR_materials_pbrSpecularGlossiness"];
+        if (older) {
             read_specular_glossiness(older);
         } else {
             read_metallic_roughness(json["pbrMetallicRoughness"]);
-            read_specular(extensions["KHR_materials_specular"]);
-            material_.ior = factor(extensions["KHR_materials_ior"]["ior"], 1.5, unbounded);
         }
         read_emission(json);
-        read_glass(extensions);
-        read_sheen(extensions["KHR_materials_sheen"]);
-        read_clearcoat(extensions["KHR_materials_clearcoat"]);
-        read_anisotropy(extensions["KHR_materials_anisotropy"]);
-        read_iridescence(extensions["KHR_materials_iridescence"]);
+        if (extensions) read_layers(extensions, bool(older));
         return std::move(material_);
     }
 
@@ -82,13 +78,6 @@ private:
         material_.glossiness_texture = material_.specular_color_texture;
     }
 
-    void read_specular(const Json& json) {
-        material_.specular = factor(json["specularFactor"], 1);
-        material_.specular_texture = textures_.read(json["specularTexture"]);
-        material_.specular_color = document_.color(json["specularColorFactor"], Vec3d(1), unbounded);
-        material_.specular_color_texture = textures_.read(json["specularColorTexture"]);
-    }
-
     void read_emission(const Json& json) {
         // Before there was an extension for it, exporters put the strength into the factor.
         const Vec3d color = document_.color(json["emissiveFactor"], Vec3d(0), unbounded);
@@ -98,52 +87,38 @@ private:
         material_.emission_texture = textures_.read(json["emissiveTexture"]);
     }
 
-    void read_glass(const Json& extensions) {
-        const Json transmission = extensions["KHR_materials_transmission"];
-        material_.transmission = factor(transmission["transmissionFactor"], 0);
-        material_.transmission_texture = textures_.read(transmission["transmissionTexture"]);
-
-        const Json volume = extensions["KHR_materials_volume"];
-        material_.thickness = factor(volume["thicknessFactor"], 0, unbounded);
-        material_.thickness_texture = textures_.read(volume["thicknessTexture"]);
-        material_.solid = material_.thickness > 0;
-        if (const Json distance = volume["attenuationDistance"]) {
-            material_.attenuation_color = document_.color(volume["attenuationColor"], Vec3d(1), 1);
-            material_.attenuation_distance = factor(distance, 1, unbounded);
+    template <class T>
+    [[nodiscard]] auto value_of(const Json& json, const ValueRange& range) const {
+        if constexpr (std::same_as<T, Vec3f>) {
+            return document_.color(json, Vec3d(), range.high);
+        } else {
+            return document_.clamp(json, json.number(), range.low, range.high);
         }
-        material_.dispersion = factor(extensions["KHR_materials_dispersion"]["dispersion"], 0, unbounded);
     }
 
-    void read_sheen(const Json& json) {
-        material_.sheen_color = document_.color(json["sheenColorFactor"], Vec3d(0), 1);
-        material_.sheen_color_texture = textures_.read(json["sheenColorTexture"]);
-        material_.sheen_roughness = factor(json["sheenRoughnessFactor"], 0);
-        material_.sheen_roughness_texture = textures_.read(json["sheenRoughnessTexture"]);
-    }
-
-    void read_clearcoat(const Json& json) {
-        material_.clearcoat = factor(json["clearcoatFactor"], 0);
-        material_.clearcoat_texture = textures_.read(json["clearcoatTexture"]);
-        material_.clearcoat_roughness = factor(json["clearcoatRoughnessFactor"], 0);
-        material_.clearcoat_roughness_texture = textures_.read(json["clearcoatRoughnessTexture"]);
-        material_.clearcoat_normal_texture = textures_.read(json["clearcoatNormalTexture"]);
-        material_.clearcoat_normal_scale = float(json["clearcoatNormalTexture"]["scale"].number_or(1));
-    }
-
-    void read_anisotropy(const Json& json) {
-        material_.anisotropy = factor(json["anisotropyStrength"], 0);
-        material_.anisotropy_rotation = float(json["anisotropyRotation"].number_or(0));
-        material_.anisotropy_texture = textures_.read(json["anisotropyTexture"]);
-    }
-
-    void read_iridescence(const Json& json) {
-        const Json ior = json["iridescenceIor"];
-        material_.iridescence = factor(json["iridescenceFactor"], 0);
-        material_.iridescence_texture = textures_.read(json["iridescenceTexture"]);
-        material_.iridescence_ior = float(document_.clamp(ior, ior.number_or(1.3), 1, unbounded));
-        material_.iridescence_min_thickness = factor(json["iridescenceThicknessMinimum"], 100, unbounded);
-        material_.iridescence_max_thickness = factor(json["iridescenceThicknessMaximum"], 400, unbounded);
-        material_.iridescence_thickness_texture = textures_.read(json["iridescenceThicknessTexture"]);
+    // What an extension leaves out has Material's default, which is glTF's too.
+    void read_layers(const Json& extensions, bool has_own_specular) {
+        const auto find = [&](const GltfName& name) -> std::optional<Json> {
+            const bool is_specular =
+                name.holder == "KHR_materials_specular" || name.holder == "KHR_materials_ior";
+            if (!name.is_in_extension() || (is_specular && has_own_specular)) return std::nullopt;
+            const size_t slash = name.key.find('/');
+            const Json outer = extensions[name.holder][name.key.substr(0, slash)];
+            const Json json = slash == std::string_view::npos ? outer : outer[name.key.substr(slash + 1)];
+            return json ? std::optional(json) : std::nullopt;
+        };
+        for (const MaterialValue& value : material_values) {
+            if (const std::optional<Json> json = find(value.gltf))
+                value.in(material_, [&]<class T>(T& held) { held = T(value_of<T>(*json, value.range)); });
+        }
+        for (const MaterialTexture& texture : material_textures) {
+            if (const std::optional<Json> json = find(texture.gltf))
+                material_.*texture.member = textures_.read(*json);
+        }
+        material_.solid = material_.thickness > 0;
+        // Without a distance, light goes on for ever.
+        if (!extensions["KHR_materials_volume"]["attenuationDistance"])
+            material_.attenuation_color = Vec3f(1);
     }
 
     const Document& document_;

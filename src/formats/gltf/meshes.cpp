@@ -7,7 +7,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "formats/gltf/primitive_plan.h"
-#include "scene/texture_slots.h"
+#include "scene/material_list.h"
 
 namespace halation::gltf {
 namespace {
@@ -89,7 +89,7 @@ void Meshes::warn_of_gaps(const Primitive& primitive) const {
         document_.warn(primitive.json, "POSITION has no data, so every vertex is at the origin");
 
     const Material& material = document_.source().scene.materials[primitive.material];
-    for (const TextureSlot& slot : texture_slots) {
+    for (const MaterialTexture& slot : material_textures) {
         const std::optional<Texture>& texture = material.*slot.member;
         if (texture && (texture->uv_set >= primitive.uv_sets.size() || !primitive.uv_sets[texture->uv_set])) {
             document_.warn(primitive.json,

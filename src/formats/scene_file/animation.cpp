@@ -9,7 +9,7 @@
 #include <set>
 
 #include "core/sorting.h"
-#include "formats/scene_file/description.h"
+#include "formats/scene_file/materials.h"
 #include "scene/properties.h"
 
 namespace halation::scene_file {
@@ -93,12 +93,14 @@ void declare_light_keyframe(Keys& key, Keyframe& frame) {
 
 void declare_material_keyframe(Keys& key, Keyframe& frame) {
     const Keyed keyed(key, frame);
-    for (const char* color : {"color", "sheen_color", "attenuation_color"}) keyed(color, reflectance);
-    for (const char* part : {"metallic", "roughness", "specular", "alpha", "alpha_cutoff", "transmission",
-                             "clearcoat", "anisotropy", "iridescence"})
-        keyed(part, share);
-    keyed("ior", Number{1, 100});
-    keyed("emission", radiance);
+    for (const MaterialValue& value : material_values) {
+        if (!value.is_animatable()) continue;
+        if (std::holds_alternative<Vec3f Material::*>(value.member)) {
+            keyed(value.name, color_form(value.range));
+        } else {
+            keyed(value.name, number_form(value.range), {}, {}, value.range.is_angle ? glm::radians(1.0) : 1);
+        }
+    }
     keyed("emission_strength", amount);
     keyed("texture_offset", Vector<2>(), {}, "The `offset` of all its textures.");
 }

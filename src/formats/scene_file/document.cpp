@@ -1,20 +1,23 @@
 // A scene file as a whole, and the ways in.
+#include <halation/compose.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "formats/scene_file/assembly.h"
 #include "formats/scene_file/bodies/bodies.h"
-#include "formats/scene_file/fixtures.h"
+#include "formats/scene_file/camera_settings.h"
+#include "formats/scene_file/cameras.h"
+#include "formats/scene_file/decals.h"
+#include "formats/scene_file/lights.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/objects.h"
-#include "formats/scene_file/optics.h"
+#include "formats/scene_file/settings.h"
 #include "formats/scene_file/stock.h"
 #include "formats/scene_file/textures.h"
 #include "formats/text.h"
 #include "scene/graft.h"
-
-#include <halation/compose.h>
 
 namespace halation {
 namespace scene_file {

@@ -1,20 +1,17 @@
 #pragma once
 
-#include "formats/scene_file/description.h"
+#include "formats/scene_file/keys.h"
+#include "scene/validate.h"
 
 namespace halation::scene_file {
 
-struct Lighting {
-    Scene lights;                      // With their nodes.
-    std::vector<Setting> environment;  // The render options that an environment light stands for.
-};
-
-extern const Custom<Lighting> lights_form;
-
-// The cameras, with their nodes.
-extern const Custom<Scene> cameras_form;
-
-// The [render] table. Only the floor above knows the options, and it checks them.
-extern const Custom<std::vector<Setting>> settings_form;
+// Gives a camera or a light a node.
+template <class Fixture>
+Fixture mounted(Fixture fixture, const Mat4d& transform, const Given& given, Scene& scene) {
+    if (const auto fault = fault_of(fixture)) given.fail(*fault);
+    fixture.node = scene.nodes.size();
+    scene.nodes.push_back({.name = fixture.name, .transform = transform});
+    return fixture;
+}
 
 }  // namespace halation::scene_file

@@ -158,17 +158,33 @@ struct TableOf {
     }
 };
 
+// A table, or a list of them.
+template <class T>
+struct OneOrMore {
+    TableOf<T> table;
+
+    [[nodiscard]] std::vector<T> read(const Given& given) const {
+        return given.as<SceneValue::List>() != nullptr ? ListOf<TableOf<T>>{table, 0}.read(given)
+                                                       : std::vector{table.read(given)};
+    }
+    [[nodiscard]] Type type(Reference& reference) const {
+        return either({table.type(reference), list_type(table.type(reference))});
+    }
+};
+
+[[nodiscard]] inline Type false_type() { return {"false", R"({"const": false})"}; }
+
 // A table, or false for none.
 template <class T>
 struct OrNone {
     TableOf<T> table;
 
     [[nodiscard]] std::optional<T> read(const Given& given) const {
-        if (given.as<bool>() != nullptr && !*given.as<bool>()) return std::nullopt;
+        if (given.is(false)) return std::nullopt;
         return table.read(given);
     }
     [[nodiscard]] Type type(Reference& reference) const {
-        return either({table.type(reference), {"false", R"({"const": false})"}});
+        return either({table.type(reference), false_type()});
     }
 };
 

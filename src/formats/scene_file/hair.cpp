@@ -27,9 +27,9 @@ struct FibreForm {
     Fibre start;
 
     [[nodiscard]] std::shared_ptr<const Fibre> read(const Given& given) const {
-        if (given.as<bool>() != nullptr && !*given.as<bool>()) return nullptr;
+        if (given.is(false)) return nullptr;
         auto fibre = std::make_shared<Fibre>(start);
-        if (given.as<bool>() == nullptr) table.read_into(given, *fibre);
+        if (!given.is(true)) table.read_into(given, *fibre);
         return fibre;
     }
     [[nodiscard]] static Type type(Reference& reference) {

@@ -22,6 +22,7 @@ struct Given {
     [[nodiscard]] const T* as() const {
         return std::get_if<T>(&value.content);
     }
+    [[nodiscard]] bool is(bool flag) const { return as<bool>() != nullptr && *as<bool>() == flag; }
     [[nodiscard]] Given item(const SceneValue& inner) const { return {inner, name, scope}; }
     [[nodiscard]] Place place() const;
     [[noreturn]] void fail(std::string_view cause) const { place().fail(cause); }

@@ -8,12 +8,12 @@
 #include "core/spelling.h"
 #include "formats/scene_file/media.h"
 #include "formats/scene_file/own_lobes.h"
+#include "formats/scene_file/patterns.h"
 #include "formats/scene_file/textures.h"
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
 #include "scene/media.h"
 #include "scene/patterns.h"
-#include "scene/texture_slots.h"
 
 namespace halation::scene_file {
 namespace {
@@ -24,111 +24,66 @@ constexpr std::string_view alpha_modes[]{"opaque", "mask", "blend"};
 
 uint32_t material_named(const Given& given, std::string_view name);
 
-void declare_surface(Keys& key, Material& m) {
-    key("color", m.color, reflectance, "White if it has a texture or is glass.");
-    key("metallic", m.metallic, share, "1 for a metal.");
-    key("roughness", m.roughness, share, "0 is polished.");
-    key("specular", m.specular, share, "Scales a non-metal's highlight; 0 leaves it matte.");
-    key("specular_color", m.specular_color, tint, "Tints that highlight, seen head-on.");
-    key("ior", m.ior, Number{1, 100}, "The index of refraction.");
-    key("emission", m.emission, radiance, "How it glows, in nits.");
+void declare_value(Keys& key, const MaterialValue& value, Vec3f& color) {
+    key(value.name, color, color_form(value.range), value.help);
+}
+
+void declare_value(Keys& key, const MaterialValue& value, bool& on) { key(value.name, on, flag, value.help); }
+
+void declare_value(Keys& key, const MaterialValue& value, float& held) {
+    if (key(value.name, held, number_form(value.range), value.help) && value.range.is_angle)
+        held = glm::radians(held);
+}
+
+void declare_values(Keys& key, Material& m) {
+    for (const MaterialValue& value : material_values)
+        value.in(m, [&](auto& held) { declare_value(key, value, held); });
+    if (key.has("transmission") && !key.has("solid")) m.solid = true;
     if (float strength = 1; key("emission_strength", strength, amount,
                                 "Multiplies `emission`, which is then white unless given."))
         m.emission = min((m.emission == Vec3f(0) && !key.has("emission") ? Vec3f(1) : m.emission) * strength,
                          float(largest_number));
-    key("unlit", m.unlit, flag, "Show `color` as it is, whatever the light.");
-    key("alpha", m.alpha, share, "How much it covers what is behind it.");
     key("alpha_mode", m.alpha_mode, Choice<AlphaMode>{alpha_modes},
         R"("blend" if it has an `alpha` below 1 or an `alpha_texture`, and "mask" if an `alpha_cutoff`.)");
-    key("alpha_cutoff", m.alpha_cutoff, share, "In a mask, less alpha than this is a hole.");
-    key("double_sided", m.double_sided, flag, "Otherwise the camera sees through back faces.");
-}
-
-void declare_layers(Keys& key, Material& m) {
-    if (key("transmission", m.transmission, share, "The share of a non-metal that is glass.")) m.solid = true;
-    key("solid", m.solid, flag,
-        "The glass fills a closed shape, and refracts; true if `transmission` is given. Otherwise it is a "
-        "thin wall.");
-    key("attenuation_color", m.attenuation_color, reflectance,
-        "What white light becomes after `attenuation_distance` in solid glass.");
-    key("attenuation_distance", m.attenuation_distance, positive, "In scene units.");
-    key("thickness", m.thickness, amount,
-        "Of solid glass, in the mesh's units. Only the rasterizer needs to be told.");
-    key("dispersion", m.dispersion, amount, "Of solid glass: 20 over its Abbe number.");
     key("medium", m.medium, medium_form,
         "[What fills](#media) a closed shape, which then has no surface unless it is solid glass.");
-    key("sheen_color", m.sheen_color, reflectance, "Of a layer of fine fibres, as on velvet.");
-    key("sheen_roughness", m.sheen_roughness, share, "Of those fibres.");
-    key("clearcoat", m.clearcoat, share, "The strength of a layer of varnish.");
-    key("clearcoat_roughness", m.clearcoat_roughness, share, "Of that varnish.");
-    key("anisotropy", m.anisotropy, share, "How far highlights stretch along U.");
-    if (float degrees = 0; key("anisotropy_rotation", degrees, number, "Turns that direction, in degrees."))
-        m.anisotropy_rotation = glm::radians(degrees);
-    key("iridescence", m.iridescence, share, "The strength of a thin film, as on a soap bubble.");
-    key("iridescence_ior", m.iridescence_ior, Number{1, 100}, "Of that film.");
-    key("iridescence_min_thickness", m.iridescence_min_thickness, amount,
-        "In nanometres, where its texture is 0.");
-    key("iridescence_max_thickness", m.iridescence_max_thickness, amount,
-        "Where its texture is 1, or if there is none.");
+}
+
+// What a texture or a pattern multiplies is 1 unless it is given too, so that it shows as it is.
+void lift(const Keys& key, const MaterialValue& factor, Material& m) {
+    if (key.has(factor.name) || (factor.range.glows && !factor.is_default(m))) return;
+    factor.in(m, []<class T>(T& held) { held = T(1); });
 }
 
 void declare_textures(Keys& key, Material& m) {
-    const auto map = [&](std::string_view name, std::optional<Texture>& slot, std::string_view help) {
-        return key(name, slot, texture_form, help) && slot.has_value();
-    };
-    // A texture multiplies a factor, so unless that is given too, the texture shows as it is.
-    const auto map_of = [&]<class T>(std::string_view name, std::optional<Texture>& slot, T& factor,
-                                     std::string_view help) {
-        if (map(name, slot, help) && !key.has(name.substr(0, name.rfind('_')))) factor = T(1);
-    };
+    constexpr std::string_view channels[]{"The red channel.",
+                                          "The green channel.",
+                                          "The blue channel.",
+                                          "The alpha channel.",
+                                          "sRGB.",
+                                          "In tangent space; green points up the image."};
     key.heading("maps");
-    map_of("color_texture", m.color_texture, m.color, "sRGB.");
-    if (map("alpha_texture", m.alpha_texture, "The alpha channel.")) m.alpha_from_grey = true;
-    key("alpha_from_grey", m.alpha_from_grey, flag,
-        "If that image has no alpha channel, use its green; true if `alpha_texture` is given.");
-    map_of("metallic_texture", m.metallic_texture, m.metallic, "The blue channel.");
-    map_of("roughness_texture", m.roughness_texture, m.roughness, "The green channel.");
-    if (map("glossiness_texture", m.glossiness_texture, "The alpha channel multiplies 1 - `roughness`.") &&
-        !key.has("roughness"))
-        m.roughness = 0;
-    map("normal_texture", m.normal_texture, "In tangent space; green points up the image.");
-    key("normal_scale", m.normal_scale, number, "The strength of that texture.");
-    map("occlusion_texture", m.occlusion_texture, "The red channel.");
-    key("occlusion_strength", m.occlusion_strength, share, "The strength of that texture.");
-    if (map("emission_texture", m.emission_texture, "sRGB.") && !key.has("emission") &&
-        m.emission == Vec3f(0))
-        m.emission = Vec3f(1);
-    map("specular_texture", m.specular_texture, "The alpha channel.");
-    map("specular_color_texture", m.specular_color_texture, "sRGB.");
-    map_of("transmission_texture", m.transmission_texture, m.transmission, "The red channel.");
-    map_of("thickness_texture", m.thickness_texture, m.thickness, "The green channel.");
-    map_of("sheen_color_texture", m.sheen_color_texture, m.sheen_color, "sRGB.");
-    map_of("sheen_roughness_texture", m.sheen_roughness_texture, m.sheen_roughness, "The alpha channel.");
-    map_of("clearcoat_texture", m.clearcoat_texture, m.clearcoat, "The red channel.");
-    map_of("clearcoat_roughness_texture", m.clearcoat_roughness_texture, m.clearcoat_roughness,
-           "The green channel.");
-    map("clearcoat_normal_texture", m.clearcoat_normal_texture, "As `normal_texture`.");
-    key("clearcoat_normal_scale", m.clearcoat_normal_scale, number, "The strength of that texture.");
-    map_of("anisotropy_texture", m.anisotropy_texture, m.anisotropy,
-           "A direction in red and green, and the strength in blue.");
-    map_of("iridescence_texture", m.iridescence_texture, m.iridescence, "The red channel.");
-    map("iridescence_thickness_texture", m.iridescence_thickness_texture, "The green channel.");
-    key("bump_texture", m.bump_texture, stored_texture_form, "Heights, in a grey image.");
-    key("bump_height", m.bump_height, number, "Of white over black, in scene units.");
-    key("light_texture", m.light_texture, stored_texture_form,
-        "[Baked light](textures.md#light-maps): sRGB, or linear in a file of floats.");
-    key("light_intensity", m.light_intensity, amount, "The nits that 1 in that texture stands for.");
+    for (const MaterialTexture& slot : material_textures) {
+        std::optional<Texture>& texture = m.*slot.member;
+        const bool is_given =
+            key(slot.name, texture, slot.channel == MapChannel::other ? stored_texture_form : texture_form,
+                slot.help.empty() ? channels[size_t(slot.channel)] : slot.help);
+        if (is_given && texture && slot.factor) lift(key, *slot.factor, m);
+    }
+    if (key.has("alpha_texture") && m.alpha_texture && !key.has("alpha_from_grey")) m.alpha_from_grey = true;
+    if (key.has("glossiness_texture") && m.glossiness_texture && !key.has("roughness")) m.roughness = 0;
 }
 
-// As with a texture, what a pattern multiplies is 1 unless it is given too.
 void declare_patterns(Keys& key, Material& m) {
     if (!key("patterns", m.patterns, patterns_form, "Solid textures, which need no texture coordinates."))
         return;
-    if (has_pattern(m, PatternTarget::color) && !key.has("color")) m.color = Vec3f(1);
-    if (has_pattern(m, PatternTarget::emission) && !key.has("emission") && m.emission == Vec3f(0))
-        m.emission = Vec3f(1);
-    if (has_pattern(m, PatternTarget::roughness) && !key.has("roughness")) m.roughness = 1;
-    if (has_pattern(m, PatternTarget::metallic) && !key.has("metallic")) m.metallic = 1;
+    using enum PatternTarget;
+    constexpr std::pair<PatternTarget, std::string_view> factors[]{
+        {color, "color"}, {emission, "emission"}, {roughness, "roughness"}, {metallic, "metallic"}};
+    for (const auto& [target, name] : factors) {
+        if (has_pattern(m, target))
+            lift(key, *std::ranges::find(material_values, name, &MaterialValue::name), m);
+    }
 }
 
 Material read_base(const Given& given) {
@@ -171,8 +126,7 @@ void declare_material(Keys& key, MaterialDraft& draft) {
     key("base", m, Custom<Material>{read_base, [](Reference& /*unused*/) { return Words::type(); }},
         "The name of a material to start from.");
     key("name", m.name, any_text, "As in `[material.NAME]`.");
-    declare_surface(key, m);
-    declare_layers(key, m);
+    declare_values(key, m);
     declare_fibre(key, m);
     declare_textures(key, m);
     declare_patterns(key, m);
@@ -200,9 +154,9 @@ uint32_t add(Scope& scope, MaterialDraft draft) {
     const bool scrolls = properties.erase("texture_offset") > 0;
     for (const std::string& property : properties)
         add_track(clip, draft.animation, {Subject::material, index, property});
-    for (const auto& [name, member] : texture_slots) {
-        if (scrolls && draft.material.*member && member != &Material::light_texture)
-            add_track(clip, draft.animation, {Subject::material, index, fmt::format("{}.offset", name)},
+    for (const MaterialTexture& slot : material_textures) {
+        if (scrolls && draft.material.*slot.member && slot.member != &Material::light_texture)
+            add_track(clip, draft.animation, {Subject::material, index, fmt::format("{}.offset", slot.name)},
                       "texture_offset");
     }
     play(std::move(clip), draft.animation, scope.library.clips);
@@ -293,6 +247,13 @@ constinit const Custom<std::vector<MaterialChange>> material_changes{
         return Type{"a table", fmt::format(R"({{"type": "object", "additionalProperties": {}}})",
                                            material_type(reference).schema)};
     }};
+
+Number number_form(const ValueRange& range) {
+    return {std::max(range.usual_low, -largest_number), std::min(range.usual_high, largest_number),
+            range.above};
+}
+
+Color color_form(const ValueRange& range) { return {std::min(range.high, largest_number), range.glows}; }
 
 uint32_t changed(uint32_t original, const MaterialChange& change) {
     return material_from({*change.value, change.name, *change.scope},

@@ -9,9 +9,9 @@
 #include "core/limits.h"
 #include "core/spelling.h"
 #include "formats/scene_file/bodies/bodies.h"
+#include "formats/scene_file/decals.h"
 #include "formats/scene_file/materials.h"
 #include "formats/scene_file/shapes.h"
-#include "formats/scene_file/textures.h"
 #include "formats/text.h"
 
 namespace halation::scene_file {

@@ -10,10 +10,6 @@ namespace {
 
 using SharedBrdf = std::shared_ptr<const MeasuredBrdf>;
 
-bool is_switched_off(const Given& given) { return given.as<bool>() != nullptr && !*given.as<bool>(); }
-
-Type switched_off_type() { return {"false", R"({"const": false})"}; }
-
 void declare_index(Keys& key, Conductor& conductor) {
     constexpr Vector<3> for_each_channel{{0, largest_index}, true};
     key.require({"eta"}), key.require({"k"});
@@ -24,7 +20,7 @@ void declare_index(Keys& key, Conductor& conductor) {
 constexpr TableOf<Conductor> index_table{"conductor", declare_index};
 
 std::optional<Conductor> read_conductor(const Given& given) {
-    if (is_switched_off(given)) return std::nullopt;
+    if (given.is(false)) return std::nullopt;
     if (const auto* name = given.as<std::string>())
         return at(given.place(), [&] { return conductor_named(*name); });
     if (given.as<SceneValue::Table>() == nullptr)
@@ -33,11 +29,11 @@ std::optional<Conductor> read_conductor(const Given& given) {
 }
 
 Type conductor_type(Reference& reference) {
-    return either({type_among(conductor_names()), index_table.type(reference), switched_off_type()});
+    return either({type_among(conductor_names()), index_table.type(reference), false_type()});
 }
 
 SharedBrdf read_measured(const Given& given) {
-    if (is_switched_off(given)) return nullptr;
+    if (given.is(false)) return nullptr;
     const std::filesystem::path file = Path::read(given);
     const Library& library = given.scope.library;
     if (library.source.only_files) return nullptr;
@@ -48,7 +44,7 @@ SharedBrdf read_measured(const Given& given) {
     return std::make_shared<const MeasuredBrdf>(at(given.place(), [&] { return load_measured(file); }));
 }
 
-Type measured_type(Reference& /*reference*/) { return either({Path::type(), switched_off_type()}); }
+Type measured_type(Reference& /*reference*/) { return either({Path::type(), false_type()}); }
 
 }  // namespace
 

@@ -74,7 +74,7 @@ struct Step {
     TableOf<T> table;
 
     [[nodiscard]] std::optional<T> read(const Given& given) const {
-        return given.as<bool>() != nullptr && *given.as<bool>() ? T() : OrNone<T>{table}.read(given);
+        return given.is(true) ? T() : OrNone<T>{table}.read(given);
     }
     [[nodiscard]] Type type(Reference& reference) const {
         return either({table.type(reference), Flag::type()});

@@ -13,12 +13,6 @@ extern const OrNone<Texture> texture_form;
 // Of a file only.
 extern const OrNone<Texture> stored_texture_form;
 
-// One pattern or a list of them.
-extern const Custom<std::vector<Pattern>> patterns_form;
-
-// The decals, with their nodes.
-extern const Custom<Scene> decals_form;
-
 // Finds the cameras that textures have named, among the scene's and those that are about to follow them.
 void find_pictured_cameras(Library& library, std::span<const Camera> more);
 

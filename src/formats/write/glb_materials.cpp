@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "formats/write/glb_file.h"
+#include "scene/material_list.h"
+#include "scene/properties.h"
 
 namespace halation::writing {
 namespace {
@@ -53,8 +55,7 @@ public:
         if (JsonObject occlusion = info(m.occlusion_texture); !occlusion.empty())
             json.set("occlusionTexture", occlusion.set_unless("strength", m.occlusion_strength, 1));
         set_emission(m, json, extensions);
-        add_coats(m, extensions);
-        add_glass(m, extensions);
+        add_layers(m, extensions);
         if (m.unlit) file_.extend(extensions, "KHR_materials_unlit", {});
         return json.set_if_any("extensions", extensions);
     }
@@ -70,16 +71,13 @@ private:
         if (!extension.empty() || is_animated(name)) file_.extend(extensions, name, extension);
     }
 
-    // KHR_texture_transform scales, rotates and then offsets.
     JsonObject transform_of(const glm::mat3x2& map) {
-        const float angle = std::atan2(-map[0].y, map[0].x);
-        const Vec2f second_axis(std::sin(angle), std::cos(angle));
-        const Vec2f scale(length(map[0]), dot(map[1], second_axis));
-        if (distance(map[1], scale.y * second_axis) > 1e-4f * length(map[1]))
+        const UvTransformParts parts = take_apart(map);
+        if (distance(map[1], put_together(parts)[1]) > 1e-4f * length(map[1]))
             warnings_.emplace("glTF cannot shear a texture; the shear is left out");
         JsonObject json;
-        json.set_unless("offset", map[2], Vec2f(0)).set_unless("rotation", angle, 0);
-        return json.set_unless("scale", scale, Vec2f(1));
+        json.set_unless("offset", map[2], Vec2f(0)).set_unless("rotation", float(parts.rotation), 0);
+        return json.set_unless("scale", Vec2f(parts.scale), Vec2f(1));
     }
 
     // Empty if there is no picture.
@@ -152,59 +150,35 @@ private:
                          JsonObject().set("emissiveStrength", strength));
     }
 
-    void add_coats(const Material& m, JsonObject& extensions) {
-        extend(extensions, "KHR_materials_specular",
-               JsonObject()
-                   .set_unless("specularFactor", m.specular, 1)
-                   .set_unless("specularColorFactor", m.specular_color, Vec3f(1))
-                   .set_if_any("specularTexture", info(m.specular_texture))
-                   .set_if_any("specularColorTexture", info(m.specular_color_texture)));
-        extend(extensions, "KHR_materials_sheen",
-               JsonObject()
-                   .set_unless("sheenColorFactor", m.sheen_color, Vec3f(0))
-                   .set_unless("sheenRoughnessFactor", m.sheen_roughness, 0)
-                   .set_if_any("sheenColorTexture", info(m.sheen_color_texture))
-                   .set_if_any("sheenRoughnessTexture", info(m.sheen_roughness_texture)));
-        extend(extensions, "KHR_materials_clearcoat",
-               JsonObject()
-                   .set_unless("clearcoatFactor", m.clearcoat, 0)
-                   .set_unless("clearcoatRoughnessFactor", m.clearcoat_roughness, 0)
-                   .set_if_any("clearcoatTexture", info(m.clearcoat_texture))
-                   .set_if_any("clearcoatRoughnessTexture", info(m.clearcoat_roughness_texture))
-                   .set_if_any("clearcoatNormalTexture",
-                               normal_map(m.clearcoat_normal_texture, m.clearcoat_normal_scale)));
-        extend(extensions, "KHR_materials_anisotropy",
-               JsonObject()
-                   .set_unless("anisotropyStrength", m.anisotropy, 0)
-                   .set_unless("anisotropyRotation", m.anisotropy_rotation, 0)
-                   .set_if_any("anisotropyTexture", info(m.anisotropy_texture)));
-        extend(extensions, "KHR_materials_iridescence",
-               JsonObject()
-                   .set_unless("iridescenceFactor", m.iridescence, 0)
-                   .set_unless("iridescenceIor", m.iridescence_ior, 1.3f)
-                   .set_unless("iridescenceThicknessMinimum", m.iridescence_min_thickness, 100)
-                   .set_unless("iridescenceThicknessMaximum", m.iridescence_max_thickness, 400)
-                   .set_if_any("iridescenceTexture", info(m.iridescence_texture))
-                   .set_if_any("iridescenceThicknessTexture", info(m.iridescence_thickness_texture)));
-    }
-
-    void add_glass(const Material& m, JsonObject& extensions) {
-        extend(extensions, "KHR_materials_ior", JsonObject().set_unless("ior", m.ior, 1.5f));
-        extend(extensions, "KHR_materials_transmission",
-               JsonObject()
-                   .set_unless("transmissionFactor", m.transmission, 0)
-                   .set_if_any("transmissionTexture", info(m.transmission_texture)));
-        if (!m.solid && !is_animated("KHR_materials_volume")) return;
-        JsonObject volume;
-        constexpr float token_thickness = 1e-9f;  // To glTF, none at all means a thin wall.
+    // A file must spell out a volume: glTF's thickness says whether it is one, and its distance is infinite.
+    void set_volume(const Material& m, JsonObject& volume) {
+        constexpr float token_thickness = 1e-9f;
         volume.set("thicknessFactor", m.solid ? std::max(m.thickness, token_thickness) : 0);
         if (m.attenuation_color != Vec3f(1) || is_animated("attenuation"))
             volume.set("attenuationColor", m.attenuation_color)
                 .set("attenuationDistance", m.attenuation_distance);
-        extend(extensions, "KHR_materials_volume",
-               volume.set_if_any("thicknessTexture", info(m.thickness_texture)));
-        extend(extensions, "KHR_materials_dispersion",
-               JsonObject().set_unless("dispersion", m.dispersion, 0));
+    }
+
+    void add_layers(const Material& m, JsonObject& extensions) {
+        constexpr std::string_view volume = "KHR_materials_volume";
+        std::map<std::string_view, JsonObject> layers;
+        for (const MaterialValue& value : material_values) {
+            const auto& [holder, key] = value.gltf;
+            if (!value.gltf.is_in_extension()) continue;
+            JsonObject& layer = layers[holder];
+            if (holder != volume && key.find('/') == std::string_view::npos && !value.is_default(m))
+                value.in(m, [&](const auto& held) { layer.set(value.gltf.key, held); });
+        }
+        set_volume(m, layers[volume]);
+        if (!m.solid && !is_animated(volume)) layers.erase(volume), layers.erase("KHR_materials_dispersion");
+        for (const MaterialTexture& texture : material_textures) {
+            const auto layer = layers.find(texture.gltf.holder);
+            if (layer == layers.end()) continue;
+            const Map& map = m.*texture.member;
+            layer->second.set_if_any(texture.gltf.key,
+                                     texture.strength ? normal_map(map, m.*texture.strength) : info(map));
+        }
+        for (const auto& [name, layer] : layers) extend(extensions, name, layer);
     }
 
     const AnimatedPaths& animated_;

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "scene/texture_slots.h"
+#include "scene/material_list.h"
 #include "scene/validate.h"
 #include "shade/scatter.h"
 #include "stage/measured_data.h"
@@ -22,7 +22,7 @@ Material bare_material(Material material, std::vector<std::string>& warnings) {
         throw std::invalid_argument(about("is a medium, which has no surface to measure"));
     if (material.medium) warnings.push_back(about("holds a medium, which is left out"));
     bool varies = !material.patterns.empty();
-    for (const auto& slot : texture_slots) varies |= std::exchange(material.*slot.member, {}).has_value();
+    for (const auto& slot : material_textures) varies |= std::exchange(material.*slot.member, {}).has_value();
     if (varies) warnings.push_back(about("has textures or patterns; only its factors are measured"));
     material.patterns.clear(), material.medium = nullptr;
     material.alpha_mode = AlphaMode::opaque;

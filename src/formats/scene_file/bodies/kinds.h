@@ -31,18 +31,4 @@ inline constexpr Corners two_corners;
 // The keys by which a pin chooses its points: all but `to`.
 void declare_region(Keys& key, Pin& pin);
 
-// A table, or a list of them.
-template <class T>
-struct OneOrMore {
-    TableOf<T> table;
-
-    [[nodiscard]] std::vector<T> read(const Given& given) const {
-        return given.as<SceneValue::List>() != nullptr ? ListOf<TableOf<T>>{table, 0}.read(given)
-                                                       : std::vector{table.read(given)};
-    }
-    [[nodiscard]] Type type(Reference& reference) const {
-        return either({table.type(reference), list_type(table.type(reference))});
-    }
-};
-
 }  // namespace halation::scene_file

@@ -52,19 +52,10 @@ void declare_joint(Keys& key, Joint& joint) {
 }
 constexpr TableOf<Joint> joint_table{"body-joint", declare_joint, true};
 
-std::vector<Joint> read_joints(const Given& given) {
-    return given.as<SceneValue::List>() != nullptr ? ListOf{joint_table, 0}.read(given)
-                                                   : std::vector{joint_table.read(given)};
-}
-
-Type joints_type(Reference& reference) {
-    return either({joint_table.type(reference), list_type(joint_table.type(reference))});
-}
-
 }  // namespace
 
 void declare_kind(Keys& key, body::Rigid& rigid) {
-    key("joint", rigid.joints, Custom<std::vector<Joint>>{read_joints, joints_type},
+    key("joint", rigid.joints, OneOrMore<Joint>{joint_table},
         "What [ties it](rigid-bodies.md#joints) to other objects or to the world.");
     key("pieces", rigid.pieces, whole(1, 1024),
         "The most convex pieces that a mesh is cut into. 1 is its hull.");

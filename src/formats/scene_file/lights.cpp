@@ -1,19 +1,14 @@
-// Lights, cameras and render options.
-#include "formats/scene_file/fixtures.h"
+#include "formats/scene_file/lights.h"
 
 #include <halation/photometry.h>
-#include <halation/transform.h>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "color/srgb.h"
-#include "formats/scene_file/optics.h"
+#include "formats/scene_file/fixtures.h"
 #include "formats/scene_file/sky.h"
 #include "formats/scene_file/tracks.h"
-#include "scene/validate.h"
 
 namespace halation::scene_file {
 namespace {
@@ -165,15 +160,6 @@ void declare_light(Keys& key, LightDraft& draft) {
 }
 constexpr TableOf<LightDraft> light_table{"light", declare_light};
 
-// Gives a camera or a light a node.
-template <class Fixture>
-Fixture mounted(Fixture fixture, const Mat4d& transform, const Given& given, Scene& scene) {
-    if (const auto fault = fault_of(fixture)) given.fail(*fault);
-    fixture.node = scene.nodes.size();
-    scene.nodes.push_back({.name = fixture.name, .transform = transform});
-    return fixture;
-}
-
 // The last light of the scene.
 void animate_light(LightDraft draft, Scene& scene) {
     Animation& animation = draft.animation;
@@ -211,134 +197,9 @@ Lighting read_lights(const Given& given) {
     return all;
 }
 
-struct CameraDraft {
-    Camera camera;
-    Aim aim{.target = Vec3d(0)};
-    Animation animation;
-    std::vector<Setting> optics;
-};
-
-void declare_camera(Keys& key, CameraDraft& draft) {
-    Camera& camera = draft.camera;
-    key("name", camera.name, any_text, "For `--camera`.");
-    if (std::optional<Vec3d> eye;
-        key("eye", eye, point, "Where it is. For automatic framing, give no camera."))
-        draft.aim.position = *eye;
-    key("target", *draft.aim.target, point, "What it looks at.");
-    key("up", draft.aim.up, direction, "Towards the top of the picture.");
-    key("fov", camera.fov, Number{0.01, 179}, "The vertical field of view, in degrees.");
-    key("ortho", camera.orthographic, flag, "Project without perspective.");
-    std::optional<double> height;
-    if (key("height", height, positive,
-            "Of the view without perspective, in scene units. Default: what `fov` spans at the target.") &&
-        !camera.orthographic)
-        key.find("height")->fail("height needs ortho = true");
-    key("aspect", camera.aspect, amount,
-        "The shot's width over its height. A narrower picture shows more height, rather than crop it.");
-    key("near", camera.near, amount, "Nothing closer is drawn.");
-    key("far", camera.far, positive, "Nor anything farther.");
-    key("animate", draft.animation, AnimationForm{camera_animation, draft.animation},
-        "See [animation](#animation).");
-    declare_optics(key, camera, draft.optics);
-    if (draft.animation.has("fov") && (key.has("focal_length") || key.has("lens")))
-        draft.animation.place.fail("fov cannot be animated beside a focal_length or a lens");
-    draft.animation.start_from(key, camera_keyframe);
-    if (!draft.animation.first("translation")) key.require({"eye"});
-    draft.aim.start_from(draft.animation, key.has("eye"), key.has("target"));
-    if (!key.finish()) return;
-    key.exclude({"height", "fov"});
-    if (camera.orthographic && draft.aim.target)
-        camera.height =
-            2 * distance(draft.aim.position, *draft.aim.target) * std::tan(glm::radians(camera.fov) / 2);
-    camera.height = height.value_or(camera.height);
-    if (draft.aim.target == draft.aim.position) key.table().fail("eye and target must differ");
-}
-constexpr TableOf<CameraDraft> camera_table{"camera", declare_camera};
-
-Scene read_cameras(const Given& given) {
-    Scene all;
-    for (const Member& member : members_of(given)) {
-        const Given table = given.item(*member.value);
-        CameraDraft draft{.camera = {.name = std::string(member.name)}};
-        camera_table.read_into(table, draft);
-        for (const Setting& setting : draft.optics)
-            all.settings.push_back(for_camera(setting, all.cameras.size()));
-        all.cameras.push_back(mounted(draft.camera, draft.aim.transform(), table, all));
-        Clip clip;
-        add_aimed_motion(clip, draft.animation, draft.aim, all.cameras.back().node);
-        for (const char* property : {"fov", "height"})
-            add_track(clip, draft.animation, {Subject::camera, uint32_t(all.cameras.size() - 1), property});
-        play(std::move(clip), draft.animation, all.clips);
-    }
-    return all;
-}
-
-// As a flag would spell it.
-std::string flag_text(const Given& given) {
-    if (const auto* text = given.as<std::string>()) return *text;
-    if (given.as<SceneValue::Table>() != nullptr) given.must_be("text, a number or a list");
-    const auto* list = given.as<SceneValue::List>();
-    if (list == nullptr) return text_of(given.value);
-    std::vector<std::string> items;
-    for (const SceneValue& item : *list) items.push_back(flag_text(given.item(item)));
-    const bool is_size = given.name == "size" || given.name == "sensor" || given.name.ends_with("field");
-    return fmt::format("{}", fmt::join(items, is_size ? "x" : ","));
-}
-
-// A file becomes a path that the scene may read, and a colour three numbers.
-std::string env_text(const Given& given) {
-    const auto* text = given.as<std::string>();
-    if (text == nullptr || is_color_text(*text)) {
-        const Vec3d color = radiance.read(given);
-        return fmt::format("{},{},{}", color.r, color.g, color.b);
-    }
-    if (text->find_first_not_of("0123456789., ") == std::string::npos)
-        given.must_be("a list, such as [1, 1, 1], to be a colour");
-    return *text == "studio" || *text == "none" ? *text : SkyPath::read(given).string();
-}
-
-// The flags for colours have fewer forms than a scene file has.
-std::string option_text(std::string_view name, const Given& given) {
-    if (name == "env") return env_text(given);
-    const auto* text = given.as<std::string>();
-    const bool is_color = text != nullptr ? is_color_text(*text) : given.as<SceneValue::Table>() != nullptr;
-    if (is_color && name == "white-balance") return env_text(given);
-    const bool is_list = given.as<SceneValue::List>() != nullptr;
-    if (!(is_color || is_list) || name != "background") return flag_text(given);
-    const Vec3d color = reflectance.read(given);
-    const auto byte = [](double linear) { return std::lround(255 * linear_to_srgb(linear)); };
-    return fmt::format("#{:02X}{:02X}{:02X}", byte(color.r), byte(color.g), byte(color.b));
-}
-
-std::vector<Setting> read_settings(const Given& given) {
-    if (given.as<SceneValue::Table>() == nullptr) given.must_be("a table");
-    std::vector<Setting> settings;
-    for (const auto& [key, value] : *given.as<SceneValue::Table>()) {
-        const Given option{value, key, given.scope};
-        std::string name = key;
-        std::ranges::replace(name, '_', '-');
-        const auto* list = option.as<SceneValue::List>();
-        if (list != nullptr && (name == "show" || name == "hide")) {  // Their patterns may hold commas.
-            for (const SceneValue& item : *list)
-                settings.push_back({name, flag_text(option.item(item)), option.place().words()});
-        } else if (name == "lens") {
-            settings.push_back({name, Path::read(option).string(), option.place().words()});
-        } else {
-            settings.push_back({name, option_text(name, option), option.place().words()});
-        }
-    }
-    return settings;
-}
-
 }  // namespace
 
 constinit const Custom<Lighting> lights_form{
     read_lights, [](Reference& reference) { return members_type(light_table.type(reference)); }};
-
-constinit const Custom<Scene> cameras_form{
-    read_cameras, [](Reference& reference) { return members_type(camera_table.type(reference)); }};
-
-constinit const Custom<std::vector<Setting>> settings_form{
-    read_settings, [](Reference& /*unused*/) { return table_type("render"); }};
 
 }  // namespace halation::scene_file
