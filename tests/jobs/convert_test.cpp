@@ -7,6 +7,7 @@
 #include <cstring>
 #include <random>
 
+#include "animate/state.h"
 #include "image/codecs.h"
 #include "support/atlas_checks.h"
 #include "support/scenes.h"
@@ -175,6 +176,19 @@ TEST_F(Convert, GlbKeepsWhatMovesAndWhatLooks) {
     EXPECT_LT(distance(info(through(scene, "a.obj")).bounds.max, Vec3d(2, 3, 2)), 1e-5);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("attributes"), HasSubstr("cameras"), HasSubstr("hidden"),
                                       HasSubstr("skins")));
+}
+
+TEST_F(Convert, GlbKeepsALightsColourWithinOne) {
+    Scene scene = scene_of(triangle(), {});
+    scene.lights = {{.color = {2, 1, 0.5f}, .intensity = 3}};
+    scene.clips = {{.tracks = {{Subject::light, 0, "color", Interpolation::step, {0}, {1, 2, 0}},
+                               {Subject::light, 0, "intensity", Interpolation::step, {0}, {5}}}}};
+    const Scene copy = through(scene, "a.glb");
+    EXPECT_EQ(copy.lights.at(0).color, Vec3f(1, 0.5f, 0.25f));
+    EXPECT_EQ(copy.lights[0].intensity, 6);
+    const Light later = state_at(copy, Moment{}).lights[0];
+    EXPECT_EQ(later.color, Vec3f(0.5f, 1, 0));
+    EXPECT_EQ(later.intensity, 10);
 }
 
 TEST_F(Convert, GlbKeepsEveryLayerAndPacksChannels) {

@@ -8,51 +8,12 @@
 #include <utility>
 
 #include "formats/write/glb_clips.h"
+#include "formats/write/glb_fixtures.h"
 #include "scene/properties.h"
 #include "scene/scan.h"
 
 namespace halation::writing {
 namespace {
-
-JsonObject camera_json(const Camera& camera, bool far_is_animated) {
-    // glTF demands a near plane beyond the eye in perspective, and a far plane otherwise.
-    constexpr double nearest = 1e-9, farthest = 1e10;
-    JsonObject lens;
-    if (camera.orthographic) {
-        lens.set("xmag", (camera.aspect > 0 ? camera.aspect : 1) * camera.height / 2)
-            .set("ymag", camera.height / 2);
-        lens.set("znear", camera.near).set("zfar", std::isinf(camera.far) ? farthest : camera.far);
-    } else {
-        lens.set("yfov", glm::radians(camera.fov)).set("znear", std::max(camera.near, nearest));
-        if (far_is_animated || std::isfinite(camera.far))
-            lens.set("zfar", std::isinf(camera.far) ? farthest : camera.far);
-        lens.set_unless("aspectRatio", camera.aspect, 0);
-    }
-    const std::string_view type = camera.orthographic ? "orthographic" : "perspective";
-    return JsonObject().set_if_any("name", camera.name).set("type", type).set(type, lens);
-}
-
-JsonObject light_json(const Light& light) {
-    constexpr std::array types{"point", "spot", "directional"};
-    JsonObject json;
-    json.set_if_any("name", light.name).set("type", types[size_t(light.kind)]);
-    json.set("color", light.color).set("intensity", light.intensity);
-    if (light.kind != LightKind::sun) json.set_unless("range", light.range, INFINITY);
-    if (light.kind == LightKind::spot) {
-        // The inner angle must be the smaller.
-        const float inner = std::min(light.inner_angle, std::nextafter(light.outer_angle, 0.f));
-        json.set("spot", JsonObject().set("innerConeAngle", inner).set("outerConeAngle", light.outer_angle));
-    }
-    return json;
-}
-
-// glTF has no area lights. From afar, this is as bright on its axis.
-Light spot_for(Light area) {
-    area.kind = LightKind::spot;
-    area.intensity *= area.size.x * area.size.y;
-    area.inner_angle = std::numbers::pi_v<float> / 6, area.outer_angle = std::numbers::pi_v<float> / 2;
-    return area;
-}
 
 // A matrix as EXT_mesh_gpu_instancing has it.
 struct SplitMatrix {
@@ -255,9 +216,9 @@ private:
         std::vector<JsonObject> lights;
         std::set<size_t> taken;
         for (const Light& light : scene_.lights) {
-            const bool is_area = light.kind == LightKind::area;
-            if (is_area) warnings_.emplace("glTF has no area lights; they become wide spots");
-            const size_t index = append(lights, light_json(is_area ? spot_for(light) : light));
+            if (light.kind == LightKind::area)
+                warnings_.emplace("glTF has no area lights; they become wide spots");
+            const size_t index = append(lights, light_json(light));
             file_.extend(holder_of(light, taken).extensions, name, JsonObject().set("light", index));
         }
         if (!lights.empty())

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formats/gltf/pointers.h"
+#include "formats/write/glb_fixtures.h"
 #include "scene/properties.h"
 
 namespace halation::writing {
@@ -64,15 +65,10 @@ private:
         } else if (property == "emission" || property == "emission_strength") {
             add_emission(track);
         } else {
-            add_pointer(track, track.values, width_of(track), unit_of(track));
+            add_pointer(
+                track, track.values, width_of(track),
+                track.subject == Subject::light ? file_scale_of(scene_.lights[track.index], property) : 1);
         }
-    }
-
-    // An area light has become a spot.
-    [[nodiscard]] double unit_of(const Track& track) const {
-        if (track.property != "intensity") return 1;
-        const Light& light = scene_.lights[track.index];
-        return light.kind == LightKind::area ? light.size.x * light.size.y : 1;
     }
 
     [[nodiscard]] Track own_or_constant(const Track& like, const char* property,
