@@ -2,21 +2,16 @@
 
 #include <assimp/scene.h>
 
-#include <algorithm>
 #include <functional>
 #include <map>
 
 #include "formats/source.h"
+#include "formats/text.h"
 
 // From assimp's scene to ours. The Source has no bytes: it names the model, and takes the scene and warnings.
 namespace halation::assimp {
 
 [[nodiscard]] inline std::string text_of(const aiString& text) { return {text.data, text.length}; }
-
-[[nodiscard]] inline bool is_one_of(std::string_view extension,
-                                    std::initializer_list<std::string_view> extensions) {
-    return std::ranges::count(extensions, extension) > 0;
-}
 
 // aiMatrix4x4 lists its rows.
 [[nodiscard]] inline Mat4d matrix_of(const aiMatrix4x4& m) {

@@ -7,6 +7,7 @@
 
 #include "core/files.h"
 #include "formats/mesh_builder.h"
+#include "formats/phong.h"
 #include "image/file_types.h"
 #include "import.h"
 #include "parent.h"
@@ -28,7 +29,7 @@ std::optional<Vec3f> color(const aiMaterial& from, const char* key, unsigned typ
     return max(Vec3f(value.r, value.g, value.b), 0.f);
 }
 
-float saturate(float value) { return std::clamp(value, 0.f, 1.f); }
+using phong::saturate;
 
 Wrap wrap_of(aiTextureMapMode mode) {
     if (mode == aiTextureMapMode_Mirror) return Wrap::mirror;
@@ -81,15 +82,12 @@ void set_colors(const aiMaterial& from, Material& material) {
     if (material.emission_texture && material.emission == Vec3f(0)) material.emission = Vec3f(1);
 }
 
-// A Phong lobe is as wide as a microfacet one of alpha = sqrt(2 / (exponent + 2)), and roughness is
-// sqrt(alpha).
 void set_highlight(const aiMaterial& from, Material& material) {
-    constexpr float plastic_reflectance = 0.04f;
     if (const auto exponent = number(from, AI_MATKEY_SHININESS); exponent > 0)
-        material.roughness = std::pow(2 / (*exponent + 2), 0.25f);
+        material.roughness = phong::roughness_for(*exponent);
     if (const auto tint = color(from, AI_MATKEY_COLOR_SPECULAR)) {
         const float strength = number(from, AI_MATKEY_SHININESS_STRENGTH).value_or(1);
-        material.specular = saturate(strength * std::max({tint->r, tint->g, tint->b}) / plastic_reflectance);
+        material.specular = phong::specular_for(strength * *tint);
     }
     const auto roughness = number(from, AI_MATKEY_ROUGHNESS_FACTOR),
                metallic = number(from, AI_MATKEY_METALLIC_FACTOR);

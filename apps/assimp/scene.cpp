@@ -9,6 +9,7 @@
 
 #include "core/files.h"
 #include "formats/mesh_builder.h"
+#include "formats/phong.h"
 #include "import.h"
 
 namespace halation::assimp {
@@ -36,17 +37,6 @@ void restore_axes(const aiScene& from, std::string_view extension, Scene& scene)
     from.mMetaData->Get("UnitScaleFactor", centimetres);
     if (axis == 2) scene.up = Axis::z;
     if (std::isnormal(centimetres)) root = scaling(Vec3d(std::abs(centimetres) / 100.0));
-}
-
-// Nobody means a whole model to be invisible, but programs disagree on which end of the scale is clear.
-void reveal_if_all_invisible(Source& source) {
-    std::vector<Material>& materials = source.scene.materials;
-    if (std::ranges::any_of(materials, [](const Material& material) { return material.alpha > 0; })) return;
-    for (Material& material : materials) {
-        material.alpha = 1;
-        material.alpha_mode = AlphaMode::opaque;
-    }
-    source.warn("every material is fully transparent, which is taken to mean opaque");
 }
 
 class SceneImporter {
@@ -169,7 +159,8 @@ void import_scene(const aiScene& from, Source& source) {
             "assimp leaves out a .blend file's node materials and most modifiers; export a .glb from Blender "
             "to keep them");
     restore_axes(from, extension, source.scene);
-    reveal_if_all_invisible(source);
+    phong::reveal_if_all_invisible(source, AlphaMode::opaque,
+                                   "every material is fully transparent, which is taken to mean opaque");
 }
 
 }  // namespace halation::assimp

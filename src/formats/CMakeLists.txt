@@ -1,7 +1,7 @@
 # Draco's shared library would slow every start.
 halation_floor(formats halation_animate halation_structure simdjson::simdjson draco::draco_static meshoptimizer::meshoptimizer
                nlohmann_json::nlohmann_json pugixml::pugixml ${CMAKE_DL_LIBS})
-target_include_directories(halation_formats SYSTEM PRIVATE ${zip_INCLUDE_DIRS})  # 3mf/package.cpp loads it at run time.
+target_include_directories(halation_formats SYSTEM PRIVATE ${zip_INCLUDE_DIRS})  # zip_package.cpp loads it at run time.
 # Only toml++'s headers are used, so that there is one shared library less to load.
 target_include_directories(halation_formats SYSTEM PRIVATE
                            $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -11,6 +11,7 @@
 
 #include "color/srgb.h"
 #include "formats/mesh_builder.h"
+#include "formats/source.h"
 #include "geometry/fibres.h"
 
 namespace halation {

@@ -23,14 +23,8 @@ constexpr uint64_t lens_file_bytes = 1 << 20;
 enum LensColumn : uint8_t { radius_column, gap_column, index_column, diameter_column, lens_column_count };
 constexpr std::array<std::string_view, lens_column_count> lens_columns{"radius", "gap", "index", "diameter"};
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-}
-
-// "Semi-Diameter (mm)" becomes "semidiameter".
 std::string key_of_heading(const std::string& heading) {
-    std::string key = in_lower_case(heading.substr(0, heading.find_first_of("([")));
-    std::erase_if(key, [](char c) { return c < 'a' || c > 'z'; });
+    const std::string key = letters_of_heading(heading);
     return key.ends_with("mm") ? key.substr(0, key.size() - 2) : key;
 }
 
@@ -68,44 +62,35 @@ std::optional<double> length_in_cell(std::string_view cell) {
 
 class LensReader {
 public:
-    LensReader(const std::filesystem::path& file, std::string_view text) : file_(file), rest_(text) {}
+    LensReader(const std::filesystem::path& file, std::string_view text) : table_(file, text) {}
 
     Prescription read() {
         find_first_surface();
         Prescription lens;
         std::optional<FileError> missing_gap;  // Only the last may be.
-        while (!rest_.empty()) {
-            const TableRow row = first_row_of(rest_, separator_);
+        while (!table_.done()) {
+            const TableRow row = table_.row(separator_);
             const bool is_fence = row.source.starts_with("```");  // Round a table that was pasted.
             if (!row.is_comment && !is_fence && !row.cells.empty() && row.cells != header_) {
                 if (missing_gap) throw FileError(*missing_gap);
                 if (lens.surfaces.size() == Prescription::most_surfaces)
-                    throw fault(
+                    throw table_.fault(
                         fmt::format("a lens may have {} surfaces at most", Prescription::most_surfaces));
                 lens.surfaces.push_back(surface_in(row.cells));
                 if (cell_in(row.cells, gap_column).empty())
-                    missing_gap = fault("expected a number for gap, but found nothing");
+                    missing_gap = table_.fault("expected a number for gap, but found nothing");
             }
-            pass(row);
+            table_.pass(row);
         }
         return lens;
     }
 
 private:
-    [[nodiscard]] FileError fault(std::string_view cause) const {
-        return {file_, fmt::format("line {}", line_), cause};
-    }
-
-    void pass(const TableRow& row) {
-        line_ += std::max<size_t>(1, std::ranges::count(row.source, '\n'));
-        rest_.remove_prefix(row.source.size());
-    }
-
     // It is the first line that is mostly numbers, by the separator that finds the most.
     void find_first_surface() {
         std::vector<std::string_view> titles;
-        while (!rest_.empty()) {
-            const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+        while (!table_.done()) {
+            const std::string_view line = table_.line();
             const auto numbers = [&](char separator) {
                 return size_t(std::ranges::count_if(
                     first_row_of(line, separator).cells,
@@ -123,9 +108,9 @@ private:
                 return;
             }
             titles.push_back(line);
-            pass(first_row_of(rest_, ' '));
+            table_.pass(table_.row(' '));
         }
-        throw FileError(file_,
+        throw FileError(table_.file(),
                         "it lists no surfaces; each needs a line with radius, gap, index and diameter");
     }
 
@@ -149,9 +134,10 @@ private:
         for (size_t i = 0; i < lens_column_count; ++i) {
             if (!found[i])
                 throw FileError(
-                    file_, fmt::format(
-                               "the header has no column {}; a surface needs radius, gap, index and diameter",
-                               lens_columns[i]));
+                    table_.file(),
+                    fmt::format(
+                        "the header has no column {}; a surface needs radius, gap, index and diameter",
+                        lens_columns[i]));
             columns_[i] = *found[i], units_[i] = i == index_column ? 1 : unit_of_heading(cells[*found[i]]);
         }
         halves_diameters_ = is_half_diameter(key_of_heading(cells[columns_[diameter_column]]));
@@ -174,33 +160,32 @@ private:
         if (column == index_column && (is_one_of(word, {"", "air"}) || number == 0)) return 1;
         if (column == gap_column && cell.empty()) return 0;
         if (!number || !std::isfinite(*number))
-            throw fault(fmt::format("expected a number for {}, but found {}", lens_columns[column],
-                                    cell.empty() ? "nothing" : in_quotes(cell)));
+            throw table_.fault(fmt::format("expected a number for {}, but found {}", lens_columns[column],
+                                           cell.empty() ? "nothing" : in_quotes(cell)));
         return *number * units_[column];
     }
 
     [[nodiscard]] LensSurface surface_in(const std::vector<std::string>& cells) const {
         if (cells.size() > width_ && !cells[width_].starts_with('#'))
-            throw fault(fmt::format(
+            throw table_.fault(fmt::format(
                 "expected {} columns, but found {}{}", width_, cells.size(),
                 header_.empty() ? "; add a header that names radius, gap, index and diameter" : ""));
         for (size_t i = 0; i < std::min(header_.size(), cells.size()); ++i) {
             const std::string key = key_of_heading(header_[i]);
             if ((key.starts_with("conic") || key.starts_with("asph")) &&
                 number_in_cell(cells[i]).value_or(0) != 0)
-                throw fault(
+                throw table_.fault(
                     fmt::format("its {} is not 0, but surfaces must be spherical", in_quotes(header_[i])));
         }
         const LensSurface surface{number_in(cells, radius_column), number_in(cells, gap_column),
                                   number_in(cells, index_column),
                                   number_in(cells, diameter_column) * (halves_diameters_ ? 2 : 1)};
-        if (const auto cause = fault_of(surface)) throw fault(*cause);
+        if (const auto cause = fault_of(surface)) throw table_.fault(*cause);
         return surface;
     }
 
-    const std::filesystem::path& file_;
-    std::string_view rest_;
-    size_t line_ = 1, width_ = 0;
+    TableCursor table_;
+    size_t width_ = 0;
     char separator_ = ' ';
     std::array<size_t, lens_column_count> columns_{0, 1, 2, 3};
     std::array<double, lens_column_count> units_{1, 1, 1, 1};

@@ -5,39 +5,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/files.h"
 #include "formats/assimp/extensions.h"
 #include "formats/check_limits.h"
-#include "formats/hair.h"
 #include "formats/scene_file/toml.h"
 #include "formats/source.h"
 
 namespace halation {
 namespace {
 
+using ReadModel = void (*)(Source&);
+
 struct Format {
     std::string_view extension;
-    void (*read)(Source&);
+    ReadModel read;
 };
 
-constexpr std::array formats{
-    Format{".gltf", read_gltf},  Format{".glb", read_gltf},       Format{".obj", read_obj},
-    Format{".ply", read_ply},    Format{".stl", read_stl},        Format{".3mf", read_3mf},
-    Format{".off", read_off},    Format{".xyz", read_xyz},        Format{".xyzn", read_xyz},
-    Format{".xyzrgb", read_xyz}, Format{".pts", read_xyz},        Format{".bpt", read_bpt},
-    Format{".hair", read_hair},  Format{".toml", read_scene_file}};
+const std::vector<Format>& own_formats() {
+    static const auto all = [] {
+        std::vector<Format> formats;
+#define HALATION_LIST(read, ...) \
+    for (const char* extension : {__VA_ARGS__}) formats.push_back({extension, read});
+        HALATION_FORMATS(HALATION_LIST)
+#undef HALATION_LIST
+        return formats;
+    }();
+    return all;
+}
 
-const Format& format_of(const std::filesystem::path& file) {
+ReadModel reader_of(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
     std::vector<std::string_view> known;
-    for (const Format& format : formats) {
-        if (format.extension == extension) return format;
+    for (const Format& format : own_formats()) {
+        if (format.extension == extension) return format.read;
         known.push_back(format.extension);
     }
-    static constexpr Format others{"", read_assimp};
-    if (is_model(file) || std::ranges::count(assimp_maybe_models, extension) > 0) return others;
+    if (is_model(file) || std::ranges::count(assimp_maybe_models, extension) > 0) return read_assimp;
     throw FileError(file, fmt::format("unknown kind of model; the name must end in one of {}, .fbx, .dae, "
                                       ".3ds or another that assimp reads",
                                       fmt::join(known, ", ")));
@@ -46,7 +50,7 @@ const Format& format_of(const std::filesystem::path& file) {
 }  // namespace
 
 void read_any_format(Source& source) {
-    format_of(source.file()).read(source);
+    reader_of(source.file())(source);
     if (!source.variant().empty() && source.scene.variants.empty())
         throw FileError(source.file(),
                         fmt::format("has no variants, so \"{}\" cannot be chosen", source.variant()));
@@ -58,12 +62,12 @@ bool is_scene_file(const std::filesystem::path& file) { return extension_of(file
 bool is_model(const std::filesystem::path& file) {
     if (is_scene_file(file)) return scene_file::has_objects(file);
     const std::string extension = extension_of(file);
-    return std::ranges::count(formats, extension, &Format::extension) > 0 ||
+    return std::ranges::count(own_formats(), extension, &Format::extension) > 0 ||
            std::ranges::count(assimp_models, extension) > 0;
 }
 
 Scene load(const std::filesystem::path& file, const LoadOptions& options) {
-    (void)format_of(file);  // Refuse an unknown kind before reading it.
+    (void)reader_of(file);  // Refuse an unknown kind before reading it.
     Source source(file, options);
     read_any_format(source);
     return std::move(source.scene);
@@ -78,7 +82,7 @@ Scene load(std::span<const std::byte> bytes, std::string_view extension, const L
 
 std::vector<std::filesystem::path> files_named_by(Source& source) try {
     source.only_files = true;
-    format_of(source.file()).read(source);
+    reader_of(source.file())(source);
     return source.scene.files;
 } catch (const Error&) {
     return source.scene.files;

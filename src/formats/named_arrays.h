@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "formats/3mf/package.h"
+#include "formats/zip_package.h"
 
 namespace halation {
 
@@ -12,7 +12,7 @@ inline constexpr int64_t any_side = -1;
 // The arrays of an .npz file. Every failure is a FileError that names the array.
 class NamedArrays {
 public:
-    // `allowance` is as Package's.
+    // `allowance` is as ZipPackage's.
     NamedArrays(const Source& source, uint64_t allowance) : package_(source, allowance) {}
 
     [[nodiscard]] bool has(const std::string& name) const { return package_.has(name + ".npy"); }
@@ -45,7 +45,7 @@ private:
     void read_into(const std::string& name, ArrayShape& shape, std::string_view spelt,
                    const std::function<std::byte*(size_t bytes)>& make_room);
 
-    three_mf::Package package_;
+    ZipPackage package_;
 };
 
 }  // namespace halation

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "core/files.h"
+#include "formats/source.h"
 #include "formats/table_rows.h"
 #include "formats/text.h"
 
@@ -20,60 +21,50 @@ constexpr std::array<std::string_view, 6> sensor_columns{"x", "y", "z", "nx", "n
 
 // Which of sensor_columns a heading such as "X (m)", "dir_y" or "Normal Z" stands for; 6 for the name.
 std::optional<size_t> meaning_of_heading(const std::string& heading) {
-    using Words = std::initializer_list<std::string_view>;
-    std::string key = in_lower_case(heading.substr(0, heading.find_first_of("([")));
-    std::erase_if(key, [](char c) { return c < 'a' || c > 'z'; });
-    const auto is_among = [&](Words words) { return std::ranges::count(words, key) > 0; };
-    if (is_among({"name", "id", "label", "sensor", "point", "sensorname", "sensorid"})) return 6;
+    std::string key = letters_of_heading(heading);
+    if (is_one_of(key, {"name", "id", "label", "sensor", "point", "sensorname", "sensorid"})) return 6;
     const size_t at = key.find_first_of("xyz");
     if (at == std::string::npos) return std::nullopt;
     const size_t axis = key[at] - 'x';
     key.erase(at, 1);
-    if (is_among({"", "m", "mm", "p", "pos", "position", "point", "coord", "org", "origin"})) return axis;
-    if (is_among({"n", "norm", "normal", "d", "dir", "direction", "v", "vec", "vector"})) return 3 + axis;
+    if (is_one_of(key, {"", "m", "mm", "p", "pos", "position", "point", "coord", "org", "origin"}))
+        return axis;
+    if (is_one_of(key, {"n", "norm", "normal", "d", "dir", "direction", "v", "vec", "vector"}))
+        return 3 + axis;
     return std::nullopt;
 }
 
 class SensorReader {
 public:
-    SensorReader(const std::filesystem::path& file, std::string_view text) : file_(file), rest_(text) {}
+    SensorReader(const std::filesystem::path& file, std::string_view text) : table_(file, text) {}
 
     std::vector<Sensor> read() {
         find_first_sensor();
         std::vector<Sensor> sensors;
-        while (!rest_.empty()) {
-            TableRow row = first_row_of(rest_, separator_);
+        while (!table_.done()) {
+            TableRow row = table_.row(separator_);
             if (row.is_comment && columns_[6] == 0 && row.cells.size() == width_ &&
                 is_number_cell(row.cells[0]))
                 row.is_comment = false, row.cells[0] = fmt::format("#{}", row.cells[0]);  // The sensor "#1".
             if (!row.is_comment && !row.cells.empty() && row.cells != header_)
                 sensors.push_back(sensor_in(row.cells));
-            pass(row);
+            table_.pass(row);
         }
         if (!comma_is_decimal_ && doubtful_comma_) throw FileError(*doubtful_comma_);
         return sensors;
     }
 
 private:
-    [[nodiscard]] FileError fault(std::string_view cause) const {
-        return {file_, fmt::format("line {}", line_), cause};
-    }
-
-    void pass(const TableRow& row) {
-        line_ += std::max<size_t>(1, std::ranges::count(row.source, '\n'));
-        rest_.remove_prefix(row.source.size());
-    }
-
     // It is the first line with three numbers, by the separator that finds the most.
     void find_first_sensor() {
         std::vector<std::string_view> titles;  // The nearest first.
-        while (!rest_.empty()) {
-            const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+        while (!table_.done()) {
+            const std::string_view line = table_.line();
             const auto numbers = [&](char separator) {
-                return std::ranges::count_if(first_row_of(rest_, separator).cells, is_number_cell);
+                return std::ranges::count_if(table_.row(separator).cells, is_number_cell);
             };
             const char separator = std::ranges::max({';', '\t', ',', ' '}, {}, numbers);
-            const TableRow row = first_row_of(rest_, separator);
+            const TableRow row = table_.row(separator);
             const bool has_numbers = std::ranges::count_if(row.cells, is_number_cell) >= 3;
             if (has_numbers && !row.is_comment) {
                 separator_ = separator;
@@ -83,9 +74,9 @@ private:
             }
             titles.insert(titles.begin(), line);
             if (titles.size() > 16) titles.pop_back();
-            pass(row);
+            table_.pass(row);
         }
-        throw FileError(file_, "it lists no sensors; each needs a line with x, y, z, nx, ny and nz");
+        throw FileError(table_.file(), "it lists no sensors; each needs a line with x, y, z, nx, ny and nz");
     }
 
     bool take_header(std::string_view line) {
@@ -107,8 +98,9 @@ private:
         for (size_t i = 0; i < 6; ++i) {
             if (!found[i])
                 throw FileError(
-                    file_, fmt::format("the header has no column {}; a sensor needs x, y, z, nx, ny and nz",
-                                       sensor_columns[i]));
+                    table_.file(),
+                    fmt::format("the header has no column {}; a sensor needs x, y, z, nx, ny and nz",
+                                sensor_columns[i]));
         }
         if (row.is_comment && !found[6] && found[0] > 0) return false;
         columns_ = found, header_ = row.cells, width_ = row.cells.size();
@@ -127,8 +119,9 @@ private:
         }
         width_ = cells.size();
         if (count != 6)
-            throw fault(fmt::format("expected the 6 numbers x, y, z, nx, ny and nz, but found {}{}", count,
-                                    count > 6 ? "; add a header that names those columns" : ""));
+            throw table_.fault(fmt::format("expected the 6 numbers x, y, z, nx, ny and nz, but found {}{}",
+                                           count,
+                                           count > 6 ? "; add a header that names those columns" : ""));
     }
 
     // "1,200" may be 1.2 or 1200, unless some other number can have only a decimal comma.
@@ -137,35 +130,34 @@ private:
         if (!may_mark_thousands(cell)) {
             comma_is_decimal_ = true;
         } else if (!doubtful_comma_) {
-            doubtful_comma_ = fault(doubtful_comma_cause(cell));
+            doubtful_comma_ = table_.fault(doubtful_comma_cause(cell));
         }
     }
 
     Sensor sensor_in(const std::vector<std::string>& cells) {
         if (cells.size() > width_ && !cells[width_].starts_with('#'))
-            throw fault(fmt::format("expected {} columns, but found {}", width_, cells.size()));
+            throw table_.fault(fmt::format("expected {} columns, but found {}", width_, cells.size()));
         const auto cell_of = [&](size_t meaning) {
             const size_t column = columns_[meaning].value_or(cells.size());
             return column < cells.size() ? cells[column] : std::string();
         };
         Sensor sensor{.name = cell_of(6)};
-        if (equal_ignoring_case(sensor.name, "total")) throw fault("a row of totals is no sensor; remove it");
+        if (equal_ignoring_case(sensor.name, "total"))
+            throw table_.fault("a row of totals is no sensor; remove it");
         for (size_t i = 0; i < 6; ++i) {
             const std::string cell = cell_of(i);
             const std::optional<double> number = number_in_cell(cell);
             if (!number || !std::isfinite(*number))
-                throw fault(fmt::format("expected a number for {}, but found {}", sensor_columns[i],
-                                        cell.empty() ? "nothing" : in_quotes(cell)));
+                throw table_.fault(fmt::format("expected a number for {}, but found {}", sensor_columns[i],
+                                               cell.empty() ? "nothing" : in_quotes(cell)));
             note_comma(cell);
             (i < 3 ? sensor.position : sensor.normal)[int(i % 3)] = *number;
         }
-        if (sensor.normal == Vec3d(0)) throw fault("the normal is zero, so the sensor faces nowhere");
+        if (sensor.normal == Vec3d(0)) throw table_.fault("the normal is zero, so the sensor faces nowhere");
         return sensor;
     }
 
-    const std::filesystem::path& file_;
-    std::string_view rest_;
-    size_t line_ = 1;
+    TableCursor table_;
     char separator_ = ' ';
     std::array<std::optional<size_t>, 7> columns_;  // By meaning_of_heading.
     std::vector<std::string> header_;
@@ -177,7 +169,8 @@ private:
 }  // namespace
 
 std::vector<Sensor> read_sensors(const std::filesystem::path& file, std::span<const std::byte> bytes) {
-    return SensorReader(file, text_of(file, bytes)).read();
+    Source source(bytes, file, {});
+    return SensorReader(file, source.plain_text()).read();
 }
 
 std::vector<Sensor> load_sensors(const std::filesystem::path& file) {

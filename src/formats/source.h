@@ -85,16 +85,23 @@ void read_any_format(Source& source);
 // What that would leave in scene.files, up to any fault.
 [[nodiscard]] std::vector<std::filesystem::path> files_named_by(Source& source);
 
-// Each fills source.scene, or throws FileError.
-void read_assimp(Source& source);
-void read_gltf(Source& source);
-void read_obj(Source& source);
-void read_ply(Source& source);
-void read_scene_file(Source& source);
-void read_stl(Source& source);
-void read_3mf(Source& source);
-void read_bpt(Source& source);
-void read_off(Source& source);
-void read_xyz(Source& source);
+// The formats of models: each one's reader, which fills source.scene or throws FileError, and its extensions.
+#define HALATION_FORMATS(FORMAT)                         \
+    FORMAT(read_gltf, ".gltf", ".glb")                   \
+    FORMAT(read_obj, ".obj")                             \
+    FORMAT(read_ply, ".ply")                             \
+    FORMAT(read_stl, ".stl")                             \
+    FORMAT(read_3mf, ".3mf")                             \
+    FORMAT(read_off, ".off")                             \
+    FORMAT(read_xyz, ".xyz", ".xyzn", ".xyzrgb", ".pts") \
+    FORMAT(read_bpt, ".bpt")                             \
+    FORMAT(read_hair, ".hair")                           \
+    FORMAT(read_scene_file, ".toml")
+
+#define HALATION_DECLARE(read, ...) void read(Source& source);
+HALATION_FORMATS(HALATION_DECLARE)
+#undef HALATION_DECLARE
+
+void read_assimp(Source& source);  // For the extensions in assimp/extensions.h.
 
 }  // namespace halation

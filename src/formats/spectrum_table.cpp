@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "core/files.h"
-#include "formats/dialects.h"
+#include "formats/source.h"
 #include "formats/table_rows.h"
 #include "formats/text.h"
 
@@ -355,9 +355,8 @@ private:
 
 Spectrum read_spectrum(const std::filesystem::path& file, std::span<const std::byte> bytes, SpectrumKind kind,
                        std::string_view column) {
-    Buffer<std::byte> decoded;
-    if (is_utf16(bytes)) bytes = decoded = utf16_to_utf8(file, bytes);
-    return SpectrumReader(file, text_of(file, bytes)).read(kind, column);
+    Source source(bytes, file, {});
+    return SpectrumReader(file, source.plain_text()).read(kind, column);
 }
 
 Spectrum load_spectrum(const std::filesystem::path& file, SpectrumKind kind, std::string_view column) {

@@ -1,5 +1,7 @@
 #include "formats/table_rows.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -44,6 +46,21 @@ TableRow first_row_of(std::string_view text, char separator) {
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     row.source = text.substr(0, at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
     return row;
+}
+
+void TableCursor::pass(const TableRow& row) {
+    line_number_ += std::max<size_t>(1, std::ranges::count(row.source, '\n'));
+    rest_.remove_prefix(row.source.size());
+}
+
+FileError TableCursor::fault(std::string_view cause) const {
+    return {file_, fmt::format("line {}", line_number_), cause};
+}
+
+std::string letters_of_heading(const std::string& heading) {
+    std::string letters = in_lower_case(heading.substr(0, heading.find_first_of("([")));
+    std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+    return letters;
 }
 
 std::optional<double> number_in_cell(std::string_view cell) {

@@ -111,6 +111,20 @@ std::string_view without_quotes(std::string_view name) {
     return has_quotes ? name.substr(1, name.size() - 2) : name;
 }
 
+std::string percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (size_t at = text.find('%'); at != std::string_view::npos; at = text.find('%')) {
+        const std::string_view digits = text.substr(at + 1, 2);
+        uint8_t code = 0;
+        const bool is_escape =
+            std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ptr - digits.data() == 2;
+        decoded.append(text.substr(0, at)).push_back(is_escape ? char(code) : '%');
+        text.remove_prefix(at + (is_escape ? 3 : 1));
+    }
+    decoded.append(text);
+    return decoded;
+}
+
 std::string_view take_lines(std::string_view& text, size_t size) {
     size_t cut = text.find_first_of("\r\n", size);
     for (; cut != std::string_view::npos; cut = text.find_first_of("\r\n", cut + 1)) {

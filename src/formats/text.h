@@ -2,6 +2,7 @@
 
 #include <halation/math.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -32,6 +33,10 @@ namespace halation {
 [[nodiscard]] std::string in_lower_case(std::string text);
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+[[nodiscard]] inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
 // The number that all of `word` spells, if it does. Infinity and NaN count.
 [[nodiscard]] std::optional<double> parse_number(std::string_view word);
 
@@ -40,6 +45,9 @@ namespace halation {
 
 // `name` without the quotes that some programs put around one with spaces.
 [[nodiscard]] std::string_view without_quotes(std::string_view name);
+
+// A "%" that starts no escape stands for itself, since many exporters do not encode file names at all.
+[[nodiscard]] std::string percent_decoded(std::string_view text);
 
 // Splits off about `size` bytes of whole lines from the front of `text`.
 [[nodiscard]] std::string_view take_lines(std::string_view& text, size_t size);

@@ -9,7 +9,7 @@
 
 #include <random>
 
-#include "formats/3mf/package.h"
+#include "formats/zip_package.h"
 #include "jobs/stored_picture.h"
 #include "support/scratch.h"
 
@@ -118,7 +118,7 @@ TEST(FrameFiles, AnNpzIsAZipOfArraysOfAnySize) {
     frame.linear.pixels.back() = {1, 2, 3, 4};
     const std::string bytes = encode(frame, "npz");
     const Source source(std::as_bytes(std::span(bytes)), "a.npz", {});
-    three_mf::Package archive(source);
+    ZipPackage archive(source);
     const Buffer<char> linear = archive.read("linear.npy"), id = archive.read("id.npy");
     EXPECT_EQ(std::string(linear.begin(), linear.end()), encode(frame.linear, "npy"));
     EXPECT_THAT(std::string(id.data(), 128),

@@ -66,7 +66,7 @@ Mat4d transform_of(const Element& element) {
     return basis({m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}, {m[9], m[10], m[11]});
 }
 
-std::string root_model_name(const Source& source, Package& package) {
+std::string root_model_name(const Source& source, ZipPackage& package) {
     if (package.has("_rels/.rels")) {
         const XmlPart relationships(package, "_rels/.rels");
         for (const Element& relationship : relationships.root().children("Relationship")) {
@@ -81,7 +81,7 @@ std::string root_model_name(const Source& source, Package& package) {
 
 // One .model part of the archive.
 struct Model {
-    Model(Source& source, Package& package, std::string_view name)
+    Model(Source& source, ZipPackage& package, std::string_view name)
         : xml(package, name),
           palette(source, package, xml.root().child("resources")),
           unit(millimetres_per_unit(xml.root())) {
@@ -120,7 +120,7 @@ public:
 
 private:
     Model& model_named(std::string_view name) {
-        return models_.try_emplace(Package::key_of(name), source_, package_, name).first->second;
+        return models_.try_emplace(ZipPackage::key_of(name), source_, package_, name).first->second;
     }
 
     static void add_component(Object& whole, Placement part) {
@@ -203,7 +203,7 @@ private:
     }
 
     Source& source_;
-    Package package_;
+    ZipPackage package_;
     std::map<std::string, Model> models_;
     Model* root_ = nullptr;
     std::map<uint32_t, ObjectNotes> notes_;

@@ -38,7 +38,7 @@ const Paint& paint_of(const Element& user, const PropertyGroup& group, uint32_t 
 
 }  // namespace
 
-Palette::Palette(Source& source, Package& package, const Element& resources)
+Palette::Palette(Source& source, ZipPackage& package, const Element& resources)
     : source_(source), package_(package) {
     for (const Element& element : resources.children()) {
         if (element.name() != "object") elements_.emplace(element.index_or("id", no_group), element);
@@ -85,7 +85,7 @@ std::optional<Texture> Palette::read_texture(uint32_t id) {
         return std::nullopt;
     }
     std::vector<EncodedImage>& images = source_.scene.images;
-    const auto [image, is_new] = images_.emplace(Package::key_of(path), uint32_t(images.size()));
+    const auto [image, is_new] = images_.emplace(ZipPackage::key_of(path), uint32_t(images.size()));
     if (is_new) {
         const Buffer<char> content = package_.read(path);
         const std::span bytes = std::as_bytes(std::span(content));

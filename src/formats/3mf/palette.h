@@ -26,7 +26,7 @@ struct PropertyGroup {
 // The property groups of one model part, read when first used.
 class Palette {
 public:
-    Palette(Source& source, Package& package, const Element& resources);
+    Palette(Source& source, ZipPackage& package, const Element& resources);
 
     // Null if there is no such group.
     const PropertyGroup* group(uint32_t id);
@@ -44,7 +44,7 @@ private:
     std::optional<Texture> read_texture(uint32_t id);
 
     Source& source_;
-    Package& package_;
+    ZipPackage& package_;
     std::map<uint32_t, Element> elements_;
     std::map<uint32_t, PropertyGroup> groups_;
     std::map<std::string, uint32_t> images_;

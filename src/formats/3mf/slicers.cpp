@@ -53,7 +53,7 @@ void read_notes(const Element& object, ObjectNotes& notes) {
 
 }  // namespace
 
-std::map<uint32_t, ObjectNotes> read_slicer_notes(Package& package) {
+std::map<uint32_t, ObjectNotes> read_slicer_notes(ZipPackage& package) {
     std::map<uint32_t, ObjectNotes> notes;
     for (const std::string_view name :
          {"Metadata/model_settings.config", "Metadata/Slic3r_PE_model.config"}) {

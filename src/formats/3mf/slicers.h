@@ -26,7 +26,7 @@ struct ObjectNotes {
 };
 
 // By the objects' ids.
-[[nodiscard]] std::map<uint32_t, ObjectNotes> read_slicer_notes(Package& package);
+[[nodiscard]] std::map<uint32_t, ObjectNotes> read_slicer_notes(ZipPackage& package);
 
 // By the object's type, or by Cura's settings in it.
 [[nodiscard]] Role role_of(const Element& object);

@@ -55,7 +55,7 @@ std::string malformed(const pugi::xml_parse_result& result) {
 
 }  // namespace
 
-XmlPart::XmlPart(Package& package, std::string_view name)
+XmlPart::XmlPart(ZipPackage& package, std::string_view name)
     : package_(package), name_(name), text_(package.read(name)) {
     make_outline();
     package.spend(outline_.size() + tree_bytes_per_element * std::ranges::count(outline_, '<') +

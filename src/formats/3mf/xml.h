@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/3mf/package.h"
+#include "formats/zip_package.h"
 
 // XML, by pugixml. Names are compared without their namespace prefixes, which each program chooses freely.
 namespace halation::three_mf {
@@ -56,7 +56,7 @@ private:
 // <vertex/> or <triangle/> are left out of it, each with one element to stand in, and parsed when asked for.
 class XmlPart {
 public:
-    XmlPart(Package& package, std::string_view name);
+    XmlPart(ZipPackage& package, std::string_view name);
     XmlPart(const XmlPart&) = delete;
     XmlPart& operator=(const XmlPart&) = delete;
 
@@ -77,7 +77,7 @@ private:
     [[nodiscard]] size_t offset_in_text(size_t offset_in_outline) const;
     [[noreturn]] void fail_at(size_t offset, std::string_view cause) const;
 
-    const Package& package_;
+    const ZipPackage& package_;
     std::string name_;
     Buffer<char> text_;
     std::string outline_;  // The text without the runs. The tree points into it.

@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "formats/gltf/meshopt.h"
 #include "formats/gltf/uri.h"
+#include "formats/text.h"
 
 namespace halation::gltf {
 

@@ -6,6 +6,7 @@
 
 #include "formats/gltf/extensions.h"
 #include "formats/gltf/uri.h"
+#include "formats/text.h"
 
 namespace halation::gltf {
 namespace {

@@ -8,6 +8,7 @@
 #include "formats/gltf/influences.h"
 #include "formats/gltf/used_vertices.h"
 #include "scene/scan.h"
+#include "scene/validate.h"
 
 namespace halation::gltf {
 namespace {
@@ -50,8 +51,6 @@ void read_faces(const Primitive& primitive, Mesh& mesh) {
                                                        : Triangle{v[i], v[i + 1 + i % 2], v[i + 2 - i % 2]};
     }
 }
-
-bool is_finite(const auto& vector) { return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector)); }
 
 size_t drop_non_finite_faces(Mesh& mesh) {
     const auto is_bad = [&](uint32_t vertex) { return !is_finite(mesh.positions[vertex]); };

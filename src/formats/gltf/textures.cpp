@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "formats/gltf/uri.h"
+#include "formats/text.h"
 #include "scene/properties.h"
 
 namespace halation::gltf {

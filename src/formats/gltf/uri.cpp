@@ -4,7 +4,8 @@
 
 #include <array>
 #include <cctype>
-#include <charconv>
+
+#include "formats/text.h"
 
 namespace halation::gltf {
 namespace {
@@ -45,20 +46,6 @@ std::vector<std::byte> decode_base64(std::string_view text, const Json& uri) {
 }
 
 }  // namespace
-
-std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (size_t at = text.find('%'); at != std::string_view::npos; at = text.find('%')) {
-        const std::string_view digits = text.substr(at + 1, 2);
-        uint8_t code = 0;
-        const bool is_escape =
-            std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ptr - digits.data() == 2;
-        decoded.append(text.substr(0, at)).push_back(is_escape ? char(code) : '%');
-        text.remove_prefix(at + (is_escape ? 3 : 1));
-    }
-    decoded.append(text);
-    return decoded;
-}
 
 std::vector<std::byte> read_data_uri(const Json& uri) {
     const std::string_view text = uri.text();

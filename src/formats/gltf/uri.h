@@ -9,9 +9,6 @@
 
 namespace halation::gltf {
 
-// A "%" that starts no escape stands for itself, since many exporters do not encode file names at all.
-[[nodiscard]] std::string percent_decoded(std::string_view text);
-
 [[nodiscard]] inline bool is_data_uri(const Json& uri) { return uri.text().starts_with("data:"); }
 
 // The bytes that a "data:" URI (RFC 2397) holds. Throws FileError.

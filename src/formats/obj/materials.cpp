@@ -10,14 +10,15 @@
 #include <unordered_set>
 #include <utility>
 
+#include "formats/phong.h"
 #include "formats/text.h"
 
 namespace halation::obj {
 namespace {
 
-float largest(const Vec3f& color) { return std::max({color.r, color.g, color.b}); }
-float saturate(float value) { return std::clamp(value, 0.0f, 1.0f); }
+using phong::saturate;
 
+float largest(const Vec3f& color) { return std::max({color.r, color.g, color.b}); }
 std::optional<Texture> texture_of(Source& source, const MtlMaterial& mtl, const Map& map) {
     const std::optional<uint32_t> image =
         map.file.empty() ? std::nullopt : source.add_image(map.file, mtl.folder);
@@ -81,16 +82,14 @@ void set_alpha(Source& source, const MtlMaterial& mtl, Material& material) {
     if (material.alpha < 1 || material.alpha_texture) material.alpha_mode = AlphaMode::blend;
 }
 
-// A Phong lobe is as wide as a microfacet one of alpha = sqrt(2 / (Ns + 2)), and roughness is sqrt(alpha).
-// Blender instead writes Ns = (1 - roughness)^2 times 1000, or 900 in its older exporter.
+// Blender writes Ns = (1 - roughness)^2 times 1000, or 900 in its older exporter.
 float roughness_of(float ns, bool from_blender) {
     ns = std::max(ns, 0.0f);
-    return from_blender ? saturate(1 - std::sqrt(ns / 1000)) : std::pow(2 / (ns + 2), 0.25f);
+    return from_blender ? saturate(1 - std::sqrt(ns / 1000)) : phong::roughness_for(ns);
 }
 
 void set_highlight(const MtlMaterial& mtl, Material& material) {
-    constexpr float plastic_reflectance = 0.04f;
-    if (mtl.ks) material.specular = saturate(largest(*mtl.ks) / plastic_reflectance);
+    if (mtl.ks) material.specular = phong::specular_for(*mtl.ks);
     if (mtl.illum.value_or(2) < 2) material.specular = 0;
     if (mtl.ns) material.roughness = roughness_of(*mtl.ns, mtl.from_blender);
 }
@@ -127,6 +126,8 @@ void set_mirror_or_glass(const MtlMaterial& mtl, Material& material) {
 void set_physical_values(const MtlMaterial& mtl, Material& material) {
     material.roughness = material.roughness_texture ? 1 : saturate(mtl.pr.value_or(material.roughness));
     material.metallic = material.metallic_texture ? 1 : saturate(mtl.pm.value_or(material.metallic));
+    material.clearcoat = saturate(mtl.pc.value_or(0));
+    if (material.clearcoat > 0) material.clearcoat_roughness = saturate(mtl.pcr.value_or(0));
 }
 
 // Blender's Ka is not a colour, and a physical material's Ks and Ns are only for older programs.
@@ -218,13 +219,9 @@ uint32_t Materials::index_of(std::string_view name) {
 }
 
 void Materials::reveal_if_all_invisible() {
-    std::vector<Material>& materials = source_.scene.materials;
-    if (std::ranges::any_of(materials, [](const Material& material) { return material.alpha > 0; })) return;
-    for (Material& material : materials) {
-        material.alpha = 1;
-        material.alpha_mode = fallback_.alpha_mode;
-    }
-    source_.warn("\"d 0\" would make the whole model invisible, so it is taken to mean opaque");
+    phong::reveal_if_all_invisible(
+        source_, fallback_.alpha_mode,
+        "\"d 0\" would make the whole model invisible, so it is taken to mean opaque");
 }
 
 }  // namespace halation::obj

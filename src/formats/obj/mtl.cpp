@@ -29,6 +29,8 @@ constexpr auto scalars = std::to_array<Field<std::optional<float>>>({{"Ns", &M::
                                                                      {"Tr", &M::tr},
                                                                      {"Pr", &M::pr},
                                                                      {"Pm", &M::pm},
+                                                                     {"Pc", &M::pc},
+                                                                     {"Pcr", &M::pcr},
                                                                      {"illum", &M::illum}});
 constexpr auto maps = std::to_array<Field<Map>>({{"map_Kd", &M::map_kd},
                                                  {"map_Ke", &M::map_ke},

@@ -44,10 +44,6 @@ Counts count_statements(TextCursor text) {
     return counts;
 }
 
-bool is_one_of(std::string_view keyword, std::initializer_list<std::string_view> keywords) {
-    return std::ranges::find(keywords, keyword) != keywords.end();
-}
-
 // Reads one chunk. Positions, UVs and normals go straight into the whole file's arrays.
 class ChunkParser {
 public:

@@ -10,14 +10,14 @@
 
 struct zip;  // NOLINT(readability-identifier-naming): libzip's own.
 
-namespace halation::three_mf {
+namespace halation {
 
-// The ZIP archive that a 3MF file is, and the allowance of memory that its content may grow into.
+// The ZIP archive that a 3MF or an .npz file is, and the allowance of memory that its content may grow into.
 // Every failure is a FileError.
-class Package {
+class ZipPackage {
 public:
     // The allowance is `base` bytes, and a multiple of the file's size.
-    explicit Package(const Source& source, uint64_t base = limits::package_base);
+    explicit ZipPackage(const Source& source, uint64_t base = limits::package_base);
 
     // One spelling for all those of a part's name, which ignores case and may be escaped like a URL.
     [[nodiscard]] static std::string key_of(std::string_view name);
@@ -39,4 +39,4 @@ private:
     uint64_t spent_ = 0;
 };
 
-}  // namespace halation::three_mf
+}  // namespace halation

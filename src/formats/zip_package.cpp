@@ -1,6 +1,6 @@
-// libzip reads the archive's directory. It brings in OpenSSL, so it is loaded when the first 3MF file turns
+// libzip reads the archive's directory. It brings in OpenSSL, so it is loaded when the first archive turns
 // up. ISA-L inflates, several times faster than zlib.
-#include "formats/3mf/package.h"
+#include "formats/zip_package.h"
 
 #include <halation/error.h>
 
@@ -14,10 +14,9 @@
 
 #include "core/library.h"
 #include "core/limits.h"
-#include "formats/gltf/uri.h"
 #include "formats/text.h"
 
-namespace halation::three_mf {
+namespace halation {
 namespace {
 
 constexpr uint64_t best_deflate_ratio = 1032;
@@ -58,7 +57,7 @@ bool inflate_into(std::span<char> stored, std::span<char> content) {
 
 }  // namespace
 
-Package::Package(const Source& source, uint64_t base)
+ZipPackage::ZipPackage(const Source& source, uint64_t base)
     : source_(source),
       archive_(open_archive(source), LIBZIP(zip_discard)),
       allowance_(base + limits::package_ratio * source.bytes().size()) {
@@ -69,13 +68,13 @@ Package::Package(const Source& source, uint64_t base)
     }
 }
 
-std::string Package::key_of(std::string_view name) {
-    std::string key = in_lower_case(gltf::percent_decoded(name.substr(0, PATH_MAX)));
+std::string ZipPackage::key_of(std::string_view name) {
+    std::string key = in_lower_case(percent_decoded(name.substr(0, PATH_MAX)));
     std::ranges::replace(key, '\\', '/');
     return std::filesystem::path(key).lexically_normal().relative_path().string();
 }
 
-Buffer<char> Package::read(std::string_view name) {
+Buffer<char> ZipPackage::read(std::string_view name) {
     const auto found = entries_.find(key_of(name));
     if (found == entries_.end()) fail(name, "the archive has no such part");
     constexpr std::string_view damaged =
@@ -101,7 +100,7 @@ Buffer<char> Package::read(std::string_view name) {
     return content;
 }
 
-void Package::spend(uint64_t bytes, std::string_view place) {
+void ZipPackage::spend(uint64_t bytes, std::string_view place) {
     if (bytes > allowance_ - spent_) {
         fail(place, fmt::format("the file expands to over {} MiB; the limit is {} MiB plus {} times its size",
                                 allowance_ >> 20, limits::package_base >> 20, limits::package_ratio));
@@ -109,8 +108,8 @@ void Package::spend(uint64_t bytes, std::string_view place) {
     spent_ += bytes;
 }
 
-void Package::fail(std::string_view place, std::string_view cause) const {
+void ZipPackage::fail(std::string_view place, std::string_view cause) const {
     throw FileError(source_.file(), place.substr(place.starts_with('/') ? 1 : 0, 200), cause);
 }
 
-}  // namespace halation::three_mf
+}  // namespace halation
