@@ -32,8 +32,7 @@ void bind_baking(nb::module_& module, nb::class_<SharedScene>& scene) {
                                         {size_t(map.height), size_t(map.width), 3});
              })
         .def("save", [](const Baked& baked, const std::filesystem::path& file) {
-            const SavedModel saved = without_gil([&] { return save(baked, file); });
-            return nb::make_tuple(saved.files, texts(saved.warnings));
+            return files_and_warnings(without_gil([&] { return save(baked, file); }));
         });
     scene.def("bake", [](SharedScene& self, const BakeOptions& options, const Callback& callback) {
         return interruptibly(self, callback, [&](LiveScene& live, const OnProgress& on_progress) {

@@ -43,6 +43,8 @@ inline std::span<const std::byte> bytes_of(const nb::bytes& bytes) {
     return {static_cast<const std::byte*>(bytes.data()), bytes.size()};
 }
 
+inline nb::bytes python_bytes(const auto& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
 // Hands a vector's memory to NumPy, as components of type T.
 template <class T, class Vector>
 Output to_numpy(Vector values, std::initializer_list<size_t> shape) {
@@ -69,6 +71,9 @@ inline nb::list texts(const std::vector<std::string>& names) {
     for (const std::string& name : names) all.append(text(name));
     return all;
 }
+
+// Of anything that was saved.
+nb::tuple files_and_warnings(const auto& saved) { return nb::make_tuple(saved.files, texts(saved.warnings)); }
 
 void bind_color(nb::module_& module);
 void bind_frame(nb::module_& module);

@@ -70,10 +70,7 @@ void bind_cluster(nb::module_& module, nb::class_<SharedScene>& scene) {
         .def("wanted", &Reel::wanted)
         .def("add", &add_picture)
         .def("add_files", &add_files)
-        .def("finish", [](Reel& reel) {
-            const Dataset done = reel.finish();
-            return nb::make_tuple(done.files, texts(done.warnings));
-        });
+        .def("finish", [](Reel& reel) { return files_and_warnings(reel.finish()); });
 }
 
 }  // namespace halation::python

@@ -75,8 +75,7 @@ nb::list sightings_of(const Frame& frame) {
 }
 
 nb::tuple save_frame(const Frame& frame, const path& file, double depth_scale) {
-    const Saved saved = without_gil([&] { return save(frame, file, {depth_scale}); });
-    return nb::make_tuple(saved.files, texts(saved.warnings));
+    return files_and_warnings(without_gil([&] { return save(frame, file, {depth_scale}); }));
 }
 
 nb::tuple compare(const auto& a, const auto& b) {
@@ -101,8 +100,7 @@ void bind_images(nb::module_& module) {
         return array_of(without_gil([&] { return load_color_image(file); }));
     });
     module.def("encode_png", [](const ColorArray& image) {
-        const std::string png = without_gil([&] { return encode(image_of<ColorImage>(image), "png"); });
-        return nb::bytes(png.data(), png.size());
+        return python_bytes(without_gil([&] { return encode(image_of<ColorImage>(image), "png"); }));
     });
     module.def("composite", [](const ColorArray& picture, const ColorArray& photograph) {
         return array_of(without_gil(

@@ -62,11 +62,7 @@ void bind_light_fields(nb::module_& module) {
         .def("depth", [](LightField& field) { return views_of(field, field.depth.data(), 4); })
         .def("save", [](const LightField& field,
                         const std::filesystem::path& file) { without_gil([&] { save(field, file); }); })
-        .def("to_bytes",
-             [](const LightField& field) {
-                 const std::string bytes = encode(field);
-                 return nb::bytes(bytes.data(), bytes.size());
-             })
+        .def("to_bytes", [](const LightField& field) { return python_bytes(encode(field)); })
         .def("refocus", [](const LightField& field, const RefocusOptions& options) {
             return without_gil([&] { return refocus(field, options, Pixels::both); });
         });

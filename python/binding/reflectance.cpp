@@ -34,11 +34,7 @@ void bind_held_brdf(nb::module_& module) {
              [](const HeldBrdf& self, const HeldBrdf& other) {
                  return self.table == other.table || encode(*self.table) == encode(*other.table);
              })
-        .def("encode",
-             [](const HeldBrdf& self) {
-                 const std::vector<std::byte> bytes = encode(*self.table);
-                 return nb::bytes(bytes.data(), bytes.size());
-             })
+        .def("encode", [](const HeldBrdf& self) { return python_bytes(encode(*self.table)); })
         .def("save",
              [](const HeldBrdf& self, const path& file) { without_gil([&] { save(*self.table, file); }); });
 }

@@ -46,11 +46,10 @@ nb::tuple write_dataset(SharedScene& self, const std::vector<Viewpoint>& viewpoi
                         const RenderOptions& options, const std::string& format, double depth_scale,
                         const std::optional<HeldSnapshot>& flow_pose, const Callback& callback) {
     const DatasetOptions how{format, {depth_scale}, pose_of(flow_pose)};
-    const Dataset dataset =
+    return files_and_warnings(
         interruptibly(self, callback, [&](LiveScene& scene, const OnProgress& on_progress) {
             return render_dataset(scene, viewpoints, folder, options, how, on_progress);
-        });
-    return nb::make_tuple(dataset.files, texts(dataset.warnings));
+        }));
 }
 
 nb::tuple cast_rays(SharedScene& self, const Array<double, -1, 3>& origins,
@@ -113,15 +112,10 @@ void bind_files(nb::class_<SharedScene>& scene) {
             })
         .def("save",
              [](SharedScene& self, const path& file) {
-                 const SavedModel saved =
-                     self.work([&](LiveScene& live) { return save(live.scene(), file); });
-                 return nb::make_tuple(saved.files, texts(saved.warnings));
+                 return files_and_warnings(
+                     self.work([&](LiveScene& live) { return save(live.scene(), file); }));
              })
-        .def("to_bytes",
-             [](SharedScene& self) {
-                 const std::string bytes = to_bytes(self.scene());
-                 return nb::bytes(bytes.data(), bytes.size());
-             })
+        .def("to_bytes", [](SharedScene& self) { return python_bytes(to_bytes(self.scene())); })
         .def_static(
             "from_bytes",
             [](const nb::bytes& bytes) { return SharedScene(from_bytes({bytes.c_str(), bytes.size()})); })
@@ -171,7 +165,8 @@ void bind_scene(nb::module_& module) {
             });
         });
     bind_files(scene);
-    bind_parts(module, scene);
+    bind_vertices(module, scene);
+    bind_parts(scene);
     bind_tables(scene);
     bind_motion(module, scene);
     bind_sequences(module, scene);

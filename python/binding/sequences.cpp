@@ -46,10 +46,10 @@ private:
 
 nb::tuple write_video(SharedScene& self, const std::filesystem::path& file, const RenderOptions& options,
                       double depth_scale, bool skip_existing, const Callback& callback) {
-    const Dataset done = interruptibly(self, callback, [&](LiveScene& scene, const OnProgress& on_progress) {
-        return render_video(scene, file, options, {{depth_scale}, skip_existing}, on_progress);
-    });
-    return nb::make_tuple(done.files, texts(done.warnings));
+    return files_and_warnings(
+        interruptibly(self, callback, [&](LiveScene& scene, const OnProgress& on_progress) {
+            return render_video(scene, file, options, {{depth_scale}, skip_existing}, on_progress);
+        }));
 }
 
 }  // namespace

@@ -72,11 +72,12 @@ void catch_up(SharedScene& self);
 void bind_baking(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_optics(nb::module_& module, nb::class_<SharedScene>& scene);
-void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene);
+void bind_parts(nb::class_<SharedScene>& scene);
 void bind_sequences(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_cluster(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_simulation(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_tables(nb::class_<SharedScene>& scene);
+void bind_vertices(nb::module_& module, nb::class_<SharedScene>& scene);
 void bind_view_factors(nb::module_& module, nb::class_<SharedScene>& scene);
 
 }  // namespace halation::python

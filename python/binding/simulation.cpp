@@ -72,10 +72,9 @@ bool step_simulation(Simulation& simulation, double seconds, const Callback& cal
 
 nb::tuple save_simulation(Simulation& simulation, const std::filesystem::path& file,
                           const RenderOptions& options, const Callback& callback) {
-    const SimulationFiles saved = with_callback(callback, [&](const OnProgress& on_progress) {
+    return files_and_warnings(with_callback(callback, [&](const OnProgress& on_progress) {
         return without_gil([&] { return simulation.save(file, options, on_progress); });
-    });
-    return nb::make_tuple(saved.files, texts(saved.warnings));
+    }));
 }
 
 }  // namespace
