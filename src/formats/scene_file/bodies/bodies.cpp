@@ -32,29 +32,6 @@ void declare_pin(Keys& key, Pin& pin) {
 }
 constexpr TableOf<Pin> pin_table{"pin", declare_pin, true};
 
-template <class Settings>
-void declare_as(Keys& key, Body& body) {
-    Settings& settings = body.kind.emplace<Settings>();
-    if constexpr (requires { declare_kind(key, settings); }) declare_kind(key, settings);
-}
-
-constexpr Kind<Body> kinds_of_body[]{
-    {"rigid", "It falls, slides and tumbles, and keeps its shape.", declare_as<body::Rigid>},
-    {"cloth", "Its surface drapes.", declare_as<body::Cloth>},
-    {"rope", "It hangs and coils.", declare_as<body::Rope>},
-    {"elastic", "A solid that bends and wobbles.", declare_as<body::Elastic>},
-    {"particles", "Its shape is filled with beads, or emits them.", declare_as<body::Particles>},
-    {"springs", "Its vertices are masses, and its edges springs.", declare_as<body::Springs>},
-    {"liquid", "It flows and splashes.", declare_as<body::Liquid>},
-    {"smoke", "It rises and curls.", declare_as<body::Smoke>},
-    {"snow", "It packs and breaks.", declare_as<body::Snow>},
-    {"sand", "It pours and heaps up.", declare_as<body::Sand>},
-    {"jelly", "It wobbles, and can be squeezed very far.", declare_as<body::Jelly>},
-    {"drain", "Any fluid that gets into it is gone.", declare_as<body::Drain>},
-    {"fixed", "An obstacle with its own friction and bounce, even if it is hidden.", declare_as<body::Fixed>},
-    {"none", "Nothing collides with it.", declare_as<body::None>},
-};
-
 void declare_body_table(Keys& key, Body& body) {
     key.kinds("kind", body, kinds_of_body, "");
     key.require({"kind"});
