@@ -47,6 +47,21 @@ TEST(RigidBodies, HaveTheSameBitsOnAnyThreadsAndAfterRestoring) {
     EXPECT_TRUE(first.bytes() == second.bytes());
 }
 
+// Enough of them that threads share the search for pairs, and the drift.
+TEST(RigidBodies, ACrowdHasTheSameBitsOnAnyThreads) {
+    const std::string text = scene_text(
+        R"({ shape = "box", fit = 0.1, position = [0, 0.1, 0], array = { kind = "scatter", count = 300 }, body = "rigid" })");
+    const auto ending = [&](int threads) {
+        Archive archive;
+        with_threads(threads, [&] {
+            Trial trial(text);
+            trial.at(0.4), trial.run.transfer(archive);
+        });
+        return archive.bytes();
+    };
+    EXPECT_TRUE(ending(1) == ending(3));
+}
+
 TEST(Scatter, KeepsAllObjectsApartAndSharesTheirShapes) {
     const Scene scene = Trial::scene_from(scene_text(R"(
         { shape = "box", fit = 0.2, array = { kind = "scatter", count = 60, size = [2, 1] }, body = "rigid" },
