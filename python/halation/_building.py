@@ -30,7 +30,7 @@ _PLAIN_SPHERE = {
     "position",
     "rotation",
     "scale",
-    "matrix",
+    "transform",
 }
 
 
@@ -185,10 +185,10 @@ class Builder:
     ) -> Any:
         """Adds a scene file's [[object]]: a `file`, a `shape` or a `group`. See `add` for the values.
 
-        It is one Part, or a Group if it is a group or `separate`. `transform` is another word for `matrix`.
+        It is one Part, or a Group if it is a group or `separate`.
         """
         if transform is not None:
-            keys["matrix"] = _arrays.matrix("transform", transform)
+            keys["transform"] = _arrays.matrix("transform", transform)
         look = keys.get("material"), keys.get("resolution")
         with self._state.lock:
             added = self.add(object=[keys], asset_root=asset_root)[0]

@@ -16,10 +16,10 @@ from ._roster import Roster
 from ._state import State
 from .parts import Node
 
-IkMethod = Literal["damped_least_squares", "gradient_descent"]
+IkMethod = Literal["damped-least-squares", "gradient-descent"]
 Joint = Node | str | Mapping[str, Any]
 Hinge = tuple[int, list[float], float, float]
-_METHODS = ("damped_least_squares", "gradient_descent")
+_METHODS = ("damped-least-squares", "gradient-descent")
 _JOINT_KEYS = ("name", "axis", "min", "max")
 
 
@@ -84,7 +84,7 @@ class Animator:
         joints: Iterable[Joint],
         *,
         tip_offset: ArrayLike = (0, 0, 0),
-        method: IkMethod = "damped_least_squares",
+        method: IkMethod = "damped-least-squares",
     ) -> IkSolution:
         """Turns `joints` until `tip` is at the point `target`, or as near as it can get.
 
@@ -112,7 +112,7 @@ class Animator:
         joints: Iterable[Joint],
         *,
         tip_offset: ArrayLike = (0, 0, 0),
-        method: IkMethod = "damped_least_squares",
+        method: IkMethod = "damped-least-squares",
     ) -> None:
         """As `solve_ik`, but at every time of every clip, towards a node that may move and may be hidden."""
         with self._state.lock:

@@ -14,7 +14,7 @@ from ._tables import Tables
 from .material import Material, from_native, to_native
 from .medium import Medium, as_medium
 
-Interpolation = Literal["step", "linear", "cubic", "ease", "ease_in", "ease_out"]
+Interpolation = Literal["step", "linear", "cubic", "ease", "ease-in", "ease-out"]
 
 
 class Node:

@@ -167,20 +167,24 @@ class Scene(Builder, Animator):
 
 
 def load(
-    source: FilePath | bytes, format: str | None = None, *, asset_root: FilePath = "", variant: str | int = ""
+    source: FilePath | bytes,
+    input_format: str | None = None,
+    *,
+    asset_root: FilePath = "",
+    variant: str | int = "",
 ) -> Scene:
-    """Reads a model from a file, or from a file's bytes and its `format`, such as "glb".
+    """Reads a model from a file, or from a file's bytes and its `input_format`, such as "glb".
 
     A model may refer only to files under its own folder or under `asset_root`. `variant` is the name or index
     of one of a glTF file's sets of materials.
     """
     root = os.fspath(asset_root)
     if isinstance(source, bytes | bytearray | memoryview):
-        if format is None:
-            raise TypeError("bytes need a format, such as 'glb'")
-        native = _halation.Scene.load_bytes(bytes(source), format, root, str(variant))
-    elif format is not None:
-        raise TypeError("format is for bytes; a file's is known by its name")
+        if input_format is None:
+            raise TypeError("bytes need an input_format, such as 'glb'")
+        native = _halation.Scene.load_bytes(bytes(source), input_format, root, str(variant))
+    elif input_format is not None:
+        raise TypeError("input_format is for bytes; a file's is known by its name")
     else:
         native = _halation.Scene.load(existing(source), root, str(variant))
     scene = Scene.__new__(Scene)

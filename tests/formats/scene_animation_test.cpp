@@ -183,12 +183,14 @@ TEST(SceneAnimation, EachCopyOfAModelPlaysItsClipAtItsOwnTime) {
         "animations": [{"name": "slide", "samplers": [{"input": 0, "output": 1}],
                         "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})");
     const Scene scene = load(folder.write("scene.toml", R"(object = [{file = "dot.gltf"},
-        {file = "dot.gltf", animate = {clip = "slide", delay = 0.5}}, {file = "dot.gltf", animate.loop = false},
-        {file = "dot.gltf", animate.clip = false}])"));
+        {file = "dot.gltf", animate = {animation = "slide", delay = 0.5}}, {file = "dot.gltf", animate.loop = false},
+        {file = "dot.gltf", animate.animation = false}])"));
     const std::array expected{0.25, 0.75, 1.0, 0.0};
     for (size_t i = 0; i < expected.size(); ++i) expect_at(scene, 1.25, Vec3d(0), {expected[i], 0, 0}, i);
     EXPECT_THAT(
-        [&] { return load(folder.write("scene.toml", "[object]\nfile = 'dot.gltf'\nanimate.clip = 'Run'")); },
+        [&] {
+            return load(folder.write("scene.toml", "[object]\nfile = 'dot.gltf'\nanimate.animation = 'Run'"));
+        },
         ThrowsMessage<Error>(testing::AllOf(HasSubstr("line 3"), HasSubstr("slide"))));
 }
 
@@ -198,7 +200,7 @@ TEST(SceneAnimation, MistakesAreNamed) {
         {"animate = [{time = 0, postion = [0, 0, 0]}]", R"(did you mean "position")"},
         {"animate = [{time = 0, morph_weights = [1]}]", "no morph targets"},
         {"material.animate = [{time = 2, alpha = 0}]", "alpha has one keyframe"},
-        {"animate.clip = 'Run'", "only a model's file has clips"},
+        {"animate.animation = 'Run'", "only a model's file has clips"},
         {"animate.ik = {joints = ['box'], tip = 'box', target = 'bx'}", R"(no node or object "bx")"},
         {"array = {kind = 'ring', count = 500000}\nanimate = [{time = 0, rotation = [0, 0, 0]}, {time = 1, "
          "rotation = [0, 9e5, 0]}]",

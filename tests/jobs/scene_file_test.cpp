@@ -78,7 +78,7 @@ TEST_F(SceneFile, EachTransformMovesAModelAsWorkedOutByHand) {
     chair("look_at = [5, 0, 0]", {0, 0, -2}, {1, 4, 0});
     chair("mirror = 'x'", {-2, 0, 0}, {0, 4, 1});
     chair("shear = { xy = 1 }", {0, 0, 0}, {4, 4, 1});
-    chair("matrix = [[0, 1, 0, 5], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]", {5, 0, 0}, {9, 2, 1});
+    chair("transform = [[0, 1, 0, 5], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]", {5, 0, 0}, {9, 2, 1});
     chair("fit = 2", {-0.5, -1, -0.25}, {0.5, 1, 0.25});
     chair("fit = [1, 9, 9]\nanchor = 'bottom'", {-0.5, 0, -0.25}, {0.5, 2, 0.25});
     chair("up = 'z'", {0, 0, -4}, {2, 1, 0});

@@ -136,7 +136,7 @@ def test_a_picture_at_a_time(slider):
         assert_array_equal(frame.linear[..., 3] > 0, frame.color[..., 3] > 0)
 
 
-@pytest.mark.parametrize("method", ["damped_least_squares", "gradient_descent"])
+@pytest.mark.parametrize("method", ["damped-least-squares", "gradient-descent"])
 def test_reaching_for_a_point(method, arm):
     for _ in range(2):  # The limits count from the first pose each time.
         solution = arm.solve_ik("hand", (5, 0, 0), PLANAR, method=method)

@@ -15,8 +15,8 @@
 namespace halation::scene_file {
 namespace {
 
-constexpr std::string_view interpolations[]{"step", "linear", "cubic", "ease", "ease_in", "ease_out"},
-    methods[]{"damped_least_squares", "gradient_descent"};
+constexpr std::string_view interpolations[]{"step", "linear", "cubic", "ease", "ease-in", "ease-out"},
+    methods[]{"damped-least-squares", "gradient-descent"};
 constexpr Number seconds{0, 1e6}, lead_or_lag{-1e6, 1e6};
 
 std::vector<double> numbers_of(double value) { return {value}; }
@@ -119,7 +119,7 @@ void declare_path(Keys& key, PathMotion& motion) {
     key.require({"points"});
     if (!key.finish()) return;
     if (motion.pace == Interpolation::step || motion.pace == Interpolation::cubic)
-        key.find("pace")->must_be(R"("linear", "ease", "ease_in" or "ease_out")");
+        key.find("pace")->must_be(R"("linear", "ease", "ease-in" or "ease-out")");
     motion.end = motion.start + length;
     motion.path =
         at(key.table().place(), [&] { return bezier_chain(points, degree.value_or(points.size() - 1)); });
@@ -185,7 +185,7 @@ void declare_travel(Keys& key, Animation& animation, const TableOf<Keyframe>& ke
 void declare_object_animation(Keys& key, Animation& animation) {
     declare_travel(key, animation, object_keyframe);
     key.heading("animate-object");
-    key("clip", animation.clip, Custom<std::optional<std::string>>{read_clip, clip_type},
+    key("animation", animation.clip, Custom<std::optional<std::string>>{read_clip, clip_type},
         "Which of a model's clips it plays, or false for none. Default: the first.");
     key("stagger", animation.stagger, lead_or_lag, "How much later each copy of an array is than the last.");
     key("ik", animation.chains, Custom<std::vector<ChainDraft>>{read_chains, chains_type},

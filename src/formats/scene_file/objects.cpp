@@ -128,7 +128,7 @@ void declare_animation(Keys& key, Object& object) {
                                           object.visible));
     Placement& rest = object.placement;
     if (!key.has("position")) rest.position = animation.first("translation").value_or(rest.position);
-    if (!key.has("rotation") && !key.has("matrix"))
+    if (!key.has("rotation") && !key.has("transform"))
         rest.rotation = animation.first_rotation().value_or(rest.rotation);
     if (object.content == nullptr || std::holds_alternative<ModelContent>(object.content->what)) return;
     if (animation.clip && !animation.clip->empty()) animation.place.fail("only a model's file has clips");

@@ -61,7 +61,7 @@ Mat4d read_matrix(const Given& given) {
     const std::vector<Vec4d> rows = ListOf<Vector<4>>().read(given);
     if (rows.size() != 3 && rows.size() != 4) given.must_be("3 or 4 rows of 4 numbers");
     if (rows.size() == 4 && rows[3] != Vec4d(0, 0, 0, 1))
-        given.fail("the last row of matrix must be [0, 0, 0, 1]; is it transposed?");
+        given.fail("the last row of transform must be [0, 0, 0, 1]; is it transposed?");
     return transpose(Mat4d(rows[0], rows[1], rows[2], {0, 0, 0, 1}));
 }
 constexpr Custom<Mat4d> matrix_form{read_matrix,
@@ -158,16 +158,16 @@ void declare_placement(Keys& key, Placement& placement) {
     key("scale", placement.scale, Vector<3>{number, true}, "Along its own axes.");
     key("mirror", placement.mirror, mirror_form, "Reverses this axis or direction.");
     key("shear", placement.shear, TableOf<Mat4d>{"shear", declare_shear}, "Slants it.");
-    if (Mat4d matrix(1); key("matrix", matrix, matrix_form,
+    if (Mat4d matrix(1); key("transform", matrix, matrix_form,
                              "In place of all of those: 3 or 4 rows, with the position in the last column."))
         placement = {.position = matrix[3], .rotation = Mat3d(matrix)};
 
-    key.exclude({"matrix", "rotation", "look_at"});
-    for (const char* part : {"position", "scale", "mirror", "shear"}) key.exclude({"matrix", part});
+    key.exclude({"transform", "rotation", "look_at"});
+    for (const char* part : {"position", "scale", "mirror", "shear"}) key.exclude({"transform", part});
     if (placement.look_at && !(distance(*placement.look_at, placement.position) > 0))
         key.table().fail("look_at must differ from position");
     if (!std::isnormal(determinant(placement.linear())))
-        key.table().fail("its scale, shear or matrix squashes it flat");
+        key.table().fail("its scale, shear or transform squashes it flat");
 }
 
 }  // namespace halation::scene_file
