@@ -9,6 +9,10 @@ int main() try {
     fmt::print(
         "# Render options\n\nEach is a flag of `halation render`, and a member of "
         "`halation::RenderOptions`.\n\n"
+        "Another renderer's options of quality, such as `--spp` for the rasterizer, are accepted. Any other "
+        "option that cannot take effect is refused, or named in a warning, which `--strict` makes an error. "
+        "A "
+        "scene file's options that do not suit the work, such as `fps` in a still, are left aside.\n\n"
         "<!-- From src/jobs/option_list.h: build/tools/make_options_page > docs/options.md -->\n");
     std::string group;
     for (const halation::OptionInfo& option : halation::describe_options()) {

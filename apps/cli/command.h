@@ -2,6 +2,7 @@
 
 // The commands, described as plain data. Only main.cpp knows the argument parser, which is slow to compile.
 #include <halation/load.h>
+#include <halation/options.h>
 
 #include <charconv>
 #include <cmath>
@@ -74,14 +75,13 @@ template <class Number>
     return [name, &target](const std::string& text) { target = read_number<Number>(name, text); };
 }
 
-// The flag for an option that the library describes, as with OptionInfo.
-template <class Info, class Options>
-[[nodiscard]] Argument option_flag(const Info& option, Options& options) {
-    Argument flag{"--" + option.name, option.syntax, option.help,
-                  [&options, set = option.set](const std::string& text) { set(options, text); }};
-    if constexpr (requires { option.group; }) flag.group = option.group, flag.repeats = option.repeats;
-    if constexpr (requires { option.implied; }) flag.implied = option.implied;
-    return flag;
+// The flag for an option that the library describes.
+template <class Options>
+[[nodiscard]] Argument option_flag(const OptionOf<Options>& option, Options& options) {
+    return {"--" + option.name, option.syntax,
+            option.help,        [&options, set = option.set](const std::string& text) { set(options, text); },
+            option.repeats,     option.implied,
+            option.group};
 }
 
 void add_style_flags(Command& command, Style& style);

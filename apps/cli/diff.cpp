@@ -54,12 +54,12 @@ void print_diff(const DiffReport& report, Style style) {
               {"outputs", print_outputs(report.outputs, "wrote", "", style)}};
     if (const auto& found = report.difference) {
         json["psnr"] = found->psnr;  // JSON has no infinity, and gets null.
-        json["ciede2000"] = {{"mean", found->mean}, {"p99", found->p99}, {"max", found->max}};
+        json["delta_e"] = {{"mean", found->mean}, {"p99", found->p99}, {"max", found->max}};
         json["changed_pixels"] = found->changed_pixels;
         json["pixels"] = found->delta_e.pixels.size();
         if (!style.json && !style.quiet) {
             fmt::print(
-                "psnr       {:.2f} dB\nciede2000  mean {:.4g}, p99 {:.4g}, max {:.4g}\nchanged    {} of {} "
+                "psnr       {:.2f} dB\ndelta_e    mean {:.4g}, p99 {:.4g}, max {:.4g}\nchanged    {} of {} "
                 "pixels\n",
                 found->psnr, found->mean, found->p99, found->max, found->changed_pixels,
                 found->delta_e.pixels.size());

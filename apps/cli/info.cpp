@@ -85,7 +85,7 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     for (const ObjectInfo& object :
          std::span(facts.objects).first(std::min(facts.objects.size(), most_listed))) {
         fmt::print("{:>5}  {:<24} {:>9} triangles  {}\n", object.id, printable(object.name), object.triangles,
-                   object.hidden ? "hidden by the file" : to_text(object.bounds));
+                   object.visible ? to_text(object.bounds) : "hidden by the file");
     }
     if (facts.objects.size() > most_listed) fmt::print("  ...  --json lists them all\n");
 }
@@ -102,7 +102,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
     for (const ObjectInfo& object : facts.objects) {
         objects.push_back({{"name", object.name},
                            {"id", object.id},
-                           {"hidden", object.hidden},
+                           {"visible", object.visible},
                            {"triangles", object.triangles},
                            {"bounds", to_json(object.bounds)}});
     }

@@ -15,7 +15,7 @@ struct RenderRequest {
 };
 
 void print_with_boxes(const Report& report, Style style) {
-    const auto has_boxes = [](const FrameReport& frame) { return !frame.sightings.empty(); };
+    const auto has_boxes = [](const FrameReport& frame) { return !frame.boxes.empty(); };
     style.boxes = style.boxes || std::ranges::any_of(report.frames, has_boxes);  // A scene file may ask.
     print_report(report, style);
 }
@@ -92,10 +92,10 @@ void add_layer_flags(Command& command, RenderJob& job) {
          "What a 16-bit PNG of depth or distance counts for each unit of the model. Default: 1000, which is "
          "millimetres for a model in metres.",
          store_number("depth-scale", job.save.depth_scale)},
-        {"--flow-to", "MODEL",
+        {"--flow-pose", "MODEL",
          "The same model in another pose, to which the flow layer leads. Default: the next frame, or the "
          "next of the cameras.",
-         store(job.flow_to)},
+         store(job.flow_pose)},
         {"--cameras", "FILE|sphere:N|hemisphere:N",
          "A picture from each camera of a NeRF-style transforms.json, or from N spread around the model; "
          "sphere:N:SEED gives another N. They go to a folder, or a name with {frame} in it, with a new "

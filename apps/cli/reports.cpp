@@ -12,13 +12,12 @@ namespace {
 // A dataset's are too many to list, and are in its boxes.json.
 void print_boxes(const FrameReport& frame) {
     fmt::print(stderr, "in {}:\n", printable(frame.files.front().string()));
-    for (const Sighting& seen :
-         std::span(frame.sightings).first(std::min(frame.sightings.size(), most_listed))) {
+    for (const Sighting& seen : std::span(frame.boxes).first(std::min(frame.boxes.size(), most_listed))) {
         fmt::print(stderr, "{:>5}  {:<24} ({}, {}) to ({}, {}), {:.1f}% visible\n", seen.id,
                    printable(seen.name), seen.box.left, seen.box.top, seen.box.right, seen.box.bottom,
                    100 * seen.visible_fraction());
     }
-    if (frame.sightings.size() > most_listed) std::fputs("  ...  --json lists them all\n", stderr);
+    if (frame.boxes.size() > most_listed) std::fputs("  ...  --json lists them all\n", stderr);
 }
 
 void print_files(const Report& report, Style style) {
@@ -49,7 +48,7 @@ void add_frames(std::span<const FrameReport> frames, Style style, Json& json) {
         Json& entry = listed ? json["frames"].emplace_back() : json;
         if (listed) entry = {{"outputs", print_outputs(frame.files, "", "", style)}, {"blank", frame.blank}};
         entry["camera"] = Json::parse(camera_json(frame.viewpoint));
-        if (style.boxes) entry["boxes"] = Json::parse(boxes_json(frame.sightings));
+        if (style.boxes) entry["boxes"] = Json::parse(boxes_json(frame.boxes));
     }
 }
 

@@ -29,12 +29,7 @@ struct BakeOptions {
     RenderOptions render;
 };
 
-/// As OptionInfo.
-struct BakeOptionInfo {
-    std::string group, name, syntax, help;
-    bool repeats = false;
-    std::function<void(BakeOptions&, std::string_view)> set;
-};
+using BakeOptionInfo = OptionOf<BakeOptions>;
 
 [[nodiscard]] std::vector<BakeOptionInfo> describe_bake_options();
 

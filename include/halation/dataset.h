@@ -56,7 +56,7 @@ struct DatasetOptions {
 struct FrameReport {
     std::vector<std::filesystem::path> files;
     Viewpoint viewpoint;
-    std::vector<Sighting> sightings;
+    std::vector<Sighting> boxes;
     bool blank = false;
 };
 

@@ -9,7 +9,7 @@ struct ObjectInfo {
     int id = 0;
     uint64_t triangles = 0;
     Box3d bounds;
-    bool hidden = false;  ///< By the file. Then it has no triangles or bounds here.
+    bool visible = true;  ///< Otherwise the file hides it, and it has no triangles or bounds here.
 };
 
 /// Counts include every instance. Bounds are exact, posed, and in the file's coordinates.

@@ -32,7 +32,7 @@ struct RenderJob {
     /// "hemisphere:COUNT". ":SEED" may follow the count.
     std::string cameras;
     bool resize_cameras = false;       ///< Whether options.size also applies to those of a file.
-    std::filesystem::path flow_to;     ///< The same model in another pose, for the flow layer.
+    std::filesystem::path flow_pose;   ///< The same model in another pose, for the flow layer.
     std::filesystem::path simulation;  ///< If not empty, as use_simulation takes it.
     SaveOptions save;
     std::string format;        ///< As "png" or ".png", for an `output` that has no extension to tell it.

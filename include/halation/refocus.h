@@ -27,11 +27,7 @@ struct RefocusOptions {
     int threads = 0;
 };
 
-/// As OptionInfo.
-struct RefocusOptionInfo {
-    std::string name, syntax, help;
-    std::function<void(RefocusOptions&, std::string_view)> set;
-};
+using RefocusOptionInfo = OptionOf<RefocusOptions>;
 
 [[nodiscard]] std::vector<RefocusOptionInfo> describe_refocus_options();
 

@@ -16,18 +16,18 @@ struct Timings {
 };
 
 struct Frame {
-    ColorImage color;                 ///< Exposed and tone mapped.
-    LinearImage linear;               ///< Exposed only, and only if RenderOptions::exposure is set.
-    std::vector<Layer> layers;        ///< In the order of RenderOptions::layers.
-    std::vector<Sighting> sightings;  ///< With RenderOptions::boxes: the objects that show, by id.
-    Viewpoint viewpoint;              ///< As given, or as chosen.
-    double exposure = 0;              ///< In stops, as given or as metered.
-    double env_intensity = 1;         ///< As given, or as raised by metering to fill the shadows of a sun.
-    int spp = 0;                      ///< The most samples that a pixel got; if stopped, the fewest.
-    int64_t dropped_samples = 0;      ///< For being NaN or infinite.
-    int64_t device_rays = 0;          ///< How many rays a GPU traced for it.
-    bool stopped = false;             ///< By the progress callback; the images hold what there was.
-    bool blank = false;               ///< Nothing of the scene shows.
+    ColorImage color;             ///< Exposed and tone mapped.
+    LinearImage linear;           ///< Exposed only, and only if RenderOptions::exposure is set.
+    std::vector<Layer> layers;    ///< In the order of RenderOptions::layers.
+    std::vector<Sighting> boxes;  ///< With RenderOptions::boxes: the objects that show, by id.
+    Viewpoint viewpoint;          ///< As given, or as chosen.
+    double exposure = 0;          ///< In stops, as given or as metered.
+    double env_intensity = 1;     ///< As given, or as raised by metering to fill the shadows of a sun.
+    int spp = 0;                  ///< The most samples that a pixel got; if stopped, the fewest.
+    int64_t dropped_samples = 0;  ///< For being NaN or infinite.
+    int64_t device_rays = 0;      ///< How many rays a GPU traced for it.
+    bool stopped = false;         ///< By the progress callback; the images hold what there was.
+    bool blank = false;           ///< Nothing of the scene shows.
     std::vector<std::string>
         warnings;  ///< What was left out in drawing. The reader's are in Scene::warnings.
     Timings ms;

@@ -68,7 +68,7 @@ nb::list sightings_of(const Frame& frame) {
         return nb::make_tuple(box.left, box.top, box.right, box.bottom);
     };
     nb::list all;
-    for (const Sighting& s : frame.sightings)
+    for (const Sighting& s : frame.boxes)
         all.append(
             nb::make_tuple(s.id, text(s.name), sides(s.box), sides(s.whole_box), s.pixels, s.whole_pixels));
     return all;
@@ -139,7 +139,7 @@ void bind_frame(nb::module_& module) {
         .def("layers", &layers_of)
         .def("add_floats", &add_layer<float>)
         .def("add_integers", &add_layer<int32_t>)
-        .def("sightings", &sightings_of)
+        .def("boxes", &sightings_of)
         .def("viewpoint", [](const Frame& frame) { return frame.viewpoint; })
         .def("warnings", [](const Frame& frame) { return texts(frame.warnings); })
         .def("save", &save_frame)

@@ -2,8 +2,8 @@
 #include <halation/video.h>
 
 #include "core/parallel.h"
+#include "jobs/output_files.h"
 #include "jobs/sequence.h"
-#include "jobs/series.h"
 #include "jobs/video.h"
 #include "shared_scene.h"
 

@@ -7,12 +7,13 @@
 namespace halation::python {
 namespace {
 
-// Calls job(scene, on_progress) on the scene as it is posed.
-auto on_posed_scene(SharedScene& self, const Callback& callback, const auto& job) {
+// Calls job(scene, on_progress) on the scene as it is posed, unless the options have a time of their own.
+auto on_posed_scene(SharedScene& self, const RenderOptions& options, const Callback& callback,
+                    const auto& job) {
     SceneState now = state_now(self);
     return interruptibly(self, callback, [&](LiveScene& live, const OnProgress& on_progress) {
-        return live.time() ? job(posed_in(live.scene(), std::move(now)), on_progress)
-                           : job(live.scene(), on_progress);
+        return live.time() && !options.time ? job(posed_in(live.scene(), std::move(now)), on_progress)
+                                            : job(live.scene(), on_progress);
     });
 }
 
@@ -56,16 +57,17 @@ void bind_view_factors(nb::module_& module, nb::class_<SharedScene>& scene) {
 
     scene.def("view_factors", [](SharedScene& self, int between, double tolerance,
                                  const RenderOptions& options, const Callback& callback) {
-        return on_posed_scene(self, callback, [&](const Scene& still, const OnProgress& on_progress) {
-            return view_factors(still, {Between(between), tolerance, options}, on_progress);
-        });
+        return on_posed_scene(
+            self, options, callback, [&](const Scene& still, const OnProgress& on_progress) {
+                return view_factors(still, {Between(between), tolerance, options}, on_progress);
+            });
     });
     scene.def("irradiance", [](SharedScene& self, const Array<double, -1, 3>& positions,
                                const Array<double, -1, 3>& normals, int samples, const RenderOptions& options,
                                const Callback& callback) {
         const std::vector<Sensor> sensors = sensors_from(positions, normals);
         SensorLight light =
-            on_posed_scene(self, callback, [&](const Scene& still, const OnProgress& on_progress) {
+            on_posed_scene(self, options, callback, [&](const Scene& still, const OnProgress& on_progress) {
                 return irradiance(still, sensors, {samples, options}, on_progress);
             });
         const size_t count = light.lux.size();

@@ -70,9 +70,7 @@ class Frame:
         self._native = native
         self._camera = camera
         self._promise = promise
-        self._boxes = (
-            {members[0]: Sighting(*members) for members in native.sightings()} if has_boxes else None
-        )
+        self._boxes = {members[0]: Sighting(*members) for members in native.boxes()} if has_boxes else None
         self.color: NDArray[np.uint8] = native.color()
         """(H, W, 4): tone-mapped sRGB, with straight alpha."""
         self.layers: dict[str, NDArray[Any]] = native.layers()

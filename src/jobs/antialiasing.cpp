@@ -78,7 +78,7 @@ public:
     void multisample() { draw(sitting_.view, sitting_.film, count_); }
 
     void smooth_afterwards() {
-        Negative negative = blank_negative();
+        Negative negative = sitting_.blank_negative();
         draw(sitting_.view, {.layers = sitting_.film.layers, .negative = &negative}, 1);
         sitting_.commission.kernels.smooth_edges(negative, sitting_.film.exposure);
         develop(negative);
@@ -87,7 +87,7 @@ public:
     // The running mean of shifted pictures, so memory does not grow with their number.
     void supersample() {
         survey();
-        Negative mean = blank_negative();
+        Negative mean = sitting_.blank_negative();
         pass_count_ = count_;
         for (; passes_done_ < count_; ++passes_done_) {
             if (passes_done_ > 0 && !carry_on(0)) break;
@@ -102,7 +102,7 @@ public:
 
     void add_to(History& history) {
         survey();
-        Negative sample = blank_negative();
+        Negative sample = sitting_.blank_negative();
         draw(view_of(history.next_sample()), {.negative = &sample}, 1);
         if (!frame_.stopped) develop(history.add(sample, sitting_));
     }
@@ -134,13 +134,6 @@ private:
         return view;
     }
 
-    [[nodiscard]] Negative blank_negative() const {
-        const View& view = sitting_.view;
-        const bool has_unlit =
-            std::ranges::any_of(sitting_.staged.stage.materials.materials, &StageMaterial::unlit);
-        return {{view.width, view.height}, has_unlit ? LinearImage(view.width, view.height) : LinearImage()};
-    }
-
     void survey() const {
         if (sitting_.film.layers) sitting_.painter.survey(sitting_.view, *sitting_.film.layers, {});
     }
@@ -157,9 +150,7 @@ private:
 
     bool carry_on(double of_pass) {
         const OnProgress& on_progress = sitting_.commission.on_progress;
-        const double done = (passes_done_ + of_pass) / pass_count_;
-        seconds_ += stopwatch_.lap() / 1000;
-        frame_.stopped = on_progress && !on_progress({done, seconds_ * (1 - done) / done});
+        frame_.stopped = on_progress && !on_progress(countdown_.at((passes_done_ + of_pass) / pass_count_));
         return !frame_.stopped;
     }
 
@@ -170,11 +161,15 @@ private:
     const bool opens_aperture_;
     const int count_;
     int pass_count_ = 1, passes_done_ = 0;
-    Stopwatch stopwatch_;
-    double seconds_ = 0;
+    Countdown countdown_;
 };
 
 }  // namespace
+
+Negative Sitting::blank_negative() const {
+    const bool has_unlit = std::ranges::any_of(staged.stage.materials.materials, &StageMaterial::unlit);
+    return {{view.width, view.height}, has_unlit ? LinearImage(view.width, view.height) : LinearImage()};
+}
 
 int samples_per_pixel(const RenderOptions& options) {
     if (options.aa_samples) return *options.aa_samples;

@@ -17,6 +17,8 @@ struct Sitting {
     const View& view;
     const Film& film;
     Frame& frame;
+
+    [[nodiscard]] Negative blank_negative() const;
 };
 
 // One drawing of it. The view may be shifted by a part of a pixel.

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "jobs/framing.h"
-#include "jobs/picture.h"
+#include "jobs/setup.h"
 
 namespace halation {
 namespace {
@@ -93,8 +93,7 @@ CameraPictures draw_camera_pictures(const Commission& commission, StagedScene& s
             if (passes_left < 1) continue;
             if (passes_left > 1) options.spp = draft_spp;
 
-            const Commission own{commission.kernels,     commission.scene,      options,
-                                 commission.on_progress, commission.techniques, commission.continuity};
+            const Commission own = commission.with(options, commission.on_progress);
             face_view(staged, view, options, traced);
             const auto painter =
                 traced ? make_ray_painter(own, staged, false) : make_raster_painter(own, staged);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -20,8 +19,7 @@ ColorImage composite(const ColorImage& picture, const ColorImage& photograph) {
                                                 picture.width, picture.height, photograph.width,
                                                 photograph.height));
     }
-    std::array<double, 256> light{};
-    for (size_t i = 0; i < light.size(); ++i) light[i] = srgb_to_linear(double(i) / 255);
+    const auto& light = linear_of_bytes();
     const auto byte = [](double value) { return uint8_t(std::lround(255 * value)); };
     const auto over = [&](Rgba8 front, Rgba8 back) {
         if (front.a == 0) return back;

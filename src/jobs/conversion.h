@@ -1,10 +1,18 @@
 #pragma once
 
-#include <halation/scene.h>
+// A scene to the files of a model.
+#include <halation/convert.h>
 
 #include "core/buffer.h"
 
 namespace halation {
+
+// Throws std::invalid_argument unless a model can be saved under this name.
+void check_model_format(const std::filesystem::path& file);
+
+// As `save`. `approve` gets the warnings before anything is written, and may throw.
+SavedModel save_if(const Scene& scene, const std::filesystem::path& file,
+                   const std::function<void(std::span<const std::string>)>& approve);
 
 struct EncodedModel {
     Buffer<std::byte> bytes;

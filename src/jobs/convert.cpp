@@ -2,225 +2,20 @@
 #include <halation/error.h>
 #include <halation/kinematics.h>
 #include <halation/simulation.h>
-#include <halation/transform.h>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "animate/bake.h"
-#include "animate/pose.h"
 #include "core/files.h"
-#include "core/limits.h"
-#include "formats/write/mtl.h"
 #include "jobs/conversion.h"
-#include "jobs/framing.h"
-#include "jobs/inputs.h"
+#include "jobs/file_job.h"
 #include "jobs/scene_atlas.h"
 #include "jobs/settings.h"
 #include "jobs/simulated.h"
 #include "jobs/simulation/standins.h"
-#include "jobs/stopwatch.h"
-#include "scene/bodies.h"
 #include "scene/validate.h"
-#include "stage/own_lobes.h"
 
 namespace halation {
 namespace {
-
-namespace fs = std::filesystem;
-using namespace writing;
-
-void check_format(const fs::path& file) {
-    constexpr std::array<std::string_view, 4> known{".glb", ".obj", ".ply", ".stl"};
-    if (std::ranges::count(known, extension_of(file)) > 0) return;
-    throw std::invalid_argument(
-        printable(fmt::format("output '{}' must end in .glb, .obj, .ply or .stl", file.string())));
-}
-
-Mat4d turn(Axis from, Axis to) { return Mat4d(upright(to) * transpose(upright(from))); }
-
-bool has_nothing(const Mesh& mesh) {
-    return mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty();
-}
-
-void check_flat_size(const Pose& pose) {
-    uint64_t vertices = 0, elements = 0;
-    for (const Instance& instance : pose.instances) {
-        const Mesh& mesh = *pose.meshes[instance.mesh];
-        vertices += mesh.positions.size();
-        elements += mesh.triangles.size() + mesh.lines.size() + mesh.points.size();
-    }
-    if (elements == 0) throw Error("the model has no triangles, lines or points to write");
-    if (vertices <= limits::vertices && elements <= limits::triangles) return;
-    throw Error(fmt::format(
-        "with every instance written out it has {} triangles and {} vertices, but the limits are {} and {}; "
-        ".glb keeps instances",
-        elements, vertices, limits::triangles, limits::vertices));
-}
-
-FlatModel flatten(const Scene& scene, const Pose& pose, Axis up) {
-    check_flat_size(pose);
-    const Mat4d turned = turn(scene.up, up);
-    FlatModel model{.scene = scene, .up = up};
-    std::vector<Box3f> boxes(pose.meshes.size());
-    Box3d bounds;
-    for (const auto& [node, index, to_world] : pose.instances) {
-        const Mesh& mesh = *pose.meshes[index];
-        if (has_nothing(mesh)) continue;
-        Box3f& box = boxes[index];
-        if (box.empty())
-            std::ranges::for_each(mesh.positions, [&](const Vec3f& position) { box.add(position); });
-        model.parts.push_back({node, &mesh, turned * to_world});
-        bounds.add(transform_box(model.parts.back().to_world, {box.min, box.max}));
-    }
-    // A model 1000 times its own size from the origin has only 14 of a float's 24 bits.
-    if (length(bounds.center()) > 1000 * length(bounds.size())) model.far_center = bounds.center();
-    return model;
-}
-
-void warn_of_flattening(const Scene& scene, Warnings& warnings) {
-    const auto morphs = [](const Mesh& mesh) { return !mesh.morph_targets.empty(); };
-    if (!scene.cameras.empty() || !scene.lights.empty())
-        warnings.emplace("only .glb holds cameras and lights; they are left out");
-    if (!scene.clips.empty()) warnings.emplace("only .glb holds animation clips; they are left out");
-    if (!scene.skins.empty() || std::ranges::any_of(scene.meshes, morphs))
-        warnings.emplace("only .glb holds skins and morph targets; one pose is written");
-    if (!std::ranges::all_of(scene.nodes, &Node::visible))
-        warnings.emplace("only .glb holds hidden objects; they are left out");
-}
-
-void warn_of_decor(const Scene& scene, Warnings& warnings) {
-    const auto warn_of = [&](std::string_view things) {
-        warnings.insert(fmt::format("only a scene file holds {}; they are left out", things));
-    };
-    if (!scene.decals.empty()) warn_of("decals");
-    if (has_simulation(scene))
-        warnings.emplace(
-            "only a scene file holds bodies; they stand still, unless halation simulate writes them");
-    if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.widths.empty(); }))
-        warnings.emplace("hair is written as plain lines, without its widths and its fibre");
-    for (const Material& material : scene.materials) {
-        if (!material.patterns.empty()) warn_of("patterns");
-        if (material.conductor || material.measured)
-            warnings.emplace(
-                "only a scene file holds conductors and measured BRDFs; plain materials stand in");
-        if (material.medium) warn_of("media");
-        if (material.bump_texture) warn_of("bump maps");
-        if (material.light_texture) warn_of("light maps");
-    }
-}
-
-bool is_sheared(const Node& node) {
-    const Mat3d axes(node.transform);
-    return std::ranges::any_of(std::array{0, 1, 2}, [&](int i) {
-        const Vec3d a = axes[i], b = axes[(i + 1) % 3];
-        return std::abs(dot(a, b)) > 1e-3 * length(a) * length(b);
-    });
-}
-
-// A scene's files, made in memory so that nothing is written unless all is well.
-class Conversion {
-public:
-    Conversion(const Scene& scene, fs::path output, std::optional<uint32_t> unmipped = {})
-        : plain_((validate(scene), with_plain_materials(scene))),
-          scene_(plain_ ? *plain_ : scene),
-          output_(std::move(output)),
-          unmipped_(unmipped) {
-        if (is_source(output_))
-            throw FileError(output_, "will not replace an input, or a file that one refers to");
-        if (!scene.variants.empty()) warnings_.emplace("only one of the model's variants is written");
-        warn_of_decor(scene, warnings_);
-        try {
-            model_ = encode();
-        } catch (const Error& error) {
-            throw FileError(output_, fmt::format("cannot write: {}", error.what()));
-        }
-    }
-
-    [[nodiscard]] std::vector<std::string> warnings() const {
-        std::vector<std::string> lines(warnings_.size());
-        std::ranges::transform(warnings_, lines.begin(), printable);
-        return lines;
-    }
-
-    [[nodiscard]] EncodedModel take() && { return {std::move(model_), warnings()}; }
-
-    // The model comes last, so that it never refers to files that are not there.
-    [[nodiscard]] std::vector<fs::path> write() const {
-        std::vector<fs::path> files{output_}, made;
-        try {
-            for (const SideFile& side : side_files_) {
-                files.push_back(side.path);
-                if (side.is_there) continue;
-                write_file(side.path, side.bytes);
-                made.push_back(side.path);
-            }
-            write_file(output_, model_);
-        } catch (const FileError&) {
-            for (std::error_code ignored; const fs::path& file : made) fs::remove(file, ignored);
-            throw;
-        }
-        return files;
-    }
-
-private:
-    struct SideFile {
-        fs::path path;
-        std::vector<std::byte> bytes;
-        bool is_there;
-    };
-
-    Buffer<std::byte> encode() {
-        const std::string extension = extension_of(output_);
-        if (extension == ".glb") {
-            if (std::ranges::any_of(scene_.nodes, is_sheared))
-                warnings_.emplace(
-                    "some objects are sheared, which glTF forbids; other programs may misplace them");
-            return encode_glb(scene_, baked_clips(scene_), turn(scene_.up, Axis::y), warnings_, unmipped_);
-        }
-        warn_of_flattening(scene_, warnings_);
-        const Pose pose = rest_pose(scene_);
-        const AddSideFile add = [&](std::string_view ending, std::span<const std::byte> bytes) {
-            return add_side_file(ending, bytes);
-        };
-        if (extension == ".obj") return encode_obj(flatten(scene_, pose, Axis::y), add, warnings_);
-        if (extension == ".ply") return encode_ply(flatten(scene_, pose, scene_.up), add, warnings_);
-        return encode_stl(flatten(scene_, pose, Axis::z), warnings_);
-    }
-
-    // However either path is spelt or linked, and whether or not the file exists.
-    [[nodiscard]] bool is_source(const fs::path& file) const {
-        return std::ranges::count(scene_.files, resolved(file), resolved) > 0;
-    }
-
-    // The user named only the model, so a side file steps aside from any file but its own twin.
-    std::string add_side_file(std::string_view ending, std::span<const std::byte> bytes) {
-        std::string stem = one_word(output_.stem().string(), "model");
-        if (stem.starts_with('-')) stem.front() = '_';  // Or MTL would take it for an option.
-        for (int number = 1;; ++number) {
-            const std::string name =
-                number == 1 ? stem + std::string(ending) : fmt::format("{}_{}{}", stem, number, ending);
-            const fs::path path = output_.parent_path() / name;
-            std::error_code ignored;
-            const fs::file_status status = fs::symlink_status(path, ignored);
-            const bool is_twin = fs::is_regular_file(status) &&
-                                 fs::file_size(path, ignored) == bytes.size() &&
-                                 std::ranges::equal(read_file(path), bytes);
-            if (!is_twin && (fs::exists(status) || is_source(path))) continue;
-            side_files_.push_back({path, {bytes.begin(), bytes.end()}, is_twin});
-            return name;
-        }
-    }
-
-    const std::optional<Scene> plain_;
-    const Scene& scene_;
-    fs::path output_;
-    std::optional<uint32_t> unmipped_;
-    Buffer<std::byte> model_;
-    std::vector<SideFile> side_files_;
-    Warnings warnings_;
-};
 
 void add_atlas(Scene& scene, const ConvertJob& job) {
     AtlasOptions options = *job.unwrap;
@@ -232,8 +27,7 @@ void add_atlas(Scene& scene, const ConvertJob& job) {
 
 void convert(const ConvertJob& job, Report& report) {
     Stopwatch stopwatch;
-    Scene scene =
-        job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
+    Scene scene = load_input(job.input, job);
     report.warnings = scene.warnings;
     check_settings(scene);
     if (!job.simulation.empty()) use_simulation(scene, job.simulation);
@@ -248,41 +42,22 @@ void convert(const ConvertJob& job, Report& report) {
         add_atlas(scene, job);
         report.warnings = scene.warnings;
     }
-    const Conversion conversion(scene, job.output);
-    std::ranges::copy(conversion.warnings(), std::back_inserter(report.warnings));
-    if (job.strict && !report.warnings.empty())
-        throw Error(fmt::format("a warning counts as an error: {}", report.warnings.front()));
-    report.ms.prepare = stopwatch.lap();
-    report.outputs = conversion.write();
+    report.outputs = save_if(scene, job.output, [&](std::span<const std::string> warnings) {
+                         gather_warnings(warnings, report.warnings, job.strict);
+                         report.ms.prepare = stopwatch.lap();
+                     }).files;
     report.ms.write = stopwatch.lap();
 }
 
 }  // namespace
 
-EncodedModel glb_of(const Scene& scene, const fs::path& file, std::optional<uint32_t> unmipped) {
-    return Conversion(scene, file, unmipped).take();
-}
-
-SavedModel save(const Scene& scene, const fs::path& file) {
-    check_format(file);
-    const Conversion conversion(scene, file);
-    return {conversion.write(), conversion.warnings()};
-}
-
 Report run(const ConvertJob& job) {
-    check_format(job.output);
+    check_model_format(job.output);
     if (job.unwrap) check(*job.unwrap);
     if (job.unwrap && extension_of(job.output) == ".stl")
         throw std::invalid_argument("STL holds no UVs; unwrap into .glb, .obj or .ply");
-    if (job.input == "-" && job.in == nullptr) throw std::invalid_argument("- needs a stream");
-    Report report;
-    report.input = job.input;
-    try {
-        convert(job, report);
-    } catch (const std::exception&) {
-        report.error = failure_of(job.input);
-    }
-    return report;
+    check_stream(job.input, job.in);
+    return report_on(job, convert);
 }
 
 }  // namespace halation

@@ -164,15 +164,13 @@ private:
 
     // As unlit surfaces, whose colours are neither exposed nor tone mapped.
     void develop(const ColorImage& picture, const View& view, const Film& film) const {
-        std::array<float, 256> linear{};
-        for (size_t byte = 0; byte < linear.size(); ++byte)
-            linear[byte] = float(srgb_to_linear(double(byte) / 255));
+        const auto& linear = linear_of_bytes();
         LinearImage light(view.width, view.height), unlit(view.width, view.height);
         parallel_ranges(picture.pixels.size(), 1 << 16, [&](size_t begin, size_t end) {
             for (size_t i = begin; i < end; ++i) {
                 const auto [r, g, b, a] = picture.pixels[i];
-                unlit.pixels[i] = {linear[r], linear[g], linear[b], linear[a]};
-                light.pixels[i] = {0, 0, 0, linear[a]};
+                unlit.pixels[i] = Vec4d(linear[r], linear[g], linear[b], linear[a]);
+                light.pixels[i] = Vec4d(0, 0, 0, linear[a]);
             }
         });
         commission_.kernels.develop_picture(light, unlit, stage_, view, film);

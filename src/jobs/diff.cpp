@@ -29,11 +29,7 @@ Vec4d encoded(const Vec4f& pixel) {
 
 // Most values are one of the 256 that a byte holds, and a table is far quicker than a power.
 double decoded(double value) {
-    static const auto table = [] {
-        std::array<double, 256> linear{};
-        for (size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(double(i) / 255);
-        return linear;
-    }();
+    static const auto& table = linear_of_bytes();
     const auto byte = size_t(std::clamp(value, 0.0, 1.0) * 255);
     return double(byte) / 255 == value ? table[byte] : srgb_to_linear(value);
 }

@@ -3,10 +3,25 @@
 #include <utility>
 
 #include "core/parallel.h"
-#include "jobs/series.h"
 #include "jobs/stopwatch.h"
+#include "jobs/warnings.h"
 
 namespace halation {
+
+FrameReport& record(const Frame& frame, Dataset& dataset) {
+    dataset.exposure = frame.exposure;
+    dataset.spp = std::max(dataset.spp, frame.spp), dataset.device_rays += frame.device_rays;
+    dataset.ms.prepare += frame.ms.prepare;
+    dataset.ms.render += frame.ms.render;
+    gather_warnings(frame.warnings, dataset.warnings);
+    return dataset.frames.emplace_back(FrameReport{{}, frame.viewpoint, frame.boxes, frame.blank});
+}
+
+void record(Saved saved, FrameReport& entry, Dataset& dataset) {
+    gather_warnings(saved.warnings, dataset.warnings);
+    dataset.files.insert(dataset.files.end(), saved.files.begin(), saved.files.end());
+    entry.files = std::move(saved.files);
+}
 
 void FrameQueue::serve(const std::function<void()>& draw) {
     std::exception_ptr failure;
@@ -68,19 +83,6 @@ void FrameQueue::collect() {
     }
     if (failure) std::rethrow_exception(failure);
     if (strict_) refuse_warnings(done_.warnings);
-}
-
-bool is_there(const std::filesystem::path& output) {
-    std::error_code error;
-    return file_size(output, error) > 0 && !error;
-}
-
-std::vector<bool> which_are_there(std::span<const std::filesystem::path> pictures,
-                                  std::span<const std::string> layers) {
-    std::vector<bool> there(pictures.size());
-    for (size_t i = 0; i < pictures.size(); ++i)
-        there[i] = std::ranges::all_of(files_for(pictures[i], layers), is_there);
-    return there;
 }
 
 }  // namespace halation

@@ -6,6 +6,12 @@
 
 namespace halation {
 
+// Adds a frame's times, warnings, camera and boxes, and returns its entry.
+FrameReport& record(const Frame& frame, Dataset& dataset);
+
+// Adds a frame's files to its entry, and to the whole.
+void record(Saved saved, FrameReport& entry, Dataset& dataset);
+
 // Saves numbered pictures while later ones are drawn. A picture is compressed by one thread, so frames wait
 // here until there is one for each.
 class FrameQueue {
@@ -43,12 +49,5 @@ private:
     std::vector<Entry> waiting_, saving_;
     Errand errand_;
 };
-
-// Whether it is a file with something in it.
-[[nodiscard]] bool is_there(const std::filesystem::path& output);
-
-// For each picture, whether it is there with all its layers.
-[[nodiscard]] std::vector<bool> which_are_there(std::span<const std::filesystem::path> pictures,
-                                                std::span<const std::string> layers);
 
 }  // namespace halation

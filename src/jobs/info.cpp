@@ -26,7 +26,7 @@ SceneInfo info_in(const Scene& scene, SceneState state) {
     const Objects objects(scene);
     for (const uint32_t node : objects.nodes)
         all.objects.push_back(
-            {scene.nodes[node].name, objects.id_of_node[node], 0, {}, !pose.node_shows[node]});
+            {scene.nodes[node].name, objects.id_of_node[node], 0, {}, bool(pose.node_shows[node])});
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
         const std::string& name = scene.nodes[i].name;
         if (parts[i] && objects.id_of_node[i] == 0 && !name.empty()) all.groups.push_back(name);

@@ -73,7 +73,18 @@ std::vector<fs::path> files_read(const Scene& scene, const RenderOptions& option
     const RenderOptions all = with_settings(scene, options);
     if (const auto* sky = std::get_if<fs::path>(&all.env))
         std::ranges::copy(sky_files(*sky), std::back_inserter(files));
+    if (all.lens) files.push_back(*all.lens);
     return files;
+}
+
+IsProtected is_among(std::span<const fs::path> sources) {
+    std::unordered_set<std::string> known;
+    for (const fs::path& file : sources) known.insert(resolved(file));
+    return [known = std::move(known)](const fs::path& file) { return known.contains(resolved(file)); };
+}
+
+void spare(const IsProtected& is_source, const fs::path& output) {
+    if (is_source(output)) throw FileError(output, "will not replace an input, or a file that one refers to");
 }
 
 }  // namespace halation

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,8 +22,16 @@ struct Input {
 // without hidden ones and without following links to folders.
 [[nodiscard]] std::vector<Input> find_inputs(std::span<const std::filesystem::path> given);
 
-// Those of a scene, and of the sky that lights it. The scene's settings fill in `options`.
+// Those of a scene, of the sky that lights it and of its lens. The scene's settings fill in `options`.
 [[nodiscard]] std::vector<std::filesystem::path> files_read(const Scene& scene, const RenderOptions& options);
+
+using IsProtected = std::function<bool(const std::filesystem::path&)>;
+
+// However a path is spelt or linked, and whether or not its file exists.
+[[nodiscard]] IsProtected is_among(std::span<const std::filesystem::path> sources);
+
+// Throws FileError if `output` is a source.
+void spare(const IsProtected& is_source, const std::filesystem::path& output);
 
 [[nodiscard]] bool is_folder(const std::filesystem::path& path);
 

@@ -9,6 +9,7 @@
 #include "core/parallel.h"
 #include "jobs/batch.h"
 #include "jobs/camera_source.h"
+#include "jobs/file_job.h"
 #include "jobs/frame_queue.h"
 #include "jobs/job_checks.h"
 #include "jobs/option_text.h"
@@ -18,7 +19,6 @@
 #include "jobs/settings.h"
 #include "jobs/shards.h"
 #include "jobs/sheet.h"
-#include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
 #include "jobs/video.h"
 #include "scene/bodies.h"
@@ -83,8 +83,8 @@ public:
 
     bool render_all(const std::function<void(const Report&)>& on_done) {
         const auto carry_on = [&] { return !job_.on_progress || job_.on_progress({0, 0}); };
-        if (!job_.flow_to.empty()) {
-            other_pose_.emplace(load(job_.flow_to, job_.load));
+        if (!job_.flow_pose.empty()) {
+            other_pose_.emplace(load(job_.flow_pose, job_.load));
             if (!other_pose_->scene().clips.empty() || runs_by_itself(other_pose_->scene()))
                 other_pose_->set_time(moment_of_still(other_pose_->scene(), options_));
             names_.protect(other_pose_->scene().files);
@@ -175,9 +175,7 @@ private:
             is_skipped(all_files(names_.outputs_of(index)), report, done))
             return true;
         Stopwatch stopwatch;
-        const fs::path& input = inputs_[index].file;
-        Scene scene =
-            input == "-" ? load_stream(job_.in, job_.input_format, job_.load) : load(input, job_.load);
+        Scene scene = load_input(inputs_[index].file, job_);
         if (in_company && !is_small(scene)) return false;
         done.warnings = scene.warnings;
         if (!job_.simulation.empty()) use_simulation(scene, job_.simulation);

@@ -54,21 +54,21 @@ void check_job(const RenderJob& job, const OutputPattern& pattern, size_t inputs
     const RenderOptions options = given_options(job);
     const bool flow = std::ranges::count(options.layers, "flow") > 0;
     if (pattern.is_video()) check_fit_for_video(options);
-    require(!flow || !job.flow_to.empty() || !job.cameras.empty() || pattern.is_sequence(),
-            "the flow layer needs somewhere to lead: flow-to, cameras, or numbered frames");
+    require(!flow || !job.flow_pose.empty() || !job.cameras.empty() || pattern.is_sequence(),
+            "the flow layer needs somewhere to lead: flow-pose, cameras, or numbered frames");
     require(!options.light_field || pattern.extension() == ".npz",
             "light-field needs an output that ends in .npz");
     require(!options.light_field || holds_one_light_field(job, pattern),
             "light-field cannot be combined with several views, cameras or a sequence");
-    require(job.flow_to.empty() || flow, "flow-to needs the flow layer");
+    require(job.flow_pose.empty() || flow, "flow-pose needs the flow layer");
     const bool alone = inputs == 1 && job.views.size() <= 1;
     require(!options.checkpoint || alone, "a checkpoint serves one input and one view only");
-    require(job.flow_to.empty() || alone, "flow-to serves one input and one view only");
+    require(job.flow_pose.empty() || alone, "flow-pose serves one input and one view only");
     require(job.cameras.empty() || !(options.turntable || options.duration),
             "cameras cannot be combined with turntable or duration");
     if (!pattern.is_sequence()) return;
     require(job.views.size() <= 1, "a sequence has one view only");
-    require(job.flow_to.empty(), "in a sequence, flow leads to the next frame; it takes no flow-to");
+    require(job.flow_pose.empty(), "in a sequence, flow leads to the next frame; it takes no flow-pose");
     require(!options.checkpoint, "a checkpoint serves one picture only; frames resume with skip-existing");
 }
 

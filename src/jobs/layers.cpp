@@ -179,7 +179,7 @@ void FrameLayers::finish(const Shot& shot, const Painter& painter, const View& v
         }
     }
     if (commission_.options.boxes)
-        frame_.sightings = find_sightings(commission_.scene, provenance_.ids, film_.id, painter, view);
+        frame_.boxes = find_sightings(commission_.scene, provenance_.ids, film_.id, painter, view);
 }
 
 }  // namespace halation

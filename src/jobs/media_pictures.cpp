@@ -80,9 +80,7 @@ void antialias_with_media(const Sitting& sitting, const Clusters* clusters, cons
     const auto& [commission, staged, painter, view, film, frame] = sitting;
     const Stage& stage = staged.stage;
     if (!stage.media || !film.takes_light()) return antialias(sitting, draw);
-    const bool has_unlit = std::ranges::any_of(stage.materials.materials, &StageMaterial::unlit);
-    Negative picture{{view.width, view.height},
-                     has_unlit ? LinearImage(view.width, view.height) : LinearImage()};
+    Negative picture = sitting.blank_negative();
     const Overlay overlay{clusters, commission.options.aa != Antialiasing::none,
                           film.ground_shadow ? ground_under(commission, stage) : std::nullopt};
     std::optional<Image<float>> from_passes;

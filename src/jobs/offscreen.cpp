@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "jobs/camera_options.h"
-#include "jobs/series.h"
+#include "jobs/output_files.h"
 
 namespace halation {
 namespace {
@@ -64,8 +64,7 @@ void Offscreen::draw(double exposure, Size size) {
 // The cameras see the probe's reflections, and the probe sees their pictures.
 OffscreenPictures Offscreen::draw_anew(const RenderOptions& options, double exposure, int probe_side) {
     const OnProgress quiet;
-    const Commission commission{commission_.kernels,    commission_.scene,     options, quiet,
-                                commission_.techniques, commission_.continuity};
+    const Commission commission = commission_.with(options, quiet);
     OffscreenPictures drawn{.sky = staged_.stage.environment};
     if (!screens_.empty()) {
         std::optional<Reflectors> reflectors;

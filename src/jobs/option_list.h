@@ -1,43 +1,11 @@
 #pragma once
 
-// The render options: their names, help and ranges. options.cpp reads and checks them.
-#include <halation/options.h>
-
+// The render options: their names, help and ranges. options.cpp reads them, and option_checks.cpp checks
+// them.
 #include "core/limits.h"
+#include "jobs/option_info.h"
 
 namespace halation::option_list {
-
-struct Range {
-    double low = -std::numeric_limits<double>::max(), high = std::numeric_limits<double>::max();
-
-    [[nodiscard]] bool limited() const { return high < std::numeric_limits<double>::max(); }
-
-    // Whether every number in a value is in range.
-    [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
-    [[nodiscard]] bool holds(int value) const { return holds(double(value)); }
-    [[nodiscard]] bool holds(Size size) const { return holds(size.width) && holds(size.height); }
-    [[nodiscard]] bool holds(const Vec3d& v) const { return holds(v.x) && holds(v.y) && holds(v.z); }
-    [[nodiscard]] bool holds(const Vec2d& v) const { return holds(v.x) && holds(v.y); }
-    template <class T>
-    [[nodiscard]] bool holds(const std::optional<T>& value) const {
-        return !value || holds(*value);
-    }
-    template <class... Ts>
-    [[nodiscard]] bool holds(const std::variant<Ts...>& value) const {
-        return std::visit([&](const auto& held) { return holds(held); }, value);
-    }
-    [[nodiscard]] bool holds(const auto& /*not a number*/) const { return true; }
-};
-
-struct Declaration {
-    std::string_view group, name;
-    std::string_view placeholder;  // What stands for its numbers or text.
-    std::string_view help;
-    Range range = {};
-    std::string_view implied = {};
-    // One that names a file to read must be resolved in formats/scene_file/settings.cpp, as env is.
-    bool writes = false;
-};
 
 void for_each_time_option(const auto& declare) {
     using O = RenderOptions;

@@ -4,9 +4,7 @@
 
 #include "core/files.h"
 #include "image/video/video.h"
-#include "jobs/inputs.h"
 #include "jobs/option_text.h"
-#include "jobs/series.h"
 
 namespace halation {
 namespace {
@@ -58,17 +56,6 @@ std::string fill_in(std::string_view pattern, std::string_view name, std::string
         pattern.remove_prefix(found == fields.end() ? 1 : found->first.size());
     }
     return filled;
-}
-
-std::vector<fs::path> files_of(const fs::path& output, std::span<const std::string> layers) {
-    return output == "-" || is_video(output) ? std::vector{output} : files_for(output, layers);
-}
-
-fs::path partial_name(fs::path output, const std::function<bool(const fs::path&)>& is_taken) {
-    do {
-        output.replace_extension(".partial" + output.extension().string());
-    } while (is_taken(output));
-    return output;
 }
 
 OutputPattern::OutputPattern(const RenderJob& job, size_t cameras)

@@ -2,7 +2,7 @@
 
 #include <halation/job.h>
 
-#include "image/codecs.h"
+#include "jobs/output_files.h"
 
 namespace halation {
 
@@ -18,14 +18,6 @@ struct Outputs {
 // In one pass, so that a file called {view}.obj is taken at its word.
 [[nodiscard]] std::string fill_in(std::string_view pattern, std::string_view name, std::string_view view,
                                   std::string_view frame);
-
-// As files_for, but also for a video and for "-".
-[[nodiscard]] std::vector<std::filesystem::path> files_of(const std::filesystem::path& output,
-                                                          std::span<const std::string> layers);
-
-// NAME.partial.EXT, or with more of those if that is taken.
-[[nodiscard]] std::filesystem::path partial_name(
-    std::filesystem::path output, const std::function<bool(const std::filesystem::path&)>& is_taken);
 
 // A job's `output`, read and checked.
 class OutputPattern {

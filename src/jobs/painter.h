@@ -34,6 +34,11 @@ struct Commission {
     const Continuity* continuity = nullptr;
     // Empty, or whether each instance is left out of the rasterizer's picture. It still casts its shadow.
     std::span<const uint8_t> unseen = {};
+
+    // For another picture of the same stage.
+    [[nodiscard]] Commission with(const RenderOptions& others, const OnProgress& report) const {
+        return {kernels, scene, others, report, techniques, continuity};
+    }
 };
 
 // One of the renderers, with what it has built over a stage.

@@ -1,16 +1,13 @@
 #include "jobs/picture.h"
 
 #include <halation/error.h>
-#include <halation/transform.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "color/srgb.h"
 #include "core/parallel.h"
-#include "image/skybox.h"
 #include "jobs/antialiasing.h"
 #include "jobs/camera_options.h"
 #include "jobs/framing.h"
@@ -18,7 +15,6 @@
 #include "jobs/metering.h"
 #include "jobs/mount.h"
 #include "jobs/offscreen.h"
-#include "jobs/selection.h"
 #include "jobs/settings.h"
 #include "jobs/shards.h"
 #include "jobs/shot_checks.h"
@@ -26,11 +22,9 @@
 #include "jobs/stopwatch.h"
 #include "jobs/timeline.h"
 #include "jobs/turned_lights.h"
-#include "jobs/white_balance.h"
 
 #include "stage/optics.h"
 #include "stage/strokes.h"
-#include "stage/thicket.h"
 
 namespace halation {
 namespace {
@@ -42,8 +36,7 @@ class Shoot {
 public:
     Shoot(const Commission& commission, StagedScene& staged, Pixels pixels, std::span<const Shot> shots)
         : on_progress_(overall_progress(commission.on_progress)),
-          commission_{commission.kernels, commission.scene,      commission.options,
-                      on_progress_,       commission.techniques, commission.continuity},
+          commission_(commission.with(commission.options, on_progress_)),
           options_(commission.options),
           staged_(staged),
           pixels_(pixels),
@@ -174,12 +167,10 @@ private:
 
     [[nodiscard]] OnProgress overall_progress(const OnProgress& report) {
         if (!report) return {};
-        return [this, &report, stopwatch = Stopwatch(), seconds = 0.0](const Progress& picture) mutable {
+        return [this, &report, countdown = Countdown()](const Progress& picture) mutable {
             if (side_by_side_) return true;  // This may be any thread.
             if (shots_wanted_ <= 1) return report(picture);
-            const double done = (double(shots_done_) + picture.done) / double(shots_wanted_);
-            seconds += stopwatch.lap() / 1000;
-            return report({done, done > 0 ? seconds * (1 - done) / done : 0});
+            return report(countdown.at((double(shots_done_) + picture.done) / double(shots_wanted_)));
         };
     }
 
@@ -249,64 +240,20 @@ void take_stopped_pictures(const Commission& commission, StagedScene& staged, co
                            Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,
                            const OnFrame& on_frame) {
     RenderOptions options = commission.options;
-    options.time.reset(), options.checkpoint.reset();
+    options.time.reset(), options.duration.reset(), options.checkpoint.reset();
     std::vector<Shot> whole(shots.begin(), shots.end());
     for (Shot& shot : whole) shot.shards.reset();
     const OnProgress stop = [](const Progress& /*progress*/) { return false; };
     const std::string warning = fmt::format("stopped early, so it shows the simulation at {:.3f} s",
                                             staged.time().value_or(Moment()).seconds);
-    take_pictures(
-        {commission.kernels, commission.scene, options, stop, commission.techniques, commission.continuity},
-        staged, environment, pixels, whole, sides, [&](size_t index, Frame frame) {
-            frame.stopped = true, frame.warnings.push_back(warning);
-            on_frame(index, std::move(frame));
-        });
+    take_pictures(commission.with(options, stop), staged, environment, pixels, whole, sides,
+                  [&](size_t index, Frame frame) {
+                      frame.stopped = true, frame.warnings.push_back(warning);
+                      on_frame(index, std::move(frame));
+                  });
 }
 
 }  // namespace
-
-Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
-    Film film{.exposure = float(std::exp2(frame.exposure)), .tonemap = options.tonemap};
-    if (options.exposure || options.iso) film.linear_exposure = film.exposure;
-    film.balance = balance_for(options);
-    if (pixels != Pixels::linear)
-        film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
-    if (pixels != Pixels::color)
-        film.linear = &(frame.linear = LinearImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
-    if (const auto* color = std::get_if<Rgba8>(&options.background)) {
-        film.backdrop = Backdrop::color;
-        film.backdrop_color = Vec3d(srgb_to_linear(color->r / 255.0), srgb_to_linear(color->g / 255.0),
-                                    srgb_to_linear(color->b / 255.0));
-    } else if (std::get<Background>(options.background) == Background::env) {
-        film.backdrop = Backdrop::environment;
-    }
-    return film;
-}
-
-void face_view(StagedScene& staged, const View& view, const RenderOptions& options, bool traced) {
-    if (options.lod) staged.details.choose(staged.stage, staged.pose, view, *options.lod, traced);
-    const bool previews_fibres = staged.stage.strands && (!traced || options.renderer != Renderer::path);
-    if (previews_fibres) grow_thicket(staged.stage);
-    if (options.panorama) return;  // Strokes face a flat picture.
-    draw_strokes(staged.stage, view, {options.point_size, options.line_width, previews_fibres});
-}
-
-void set_environment(Stage& stage, const Environment& environment, const Scene& scene,
-                     const RenderOptions& options) {
-    stage.environment = environment;
-    stage.environment.upright = upright(options.up.value_or(scene.up)) *
-                                Mat3d(rotation({0, 1, 0}, glm::radians(options.env_rotation)));
-    stage.environment.intensity = float(options.env_intensity);
-}
-
-StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced) {
-    const Edges edges = options.wireframe != Wireframe::off ? Edges::all
-                        : options.outlines                  ? Edges::sharp
-                                                            : Edges::none;
-    return {hidden_nodes(scene, options),
-            {options.wireframe != Wireframe::only, edges, options.shading == Shading::unlit},
-            traced ? Glass::traced : Glass::painted};
-}
 
 void read_light(const Commission& commission, StagedScene& staged, const Environment& environment,
                 const Shot& shot, LightMeter& meter) {
@@ -361,18 +308,6 @@ void take_views(const Commission& commission, StagedScene& staged, const Environ
     shoot.solve();
     shoot.draw_offscreen();
     shoot.take_all(on_frame);
-}
-
-Environment load_environment(const RenderOptions& options) {
-    if (const auto* file = std::get_if<std::filesystem::path>(&options.env))
-        return is_skybox(*file) ? Environment(load_skybox(find_skybox(*file)))
-                                : Environment(load_linear_image(*file));
-    if (const auto* color = std::get_if<Vec3d>(&options.env)) {
-        LinearImage even(1, 1);
-        even.pixels[0] = Vec4d(*color, 1);
-        return Environment(even);
-    }
-    return std::get<Sky>(options.env) == Sky::studio ? Environment::studio() : Environment();
 }
 
 std::vector<Frame> render(const Commission& commission, const Environment& environment, Pixels pixels,

@@ -4,8 +4,8 @@
 
 #include "image/cube_map.h"
 #include "jobs/framing.h"
-#include "jobs/picture.h"
 #include "jobs/selection.h"
+#include "jobs/setup.h"
 
 namespace halation {
 namespace {
@@ -62,8 +62,7 @@ std::optional<ProbeSite> find_probe_site(const Commission& commission, const Sta
 Probe draw_probe(const Commission& commission, StagedScene& staged, const ProbeSite& site, int side) {
     RenderOptions options = commission.options;
     options.ground = false;
-    const Commission own{commission.kernels,     commission.scene,      options,
-                         commission.on_progress, commission.techniques, commission.continuity};
+    const Commission own = commission.with(options, commission.on_progress);
     std::array<CubeFace, 6> faces;
     for (int i = 0; i < 6; ++i) {
         const Mat3d axes = i < 4 ? face_axes(i) : face_axes(0, i == 4 ? 1 : -1);

@@ -29,9 +29,8 @@ inline std::optional<RadiositySettings> settings_to_gather(const RenderOptions& 
 
 // For RadiositySettings::carry_on.
 inline std::function<bool(double)> with_time_left(OnProgress on_progress) {
-    return [report = std::move(on_progress), stopwatch = Stopwatch(), seconds = 0.0](double done) mutable {
-        seconds += stopwatch.lap() / 1000;
-        return report({done, done > 0 ? seconds * (1 - done) / done : 0});
+    return [report = std::move(on_progress), countdown = Countdown()](double done) mutable {
+        return report(countdown.at(done));
     };
 }
 

@@ -1,9 +1,8 @@
 #include "jobs/reel.h"
 
 #include "core/files.h"
-#include "jobs/frame_queue.h"
-#include "jobs/output_pattern.h"
-#include "jobs/series.h"
+#include "jobs/output_files.h"
+#include "jobs/warnings.h"
 
 namespace halation {
 
@@ -20,7 +19,7 @@ Reel::Reel(const Scene& scene, const std::filesystem::path& output, const Render
 }
 
 void Reel::add(const ColorImage& picture, std::span<const std::string> warnings) {
-    writer_->add(picture), warn_once(warnings, done_), ++added_;
+    writer_->add(picture), gather_warnings(warnings, done_.warnings), ++added_;
 }
 
 void Reel::add_files(std::span<const std::string_view> contents, std::span<const std::string> warnings) {
@@ -28,7 +27,7 @@ void Reel::add_files(std::span<const std::string_view> contents, std::span<const
     if (contents.size() != files.size())
         throw std::invalid_argument("a frame came with the wrong number of files");
     for (size_t i = 0; i < files.size(); ++i) write_file(files[i], std::as_bytes(std::span(contents[i])));
-    warn_once(warnings, done_), ++added_;
+    gather_warnings(warnings, done_.warnings), ++added_;
 }
 
 Dataset Reel::finish() {

@@ -225,13 +225,11 @@ Frame Sequence::draw_with_history(size_t number, const OnProgress& on_progress) 
 
 bool Sequence::render(std::span<const size_t> numbers, const OnFrame& on_frame,
                       const OnProgress& on_progress) {
-    Stopwatch clock;
-    double seconds = 0;
+    Countdown countdown;
     size_t finished = 0;
     const OnProgress overall = [&](const Progress& picture) {
         const double done = (double(finished) + picture.done) / double(numbers.size());
-        seconds += clock.lap() / 1000;
-        return !on_progress || on_progress({done, done > 0 ? seconds * (1 - done) / done : 0});
+        return !on_progress || on_progress(countdown.at(done));
     };
     for (; finished < numbers.size() && overall({0, 0}); ++finished) {
         const size_t number = numbers[finished];

@@ -7,13 +7,11 @@
 
 #include "core/files.h"
 #include "core/parallel.h"
-#include "image/skybox_files.h"
 #include "jobs/frame_queue.h"
-#include "jobs/inputs.h"
-#include "jobs/output_pattern.h"
 #include "jobs/settings.h"
 #include "jobs/shards.h"
 #include "jobs/transforms_format.h"
+#include "jobs/warnings.h"
 
 namespace halation {
 namespace {
@@ -95,60 +93,6 @@ void warn_of_blank_frames(Dataset& done) {
 
 }  // namespace
 
-RenderOptions options_for(OutputFormat format, RenderOptions options) {
-    constexpr Rgba8 light_grey{214, 214, 214, 255};  // A white model in the studio is brighter.
-    if (!format.has_alpha && options.background == decltype(options.background)(Background::transparent))
-        options.background = light_grey;
-    return options;
-}
-
-void warn_once(std::span<const std::string> warnings, Dataset& dataset) {
-    for (const std::string& warning : warnings) {
-        if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(warning);
-    }
-}
-
-std::string frame_number(size_t index, size_t count) {
-    return fmt::format("{:0{}}", index, std::max<size_t>(4, fmt::formatted_size("{}", count - 1)));
-}
-
-FrameReport& record(const Frame& frame, Dataset& dataset) {
-    dataset.exposure = frame.exposure;
-    dataset.spp = std::max(dataset.spp, frame.spp), dataset.device_rays += frame.device_rays;
-    dataset.ms.prepare += frame.ms.prepare;
-    dataset.ms.render += frame.ms.render;
-    warn_once(frame.warnings, dataset);
-    return dataset.frames.emplace_back(FrameReport{{}, frame.viewpoint, frame.sightings, frame.blank});
-}
-
-void record(Saved saved, FrameReport& entry, Dataset& dataset) {
-    warn_once(saved.warnings, dataset);
-    dataset.files.insert(dataset.files.end(), saved.files.begin(), saved.files.end());
-    entry.files = std::move(saved.files);
-}
-
-void refuse_warnings(std::span<const std::string> warnings) {
-    if (!warnings.empty()) throw Error(fmt::format("a warning counts as an error: {}", warnings.front()));
-}
-
-IsProtected sources_of(const Scene& scene, const RenderOptions& options) {
-    std::set<fs::path> sources;
-    for (const fs::path& file : scene.files) sources.insert(resolved(file));
-    if (const auto* environment = std::get_if<fs::path>(&options.env)) {
-        for (const fs::path& file : sky_files(*environment)) sources.insert(resolved(file));
-    }
-    return [sources](const fs::path& file) { return sources.contains(resolved(file)); };
-}
-
-void refuse_to_replace(std::span<const fs::path> pictures, std::span<const std::string> layers,
-                       const IsProtected& is_source) {
-    for (const fs::path& picture : pictures) {
-        for (const fs::path& file : files_of(picture, layers)) {
-            if (is_source(file)) throw FileError(file, "will not be replaced: the scene was read from it");
-        }
-    }
-}
-
 fs::path Series::list(std::string_view name) const {
     fs::path file = fs::path(list_prefix) += fmt::format("{}.json", name);
     std::error_code ignored;
@@ -206,8 +150,8 @@ Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints, 
     for (size_t i = 0; i < pictures.size(); ++i)
         pictures[i] = folder / (frame_number(i, pictures.size()) + extension_of(name_with(dataset.format)));
     (void)pixels_for(pictures.front());  // It refuses a video's format.
-    const IsProtected is_source = sources_of(scene.scene(), all);
-    refuse_to_replace(pictures, all.layers, is_source);
+    const IsProtected is_source = is_among(files_read(scene.scene(), all));
+    spare(is_source, pictures, all.layers);
     Dataset done;
     with_threads(all.threads, [&] {
         render_series(scene, {viewpoints, pictures, folder / "", is_source},

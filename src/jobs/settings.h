@@ -18,7 +18,7 @@ void check_settings(const Scene& scene);
     return renderer == Renderer::path || renderer == Renderer::radiosity;
 }
 
-// What options.cpp knows and the settings need.
+// What options.cpp and option_checks.cpp know, and the settings need.
 
 // The options that are in RenderOptions::given or differ from their defaults.
 [[nodiscard]] std::vector<std::string> chosen_options(const RenderOptions& options);

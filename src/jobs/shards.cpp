@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "jobs/frame_queue.h"
 #include "jobs/inputs.h"
 
 namespace halation {

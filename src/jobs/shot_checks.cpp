@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "jobs/camera_options.h"
+#include "jobs/idle_options.h"
 #include "jobs/metering.h"
 #include "jobs/settings.h"
-#include "jobs/shutter.h"
 #include "jobs/solved_light.h"
 
 namespace halation {
@@ -15,28 +15,7 @@ namespace {
 
 void warn_of_camera(const Commission& commission, const StagedScene& staged, Frame& frame) {
     const RenderOptions& o = commission.options;
-    const auto is_flag = [&](std::string_view option) { return !is_from_file(commission.scene, option); };
     const bool path = o.renderer == Renderer::path;
-    if (o.shutter > 0 && is_flag("shutter")) {
-        if (!path && !o.iso) {
-            frame.warnings.emplace_back(
-                "the shutter does nothing: it needs renderer path to blur motion, or iso to set the "
-                "exposure");
-        } else if (!path && Shutter::blurs(commission, staged)) {
-            frame.warnings.emplace_back("the shutter sets the exposure, but only renderer path blurs motion");
-        } else if (!o.iso && !staged.time() && !commission.continuity) {
-            frame.warnings.emplace_back("nothing moves in the rest pose, so the shutter blurs nothing");
-        }
-    }
-    const bool is_pinhole = (!o.f_number && !o.lens) || o.ortho || o.panorama;
-    if (is_pinhole && o.focus && !o.focal_length && is_flag("focus"))
-        frame.warnings.emplace_back("everything is in focus: depth of field needs f-number, and perspective");
-    if (is_pinhole && o.blades > 0 && is_flag("blades"))
-        frame.warnings.emplace_back("blades shape nothing: depth of field needs f-number, and perspective");
-    if ((is_pinhole || path) && std::ranges::count(o.given, "aperture-samples") > 0 &&
-        is_flag("aperture-samples"))
-        frame.warnings.emplace_back(path ? "aperture-samples does nothing in renderer path; raise spp"
-                                         : "aperture-samples does nothing without depth of field");
     const auto asks_for_radiosity = [](const Setting& s) {
         return s.name == "renderer" && s.text == "radiosity";
     };
@@ -104,8 +83,7 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
         frame.warnings.push_back(
             fmt::format("{} samples were not finite, and were dropped", frame.dropped_samples));
     const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
-    if (options.animation && !staged.time() && !is_from_file(commission.scene, "animation"))
-        frame.warnings.emplace_back("a still shows the rest pose; give a time to see the animation");
+    warn_of_idle_options(commission, staged, frame);
     warn_of_camera(commission, staged, frame);
     if ((!shot.viewpoint || commission.continuity) && !options.eye &&
         std::ranges::any_of(stage.parts.strokes, has_strays))

@@ -7,7 +7,7 @@
 
 #include "jobs/framing.h"
 #include "jobs/offscreen.h"
-#include "jobs/picture.h"
+#include "jobs/setup.h"
 #include "jobs/timeline.h"
 #include "render/tracing.h"
 
@@ -61,6 +61,7 @@ View Shutter::go_to(int round) {
     staged.update(scene, std::move(needs));
     Stage& stage = staged.stage;
     erase_strokes(stage);
+    stage.texture_filter = options.texture_filter;
     if (opening_.offscreen) show(opening_.offscreen->cameras, stage);
 
     const Mat4d spin = rotation(continuity_.spin_axis, continuity_.spin_rate * seconds);

@@ -118,7 +118,7 @@ void write_boxes(std::span<const FrameReport> frames, const fs::path& file) {
         objects[i].set("file_path", path_from(file, frames[i].files.front()));
         objects[i]
             .set("camera", camera_object(frames[i].viewpoint))
-            .set("boxes", box_objects(frames[i].sightings));
+            .set("boxes", box_objects(frames[i].boxes));
     }
     write_list({}, objects, file);
 }

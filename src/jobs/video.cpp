@@ -13,9 +13,9 @@
 #include "jobs/frame_queue.h"
 #include "jobs/output_pattern.h"
 #include "jobs/sequence.h"
-#include "jobs/series.h"
 #include "jobs/shards.h"
 #include "jobs/stopwatch.h"
+#include "jobs/warnings.h"
 #include "simulate/run.h"
 
 namespace halation {
@@ -141,8 +141,8 @@ std::unique_ptr<VideoWriter> open_footage(const fs::path& file, const RenderOpti
 FootagePlan plan_footage(const Scene& scene, const fs::path& output, const RenderOptions& options) {
     const size_t frames = timeline_of(scene, options).frames;
     std::vector<fs::path> pictures = pictures_for(output, frames);
-    const IsProtected is_source = sources_of(scene, options);
-    refuse_to_replace(pictures, options.layers, is_source);
+    const IsProtected is_source = is_among(files_read(scene, options));
+    spare(is_source, pictures, options.layers);
     return {frames, std::move(pictures), partial_name(output, is_source)};
 }
 

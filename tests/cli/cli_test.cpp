@@ -131,7 +131,7 @@ TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
                                   "a.obj --layers depth -o -",
                                   "a.obj --layers depth --view top,front",
                                   "a.obj --layers flow",
-                                  "a.obj --flow-to a.obj",
+                                  "a.obj --flow-pose a.obj",
                                   "a.obj --depth-scale 0",
                                   "a.obj --depth-scale 1,5",
                                   "a.obj --cameras sphere:0",
@@ -356,7 +356,7 @@ TEST_F(Cli, LayersComeWithTheirCameraAndBoxes) {
 TEST_F(Cli, FlowLeadsToAnotherPoseOfTheModel) {
     folder.write("a.obj", triangle);
     folder.write("b.obj", "v 1 0 0\nv 3 0 0\nv 1 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
-    ASSERT_EQ(run(fmt::format("a.obj {} --layers flow --flow-to b.obj -o a.npy", facing)), 0) << err;
+    ASSERT_EQ(run(fmt::format("a.obj {} --layers flow --flow-pose b.obj -o a.npy", facing)), 0) << err;
     Vec2f flow;
     text_of(folder / "a.flow.npy")
         .copy(reinterpret_cast<char*>(&flow), sizeof flow, 128 + (8 * 16 + 8) * sizeof flow);

@@ -132,7 +132,7 @@ TEST(Dataset, EachPictureIsItsCamerasAndFlowLeadsToTheNext) {
     EXPECT_EQ(read_transforms(done.files[9]).pictures.at(2), folder / "0002.npy");
     for (int i = 0; i < 3; ++i) {
         EXPECT_NEAR(load_linear_image(folder / fmt::format("000{}.depth.npy", i)).at(1, 1).x, 2 + i, 1e-5);
-        EXPECT_EQ(done.frames[i].sightings.at(0).pixels, 64);
+        EXPECT_EQ(done.frames[i].boxes.at(0).pixels, 64);
         // The last value is that of a pixel 3.5 below the middle.
         const Buffer<std::byte> flow = read_file(done.frames[i].files[2]);
         EXPECT_NEAR(reinterpret_cast<const float*>(flow.end())[-1], i < 2 ? -3.5 / (3 + i) : 0, 1e-3);

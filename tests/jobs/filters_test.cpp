@@ -199,7 +199,8 @@ ColorImage diagnosed(const Scene& scene, Diagnostic diagnostic, RenderOptions op
     // None of these may change a colour.
     options.exposure = 3.0, options.tonemap = Tonemap::aces, options.aa = Antialiasing::msaa;
     const Frame frame = render(scene, options);
-    EXPECT_TRUE(frame.warnings.empty());
+    EXPECT_EQ(frame.warnings, (std::vector<std::string>{"exposure does nothing beside diagnostic",
+                                                        "tonemap does nothing beside diagnostic"}));
     return frame.color;
 }
 

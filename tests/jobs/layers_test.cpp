@@ -138,12 +138,12 @@ TEST(Layers, BoxesAndVisibleFractionsAreThoseOfTheRectangles) {
     add_object(scene, square_mesh(), {}, translation({0, 0, -1}));
     const Frame frame =
         LiveScene(scene).render({Viewpoint::parallel({0, 0, 5}, Vec3d(0), {280, 200}, 10)}, {.boxes = true});
-    ASSERT_EQ(frame.sightings.size(), 2);
-    EXPECT_EQ(frame.sightings[0].box, (PixelBox{60, 60, 180, 140}));
-    EXPECT_EQ(frame.sightings[0].whole_box, (PixelBox{60, 60, 220, 140}));
-    EXPECT_EQ(frame.sightings[0].visible_fraction(), 0.75);
-    EXPECT_EQ(frame.sightings[1].box, (PixelBox{180, 40, 280, 160}));
-    EXPECT_EQ(frame.sightings[1].visible_fraction(), 1);
+    ASSERT_EQ(frame.boxes.size(), 2);
+    EXPECT_EQ(frame.boxes[0].box, (PixelBox{60, 60, 180, 140}));
+    EXPECT_EQ(frame.boxes[0].whole_box, (PixelBox{60, 60, 220, 140}));
+    EXPECT_EQ(frame.boxes[0].visible_fraction(), 0.75);
+    EXPECT_EQ(frame.boxes[1].box, (PixelBox{180, 40, 280, 160}));
+    EXPECT_EQ(frame.boxes[1].visible_fraction(), 1);
 }
 
 TEST(Layers, UnlitColoursComeBackExactlyWhateverTheExposure) {

@@ -139,6 +139,7 @@ TEST(Pattern, DriftsWithTimeThoughTheSceneHasNoClip) {
     RenderOptions options = plain_options(3);
     options.time = 1;
     EXPECT_NEAR(center_of(linear(scene, options)).g, 0.25, 1e-3);
+    EXPECT_NEAR(center_of(linear(posed(scene, {0, 1}), plain_options(3))).g, 0.25, 1e-3);
 
     LiveScene live(scene);
     live.set_time(Moment{0, -1});

@@ -282,7 +282,7 @@ TEST(Measure, AJobChoosesAMaterialAndKeepsItsInputs) {
     job.material = "a";
     EXPECT_THAT(run(job).report.outputs, ElementsAre(scratch / "plot.svg"));
     job.outputs = {scratch / "in.bsdf"};
-    EXPECT_THAT(run(job).report.error.value_or(""), HasSubstr("is one of the inputs"));
+    EXPECT_THAT(run(job).report.error.value_or(""), HasSubstr("will not replace an input"));
     job.outputs = {scratch / "table.csv"};
     EXPECT_THROW((void)run(job), std::invalid_argument);
 }

@@ -251,8 +251,8 @@ TEST_F(Simulating, FramingHoldsAThrowButNotWhatFallsForEver) {
     RenderOptions options;
     options.size = {48, 48}, options.fps = 5, options.duration = 3, options.boxes = true;
     render_frames(live, options, Pixels::color, [](size_t number, const Frame& frame) {
-        ASSERT_GE(frame.sightings.size(), 2U) << number;
-        const Sighting &table = frame.sightings[0], &thrown = frame.sightings[1];
+        ASSERT_GE(frame.boxes.size(), 2U) << number;
+        const Sighting &table = frame.boxes[0], &thrown = frame.boxes[1];
         EXPECT_GT(table.box.right - table.box.left, 24) << number;
         EXPECT_EQ(thrown.id, 2) << number;
         EXPECT_GT(thrown.box.top, 0) << number;

@@ -293,7 +293,7 @@ TEST(ViewFactors, AJobWritesTablesSparesItsInputsAndKeepsWhatWasFinished) {
     EXPECT_FALSE(exists(job.output));
 
     job.output = job.sensors = scratch.write("s.csv", "0 0 0 0 0 1\n");
-    EXPECT_THAT(run(job).report.error.value_or(""), HasSubstr("is one of the inputs"));
+    EXPECT_THAT(run(job).report.error.value_or(""), HasSubstr("will not replace an input"));
     job.output = "f.txt";
     EXPECT_THROW((void)run(job), std::invalid_argument);
 }

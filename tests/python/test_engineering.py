@@ -16,6 +16,14 @@ def facing_squares():
     return scene
 
 
+def test_a_time_wins_over_the_scenes_own():
+    scene = facing_squares()
+    scene.parts[1].animate([{"time": 0, "position": [0, 0, 0]}, {"time": 1, "position": [0, 0, 5]}])
+    scene.set_time(1)
+    assert hl.view_factors(scene).matrix[0, 1] < 0.01
+    assert hl.view_factors(scene, time=0).matrix[0, 1] == pytest.approx(0.1998249)
+
+
 def test_view_factors_are_the_closed_form_in_arrays_and_in_files(tmp_path):
     found = hl.view_factors(facing_squares())
     np.testing.assert_allclose(found.matrix, [[0, 0.1998248957], [0.1998248957, 0]], atol=1e-6)

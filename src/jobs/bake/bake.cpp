@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/parallel.h"
+#include "jobs/bake/bake_options.h"
 #include "jobs/bake/light_map.h"
 #include "jobs/bake/products.h"
 #include "jobs/bake/retouch.h"
@@ -15,6 +16,7 @@
 #include "jobs/camera_options.h"
 #include "jobs/framing.h"
 #include "jobs/picture.h"
+#include "jobs/warnings.h"
 #include "jobs/white_balance.h"
 #include "scene/media.h"
 
@@ -174,6 +176,7 @@ Baked bake(const Scene& scene, const BakeOptions& options, const OnProgress& on_
         }
     });
     if (has_media(scene)) baked.warnings.emplace_back("media are left out");
+    gather_warnings(baking::unheeded_in_bake(scene, options), baked.warnings);
     return baked;
 }
 

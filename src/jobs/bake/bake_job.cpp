@@ -10,8 +10,8 @@
 #include "image/codecs.h"
 #include "jobs/bake/products.h"
 #include "jobs/conversion.h"
-#include "jobs/inputs.h"
-#include "jobs/stopwatch.h"
+#include "jobs/file_job.h"
+#include "jobs/output_files.h"
 
 namespace halation {
 namespace {
@@ -27,13 +27,9 @@ fs::path map_beside(fs::path model, BakeMode mode) {
     return model.replace_extension(mode == BakeMode::light ? ".light.exr" : ".occlusion.png");
 }
 
-fs::path partial_glb(fs::path model) { return model.replace_extension(".partial.glb"); }
-
 void spare_baked_inputs(std::span<const fs::path> inputs, const fs::path& model, BakeMode mode) {
-    for (const fs::path& file : {model, map_beside(model, mode)}) {
-        if (std::ranges::count(inputs, resolved(file), resolved) > 0)
-            throw FileError(file, "will not replace an input, or a file that one refers to");
-    }
+    const IsProtected is_source = is_among(inputs);
+    spare(is_source, model), spare(is_source, map_beside(model, mode));
 }
 
 // A bake's files, made in memory so that nothing is written unless all is well.
@@ -75,15 +71,9 @@ private:
 };
 
 void bake_file(const BakeJob& job, BakeReport& report) {
-    const auto add_warnings = [&](std::span<const std::string> warnings) {
-        report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
-        if (job.strict && !report.warnings.empty())
-            throw Error(fmt::format("a warning counts as an error: {}", report.warnings.front()));
-    };
     Stopwatch stopwatch;
-    const Scene scene =
-        job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
-    add_warnings(scene.warnings);
+    const Scene scene = load_input(job.input, job);
+    gather_warnings(scene.warnings, report.warnings, job.strict);
     spare_baked_inputs(files_read(scene, job.options.render), job.output, job.options.mode);
     report.ms.load = stopwatch.lap();
 
@@ -92,11 +82,12 @@ void bake_file(const BakeJob& job, BakeReport& report) {
     report.stopped = baked.stopped, report.exposure = baked.exposure, report.spp = baked.spp;
     report.resolution = baked.light_map.width, report.uv_set = baked.uv_set,
     report.texels_per_unit = baked.texels_per_unit;
-    add_warnings(baked.warnings);
+    gather_warnings(baked.warnings, report.warnings, job.strict);
     if (baked.scene.meshes.empty()) return;
 
-    const BakedFiles files(baked, baked.stopped ? partial_glb(job.output) : job.output);
-    add_warnings(files.warnings());
+    const BakedFiles files(
+        baked, baked.stopped ? partial_name(job.output, is_among(baked.scene.files)) : job.output);
+    gather_warnings(files.warnings(), report.warnings, job.strict);
     report.outputs = files.write();
     report.ms.write = stopwatch.lap();
 }
@@ -112,15 +103,8 @@ SavedModel save(const Baked& baked, const fs::path& file) {
 BakeReport run(const BakeJob& job) {
     check_is_glb(job.output);
     check(job.options);
-    if (job.input == "-" && job.in == nullptr) throw std::invalid_argument("- needs a stream");
-    BakeReport report;
-    report.input = job.input;
-    try {
-        bake_file(job, report);
-    } catch (const std::exception&) {
-        report.error = failure_of(job.input);
-    }
-    return report;
+    check_stream(job.input, job.in);
+    return report_on(job, bake_file);
 }
 
 }  // namespace halation

@@ -1,9 +1,11 @@
 // The options of a bake: their names, help and ranges.
-#include <halation/bake.h>
+#include "jobs/bake/bake_options.h"
+
 #include <halation/error.h>
 
 #include "jobs/bake/layout.h"
-#include "jobs/option_text.h"
+#include "jobs/idle_options.h"
+#include "jobs/option_info.h"
 #include "jobs/settings.h"
 
 namespace halation {
@@ -15,22 +17,9 @@ static constexpr auto names(BakedSides /*type*/) { return std::array{"auto", "fr
 
 namespace {
 
-template <class T>
-BakeOptionInfo bake_option(T BakeOptions::* member, const std::string& name, std::string_view placeholder,
-                           std::string help) {
-    const std::string syntax = Text<T>::syntax(placeholder);
-    if (const std::string text = Text<T>::print(BakeOptions().*member); !text.empty())
-        help += fmt::format(" Default: {}.", text);
-    const std::string kind = placeholder == "TEXELS" ? "a whole number"
-                             : placeholder.empty()   ? syntax
-                                                     : "a number";
-    return {"Baking", name, syntax, help, false, [=](BakeOptions& options, std::string_view text) {
-                const auto value = Text<T>::read(text);
-                if (!value)
-                    throw std::invalid_argument(
-                        fmt::format("{} must be {}, not '{}'", name, kind, printable(text)));
-                options.*member = *value;
-            }};
+BakeOptionInfo bake_option(auto member, std::string_view name, std::string_view placeholder,
+                           std::string_view help) {
+    return describe_option(member, {"Baking", name, placeholder, help});
 }
 
 std::vector<BakeOptionInfo> own_bake_options() {
@@ -107,10 +96,30 @@ std::vector<BakeOptionInfo> describe_bake_options() {
         const OptionInfo& option = *std::ranges::find(all, name, &OptionInfo::name);
         options.push_back(
             {"As for render", option.name, option.syntax, help.empty() ? option.help : std::string(help),
-             option.repeats,
+             option.implied, option.repeats, option.writes,
              [set = option.set](BakeOptions& bake, std::string_view text) { set(bake.render, text); }});
     }
     return options;
+}
+
+std::vector<std::string> baking::unheeded_in_bake(const Scene& scene, const BakeOptions& options) {
+    // These have no flag, but they shape the picture that is metered, or the solution.
+    std::vector<std::string_view> heeded{"size", "view", "ortho",    "fov",     "focal-length", "sensor",
+                                         "lens", "iso",  "f-number", "shutter", "iterations",   "solver"};
+    for (const auto& [name, help] : baked_render_options) heeded.push_back(name);
+    const auto drop = [&](std::initializer_list<std::string_view> names) {
+        for (const std::string_view name : names) std::erase(heeded, name);
+    };
+    const bool has_light = options.mode == BakeMode::light, keeps = options.materials == BakedMaterials::keep;
+    if (!has_light || keeps) drop({"white-balance"});
+    if ((!has_light || keeps) && options.render.tonemap == Tonemap::aces) drop({"tonemap"});
+    if (!has_light)
+        drop({"env", "env-intensity", "env-rotation", "exposure", "iso", "bounces", "iterations"});
+    return unheeded_in_pose(scene, options.render,
+                            !has_light ? "a bake of mode occlusion"
+                            : keeps    ? "a bake with materials keep"
+                                       : "a bake",
+                            heeded);
 }
 
 void check(const BakeOptions& options) {

@@ -131,7 +131,11 @@ Layout lay_out(StillLife& still, const BakeOptions& options, std::vector<std::st
     const auto has_second_set = [](const Mesh& mesh) { return has_uv_set(mesh, 1); };
     if (!options.unwrap && std::ranges::any_of(still.scene.meshes, has_second_set)) {
         auto given = given_layout(still.scene, areas, options);
-        if (auto* layout = std::get_if<Layout>(&given)) return std::move(*layout);
+        if (auto* layout = std::get_if<Layout>(&given)) {
+            if (options.padding)
+                warnings.emplace_back("padding does nothing, since the second UV set serves; add unwrap");
+            return std::move(*layout);
+        }
         warnings.push_back(fmt::format("the light map has new UVs, since the second set is unfit: {}",
                                        std::get<std::string>(given)));
     }

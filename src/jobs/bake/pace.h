@@ -20,9 +20,7 @@ public:
     // Takes the share of the part that is done, and returns whether to go on.
     bool carry_on(double done) {
         if (stopped_ || !on_progress_) return !stopped_;
-        const double all = begin_ + done * (end_ - begin_);
-        seconds_ += stopwatch_.lap() / 1000;
-        stopped_ = !on_progress_({all, all > 0 ? seconds_ * (1 - all) / all : 0});
+        stopped_ = !on_progress_(countdown_.at(begin_ + done * (end_ - begin_)));
         return !stopped_;
     }
 
@@ -34,8 +32,8 @@ public:
 
 private:
     const OnProgress& on_progress_;
-    Stopwatch stopwatch_;
-    double begin_ = 0, end_ = 0, seconds_ = 0;
+    Countdown countdown_;
+    double begin_ = 0, end_ = 0;
     bool stopped_ = false;
 };
 

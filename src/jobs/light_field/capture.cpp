@@ -10,6 +10,7 @@
 #include "jobs/framing.h"
 #include "jobs/picture.h"
 #include "jobs/settings.h"
+#include "jobs/warnings.h"
 #include "stage/optics.h"
 
 namespace halation {
@@ -53,9 +54,7 @@ void keep_view(const Frame& frame, size_t index, LightField& field) {
     std::ranges::copy(frame.linear.pixels, field.linear.begin() + first);
     std::ranges::transform(std::get<LayerValues<float>>(frame.layers.front().values),
                            field.depth.begin() + first, [](float depth) { return depth > 0 ? depth : 0; });
-    for (const std::string& warning : frame.warnings) {
-        if (std::ranges::count(field.warnings, warning) == 0) field.warnings.push_back(warning);
-    }
+    gather_warnings(frame.warnings, field.warnings);
 }
 
 }  // namespace

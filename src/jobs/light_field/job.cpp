@@ -1,13 +1,13 @@
 #include <halation/frame_io.h>
 #include <halation/refocus.h>
 
-#include "jobs/series.h"
-#include "jobs/stopwatch.h"
+#include "jobs/file_job.h"
+#include "jobs/output_files.h"
 
 namespace halation {
 namespace {
 
-void write_refocused(RefocusJob job, Pixels pixels, Report& report) {
+void write_refocused(const RefocusJob& job, Report& report) {
     std::error_code ignored;
     if (equivalent(job.output, job.input, ignored))
         throw FileError(job.output, "will not write the picture over the light field");
@@ -16,9 +16,10 @@ void write_refocused(RefocusJob job, Pixels pixels, Report& report) {
     report.ms.load = stopwatch.lap();
     RenderOptions look;
     if (field.background) look.background = *field.background;
-    look.background = job.options.background.value_or(look.background);
-    job.options.background = options_for(output_format(job.output).value_or(OutputFormat()), look).background;
-    const Frame frame = refocus(field, job.options, pixels);
+    RefocusOptions options = job.options;
+    look.background = options.background.value_or(look.background);
+    options.background = options_for(output_format(job.output).value_or(OutputFormat()), look).background;
+    const Frame frame = refocus(field, options, pixels_for(job.output));
     report.ms.render = stopwatch.lap();
     report.outputs = save(frame, job.output).files;
     report.ms.write = stopwatch.lap();
@@ -30,18 +31,11 @@ void write_refocused(RefocusJob job, Pixels pixels, Report& report) {
 
 Report run(const RefocusJob& job) {
     RefocusJob named = job;
-    std::error_code ignored;
-    if (!job.output.has_filename() || is_directory(job.output, ignored))
+    if (!job.output.has_filename() || is_folder(job.output))
         named.output /= job.input.filename().replace_extension(".png");
     check(job.options);
-    const Pixels pixels = pixels_for(named.output);
-    Report report{.input = job.input};
-    try {
-        write_refocused(std::move(named), pixels, report);
-    } catch (const std::exception&) {
-        report.error = failure_of(job.input);
-    }
-    return report;
+    (void)pixels_for(named.output);  // It refuses other formats.
+    return report_on(named, write_refocused);
 }
 
 }  // namespace halation

@@ -7,7 +7,7 @@
 #include "jobs/framing.h"
 #include "jobs/light_field/synthesis.h"
 #include "jobs/mount.h"
-#include "jobs/option_text.h"
+#include "jobs/option_info.h"
 #include "jobs/picture.h"
 #include "jobs/stopwatch.h"
 #include "stage/optics.h"
@@ -15,22 +15,17 @@
 namespace halation {
 namespace {
 
-template <class T>
-RefocusOptionInfo refocus_option(T RefocusOptions::* member, const std::string& name,
-                                 std::string_view placeholder, const std::string& help) {
-    const std::string syntax = Text<T>::syntax(placeholder);
-    return {name, syntax, help, [=](RefocusOptions& options, std::string_view text) {
-                auto value = Text<T>::read(without_unit(name, text));
-                if constexpr (std::same_as<T, decltype(options.focus)>) {
-                    if (text == "infinity" || text == "inf") value.emplace(double(INFINITY));
-                }
-                if (!value) {
-                    throw std::invalid_argument(fmt::format(
-                        "{} must be {}, not '{}'", name,
-                        syntax == "N" || syntax == "STOPS" ? "a number" : syntax, printable(text)));
-                }
-                options.*member = *value;
-            }};
+RefocusOptionInfo refocus_option(auto member, std::string_view name, std::string_view placeholder,
+                                 std::string_view help) {
+    return describe_option(member, {"Options", name, placeholder, help});
+}
+
+RefocusOptionInfo with_infinity(RefocusOptionInfo focus) {
+    focus.set = [set = focus.set](RefocusOptions& options, std::string_view text) {
+        if (text != "infinity" && text != "inf") return set(options, text);
+        options.focus = double(INFINITY);
+    };
+    return focus;
 }
 
 double focus_for(const LightField& field, const RefocusOptions& options) {
@@ -75,16 +70,17 @@ RenderOptions developing(const LightField& field, const RefocusOptions& options)
 std::vector<RefocusOptionInfo> describe_refocus_options() {
     using O = RefocusOptions;
     return {
-        refocus_option(&O::focus, "focus", "DISTANCE|X,Y|infinity",
-                       "What is sharp: a distance along the camera's axis, or what a pixel shows, counted "
-                       "from the top left. Default: as rendered."),
+        with_infinity(refocus_option(
+            &O::focus, "focus", "DISTANCE|X,Y|infinity",
+            "What is sharp: a distance along the camera's axis, or what a pixel shows, counted "
+            "from the top left. Default: as rendered.")),
         refocus_option(
             &O::f_number, "f-number", "N",
             "That of the light field, or more; at 1000 all is sharp. Default: the widest that fits."),
         refocus_option(&O::blades, "blades", "N", "Make the aperture a polygon. Default: 0, which is round."),
         refocus_option(&O::shift, "shift", "X,Y",
                        "Move the eye to the right and up, each from -1 to 1 at the aperture's rim. What is "
-                       "in focus stays in place."),
+                       "in focus stays in place. Default: 0,0."),
         refocus_option(&O::aperture_samples, "aperture-samples", "N",
                        "The views that make up the picture. Default: as the blur needs, up to 400."),
         refocus_option(

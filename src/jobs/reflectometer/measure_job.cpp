@@ -7,9 +7,8 @@
 
 #include "core/files.h"
 #include "core/spelling.h"
-#include "jobs/inputs.h"
+#include "jobs/file_job.h"
 #include "jobs/reflectometer/specimen.h"
-#include "jobs/stopwatch.h"
 
 namespace halation::reflectometer {
 namespace {
@@ -57,10 +56,7 @@ void measure_input(const MeasureJob& job, MeasureReport& found) {
     const Scene scene = load_materials(job);
     report.warnings = scene.warnings;
     const Material& material = chosen_material(scene.materials, job.material);
-    for (const std::filesystem::path& output : job.outputs) {
-        if (std::ranges::count(scene.files, resolved(output), resolved) > 0)
-            throw FileError(output, "is one of the inputs, so it is not replaced");
-    }
+    for (const std::filesystem::path& output : job.outputs) spare(is_among(scene.files), output);
     report.ms.load = stopwatch.lap();
 
     found.reflectance = measure(material);
@@ -78,8 +74,7 @@ void measure_input(const MeasureJob& job, MeasureReport& found) {
     if (std::ranges::any_of(job.outputs, is_too_coarse))
         report.warnings.emplace_back(
             "a table cannot hold so sharp a highlight, so it is made a little rougher");
-    if (job.strict && !report.warnings.empty())
-        throw Error(fmt::format("a warning counts as an error: {}", report.warnings.front()));
+    if (job.strict) refuse_warnings(report.warnings);
     std::vector<std::vector<std::byte>> contents(job.outputs.size());
     for (size_t i = 0; i < contents.size(); ++i)
         contents[i] = content_of(job.outputs[i], material, found.reflectance);

@@ -11,15 +11,15 @@
 #include "core/files.h"
 #include "image/codecs.h"
 #include "jobs/conversion.h"
-#include "jobs/frame_queue.h"
+#include "jobs/idle_options.h"
 #include "jobs/inputs.h"
 #include "jobs/output_pattern.h"
-#include "jobs/series.h"
 #include "jobs/simulated.h"
 #include "jobs/simulation/body_states.h"
 #include "jobs/simulation/replay.h"
 #include "jobs/simulation/standins.h"
 #include "jobs/stopwatch.h"
+#include "jobs/warnings.h"
 #include "scene/bodies.h"
 
 namespace halation {
@@ -47,7 +47,7 @@ public:
           // A clip has a key at its very end, so that it lasts as long as the frames do.
           frames_(order.timeline.frames + (format_ == MotionFormat::numbered ? 0 : 1)),
           end_(order.timeline.time_of(frames_ - 1)),
-          is_source_(sources_of(recording.scene(), {})),
+          is_source_(is_among(recording.scene().files)),
           tell_(on_way_to(end_, on_progress)) {}
 
     void write() {
@@ -74,8 +74,7 @@ private:
 
     void check_names() const {
         const auto spare_sources = [&](const fs::path& file) {
-            if (is_source_(file))
-                throw FileError(file, "will not replace an input, or a file that one refers to");
+            spare(is_source_, file);
             if (is_folder(file)) throw FileError(file, "cannot write: it is a folder");
         };
         for (size_t i = 0; i < (format_ == MotionFormat::numbered ? frames_ : 1); ++i)
@@ -173,10 +172,7 @@ private:
     }
 
     void note(std::span<const std::string> warnings) {
-        for (const std::string& warning : warnings) {
-            if (std::ranges::count(done_.warnings, warning) == 0) done_.warnings.push_back(warning);
-        }
-        if (order_.strict) refuse_warnings(done_.warnings);
+        gather_warnings(warnings, done_.warnings, order_.strict);
     }
 
     // Each time writes all of it, so a large one is saved less often.
@@ -235,6 +231,11 @@ void require_bodies(const Scene& scene) {
     if (!has_simulation(scene))
         throw Error(
             R"(there is nothing to simulate; give an object a body, as in body = { kind = "rigid" })");
+}
+
+std::vector<std::string> unheeded_in_motion(const Scene& scene, const RenderOptions& given) {
+    constexpr std::array<std::string_view, 5> heeded{"time", "animation", "duration", "fps", "threads"};
+    return unheeded_options(scene, given, "a simulation", heeded);
 }
 
 void write_motion(simulate::Recording& recording, const MotionOrder& order, const OnProgress& on_progress,

@@ -15,6 +15,9 @@ enum class MotionFormat : uint8_t { saved, animation, numbered, ending };
 // Throws Error if the scene has none.
 void require_bodies(const Scene& scene);
 
+// Warnings of the render options that a simulation has no use for.
+[[nodiscard]] std::vector<std::string> unheeded_in_motion(const Scene& scene, const RenderOptions& given);
+
 // What a Simulation's `save` shares with a SimulateJob.
 struct MotionOrder {
     std::filesystem::path output;

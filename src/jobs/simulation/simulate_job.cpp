@@ -1,11 +1,10 @@
 #include <halation/simulation.h>
 
 #include "core/parallel.h"
+#include "jobs/file_job.h"
 #include "jobs/output_pattern.h"
-#include "jobs/series.h"
 #include "jobs/settings.h"
 #include "jobs/simulation/outputs.h"
-#include "jobs/stopwatch.h"
 #include "scene/validate.h"
 #include "simulate/fingerprint.h"
 
@@ -29,12 +28,12 @@ simulate::Tape tape_to_continue(const SimulateJob& job, const std::filesystem::p
 
 void simulate_file(const SimulateJob& job, SimulateReport& report) {
     Stopwatch stopwatch;
-    const Scene scene =
-        job.input == "-" ? load_stream(job.in, job.input_format, job.load) : load(job.input, job.load);
+    const Scene scene = load_input(job.input, job);
     report.warnings = scene.warnings;
     validate(scene);
     require_bodies(scene);
     const RenderOptions options = with_settings(scene, job.options);
+    gather_warnings(unheeded_in_motion(scene, job.options), report.warnings);
     const uint32_t clip = options.animation ? find_clip(scene.clips, *options.animation) : 0;
     MotionOrder order{
         .output = fill_in(job.output.native(), job.input == "-" ? "stdin" : job.input.stem().native(),
@@ -68,14 +67,9 @@ SimulateReport run(const SimulateJob& job) {
         throw std::invalid_argument("checkpoint must end in .sim");
     if (job.skip_existing && format != MotionFormat::numbered)
         throw std::invalid_argument("skip-existing needs an output with {frame} in it");
-    if (job.input == "-" && job.in == nullptr) throw std::invalid_argument("- needs a stream");
+    check_stream(job.input, job.in);
     SimulateReport report;
-    report.input = job.input;
-    try {
-        with_threads(job.options.threads, [&] { simulate_file(job, report); });
-    } catch (const std::exception&) {
-        report.error = failure_of(job.input);
-    }
+    with_threads(job.options.threads, [&] { report = report_on(job, simulate_file); });
     return report;
 }
 

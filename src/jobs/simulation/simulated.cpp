@@ -50,17 +50,15 @@ Pose simulated_pose(const Scene& scene, const std::optional<Moment>& moment,
 
 std::function<bool(double)> on_way_to(double seconds, OnProgress on_progress) {
     if (!on_progress) return {};
-    struct Told {
-        double done = -1, elapsed = 0;
-    };
     return [seconds, report = std::move(on_progress), start = std::optional<double>(),
-            stopwatch = Stopwatch(), elapsed = 0.0, last = Told()](double now) mutable {
+            countdown = Countdown(), stopwatch = Stopwatch(), silent_ms = 0.0,
+            told = -1.0](double now) mutable {
         if (!start) start = now;
-        elapsed += stopwatch.lap() / 1000;
+        silent_ms += stopwatch.lap();
         const double done = seconds > *start ? std::clamp((now - *start) / (seconds - *start), 0.0, 1.0) : 0;
-        if (done < last.done + 0.05 && elapsed < last.elapsed + 0.1) return true;
-        last = {done, elapsed};
-        return report({done, done > 0 ? elapsed * (1 - done) / done : 0});
+        if (done < told + 0.05 && silent_ms < 100) return true;
+        told = done, silent_ms = 0;
+        return report(countdown.at(done));
     };
 }
 

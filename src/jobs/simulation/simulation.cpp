@@ -104,6 +104,7 @@ SimulationFiles Simulation::save(const std::filesystem::path& output, const Rend
     if (format == MotionFormat::ending && !options.duration)
         order.timeline = {.frames = 0, .start = options.time.value_or(time())};
     SimulateReport done;
+    done.warnings = unheeded_in_motion(scene, options);
     with_threads(options.threads, [&] { write_motion(state_->recording, order, on_progress, done); });
     return {std::move(done.outputs), std::move(done.warnings), done.stopped};
 }

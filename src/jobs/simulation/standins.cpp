@@ -90,6 +90,10 @@ Scene posed_in(Scene scene, SceneState state) {
     scene.cameras = std::move(state.cameras);
     scene.lights = std::move(state.lights);
     if (!state.materials.empty()) scene.materials = std::move(state.materials);
+    for (Material& material : scene.materials) {
+        for (Pattern& pattern : material.patterns)
+            pattern.position += pattern.velocity * float(state.seconds);
+    }
     scene.clips.clear();
     remove_bodies(scene);
     if (has_standins) settle_standins(state.nodes, scene);

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "jobs/idle_options.h"
 #include "jobs/selection.h"
 #include "jobs/simulated.h"
 #include "jobs/timeline.h"
@@ -100,7 +101,7 @@ ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options,
     validate(scene);
     const RenderOptions render = with_settings(scene, options.render);
     check(render);
-    ViewFactors result;
+    ViewFactors result{.warnings = unheeded_in_pose(scene, options.render, "view factors", {})};
     with_threads(render.threads, [&] {
         const Pose pose = simulated_pose(scene, moment_of_still(scene, render), hidden_nodes(scene, render));
         const factors::Surfaces surfaces =

@@ -14,17 +14,14 @@ namespace halation::factors {
 template <class Work>
 size_t in_rounds(size_t count, const OnProgress& on_progress, const Work& work) {
     Stopwatch stopwatch;
-    double seconds = 0;
+    Countdown countdown;
     size_t done = 0;
     for (size_t round = thread_count(); done < count;) {
-        const double share = double(done) / double(count);
-        if (on_progress && !on_progress({share, done == 0 ? 0 : seconds * (1 - share) / share})) break;
+        if (on_progress && !on_progress(countdown.at(double(done) / double(count)))) break;
         const size_t end = std::min(count, done + round);
         work(done, end);
         done = end;
-        const double ms = stopwatch.lap();
-        seconds += ms / 1000;
-        if (ms < 100) round *= 2;
+        if (stopwatch.lap() < 100) round *= 2;
     }
     return done;
 }

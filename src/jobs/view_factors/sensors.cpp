@@ -4,12 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "jobs/idle_options.h"
 #include "jobs/picture.h"
 #include "jobs/radiosity_settings.h"
 #include "jobs/selection.h"
 #include "jobs/timeline.h"
 #include "jobs/view_factors/checks.h"
 #include "jobs/view_factors/rounds.h"
+#include "jobs/warnings.h"
 #include "scene/validate.h"
 
 namespace halation::factors {
@@ -97,7 +99,10 @@ SensorLight irradiance(const Scene& scene, std::span<const Sensor> sensors, cons
         factors::measure(lighting, sensors, options.samples, render, on_progress, light);
     });
     light.stopped = light.lux.size() < sensors.size();
-    light.warnings = staged.warnings;
+    light.warnings = unheeded_in_pose(scene, options.render, "the light at sensors",
+                                      {"env", "env-intensity", "env-rotation", "up", "bounces", "accel",
+                                       "patches", "patch-rays", "solver", "iterations"});
+    gather_warnings(staged.warnings, light.warnings);
     if (staged.stage.media) light.warnings.emplace_back("media are left out");
     const auto has_strokes = [&](const Instance& instance) {
         const Mesh& mesh = *staged.pose.meshes[instance.mesh];
