@@ -336,6 +336,19 @@ TEST(EveryOption, ShowsOrIsNamedInWorkWithoutAPicture) {
     OptionTester(falling, {"a simulation", {{"duration", "0.1"}}, take_motion, {"animation"}}).try_all(never);
 }
 
+// The trials cannot show this, since the filter also changes a blurred picture's noise.
+TEST(BlurredPictures, KeepTheirTextureFilter) {
+    Scene scene = scene_of(square_mesh(), unlit(Vec3f(1)));
+    scene.materials[0].color_texture =
+        add_texture(scene, image_of(2, {{0, 0, 0, 255}, {255, 255, 255, 255}}));
+    scene.clips.emplace_back();
+    RenderOptions options = path_options(8, 4);
+    options.time = 0, options.shutter = 1, options.texture_filter = TextureFilter::nearest;
+    EXPECT_EQ(linear(scene, options).at(3, 4).g, 0);
+    options.texture_filter = TextureFilter::trilinear;
+    EXPECT_GT(linear(scene, options).at(3, 4).g, 0.1);
+}
+
 TEST(IdleOptions, AreNamedBesideTheOnesThatIdleThem) {
     const Scene scene = option_scene();
     const std::vector<std::pair<Flags, std::string>> cases{
