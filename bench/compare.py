@@ -33,6 +33,7 @@ import turntable
 import unwrapping
 import view_factors
 import viewing
+import wide
 from contenders import WORK, Contender, RunError
 from make_workloads import write_workload
 from sections import Row, Settings, corpus_folder, print_table
@@ -209,6 +210,9 @@ SECTIONS = {
     "fluids-smoke": fluids.smoke,
     "fluids-pressure": fluids.pressure,
     "fluids-large": fluids.large,
+    "wide-features": wide.features,
+    "wide-scenes": wide.scenes,
+    "wide-tenfold": wide.tenfold,
 }
 
 
@@ -229,7 +233,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="times that each rasterizer runs (default: 3)")
     parser.add_argument("--size", type=int, default=512, help="of the path section's pictures (default: 512)")
     parser.add_argument("--triangles", type=int, default=2_000_000, help="in the load section (default: 2M)")
-    names = [*SECTIONS, "fluids"]  # That is all of its parts.
+    names = [*SECTIONS, "fluids", "wide"]  # Each of those is all of its parts.
     parser.add_argument("--only", choices=names, action="append", help="run this section; may be repeated")
     args = parser.parse_args()
     if args.seed < 0 or args.rounds < 1 or min(args.size, args.triangles) < 32:

@@ -50,10 +50,10 @@ class Contender:
         return median(sample.megabytes for sample in self.samples)
 
 
-def output_of(command: Command, environment: Environment | None = None) -> str:
+def output_of(command: Command, environment: Environment | None = None, folder: Path = WORK) -> str:
     # Without LIBGL_ALWAYS_SOFTWARE, the peers would use a GPU where there is one.
     variables = {**os.environ, "LIBGL_ALWAYS_SOFTWARE": "1", **(environment or {})}
-    result = subprocess.run(command, env=variables, cwd=WORK, capture_output=True, text=True)
+    result = subprocess.run(command, env=variables, cwd=folder, capture_output=True, text=True)
     if result.returncode < 0:
         raise RunError(f"crashes: {signal.strsignal(-result.returncode)}")
     if result.returncode > 0:
