@@ -8,9 +8,11 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/parallel.h"
 #include "geometry/object.h"
 #include "geometry/vectors.h"
 #include "geometry/vertices.h"
+#include "geometry/weld.h"
 
 namespace halation {
 namespace {
@@ -23,6 +25,19 @@ uint32_t best_facing(const Mesh& mesh, std::span<const uint32_t> vertices, const
         if (dot(mesh.normals[vertices[i]], front) > dot(mesh.normals[best], front)) best = vertices[i];
     }
     return best;
+}
+
+double collapse(std::vector<Triangle>& triangles, std::span<const Vec3f> positions, size_t triangle_count,
+                double max_error, unsigned options) {
+    const std::span<uint32_t> corners = corners_of(triangles);
+    // meshoptimizer measures errors in the object's size.
+    const double size = meshopt_simplifyScale(&positions.front().x, positions.size(), sizeof(Vec3f));
+    float error = 0;
+    const size_t kept = meshopt_simplify(corners.data(), corners.data(), corners.size(), &positions.front().x,
+                                         positions.size(), sizeof(Vec3f), 3 * triangle_count,
+                                         float(std::min(max_error / size, 1e3)), options, &error);
+    triangles.resize(kept / 3);
+    return error * size;
 }
 
 }  // namespace
@@ -58,16 +73,32 @@ Simplifier::Simplifier(std::span<const Mesh> meshes) : meshes_(meshes) {
 
 double Simplifier::reduce(size_t triangle_count, double max_error) {
     if (triangle_count >= triangles_.size()) return 0;
-    const std::span<uint32_t> corners = corners_of(triangles_);
-    const float* positions = &positions_.front().x;
-    // meshoptimizer measures errors in the object's size.
-    const double size = meshopt_simplifyScale(positions, positions_.size(), sizeof(Vec3f));
-    float error = 0;
-    const size_t kept = meshopt_simplify(corners.data(), corners.data(), corners.size(), positions,
-                                         positions_.size(), sizeof(Vec3f), 3 * triangle_count,
-                                         float(std::min(max_error / size, 1e3)), 0, &error);
-    triangles_.resize(kept / 3);
-    return error * size;
+    return collapse(triangles_, positions_, triangle_count, max_error, 0);
+}
+
+double Simplifier::halve(double max_error) {
+    constexpr size_t run_length = 1 << 15;
+    if (triangles_.size() < 8 * run_length) return reduce(triangles_.size() / 2, max_error);
+    std::vector<std::vector<Triangle>> runs((triangles_.size() + run_length - 1) / run_length);
+    std::vector<double> errors(runs.size());
+    parallel_ranges(triangles_.size(), run_length, [&](size_t begin, size_t end) {
+        std::vector<Triangle>& run = runs[begin / run_length];
+        std::ranges::copy(std::span(triangles_).subspan(begin, end - begin), std::back_inserter(run));
+        const std::span<uint32_t> corners = corners_of(run);
+        const std::vector<WeldKey> used =
+            weld(corners, run.size(), [&](size_t i) { return WeldKey{corners[i]}; });
+        std::vector<Vec3f> positions(used.size());
+        for (size_t i = 0; i < used.size(); ++i) positions[i] = positions_[used[i][0]];
+        errors[begin / run_length] =
+            collapse(run, positions, run.size() / 2, max_error, meshopt_SimplifyLockBorder);
+        for (uint32_t& corner : corners_of(run)) corner = used[corner][0];
+    });
+    const size_t before = triangles_.size();
+    triangles_.clear();
+    for (const std::vector<Triangle>& run : runs) triangles_.insert(triangles_.end(), run.begin(), run.end());
+    // Runs of scattered or loose triangles are mostly border.
+    return std::ranges::max(errors) +
+           (triangles_.size() > before * 5 / 8 ? reduce(before / 2, max_error) : 0);
 }
 
 double Simplifier::area() const {

@@ -20,6 +20,9 @@ public:
     // Goes on from the last call, until it meets either bound. Returns about how far the surface moved.
     double reduce(size_t triangle_count, double max_error);
 
+    // The same, to half as many. A large object is done in runs, side by side, whose borders stay put.
+    double halve(double max_error);
+
     [[nodiscard]] size_t triangle_count() const { return triangles_.size(); }
     [[nodiscard]] double area() const;
     [[nodiscard]] double longest_edge() const;

@@ -124,7 +124,7 @@ DetailLevels::Ladder DetailLevels::make_ladder(const Stage& stage, const Object&
     double moved = 0;
     for (size_t count = simplifier.triangle_count(); count >= fewest_triangles;
          count = simplifier.triangle_count()) {
-        moved += simplifier.reduce(count / 2, ladder.radius);
+        moved += simplifier.halve(ladder.radius);
         if (simplifier.triangle_count() > count - count / 8 || simplifier.area() < least_area) break;
         // The simplifier is blind to colours, which blur over about half an edge.
         Level level{std::max(moved, is_painted ? simplifier.longest_edge() / 2 : 0), simplifier.triangles()};

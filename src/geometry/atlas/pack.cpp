@@ -7,6 +7,7 @@
 #include <numeric>
 #include <optional>
 
+#include "core/parallel.h"
 #include "geometry/atlas/footprint.h"
 
 namespace halation::atlas {
@@ -145,6 +146,30 @@ std::optional<Packing> try_scale(std::span<const Chart> charts, std::span<const 
     return packing;
 }
 
+// The search for the largest scale that fits: down in growing steps until one does, and then by halves.
+struct Bisection {
+    double too_large, fits = 0, step = 0.85;
+
+    bool operator==(const Bisection&) const = default;
+    [[nodiscard]] bool is_over() const { return fits > 0 && too_large <= 1.01 * fits; }
+    [[nodiscard]] double scale() const { return fits > 0 ? (too_large + fits) / 2 : step * too_large; }
+    [[nodiscard]] Bisection after(bool fitted) const {
+        return {fitted ? too_large : scale(), fitted ? scale() : fits, std::max(0.5, 0.95 * step)};
+    }
+
+    // Itself and what may follow, the nearest first.
+    [[nodiscard]] std::vector<Bisection> futures(size_t most) const {
+        std::vector<Bisection> tree{*this};
+        for (size_t i = 0; i < tree.size(); ++i) {
+            for (const bool fitted : {false, true}) {
+                const Bisection next = tree[i].after(fitted);
+                if (tree.size() < most && !next.is_over()) tree.push_back(next);
+            }
+        }
+        return tree;
+    }
+};
+
 }  // namespace
 
 size_t capacity(int resolution, int padding) {
@@ -165,20 +190,20 @@ Packing pack(std::span<const Chart> charts, int resolution, int padding) {
         // A long thin chart is hard to place too.
         return std::pair(size.x * size.y + 0.1 * dot(size, size), i);
     });
-    const auto attempt = [&](double scale) { return try_scale(charts, order, scale, resolution, padding); };
 
-    double too_large = std::min(resolution / std::sqrt(area), (resolution - padding) / span);
     std::optional<Packing> best;
-    for (double step = 0.85; !best; step = std::max(0.5, 0.95 * step)) {
-        best = attempt(step * too_large);
-        if (!best) too_large *= step;
-    }
-    while (too_large > 1.01 * best->scale) {
-        const double middle = (too_large + best->scale) / 2;
-        if (std::optional<Packing> larger = attempt(middle)) {
-            best = std::move(larger);
-        } else {
-            too_large = middle;
+    Bisection search{std::min(resolution / std::sqrt(area), (resolution - padding) / span)};
+    while (!search.is_over()) {
+        // Spare threads try the scales that may come next, so the result does not depend on their number.
+        const std::vector<Bisection> ahead = search.futures(thread_count());
+        std::vector<std::optional<Packing>> tried(ahead.size());
+        parallel_for(ahead.size(), [&](size_t i) {
+            tried[i] = try_scale(charts, order, ahead[i].scale(), resolution, padding);
+        });
+        for (size_t i = 0; i < ahead.size(); ++i) {
+            if (ahead[i] != search) continue;
+            search = search.after(tried[i].has_value());
+            if (tried[i]) best = std::move(tried[i]);
         }
     }
     return std::move(*best);
