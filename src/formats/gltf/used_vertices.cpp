@@ -1,6 +1,9 @@
 #include "formats/gltf/used_vertices.h"
 
 #include <algorithm>
+#include <atomic>
+
+#include "core/parallel.h"
 
 namespace halation::gltf {
 namespace {
@@ -9,7 +12,10 @@ namespace {
 Selection renumber_by_table(std::span<uint32_t> corners, uint32_t first, size_t size) {
     std::vector<uint8_t> marks(size);
     const std::span used(marks);  // A store of a byte could alias the vector's own pointer, but not this one.
-    for (const uint32_t corner : corners) used[corner - first] = 1;
+    parallel_ranges(corners.size(), 1 << 18, [=](size_t begin, size_t end) {
+        for (const uint32_t corner : corners.subspan(begin, end - begin))
+            std::atomic_ref(used[corner - first]).store(1, std::memory_order_relaxed);
+    });
     if (first == 0 && std::ranges::find(used, 0) == used.end()) return {size, {}};
 
     Selection selection;

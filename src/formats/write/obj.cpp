@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/parallel.h"
 #include "formats/write/mtl.h"
@@ -127,18 +128,17 @@ private:
 };
 
 Buffer<std::byte> join(std::vector<Blocks> parts) {
+    std::vector<std::pair<std::string*, size_t>> places;
     size_t size = 0;
-    for (const Blocks& blocks : parts) {
-        for (const std::string& block : blocks) size += block.size();
+    for (Blocks& blocks : parts) {
+        for (std::string& block : blocks)
+            places.emplace_back(&block, std::exchange(size, size + block.size()));
     }
     Buffer<std::byte> file(size);
-    std::byte* out = file.data();
-    for (Blocks& blocks : parts) {
-        for (std::string& block : blocks) {
-            out = std::ranges::copy(std::as_bytes(std::span(block)), out).out;
-            std::string().swap(block);
-        }
-    }
+    parallel_for(places.size(), [&](size_t i) {
+        const std::string block = std::move(*places[i].first);
+        std::ranges::copy(std::as_bytes(std::span(block)), file.data() + places[i].second);
+    });
     return file;
 }
 
