@@ -61,7 +61,7 @@ public:
         frame.paths.orders = {0, options_.bounces + 1};
         frame.paths.seed = 0;
         if (!emitters_) {
-            LinearImage light = mean_picture(trace_whitted(commission_.kernels, frame, 1)).light;
+            LinearImage light = light_picture(trace_whitted(commission_.kernels, frame, 1));
             if (stage_.media) add_media_to_preview(commission_, stage_, *this, view, light);
             return light;
         }
@@ -170,8 +170,8 @@ private:
 
     // Returns whether anything showed.
     [[nodiscard]] bool develop(const Accumulation& accumulation, const View& view, const Film& film) const {
-        LinearImage light = denoised(mean_picture(accumulation));
-        add_glow(accumulation, light);
+        LinearImage light = denoises() ? denoised(mean_picture(accumulation)) : light_picture(accumulation);
+        if (denoises()) add_glow(accumulation, light);
         const bool has_unlit = std::ranges::any_of(stage_.materials.materials, &StageMaterial::unlit);
         LinearImage unlit = has_unlit ? unlit_picture(accumulation) : LinearImage();
         if (stage_.media && emitters_)
@@ -272,8 +272,10 @@ private:
         return frame;
     }
 
+    [[nodiscard]] bool denoises() const { return emitters_ && options_.denoise != Denoise::off; }
+
     [[nodiscard]] LinearImage denoised(NoisyPicture picture) const {
-        if (!emitters_ || options_.denoise == Denoise::off) return std::move(picture.light);
+        if (!denoises()) return std::move(picture.light);
         const bool with_oidn =
             options_.denoise == Denoise::oidn || (options_.denoise == Denoise::automatic && has_oidn());
         return with_oidn ? denoise_oidn(picture) : denoise_builtin(picture);

@@ -114,8 +114,12 @@ void for_each_sampled_pixel(const Accumulation& accumulation, const Visit& visit
 }
 
 NoisyPicture black_picture(const Accumulation& accumulation) {
-    const LinearImage black(accumulation.width, accumulation.height);
-    return {black, black, black};
+    const int width = accumulation.width, height = accumulation.height;
+    return {{width, height}, {width, height}, {width, height}};
+}
+
+Vec4f mean_light(const PixelSums& sums, float count) {
+    return {Vec3f(sums.light) / count, std::clamp(sums.light.a / count, 0.f, 1.f)};
 }
 
 }  // namespace
@@ -194,7 +198,7 @@ void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampl
 NoisyPicture mean_picture(const Accumulation& accumulation) {
     NoisyPicture picture = black_picture(accumulation);
     for_each_sampled_pixel(accumulation, [&](size_t i, const PixelSums& sums, float count) {
-        picture.light.pixels[i] = {Vec3f(sums.light) / count, std::clamp(sums.light.a / count, 0.f, 1.f)};
+        picture.light.pixels[i] = mean_light(sums, count);
         picture.guide_albedo.pixels[i] = {min(sums.albedo / count, 1.f), 0};
         picture.guide_normal.pixels[i] = {sums.normal / count, variance(sums, count)};
     });
@@ -207,14 +211,18 @@ void add_glow(const Accumulation& accumulation, LinearImage& picture) {
     });
 }
 
+LinearImage light_picture(const Accumulation& accumulation) {
+    LinearImage picture(accumulation.width, accumulation.height);
+    for_each_sampled_pixel(accumulation, [&](size_t i, const PixelSums& sums, float count) {
+        picture.pixels[i] = mean_light(sums, count) + Vec4f(sums.glow / count, 0);
+    });
+    return picture;
+}
+
 LinearImage unlit_picture(const Accumulation& accumulation) {
     LinearImage picture(accumulation.width, accumulation.height);
-    parallel_ranges(accumulation.tile_samples.size(), 64, [&](size_t begin, size_t end) {
-        for (size_t tile = begin; tile < end; ++tile) {
-            const auto count = float(std::max(accumulation.tile_samples[tile], 1));
-            for_each_pixel(accumulation, tile,
-                           [&](size_t i) { picture.pixels[i] = accumulation.pixels[i].unlit / count; });
-        }
+    for_each_sampled_pixel(accumulation, [&](size_t i, const PixelSums& sums, float count) {
+        picture.pixels[i] = sums.unlit / count;
     });
     return picture;
 }

@@ -16,7 +16,7 @@ struct Accumulation {
     [[nodiscard]] Tile tile(size_t index) const;
 
     int width, height;
-    std::vector<PixelSums> pixels;
+    std::vector<PixelSums, PaddedAllocator<PixelSums>> pixels;
     std::vector<int32_t> tile_samples;
     int64_t dropped = 0;  // Samples that were NaN or infinite.
 };
@@ -59,6 +59,9 @@ void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampl
 // Without what glows; `add_glow` puts that back after denoising.
 [[nodiscard]] NoisyPicture mean_picture(const Accumulation& accumulation);
 void add_glow(const Accumulation& accumulation, LinearImage& picture);
+
+// With what glows, for when there is no denoising.
+[[nodiscard]] LinearImage light_picture(const Accumulation& accumulation);
 
 [[nodiscard]] LinearImage unlit_picture(const Accumulation& accumulation);
 
