@@ -9,10 +9,10 @@ namespace {
 Extent extent_alone(int id, std::span<const int32_t> instance_ids, const Painter& painter, const View& view) {
     std::vector<uint8_t> others(instance_ids.size());
     for (size_t i = 0; i < others.size(); ++i) others[i] = instance_ids[i] == id ? 0 : 1;
-    std::vector<Extent> tiles(TileGrid{view.width, view.height}.count());
-    painter.survey(view, {.covered = tiles.data()}, others);
+    std::vector<Extent> parts(thread_count());
+    painter.survey(view, {.covered = parts.data()}, others);
     Extent whole;
-    for (const Extent& tile : tiles) whole.add(tile);
+    for (const Extent& part : parts) whole.add(part);
     return whole;
 }
 

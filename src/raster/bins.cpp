@@ -46,9 +46,10 @@ std::optional<Outline> outline(const glm::mat4& to_clip, const Vec3f& center, co
 }
 
 template <class Visit>
-void for_each_tile(const Rectangle& rectangle, int columns, const Visit& visit) {
-    for (int row = rectangle.top / tile_height; row <= rectangle.bottom / tile_height; ++row) {
-        for (int column = rectangle.left / tile_width; column <= rectangle.right / tile_width; ++column)
+void for_each_tile(const Rectangle& rectangle, const TileGrid& grid, const Visit& visit) {
+    const int bits = grid.side_bits, columns = grid.columns();
+    for (int row = rectangle.top >> bits; row <= rectangle.bottom >> bits; ++row) {
+        for (int column = rectangle.left >> bits; column <= rectangle.right >> bits; ++column)
             visit(row * columns + column);
     }
 }
@@ -56,14 +57,22 @@ void for_each_tile(const Rectangle& rectangle, int columns, const Visit& visit) 
 // A counting sort of the draws by tile.
 void bin(const std::vector<Draw>& draws, const TileGrid& grid, std::vector<uint32_t>& starts,
          std::vector<uint32_t>& binned) {
-    const int columns = grid.columns();
     starts.assign(grid.count() + 1, 0);
-    for (const Draw& draw : draws) for_each_tile(draw.rectangle, columns, [&](int tile) { ++starts[tile]; });
+    for (const Draw& draw : draws) for_each_tile(draw.rectangle, grid, [&](int tile) { ++starts[tile]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     binned.resize(starts.back());
     for (auto i = uint32_t(draws.size()); i-- > 0;) {
-        for_each_tile(draws[i].rectangle, columns, [&](int tile) { binned[--starts[tile]] = i; });
+        for_each_tile(draws[i].rectangle, grid, [&](int tile) { binned[--starts[tile]] = i; });
     }
+}
+
+// A small picture of much geometry gets smaller tiles, or most threads would have none. Its clusters are
+// small too, so few are drawn twice. The choice must not depend on the number of threads.
+TileGrid grid_for(const View& view, size_t cluster_count) {
+    TileGrid grid{view.width, view.height};
+    while (grid.side() > 32 && grid.count() < 32 && cluster_count > size_t{256} * grid.count())
+        --grid.side_bits;
+    return grid;
 }
 
 }  // namespace
@@ -82,6 +91,7 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::
         firsts[i + 1] = firsts[i] + (left_out.empty() || !left_out[i]
                                          ? clusters.of_mesh[stage.instances[i].mesh].clusters.size()
                                          : 0);
+    grid_ = grid_for(view, firsts.back());
     const size_t share_size = std::max(min_clusters_per_share, firsts.back() / max_shares + 1);
     shares_.resize((firsts.back() + share_size - 1) / share_size);
 
@@ -108,7 +118,7 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::
                 }
             }
         }
-        bin(share.draws, {view.width, view.height}, share.tile_starts, share.binned);
+        bin(share.draws, grid_, share.tile_starts, share.binned);
     });
 }
 

@@ -40,6 +40,8 @@ public:
     // `left_out` is empty, or says of each instance whether it is.
     Bins(const Stage& stage, const Clusters& clusters, const View& view, std::span<const uint8_t> left_out);
 
+    [[nodiscard]] const TileGrid& grid() const { return grid_; }
+
     // Opaque draws come first, then masked, then blended; within each kind, the nearest first.
     void sorted_draws(int tile, std::vector<Draw>& draws) const;
 
@@ -55,6 +57,7 @@ private:
     };
 
     const Stage& stage_;
+    TileGrid grid_{};
     Buffer<std::array<Vec4f, 4>> to_clip_;
     std::vector<Share> shares_;
 };

@@ -73,7 +73,7 @@ private:
 
 Image<int32_t> count_overdraw(const Stage& stage, const Clusters& clusters, const View& view) {
     const Bins bins(stage, clusters, view, {});
-    const TileGrid grid{view.width, view.height};
+    const TileGrid& grid = bins.grid();
     Image<int32_t> counts(view.width, view.height);
     parallel_for(grid.count(), [&](size_t tile) {
         std::vector<Draw> draws;

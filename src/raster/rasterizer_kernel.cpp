@@ -34,8 +34,8 @@ bool Rasterizer::draw_tile(int index, int sample_count) {
     visibility_.sample_count = sample_count;
     bins_.sorted_draws(index, draws_);
     if (draws_.empty()) return false;
-    tile_ = TileGrid{view_.width, view_.height}.tile(index);
-    visibility_.clear(float(far_depth(view_)));
+    tile_ = bins_.grid().tile(index);
+    visibility_.clear(tile_, float(far_depth(view_)));
     glazes_.clear();
     samples_scanned_ = 0;
     view_.sorts_triangles ? draw_back_to_front() : draw_with_depths();

@@ -60,15 +60,15 @@ struct Tile {
 };
 
 struct TileGrid {
-    int width, height;  // Of the picture.
+    int width, height;                // Of the picture.
+    int side_bits = tile_width_bits;  // A smaller tile uses the top left of a whole one's slots.
 
-    [[nodiscard]] constexpr int columns() const { return (width + tile_width - 1) / tile_width; }
-    [[nodiscard]] constexpr int count() const {
-        return columns() * ((height + tile_height - 1) / tile_height);
-    }
+    [[nodiscard]] constexpr int side() const { return 1 << side_bits; }
+    [[nodiscard]] constexpr int columns() const { return (width + side() - 1) >> side_bits; }
+    [[nodiscard]] constexpr int count() const { return columns() * ((height + side() - 1) >> side_bits); }
     [[nodiscard]] constexpr Tile tile(int index) const {
-        const int x = index % columns() * tile_width, y = index / columns() * tile_height;
-        return {x, y, std::min(tile_width, width - x), std::min(tile_height, height - y)};
+        const int x = index % columns() * side(), y = index / columns() * side();
+        return {x, y, std::min(side(), width - x), std::min(side(), height - y)};
     }
 };
 

@@ -17,11 +17,12 @@ struct VisibilityBuffer {
     alignas(64) int32_t id[max_samples * tile_pixels];
     int sample_count = 1;
 
-    void clear(float far_depth) {
+    void clear(const Tile& tile, float far_depth) {
         const Int far = bits_of(Float(far_depth));
-        for (int i = 0; i < sample_count * tile_pixels; i += lane_count) {
-            store(far, depth + i);
-            store(Int(no_id), id + i);
+        for (int plane = 0; plane < sample_count * tile_pixels; plane += tile_pixels) {
+            for_each_run(tile, lane_count, [&](int slot) {
+                store(far, depth + plane + slot), store(Int(no_id), id + plane + slot);
+            });
         }
     }
 

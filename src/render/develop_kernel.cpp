@@ -17,7 +17,8 @@ void develop_picture(const LinearImage& light, const LinearImage& unlit, const S
     const TileGrid grid{view.width, view.height};
     parallel_for(grid.count(), [&](size_t index) {
         const Tile tile = grid.tile(int(index));
-        const auto tile_film = std::make_unique<TileFilm>(film, stage.environment.data(), camera_rays(view));
+        const auto tile_film =
+            std::make_unique<TileFilm>(film, stage.environment.data(), camera_rays(view), grid);
         tile_film->copy(seen ? seen->light : light, seen ? seen->unlit : unlit, tile);
         tile_film->develop(tile);
     });

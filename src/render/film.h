@@ -39,7 +39,7 @@ struct LayerFilm {
     float* stage_position = nullptr;                                  // Likewise.
     int32_t* id = nullptr;
     CentreHit* hits = nullptr;
-    Extent* covered = nullptr;  // One for each tile.
+    Extent* covered = nullptr;  // One for each thread.
     const int32_t* instance_ids = nullptr;
 };
 

@@ -89,7 +89,7 @@ void trace_layers(const Stage& stage, const Tracer& tracer, const View& view, co
         const Tile tile = grid.tile(int(index));
         BlockCaster caster(stage, tracer, view);
         layers.write(
-            int(index),
+            tile,
             [&](int slot) {
                 if (slot % block_pixels == 0) caster.cast(tile.x + slot_x(slot), tile.y + slot_y(slot));
                 return caster.hits_at(slot % block_pixels);

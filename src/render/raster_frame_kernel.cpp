@@ -26,7 +26,7 @@ public:
           rasterizer_(frame.stage, frame.clusters, bins, frame.view),
           sorter_(Shade{this}) {
         stage_.scenery = frame.scenery;
-        if (frame.film.takes_light()) film_.emplace(frame.film, stage_.environment, rays_);
+        if (frame.film.takes_light()) film_.emplace(frame.film, stage_.environment, rays_, bins.grid());
         if (frame.film.layers) layers_.emplace(frame.stage, frame.view, *frame.film.layers);
     }
 
@@ -39,7 +39,7 @@ public:
             if (sample_count > 1)
                 rasterizer_.draw_tile(index, 1);  // None of several samples is at the centre.
             rasterizer_.flatten_glazes(solid_alpha);
-            layers_->write(index, [&](int slot) { return rasterizer_.hits_at(slot); });
+            layers_->write(tile, [&](int slot) { return rasterizer_.hits_at(slot); });
         }
         return film_ && film_->develop(tile);
     }
@@ -77,7 +77,7 @@ private:
 
 bool draw_raster_frame(const RasterFrame& frame) {
     const Bins bins(frame.stage, frame.clusters, frame.view, frame.left_out);
-    const TileGrid grid{frame.view.width, frame.view.height};
+    const TileGrid& grid = bins.grid();
     std::vector<std::unique_ptr<TileRenderer>> renderers(thread_count());
     std::atomic<bool> anything = false;
     parallel_for(grid.count(), [&](size_t tile) {

@@ -13,8 +13,9 @@ namespace halation::HALATION_TARGET {
 // Sums the light of one tile's hits, and develops it while it is still in the cache.
 class TileFilm {
 public:
-    TileFilm(const Film& film, const StageEnvironment& environment, const RayGrid& rays)
+    TileFilm(const Film& film, const StageEnvironment& environment, const RayGrid& rays, const TileGrid& grid)
         : film_(film),
+          within_tile_(grid.side() - 1),
           environment_(environment),
           rays_(rays),
           shows_sky_(film.backdrop == Backdrop::environment && environment.texels),
@@ -23,8 +24,8 @@ public:
     void add(const HitBatch& hits, const Float3* radiance, const Float* alpha, bool unlit) {
         auto& sums = (unlit ? unlit_sums() : lit_).planes;
         for (int first = 0; first < hits.count; first += lane_count) {
-            const Int slots = pixel_slot(to_int(load(hits.x + first)) & (tile_width - 1),
-                                         to_int(load(hits.y + first)) & (tile_height - 1));
+            const Int slots = pixel_slot(to_int(load(hits.x + first)) & within_tile_,
+                                         to_int(load(hits.y + first)) & within_tile_);
             const Float weight = load(hits.weight + first);
             const Float3 light = radiance[first / lane_count] * weight;
             const Float values[4] = {light.x, light.y, light.z, alpha[first / lane_count] * weight};
@@ -179,6 +180,7 @@ private:
     }
 
     const Film film_;
+    const int within_tile_;  // The bits of a pixel's coordinates.
     const StageEnvironment environment_;
     const RayGrid rays_;
     const bool shows_sky_;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/parallel.h"
 #include "raster/tiles.h"
 #include "render/film.h"
 #include "render/optics.h"
@@ -43,16 +44,16 @@ public:
 
     // hits_at(slot) gives a vector of instances, negative for nothing, and one of triangles.
     template <class HitsAt>
-    void write(int tile_index, HitsAt hits_at) const {
-        write(tile_index, hits_at,
+    void write(const Tile& tile, HitsAt hits_at) const {
+        write(tile, hits_at,
               [&](int /*slot*/, const StageMaterial& material, Mask /*lanes*/, Int instance, Int index,
                   PlacedTriangle& triangle) { load_triangle(stage_, material, instance, index, triangle); });
     }
 
     // The same, with another way to load some lanes' triangles.
     template <class HitsAt, class Load>
-    void write(int tile_index, HitsAt hits_at, Load load_at) const {
-        const Tile tile = grid_.tile(tile_index);
+    void write(const Tile& tile, HitsAt hits_at, Load load_at) const {
+        Extent covered;
         for_each_run(tile, lane_count, [&](int slot) {
             const Int x = slot_x(lane_index() + slot) + tile.x, y = slot_y(lane_index() + slot) + tile.y;
             const auto [found, triangle] = hits_at(slot);
@@ -60,13 +61,13 @@ public:
             if (!any(instance > -1)) return;
             const Pixels pixels{slot_x(slot) + tile.x, slot_y(slot) + tile.y, lane_bits(instance > -1)};
             if (film_.covered) {
-                pixels.for_each(
-                    [&](int /*lane*/, int column, int row) { film_.covered[tile_index].add(column, row); });
+                pixels.for_each([&](int /*lane*/, int column, int row) { covered.add(column, row); });
             } else {
                 write_vector(pixels, to_float(x) + 0.5f, to_float(y) + 0.5f, instance, triangle,
                              [&](auto&&... hit) { load_at(slot, hit...); });
             }
         });
+        if (film_.covered) film_.covered[thread_index()].add(covered);
     }
 
 private:

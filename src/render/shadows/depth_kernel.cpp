@@ -12,7 +12,7 @@ namespace {
 template <class Visit>
 void draw_tiles(const Casters& casters, const View& view, Visit visit) {
     const Bins bins(casters.stage, casters.clusters, view, casters.left_out);
-    const TileGrid grid{view.width, view.height};
+    const TileGrid& grid = bins.grid();
     std::vector<std::unique_ptr<Rasterizer>> rasterizers(thread_count());
     parallel_for(grid.count(), [&](size_t index) {
         const FlushDenormals flush_denormals;
