@@ -8,7 +8,7 @@
 
 #include "image/codecs.h"
 
-// One decoder or encoder for each type of image file. Decoders throw Error, which codecs.cpp gives a file
+// One decoder or encoder for each type of image file. Decoders throw Error, which decode.cpp gives a file
 // name; encoders return the file's bytes.
 namespace halation {
 
@@ -45,6 +45,7 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 // TGA has no signature, so this asks whether the header makes sense.
 [[nodiscard]] bool looks_like_tga(ImageBytes bytes);
 
+[[nodiscard]] bool has_allowed_sides(int64_t width, int64_t height);
 [[nodiscard]] uint64_t memory_allowed_for(ImageBytes file);
 
 // Throws Error unless the size is within the limits and at most `room`: the number of pixels that the file

@@ -1,33 +1,18 @@
-#include "image/codecs.h"
-
+// Which decoder a file's content asks for, and the limits that all of them keep.
 #include <halation/error.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "core/files.h"
 #include "core/limits.h"
 #include "image/conversions.h"
-#include "image/npy.h"
+#include "image/file_types.h"
 
 namespace halation {
 namespace {
-
-bool within_limits(int64_t width, int64_t height) {
-    return std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side;
-}
-
-template <class Pixel>
-void check_savable(const Image<Pixel>& image) {
-    if (within_limits(image.width, image.height) && image.pixels.size() == size_t(image.width) * image.height)
-        return;
-    throw std::invalid_argument(
-        fmt::format("cannot save {} pixels as an image of {} x {}; sides run from 1 to {}",
-                    image.pixels.size(), image.width, image.height, limits::image_side));
-}
 
 using namespace std::string_view_literals;
 
@@ -101,22 +86,18 @@ DecodedImage decode_any(ImageFile file, const DecodeOptions& options) {
     throw Error("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, PNM, HDR, OpenEXR or .npy image");
 }
 
-constexpr const char* color_formats = "an sRGB image is saved as .png, .jpg or .webp";
-constexpr const char* linear_formats = "a linear image is saved as .exr, .npy or .npz";
-
-bool suits(const std::filesystem::path& file, bool linear) {
-    const auto format = output_format(file);
-    return format && format->linear == linear;
-}
-
 }  // namespace
+
+bool has_allowed_sides(int64_t width, int64_t height) {
+    return std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side;
+}
 
 uint64_t memory_allowed_for(ImageBytes file) {
     return limits::image_bytes + limits::image_expansion * file.size();
 }
 
 void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageFile file, uint64_t room) {
-    if (!within_limits(width, height)) {
+    if (!has_allowed_sides(width, height)) {
         throw Error(fmt::format("the image is {} x {} pixels, but each side must be from 1 to {}", width,
                                 height, limits::image_side));
     }
@@ -193,54 +174,6 @@ Image<float> decode_height_image(std::span<const std::byte> bytes) {
 Image<float> load_height_image(const std::filesystem::path& file) {
     const Buffer<std::byte> content = read_file(file);
     return naming(file, [&] { return decode_height_image(content); });
-}
-
-std::optional<OutputFormat> output_format(const std::filesystem::path& file) {
-    const std::string extension = extension_of(file);
-    if (extension == ".png" || extension == ".webp") return OutputFormat{.linear = false, .has_alpha = true};
-    if (extension == ".jpg" || extension == ".jpeg") return OutputFormat{.linear = false, .has_alpha = false};
-    if (extension == ".npy") return OutputFormat{.linear = true, .has_alpha = true};
-    if (extension == ".exr" || extension == ".npz")
-        return OutputFormat{.linear = true, .has_alpha = true, .holds_layers = true};
-    return std::nullopt;
-}
-
-std::filesystem::path name_with(std::string_view extension) {
-    return std::filesystem::path("picture").replace_extension(extension);
-}
-
-std::string encode(const ColorImage& image, std::string_view extension) {
-    check_savable(image);
-    const std::filesystem::path file = name_with(extension);
-    if (!suits(file, false)) throw std::invalid_argument(color_formats);
-    if (extension_of(file) == ".webp") return encode_webp(image);
-    return extension_of(file) == ".png" ? encode_png(image) : encode_jpeg(image);
-}
-
-std::string encode(const LinearImage& image, std::span<const Layer> layers, std::string_view extension) {
-    check_savable(image);
-    const std::filesystem::path file = name_with(extension);
-    if (!suits(file, true)) throw std::invalid_argument(linear_formats);
-    if (extension_of(file) == ".npy") return NpyArray(image).file();
-    return extension_of(file) == ".exr" ? encode_exr(image, layers) : encode_npz(image, layers);
-}
-
-std::string encode(const LinearImage& image, std::string_view extension) {
-    return encode(image, {}, extension);
-}
-
-void write_encoded(const std::filesystem::path& file, std::string_view bytes) {
-    write_file(file, std::as_bytes(std::span(bytes)));
-}
-
-void save(const ColorImage& image, const std::filesystem::path& file) {
-    if (!suits(file, false)) throw FileError(file, color_formats);
-    write_encoded(file, naming(file, [&] { return encode(image, extension_of(file)); }));
-}
-
-void save(const LinearImage& image, const std::filesystem::path& file) {
-    if (!suits(file, true)) throw FileError(file, linear_formats);
-    write_encoded(file, encode(image, extension_of(file)));
 }
 
 }  // namespace halation
