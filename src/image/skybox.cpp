@@ -35,9 +35,9 @@ CubeFace read_face(const std::filesystem::path& file) {
                          any_number);
         return CubeFace{std::move(image)};
     };
-    if (!holds_floats(bytes)) return naming(file, [&] { return checked(decode_image(bytes).image); });
-    LinearImage light = load_linear_image(file);
-    return naming(file, [&] { return checked(std::move(light)); });
+    return naming(file, [&] {
+        return holds_floats(bytes) ? checked(decode_linear_image(bytes)) : checked(decode_image(bytes).image);
+    });
 }
 
 Faces read_faces(const SkyboxFiles& files) {
