@@ -7,6 +7,7 @@
 
 #include "color/srgb.h"
 #include "core/parallel.h"
+#include "image/conversions.h"
 #include "image/panorama.h"
 
 namespace halation {
@@ -63,10 +64,7 @@ void add_borders(CubeMap& cube) {
     }
 }
 
-Vec4f light_of(Vec4f pixel) {
-    for (int c = 0; c < 4; ++c) pixel[c] = pixel[c] > 0 ? std::min(pixel[c], 1e15f) : 0;
-    return pixel;
-}
+Vec4f light_of(const Vec4f& pixel) { return usable_light(pixel); }
 
 Vec4f light_of(Rgba8 pixel) {
     static const auto light = [] {

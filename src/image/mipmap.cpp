@@ -26,23 +26,13 @@ constexpr auto channels = [] {
     }
 }();
 
-// The shares of source texels 2i, 2i + 1 and 2i + 2 in texel i of the next level. An even size needs two; an
-// odd one needs three for every texel to count equally.
-std::array<float, 3> shares(int i, int source_size) {
-    if (source_size == 1) return {1, 0, 0};
-    if (source_size % 2 == 0) return {0.5f, 0.5f, 0};
-    const int half = source_size / 2;
-    const float unit = 1 / float(source_size);
-    return {float(half - i) * unit, float(half) * unit, float(i + 1) * unit};
-}
-
 // Channel by channel, in plain loops that the compiler vectorises.
 template <TexelFormat Format>
 void halve_row(const uint32_t* source, const Level& from, int y, uint32_t* row, int width,
                std::vector<float>& sums) {
     constexpr bool squared = Format == TexelFormat::color;
     const int source_width = int(from.width);
-    const auto vertical = shares(y, int(from.height));
+    const auto vertical = halving_shares(y, int(from.height));
     std::fill_n(row, width, 0);
     for (const Channel channel : channels<Format>) {
         sums.assign(source_width + 2, 0);
@@ -55,7 +45,7 @@ void halve_row(const uint32_t* source, const Level& from, int y, uint32_t* row, 
             }
         }
         for (int x = 0; x < width; ++x) {
-            const auto horizontal = shares(x, source_width);
+            const auto horizontal = halving_shares(x, source_width);
             const float* three = &sums[size_t(2) * x];
             const float mean = horizontal[0] * three[0] + horizontal[1] * three[1] + horizontal[2] * three[2];
             // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround does not vectorise.

@@ -2,6 +2,7 @@
 
 #include <halation/image.h>
 
+#include <array>
 #include <vector>
 
 #include "core/buffer.h"
@@ -23,6 +24,16 @@ constexpr size_t texels_through(const Level& level) {
 
 // Appends a level, and returns the number of texels in the pyramid so far.
 size_t add_level(std::vector<Level>& levels, int width, int height);
+
+// The shares of source texels 2i, 2i + 1 and 2i + 2 in texel i of the next level. An even size needs two; an
+// odd one needs three for every texel to count equally.
+constexpr std::array<float, 3> halving_shares(int i, int source_size) {
+    if (source_size == 1) return {1, 0, 0};
+    if (source_size % 2 == 0) return {0.5f, 0.5f, 0};
+    const int half = source_size / 2;
+    const float unit = 1 / float(source_size);
+    return {float(half - i) * unit, float(half) * unit, float(i + 1) * unit};
+}
 
 // A texel is one 32-bit word, in one of two forms.
 enum class TexelFormat : uint8_t {

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/parallel.h"
+#include "image/conversions.h"
 
 namespace halation {
 namespace {
@@ -114,17 +115,10 @@ std::vector<Level> panorama_levels(int width, int height) {
 
 Panorama blur_panorama(const LinearImage& image) {
     Panorama panorama{panorama_levels(image.width, image.height), {}};
-    const Level& last = panorama.levels.back();
-    panorama.texels = Buffer<Vec4f>(last.first_texel + last.row_length * (size_t(last.height) + 1));
-
+    panorama.texels = Buffer<Vec4f>(texels_through(panorama.levels.back()));
     const Grid sharp(panorama, 0);
     parallel_for(image.height, [&](size_t y) {
-        for (int x = 0; x < image.width; ++x) {
-            for (int c = 0; c < 4; ++c) {
-                const float value = image.at(x, int(y))[c];
-                sharp.row(int(y))[x][c] = value > 0 ? std::min(value, 1e15f) : 0;
-            }
-        }
+        for (int x = 0; x < image.width; ++x) sharp.row(int(y))[x] = usable_light(image.at(x, int(y)));
     });
     for (int i = 1; i < panorama_level_count; ++i) resample(Grid(panorama, i - 1), Grid(panorama, i));
     for (int i = 2; i < panorama_level_count; ++i) blur(Grid(panorama, i), i / (panorama_level_count - 1.0));

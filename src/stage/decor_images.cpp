@@ -29,11 +29,8 @@ struct Span {
     std::array<float, 3> shares;
 };
 
-Span span_under(int i, int size, int source_size) {
-    if (source_size == 1) return {0, 1, {1}};
-    if (source_size % 2 == 0) return {2 * i, 2, {0.5f, 0.5f}};
-    const float unit = 1 / float(source_size);
-    return {2 * i, 3, {float(size - i) * unit, float(size) * unit, float(i + 1) * unit}};
+Span span_under(int i, int source_size) {
+    return {2 * i, source_size == 1 ? 1 : 2 + source_size % 2, halving_shares(i, source_size)};
 }
 
 Extent halved(const Extent& extent) { return max(extent / 2, 1); }
@@ -42,10 +39,9 @@ LinearImage halved(const LinearImage& source, const Extent& from) {
     const Extent to = halved(from);
     LinearImage half(to.x, to.y * to.z);
     parallel_for(half.height, [&](size_t row) {
-        const Span ys = span_under(int(row) % to.y, to.y, from.y),
-                   zs = span_under(int(row) / to.y, to.z, from.z);
+        const Span ys = span_under(int(row) % to.y, from.y), zs = span_under(int(row) / to.y, from.z);
         for (int x = 0; x < to.x; ++x) {
-            const Span xs = span_under(x, to.x, from.x);
+            const Span xs = span_under(x, from.x);
             Vec4f sum(0);
             for (int k = 0; k < zs.count; ++k) {
                 for (int j = 0; j < ys.count; ++j) {
