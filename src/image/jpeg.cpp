@@ -124,6 +124,28 @@ struct Destination : jpeg_destination_mgr {
     }
 };
 
+std::string compress(const ColorImage& image, int quality, int luma_for_each_chroma) {
+    Codec<jpeg_compress_struct> jpeg;
+    jpeg_create_compress(&jpeg);
+    Destination destination;
+    jpeg.dest = &destination;
+    jpeg.image_width = image.width;
+    jpeg.image_height = image.height;
+    jpeg.input_components = sizeof(Rgba8);
+    jpeg.in_color_space = JCS_EXT_RGBX;
+    jpeg_set_defaults(&jpeg);
+    jpeg_set_quality(&jpeg, quality, TRUE);
+    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = luma_for_each_chroma;
+    jpeg_start_compress(&jpeg, TRUE);
+    for (int y = 0; y < image.height; ++y) {
+        auto* row = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(&image.at(0, y)));
+        jpeg_write_scanlines(&jpeg, &row, 1);
+    }
+    jpeg_finish_compress(&jpeg);
+    destination.bytes.resize(destination.bytes.size() - destination.free_in_buffer);
+    return std::move(destination.bytes);
+}
+
 }  // namespace
 
 DecodedImage decode_jpeg(ImageFile bytes, std::string* repair) {
@@ -156,32 +178,6 @@ DecodedImage decode_jpeg(ImageFile bytes, std::string* repair) {
     }
     return {.image = std::move(image)};
 }
-
-namespace {
-
-std::string compress(const ColorImage& image, int quality, int luma_for_each_chroma) {
-    Codec<jpeg_compress_struct> jpeg;
-    jpeg_create_compress(&jpeg);
-    Destination destination;
-    jpeg.dest = &destination;
-    jpeg.image_width = image.width;
-    jpeg.image_height = image.height;
-    jpeg.input_components = sizeof(Rgba8);
-    jpeg.in_color_space = JCS_EXT_RGBX;
-    jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, quality, TRUE);
-    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = luma_for_each_chroma;
-    jpeg_start_compress(&jpeg, TRUE);
-    for (int y = 0; y < image.height; ++y) {
-        auto* row = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(&image.at(0, y)));
-        jpeg_write_scanlines(&jpeg, &row, 1);
-    }
-    jpeg_finish_compress(&jpeg);
-    destination.bytes.resize(destination.bytes.size() - destination.free_in_buffer);
-    return std::move(destination.bytes);
-}
-
-}  // namespace
 
 // Colour keeps the resolution of brightness: halving it would fringe a render's sharp edges.
 std::string encode_jpeg(const ColorImage& image) { return compress(image, 95, 1); }
