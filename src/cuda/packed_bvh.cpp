@@ -146,7 +146,7 @@ PackedBvh pack_bvh(const Stage& stage, std::span<const int32_t> instances) {
     std::vector<int32_t> meshed;
     std::vector<BoxedItem> others;
     for (const int32_t instance : instances) {
-        const StageMaterial& material = stage.materials.materials[stage.instances[instance].material];
+        const StageMaterial& material = stage.material_of(instance);
         if (material.on_field) {
             others.push_back(
                 {box_around_field(stage, instance), {.instance = instance, .kind = PackedItem::Kind::field}});

@@ -55,12 +55,10 @@ std::vector<Pane> find_panes(const Stage& stage, const View& view, std::span<con
     std::vector<Pane> panes;
     if (std::ranges::none_of(stage.materials.materials, &StageMaterial::shows_scenery)) return panes;
     for (size_t i = 0; i < stage.instances.size(); ++i) {
-        if (!stage.materials.materials[stage.instances[i].material].shows_scenery) continue;
+        if (!stage.material_of(i).shows_scenery) continue;
         if (!left_out.empty() && left_out[i]) continue;
-        const StageInstance& instance = stage.instances[i];
-        const Box3f& box = stage.meshes.meshes[instance.mesh].bounds;
-        if (const auto outline = outline_of(stage, instance, view))
-            panes.push_back({i, *outline, transform_box(to_stage(instance), {box.min, box.max})});
+        if (const auto outline = outline_of(stage, stage.instances[i], view))
+            panes.push_back({i, *outline, stage.box_of(i)});
     }
     sort_panes(panes);
     for (size_t i = 0; i < panes.size(); ++i) {

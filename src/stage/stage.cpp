@@ -105,6 +105,11 @@ StageData Stage::data() const {
             .classic_sky = is_classic(shading) ? classic_sky(environment.data()) : ClassicSky()};
 }
 
+Box3d Stage::box_of(size_t instance) const {
+    const Box3f& own = mesh_of(instance).bounds;
+    return transform_box(to_stage(instances[instance]), {own.min, own.max});
+}
+
 Stage prepare(const Scene& scene, const Pose& pose, Environment environment, Glass glass,
               std::vector<std::string>& warnings, Drawing drawing, std::vector<StageImage> decoded) {
     Stage stage{.environment = std::move(environment), .parts = find_parts(pose, drawing)};

@@ -36,6 +36,15 @@ struct Stage {
     size_t fixed_instances = 0;     // Any after these draw strokes for one view, each with a mesh of its own.
 
     [[nodiscard]] StageData data() const;
+
+    [[nodiscard]] const StageMesh& mesh_of(size_t instance) const {
+        return meshes.meshes[instances[instance].mesh];
+    }
+    [[nodiscard]] const StageMaterial& material_of(size_t instance) const {
+        return materials.materials[instances[instance].material];
+    }
+    // Around its mesh, on the stage.
+    [[nodiscard]] Box3d box_of(size_t instance) const;
 };
 
 // Only the meshes and images that the pose shows are touched. What has to be left out is added to `warnings`.

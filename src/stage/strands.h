@@ -56,7 +56,7 @@ public:
     PlacedStrands(const Stage& stage, size_t instance)
         : own(*stage.strands->of_mesh(stage.instances[instance].mesh)),
           segments(stage.strands->data.segments + own.first_segment, own.segment_count),
-          mesh(stage.meshes.meshes[stage.instances[instance].mesh]),
+          mesh(stage.mesh_of(instance)),
           meshes_(stage.meshes),
           to_stage_(to_stage(stage.instances[instance])),
           scale_(float(width_scale(Mat3d(to_stage_)))) {}

@@ -83,10 +83,8 @@ private:
 
 Thicket lay_out_thicket(const Stage& stage) {
     Box3d bounds;
-    for (const StageInstance& instance : std::span(stage.instances).first(stage.fixed_instances)) {
-        const Box3f& own = stage.meshes.meshes[instance.mesh].bounds;
-        if (stage.strands->of_mesh(instance.mesh))
-            bounds.add(transform_box(to_stage(instance), {own.min, own.max}));
+    for (size_t i = 0; i < stage.fixed_instances; ++i) {
+        if (stage.strands->of_mesh(stage.instances[i].mesh)) bounds.add(stage.box_of(i));
     }
     if (bounds.empty()) bounds.add(Vec3d(0));
     const Vec3d size = bounds.size();

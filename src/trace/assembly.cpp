@@ -25,12 +25,8 @@ struct Piece {
     size_t first_vertex = 0, first_triangle = 0;
 };
 
-const StageMesh& mesh_of(const Stage& stage, int32_t instance) {
-    return stage.meshes.meshes[stage.instances[instance].mesh];
-}
-
 void pour(const Stage& stage, const Piece& piece, Soup& soup) {
-    const StageMesh& mesh = mesh_of(stage, piece.instance);
+    const StageMesh& mesh = stage.mesh_of(piece.instance);
     parallel_ranges(mesh.vertex_count, assembly_grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             const Vec4d position(stage.meshes.position(mesh, int32_t(i)), 1);
@@ -53,8 +49,8 @@ Soup make_soup(const Stage& stage, std::vector<Piece> pieces) {
     for (Piece& piece : pieces) {
         piece.first_vertex = vertices;
         piece.first_triangle = triangles;
-        vertices += mesh_of(stage, piece.instance).vertex_count;
-        triangles += mesh_of(stage, piece.instance).triangle_count;
+        vertices += stage.mesh_of(piece.instance).vertex_count;
+        triangles += stage.mesh_of(piece.instance).triangle_count;
     }
     if (triangles > limits::triangles || vertices > limits::vertices) {
         throw Error(fmt::format("{} triangles with {} vertices are too many to trace without instancing",

@@ -8,15 +8,14 @@ std::vector<ChangingAccelerator::Member> ChangingAccelerator::members_of(const S
                                                                          std::span<const int32_t> instances) {
     std::vector<Member> members;
     for (const int32_t i : instances)
-        members.push_back(
-            {i, stage.meshes.meshes[stage.instances[i].mesh].version, to_stage(stage.instances[i])});
+        members.push_back({i, stage.mesh_of(i).version, to_stage(stage.instances[i])});
     return members;
 }
 
 void ChangingAccelerator::update(const Stage& stage, std::span<const int32_t> instances, bool may_split) {
     std::vector<int32_t> fields, strands, triangles;
     for (const int32_t i : instances) {
-        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
+        const StageMaterial& material = stage.material_of(i);
         (material.on_field ? fields : material.on_strands ? strands : triangles).push_back(i);
     }
     update_triangles(stage, triangles, may_split);
@@ -33,9 +32,6 @@ void ChangingAccelerator::update(const Stage& stage, std::span<const int32_t> in
 
 void ChangingAccelerator::update_triangles(const Stage& stage, std::span<const int32_t> instances,
                                            bool may_split) {
-    const auto mesh_of = [&](int32_t instance) -> const StageMesh& {
-        return stage.meshes.meshes[stage.instances[instance].mesh];
-    };
     std::vector<Member> now = members_of(stage, instances);
     if (still_ && now == members_ && (may_split || !moving_)) return;
 
@@ -50,7 +46,7 @@ void ChangingAccelerator::update_triangles(const Stage& stage, std::span<const i
     };
     const auto triangles_in = [&](const std::vector<Member>& list) {
         uint64_t count = 0;
-        for (const Member& member : list) count += mesh_of(member.instance).triangle_count;
+        for (const Member& member : list) count += stage.mesh_of(member.instance).triangle_count;
         return count;
     };
     std::vector<Member> still = may_split ? unchanged_in(still_members_) : now;

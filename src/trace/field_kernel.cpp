@@ -205,8 +205,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Accelerator> make_field_accelerator(const Stage& stage, std::span<const int32_t> instances) {
-    if (stage.materials.materials[stage.instances[instances[0]].material].on_strands)
-        return make_strand_accelerator(stage, instances);
+    if (stage.material_of(instances[0]).on_strands) return make_strand_accelerator(stage, instances);
     return std::make_unique<FieldAccelerator>(stage, instances);
 }
 

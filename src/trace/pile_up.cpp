@@ -82,9 +82,7 @@ void refuse_pile_ups(const Stage& stage, std::span<const Copy> copies, std::span
     parallel_for(originals.size(), [&](size_t i) { thicknesses[i] = thickness_of(originals[i]); });
     Piles piles(copies.size());
     for (const Copy& copy : copies) {
-        const StageInstance& instance = stage.instances[copy.instance];
-        const Box3f& own = stage.meshes.meshes[instance.mesh].bounds;
-        const Box3d placed = transform_box(to_stage(instance), {own.min, own.max});
+        const Box3d placed = stage.box_of(copy.instance);
         piles.add({placed.min, placed.max}, std::max(thicknesses[copy.original], 1.f));
     }
 }

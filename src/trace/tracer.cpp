@@ -33,8 +33,7 @@ struct Retry {
 std::vector<int32_t> traced_instances(const Stage& stage) {
     std::vector<int32_t> traced;
     for (int32_t i = 0; i < int32_t(stage.instances.size()); ++i) {
-        const bool is_empty = stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 &&
-                              !stage.materials.materials[stage.instances[i].material].on_strands;
+        const bool is_empty = stage.mesh_of(i).triangle_count == 0 && !stage.material_of(i).on_strands;
         const bool is_ribbon = size_t(i) >= stage.fixed_instances && size_t(i) < first_pen_stroke(stage);
         if (!is_empty && !is_ribbon) traced.push_back(i);
     }
@@ -48,15 +47,13 @@ Tracer::Tracer(const Stage& stage, Accel kind, MakeBvh make_bvh, MakeFieldAccele
 }
 
 void Tracer::update(bool may_split, std::span<const uint8_t> left_out) {
-    const Stage& stage = stage_;
     std::vector<int32_t> opaque, see_through;
-    for (const int32_t i : traced_instances(stage)) {
+    for (const int32_t i : traced_instances(stage_)) {
         if (!left_out.empty() && left_out[i]) continue;
-        (stage.materials.materials[stage.instances[i].material].see_through ? see_through : opaque)
-            .push_back(i);
+        (stage_.material_of(i).see_through ? see_through : opaque).push_back(i);
     }
-    opaque_.update(stage, opaque, may_split);
-    if (!see_through.empty() || has_see_through()) see_through_.update(stage, see_through, may_split);
+    opaque_.update(stage_, opaque, may_split);
+    if (!see_through.empty() || has_see_through()) see_through_.update(stage_, see_through, may_split);
 }
 
 void Tracer::closest(const Rays& rays, bool from_camera, Hit* hits) const {
@@ -83,13 +80,11 @@ void Tracer::closest(const Rays& rays, bool from_camera, Hit* hits) const {
 
 // Hits on backs are few, so they are simply traced again.
 void Tracer::settle(const Accelerator& accelerator, const Rays& rays, bool from_camera, Hit* hits) const {
-    const auto material_of = [&](const Hit& hit) -> const StageMaterial& {
-        return stage_.materials.materials[stage_.instances[hit.instance].material];
-    };
     Retry twins;
     const auto look_for_twin = [&](size_t i) {
         const Hit& hit = hits[i];
-        if (hit.front != 0 || hit.instance == Hit::nothing || (!from_camera && material_of(hit).solid))
+        if (hit.front != 0 || hit.instance == Hit::nothing ||
+            (!from_camera && stage_.material_of(hit.instance).solid))
             return;
         const float gap = margin(rays.origins[i], hit.distance);
         twins.add(rays, i, std::max(hit.distance - gap, rays.origins[i].w), hit.distance + gap);
@@ -105,7 +100,7 @@ void Tracer::settle(const Accelerator& accelerator, const Rays& rays, bool from_
             const size_t i = twins.indices[j];
             if (twins.hits[j].instance != Hit::nothing) {
                 hits[i] = twins.hits[j];
-            } else if (from_camera && !material_of(hits[i]).double_sided) {
+            } else if (from_camera && !stage_.material_of(hits[i].instance).double_sided) {
                 culled.add(rays, i, std::nextafter(twins.directions[j].w, INFINITY), rays.directions[i].w);
             }
         }

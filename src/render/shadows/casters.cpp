@@ -10,11 +10,6 @@
 namespace halation {
 namespace {
 
-Box3d box_of(const Stage& stage, size_t instance) {
-    const Box3f& local = stage.meshes.meshes[stage.instances[instance].mesh].bounds;
-    return transform_box(to_stage(stage.instances[instance]), {local.min, local.max});
-}
-
 // Or nearly, as a lamp may lie on a flat lens, and a dome may stand on its floor.
 bool holds(const Box3d& box, const Vec3d& point) {
     return distance(clamp(point, box.min, box.max), point) <= 0.01 * length(box.size());
@@ -27,12 +22,12 @@ void leave_out_domes(Casters& casters, const Vec3d& eye) {
     if (stage.fixed_instances < 2) return;
     Box3d middles;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
-        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
+        const StageMaterial& material = stage.material_of(i);
         if (!material.unlit && !(glows(material) && material.colors[base_color] == Vec3f(0))) continue;
-        const Box3d box = box_of(stage, i);
+        const Box3d box = stage.box_of(i);
         if (!holds(box, eye)) continue;
         if (middles.empty()) {
-            for (size_t j = 0; j < stage.fixed_instances; ++j) middles.add(box_of(stage, j).center());
+            for (size_t j = 0; j < stage.fixed_instances; ++j) middles.add(stage.box_of(j).center());
         }
         if (holds(box, middles.min) && holds(box, middles.max)) casters.left_out[i] = 1;
     }
@@ -44,10 +39,9 @@ void leave_out_domes(Casters& casters, const Vec3d& eye) {
 Casters find_casters(const Stage& stage, const Clusters& clusters, const Vec3d& eye) {
     Casters casters{stage, clusters, std::vector<uint8_t>(stage.instances.size(), 1)};
     for (size_t i = 0; i < first_pen_stroke(stage); ++i) {
-        const StageMaterial& material = stage.materials.materials[stage.instances[i].material];
-        casters.left_out[i] =
-            scalar::passes_for_glass(material) ||
-            (stage.meshes.meshes[stage.instances[i].mesh].triangle_count == 0 && !material.on_strands);
+        const StageMaterial& material = stage.material_of(i);
+        casters.left_out[i] = scalar::passes_for_glass(material) ||
+                              (stage.mesh_of(i).triangle_count == 0 && !material.on_strands);
     }
     leave_out_domes(casters, eye);
     return casters;
@@ -57,8 +51,8 @@ Casters without_bulbs(Casters casters, const StageLight& light) {
     if (light.kind == LightKind::sun) return casters;
     const Stage& stage = casters.stage;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
-        if (!glows(stage.materials.materials[stage.instances[i].material])) continue;
-        const Box3d box = box_of(stage, i);
+        if (!glows(stage.material_of(i))) continue;
+        const Box3d box = stage.box_of(i);
         if (holds(box, light.position) && 3 * length(box.size()) < length(stage.bounds.size()))
             casters.left_out[i] = 1;
     }
@@ -69,7 +63,7 @@ CasterBounds::CasterBounds(const Casters& casters) {
     const Stage& stage = casters.stage;
     for (size_t i = 0; i < stage.fixed_instances; ++i) {
         if (casters.left_out[i]) continue;
-        Box3d box = box_of(stage, i);
+        Box3d box = stage.box_of(i);
         all_.add(box);
         if (!stage.unframed[i]) framed_.add(box);
         if (largest_.empty() || length(box.size()) > length(largest_.size())) std::swap(box, largest_);
