@@ -24,8 +24,8 @@ Cell resolution_for(const Vec3d& size, size_t triangles) {
 
 class Grid final : public Subdivision {
 public:
-    explicit Grid(const Soup& soup) : Subdivision(soup), extent_(extent_of(soup)) {
-        const Vec3d size = Vec3d(extent_.box.max) - corner();
+    explicit Grid(const Soup& soup) : Subdivision(soup) {
+        const Vec3d size = Vec3d(envelope_.box.max) - corner();
         for (resolution_ = resolution_for(size, soup.triangles.size());;
              resolution_ = (resolution_ + 1) / 2) {
             cell_size_ = size / Vec3d(resolution_);
@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    [[nodiscard]] Vec3d corner() const { return extent_.box.min; }
+    [[nodiscard]] Vec3d corner() const { return envelope_.box.min; }
     [[nodiscard]] Cell cell_at(const Vec3d& point) const {
         return clamp((point - corner()) / cell_size_, Vec3d(0), Vec3d(resolution_ - 1));
     }
@@ -45,7 +45,7 @@ private:
 
     // The first and last cell that a triangle's box touches.
     [[nodiscard]] std::pair<Cell, Cell> cells_around(const Corners& corners) const {
-        const Box3f box = grown(box_around(corners), extent_.margin);
+        const Box3f box = grown(box_around(corners), envelope_.margin);
         return {cell_at(box.min), cell_at(box.max)};
     }
 
@@ -80,7 +80,7 @@ private:
     }
 
     void walk(Search& search) const override {
-        const scalar::Passage inside = search.cross(extent_.box);
+        const scalar::Passage inside = search.cross(envelope_.box);
         if (!inside.exists()) return;
         const Vec3d origin = search.origin(), direction = search.direction();
         Cell cell = cell_at(origin + direction * double(inside.entry));
@@ -100,11 +100,9 @@ private:
         }
     }
 
-    Envelope extent_;
     Cell resolution_;
     Vec3d cell_size_;
     std::vector<uint32_t> starts_;  // Of each cell's part of the list, and then the list's end.
-    std::vector<uint32_t> list_;
 };
 
 }  // namespace

@@ -27,26 +27,26 @@ std::array<Fragments, 8> split_in_eight(Fragments fragments, const Vec3f& center
 
 class Octree final : public Subdivision {
 public:
-    explicit Octree(const Soup& soup) : Subdivision(soup), extent_(extent_of(soup)), nodes_(1) {
+    explicit Octree(const Soup& soup) : Subdivision(soup), nodes_(1) {
         // Cubes, or a flat scene would be cut into ever thinner sheets.
-        const Vec3f size = extent_.box.size();
-        const Box3f cube{extent_.box.min,
-                         max(extent_.box.max, extent_.box.min + std::max({size.x, size.y, size.z}))};
+        const Vec3f size = envelope_.box.size();
+        const Box3f cube{envelope_.box.min,
+                         max(envelope_.box.max, envelope_.box.min + std::max({size.x, size.y, size.z}))};
         grow(0, Fragments(soup), cube, list_budget(soup.triangles.size()), 0);
     }
 
 private:
     struct Node {
         Box3f box;
-        uint32_t children = 0;          // The first of eight; 0 in a leaf.
-        uint32_t first = 0, count = 0;  // A leaf's part of the list.
+        uint32_t children = 0;  // The first of eight; 0 in a leaf.
+        Leaf leaf;
     };
 
     void grow(uint32_t node, Fragments fragments, const Box3f& cell, double budget, int depth) {
-        nodes_[node].box = grown(cell, 2 * extent_.margin);
+        nodes_[node].box = grown(cell, 2 * envelope_.margin);
         if (fragments.size() <= octree_leaf_size || depth == octree_depth) return make_leaf(node, fragments);
         const Vec3f center = cell.center();
-        std::array<Fragments, 8> octants = split_in_eight(fragments, center, extent_.margin);
+        std::array<Fragments, 8> octants = split_in_eight(fragments, center, envelope_.margin);
         double listed = 0;
         for (const Fragments& octant : octants) listed += double(octant.size());
         if (listed > budget) return make_leaf(node, fragments);
@@ -62,9 +62,7 @@ private:
     }
 
     void make_leaf(uint32_t node, const Fragments& fragments) {
-        nodes_[node].first = list_.size();
-        nodes_[node].count = fragments.size();
-        list_.insert(list_.end(), fragments.triangles().begin(), fragments.triangles().end());
+        nodes_[node].leaf = add_leaf(fragments.triangles());
     }
 
     void walk(Search& search) const override {
@@ -76,17 +74,15 @@ private:
     // A ray that runs forwards on all axes meets octants in the order of their numbers. Flipping the bits of
     // the axes on which it runs backwards gives the order for any other.
     void visit(const Node& node, int backwards, Search& search) const {
-        if (node.children == 0) return search.test(std::span(list_).subspan(node.first, node.count));
+        if (node.children == 0) return search.test(triangles_in(node.leaf));
         for (int i = 0; i < 8; ++i) {
             const Node& child = nodes_[node.children + (i ^ backwards)];
-            const bool is_empty = child.children == 0 && child.count == 0;
+            const bool is_empty = child.children == 0 && child.leaf.count == 0;
             if (!is_empty && search.cross(child.box).exists()) visit(child, backwards, search);
         }
     }
 
-    Envelope extent_;
     std::vector<Node> nodes_;
-    std::vector<uint32_t> list_;
 };
 
 }  // namespace

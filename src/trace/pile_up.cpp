@@ -17,14 +17,6 @@
 namespace halation {
 namespace {
 
-float half_surface(const Vec3f& size) { return size.x * size.y + size.y * size.z + size.z * size.x; }
-
-Box3f box_of(const Corners& corners) {
-    Box3f box;
-    for (const Vec3f& corner : corners) box.add(corner);
-    return box;
-}
-
 // Cells are hashed, and those that collide share a sum; the table is large enough for that to add little.
 class Piles {
 public:
@@ -42,7 +34,7 @@ public:
         for (int axis = 0; axis < 3; ++axis)
             hash = (hash ^ (hash >> 29) ^ uint64_t(std::llrint(cell[axis]))) * 0x9e3779b97f4a7c15;
 
-        const auto share = uint64_t(faces * half_surface(size * per_cell) * float(unit));
+        const auto share = uint64_t(faces * half_area(Box3f{Vec3f(0), size * per_cell}) * float(unit));
         std::atomic<uint64_t>& sum = sums_[(hash >> 32) & (sums_.size() - 1)];
         if (sum.fetch_add(share, std::memory_order_relaxed) + share > limits::piled_faces * unit)
             throw Error(
@@ -61,10 +53,10 @@ float thickness_of(const Soup& soup) {
     Box3f bounds;
     double sum = 0;
     for (size_t i = 0; i < soup.triangles.size(); ++i) {
-        const Box3f box = box_of(soup.corners(i));
-        bounds.add(box), sum += half_surface(box.size());
+        const Box3f box = box_around(soup.corners(i));
+        bounds.add(box), sum += half_area(box);
     }
-    return sum > 0 ? float(sum / half_surface(bounds.size())) : 0;
+    return sum > 0 ? float(sum / half_area(bounds)) : 0;
 }
 
 }  // namespace
@@ -73,7 +65,7 @@ void refuse_pile_ups(const Soup& soup) {
     if (3 * soup.triangles.size() <= limits::piled_faces) return;
     Piles piles(soup.triangles.size());
     parallel_ranges(soup.triangles.size(), 1 << 15, [&](size_t begin, size_t end) {
-        for (size_t i = begin; i < end; ++i) piles.add(box_of(soup.corners(i)), 1);
+        for (size_t i = begin; i < end; ++i) piles.add(box_around(soup.corners(i)), 1);
     });
 }
 

@@ -16,17 +16,17 @@ std::array<Box3d, 2> split_box(const Box3d& cell, const Divider& plane) {
 
 class PlaneTree final : public Subdivision {
 public:
-    PlaneTree(const Soup& soup, const ChoosePlane& choose_plane)
-        : Subdivision(soup), extent_(extent_of(soup)), nodes_(1) {
-        grow(0, {Fragments(soup), {extent_.box.min, extent_.box.max}, list_budget(soup.triangles.size()), 0},
+    PlaneTree(const Soup& soup, const ChoosePlane& choose_plane) : Subdivision(soup), nodes_(1) {
+        grow(0,
+             {Fragments(soup), {envelope_.box.min, envelope_.box.max}, list_budget(soup.triangles.size()), 0},
              choose_plane);
     }
 
 private:
     struct Node {
         Divider plane;
-        uint32_t children = 0;          // The one below, followed by the one above; 0 in a leaf.
-        uint32_t first = 0, count = 0;  // A leaf's part of the list.
+        uint32_t children = 0;  // The one below, followed by the one above; 0 in a leaf.
+        Leaf leaf;
     };
 
     struct Cell {
@@ -38,9 +38,9 @@ private:
 
     void grow(uint32_t node, Cell cell, const ChoosePlane& choose_plane) {
         const std::optional<Divider> plane =
-            cell.depth < max_depth ? choose_plane(cell.fragments, cell.box, extent_.margin) : std::nullopt;
+            cell.depth < max_depth ? choose_plane(cell.fragments, cell.box, envelope_.margin) : std::nullopt;
         if (!plane) return make_leaf(node, cell.fragments);
-        std::array<Fragments, 2> sides = cell.fragments.split(*plane, extent_.margin);
+        std::array<Fragments, 2> sides = cell.fragments.split(*plane, envelope_.margin);
         const auto listed = double(sides[0].size() + sides[1].size());
         if (listed > cell.budget) return make_leaf(node, cell.fragments);
 
@@ -57,25 +57,23 @@ private:
     }
 
     void make_leaf(uint32_t node, const Fragments& fragments) {
-        nodes_[node].first = list_.size();
-        nodes_[node].count = fragments.size();
-        list_.insert(list_.end(), fragments.triangles().begin(), fragments.triangles().end());
+        nodes_[node].leaf = add_leaf(fragments.triangles());
     }
 
     void walk(Search& search) const override {
-        const auto [entry, exit] = search.cross(extent_.box);
+        const auto [entry, exit] = search.cross(envelope_.box);
         if (entry <= exit) visit(nodes_[0], entry, exit, search);
     }
 
     // The ray is in the node's cell from `entry` to `exit`. It sees the side that it comes from first, and
     // often ends there. Triangles may reach a margin past the plane, so each side is followed for two.
     void visit(const Node& node, double entry, double exit, Search& search) const {
-        if (node.children == 0) return search.test(std::span(list_).subspan(node.first, node.count));
+        if (node.children == 0) return search.test(triangles_in(node.leaf));
 
         const double climb = dot(node.plane.normal, search.direction());
         const double inverse = 1 / (std::abs(climb) < 1e-100 ? 1e-100 : climb);
         const double crossing = -node.plane.height(search.origin()) * inverse;
-        const double overlap = 2 * extent_.margin * std::abs(inverse);
+        const double overlap = 2 * envelope_.margin * std::abs(inverse);
         const uint32_t first_side = inverse > 0 ? 0 : 1;
         if (entry <= crossing + overlap) {
             visit(nodes_[node.children + first_side], entry, std::min(exit, crossing + overlap), search);
@@ -85,9 +83,7 @@ private:
             visit(nodes_[node.children + 1 - first_side], entry, exit, search);
     }
 
-    Envelope extent_;
     std::vector<Node> nodes_;
-    std::vector<uint32_t> list_;
 };
 
 }  // namespace

@@ -79,12 +79,7 @@ StrandBvh build_strand_bvh(const Stage& stage, std::span<const int32_t> instance
     const BinaryBvh binary = build_binary_bvh(std::move(items), bvh_width, Accel::bvh);
 
     StrandBvh bvh;
-    std::vector<std::span<const BvhItem>> contents;
-    widen(binary, binary.nodes[0], bvh.nodes, [&](std::span<const BvhItem> content) {
-        contents.push_back(content);
-        return int32_t(contents.size() - 1);
-    });
-    bvh.depth = depth_below(bvh.nodes, 0);
+    const std::vector<std::span<const BvhItem>> contents = make_nodes(binary, bvh);
     bvh.leaves = Buffer<StrandLeaf>(contents.size());
     bvh.sources = Buffer<Soup::Source>(contents.size() * bvh_width);
     parallel_ranges(contents.size(), 1 << 10, [&](size_t begin, size_t end) {

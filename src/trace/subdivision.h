@@ -24,8 +24,6 @@ struct Envelope {
     return {box.min - float(by), box.max + float(by)};
 }
 
-[[nodiscard]] Envelope extent_of(const Soup& soup);
-
 // One ray's search. A structure shows it the triangles of the cells on the ray's way, nearer cells first.
 class Search {
 public:
@@ -74,6 +72,20 @@ public:
 
     void closest(const Rays& rays, Query query, Hit* hits) const final;
     void blocked(const Rays& rays, uint8_t* blocked) const final;
+
+protected:
+    // A part of the list.
+    struct Leaf {
+        uint32_t first = 0, count = 0;
+    };
+
+    [[nodiscard]] Leaf add_leaf(std::span<const uint32_t> triangles);
+    [[nodiscard]] std::span<const uint32_t> triangles_in(Leaf leaf) const {
+        return std::span(list_).subspan(leaf.first, leaf.count);
+    }
+
+    const Envelope envelope_;
+    std::vector<uint32_t> list_;  // The triangles of one cell after another.
 
 private:
     virtual void walk(Search& search) const = 0;

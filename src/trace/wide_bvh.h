@@ -101,6 +101,17 @@ inline int depth_below(const WideNodes& nodes, int32_t node) {
     return deepest + 1;
 }
 
+// Gives a tree its nodes and depth, and returns the items that each of its leaves is to hold.
+std::vector<std::span<const BvhItem>> make_nodes(const BinaryBvh& binary, auto& tree) {
+    std::vector<std::span<const BvhItem>> contents;
+    widen(binary, binary.nodes[0], tree.nodes, [&](std::span<const BvhItem> content) {
+        contents.push_back(content);
+        return int32_t(contents.size() - 1);
+    });
+    tree.depth = depth_below(tree.nodes, 0);
+    return contents;
+}
+
 inline TriangleBvh build_triangle_bvh(const Soup& soup, Accel split) {
     Buffer<BvhItem> items(soup.triangles.size());
     parallel_ranges(items.size(), 1 << 14, [&](size_t begin, size_t end) {
@@ -109,12 +120,7 @@ inline TriangleBvh build_triangle_bvh(const Soup& soup, Accel split) {
     const BinaryBvh binary = build_binary_bvh(std::move(items), bvh_width, split);
 
     TriangleBvh bvh{.bounds = binary.nodes[0].box};
-    std::vector<std::span<const BvhItem>> contents;
-    widen(binary, binary.nodes[0], bvh.nodes, [&](std::span<const BvhItem> content) {
-        contents.push_back(content);
-        return int32_t(contents.size() - 1);
-    });
-    bvh.depth = depth_below(bvh.nodes, 0);
+    const std::vector<std::span<const BvhItem>> contents = make_nodes(binary, bvh);
     bvh.leaves = Buffer<WideLeaf>(contents.size());
     parallel_ranges(contents.size(), 1 << 10, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
