@@ -10,15 +10,16 @@
 namespace halation {
 
 class Decorator;
+class PreparedBrdf;
 
 struct StageMaterials {
     std::vector<StageMaterial> materials;
-    std::vector<int32_t> of_mesh;  // For each plan, an index into `materials`.
-    std::map<std::tuple<float, bool, std::optional<float>>, std::vector<Vec4f>>
-        glass_tables;                                 // By their arguments.
-    std::vector<StageImage> images;                   // They own the texels that the materials point to.
-    std::shared_ptr<Decorator> decorator;             // Likewise their decor.
-    std::vector<std::shared_ptr<const void>> tables;  // Likewise what is measured, fibres and media.
+    std::vector<int32_t> of_mesh;          // For each plan, an index into `materials`.
+    std::vector<StageImage> images;        // They own the texels that the materials point to.
+    std::shared_ptr<Decorator> decorator;  // Likewise their decor.
+    // Likewise their tables, by what each was made from.
+    std::map<std::tuple<float, bool, std::optional<float>>, std::vector<Vec4f>> glass_tables;
+    std::map<const MeasuredBrdf*, std::shared_ptr<const PreparedBrdf>> measured_tables;
 };
 
 // Rays go through glass; the rasterizer shows on it a picture of what is behind.

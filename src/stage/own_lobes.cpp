@@ -10,25 +10,13 @@
 namespace halation {
 namespace {
 
-std::shared_ptr<const void> table_among(const StageMaterials& materials, const MeasuredBrdf& source) {
-    for (const StageMaterial& material : materials.materials) {
-        if (material.measured &&
-            static_cast<const PreparedBrdf*>(material.measured)->source.get() == &source) {
-            return *std::ranges::find(materials.tables, static_cast<const void*>(material.measured),
-                                      [](const auto& table) { return table.get(); });
-        }
-    }
-    return nullptr;
-}
-
-const StageMeasured* staged_table(const Material& material, const StageMaterials& earlier,
-                                  StageMaterials& all) {
-    std::shared_ptr<const void> table = table_among(all, *material.measured);
-    if (table) return static_cast<const StageMeasured*>(table.get());
-    table = table_among(earlier, *material.measured);
-    if (!table)
-        table = std::shared_ptr<const StageMeasured>(std::make_shared<PreparedBrdf>(material.measured));
-    return static_cast<const StageMeasured*>(all.tables.emplace_back(std::move(table)).get());
+const PreparedBrdf* staged_table(const std::shared_ptr<const MeasuredBrdf>& source,
+                                 const StageMaterials& earlier, StageMaterials& all) {
+    std::shared_ptr<const PreparedBrdf>& table = all.measured_tables[source.get()];
+    if (const auto kept = earlier.measured_tables.find(source.get()); kept != earlier.measured_tables.end())
+        table = kept->second;
+    if (!table) table = std::make_shared<PreparedBrdf>(source);
+    return table.get();
 }
 
 }  // namespace
@@ -46,7 +34,7 @@ void add_own_lobes(const VertexPlan& plan, const StageMaterials& earlier, StageM
         if (material.conductor && !staged.has_metal) warn("its conductor does not show, since metallic is 0");
         return;
     }
-    staged.measured = staged_table(material, earlier, all);
+    staged.measured = staged_table(material.measured, earlier, all);
     staged.has_metal = true;  // Shading looks for own lobes only on metals, so that others pay nothing.
     // Only animation can have given it layers.
     staged.has_sheen = staged.has_coat = staged.has_film = staged.has_grain = false;
