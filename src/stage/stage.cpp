@@ -39,10 +39,10 @@ StageLight make_light(const Light& light, const Mat4d& to_stage) {
             .half_edges = {across, upward}};
 }
 
-void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
+// Sets the stage's sources and bounds, and returns the mesh of each instance that it is to have.
+std::vector<uint32_t> choose_instances(const Pose& pose, Stage& stage) {
     std::vector<uint32_t> meshes;
-    stage.bounds = {};
-    stage.sources.clear(), stage.instances.clear(), stage.lights.clear(), stage.fields.placements.clear();
+    stage.bounds = {}, stage.sources.clear();
     for (uint32_t i = 0; i < pose.instances.size(); ++i) {
         const Instance& instance = pose.instances[i];
         const auto& plans = stage.parts.plans_of[instance.mesh];
@@ -53,16 +53,22 @@ void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
             meshes.push_back(mesh), stage.sources.push_back(i);
         }
     }
-    if (!stage.bounds.empty()) {
-        // Kernels square the areas of triangles, in floats.
-        if (const double size = length(stage.bounds.size());
-            !(size == 0 || (size >= limits::smallest_scene && size <= limits::largest_scene))) {
-            throw Error(fmt::format("the scene is {:.2g} units across; the limits are {:g} and {:g}", size,
-                                    limits::smallest_scene, limits::largest_scene));
-        }
-        if (!keep_origin || distance(stage.origin, stage.bounds.center()) > length(stage.bounds.size()))
-            stage.origin = stage.bounds.center();
+    return meshes;
+}
+
+void choose_origin(bool keep_origin, Stage& stage) {
+    if (stage.bounds.empty()) return;
+    // Kernels square the areas of triangles, in floats.
+    const double size = length(stage.bounds.size());
+    if (!(size == 0 || (size >= limits::smallest_scene && size <= limits::largest_scene))) {
+        throw Error(fmt::format("the scene is {:.2g} units across; the limits are {:g} and {:g}", size,
+                                limits::smallest_scene, limits::largest_scene));
     }
+    if (!keep_origin || distance(stage.origin, stage.bounds.center()) > size)
+        stage.origin = stage.bounds.center();
+}
+
+void place_instances(const Pose& pose, std::span<const uint32_t> meshes, Stage& stage) {
     const Mat4d world_to_stage = translation(-stage.origin);
     for (size_t i = 0; i < meshes.size(); ++i) {
         const Mat4d to_stage = world_to_stage * pose.instances[stage.sources[i]].to_world;
@@ -72,14 +78,30 @@ void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
     }
     stage.fixed_instances = stage.instances.size();
     if (stage.strands) stage.strands->place(stage);
+}
+
+void mark_backdrops(const Pose& pose, Stage& stage) {
     stage.unframed.clear();
     for (const uint32_t source : stage.sources)
         stage.unframed.push_back(pose.node_is_backdrop[pose.instances[source].node]);
     if (std::ranges::count(stage.unframed, false) == 0) stage.unframed.flip();
+}
+
+void place_lights(const Pose& pose, Stage& stage) {
+    const Mat4d world_to_stage = translation(-stage.origin);
     for (const Light& light : pose.lights) {
         if (pose.node_shows[light.node])
             stage.lights.push_back(make_light(light, world_to_stage * pose.node_to_world[light.node]));
     }
+}
+
+void place_everything(const Pose& pose, bool keep_origin, Stage& stage) {
+    stage.instances.clear(), stage.lights.clear(), stage.fields.placements.clear();
+    const std::vector<uint32_t> meshes = choose_instances(pose, stage);
+    choose_origin(keep_origin, stage);
+    place_instances(pose, meshes, stage);
+    mark_backdrops(pose, stage);
+    place_lights(pose, stage);
     stage.time = pose.seconds;
     stage.materials.decorator->place(pose, stage);
     place_media(stage);
