@@ -49,6 +49,9 @@ struct StageMeshes {
     [[nodiscard]] float* row(const StageMesh& mesh, size_t vertex) {
         return &vertices[mesh.first_vertex_word + vertex * mesh.stride];
     }
+    [[nodiscard]] const float* row(const StageMesh& mesh, size_t vertex) const {
+        return &vertices[mesh.first_vertex_word + vertex * mesh.stride];
+    }
     [[nodiscard]] Vec3f position(const StageMesh& mesh, int32_t vertex) const {
         const float* words = &vertices[mesh.first_vertex_word + vertex * mesh.stride];
         return {words[0], words[1], words[2]};

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/parallel.h"
-#include "stage/decorator.h"
 #include "stage/marks.h"
 #include "stage/strands.h"
 #include "stage/thicket.h"
@@ -114,10 +113,7 @@ private:
                                      ? tangent
                                      : side + 0.7f * direction_of(facing - tangent * dot(tangent, facing));
             std::fill_n(words, staged.layout.stride, 1.f);
-            std::copy_n(
-                &stage_.meshes
-                     .vertices[strands_.mesh.first_vertex_word + size_t(vertex) * strands_.mesh.stride],
-                strands_.mesh.stride, words);
+            std::copy_n(stage_.meshes.row(strands_.mesh, vertex), strands_.mesh.stride, words);
             std::memcpy(words, &position, sizeof position), std::memcpy(words + 4, &normal, sizeof normal);
             if (faint) words[staged.layout.color + 3] = radius > 0 ? end.w / radius : 1 / most_widening;
         }
@@ -163,9 +159,7 @@ void draw_ribbons(Stage& stage, const View& view) {
     stage.meshes.allocate(first_mesh);
     for (size_t mesh = first_mesh; const auto& [ribboner, faint, segments] : sheaves) {
         ribboner.write(segments, faint, stage.meshes, stage.meshes.meshes[mesh]);
-        stage.materials.decorator->share_object(stage.instances.size(), ribboner.instance);
-        stage.instances.push_back(make_instance(Mat4d(1), mesh++, ribboner.material(faint), stage.meshes));
-        stage.sources.push_back(stage.sources[ribboner.instance]);
+        add_strokes(stage, ribboner.instance, mesh++, ribboner.material(faint));
     }
     stage.strands->ribbon_instances = sheaves.size();
 }

@@ -200,6 +200,12 @@ void refuse_layers() {
     throw Error(fmt::format("faces lie more than {} deep in this view, which is the limit", limits::layers));
 }
 
+void add_strokes(Stage& stage, size_t original, uint32_t mesh, int32_t material) {
+    stage.materials.decorator->share_object(stage.instances.size(), original);
+    stage.instances.push_back(make_instance(Mat4d(1), mesh, material, stage.meshes));
+    stage.sources.push_back(stage.sources[original]);
+}
+
 void erase_strokes(Stage& stage) {
     if (stage.strands) stage.strands->ribbon_instances = 0;
     stage.instances.resize(stage.fixed_instances), stage.sources.resize(stage.fixed_instances);

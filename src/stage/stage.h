@@ -69,6 +69,10 @@ void update(Stage& stage, const Pose& pose, std::span<const uint32_t> reshaped, 
 // For a renderer that has met more than limits::layers.
 [[noreturn]] void refuse_layers();
 
+// Adds an instance that draws the points or lines of the `original` one. Its mesh is already in the stage's
+// space.
+void add_strokes(Stage& stage, size_t original, uint32_t mesh, int32_t material);
+
 // Leaves the fixed instances alone.
 void erase_strokes(Stage& stage);
 

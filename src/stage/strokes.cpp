@@ -10,7 +10,6 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
-#include "stage/decorator.h"
 #include "stage/marks.h"
 #include "stage/optics.h"
 #include "stage/ribbons.h"
@@ -98,9 +97,7 @@ private:
         float share;  // Of the way along the line.
     };
 
-    [[nodiscard]] const float* row(uint32_t vertex) const {
-        return &meshes_.vertices[source_.first_vertex_word + size_t(vertex) * source_.stride];
-    }
+    [[nodiscard]] const float* row(uint32_t vertex) const { return meshes_.row(source_, vertex); }
     [[nodiscard]] Vec3f position(uint32_t vertex) const {
         return to_camera_ * Vec4f(meshes_.position(source_, int32_t(vertex)), 1);
     }
@@ -238,11 +235,8 @@ void draw_strokes(Stage& stage, View view, const Pen& pen) {
                  [&](size_t i) { strokers[i].write(stage.meshes, stage.meshes.meshes[fixed_meshes + i]); });
     for (size_t i = 0; i < strokers.size(); ++i) {
         if (stage.meshes.meshes[fixed_meshes + i].triangle_count == 0) continue;
-        stage.materials.decorator->share_object(stage.instances.size(), instances[i]);
-        stage.instances.push_back(make_instance(Mat4d(1), fixed_meshes + i,
-                                                stage.materials.of_mesh[stage.instances[instances[i]].mesh],
-                                                stage.meshes));
-        stage.sources.push_back(stage.sources[instances[i]]);
+        add_strokes(stage, instances[i], fixed_meshes + i,
+                    stage.materials.of_mesh[stage.instances[instances[i]].mesh]);
     }
 }
 
