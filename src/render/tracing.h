@@ -3,30 +3,15 @@
 // Whole pictures from the Whitted tracer and the path tracer.
 #include <functional>
 
-#include "render/denoise.h"
+#include "render/accumulation.h"
 #include "render/kernels.h"
-#include "render/trace_frame.h"
 
 namespace halation {
-
-// All that a picture has gathered so far. Its tiles are 8 x 8 pixels, row by row.
-struct Accumulation {
-    Accumulation(int columns, int rows);
-
-    [[nodiscard]] Tile tile(size_t index) const;
-
-    int width, height;
-    std::vector<PixelSums, PaddedAllocator<PixelSums>> pixels;
-    std::vector<int32_t> tile_samples;
-    int64_t dropped = 0;  // Samples that were NaN or infinite.
-};
 
 // `sample_count` is 1, 2, 4 or 8. `carry_on` is called every so often with the share done; returning false
 // stops.
 [[nodiscard]] Accumulation trace_whitted(const Kernels& kernels, const TraceFrame& frame, int sample_count,
                                          const std::function<bool(double)>& carry_on = {});
-
-inline constexpr int most_round_samples = 16;
 
 // Takes the path tracer's tasks in place of Kernels::trace_paths.
 class PathDevice {
@@ -55,17 +40,5 @@ struct Sampling {
 // Adds rounds of samples to the whole picture. Wherever it is stopped, going on later gives the same bits.
 void trace_paths(const Kernels& kernels, TraceFrame frame, const Sampling& sampling,
                  Accumulation& accumulation);
-
-// Without what glows; `add_glow` puts that back after denoising.
-[[nodiscard]] NoisyPicture mean_picture(const Accumulation& accumulation);
-void add_glow(const Accumulation& accumulation, LinearImage& picture);
-
-// With what glows, for when there is no denoising.
-[[nodiscard]] LinearImage light_picture(const Accumulation& accumulation);
-
-[[nodiscard]] LinearImage unlit_picture(const Accumulation& accumulation);
-
-// The share of the ground's light that the model takes, as a picture of grey.
-[[nodiscard]] NoisyPicture ground_shadow(const Accumulation& accumulation);
 
 }  // namespace halation
