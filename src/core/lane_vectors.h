@@ -60,6 +60,11 @@ HALATION_INLINE Float4 operator-(const Float4& a, const Float4& b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
 }
 HALATION_INLINE Float4 operator*(const Float4& a, Float s) { return {a.x * s, a.y * s, a.z * s, a.w * s}; }
+HALATION_INLINE Float4 mix(const Float4& a, const Float4& b, Float t) { return a + (b - a) * t; }
+
+HALATION_INLINE Float apply_row(const Vec4f& row, Float3 point) {
+    return dot(point, {row.x, row.y, row.z}) + row.w;
+}
 
 // The rows of an affine map.
 struct Affine {

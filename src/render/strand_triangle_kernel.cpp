@@ -11,8 +11,8 @@ namespace halation::HALATION_TARGET {
     const VertexLayout layout = material.layout;
     const StrandTouch touch = touch_strand(stage, layout.stride, instance, index, ray);
     const auto words_at = [&](int offset) {
-        const Float4 first = Gather(touch.rows[0])(stage.vertices + offset);
-        return first + (Gather(touch.rows[1])(stage.vertices + offset) - first) * touch.share;
+        const float* words = stage.vertices + offset;
+        return mix(Gather(touch.rows[0])(words), Gather(touch.rows[1])(words), touch.share);
     };
     const Float3 zero = splat(0.f), around = normalize(cross(touch.normal, touch.tangent));
     const Float4 none = with_w(zero, 0.f);

@@ -7,9 +7,8 @@
 namespace halation::HALATION_TARGET {
 
 HALATION_INLINE Float4 scenery_at(const Scenery& scenery, Int instance, Float3 point, Float spread) {
-    const auto row = [&](const Vec4f& to) { return dot(point, {to.x, to.y, to.z}) + to.w; };
-    const Float per_w = 1.f / row(scenery.to_w);
-    const Float2 uv{row(scenery.to_u) * per_w, row(scenery.to_v) * per_w};
+    const Float per_w = 1.f / apply_row(scenery.to_w, point);
+    const Float2 uv{apply_row(scenery.to_u, point) * per_w, apply_row(scenery.to_v, point) * per_w};
     const auto last = float(scenery.level_count - 1);
     const Float level = clamp(rough_log2(spread * scenery.blur), 0.f, last), finer = floor(level);
     const Int first = bits_of(look_up(scenery.layers, instance).x) * scenery.level_count;

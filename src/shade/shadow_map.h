@@ -7,10 +7,6 @@
 
 namespace halation::HALATION_TARGET {
 
-HALATION_INLINE Float apply_row(const Vec4f& row, Float3 point) {
-    return dot(point, {row.x, row.y, row.z}) + row.w;
-}
-
 // Where a point of a face falls in a map.
 struct MapPoint {
     Float x, y, depth;  // In texels from the middle of the first.

@@ -30,13 +30,13 @@ public:
     // `without_sky` is `whole` but for its environment.
     HALATION_INLINE SolvedShader(const StageData& whole, const StageData& without_sky, const ShadowData& none,
                                  const PatchLight& light, const HitBatch& hits)
-        : DirectShader(without_sky, none, hits), whole_(whole), light_(light), batch_(hits) {}
+        : DirectShader(without_sky, none, hits), whole_(whole), light_(light) {}
 
     HALATION_INLINE void shade(const RayGrid& rays, Float3* radiance, Float* alpha) {
         find_surfaces(
-            batch_.instance, batch_.triangle, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
+            hits_.instance, hits_.triangle, [&](int i, const PlacedTriangle& triangle, Surface& surface) {
                 const PixelRay ray =
-                    camera_ray(rays, load(&batch_.x[i * lane_count]), load(&batch_.y[i * lane_count]));
+                    camera_ray(rays, load(&hits_.x[i * lane_count]), load(&hits_.y[i * lane_count]));
                 note_place(i, triangle, ray,
                            interpolate_surface(material, triangle, ray, material.double_sided, surface));
             });
@@ -82,7 +82,7 @@ private:
         if (light_.has_borders) store_interleaved(steps_[i], &steps[0].x);
         for (int lane = 0, hit = i * lane_count; lane < lane_count; ++lane, ++hit) {
             const bool back = points[lane].z < 0;
-            const int32_t cell = light_.cell_at(batch_.instance[hit], batch_.triangle[hit], points[lane]);
+            const int32_t cell = light_.cell_at(hits_.instance[hit], hits_.triangle[hit], points[lane]);
             if (light_.has_borders)
                 shades[lane].x = border_shade(light_, cell, back, points[lane], steps[lane]);
             const VertexLight light = light_.at(cell, back, points[lane]);
@@ -143,7 +143,7 @@ private:
 
     const StageData& whole_;
     const PatchLight& light_;
-    const HitBatch& batch_;
+
     Float2 points_[max_count];
     Float4 steps_[max_count];  // Only with borders.
     Float3 unbent_normals_[max_count];

@@ -31,8 +31,6 @@ struct Between {
     }
 };
 
-HALATION_INLINE Float4 mix(const Float4& a, const Float4& b, Float t) { return a + (b - a) * t; }
-
 // The two or four measured views that surround a view.
 class ViewBlend {
 public:

@@ -33,15 +33,14 @@ public:
 
     [[nodiscard]] HALATION_INLINE Float4 at(Float3 point) const {
         const LatticePoint place(point * splat(Vec3f(size_ - 1)), size_);
-        const auto between = [](const Float4& a, const Float4& b, Float t) { return a + (b - a) * t; };
         const auto slice = [&](Int node) {
             const Gather corner(node << 2);
             const auto row = [&](int offset) {
-                return between(corner(&nodes_[offset].x), corner(&nodes_[offset + 1].x), place.blend.x);
+                return mix(corner(&nodes_[offset].x), corner(&nodes_[offset + 1].x), place.blend.x);
             };
-            return between(row(0), row(size_.x), place.blend.y);
+            return mix(row(0), row(size_.x), place.blend.y);
         };
-        return between(slice(place.node), slice(place.node + place.deeper), place.blend.z);
+        return mix(slice(place.node), slice(place.node + place.deeper), place.blend.z);
     }
 
 private:
