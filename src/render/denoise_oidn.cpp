@@ -123,8 +123,7 @@ LinearImage denoise_oidn(const NoisyPicture& picture) {
     if (!has_oidn()) {
         throw Error(
             fmt::format("Open Image Denoise 2 cannot be loaded ({}). Install conda-forge's openimagedenoise, "
-                        "and activate its "
-                        "environment or set HALATION_OIDN to its libOpenImageDenoise.so.2",
+                        "and activate its environment or set HALATION_OIDN to its libOpenImageDenoise.so.2",
                         search().failures));
     }
     const Oidn& oidn = *search().found;

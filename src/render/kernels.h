@@ -27,7 +27,7 @@ struct TileTask;
 struct TraceFrame;
 struct View;
 
-// The entry points of the kernels of this floor, the rasterizer and the BVH.
+// The entry points of the kernels of this floor, and of raster, shade and trace.
 struct Kernels {
     // Returns whether anything showed.
     bool (*draw_raster_frame)(const RasterFrame&);

@@ -32,8 +32,10 @@ public:
           shadows_(take_queue(0, true)) {}
 
     // Sends the task's camera rays, and all that follow from them. `renderer` has:
-    //  position(x, y, flight): where in the pixel each ray goes, given its seed and index;
+    //  footprint: the width of a camera ray's cone, in pixels;
+    //  position(flight, sample_count): where in the pixel each ray goes, given its seed and index;
     //  find_hits(queue, hits), if it does more than ask the tracer;
+    //  begin(bounce): before each queue's rays are handed to it;
     //  escape(bounce, active, flight): for rays that hit nothing;
     //  shade(bounce, batch): for the others. It may push rays to queues from `next_queue`, and call `shine`.
     template <class Renderer>

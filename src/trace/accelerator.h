@@ -22,7 +22,7 @@ struct Hit {
     static constexpr int32_t nothing = -1;
 
     int32_t instance = nothing;
-    int32_t triangle = 0;  // Counted over the whole stage. Negative on a field.
+    int32_t triangle = 0;  // Counted over the whole stage. Negative on a field or a fibre.
     float distance = 0;
     int32_t front = 0;  // 1 if the ray met the front, as the instance's handedness has it; else 0.
 
@@ -54,8 +54,8 @@ public:
 // The BVH's traversal is a kernel, so each instruction set has one of these: HALATION_TARGET::make_bvh.
 using MakeBvh = std::unique_ptr<Accelerator> (*)(const Stage& stage, std::span<const int32_t> instances,
                                                  Accel split);
-// Likewise for instances whose materials are `on_field`, of which there is at least one. Either all of them
-// are see-through, or none.
+// Likewise for instances whose materials are all `on_field`, or all `on_strands`. There is at least one, and
+// either all of them are see-through, or none.
 using MakeFieldAccelerator = std::unique_ptr<Accelerator> (*)(const Stage& stage,
                                                               std::span<const int32_t> instances);
 
