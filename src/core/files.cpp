@@ -9,7 +9,6 @@
 
 #include <cctype>
 #include <cerrno>
-#include <cstdio>
 #include <system_error>
 
 #include "core/parallel.h"
@@ -21,9 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Close {
-    void operator()(std::FILE* stream) const { std::fclose(stream); }
+    void operator()(const int* descriptor) const { close(*descriptor); }
 };
-using Stream = std::unique_ptr<std::FILE, Close>;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -36,9 +34,10 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 Buffer<std::byte> read_file(const fs::path& file, uint64_t max_bytes) {
     // Without O_NONBLOCK, merely opening a pipe would wait for a writer.
     const int descriptor = open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    const Stream closer(descriptor < 0 ? nullptr : fdopen(descriptor, "rb"));
+    if (descriptor < 0) fail_to_read(file, last_error().message());
+    const std::unique_ptr<const int, Close> closer(&descriptor);
     struct stat status{};
-    if (!closer || fstat(descriptor, &status) != 0) fail_to_read(file, last_error().message());
+    if (fstat(descriptor, &status) != 0) fail_to_read(file, last_error().message());
     if (S_ISDIR(status.st_mode)) fail_to_read(file, "it is a folder");
     if (!S_ISREG(status.st_mode)) fail_to_read(file, "it is a pipe or a device, not a file");
     const auto size = uint64_t(status.st_size);
