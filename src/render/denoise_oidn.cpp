@@ -13,6 +13,7 @@
 
 #include "core/parallel.h"
 #include "render/denoise.h"
+#include "stage/brightness.h"
 
 namespace halation {
 namespace {
@@ -107,7 +108,7 @@ Owned open_device(const Oidn& oidn) {
 float input_scale(const LinearImage& light) {
     std::vector<float> levels;
     for (const Vec4f& pixel : light.pixels) {
-        if (const float level = (pixel.r + pixel.g + pixel.b) / 3; level > 0) levels.push_back(level);
+        if (const float level = brightness_of(pixel); level > 0) levels.push_back(level);
     }
     if (levels.empty()) return 1;
     const auto median = levels.begin() + std::ssize(levels) / 2;

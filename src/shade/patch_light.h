@@ -5,9 +5,9 @@
 
 #include <cstdint>
 
-namespace halation {
+#include "stage/brightness.h"
 
-[[nodiscard]] inline float brightness_of(const Vec3f& color) { return (color.r + color.g + color.b) / 3; }
+namespace halation {
 
 // The light on a surface, and how its brightness changes as the surface tilts.
 struct Irradiance {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "stage/sky_tree.h"
 #include "stage/stage.h"
 
 namespace halation {
@@ -43,9 +44,7 @@ struct LightData {
     // For each instance, the first of four words: what to add to a triangle's index to get its emitter's.
     const int32_t* emitter_offsets = nullptr;
 
-    // The environment's light in a square grid over its (u, v), and in ever coarser ones: a quadtree, stored
-    // a level at a time in Morton order. Each level sums to 1.
-    const float* sky = nullptr;
+    const float* sky = nullptr;  // A SkyTree's cells.
     int sky_depth = 0;
 
     std::span<const StageLight> suns;
@@ -62,8 +61,7 @@ private:
     std::vector<LightNode> nodes_;
     int root_count_ = 0, area_count_ = 0;
     std::vector<int32_t> emitter_offsets_;
-    std::vector<float> sky_;
-    int sky_depth_ = 0;
+    SkyTree sky_;
     std::vector<StageLight> suns_;
 };
 
@@ -72,8 +70,5 @@ constexpr bool emits(const StageMaterial& material) {
     const Vec3f& glow = material.colors[emission];
     return !material.unlit && (glow.x > 0 || glow.y > 0 || glow.z > 0);
 }
-
-// Where a level of LightData::sky starts; level 0 has four cells.
-constexpr int sky_level_start(int level) { return ((4 << 2 * level) - 4) / 3; }
 
 }  // namespace halation
