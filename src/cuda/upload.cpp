@@ -108,7 +108,7 @@ private:
             StageFibre fibre = *material.fibre;
             fibre.blurred = nullptr, material.fibre = one(fibre);
         }
-        material.probe = nullptr, material.medium = nullptr;
+        material.probe = nullptr;
         return material;
     }
 
