@@ -24,6 +24,10 @@ size_t quantized(float value, size_t top) {
 
 }  // namespace
 
+bool is_opaque(const ColorImage& image) {
+    return std::ranges::all_of(image.pixels, [](Rgba8 pixel) { return pixel.a == 255; });
+}
+
 LinearImage to_linear(const ColorImage& image) {
     std::array<float, 256> light{};
     for (size_t i = 0; i < light.size(); ++i) light[i] = float(srgb_to_linear(double(i) / 255));

@@ -6,6 +6,8 @@
 
 namespace halation {
 
+[[nodiscard]] bool is_opaque(const ColorImage& image);
+
 [[nodiscard]] LinearImage to_linear(const ColorImage& image);
 
 // Clips to the range from 0 to 1, where NaN is 0. Light is encoded as sRGB; data is only rounded.

@@ -114,7 +114,7 @@ void check_image_size(int64_t width, int64_t height, size_t pixel_size, ImageFil
 }
 
 DecodedImage with_alpha_if_used(ColorImage image) {
-    const bool used = std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a != 255; });
+    const bool used = !is_opaque(image);
     return {std::move(image), used};
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/buffer.h"
 #include "core/parallel.h"
+#include "image/conversions.h"
 #include "image/deflate.h"
 #include "image/png_format.h"
 
@@ -18,10 +19,6 @@ void append_chunk(std::string& file, std::string_view type, std::string_view dat
     const size_t start = file.size();
     file.append(type).append(data);
     file += big_endian_bytes(png::checksum(std::string_view(file).substr(start)));
-}
-
-bool is_opaque(const ColorImage& image) {
-    return std::ranges::all_of(image.pixels, [](Rgba8 pixel) { return pixel.a == 255; });
 }
 
 // Every row is predicted from the one above. On rendered pictures, dearer filters save little.
