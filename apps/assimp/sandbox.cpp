@@ -16,7 +16,7 @@
 namespace halation::assimp {
 
 void enter_sandbox() {
-#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(HALATION_ADDRESS_SANITIZER)
+#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(HALATION_SANITIZER)
 #ifdef __x86_64__
     constexpr uint32_t architecture = AUDIT_ARCH_X86_64;
 #else

@@ -16,16 +16,22 @@
 #include <vector>
 
 #include "core/errand.h"
+#include "core/sanitizer.h"
 
 namespace halation {
 
 namespace {
 
 // oneTBB's threads do not survive fork, and its locks may be held for ever in the child. So a child leaves it
-// alone, and each outermost loop there starts threads of its own.
-std::atomic<bool> forked = false;
+// alone, and each outermost loop there starts threads of its own. So it does under ThreadSanitizer, which
+// cannot see how oneTBB orders its tasks.
+#ifdef HALATION_THREAD_SANITIZER
+std::atomic<bool> plain_threads = true;
+#else
+std::atomic<bool> plain_threads = false;
+#endif
 const int cores = [] {
-    pthread_atfork(nullptr, nullptr, [] { forked = true; });
+    pthread_atfork(nullptr, nullptr, [] { plain_threads = true; });
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }();
@@ -60,14 +66,14 @@ void run_on_new_threads(int count, const std::function<void(size_t)>& work) {
 
 }  // namespace
 
-bool is_forked() { return forked; }
+bool avoids_tbb() { return plain_threads; }
 
 void with_threads(int count, const std::function<void()>& work) {
     if (count == 0 || count == thread_count() || crew.at_work) {
         work();
         return;
     }
-    if (forked) {
+    if (plain_threads) {
         const ScopedCrew scope({.size = count});
         work();
         return;
@@ -79,9 +85,11 @@ void with_threads(int count, const std::function<void()>& work) {
     tbb::task_arena(count).execute(work);
 }
 
-int thread_count() { return forked ? crew.size : tbb::this_task_arena::max_concurrency(); }
+int thread_count() { return plain_threads ? crew.size : tbb::this_task_arena::max_concurrency(); }
 
-int thread_index() { return forked ? crew.index : std::max(0, tbb::this_task_arena::current_thread_index()); }
+int thread_index() {
+    return plain_threads ? crew.index : std::max(0, tbb::this_task_arena::current_thread_index());
+}
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
     std::atomic<size_t> next = 0;
@@ -101,9 +109,9 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
             }
         }
     };
-    if (count <= 1 || (forked && crew.at_work)) {
+    if (count <= 1 || (plain_threads && crew.at_work)) {
         work(0);
-    } else if (forked) {
+    } else if (plain_threads) {
         run_on_new_threads(int(std::min<size_t>(count, crew.size)), work);
     } else {
         tbb::parallel_for(size_t{0}, std::min<size_t>(count, thread_count()), work,
@@ -113,8 +121,8 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
 }
 
 void parallel_jobs(size_t count, const std::function<void(size_t)>& body) {
-    parallel_for(count,
-                 [&](size_t i) { forked ? body(i) : tbb::this_task_arena::isolate([&] { body(i); }); });
+    parallel_for(
+        count, [&](size_t i) { plain_threads ? body(i) : tbb::this_task_arena::isolate([&] { body(i); }); });
 }
 
 void Errand::start(std::function<void()> work) {

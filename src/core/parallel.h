@@ -10,9 +10,9 @@ namespace halation {
 // Runs `work`, and the parallel loops inside it, on `count` threads; 0 means one for each core.
 void with_threads(int count, const std::function<void()>& work);
 
-// Whether this process was forked from one that had the library loaded. Loops work there too, but other users
-// of oneTBB may hang.
-[[nodiscard]] bool is_forked();
+// Whether loops do without oneTBB, whose other users may then hang. That is so in a process that was forked
+// from one that had the library loaded.
+[[nodiscard]] bool avoids_tbb();
 
 // The number of threads that a parallel loop started here may use, and which of them is calling.
 [[nodiscard]] int thread_count();

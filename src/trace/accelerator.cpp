@@ -8,7 +8,7 @@ namespace halation {
 
 std::unique_ptr<Accelerator> make_accelerator(Accel kind, const Stage& stage,
                                               std::span<const int32_t> instances, MakeBvh make_bvh) {
-    if (kind == Accel::embree && is_forked()) kind = Accel::bvh;
+    if (kind == Accel::embree && avoids_tbb()) kind = Accel::bvh;
     switch (kind) {
         case Accel::embree: return make_embree(stage, assemble(stage, instances));
         case Accel::bvh:

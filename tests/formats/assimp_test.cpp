@@ -192,8 +192,8 @@ TEST_F(AssimpTest, NamesTheCauseOfEachFailure) {
 }
 
 TEST_F(AssimpTest, LimitsMemory) {
-#ifdef HALATION_ADDRESS_SANITIZER
-    GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
+#ifdef HALATION_SANITIZER
+    GTEST_SKIP() << "A sanitizer cannot run under a limit on address space";
 #endif
     // A sphere cut into 20 x 4^12 triangles.
     EXPECT_THAT(cause_of(scratch.write("a.nff", "tess 12\ns 0 0 0 1\n"), {}, {20, 256 << 20}),

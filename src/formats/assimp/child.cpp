@@ -95,7 +95,7 @@ Allowance Child::allow(const Allowance& wanted) const {
     setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     setsockopt(socket_, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     set_limit(pid_, RLIMIT_CORE, 0);
-#ifdef HALATION_ADDRESS_SANITIZER  // It reserves terabytes.
+#ifdef HALATION_SANITIZER  // It reserves terabytes.
     return {set_limit(pid_, RLIMIT_CPU, wanted.seconds), wanted.bytes};
 #else
     return {set_limit(pid_, RLIMIT_CPU, wanted.seconds), set_limit(pid_, RLIMIT_AS, wanted.bytes)};
