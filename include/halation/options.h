@@ -94,7 +94,7 @@ struct RenderOptions {
     double line_width = 1.5;
 
     int bounces = 8;
-    Accel accel = Accel::embree;
+    Accel accel = Accel::bvh;
     Device device = Device::cpu;
     int spp = 64;
     int seed = 0;

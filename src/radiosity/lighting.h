@@ -14,7 +14,7 @@ namespace halation {
 class Lighting {
 public:
     // `light_kernels` is Kernels::light.
-    Lighting(Stage& lit, const LightKernels& light_kernels, Accel accel = Accel::embree);
+    Lighting(Stage& lit, const LightKernels& light_kernels, Accel accel = Accel::bvh);
     Lighting(const Lighting&) = delete;
     Lighting& operator=(const Lighting&) = delete;
 
