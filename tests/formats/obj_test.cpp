@@ -257,6 +257,9 @@ TEST_F(Obj, ConvertsPhongMaterials) {
     EXPECT_EQ(material("Ns 30\nPr 0.75\n").roughness, 0.75f);
     const Material varnished = material("Pc 0.5\nPcr 0.25\n");
     EXPECT_TRUE(varnished.clearcoat == 0.5f && varnished.clearcoat_roughness == 0.25f);
+    const Material satin = material("Ps 0.5\naniso 0.75\nanisor 0.25\n");
+    EXPECT_TRUE(satin.sheen_color == Vec3f(0.5f) && satin.anisotropy == 0.75f);
+    EXPECT_FLOAT_EQ(satin.anisotropy_rotation, glm::radians(90.f));
     EXPECT_THAT(with_material("Kd 1,1,1\n"), warns_of("m.mtl: line 2: \"1,1,1\" has a comma"));
     EXPECT_EQ(material("Kd 0,5 0,25 1,000\n").color, Vec3f(0.5f, 0.25f, 1));
 

@@ -128,6 +128,12 @@ void set_physical_values(const MtlMaterial& mtl, Material& material) {
     material.metallic = material.metallic_texture ? 1 : saturate(mtl.pm.value_or(material.metallic));
     material.clearcoat = saturate(mtl.pc.value_or(0));
     if (material.clearcoat > 0) material.clearcoat_roughness = saturate(mtl.pcr.value_or(0));
+    material.sheen_color = Vec3f(saturate(mtl.ps.value_or(0)));
+    if (material.sheen_color.r > 0)
+        material.sheen_roughness = 0.5f;  // MTL has none; this is Blender's default.
+    material.anisotropy = saturate(mtl.aniso.value_or(0));
+    if (material.anisotropy > 0)
+        material.anisotropy_rotation = glm::radians(360 * saturate(mtl.anisor.value_or(0)));
 }
 
 // Blender's Ka is not a colour, and a physical material's Ks and Ns are only for older programs.

@@ -31,6 +31,9 @@ constexpr auto scalars = std::to_array<Field<std::optional<float>>>({{"Ns", &M::
                                                                      {"Pm", &M::pm},
                                                                      {"Pc", &M::pc},
                                                                      {"Pcr", &M::pcr},
+                                                                     {"Ps", &M::ps},
+                                                                     {"aniso", &M::aniso},
+                                                                     {"anisor", &M::anisor},
                                                                      {"illum", &M::illum}});
 constexpr auto maps = std::to_array<Field<Map>>({{"map_Kd", &M::map_kd},
                                                  {"map_Ke", &M::map_ke},

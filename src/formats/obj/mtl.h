@@ -29,6 +29,8 @@ struct MtlMaterial {
     std::optional<float> d, tr;           // Opacity, and its complement.
     std::optional<float> pr, pm;          // Roughness and metalness.
     std::optional<float> pc, pcr;         // A clearcoat, and its roughness.
+    std::optional<float> ps;              // Sheen.
+    std::optional<float> aniso, anisor;   // Anisotropy, and its rotation in turns.
     std::optional<float> illum;           // The number of an illumination model.
     Map map_kd, map_ke, map_d, map_pr, map_pm, norm, bump;
     Map map_ka, map_ks, map_ns, refl, disp, decal;  // These are not drawn.
