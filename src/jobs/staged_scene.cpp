@@ -75,6 +75,10 @@ bool StagedScene::follow_pose(const Scene& scene) {
     }
     halation::update(stage, pose, std::vector(reshaped_.begin(), reshaped_.end()),
                      building_outweighs_tracing());
+    if (!stage.media) return true;
+    for (const std::string& warning : stage.media->warnings) {  // A mesh may have come open.
+        if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
     return true;
 }
 
