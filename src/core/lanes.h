@@ -4,6 +4,7 @@
 // and in plain C++, up to 16 with SIMD. The build compiles them once per instruction set, and names the
 // namespace for each in HALATION_TARGET. core/lanes_scalar.h is the vocabulary, and says what each word
 // means.
+#include <bit>
 
 #if defined(__CUDACC__)
 #define HALATION_INLINE __host__ __device__ __forceinline__
@@ -106,6 +107,12 @@ template <class Lanes, class T>
 HALATION_INLINE int store_chosen(Mask chosen, Lanes x, T* to) {
     store(compress(chosen, x), to);  // In two steps, since some processors are very slow to do it in one.
     return count_of(chosen);
+}
+
+// Calls visit(number) for each of the chosen lanes.
+template <class Visit>
+HALATION_INLINE void for_each_lane(Mask chosen, Visit visit) {
+    for (unsigned bits = lane_bits(chosen); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
 // Calls visit(value, lanes) for each value that the chosen lanes have, none of which may be negative.

@@ -15,11 +15,6 @@ constexpr float back_face_depth = 1 - 0x1p-18f;
 
 constexpr int exact_glazes = 64;  // In one sample.
 
-template <class Visit>
-HALATION_INLINE void for_each_lane(Mask mask, Visit visit) {
-    for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
 }  // namespace
 
 Rasterizer::Rasterizer(const Stage& stage, const Clusters& clusters, const Bins& bins, const View& view)

@@ -1,7 +1,6 @@
 // Fast approximate antialiasing (Lottes 2009, "FXAA"). A pixel on a jagged edge follows its step of the
 // staircase to both ends, works out from that how much of it the true edge would cut off, and takes that much
 // of its neighbour across the edge. Edges are found as the eye would see them, but light is blended linearly.
-#include <bit>
 #include <vector>
 
 #include "core/buffer.h"
@@ -144,15 +143,14 @@ void blend_row(const Lumas& lumas, Negative& negative, int y, std::vector<Change
         store(min(max(columns + blend.x, Int(0)), Int(width - 1)), other_x);
         store(min(max(blend.y + y, Int(0)), Int(height - 1)), other_y);
         store(blend.share, shares);
-        for (unsigned bits = lane_bits(blend.share > 0.f && columns < width); bits != 0; bits &= bits - 1) {
-            const int lane = std::countr_zero(bits);
+        for_each_lane(blend.share > 0.f && columns < width, [&](int lane) {
             for (LinearImage* image : {&negative.light, &negative.unlit}) {
                 if (image->pixels.empty()) continue;
                 Vec4f& pixel = image->at(first + lane, y);
                 changes.push_back(
                     {&pixel, pixel + (image->at(other_x[lane], other_y[lane]) - pixel) * shares[lane]});
             }
-        }
+        });
     }
 }
 

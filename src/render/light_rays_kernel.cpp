@@ -294,12 +294,12 @@ private:
                           &albedos[0].x);
         store_interleaved(with_w(batch.surfaces[i].position, batch.distances[i]), &positions[0].x);
         store_interleaved({to_float(flight.sample), flight.near, 0.f, 0.f}, &others[0].x);
-        for (unsigned bits = lane_bits(batch.active[i]); bits != 0; bits &= bits - 1) {
-            const int lane = std::countr_zero(bits), hit = i * lane_count + lane;
+        for_each_lane(batch.active[i], [&](int lane) {
+            const int hit = i * lane_count + lane;
             job_.glimpses.push_back({uint32_t(job_.feelers.size()) + uint32_t(others[lane].x),
                                      batch.instances[hit], batch.triangles[hit], albedos[lane].w < 0,
                                      others[lane].y == 0, positions[lane].w, positions[lane], albedos[lane]});
-        }
+        });
     }
 
     LightRays& job_;

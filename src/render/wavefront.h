@@ -92,8 +92,7 @@ public:
         alignas(Int) int32_t indices[lane_count];
         store_interleaved(value, &values[0].x);
         store(sample, indices);
-        for (unsigned bits = lane_bits(chosen); bits != 0; bits &= bits - 1)
-            samples[indices[std::countr_zero(bits)]].*part += values[std::countr_zero(bits)];
+        for_each_lane(chosen, [&](int lane) { samples[indices[lane]].*part += values[lane]; });
     }
 
     HALATION_INLINE void shine(Mask chosen, Int sample, Float3 light, const Ray& ray, Float far) {
@@ -109,10 +108,10 @@ public:
     void note_landings(Mask active, Float3 position, Float light) const {
         alignas(Float) Vec4f points[lane_count];
         store_interleaved(with_w(position, light), &points[0].x);
-        for (unsigned bits = lane_bits(active); bits != 0; bits &= bits - 1) {
-            const Vec4f& point = points[std::countr_zero(bits)];
+        for_each_lane(active, [&](int lane) {
+            const Vec4f& point = points[lane];
             landings_->push_back({point, point.w});
-        }
+        });
     }
 
     // Returns how many samples were not finite, and so were dropped.

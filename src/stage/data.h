@@ -53,8 +53,6 @@ struct VertexLayout {
 struct Decor;
 struct StageFibre;
 struct StageMeasured;
-struct StageMedia;
-struct StageMedium;
 struct StageOptics;
 struct StageProbe;
 struct StageStrands;
@@ -98,7 +96,6 @@ struct StageMaterial {
     const StageMeasured* measured = nullptr;
     const StageFibre* fibre = nullptr;
     bool on_strands = false;  // Its hits are on fibres, and not on triangles.
-    const StageMedium* medium = nullptr;
 
     bool has_classic = false, ambient_is_mapped = false;
     ClassicTerms classic;
@@ -193,7 +190,6 @@ struct StageData {
     const FieldData* fields = nullptr;
     const FieldPlacement* field_placements = nullptr;  // One for each instance, if there are fields.
     const StageStrands* strands = nullptr;
-    const StageMedia* media = nullptr;
     TextureFilter texture_filter = TextureFilter::trilinear;
     Shading shading = Shading::pbr;
     ClassicSky classic_sky;  // Only for classic shading.

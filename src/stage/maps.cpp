@@ -10,6 +10,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "image/codecs.h"
+#include "image/conversions.h"
 #include "image/heights.h"
 #include "scene/material_list.h"
 
@@ -110,7 +111,7 @@ StageImage decode(const EncodedImage& encoded, ImageUse use, std::string& repair
                         : decode_image(encoded.bytes, {.is_data = !use.color, .repair = &repair});
     StageImage staged;
     staged.stores_alpha = stores_alpha;
-    staged.opaque = !stores_alpha || std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
+    staged.opaque = !stores_alpha || is_opaque(image);
     staged.grey = use.data && !encoded.picture && is_grey(image);
     if (use.color) staged.color = make_mipmap(image, TexelFormat::color);
     if (use.color && use.data && holds_floats(encoded.bytes))

@@ -2,7 +2,6 @@
 // Stream Tracing"). Each ray that reaches a solid becomes a Visit, and visits to one field advance a stretch
 // at a time, closing ranks as they finish, so that lanes stay full however their rays and instances differ.
 #include <algorithm>
-#include <bit>
 
 #include "trace/field_tree.h"
 #include "trace/field_visit.h"
@@ -148,16 +147,16 @@ private:
         store(visit.ray, rays), store(visit.solid, solids), store(visit.shape, shapes);
         store(visit.distance(), distances);
         const unsigned fronts = lane_bits(enters);
-        for (unsigned bits = lane_bits(crossing); bits != 0; bits &= bits - 1) {
-            const int i = std::countr_zero(bits), ray = rays[i];
+        for_each_lane(crossing, [&](int i) {
+            const int ray = rays[i];
             const int32_t instance =
                 tree_.instance_of(tree_.solids[solids[i]], field_->nodes[shapes[i]].part);
-            if (instance == Hit::nothing) continue;
+            if (instance == Hit::nothing) return;
             is_hit[i] = 1;
-            if (!(distances[i] <= fars_[ray])) continue;
+            if (!(distances[i] <= fars_[ray])) return;
             hits_[ray] = Hit::on_field(instance, shapes[i], distances[i], (fronts >> i & 1) != 0);
             fars_[ray] = any_hit_ ? -1 : distances[i];
-        }
+        });
         return load(is_hit) == 1;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // What the structures that cut space into cells have in common. They are plain scalar code.
+#include "core/boxes.h"
 #include "trace/assembly.h"
 #include "trace/intersect.h"
 
@@ -19,10 +20,6 @@ struct Envelope {
     Box3f box;      // Around all triangles, with room to spare.
     double margin;  // More than rounding can move a cell's wall or a ray. Cells overlap by this much.
 };
-
-[[nodiscard]] inline Box3f grown(const Box3f& box, double by) {
-    return {box.min - float(by), box.max + float(by)};
-}
 
 // One ray's search. A structure shows it the triangles of the cells on the ray's way, nearer cells first.
 class Search {

@@ -8,6 +8,7 @@
 
 #include "color/srgb.h"
 #include "core/parallel.h"
+#include "image/conversions.h"
 #include "image/file_types.h"
 #include "image/heights.h"
 
@@ -15,10 +16,6 @@ namespace halation::writing {
 namespace {
 
 constexpr std::array channels{&Rgba8::r, &Rgba8::g, &Rgba8::b, &Rgba8::a};
-
-bool is_opaque(const ColorImage& image) {
-    return std::ranges::all_of(image.pixels, [](Rgba8 p) { return p.a == 255; });
-}
 
 bool is_unchanged(const ChannelSource& source, uint32_t image, size_t channel) {
     return source.image == image && source.channel == channel && source.gain == 1 && source.bias == 0;

@@ -1,7 +1,6 @@
 #pragma once
 
 // Where rays meet media, and what is there.
-#include <bit>
 #include <span>
 
 #include "stage/media/data.h"
@@ -105,8 +104,7 @@ HALATION_INLINE Float presence_in(const StageMedium& volume, const Float4& block
     alignas(Float) float inside[lane_count];
     store_interleaved(with_w(each(point, [](Float x) { return saturate(x); }), 0.f), &points[0].x);
     store(block.z, inside);
-    for (unsigned bits = lane_bits(unsure); bits != 0; bits &= bits - 1)
-        inside[std::countr_zero(bits)] = volume.interior.holds(points[std::countr_zero(bits)]) ? 1 : 0;
+    for_each_lane(unsure, [&](int lane) { inside[lane] = volume.interior.holds(points[lane]) ? 1 : 0; });
     return load(inside);
 }
 

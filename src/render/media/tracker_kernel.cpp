@@ -34,10 +34,9 @@ HALATION_INLINE void scale_chosen(Mask chosen, Int index, Float3 factor, Vec4f* 
     alignas(Float) Vec4f factors[lane_count];
     alignas(Int) int32_t indices[lane_count];
     store_interleaved(with_w(factor, 0.f), &factors[0].x), store(index, indices);
-    for (unsigned bits = lane_bits(chosen); bits != 0; bits &= bits - 1) {
-        const int lane = std::countr_zero(bits);
+    for_each_lane(chosen, [&](int lane) {
         for (int c = 0; c < 3; ++c) weights[indices[lane]][c] *= factors[lane][c];
-    }
+    });
 }
 
 }  // namespace
@@ -159,10 +158,8 @@ template <bool Dims, class Finish>
             alignas(Float) float distances[lane_count];
             alignas(Int) int32_t rays[lane_count];
             store(leg.entry + min(leg.distance, leg.length), distances), store(bits_of(leg.ray), rays);
-            for (unsigned bits = lane_bits(collided); bits != 0; bits &= bits - 1) {
-                const int lane = std::countr_zero(bits);
-                ends[rays[lane]] = distances[lane], volumes[rays[lane]] = index;
-            }
+            for_each_lane(collided,
+                          [&](int lane) { ends[rays[lane]] = distances[lane], volumes[rays[lane]] = index; });
         });
     }
 }

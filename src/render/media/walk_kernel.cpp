@@ -67,8 +67,7 @@ public:
             flight.weight *= through;
             active = active && largest(flight.weight) > 0.f;
             queue.push(active, flight);
-            for (unsigned bits = lane_bits(active); bits != 0; bits &= bits - 1)
-                hits[kept++] = hits[first + std::countr_zero(bits)];
+            for_each_lane(active, [&](int lane) { hits[kept++] = hits[first + lane]; });
         });
     }
 

@@ -1,7 +1,6 @@
 // Two surfaces can first meet only at a point and a triangle, or at two edges (Bridson, Fedkiw and Anderson
 // 2002, "Robust Treatment of Collisions, Contact and Friction for Cloth Animation").
 #include <algorithm>
-#include <bit>
 #include <functional>
 #include <utility>
 
@@ -210,12 +209,11 @@ private:
     HALATION_INLINE void add(int first, Mask chosen, const std::array<Float, contact::size>& values) {
         float lanes[contact::size][lane_count];
         for (int i = 0; i < contact::size; ++i) store(values[i], lanes[i]);
-        for (unsigned bits = lane_bits(chosen); bits != 0; bits &= bits - 1) {
-            const int lane = std::countr_zero(bits);
+        for_each_lane(chosen, [&](int lane) {
             Contact& contact = found_.emplace_back();
             for (int i = 0; i < 4; ++i) contact.points[i] = words_[i][first + lane] / 4;
             for (int i = 0; i < contact::size; ++i) contact.values[i] = lanes[i][lane];
-        }
+        });
     }
 
     const Points& points_;

@@ -15,10 +15,6 @@ struct Stride {
     Float3 velocity, step;
 };
 
-HALATION_INLINE void each_lane(Mask chosen, const auto& visit) {
-    for (unsigned lanes = lane_bits(chosen); lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
-}
-
 HALATION_INLINE void take_step(const Course& course, Course::Outlook outlook, Float3 step,
                                const ParticleLanes& particles, Bucket& bucket) {
     const Float clearance = particles[channel::clearance] - sqrt(dot(step, step)) - outlook.approach;
@@ -29,7 +25,7 @@ HALATION_INLINE void take_step(const Course& course, Course::Outlook outlook, Fl
     if (!any(must_ask)) return;
     float steps[3][lane_count];
     store(step.x, steps[0]), store(step.y, steps[1]), store(step.z, steps[2]);
-    each_lane(must_ask, [&](int i) {
+    for_each_lane(must_ask, [&](int i) {
         course.steer(bucket, particles.first + i, {steps[0][i], steps[1][i], steps[2][i]}, outlook.approach);
     });
 }
@@ -58,7 +54,8 @@ inline void move_bucket(const Course& course, Bucket& bucket, const auto& stride
         const Float3 position = particles.vector(channel::position);
         const Mask stays = particles.live() && smallest(position) >= 0.f && largest(position) < 8.f;
         bounds.add(stays, position);
-        each_lane(particles.live() && !stays, [&](int i) { bucket.leavers.push_back(particles.first + i); });
+        for_each_lane(particles.live() && !stays,
+                      [&](int i) { bucket.leavers.push_back(particles.first + i); });
     });
     bucket.low = bounds.low(), bucket.high = bounds.high();
 }
