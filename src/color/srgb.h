@@ -2,7 +2,7 @@
 
 #include <array>
 
-// The sRGB transfer curve of IEC 61966-2-1, exactly. Kernels have a fast fit in color/tone.h.
+// The sRGB transfer curve of IEC 61966-2-1, exactly. Kernels have a fast fit in color/tone_curve.h.
 namespace halation {
 
 [[nodiscard]] double srgb_to_linear(double encoded);
