@@ -61,7 +61,8 @@ void Rasterizer::take_up(const Draw& draw) {
 }
 
 void Rasterizer::check_layers() const {
-    if (samples_scanned_ > int64_t{limits::layers} * tile_pixels * visibility_.sample_count) refuse_layers();
+    const int64_t samples = visibility_.sample_count << 2 * bins_.grid().side_bits;
+    if (samples_scanned_ > limits::layers * samples) refuse_layers();
 }
 
 void Rasterizer::flatten_glazes(float least_alpha) {

@@ -27,6 +27,13 @@ HALATION_INLINE Beam beam_around(const Beam& packet) {
     return beam;
 }
 
+HALATION_INLINE Passage cross_box(const Beam& beam, const Box3f& box, Float far) {
+    const auto [x, y, z] = beam.entry_side;
+    const Vec3f sides[2] = {box.min, box.max};
+    return cross_slabs(beam.slabs, {sides[x].x, sides[y].y, sides[z].z},
+                       {sides[1 - x].x, sides[1 - y].y, sides[1 - z].z}, {beam.near, far});
+}
+
 // Takes one ray in each lane through the tree together. Returns false, having done nothing, if they disagree
 // on the sides by which they enter boxes.
 HALATION_LOOP bool trace_packet(const TriangleBvh& bvh, const Rays& given, Hit* hits) {
@@ -50,8 +57,12 @@ HALATION_LOOP bool trace_packet(const TriangleBvh& bvh, const Rays& given, Hit* 
     };
     walk_nearest_first(bvh.nodes.data(), far, choose, [&](int32_t number) {
         const WideLeaf& leaf = bvh.leaves[number];
+        // A triangle's test errs further towards a hit than a box's. A ray must get no hit from that which it
+        // would not get alone.
+        const Mask inside = cross_box(packet, leaf.box, rays.far).exists();
         for (int slot = 0; slot < leaf.count; ++slot) {
-            const Crossing crossing = cross_triangle(rays, read(leaf, OneSlot{slot}));
+            Crossing crossing = cross_triangle(rays, read(leaf, OneSlot{slot}));
+            crossing.hit = crossing.hit && inside;
             rays.far = select(crossing.hit, crossing.distance, rays.far);
             instance = select(crossing.hit, Int(leaf.sources[slot].instance), instance);
             triangle = select(crossing.hit, Int(leaf.sources[slot].triangle), triangle);

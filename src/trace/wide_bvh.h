@@ -46,6 +46,7 @@ struct WideLeaf {
     float size[bvh_width];
     Soup::Source sources[bvh_width];
     alignas(sizeof size) int count;
+    Box3f box;  // As in its parent.
 
     void set(int slot, const Facet& facet) {
         corner.set(slot, facet.corner);
@@ -127,6 +128,7 @@ inline TriangleBvh build_triangle_bvh(const Soup& soup, Accel split) {
             WideLeaf& leaf = bvh.leaves[i] = {};
             for (const BvhItem& item : contents[i]) {
                 leaf.set(leaf.count, make_facet(soup.corners(item.index)));
+                leaf.box.add(item.box);
                 leaf.sources[leaf.count++] = soup.sources[item.index];
             }
         }
