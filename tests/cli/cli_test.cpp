@@ -64,6 +64,15 @@ TEST_F(Cli, AModelAloneBecomesAGoodPictureInTheCurrentFolder) {
     EXPECT_GT(std::ranges::count_if(image.pixels, well_lit), 1024 * 1024 / 4);
 }
 
+TEST_F(Cli, TheEnvironmentMayCapTheInstructionSet) {
+    folder.write("a.obj", triangle);
+    ASSERT_EQ(run("a.obj --size 32 -o best.png"), 0) << err;
+    ASSERT_EQ(run("a.obj --size 32 -o capped.png", "HALATION_INSTRUCTIONS=avx2"), 0) << err;
+    EXPECT_EQ(run("diff best.png capped.png --threshold 0.5"), 0) << out;
+    EXPECT_EQ(run("a.obj --size 32", "HALATION_INSTRUCTIONS=mmx"), 1);
+    EXPECT_THAT(err, HasSubstr("HALATION_INSTRUCTIONS must be avx512|avx2|sse4|scalar, not 'mmx'"));
+}
+
 TEST_F(Cli, ALongBatchEndsByCountingItsFailures) {
     for (int i = 0; i < 24; ++i) folder.write(std::to_string(i) + ".obj", i == 0 ? "f 1 2 3" : triangle);
     EXPECT_EQ(run("*.obj --size 8 --background white"), 1);

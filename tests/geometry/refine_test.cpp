@@ -8,6 +8,7 @@
 
 #include "geometry/polygons.h"
 #include "geometry/refinement.h"
+#include "geometry/simplifier.h"
 #include "geometry/vertices.h"
 #include "support/surfaces.h"
 
@@ -228,6 +229,18 @@ TEST(Simplify, KeepsBordersClosedAndVerticesAsTheyWere) {
     const size_t rough = triangle_count(simplify(fine, {0, 0.03})),
                  close = triangle_count(simplify(fine, {0, 0.005}));
     EXPECT_TRUE(rough > 12 && 2 * rough < close && close < triangle_count(fine)) << rough << " " << close;
+}
+
+TEST(Simplify, HalvesALargeObjectInRunsWithoutCracks) {
+    const Meshes fine = subdivide(cube_in_parts(), {.levels = 8});
+    Simplifier simplifier(fine);
+    EXPECT_LT(simplifier.halve(1), 1e-3);
+    Meshes coarse = fine;
+    const auto triangles = simplifier.triangles();
+    for (size_t i = 0; i < coarse.size(); ++i) coarse[i].triangles = triangles[i];
+    EXPECT_NEAR(double(simplifier.triangle_count()) / double(triangle_count(fine)), 0.5, 0.01);
+    EXPECT_EQ(open_edges(coarse), 0U);
+    EXPECT_NEAR(volume_of(coarse) / volume_of(fine), 1, 1e-4);
 }
 
 TEST(Simplify, SeesThroughAFlatShadedSoup) {

@@ -146,6 +146,24 @@ TEST(Layers, BoxesAndVisibleFractionsAreThoseOfTheRectangles) {
     EXPECT_EQ(frame.boxes[1].visible_fraction(), 1);
 }
 
+// So many clusters in so small a picture get it smaller tiles.
+TEST(Layers, ACrowdInAThumbnailFallsOnItsOwnPixels) {
+    constexpr int side = 100;
+    Scene scene = scene_of(square_mesh(), unlit(Vec3f(1)));
+    for (int y = 0; y < side; ++y) {
+        for (int x = y % 2; x < side; x += 2)
+            scene.nodes[0].copies.push_back(translation({x - 49.5, 49.5 - y, 0}) * scaling(Vec3d(0.5)));
+    }
+    const Frame frame = LiveScene(scene).render(
+        {Viewpoint::parallel({0, 0, 5}, Vec3d(0), {side, side}, side)}, {.boxes = true});
+    int wrong = 0;
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) wrong += int(frame.color.at(x, y).a != (x % 2 == y % 2 ? 255 : 0));
+    }
+    EXPECT_EQ(wrong, 0);
+    EXPECT_EQ(frame.boxes.at(0).whole_pixels, side * side / 2);
+}
+
 TEST(Layers, UnlitColoursComeBackExactlyWhateverTheExposure) {
     Random random(5);
     for (int i = 0; i < 24; ++i) {
