@@ -66,11 +66,21 @@ void bin(const std::vector<Draw>& draws, const TileGrid& grid, std::vector<uint3
     }
 }
 
-// A small picture of much geometry gets smaller tiles, or most threads would have none. Its clusters are
-// small too, so few are drawn twice. The choice must not depend on the number of threads.
-TileGrid grid_for(const View& view, size_t cluster_count) {
+// A small picture of much geometry gets smaller tiles, or most threads would have none; but only while few of
+// its draws would be drawn twice. The choice must not depend on the number of threads.
+TileGrid grid_for(const View& view, const auto& shares) {
     TileGrid grid{view.width, view.height};
-    while (grid.side() > 32 && grid.count() < 32 && cluster_count > size_t{256} * grid.count())
+    if (grid.count() >= 32) return grid;
+    size_t count = 0, sides = 0;
+    for (const auto& share : shares) {
+        count += share.draws.size();
+        for (const Draw& draw : share.draws) {
+            const auto [left, top, right, bottom] = draw.rectangle;
+            sides += std::max(right - left, bottom - top);
+        }
+    }
+    while (grid.side() > 32 && grid.count() < 32 && count > size_t{256} * grid.count() &&
+           8 * sides < count * grid.side())
         --grid.side_bits;
     return grid;
 }
@@ -91,7 +101,6 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::
         firsts[i + 1] = firsts[i] + (left_out.empty() || !left_out[i]
                                          ? clusters.of_mesh[stage.instances[i].mesh].clusters.size()
                                          : 0);
-    grid_ = grid_for(view, firsts.back());
     const size_t share_size = std::max(min_clusters_per_share, firsts.back() / max_shares + 1);
     shares_.resize((firsts.back() + share_size - 1) / share_size);
 
@@ -118,8 +127,10 @@ Bins::Bins(const Stage& stage, const Clusters& clusters, const View& view, std::
                 }
             }
         }
-        bin(share.draws, grid_, share.tile_starts, share.binned);
     });
+    grid_ = grid_for(view, shares_);
+    parallel_for(shares_.size(),
+                 [&](size_t i) { bin(shares_[i].draws, grid_, shares_[i].tile_starts, shares_[i].binned); });
 }
 
 void Bins::sorted_draws(int tile, std::vector<Draw>& draws) const {

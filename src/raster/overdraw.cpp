@@ -13,13 +13,8 @@ namespace {
 // The rasterizer's steps for one tile, a triangle at a time, with a counter in place of the depth test.
 class TileCounter {
 public:
-    TileCounter(const Stage& stage, const Clusters& clusters, const View& view, const TileGrid& grid,
-                int index)
-        : stage_(stage),
-          clusters_(clusters),
-          tile_(grid.tile(index)),
-          far_(float(far_depth(view))),
-          most_scanned_(int64_t{limits::layers} << 2 * grid.side_bits) {}
+    TileCounter(const Stage& stage, const Clusters& clusters, const View& view, const Tile& tile)
+        : stage_(stage), clusters_(clusters), tile_(tile), far_(float(far_depth(view))) {}
 
     void add(const Draw& draw, const std::array<Vec4f, 4>& to_clip) {
         const StageMesh& mesh = stage_.meshes.meshes[stage_.instances[draw.instance].mesh];
@@ -42,7 +37,7 @@ public:
             for (size_t k = 2; k < polygon_.size(); ++k)
                 add_triangle(draw, polygon_[0], polygon_[k - 1], polygon_[k]);
         }
-        if (scanned_ > most_scanned_) refuse_layers();
+        if (scanned_ > int64_t{limits::layers} * tile_pixels) refuse_layers();
     }
 
     void write(Image<int32_t>& image) const {
@@ -69,7 +64,6 @@ private:
     const Clusters& clusters_;
     const Tile tile_;
     const float far_;
-    const int64_t most_scanned_;
     int64_t scanned_ = 0;  // Pixels, roughly.
     std::vector<int32_t> counts_ = std::vector<int32_t>(tile_pixels);
     std::vector<ScreenVertex> polygon_;
@@ -84,7 +78,7 @@ Image<int32_t> count_overdraw(const Stage& stage, const Clusters& clusters, cons
     parallel_for(grid.count(), [&](size_t tile) {
         std::vector<Draw> draws;
         bins.sorted_draws(int(tile), draws);
-        TileCounter counter(stage, clusters, view, grid, int(tile));
+        TileCounter counter(stage, clusters, view, grid.tile(int(tile)));
         for (const Draw& draw : draws) counter.add(draw, bins.to_clip(draw.instance));
         counter.write(counts);
     });

@@ -61,8 +61,7 @@ void Rasterizer::take_up(const Draw& draw) {
 }
 
 void Rasterizer::check_layers() const {
-    const int64_t samples = visibility_.sample_count << 2 * bins_.grid().side_bits;
-    if (samples_scanned_ > limits::layers * samples) refuse_layers();
+    if (samples_scanned_ > int64_t{limits::layers} * tile_pixels * visibility_.sample_count) refuse_layers();
 }
 
 void Rasterizer::flatten_glazes(float least_alpha) {
