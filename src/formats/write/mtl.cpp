@@ -116,6 +116,10 @@ private:
         const float exponent = std::clamp(2 / std::pow(m.roughness, 4.f) - 2, 0.f, 1000.f);
         line("illum 2\nKs {0} {0} {0}\nNs {1}\nPr {2}\nPm {3}", m.specular / 2, exponent, m.roughness,
              m.metallic);
+        if (m.clearcoat > 0) line("Pc {}\nPcr {}", m.clearcoat, m.clearcoat_roughness);
+        if (m.anisotropy > 0)
+            line("aniso {}\nanisor {}", m.anisotropy, glm::fract(glm::degrees(m.anisotropy_rotation) / 360));
+        if (m.sheen_color.r > 0 && has_plain_sheen(m)) line("Ps {}", m.sheen_color.r);
         const auto write_grey = [&](std::string_view keyword, const Map& map, Channel channel, float gain,
                                     float bias) {
             if (gain != 0 && fits(map))
@@ -124,6 +128,12 @@ private:
         write_grey("map_Pm", m.metallic_texture, blue, m.metallic, 0);
         write_grey("map_Pr", m.roughness_texture, green, m.roughness, 0);
         if (!m.roughness_texture) write_grey("map_Pr", m.glossiness_texture, alpha, m.roughness - 1, 1);
+    }
+
+    // As the reader takes Ps.
+    static bool has_plain_sheen(const Material& m) {
+        return m.sheen_color == Vec3f(m.sheen_color.r) && m.sheen_roughness == 0.5f &&
+               !m.sheen_color_texture && !m.sheen_roughness_texture;
     }
 
     void write_emission(const Material& m) {
@@ -138,9 +148,12 @@ private:
                                  m.roughness == 0 && m.dispersion == 0;
         const std::pair<bool, std::string_view> layers[] = {
             {m.transmission > 0 && !(glass && plain_glass), "thin, tinted or rough glass"},
-            {m.sheen_color != Vec3f(0), "sheen"},
-            {m.clearcoat > 0, "a clear coat"},
-            {m.anisotropy > 0, "anisotropy"},
+            {m.sheen_color != Vec3f(0) && !has_plain_sheen(m),
+             "sheen that is tinted, textured, or not of roughness 0.5"},
+            {m.clearcoat > 0 &&
+                 (m.clearcoat_texture || m.clearcoat_roughness_texture || m.clearcoat_normal_texture),
+             "a clearcoat's textures"},
+            {m.anisotropy > 0 && m.anisotropy_texture, "textured anisotropy"},
             {m.iridescence > 0, "iridescence"},
             {m.unlit, "unlit materials"},
             {m.occlusion_texture.has_value(), "occlusion textures"},
