@@ -9,7 +9,8 @@ int main() try {
     fmt::print(
         "# Render options\n\nEach is a flag of `halation render`, and a member of "
         "`halation::RenderOptions`.\n\n"
-        "Another renderer's options of quality, such as `--spp` for the rasterizer, are accepted. Any other "
+        "Another renderer's options of quality, such as `--spp` for the rasterizer, and options for what a "
+        "model lacks, such as `--line-width` without lines, are accepted. Any other "
         "option that cannot take effect is refused, or named in a warning, which `--strict` makes an error. "
         "A "
         "scene file's options that do not suit the work, such as `fps` in a still, are left aside.\n\n"

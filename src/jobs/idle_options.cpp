@@ -93,6 +93,8 @@ void note_idle_film(const RenderOptions& o, const Frame& frame, const IdleNotes&
     const double* stops = o.exposure ? std::get_if<double>(&*o.exposure) : nullptr;
     notes.does_nothing(stops != nullptr && *stops != 0, "exposure", reason);
     notes.does_nothing(o.iso.has_value(), "iso", reason);
+    notes.does_nothing(o.env_intensity != 1 && !o.ground && o.env != decltype(o.env)(Sky::none),
+                       "env-intensity", reason);
     notes.does_nothing(o.tonemap == Tonemap::aces && !frame.color.pixels.empty(), "tonemap", reason);
     notes.does_nothing(o.white_balance.has_value(), "white-balance", reason);
 }
@@ -120,6 +122,8 @@ void warn_of_idle_options(const Commission& commission, const StagedScene& stage
     note_idle_film(o, frame, notes);
     if (o.diagnostic) note_idle_in_diagnostic(o, notes);
     notes.does_nothing(o.probe && o.shading != Shading::pbr, "probe", "without shading pbr");
+    notes.does_nothing(o.shadow_size && o.shadows == Switch::off && !o.diagnostic, "shadow-size",
+                       "with shadows off");
     notes.does_nothing(o.checkpoint && o.renderer != Renderer::path, "checkpoint", "without renderer path");
 }
 

@@ -100,13 +100,14 @@ void for_each_lens_option(const auto& declare) {
 
 void for_each_light_option(const auto& declare) {
     using O = RenderOptions;
-    declare(&O::env, {"Light",
-                      "env",
-                      "R,G,B",
-                      "The light around the model, to which its own lights add: built in, one colour in "
-                      "nits, an equirectangular .hdr or .exr, or a skybox: a folder of six faces, or their "
-                      "name with {face} in it.",
-                      {0, 1e12}});
+    declare(&O::env,
+            {"Light",
+             "env",
+             "R,G,B",
+             "The light around the model, to which its own lights add: built in, one colour or grey in "
+             "nits, an equirectangular .hdr or .exr, or a skybox: a folder of six faces, or their "
+             "name with {face} in it.",
+             {0, 1e12}});
     declare(&O::env_intensity,
             {"Light", "env-intensity", "FACTOR", "Multiplies the light of env.", {0, 1e12}});
     declare(&O::env_rotation,
@@ -301,7 +302,8 @@ void for_each_option(const auto& declare) {
                       "Default: all in full.",
                       {0.01, 100}});
     declare(&O::background, {"Picture", "background", "",
-                             "What lies behind the model. A colour comes back exactly. Transparent is light "
+                             "What lies behind the model. A colour, which may also be white or black, comes "
+                             "back exactly. Transparent is light "
                              "grey in a format without alpha."});
 
     declare(&O::layers, {"Layers", "layers", "NAME,...",

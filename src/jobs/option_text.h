@@ -201,6 +201,9 @@ struct Text<std::variant<Ts...>> {
         return fmt::format("{}", fmt::join({Text<Ts>::syntax(placeholder)...}, "|"));
     }
     static std::optional<std::variant<Ts...>> read(std::string_view text) {
+        if constexpr ((std::is_same_v<Ts, Sky> || ...)) {
+            if (const std::optional<double> grey = Text<double>::read(text)) return Vec3d(*grey);
+        }
         std::optional<std::variant<Ts...>> result;
         const auto take = [&](const auto& value) {
             if (value && !result) result = *value;

@@ -69,7 +69,7 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
                 "nothing lights the model: it has no lights, and there is no environment");
         } else if (!bounces_light(options.renderer)) {
             frame.warnings.emplace_back(
-                "nothing lights the model: glowing surfaces do so only with renderer path");
+                "nothing lights the model: glowing surfaces do so only with renderer path or radiosity");
         }
     } else if (is_solved_dark(options, staged) &&
                std::ranges::any_of(stage.materials.materials, needs_light)) {

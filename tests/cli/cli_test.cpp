@@ -73,6 +73,20 @@ TEST_F(Cli, TheEnvironmentMayCapTheInstructionSet) {
     EXPECT_THAT(err, HasSubstr("HALATION_INSTRUCTIONS must be avx512|avx2|sse4|scalar, not 'mmx'"));
 }
 
+TEST_F(Cli, OneNumberIsAGreySky) {
+    folder.write("a.obj", triangle);
+    ASSERT_EQ(run("a.obj --size 8 --env 0.5 -o one.png"), 0) << err;
+    ASSERT_EQ(run("a.obj --size 8 --env 0.5,0.5,0.5 -o three.png"), 0) << err;
+    EXPECT_EQ(picture("one.png").pixels, picture("three.png").pixels);
+}
+
+TEST_F(Cli, AnObjKeepsItsLayers) {
+    folder.write("a.obj", "mtllib a.mtl\nusemtl m\n" + std::string(triangle));
+    folder.write("a.mtl", "newmtl m\nKd 1 1 1\nPc 0.5\nPcr 0.25\nPs 0.75\naniso 0.5\nanisor 0.25\n");
+    ASSERT_EQ(run("convert a.obj -o b.obj --strict"), 0) << err;
+    EXPECT_THAT(text_of(folder / "b.mtl"), HasSubstr("Pc 0.5\nPcr 0.25\naniso 0.5\nanisor 0.25\nPs 0.75\n"));
+}
+
 TEST_F(Cli, ALongBatchEndsByCountingItsFailures) {
     for (int i = 0; i < 24; ++i) folder.write(std::to_string(i) + ".obj", i == 0 ? "f 1 2 3" : triangle);
     EXPECT_EQ(run("*.obj --size 8 --background white"), 1);

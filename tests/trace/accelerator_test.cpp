@@ -194,7 +194,7 @@ TEST_P(EachAccelerator, FindsNothingAlongBrokenRays) {
 
 // Every triangle has a twin, so any change in the structure's order would show.
 TEST_P(EachAccelerator, GivesTheSameBitsOnAnyNumberOfThreads) {
-    const bool builds_in_parallel = GetParam().kind == Accel::embree || GetParam().make_bvh;
+    const bool builds_in_parallel = GetParam().make_bvh != nullptr;
     Scene scene = scene_of(sphere_mesh(builds_in_parallel ? 6 : 3), {});
     add_instance(scene, 0, Mat4d(1));
     const Stage stage = stage_of(scene);

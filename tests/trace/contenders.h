@@ -29,7 +29,7 @@ inline void PrintTo(const Contender& contender, std::ostream* out) { *out << con
 
 // Those that can share a mesh among its instances. The BVHs come once for each instruction set.
 inline std::vector<Contender> instancing_contenders() {
-    std::vector<Contender> all{{"embree", Accel::embree}, {"packed", Accel::bvh, make_packed}};
+    std::vector<Contender> all{{"embree", Accel::embree, make_packed}, {"packed", Accel::bvh, make_packed}};
     for (const auto& [name, kernels] : instruction_sets<Kernels>()) {
         all.push_back({fmt::format("bvh_{}", name), Accel::bvh, kernels->make_bvh});
         all.push_back({fmt::format("bvh_median_{}", name), Accel::bvh_median, kernels->make_bvh});
