@@ -2,6 +2,8 @@
 
 #include <halation/lens.h>
 
+#include <stdexcept>
+
 #include "jobs/option_text.h"
 #include "jobs/settings.h"
 
@@ -28,6 +30,9 @@ std::optional<double> fov_of(const RenderOptions& options) {
 
 // A pixel value of 1 is 1.2 x 2^EV100 nits, at which a sensor saturates by ISO 12232.
 double camera_stops(const RenderOptions& options) {
+    if (!(options.f_number && options.shutter > 0))
+        throw std::invalid_argument(
+            "iso needs f-number and shutter, as in iso 100 with f-number 16 and shutter 1/125");
     const double ev100 =
         std::log2(*options.f_number * *options.f_number / *options.shutter * 100 / *options.iso);
     return std::clamp(-ev100 - std::log2(1.2), -62.0, 62.0);

@@ -13,7 +13,7 @@ namespace halation {
 // Throws FileError.
 [[nodiscard]] std::optional<double> fov_of(const RenderOptions& options);
 
-// The exposure that iso, f-number and shutter give.
+// The exposure that iso, f-number and shutter give. Throws std::invalid_argument if it lacks one.
 [[nodiscard]] double camera_stops(const RenderOptions& options);
 
 // Whether straight edges bend, so that only rays can draw them.

@@ -87,9 +87,7 @@ void check_so_far(const RenderOptions& options) {
 
 void check(const RenderOptions& options) {
     check_together(options);
-    if (options.iso && !(options.f_number && options.shutter > 0))
-        throw std::invalid_argument(
-            "iso needs f-number and shutter, as in iso 100 with f-number 16 and shutter 1/125");
+    if (options.iso) (void)camera_stops(options);
 }
 
 void check_together(const RenderOptions& options) {
