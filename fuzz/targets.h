@@ -42,7 +42,7 @@ inline void try_model(std::string_view content, std::string_view extension, cons
     const Scene scene = load(bytes_in(content), extension, options);
     validate(scene);
     (void)rest_pose(scene);
-    if (!scene.clips.empty()) (void)pose_at(scene, Moment{0, 0.5});
+    if (!scene.animations.empty()) (void)pose_at(scene, Moment{0, 0.5});
 }
 
 // After a form feed comes the library "model.mtl".

@@ -50,7 +50,7 @@ void weld_equal_vertices(Mesh& mesh);
 using NodesByName = std::map<std::string, uint32_t>;
 
 // Once the scene has its nodes and meshes.
-void import_clips(const aiScene& from, const NodesByName& nodes, Source& source);
+void import_animations(const aiScene& from, const NodesByName& nodes, Source& source);
 
 void import_scene(const aiScene& from, Source& source);
 

@@ -77,7 +77,7 @@ void read_model(Source& source) {
     if (scene == nullptr && extension_of(name) == ".fbx") {
         importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
         scene = importer.ReadFile("./" + name, steps);
-        if (scene != nullptr) source.warn("assimp cannot read its animation clips; they are left out");
+        if (scene != nullptr) source.warn("assimp cannot read its animations; they are left out");
     }
     const std::vector<std::string> refusals = files->refusals();
     if (scene == nullptr || (scene->mNumMeshes == 0 && !refusals.empty())) {
@@ -99,7 +99,7 @@ void serve(const char* name) {
     validate(source.scene);
     writing::Warnings losses;
     const Buffer<std::byte> glb =
-        writing::encode_glb(source.scene, baked_clips(source.scene), Mat4d(1), losses);
+        writing::encode_glb(source.scene, baked_animations(source.scene), Mat4d(1), losses);
     for (const std::string& loss : losses) source.warn(loss);
     for (const std::string& warning : source.scene.warnings) send(parent, Topic::warning, warning);
     if (source.scene.up == Axis::z) send(parent, Topic::z_is_up);

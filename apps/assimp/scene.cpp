@@ -49,7 +49,7 @@ public:
         scene_.nodes.emplace_back();  // add_mesh gives each mesh to the last node.
         for (uint32_t node = 0; node < originals_.size(); ++node) attach_meshes(node);
         scene_.nodes.pop_back();
-        if (has_sound_bones()) import_clips(from_, by_name_, source_);
+        if (has_sound_bones()) import_animations(from_, by_name_, source_);
     }
 
 private:

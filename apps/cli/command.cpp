@@ -30,10 +30,10 @@ void add_model_flags(Command& command, LoadOptions& load, bool& strict, Style& s
 void add_moment_flags(Command& command, std::optional<std::string>& animation, std::optional<double>& time) {
     const auto set_time = [&time](const std::string& text) { time = read_number<double>("time", text); };
     command.arguments.push_back(
-        {"--time", "SECONDS", "Take the pose at this time of a clip or a simulation. Default: the rest pose.",
-         set_time});
+        {"--time", "SECONDS",
+         "Take the pose at this time of an animation or a simulation. Default: the rest pose.", set_time});
     command.arguments.push_back(
-        {"--animation", "NAME", "That clip, by name or number. Default: the first.", store(animation)});
+        {"--animation", "NAME", "That animation, by name or number. Default: the first.", store(animation)});
 }
 
 Argument simulation_flag(std::filesystem::path& file) {

@@ -73,12 +73,13 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     print_names("cameras", names_of(scene.cameras));
     print_names("lights", names_of(scene.lights));
     print_names("decals", names_of(scene.decals));
-    std::vector<std::string> clips;
-    clips.reserve(scene.clips.size());
-    for (const Clip& clip : scene.clips)
-        clips.push_back(fmt::format(
-            "{} ({:.4g} s)", clip.name.empty() ? std::to_string(clips.size()) : clip.name, duration(clip)));
-    print_names("animations", clips);
+    std::vector<std::string> animations;
+    animations.reserve(scene.animations.size());
+    for (const Animation& animation : scene.animations)
+        animations.push_back(fmt::format(
+            "{} ({:.4g} s)", animation.name.empty() ? std::to_string(animations.size()) : animation.name,
+            duration(animation)));
+    print_names("animations", animations);
     print_names("attributes", facts.attributes);
     print_names("groups", facts.groups);
     fmt::print("objects    {}\n", facts.objects.size());
@@ -106,8 +107,9 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
                            {"triangles", object.triangles},
                            {"bounds", to_json(object.bounds)}});
     }
-    Json clips = Json::array();
-    for (const Clip& clip : scene.clips) clips.push_back({{"name", clip.name}, {"duration", duration(clip)}});
+    Json animations = Json::array();
+    for (const Animation& animation : scene.animations)
+        animations.push_back({{"name", animation.name}, {"duration", duration(animation)}});
     print_line({{"input", input.string()},
                 {"triangles", facts.triangles},
                 {"lines", facts.lines},
@@ -121,7 +123,7 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
                 {"cameras", names_of(scene.cameras)},
                 {"lights", names_of(scene.lights)},
                 {"decals", names_of(scene.decals)},
-                {"animations", clips},
+                {"animations", animations},
                 {"attributes", facts.attributes},
                 {"groups", facts.groups},
                 {"objects", objects},

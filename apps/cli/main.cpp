@@ -1,3 +1,5 @@
+#include <halation/spelling.h>
+
 #include <CLI/CLI.hpp>
 
 #include "command.h"
@@ -102,6 +104,21 @@ void put_command_first(const CLI::App& app, Words& words) {
     }
 }
 
+std::optional<std::string> misspelt_flag(const CLI::App& app) {
+    for (const CLI::App* command : app.get_subcommands()) {
+        for (const std::string& word : command->remaining()) {
+            if (!word.starts_with("--") || word == "--") continue;
+            Words flags;
+            for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
+            const std::string typed = word.substr(0, word.find('='));
+            const std::string guess =
+                suggestion(typed, std::vector<std::string_view>(flags.begin(), flags.end()));
+            if (!guess.empty()) return command->get_name() + " has no option " + typed + guess;
+        }
+    }
+    return std::nullopt;
+}
+
 int run_program(Words words) {
     std::vector commands{
         render_command(), view_command(),         info_command(),     convert_command(), diff_command(),
@@ -129,7 +146,8 @@ int run_program(Words words) {
     } catch (const CLI::Success& help_or_version) {
         return app.exit(help_or_version);
     } catch (const CLI::ParseError& error) {
-        print_error(std::string(error.what()) + "; see halation " + words.front() + " --help");
+        print_error(misspelt_flag(app).value_or(std::string(error.what()) + "; see halation " +
+                                                words.front() + " --help"));
     } catch (const std::invalid_argument& error) {
         print_error(error.what());
     }

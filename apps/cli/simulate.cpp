@@ -37,10 +37,10 @@ ExitCode simulate_input(SimulateJob& job, Style style) {
 
 void add_timing_flags(Command& command, RenderOptions& options) {
     constexpr std::pair<std::string_view, const char*> flags[]{
-        {"duration", "How long to simulate. Default: 4, or the clip's length if that is more."},
+        {"duration", "How long to simulate. Default: 4, or the animation's length if that is more."},
         {"fps", "Keys or meshes a second; the motion is the same for any. Default: 30."},
         {"time", "Of the first frame. The simulation always starts at 0. Default: 0."},
-        {"animation", "The clip that the rest of the scene plays. Default: the first."},
+        {"animation", "The animation that the rest of the scene plays. Default: the first."},
         {"threads", "0 is one for each core. The motion is the same for any number. Default: 0."}};
     const std::vector<OptionInfo> all = describe_options();
     for (const auto& [name, help] : flags) {

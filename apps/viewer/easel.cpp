@@ -87,7 +87,7 @@ std::optional<Drawn> Easel::draw(Model& model, const Wish& wish) try {
     return std::nullopt;
 }
 
-Drawn Easel::frame_clip(Model& model, const Flags& flags) {
+Drawn Easel::frame_animation(Model& model, const Flags& flags) {
     constexpr double steps = 60;
     const std::scoped_lock turn(turn_);
     const Scene& scene = model.live.scene();
@@ -95,7 +95,7 @@ Drawn Easel::frame_clip(Model& model, const Flags& flags) {
     RenderOptions options = drawn.options;
     choose_layers_alone(options);
     const double length =
-        playing_time(scene, moment_in(scene, options.animation, 0.0).value_or(Moment()).clip);
+        playing_time(scene, moment_in(scene, options.animation, 0.0).value_or(Moment()).animation);
     options.fps = std::clamp(steps / length, 0.01, 1000.0);
     options.time = 0, options.duration = (steps + 1) / options.fps;
     options.turntable = false, options.loop = Switch::off, options.exposure = 0.0, options.layers.clear();

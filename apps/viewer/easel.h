@@ -35,8 +35,8 @@ public:
     // does.
     [[nodiscard]] std::optional<Drawn> draw(Model& model, const Wish& wish);
 
-    // The first frame of the clip that the flags choose, framed as its video would be.
-    [[nodiscard]] Drawn frame_clip(Model& model, const Flags& flags);
+    // The first frame of the animation that the flags choose, framed as its video would be.
+    [[nodiscard]] Drawn frame_animation(Model& model, const Flags& flags);
 
 private:
     std::mutex turn_;

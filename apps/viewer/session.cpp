@@ -36,12 +36,13 @@ Json describe_scene(const Model& model, const RenderOptions& options) {
               {"axes", {to_json(frame[0]), to_json(frame[1]), to_json(frame[2])}},
               {"warnings", scene.warnings},
               {"cameras", Json::array()},
-              {"clips", Json::array()}};
+              {"animations", Json::array()}};
     for (const Camera& camera : scene.cameras) json["cameras"].push_back(camera.name);
-    for (uint32_t i = 0; i < scene.clips.size(); ++i)
-        json["clips"].push_back({{"name", scene.clips[i].name}, {"duration", playing_time(scene, i)}});
-    if (const double seconds = playing_time(scene, 0); scene.clips.empty() && seconds > 0)
-        json["clips"].push_back({{"name", "Simulation"}, {"duration", seconds}, {"implied", true}});
+    for (uint32_t i = 0; i < scene.animations.size(); ++i)
+        json["animations"].push_back(
+            {{"name", scene.animations[i].name}, {"duration", playing_time(scene, i)}});
+    if (const double seconds = playing_time(scene, 0); scene.animations.empty() && seconds > 0)
+        json["animations"].push_back({{"name", "Simulation"}, {"duration", seconds}, {"implied", true}});
     return json;
 }
 
@@ -50,13 +51,13 @@ Json describe_camera(const Model& model, const Drawn& drawn) {
     const Viewpoint& view = drawn.frame.viewpoint;
     const Vec3d eye = view.camera_to_world[3], back = view.camera_to_world[2];
     const double distance = pivot_distance(drawn, model.facts.bounds);
-    const double slope = view.size.height / (2 * view.focal_length.y) / (view.orthographic ? distance : 1);
+    const double slope = view.size.height / (2 * view.focal_length.y) / (view.ortho ? distance : 1);
     return {{"target", to_json(eye - back * distance)},
             {"back", to_json(back)},
             {"right", to_json(view.camera_to_world[0])},
             {"distance", distance},
             {"slope", slope},
-            {"ortho", view.orthographic},
+            {"ortho", view.ortho},
             {"framed", !drawn.options.eye && !drawn.by_file_camera}};
 }
 
@@ -136,7 +137,8 @@ std::string Session::depth(Flags query) {
 
 std::string Session::framing(Flags query) {
     const std::shared_ptr<Model> model = model_.current().model;
-    return line_of(describe_camera(*model, easel_.frame_clip(*model, read_wish(std::move(query)).flags)));
+    return line_of(
+        describe_camera(*model, easel_.frame_animation(*model, read_wish(std::move(query)).flags)));
 }
 
 Wish Session::read_wish(Flags query) const {

@@ -20,7 +20,7 @@ public:
     // How far along the camera's axis the surface at `x` and `y` is. Those run from 0 to 1, right and down.
     [[nodiscard]] std::string depth(Flags query);
 
-    // The camera that holds the model all through a clip.
+    // The camera that holds the model all through an animation.
     [[nodiscard]] std::string framing(Flags query);
 
 private:

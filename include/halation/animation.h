@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-// Clips, as plain data. Times are in seconds, and angles in radians. docs/animation.md explains them.
+// Animations, as plain data. Times are in seconds, and angles in radians. docs/animation.md explains them.
 namespace halation {
 
 /// How a value gets from one key to the next.
@@ -25,9 +25,9 @@ enum class Interpolation : uint8_t {
 /// One of a scene's arrays.
 enum class Subject : uint8_t { node, camera, light, material };
 
-/// Lets the parts of one clip play at their own times, as the members of a crowd do.
+/// Lets the parts of one animation play at their own times, as the members of a crowd do.
 struct Timing {
-    double delay = 0;   ///< The part's own time is the clip's less this. It may be negative.
+    double delay = 0;   ///< The part's own time is the animation's less this. It may be negative.
     double period = 0;  ///< If positive, its own time starts again from 0 this often.
 };
 
@@ -82,27 +82,28 @@ struct IkChain {
 
 /// Its tracks apply first, then its paths, then its chains, each in order. The rest of the scene stays at
 /// rest.
-struct Clip {
+struct Animation {
     std::string name;
     std::vector<Track> tracks;
     std::vector<PathMotion> paths;
     std::vector<IkChain> chains;
 };
 
-/// A time in one of a scene's clips. Past its end a clip holds its last pose, and before 0 its first, except
-/// for the parts that have a period. To loop a whole clip, wrap `seconds` by its duration.
+/// A time in one of a scene's animations. Past its end an animation holds its last pose, and before 0 its
+/// first, except for the parts that have a period. To loop a whole animation, wrap `seconds` by its duration.
 struct Moment {
-    uint32_t clip = 0;
+    uint32_t animation = 0;
     double seconds = 0;
 
     bool operator==(const Moment&) const = default;
 };
 
 /// From 0 until its last key or arrival, or its longest period.
-[[nodiscard]] double duration(const Clip& clip);
+[[nodiscard]] double duration(const Animation& animation);
 
-/// The first clip of this name, or else the one with this number, counting from 0; for "", the first.
-/// Throws std::invalid_argument, which lists the clips, if there is none such.
-[[nodiscard]] uint32_t find_clip(std::span<const Clip> clips, std::string_view name_or_index = {});
+/// The first animation of this name, or else the one with this number, counting from 0; for "", the first.
+/// Throws std::invalid_argument, which lists the animations, if there is none such.
+[[nodiscard]] uint32_t find_animation(std::span<const Animation> animations,
+                                      std::string_view name_or_index = {});
 
 }  // namespace halation

@@ -12,7 +12,7 @@ namespace halation {
 [[nodiscard]] Mat3d upright(Axis up);
 
 /// Puts `other` under a new node, which it returns, without its settings or, unless textures show them, its
-/// cameras. Its coordinates are kept, whichever axis is up. Its clips join the scene's, index by index.
+/// cameras. Its coordinates are kept, whichever axis is up. Its animations join the scene's, index by index.
 uint32_t append(Scene& scene, Scene other, const Mat4d& transform = Mat4d(1));
 
 /// Adds an object, and returns its node. `materials` has one for each `Field::part`; if there are too few,

@@ -24,7 +24,8 @@ struct ConvertJob {
     std::string input_format;  ///< Of the model in `in`; see load_stream.
     std::FILE* in = nullptr;
     bool strict = false;  ///< Any warning fails the job.
-    /// With either, the model is written as it is at that time of that clip, without clips: see moment_in.
+    /// With either, the model is written as it is at that time of that animation, without animations: see
+    /// moment_in.
     std::optional<std::string> animation;
     std::optional<double> time;
     std::filesystem::path simulation;  ///< If not empty, as use_simulation takes it.

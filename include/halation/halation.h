@@ -40,6 +40,7 @@
 #include <halation/sensor.h>
 #include <halation/simulation.h>
 #include <halation/spectrum_file.h>
+#include <halation/spelling.h>
 #include <halation/topology.h>
 #include <halation/transform.h>
 #include <halation/video.h>

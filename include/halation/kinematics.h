@@ -6,13 +6,13 @@
 
 namespace halation {
 
-/// The moment that a user means by naming a clip, a time or both; the first clip and 0 fill in. With neither
-/// there is none.
+/// The moment that a user means by naming an animation, a time or both; the first animation and 0 fill in.
+/// With neither there is none.
 [[nodiscard]] std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::string>& animation,
                                               std::optional<double> seconds);
 
-/// A scene whose rest pose is `scene` as it is at `moment`. It has no clips and no bodies, and objects keep
-/// their ids. Throws Error if its bodies cannot be simulated until then, or if `on_progress` stops that.
+/// A scene whose rest pose is `scene` as it is at `moment`. It has no animations and no bodies, and objects
+/// keep their ids. Throws Error if its bodies cannot be simulated until then, or if `on_progress` stops that.
 [[nodiscard]] Scene posed(Scene scene, const Moment& moment, const OnProgress& on_progress = {});
 
 /// Forward kinematics: for each node, from its space to the world's. Without a moment, at rest.

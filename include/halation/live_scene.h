@@ -63,8 +63,8 @@ public:
 
     [[nodiscard]] const Scene& scene() const;
 
-    /// Poses the scene by one of its clips; without a moment it is at rest. scene() stays as it is, and
-    /// whatever the clip animates overrides it.
+    /// Poses the scene by one of its animations; without a moment it is at rest. scene() stays as it is, and
+    /// whatever the animation animates overrides it.
     void set_time(const std::optional<Moment>& moment);
     [[nodiscard]] const std::optional<Moment>& time() const;
 

@@ -130,7 +130,7 @@ struct Node {
 struct Camera {
     std::string name;
     uint32_t node = 0;
-    bool orthographic = false;
+    bool ortho = false;
     double fov = 30;    ///< Vertical, in degrees, if in perspective.
     double height = 2;  ///< Of the view, in scene units, if orthographic.
     double near = 0;    ///< Nothing closer is drawn.
@@ -174,7 +174,7 @@ struct Scene {
     Axis up = Axis::y;
     /// The names that LoadOptions::variant can take for this file.
     std::vector<std::string> variants;
-    std::vector<Clip> clips;
+    std::vector<Animation> animations;
     std::shared_ptr<const Physics> physics;  ///< Without it, bodies have the defaults.
 
     std::vector<Setting> settings;

@@ -38,10 +38,10 @@ struct SimulationFiles {
 /// however the time is divided into calls. It serves one caller at a time.
 class Simulation {
 public:
-    /// The rest of the scene plays `clip`. It begins at 0, or at the end of the file that use_simulation
+    /// The rest of the scene plays `animation`. It begins at 0, or at the end of the file that use_simulation
     /// gave the scene. Throws std::invalid_argument for a scene that makes no sense, and Error for one that
     /// has no body, or a body that cannot be simulated.
-    explicit Simulation(Scene scene, uint32_t clip = 0);
+    explicit Simulation(Scene scene, uint32_t animation = 0);
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
@@ -80,8 +80,9 @@ private:
 /// if the scene has no body.
 void use_simulation(Scene& scene, const std::filesystem::path& file);
 
-/// A clip's duration. But bodies move for as long as their video would last, even in a scene without clips.
-[[nodiscard]] double playing_time(const Scene& scene, uint32_t clip);
+/// An animation's duration. But bodies move for as long as their video would last, even in a scene without
+/// animations.
+[[nodiscard]] double playing_time(const Scene& scene, uint32_t animation);
 
 /// A scene's motion to files: what `halation simulate` does.
 struct SimulateJob {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A scene through time: a clip, a turntable, or both. docs/video.md explains them.
+// A scene through time: an animation, a turntable, or both. docs/video.md explains them.
 #include <halation/dataset.h>
 
 namespace halation {
@@ -15,7 +15,8 @@ struct Timeline {
 };
 
 /// From the options `time`, `animation`, `duration`, `fps` and `loop`, with the scene's settings. Throws
-/// std::invalid_argument for a clip that the scene lacks, a start past its end, or over a million frames.
+/// std::invalid_argument for an animation that the scene lacks, a start past its end, or over a million
+/// frames.
 [[nodiscard]] Timeline timeline_of(const Scene& scene, const RenderOptions& options = {});
 
 /// Draws each frame of the timeline, with one framing and one exposure. `on_frame` gets them in order, on the

@@ -22,7 +22,7 @@ struct Viewpoint {
     Size size{1024, 1024};
     /// Rigid. As in glTF and OpenGL, the camera looks down its -Z, and +Y is up in the picture.
     Mat4d camera_to_world{1};
-    bool orthographic = false;
+    bool ortho = false;
     /// In pixels, across and down. If orthographic, in pixels for each unit of the scene.
     Vec2d focal_length{1024};
     /// Where the axis meets the picture. As in OpenCV, (0, 0) is the middle of the top left pixel.
@@ -44,7 +44,7 @@ struct Viewpoint {
                                          const Vec3d& up = {0, 1, 0});
 
     /// `height` is what the picture spans, in scene units.
-    [[nodiscard]] static Viewpoint parallel(const Vec3d& eye, const Vec3d& target, Size size, double height,
+    [[nodiscard]] static Viewpoint ortho_at(const Vec3d& eye, const Vec3d& target, Size size, double height,
                                             const Vec3d& up = {0, 1, 0});
 
     /// OpenCV's camera looks down +Z, with +Y down. `intrinsics` is its K, so intrinsics[2] is (cx, cy, 1).

@@ -40,7 +40,8 @@ void bind_baking(nb::module_& module, nb::class_<SharedScene>& scene) {
             if (const auto& moment = live.time();
                 moment && !options.render.time && !options.render.animation) {
                 at_its_time.render.time = moment->seconds;
-                if (!live.scene().clips.empty()) at_its_time.render.animation = std::to_string(moment->clip);
+                if (!live.scene().animations.empty())
+                    at_its_time.render.animation = std::to_string(moment->animation);
             }
             return bake(live.scene(), at_its_time, on_progress);
         });

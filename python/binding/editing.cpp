@@ -34,7 +34,7 @@ std::optional<uint32_t> common_ancestor(const Scene& scene, std::optional<uint32
     return a;
 }
 
-void copy_motions(Clip& clip, const Renumbering& copies) {
+void copy_motions(Animation& animation, const Renumbering& copies) {
     const auto renumber = [&](uint32_t& node) {
         if (!copies.contains(node)) return false;
         node = copies.at(node);
@@ -45,26 +45,26 @@ void copy_motions(Clip& clip, const Renumbering& copies) {
             if (adapt(motion)) motions.push_back(std::move(motion));
         }
     };
-    copy_those(clip.tracks, [&](Track& track) {
+    copy_those(animation.tracks, [&](Track& track) {
         return track.subject == Subject::node && track.property != "morph_weights" && renumber(track.index);
     });
-    copy_those(clip.paths, [&](PathMotion& path) { return renumber(path.node); });
-    copy_those(clip.chains, [&](IkChain& chain) {
+    copy_those(animation.paths, [&](PathMotion& path) { return renumber(path.node); });
+    copy_those(animation.chains, [&](IkChain& chain) {
         return renumber(chain.tip) &&
                std::ranges::all_of(chain.hinges, [&](Hinge& hinge) { return renumber(hinge.node); });
     });
 }
 
 template <class Fixture>
-void remove_from(std::vector<Fixture>& fixtures, Subject subject, std::vector<Clip>& clips,
+void remove_from(std::vector<Fixture>& fixtures, Subject subject, std::vector<Animation>& animations,
                  const std::function<bool(uint32_t)>& chosen) {
     for (size_t i = fixtures.size(); i-- > 0;) {
         if (!chosen(fixtures[i].node)) continue;
         fixtures.erase(fixtures.begin() + ptrdiff_t(i));
-        for (Clip& clip : clips) {
-            std::erase_if(clip.tracks,
+        for (Animation& animation : animations) {
+            std::erase_if(animation.tracks,
                           [&](const Track& track) { return track.subject == subject && track.index == i; });
-            for (Track& track : clip.tracks)
+            for (Track& track : animation.tracks)
                 track.index -= track.subject == subject && track.index > i ? 1 : 0;
         }
     }
@@ -134,7 +134,7 @@ void attach_joints(Scene& scene, uint32_t node) {
                                .transform = bone.transform});
     }
     for (uint32_t& joint : skin.joints) joint = copies.at(joint);
-    for (Clip& clip : scene.clips) copy_motions(clip, copies);
+    for (Animation& animation : scene.animations) copy_motions(animation, copies);
     scene.nodes[node].skin = scene.skins.size();
     scene.skins.push_back(std::move(skin));
 }
@@ -157,17 +157,17 @@ void remove_fixtures(Scene& scene, const std::function<bool(uint32_t)>& chosen) 
                 std::ranges::count_if(std::span(scene.cameras).first(image.picture->camera), goes);
     }
     remove_decals(scene, chosen);
-    remove_from(scene.lights, Subject::light, scene.clips, chosen);
-    remove_from(scene.cameras, Subject::camera, scene.clips, chosen);
+    remove_from(scene.lights, Subject::light, scene.animations, chosen);
+    remove_from(scene.cameras, Subject::camera, scene.animations, chosen);
 }
 
 void remove_motions(Scene& scene, const std::function<bool(uint32_t)>& chosen) {
-    for (Clip& clip : scene.clips) {
-        std::erase_if(clip.tracks, [&](const Track& track) {
+    for (Animation& animation : scene.animations) {
+        std::erase_if(animation.tracks, [&](const Track& track) {
             return track.subject == Subject::node && chosen(track.index);
         });
-        std::erase_if(clip.paths, [&](const PathMotion& path) { return chosen(path.node); });
-        std::erase_if(clip.chains,
+        std::erase_if(animation.paths, [&](const PathMotion& path) { return chosen(path.node); });
+        std::erase_if(animation.chains,
                       [&](const IkChain& chain) { return chosen(chain.tip) || chosen(chain.target); });
     }
 }

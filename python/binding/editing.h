@@ -25,7 +25,7 @@ struct Piece {
 void unshare_meshes(Scene& scene, uint32_t node);
 
 // Joints alone place a skinned mesh. This hangs a copy of its skeleton below its node, so that the node's
-// transform moves it as it would any other. Clips play on the copy too.
+// transform moves it as it would any other. Animations play on the copy too.
 void attach_joints(Scene& scene, uint32_t node);
 
 // On or below the chosen nodes.

@@ -57,7 +57,7 @@ void bind_viewpoint(nb::module_& module) {
         .def(nb::init<>())
         .def_rw("size", &Viewpoint::size)
         .def_rw("camera_to_world", &Viewpoint::camera_to_world)
-        .def_rw("orthographic", &Viewpoint::orthographic)
+        .def_rw("ortho", &Viewpoint::ortho)
         .def_rw("focal_length", &Viewpoint::focal_length)
         .def_rw("principal_point", &Viewpoint::principal_point)
         .def_rw("distortion", &Viewpoint::distortion)
@@ -65,7 +65,7 @@ void bind_viewpoint(nb::module_& module) {
         .def_rw("far", &Viewpoint::far)
         .def_static("look_at", &Viewpoint::look_at)
         .def_static("orbit", &Viewpoint::orbit)
-        .def_static("parallel", &Viewpoint::parallel)
+        .def_static("ortho_at", &Viewpoint::ortho_at)
         .def_static("from_opencv",
                     [](const Mat3d& intrinsics, Size size, const Mat4d& pose, const Array<double, -1>& lens) {
                         return Viewpoint::from_opencv(intrinsics, size, pose, span_of<double>(lens));

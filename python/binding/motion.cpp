@@ -18,9 +18,10 @@
 namespace halation::python {
 namespace {
 
-nb::list describe_clips(SharedScene& self) {
+nb::list describe_animations(SharedScene& self) {
     nb::list all;
-    for (const Clip& clip : self.scene().clips) all.append(nb::make_tuple(text(clip.name), duration(clip)));
+    for (const Animation& animation : self.scene().animations)
+        all.append(nb::make_tuple(text(animation.name), duration(animation)));
     return all;
 }
 
@@ -91,59 +92,60 @@ std::vector<uint32_t> joints_of(SharedScene& self, uint32_t object) {
     return joints;
 }
 
-Clip clip_from(const scene_file::Animation& animation, const Scene& scene, uint32_t node) {
-    Clip own;
+Animation animation_from(const scene_file::Action& action, const Scene& scene, uint32_t node) {
+    Animation own;
     for (const char* property : {"translation", "scale", "visible"})
-        add_track(own, animation, {.index = node, .property = property});
-    add_rotation(own, animation, node);
+        add_track(own, action, {.index = node, .property = property});
+    add_rotation(own, action, node);
     const std::vector<uint32_t> morphing = morphing_nodes(scene, node);
-    if (animation.has("morph_weights") && morphing.empty())
+    if (action.has("morph_weights") && morphing.empty())
         throw std::invalid_argument("it has no morph targets for morph_weights to blend");
     for (const uint32_t piece : morphing)
-        add_track(own, animation, {.index = piece, .property = "morph_weights"});
-    if (animation.path) {
-        PathMotion& motion = own.paths.emplace_back(*animation.path);
+        add_track(own, action, {.index = piece, .property = "morph_weights"});
+    if (action.path) {
+        PathMotion& motion = own.paths.emplace_back(*action.path);
         motion.node = node;
         if (std::ranges::count(scene.lights, node, &Light::node) +
                 std::ranges::count(scene.cameras, node, &Camera::node) >
             0)
             motion.forward = {0, 0, -1};
     }
-    std::vector<Clip> timed;
-    play(std::move(own), animation, timed);
-    return timed.empty() ? Clip() : std::move(timed.front());
+    std::vector<Animation> timed;
+    play(std::move(own), action, timed);
+    return timed.empty() ? Animation() : std::move(timed.front());
 }
 
 // It replaces whatever moved the same things before.
-void add_to_every_clip(Scene& scene, const Clip& more) {
-    if (scene.clips.empty()) scene.clips.push_back({.name = "scene"});
-    for (Clip& clip : scene.clips) {
+void add_to_every_animation(Scene& scene, const Animation& more) {
+    if (scene.animations.empty()) scene.animations.push_back({.name = "scene"});
+    for (Animation& animation : scene.animations) {
         for (const Track& track : more.tracks) {
-            std::erase_if(clip.tracks, [&](const Track& old) {
+            std::erase_if(animation.tracks, [&](const Track& old) {
                 return old.subject == track.subject && old.index == track.index &&
                        old.property == track.property;
             });
             if (track.property == "translation")
-                std::erase_if(clip.paths, [&](const PathMotion& old) { return old.node == track.index; });
+                std::erase_if(animation.paths,
+                              [&](const PathMotion& old) { return old.node == track.index; });
         }
         for (const PathMotion& path : more.paths)
-            std::erase_if(clip.paths, [&](const PathMotion& old) { return old.node == path.node; });
+            std::erase_if(animation.paths, [&](const PathMotion& old) { return old.node == path.node; });
         for (const IkChain& chain : more.chains)
-            std::erase_if(clip.chains, [&](const IkChain& old) { return old.tip == chain.tip; });
-        merge(clip, more);
+            std::erase_if(animation.chains, [&](const IkChain& old) { return old.tip == chain.tip; });
+        merge(animation, more);
     }
 }
 
 void animate(SharedScene& self, uint32_t node, const nb::dict& table) {
-    scene_file::Animation animation;
+    scene_file::Action action;
     read_table(scene_value(table), "animate", [&](scene_file::Keys& key) {
-        scene_file::object_animation.declare(key, animation);
+        scene_file::object_animation.declare(key, action);
         const Node& rest = self.node(node);
-        animation.start_from(key, scene_file::object_keyframe,
-                             scene_file::keyframe_at_rest(take_apart(rest.transform), rest.visible));
+        action.start_from(key, scene_file::object_keyframe,
+                          scene_file::keyframe_at_rest(take_apart(rest.transform), rest.visible));
     });
-    const Clip clip = clip_from(animation, self.scene(), node);
-    add_to_every_clip(self.live().edit(), clip);
+    const Animation animation = animation_from(action, self.scene(), node);
+    add_to_every_animation(self.live().edit(), animation);
 }
 
 using Hinges = std::vector<std::tuple<uint32_t, Vec3d, double, double>>;
@@ -164,16 +166,16 @@ nb::tuple solve(SharedScene& self, const IkChain& chain, const Vec3d& target) {
 
 void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene) {
     nb::class_<IkChain>(module, "Chain").def(nb::new_(&make_chain));
-    scene.def("clips", &describe_clips)
-        .def("find_clip",
+    scene.def("animations", &describe_animations)
+        .def("find_animation",
              [](SharedScene& self, const std::string& name) {
                  const Scene& scene = self.scene();
-                 return name.empty() && runs_by_itself(scene) ? 0 : find_clip(scene.clips, name);
+                 return name.empty() && runs_by_itself(scene) ? 0 : find_animation(scene.animations, name);
              })
         .def("moment",
              [](SharedScene& self, uint32_t /*node*/) -> std::optional<std::pair<uint32_t, double>> {
                  const std::optional<Moment>& moment = self.live().time();
-                 return moment ? std::optional(std::pair(moment->clip, moment->seconds)) : std::nullopt;
+                 return moment ? std::optional(std::pair(moment->animation, moment->seconds)) : std::nullopt;
              })
         .def("set_moment",
              [](SharedScene& self, uint32_t /*node*/,
@@ -192,7 +194,7 @@ void bind_motion(nb::module_& module, nb::class_<SharedScene>& scene) {
         .def("add_chain", [](SharedScene& self, IkChain chain, uint32_t target) {
             chain.target = target;
             if (const auto fault = fault_of(chain, self.scene())) throw std::invalid_argument(*fault);
-            add_to_every_clip(self.live().edit(), {.chains = {std::move(chain)}});
+            add_to_every_animation(self.live().edit(), {.chains = {std::move(chain)}});
         });
 }
 

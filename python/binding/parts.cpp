@@ -61,8 +61,8 @@ void clear_object(SharedScene& self, uint32_t index) {
                 .visible = node.visible,
                 .one_object = node.one_object};
     }
-    for (Clip& clip : scene.clips) {
-        std::erase_if(clip.tracks, [&](const Track& track) {
+    for (Animation& animation : scene.animations) {
+        std::erase_if(animation.tracks, [&](const Track& track) {
             return track.property == "morph_weights" && scene.nodes[track.index].meshes.empty();
         });
     }

@@ -114,8 +114,8 @@ void bind_simulation(nb::module_& module, nb::class_<SharedScene>& scene) {
              [](SharedScene& self, const std::filesystem::path& file) {
                  use_simulation(self.live().edit(), file);
              })
-        .def("simulation", [](SharedScene& self, uint32_t clip) {
-            return self.work([&](LiveScene& live) { return Simulation(live.scene(), clip); });
+        .def("simulation", [](SharedScene& self, uint32_t animation) {
+            return self.work([&](LiveScene& live) { return Simulation(live.scene(), animation); });
         });
 }
 

@@ -13,7 +13,7 @@ from ._halation import Viewpoint
 
 _FLIP = np.diag([1.0, -1, -1, 1])  # Between OpenCV's axes and OpenGL's, either way.
 _MEMBERS = (
-    *("size", "camera_to_world", "orthographic", "focal_length"),
+    *("size", "camera_to_world", "ortho", "focal_length"),
     *("principal_point", "distortion", "near", "far"),
 )
 
@@ -29,7 +29,7 @@ class Camera:
 
     def __init__(self, native: Viewpoint, near: float | None = None, far: float | None = None) -> None:
         if not isinstance(native, Viewpoint):
-            raise TypeError("make a Camera with look_at, orbit, orthographic or from_opencv")
+            raise TypeError("make a Camera with look_at, orbit, ortho_at or from_opencv")
         if near is not None or far is not None:
             native.near = 0 if near is None else number("near", near)
             native.far = math.inf if far is None else number("far", far)
@@ -74,7 +74,7 @@ class Camera:
         return Camera(Viewpoint.orbit(vector("target", target), *place, *lens, vector("up", up)), near, far)
 
     @staticmethod
-    def orthographic(
+    def ortho_at(
         eye: ArrayLike,
         target: ArrayLike = (0, 0, 0),
         *,
@@ -86,7 +86,7 @@ class Camera:
     ) -> Camera:
         """Without perspective. `height` is what the picture spans, in the scene's units."""
         aim = vector("eye", eye), vector("target", target)
-        native = Viewpoint.parallel(*aim, size_of(size), number("height", height), vector("up", up))
+        native = Viewpoint.ortho_at(*aim, size_of(size), number("height", height), vector("up", up))
         return Camera(native, near, far)
 
     @staticmethod
@@ -165,8 +165,8 @@ class Camera:
         return read_only(self._native.camera_to_world).T
 
     @property
-    def is_orthographic(self) -> bool:
-        return self._native.orthographic
+    def ortho(self) -> bool:
+        return self._native.ortho
 
     def project(self, points: ArrayLike) -> NDArray[np.float64]:
         """The (x, y) pixel of each point of a (..., 3) array; NaN for those behind the camera."""

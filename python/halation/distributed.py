@@ -158,7 +158,7 @@ class Cluster:
         on_progress: OnProgress | None = None,
         **options: Any,
     ) -> Iterator[Frame]:
-        """Yields the frames of a clip, a simulation or a turntable."""
+        """Yields the frames of an animation, a simulation or a turntable."""
         job, chosen, count = self._send_sequence(model, camera, layers, options)
         calls = [(job, run) for run in _runs(range(count), chosen)]
         return _announced(self._in_order(_tasks.render_frames, calls, on_progress))

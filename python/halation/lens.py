@@ -25,9 +25,9 @@ class Paraxial(NamedTuple):
 
 
 class Prescription:
-    """A row for each surface, from the scene to the film: radius, gap, index and diameter.
+    """A row for each surface, from the scene to the film: radius, gap, ior and diameter.
 
-    A positive radius has its centre on the film's side, and 0 is flat. The gap and the index are those behind
+    A positive radius has its centre on the film's side, and 0 is flat. The gap and the ior are those behind
     the surface. To render through a lens, give `render` its file: `lens="double-gauss.csv"`.
     """
 

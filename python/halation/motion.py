@@ -1,4 +1,4 @@
-"""A scene's clips, its time, and inverse kinematics."""
+"""A scene's animations, its time, and inverse kinematics."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Animator:
     @property
     def animations(self) -> list[Animation]:
         with self._state.lock:
-            return [Animation(*row) for row in self._state.native.clips()]
+            return [Animation(*row) for row in self._state.native.animations()]
 
     @property
     def time(self) -> float | None:
@@ -55,13 +55,15 @@ class Animator:
         return None if moment is None else moment[1]
 
     def set_time(self, time: float | None, animation: str | int | None = None) -> None:
-        """Poses it at so many seconds into a clip, by default the first, and into its simulation.
+        """Poses it at so many seconds into an animation, by default the first, and into its simulation.
 
         None puts it back at rest. Pictures, rays, bounds, snapshots and the `posed_` members all follow.
         """
         state, name = self._state, "" if animation is None else str(animation)
         with state.lock:
-            moment = None if time is None else (state.native.find_clip(name), _arrays.number("time", time))
+            moment = (
+                None if time is None else (state.native.find_animation(name), _arrays.number("time", time))
+            )
             state.past.change(0, state.native.moment, _halation.Scene.set_moment, moment)
 
     def find(self, name: str, inside: Node | None = None) -> Node:
@@ -114,7 +116,7 @@ class Animator:
         tip_offset: ArrayLike = (0, 0, 0),
         method: IkMethod = "damped-least-squares",
     ) -> None:
-        """As `solve_ik`, but at every time of every clip, towards a node that may move and may be hidden."""
+        """As `solve_ik`, but throughout every animation, towards a node that may move and may be hidden."""
         with self._state.lock:
             chain, _ = self._chain(tip, joints, tip_offset, method)
             node = self._index_of("target", target)

@@ -63,7 +63,7 @@ class Node:
         delay: float = 0,
         speed: float = 1,
     ) -> None:
-        """Gives it keyframes or a path in every clip, in the words of an object's `animate` in a scene file.
+        """Gives it keyframes or a path in every animation, in the words of `animate` in a scene file.
 
         A keyframe has a "time" and any of "position", "rotation", "scale", "visible" and "morph_weights".
         They are in its parent's space, and replace any keys that it had for the same things.

@@ -1,4 +1,4 @@
-"""A scene through time: a clip, a turntable, or both."""
+"""A scene through time: an animation, a turntable, or both."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -25,8 +25,8 @@ def render_video(
     """Writes an .mp4, .webm or .gif file, or numbered pictures as "out/{frame}.png". Returns their names.
 
     The options `animation`, `time`, `duration`, `fps`, `loop` and `turntable` say what it shows; by default
-    the first clip, once. One framing and one exposure hold throughout. If it is stopped, the finished frames
-    are kept, a video's as NAME.partial.EXT; `skip_existing` resumes. The rest is as in `render`.
+    the first animation, once. One framing and one exposure hold throughout. If it is stopped, the finished
+    frames are kept, a video's as NAME.partial.EXT; `skip_existing` resumes. The rest is as in `render`.
     """
     native, state = parse_sequence(options, camera, layers), as_scene(model)._state
     how = _arrays.number("depth_scale", depth_scale), bool(skip_existing), checked_callback(on_progress)

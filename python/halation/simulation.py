@@ -74,15 +74,15 @@ class BodyState(NamedTuple):
 class Simulation:
     """The bodies of a scene or a scene file, going forwards in ticks of 1/120 s.
 
-    It works on a copy of the scene, whose other objects play the clip `animation`. It begins at 0, or at the
+    It works on a copy of the scene, whose other objects play `animation`. It begins at 0, or at the
     end of the file that Scene.use_simulation named. Several threads may use it; their calls take turns.
     """
 
     def __init__(self, model: Model, animation: str | int | None = None) -> None:
         state = as_scene(model)._state
         with state.lock:
-            clip = 0 if animation is None else state.native.find_clip(str(animation))
-            self._native = state.tidied().simulation(clip)
+            animation = 0 if animation is None else state.native.find_animation(str(animation))
+            self._native = state.tidied().simulation(animation)
         self._lock = fork_safe_lock()
         self._keys = [(body.name, body.id) for body in self.bodies]
 
@@ -118,7 +118,7 @@ class Simulation:
         raise KeyError(f"there is no body {key!r}{hint}")
 
     def posed(self, time: float | None = None) -> Scene:
-        """A new scene, without bodies or clips, that is as this one is now or was at an earlier time."""
+        """A new scene, without bodies or animations, that is as this one is now or was at an earlier time."""
         scene = Scene.__new__(Scene)
         with self._lock:
             scene._adopt(self._native.posed(None if time is None else _arrays.number("time", time)))

@@ -46,21 +46,21 @@ std::string_view group_of(const Track& track) {
 
 class Baker {
 public:
-    Baker(const Scene& scene, uint32_t clip, double& numbers)
+    Baker(const Scene& scene, uint32_t animation, double& numbers)
         : scene_(scene),
-          index_(clip),
-          clip_(scene.clips[clip]),
-          duration_(duration(clip_)),
+          index_(animation),
+          animation_(scene.animations[animation]),
+          duration_(duration(animation_)),
           numbers_(numbers) {}
 
-    Clip bake() && {
+    Animation bake() && {
         std::set<uint32_t> driven;
-        for (const PathMotion& motion : clip_.paths) driven.insert(motion.node);
-        for (const IkChain& chain : clip_.chains) {
+        for (const PathMotion& motion : animation_.paths) driven.insert(motion.node);
+        for (const IkChain& chain : animation_.chains) {
             for (const Hinge& hinge : chain.hinges) driven.insert(hinge.node);
         }
         std::map<std::tuple<Subject, uint32_t, std::string_view>, Tracks> groups;
-        for (const Track& track : clip_.tracks) {
+        for (const Track& track : animation_.tracks) {
             if (moves_node(track) && driven.contains(track.index)) continue;
             Tracks& group = groups[{track.subject, track.index, group_of(track)}];
             std::erase_if(group, [&](const Track* earlier) { return earlier->property == track.property; });
@@ -68,15 +68,15 @@ public:
         }
         for (const auto& [name, group] : groups) add_group(group);
         if (!driven.empty()) add_driven(driven);
-        return {clip_.name, std::move(tracks_)};
+        return {animation_.name, std::move(tracks_)};
     }
 
 private:
     void spend(double numbers) {
         numbers_ += numbers;
-        if (numbers_ > limits::clip_numbers)
-            throw Error(
-                fmt::format("its clips would take more than {} numbers as plain keys", limits::clip_numbers));
+        if (numbers_ > limits::animation_numbers)
+            throw Error(fmt::format("its animations would take more than {} numbers as plain keys",
+                                    limits::animation_numbers));
     }
 
     void add_even_times(Times& times) {
@@ -168,7 +168,7 @@ private:
     void add_driven(const std::set<uint32_t>& nodes) {
         Times times;
         add_even_times(times);
-        for (const PathMotion& motion : clip_.paths)
+        for (const PathMotion& motion : animation_.paths)
             add_key_times({.times = {motion.start, motion.end}, .timing = motion.timing}, times);
         times = in_order(std::move(times));
         spend(double(times.size() * nodes.size() * 10));
@@ -192,7 +192,7 @@ private:
 
     const Scene& scene_;
     uint32_t index_;
-    const Clip& clip_;
+    const Animation& animation_;
     double duration_;
     double& numbers_;
     std::vector<Track> tracks_;
@@ -200,12 +200,13 @@ private:
 
 }  // namespace
 
-std::vector<Clip> baked_clips(const Scene& scene) {
-    std::vector<Clip> clips;
-    clips.reserve(scene.clips.size());
+std::vector<Animation> baked_animations(const Scene& scene) {
+    std::vector<Animation> animations;
+    animations.reserve(scene.animations.size());
     double numbers = 0;
-    for (uint32_t i = 0; i < scene.clips.size(); ++i) clips.push_back(Baker(scene, i, numbers).bake());
-    return clips;
+    for (uint32_t i = 0; i < scene.animations.size(); ++i)
+        animations.push_back(Baker(scene, i, numbers).bake());
+    return animations;
 }
 
 }  // namespace halation

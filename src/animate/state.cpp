@@ -42,9 +42,9 @@ public:
     Player(const Scene& scene, SceneState& state)
         : scene_(scene), state_(state), node_parts_(scene.nodes.size()) {}
 
-    void play(const Clip& clip, double seconds) {
+    void play(const Animation& animation, double seconds) {
         std::vector<double> value;
-        for (const Track& track : clip.tracks) {
+        for (const Track& track : animation.tracks) {
             sample(track, seconds, value);
             switch (track.subject) {
                 case Subject::node: set_node(track.index, track.property, value); break;
@@ -53,9 +53,9 @@ public:
                 case Subject::material: set_material(track.index, track.property, value); break;
             }
         }
-        for (const PathMotion& motion : clip.paths) carry(motion, seconds, parts_of(motion.node));
+        for (const PathMotion& motion : animation.paths) carry(motion, seconds, parts_of(motion.node));
         finish();
-        for (const IkChain& chain : clip.chains)
+        for (const IkChain& chain : animation.chains)
             turn_towards(scene_, chain, map_between(scene_, state_.nodes, chain.target, std::nullopt)[3],
                          state_.nodes);
     }
@@ -138,9 +138,9 @@ std::vector<Mat4d> nodes_to_world(const Scene& scene, std::span<const NodeState>
 }
 
 void check_moment(const Scene& scene, const Moment& moment) {
-    if (moment.clip >= scene.clips.size() && !(moment.clip == 0 && runs_by_itself(scene))) {
-        throw std::invalid_argument(
-            fmt::format("there is no animation clip {}; the scene has {}", moment.clip, scene.clips.size()));
+    if (moment.animation >= scene.animations.size() && !(moment.animation == 0 && runs_by_itself(scene))) {
+        throw std::invalid_argument(fmt::format("there is no animation {}; the scene has {}",
+                                                moment.animation, scene.animations.size()));
     }
     if (!std::isfinite(moment.seconds)) throw std::invalid_argument("the time is not finite");
 }
@@ -152,9 +152,10 @@ SceneState state_at(const Scene& scene, const std::optional<Moment>& moment) {
         state.nodes.push_back({node.transform, node.morph_weights, node.visible});
     if (!moment) return state;
     state.seconds = moment->seconds;
-    if (scene.clips.empty() && moment->clip == 0) return state;  // It runs by itself, or did until an edit.
+    if (scene.animations.empty() && moment->animation == 0)
+        return state;  // It runs by itself, or did until an edit.
     check_moment(scene, *moment);
-    Player(scene, state).play(scene.clips[moment->clip], moment->seconds);
+    Player(scene, state).play(scene.animations[moment->animation], moment->seconds);
     return state;
 }
 

@@ -25,16 +25,16 @@ struct NodeState {
     Mat4d transform;
     std::vector<float> morph_weights;
     bool visible;
-    bool is_morphing = false;  // The clip animates its weights.
+    bool is_morphing = false;  // The animation animates its weights.
     std::shared_ptr<const Standin> standin;
 };
 
-// All that a clip can change.
+// All that an animation can change.
 struct SceneState {
     std::vector<NodeState> nodes;
     std::vector<Camera> cameras;
     std::vector<Light> lights;
-    std::vector<Material> materials;  // Empty if the clip leaves them alone.
+    std::vector<Material> materials;  // Empty if the animation leaves them alone.
     double seconds = 0;
 };
 

@@ -40,8 +40,8 @@ inline constexpr uint64_t instances = 16'000'000;  // Meshes in places, counting
 inline constexpr uint64_t deformed_bytes = 2ULL
                                            << 30;  // Skinned or morphed meshes, after each one's first pose.
 
-// Times and values that sampling clips makes.
-inline constexpr uint64_t clip_numbers = 250'000'000;
+// Times and values that sampling animations makes.
+inline constexpr uint64_t animation_numbers = 250'000'000;
 inline constexpr uint64_t hinges = 1024;  // In one chain.
 
 // What assimp may use on one model: so much, and more for each part of the files that it reads.

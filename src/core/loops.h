@@ -17,15 +17,24 @@ void for_each_index(size_t count, const auto& visit) {
     });
 }
 
-// The same bits at any thread count.
+// Joins what of_range(begin, end) gives for each range of `grain` items, in their order: so the bits are the
+// same at any thread count.
+template <class T>
+[[nodiscard]] T reduce_ranges(size_t count, size_t grain, const auto& of_range, const auto& join) {
+    if (count <= grain) return of_range(size_t{0}, count);
+    std::vector<T> parts((count + grain - 1) / grain);
+    parallel_ranges(count, grain,
+                    [&](size_t begin, size_t end) { parts[begin / grain] = of_range(begin, end); });
+    return std::accumulate(parts.begin() + 1, parts.end(), parts.front(), join);
+}
+
 [[nodiscard]] double sum_over(size_t count, const auto& term) {
-    std::vector<double> sums(count / items_in_a_task + 1);
-    parallel_ranges(count, items_in_a_task, [&](size_t begin, size_t end) {
+    const auto add_up = [&](size_t begin, size_t end) {
         double sum = 0;
         for (size_t i = begin; i < end; ++i) sum += term(i);
-        sums[begin / items_in_a_task] = sum;
-    });
-    return std::accumulate(sums.begin(), sums.end(), 0.0);
+        return sum;
+    };
+    return reduce_ranges<double>(count, items_in_a_task, add_up, std::plus());
 }
 
 // What fill(begin, end, list) adds for each range of `grain` items, in their order.

@@ -20,8 +20,8 @@ namespace {
 
 constexpr uint64_t lens_file_bytes = 1 << 20;
 
-enum LensColumn : uint8_t { radius_column, gap_column, index_column, diameter_column, lens_column_count };
-constexpr std::array<std::string_view, lens_column_count> lens_columns{"radius", "gap", "index", "diameter"};
+enum LensColumn : uint8_t { radius_column, gap_column, ior_column, diameter_column, lens_column_count };
+constexpr std::array<std::string_view, lens_column_count> lens_columns{"radius", "gap", "ior", "diameter"};
 
 std::string key_of_heading(const std::string& heading) {
     const std::string key = letters_of_heading(heading);
@@ -39,7 +39,7 @@ std::optional<LensColumn> column_called(std::string_view key) {
                   {"gap", "thickness", "thick", "t", "sep", "separation", "spacing", "distance", "axpos"}))
         return gap_column;
     if (is_one_of(key, {"index", "n", "nd", "ior", "eta", "refractiveindex", "indexofrefraction"}))
-        return index_column;
+        return ior_column;
     if (is_one_of(key, {"diameter", "diam", "dia", "aperture", "aperturediameter", "clearaperture"}) ||
         is_half_diameter(key))
         return diameter_column;
@@ -111,7 +111,7 @@ private:
             table_.pass(table_.row(' '));
         }
         throw FileError(table_.file(),
-                        "it lists no surfaces; each needs a line with radius, gap, index and diameter");
+                        "it lists no surfaces; each needs a line with radius, gap, ior and diameter");
     }
 
     bool take_header(std::string_view line) {
@@ -127,7 +127,7 @@ private:
         for (size_t i = 0; i < cells.size(); ++i) {
             const auto column = column_called(key_of_heading(cells[i]));
             // A first "index" counts the rows, if there is another.
-            if (column && (!found[*column] || *column == index_column)) found[*column] = i;
+            if (column && (!found[*column] || *column == ior_column)) found[*column] = i;
         }
         const auto missing = std::ranges::count(found, std::optional<size_t>());
         if (is_comment ? missing > 0 || cells.size() > width_ : missing > 2) return false;  // It is prose.
@@ -135,10 +135,9 @@ private:
             if (!found[i])
                 throw FileError(
                     table_.file(),
-                    fmt::format(
-                        "the header has no column {}; a surface needs radius, gap, index and diameter",
-                        lens_columns[i]));
-            columns_[i] = *found[i], units_[i] = i == index_column ? 1 : unit_of_heading(cells[*found[i]]);
+                    fmt::format("the header has no column {}; a surface needs radius, gap, ior and diameter",
+                                lens_columns[i]));
+            columns_[i] = *found[i], units_[i] = i == ior_column ? 1 : unit_of_heading(cells[*found[i]]);
         }
         halves_diameters_ = is_half_diameter(key_of_heading(cells[columns_[diameter_column]]));
         separator_ = separator, width_ = cells.size(), header_ = std::move(cells);
@@ -157,7 +156,7 @@ private:
         if (column == radius_column &&
             (is_one_of(word, {"flat", "plane", "plano", "stop", "∞"}) || (number && std::isinf(*number))))
             return 0;
-        if (column == index_column && (is_one_of(word, {"", "air"}) || number == 0)) return 1;
+        if (column == ior_column && (is_one_of(word, {"", "air"}) || number == 0)) return 1;
         if (column == gap_column && cell.empty()) return 0;
         if (!number || !std::isfinite(*number))
             throw table_.fault(fmt::format("expected a number for {}, but found {}", lens_columns[column],
@@ -169,7 +168,7 @@ private:
         if (cells.size() > width_ && !cells[width_].starts_with('#'))
             throw table_.fault(fmt::format(
                 "expected {} columns, but found {}{}", width_, cells.size(),
-                header_.empty() ? "; add a header that names radius, gap, index and diameter" : ""));
+                header_.empty() ? "; add a header that names radius, gap, ior and diameter" : ""));
         for (size_t i = 0; i < std::min(header_.size(), cells.size()); ++i) {
             const std::string key = key_of_heading(header_[i]);
             if ((key.starts_with("conic") || key.starts_with("asph")) &&
@@ -178,7 +177,7 @@ private:
                     fmt::format("its {} is not 0, but surfaces must be spherical", in_quotes(header_[i])));
         }
         const LensSurface surface{number_in(cells, radius_column), number_in(cells, gap_column),
-                                  number_in(cells, index_column),
+                                  number_in(cells, ior_column),
                                   number_in(cells, diameter_column) * (halves_diameters_ ? 2 : 1)};
         if (const auto cause = fault_of(surface)) throw table_.fault(*cause);
         return surface;

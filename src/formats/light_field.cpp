@@ -74,7 +74,7 @@ void check(const LightField& field) {
            fmt::format("the grid must be from 2 to {} views a side, not {}x{}", LightField::most_views_across,
                        columns, rows));
     check(field.viewpoint);
-    demand(!field.viewpoint.orthographic && field.viewpoint.distortion == Distortion(),
+    demand(!field.viewpoint.ortho && field.viewpoint.distortion == Distortion(),
            "viewpoint must be in perspective, without distortion");
     const size_t rays = size_t(columns * rows) * field.viewpoint.size.width * field.viewpoint.size.height;
     demand(rays <= LightField::most_rays,

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/parallel.h"
+#include "core/loops.h"
 #include "geometry/object.h"
 #include "geometry/vectors.h"
 #include "geometry/vertices.h"
@@ -27,9 +27,14 @@ uint32_t best_facing(const Mesh& mesh, std::span<const uint32_t> vertices, const
     return best;
 }
 
-double collapse(std::vector<Triangle>& triangles, std::span<const Vec3f> positions, size_t triangle_count,
+double collapse(std::vector<Triangle>& triangles, std::span<const Vec3f> all_positions, size_t triangle_count,
                 double max_error, unsigned options) {
     const std::span<uint32_t> corners = corners_of(triangles);
+    // meshoptimizer spends time on every vertex that it is given, in use or not.
+    const std::vector<WeldKey> used =
+        weld(corners, triangles.size(), [&](size_t i) { return WeldKey{corners[i]}; });
+    std::vector<Vec3f> positions(used.size());
+    for (size_t i = 0; i < used.size(); ++i) positions[i] = all_positions[used[i][0]];
     // meshoptimizer measures errors in the object's size.
     const double size = meshopt_simplifyScale(&positions.front().x, positions.size(), sizeof(Vec3f));
     float error = 0;
@@ -37,6 +42,7 @@ double collapse(std::vector<Triangle>& triangles, std::span<const Vec3f> positio
                                          positions.size(), sizeof(Vec3f), 3 * triangle_count,
                                          float(std::min(max_error / size, 1e3)), options, &error);
     triangles.resize(kept / 3);
+    for (uint32_t& corner : corners_of(triangles)) corner = used[corner][0];
     return error * size;
 }
 
@@ -78,20 +84,14 @@ double Simplifier::reduce(size_t triangle_count, double max_error) {
 
 double Simplifier::halve(double max_error) {
     constexpr size_t run_length = 1 << 15;
-    if (triangles_.size() < 8 * run_length) return reduce(triangles_.size() / 2, max_error);
+    if (triangles_.size() < 2 * run_length) return reduce(triangles_.size() / 2, max_error);
     std::vector<std::vector<Triangle>> runs((triangles_.size() + run_length - 1) / run_length);
     std::vector<double> errors(runs.size());
     parallel_ranges(triangles_.size(), run_length, [&](size_t begin, size_t end) {
         std::vector<Triangle>& run = runs[begin / run_length];
         std::ranges::copy(std::span(triangles_).subspan(begin, end - begin), std::back_inserter(run));
-        const std::span<uint32_t> corners = corners_of(run);
-        const std::vector<WeldKey> used =
-            weld(corners, run.size(), [&](size_t i) { return WeldKey{corners[i]}; });
-        std::vector<Vec3f> positions(used.size());
-        for (size_t i = 0; i < used.size(); ++i) positions[i] = positions_[used[i][0]];
         errors[begin / run_length] =
-            collapse(run, positions, run.size() / 2, max_error, meshopt_SimplifyLockBorder);
-        for (uint32_t& corner : corners_of(run)) corner = used[corner][0];
+            collapse(run, positions_, run.size() / 2, max_error, meshopt_SimplifyLockBorder);
     });
     const size_t before = triangles_.size();
     triangles_.clear();
@@ -102,9 +102,8 @@ double Simplifier::halve(double max_error) {
 }
 
 double Simplifier::area() const {
-    double sum = 0;
-    for (const Triangle& triangle : triangles_) sum += length(area_vector(positions_, triangle));
-    return sum;
+    return sum_over(triangles_.size(),
+                    [&](size_t i) { return length(area_vector(positions_, triangles_[i])); });
 }
 
 double Simplifier::longest_edge() const {
@@ -117,13 +116,14 @@ double Simplifier::longest_edge() const {
 }
 
 std::vector<std::vector<Triangle>> Simplifier::triangles() const {
+    std::vector<Triangle> own = triangles_;
+    for_each_index(own.size(), [&](size_t i) {
+        const Mesh& mesh = meshes_[mesh_of_[own[i][0]]];
+        const Vec3f front = area_vector(positions_, own[i]);
+        for (uint32_t& vertex : own[i]) vertex = best_facing(mesh, members_[vertex], front);
+    });
     std::vector<std::vector<Triangle>> of_mesh(meshes_.size());
-    for (Triangle triangle : triangles_) {
-        const uint32_t mesh = mesh_of_[triangle[0]];
-        const Vec3f front = area_vector(positions_, triangle);
-        for (uint32_t& vertex : triangle) vertex = best_facing(meshes_[mesh], members_[vertex], front);
-        of_mesh[mesh].push_back(triangle);
-    }
+    for (size_t i = 0; i < own.size(); ++i) of_mesh[mesh_of_[triangles_[i][0]]].push_back(own[i]);
     return of_mesh;
 }
 

@@ -121,18 +121,18 @@ uint64_t checksum_of(const Accumulation& accumulation) {
     return digest.value;
 }
 
-void add_clip(Digest& digest, const Clip& clip) {
-    digest.add_arrays(clip.name);
-    for (const Track& t : clip.tracks) {
+void add_animation(Digest& digest, const Animation& animation) {
+    digest.add_arrays(animation.name);
+    for (const Track& t : animation.tracks) {
         digest.add(t.subject, t.index, t.interpolation, t.timing.delay, t.timing.period);
         digest.add_arrays(t.property, t.times, t.values);
     }
-    for (const PathMotion& m : clip.paths) {
+    for (const PathMotion& m : animation.paths) {
         digest.add(m.node, m.start, m.end, m.pace, m.faces_along, m.forward, m.up, m.timing.delay,
                    m.timing.period);
         for (const BezierCurve& segment : m.path.segments) digest.add_arrays(segment.points);
     }
-    for (const IkChain& chain : clip.chains) {
+    for (const IkChain& chain : animation.chains) {
         digest.add(chain.tip, chain.tip_offset, chain.target, chain.method);
         for (const Hinge& hinge : chain.hinges) digest.add(hinge.node, hinge.axis, hinge.min, hinge.max);
     }
@@ -144,7 +144,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
                         const std::optional<Viewpoint>& v, float sky_intensity) {
     Digest digest;
     if (v)
-        digest.add(v->size.width, v->size.height, v->camera_to_world, v->orthographic, v->focal_length,
+        digest.add(v->size.width, v->size.height, v->camera_to_world, v->ortho, v->focal_length,
                    v->principal_point, v->distortion, v->near, v->far);
     for (const Node& node : scene.nodes) {
         digest.add(node.parent.value_or(UINT32_MAX), node.transform, node.skin.value_or(UINT32_MAX),
@@ -152,7 +152,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
         digest.add_arrays(node.meshes, node.copies, node.morph_weights);
     }
     for (const Skin& skin : scene.skins) digest.add_arrays(skin.joints, skin.mesh_to_joint);
-    for (const Clip& clip : scene.clips) add_clip(digest, clip);
+    for (const Animation& animation : scene.animations) add_animation(digest, animation);
     std::set<const Field*> fields;
     for (const Mesh& mesh : scene.meshes) {
         add_mesh(digest, mesh);
@@ -169,7 +169,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     }
     for (const Decal& d : scene.decals) digest.add(d.node, d.image, d.size, d.color, d.alpha);
     for (const Camera& c : scene.cameras)
-        digest.add(c.node, c.orthographic, c.fov, c.aspect, c.height, c.near, c.far);
+        digest.add(c.node, c.ortho, c.fov, c.aspect, c.height, c.near, c.far);
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle, l.size);
     digest.add(sky_intensity, o.env_rotation, o.ortho, o.ground, o.outlines, o.up.value_or(scene.up));
@@ -181,8 +181,8 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
     if (o.lens) digest.add_bytes(read_file(*o.lens));
     if (o.texture_filter != TextureFilter::trilinear) digest.add(o.texture_filter);
     if (o.lod) digest.add(*o.lod);
-    if (moment) digest.add(moment->clip, moment->seconds);
-    if (moment && has_simulation(scene)) digest.add(simulate::fingerprint_of(scene, moment->clip));
+    if (moment) digest.add(moment->animation, moment->seconds);
+    if (moment && has_simulation(scene)) digest.add(simulate::fingerprint_of(scene, moment->animation));
     if (o.time) digest.add_options(o.time, o.animation, o.loop);
     if (const auto* file = std::get_if<std::filesystem::path>(&o.env)) {
         for (const auto& part : sky_files(*file)) digest.add_bytes(read_file(part));

@@ -69,7 +69,7 @@ void warn_of_flattening(const Scene& scene, Warnings& warnings) {
     const auto morphs = [](const Mesh& mesh) { return !mesh.morph_targets.empty(); };
     if (!scene.cameras.empty() || !scene.lights.empty())
         warnings.emplace("only .glb holds cameras and lights; they are left out");
-    if (!scene.clips.empty()) warnings.emplace("only .glb holds animation clips; they are left out");
+    if (!scene.animations.empty()) warnings.emplace("only .glb holds animations; they are left out");
     if (!scene.skins.empty() || std::ranges::any_of(scene.meshes, morphs))
         warnings.emplace("only .glb holds skins and morph targets; one pose is written");
     if (!std::ranges::all_of(scene.nodes, &Node::visible))
@@ -162,16 +162,16 @@ private:
             if (std::ranges::any_of(scene_.nodes, is_sheared))
                 warnings_.emplace(
                     "some objects are sheared, which glTF forbids; other programs may misplace them");
-            return encode_glb(scene_, baked_clips(scene_), turn(scene_.up, Axis::y), warnings_, unmipped_);
+            return encode_glb(scene_, baked_animations(scene_), turn(scene_.up, Axis::y), warnings_,
+                              unmipped_);
         }
         warn_of_flattening(scene_, warnings_);
         const Pose pose = rest_pose(scene_);
         const AddSideFile add = [&](std::string_view ending, std::span<const std::byte> bytes) {
             return add_side_file(ending, bytes);
         };
-        if (extension == ".obj") return encode_obj(flatten(scene_, pose, Axis::y), add, warnings_);
-        if (extension == ".ply") return encode_ply(flatten(scene_, pose, scene_.up), add, warnings_);
-        return encode_stl(flatten(scene_, pose, Axis::z), warnings_);
+        const FlatFormat& format = *std::ranges::find(flat_formats, extension, &FlatFormat::extension);
+        return format.encode(flatten(scene_, pose, format.up.value_or(scene_.up)), add, warnings_);
     }
 
     // The user named only the model, so a side file steps aside from any file but its own twin.
@@ -205,11 +205,22 @@ private:
 
 }  // namespace
 
+bool is_model_format(const fs::path& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".glb" || std::ranges::count(flat_formats, extension, &FlatFormat::extension) > 0;
+}
+
+std::string model_formats() {
+    std::string list = ".glb";
+    for (const FlatFormat& format : flat_formats)
+        list += fmt::format("{} {}", &format == &flat_formats.back() ? " or" : ",", format.extension);
+    return list;
+}
+
 void check_model_format(const fs::path& file) {
-    constexpr std::array<std::string_view, 4> known{".glb", ".obj", ".ply", ".stl"};
-    if (std::ranges::count(known, extension_of(file)) > 0) return;
+    if (is_model_format(file)) return;
     throw std::invalid_argument(
-        printable(fmt::format("output '{}' must end in .glb, .obj, .ply or .stl", file.string())));
+        printable(fmt::format("output '{}' must end in {}", file.string(), model_formats())));
 }
 
 EncodedModel glb_of(const Scene& scene, const fs::path& file, std::optional<uint32_t> unmipped) {

@@ -7,7 +7,11 @@
 
 namespace halation {
 
-// Throws std::invalid_argument unless a model can be saved under this name.
+// Whether a model can be saved under this name.
+[[nodiscard]] bool is_model_format(const std::filesystem::path& file);
+// Those extensions, for a message.
+[[nodiscard]] std::string model_formats();
+// Throws std::invalid_argument if it cannot.
 void check_model_format(const std::filesystem::path& file);
 
 // As `save`. `approve` gets the warnings before anything is written, and may throw.

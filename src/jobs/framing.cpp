@@ -84,7 +84,7 @@ View place_by_options(const Bulk& bulk, const Mat3d& axes, const RenderOptions& 
     Vec3d eye(0);
     if (options.eye) target = eye = *options.eye - bulk.middle;
 
-    view.orthographic = options.ortho;
+    view.ortho = options.ortho;
     if (options.ortho && options.fov) {
         view.half_height = tangent_of_half(*options.fov) * distance(*options.eye, *options.target);
     } else if (options.ortho) {
@@ -117,14 +117,14 @@ const Camera* find_camera(std::span<const Camera> cameras, const RenderOptions& 
 // A camera ignores its node's scale.
 void place_at(const Camera& camera, const Mat4d& to_stage, const RenderOptions& options, View& view) {
     const std::optional<double> fov = fov_of(options);
-    if (camera.orthographic && fov)
+    if (camera.ortho && fov)
         throw Error(
             "the file's camera is orthographic, so it has no fov, focal length or lens; try camera auto");
     const Vec3d backward = to_stage[2];
     if (backward == Vec3d(0)) throw Error("the file's camera is scaled to nothing; try camera auto");
     view.camera_to_stage = translation(to_stage[3]) * look_at(Vec3d(0), -backward, to_stage[1]);
-    view.orthographic = camera.orthographic;
-    view.half_height = camera.orthographic ? camera.height / 2 : tangent_of_half(fov.value_or(camera.fov));
+    view.ortho = camera.ortho;
+    view.half_height = camera.ortho ? camera.height / 2 : tangent_of_half(fov.value_or(camera.fov));
     // So that a square picture does not crop a wide shot.
     if (const double excess = camera.aspect * view.height / view.width; !fov && excess > 1 && excess < 1e6)
         view.half_height *= excess;
@@ -138,8 +138,8 @@ void tighten_planes(const Stage& stage, View& view) {
         transform_box(inverse(view.camera_to_stage) * translation(-stage.origin), stage.bounds);
     const double size = diameter(stage), nearest = seen.empty() ? 0 : -seen.max.z;
     const double margin = 1e-3 * std::max(size, std::abs(nearest));
-    view.near = std::max({view.near, nearest - margin, view.orthographic ? 0 : 1e-9 * size});
-    if (view.orthographic) view.far = std::min(view.far, view.near + 4 * (size + margin));
+    view.near = std::max({view.near, nearest - margin, view.ortho ? 0 : 1e-9 * size});
+    if (view.ortho) view.far = std::min(view.far, view.near + 4 * (size + margin));
     view.far = std::max(view.far, view.near * (1 + 1e-9) + 1e-9 * size);
 }
 
@@ -209,7 +209,7 @@ Box3d bounds_in_world(const Stage& stage, const StageInstance& instance) {
 View view_from(const Viewpoint& viewpoint, const Stage& stage) {
     const Vec2d size(viewpoint.size.width, viewpoint.size.height), focal = viewpoint.focal_length;
     View view{.camera_to_stage = translation(-stage.origin) * viewpoint.camera_to_world,
-              .orthographic = viewpoint.orthographic,
+              .ortho = viewpoint.ortho,
               .half_height = size.y / (2 * focal.y),
               .near = viewpoint.near,
               .far = viewpoint.far,
@@ -225,7 +225,7 @@ View view_from(const Viewpoint& viewpoint, const Stage& stage) {
 Viewpoint viewpoint_of(const View& view, const Vec3d& origin) {
     return {{view.width, view.height},
             translation(origin) * view.camera_to_stage,
-            view.orthographic,
+            view.ortho,
             view.focal_length(),
             view.principal_point() - 0.5,
             view.distortion};

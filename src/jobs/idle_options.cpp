@@ -16,9 +16,12 @@ namespace {
 struct IdleNotes {
     const Scene& scene;
     std::vector<std::string>& warnings;
+    // A scene file serves stills, videos, bakes and diagnostics alike, so some of its settings are always
+    // idle.
+    bool spares_file = true;
 
     void say(bool is_idle, std::string_view option, std::string_view text) const {
-        if (is_idle && !is_from_file(scene, option)) warnings.emplace_back(text);
+        if (is_idle && !(spares_file && is_from_file(scene, option))) warnings.emplace_back(text);
     }
     void does_nothing(bool is_idle, std::string_view option, std::string_view reason) const {
         if (is_idle) say(true, option, fmt::format("{} does nothing {}", option, reason));
@@ -35,23 +38,27 @@ void note_idle_time(const Commission& commission, const StagedScene& staged, con
     const RenderOptions& o = commission.options;
     notes.does_nothing(o.loop == Switch::on && staged.time() && has_simulation(notes.scene), "loop",
                        "in a scene with bodies");
+    notes.does_nothing(o.time > 0 && !staged.time() && !o.turntable, "time",
+                       "in a scene where nothing moves");
     if (commission.continuity || o.time) return;  // A still with a time is its sequence's first frame.
     constexpr std::string_view in_still = "in a still; write a video or numbered frames";
     notes.does_nothing(o.duration.has_value(), "duration", in_still);
     notes.does_nothing(o.fps != RenderOptions().fps, "fps", in_still);
     if (!staged.time()) return note_rest_pose(o, notes);
-    notes.does_nothing(o.animation && find_clip(notes.scene.clips, *o.animation) != staged.time()->clip,
-                       "animation", "without a time, since the scene has been set to another");
+    notes.does_nothing(
+        o.animation && find_animation(notes.scene.animations, *o.animation) != staged.time()->animation,
+        "animation", "without a time, since the scene has been set to another");
 }
 
 void note_idle_shutter(const Commission& commission, const StagedScene& staged, const IdleNotes& notes) {
     const RenderOptions& o = commission.options;
     if (!(o.shutter > 0)) return;
     const bool path = o.renderer == Renderer::path;
-    notes.say(!path && !o.iso, "shutter",
-              "the shutter does nothing: it needs renderer path to blur motion, or iso to set the exposure");
-    notes.say(!path && o.iso && Shutter::blurs(commission, staged), "shutter",
-              "the shutter sets the exposure, but only renderer path blurs motion");
+    const IdleNotes all{notes.scene, notes.warnings, o.diagnostic.has_value()};
+    all.say(!path && !o.iso, "shutter",
+            "the shutter does nothing: it needs renderer path to blur motion, or iso to set the exposure");
+    all.say(!path && o.iso && Shutter::blurs(commission, staged), "shutter",
+            "the shutter sets the exposure, but only renderer path blurs motion");
     notes.say(path && !o.iso && !staged.time() && !commission.continuity, "shutter",
               "nothing moves in the rest pose, so the shutter blurs nothing");
 }
@@ -117,11 +124,12 @@ void warn_of_idle_options(const Commission& commission, const StagedScene& stage
     const IdleNotes notes{commission.scene, frame.warnings};
     note_idle_time(commission, staged, notes);
     note_idle_shutter(commission, staged, notes);
-    note_idle_lens(o, notes);
+    const IdleNotes all{commission.scene, frame.warnings, o.diagnostic.has_value()};
+    note_idle_lens(o, all);
     note_idle_sky(o, commission.continuity && o.turntable, frame.warnings);
     note_idle_film(o, frame, notes);
     if (o.diagnostic) note_idle_in_diagnostic(o, notes);
-    notes.does_nothing(o.probe && o.shading != Shading::pbr, "probe", "without shading pbr");
+    all.does_nothing(o.probe && o.shading != Shading::pbr, "probe", "without shading pbr");
     notes.does_nothing(o.shadow_size && o.shadows == Switch::off && !o.diagnostic, "shadow-size",
                        "with shadows off");
     notes.does_nothing(o.checkpoint && o.renderer != Renderer::path, "checkpoint", "without renderer path");

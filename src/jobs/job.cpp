@@ -35,6 +35,11 @@ void require_geometry(const Scene& scene) {
     if (std::ranges::all_of(scene.meshes, is_empty)) throw Error("it has no triangles, lines or points");
 }
 
+bool scales_depth(const RenderOptions& options) {
+    return std::ranges::any_of(options.layers,
+                               [](const std::string& name) { return name == "depth" || name == "distance"; });
+}
+
 void warn_of_blank_views(std::span<const NamedView> views, Dataset& done) {
     if (std::ranges::all_of(done.frames, &FrameReport::blank)) {
         done.warnings.emplace_back("nothing shows in the picture; try another camera or view");
@@ -85,7 +90,7 @@ public:
         const auto carry_on = [&] { return !job_.on_progress || job_.on_progress({0, 0}); };
         if (!job_.flow_pose.empty()) {
             other_pose_.emplace(load(job_.flow_pose, job_.load));
-            if (!other_pose_->scene().clips.empty() || runs_by_itself(other_pose_->scene()))
+            if (!other_pose_->scene().animations.empty() || runs_by_itself(other_pose_->scene()))
                 other_pose_->set_time(moment_of_still(other_pose_->scene(), options_));
             names_.protect(other_pose_->scene().files);
         }
@@ -189,6 +194,8 @@ private:
         if (asked.layers != options_.layers) names_.check_layers(outputs, asked.layers);
         if (pattern_.is_numbered() && is_skipped(outputs.files, report, done)) return true;
         require_geometry(scene);
+        if (job_.save.depth_scale != SaveOptions().depth_scale && !scales_depth(asked))
+            done.warnings.emplace_back("depth-scale does nothing without a layer of depth or distance");
         done.ms.load = stopwatch.lap();
         if (job_.strict) refuse_warnings(done.warnings);
 

@@ -58,12 +58,12 @@ Mount::Mount(const Commission& commission, const StagedScene& staged, const Pain
 }
 
 View Mount::fitted_to(const View& view) {
-    if (bends_rays(options_) && (view.is_distorted() || view.orthographic))
+    if (bends_rays(options_) && (view.is_distorted() || view.ortho))
         throw Error("lens and panorama need a camera in perspective, without distortion");
     if (options_.panorama) return panorama_from(view);
-    if (view.orthographic && options_.f_number && !options_.iso)
+    if (view.ortho && options_.f_number && !options_.iso)
         throw Error("the camera is orthographic, so it has no depth of field for f-number to set");
-    if (view.orthographic || !(lens_ || options_.f_number || options_.focus)) return view;
+    if (view.ortho || !(lens_ || options_.f_number || options_.focus)) return view;
     const double focus = find_focus(view);
     return lens_ ? through_real_lens(view, focus) : through_thin_lens(view, focus);
 }

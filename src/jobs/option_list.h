@@ -13,16 +13,16 @@ void for_each_time_option(const auto& declare) {
             {"Time",
              "time",
              "S",
-             "The moment of the clip that a still shows, or at which a sequence starts. Default: the "
+             "The moment of the animation that a still shows, or at which a sequence starts. Default: the "
              "rest pose for a still, and 0 for a sequence.",
              {0, 1e9}});
     declare(&O::animation, {"Time", "animation", "NAME|INDEX",
-                            "One of the file's clips, counted from 0. Default: the first."});
+                            "One of the file's animations, counted from 0. Default: the first."});
     declare(&O::duration,
             {"Time",
              "duration",
              "S",
-             "Of a sequence, which has duration x fps frames. Default: until the clip ends, or 4 "
+             "Of a sequence, which has duration x fps frames. Default: until the animation ends, or 4 "
              "if there is none.",
              {0.001, 1e9}});
     declare(&O::fps,
@@ -31,7 +31,7 @@ void for_each_time_option(const auto& declare) {
             {"Time",
              "loop",
              "",
-             "Whether the clip starts again at its end, or holds its last pose. The bare flag means "
+             "Whether the animation starts again at its end, or holds its last pose. The bare flag means "
              "on. Default: on for a turntable, else off.",
              {},
              "on"});

@@ -11,6 +11,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/units.h"
+
 namespace halation {
 
 // Each enumeration's names, in the order of its values.
@@ -43,18 +45,6 @@ constexpr auto names(Denoise) { return std::array{"auto", "oidn", "builtin", "of
 constexpr auto names(Filter) { return std::array{"gaussian", "box"}; }
 constexpr auto names(LightPart) { return std::array{"all", "emitted", "direct"}; }
 constexpr auto names(bool) { return std::array{"false", "true"}; }
-
-// As photographers write them: f/2.8, 50mm and 1/125s.
-[[nodiscard]] inline std::string_view without_unit(std::string_view option, std::string_view text) {
-    if (option == "f-number" && (text.starts_with('f') || text.starts_with('F')))
-        return text.substr(text.substr(1).starts_with('/') ? 2 : 1);
-    const std::string_view unit = option == "focal-length" || option == "sensor" ? "mm"
-                                  : option == "shutter"                          ? "s"
-                                                                                 : "";
-    if (unit.empty() || !text.ends_with(unit)) return text;
-    text.remove_suffix(unit.size());
-    return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 template <class T>
 struct Text;

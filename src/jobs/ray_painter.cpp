@@ -267,7 +267,7 @@ private:
         if (!ground_) return frame;
         Vec4f ground = *ground_;
         ground.w += float(dot(Vec3d(ground), stage_.origin - frame.stage.origin));
-        if (frame.view.orthographic || dot(Vec3f(ground), Vec3f(frame.view.camera_to_stage[3])) > ground.w)
+        if (frame.view.ortho || dot(Vec3f(ground), Vec3f(frame.view.camera_to_stage[3])) > ground.w)
             frame.paths.ground = ground;
         return frame;
     }

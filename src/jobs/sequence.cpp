@@ -46,7 +46,7 @@ Sequence::~Sequence() {
 }
 
 bool Sequence::moves() const {
-    return options_.turntable || clip_length(scene_, options_) > 0 || runs_by_itself(scene_);
+    return options_.turntable || animation_length(scene_, options_) > 0 || runs_by_itself(scene_);
 }
 
 std::optional<Moment> Sequence::moment_of(size_t number) const {

@@ -7,8 +7,8 @@
 
 namespace halation {
 
-// The frames of a clip or a turntable. What they share is settled first, from all of them. After that a frame
-// depends on its number alone, so any may be left out, or drawn by another process, with the same bits.
+// The frames of an animation or a turntable. What they share is settled first, from all of them. After that a
+// frame depends on its number alone, so any may be left out, or drawn by another process, with the same bits.
 class Sequence {
 public:
     // The scene is not to be touched while this lasts. `options` have its settings, and have been checked.

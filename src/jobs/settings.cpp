@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/spelling.h"
+#include <halation/spelling.h>
 #include "formats/scene_file/camera_settings.h"
 #include "jobs/camera_options.h"
 

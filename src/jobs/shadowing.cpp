@@ -21,7 +21,7 @@ Shadowing::Shadowing(const Commission& commission, const Stage& stage, const Clu
     const std::optional<Vec4f> ground = ground_under(commission, stage);
     View whole = view;
     // Parallel rays start just before the model, and so some start below the ground.
-    if (ground && view.orthographic) whole.near -= 20 * view.half_height;
+    if (ground && view.ortho) whole.near -= 20 * view.half_height;
     shadows_ = {commission.kernels,
                 stage,
                 *clusters,

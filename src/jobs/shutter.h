@@ -4,8 +4,8 @@
 
 namespace halation {
 
-// Motion blur. The scene is posed afresh for each round of samples, so whatever a clip can change is blurred,
-// and along its true path: a wheel's spokes sweep arcs.
+// Motion blur. The scene is posed afresh for each round of samples, so whatever an animation can change is
+// blurred, and along its true path: a wheel's spokes sweep arcs.
 class Shutter {
 public:
     // `opening` is the picture's own stage, which stays as it is.

@@ -42,8 +42,8 @@ bool is_even(const StageEnvironment& sky) {
     return true;
 }
 
-// Of all that a solution depends on, but for the sky's texels. So a clip that moves only a camera is solved
-// once.
+// Of all that a solution depends on, but for the sky's texels. So an animation that moves only a camera is
+// solved once.
 uint64_t conditions_of(const Scene& scene, const StagedScene& staged, const RadiositySettings& settings) {
     uint64_t sum = 0;
     const auto add = [&](const auto&... values) {
@@ -60,7 +60,7 @@ uint64_t conditions_of(const Scene& scene, const StagedScene& staged, const Radi
     for (const StageInstance& instance : std::span(stage.instances).first(stage.fixed_instances))
         add(instance, stage.meshes.meshes[instance.mesh].version);
     if (staged.time() && (drifts(scene) || !staged.pose.animated_materials.empty()))
-        add(staged.time()->clip, stage.time);
+        add(staged.time()->animation, stage.time);
     return sum;
 }
 

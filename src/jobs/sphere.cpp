@@ -96,7 +96,7 @@ std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions
         const double turns = start.x + i * (2 - std::numbers::phi);
         viewpoints[i] = Viewpoint::orbit(center, distance, 360 * turns, glm::degrees(std::asin(height)),
                                          all.size, fov, up);
-        viewpoints[i].orthographic = all.ortho;
+        viewpoints[i].ortho = all.ortho;
         if (all.ortho) viewpoints[i].focal_length = Vec2d(narrowness * all.size.height / (2 * radius));
     }
     return viewpoints;

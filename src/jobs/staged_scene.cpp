@@ -11,11 +11,11 @@ namespace halation {
 namespace {
 
 bool can_have_glass(const Scene& scene) {
-    const auto animates_glass = [](const Clip& clip) {
-        return std::ranges::count(clip.tracks, "transmission", &Track::property) > 0;
+    const auto animates_glass = [](const Animation& animation) {
+        return std::ranges::count(animation.tracks, "transmission", &Track::property) > 0;
     };
     return std::ranges::any_of(scene.materials, [](const Material& m) { return m.transmission > 0; }) ||
-           std::ranges::any_of(scene.clips, animates_glass);
+           std::ranges::any_of(scene.animations, animates_glass);
 }
 
 std::vector<const Mesh*> sources_of_deformed(const Pose& pose) {

@@ -1,13 +1,14 @@
 #pragma once
 
-// What the options of time mean for a scene. Each call throws std::invalid_argument for a clip that it lacks.
+// What the options of time mean for a scene. Each call throws std::invalid_argument for an animation that it
+// lacks.
 #include <halation/video.h>
 
 #include "jobs/staged_scene.h"
 
 namespace halation {
 
-// Nothing if it has no clips, and does not run by itself.
+// Nothing if it has no animations, and does not run by itself.
 [[nodiscard]] std::optional<Moment> moment_at(const Scene& scene, const RenderOptions& options,
                                               double seconds);
 
@@ -16,8 +17,8 @@ namespace halation {
 // Nothing, which is the rest pose, unless the options give a time.
 [[nodiscard]] std::optional<Moment> moment_of_still(const Scene& scene, const RenderOptions& options);
 
-// 0 if it has no clips.
-[[nodiscard]] double clip_length(const Scene& scene, const RenderOptions& options);
+// 0 if it has no animations.
+[[nodiscard]] double animation_length(const Scene& scene, const RenderOptions& options);
 
 // Puts a scene's time back as it was, at the end of a scope.
 class TimeKeeper {

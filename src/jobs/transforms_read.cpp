@@ -146,7 +146,7 @@ Viewpoint read_viewpoint(const Settings& settings, Size own, Size size) {
     const Vec2d center(settings["cx"].number_or(pixels.x / 2), settings["cy"].number_or(pixels.y / 2));
     const Viewpoint viewpoint{.size = size,
                               .camera_to_world = read_pose(settings.frame["transform_matrix"]),
-                              .orthographic = model == "ORTHOPHOTO",
+                              .ortho = model == "ORTHOPHOTO",
                               .focal_length = focal_lengths(settings, own) * scale,
                               .principal_point = center * scale - first_pixel_center,
                               .distortion = read_distortion(settings, model)};

@@ -30,8 +30,8 @@ JsonObject intrinsics_of(const Viewpoint& viewpoint) {
     const auto [width, height] = viewpoint.size;
     const bool full = needs_full_model(viewpoint.distortion);
     JsonObject json;
-    json.set("camera_model", viewpoint.orthographic ? "ORTHOPHOTO" : full ? "FULL_OPENCV" : "OPENCV");
-    if (!viewpoint.orthographic) json.set("camera_angle_x", 2 * std::atan(width / (2 * focal.x)));
+    json.set("camera_model", viewpoint.ortho ? "ORTHOPHOTO" : full ? "FULL_OPENCV" : "OPENCV");
+    if (!viewpoint.ortho) json.set("camera_angle_x", 2 * std::atan(width / (2 * focal.x)));
     json.set("w", width).set("h", height);
     json.set("fl_x", focal.x).set("fl_y", focal.y).set("cx", center.x).set("cy", center.y);
     for (size_t i = 0; i < distortion_keys.size(); ++i)
@@ -44,7 +44,7 @@ JsonObject camera_object(const Viewpoint& viewpoint) {
     const Mat3d intrinsics({focal.x, 0, 0}, {0, focal.y, 0}, Vec3d(viewpoint.principal_point, 1));
     JsonObject json;
     json.set("size", std::vector{viewpoint.size.width, viewpoint.size.height});
-    json.set("orthographic", viewpoint.orthographic).set("K", rows_of(intrinsics));
+    json.set("ortho", viewpoint.ortho).set("K", rows_of(intrinsics));
     json.set("world_to_camera", rows_of(opencv_world_to_camera(viewpoint)));
     if (viewpoint.distortion != Distortion())
         json.set("distortion", std::vector(viewpoint.distortion.begin(), viewpoint.distortion.end()));

@@ -50,7 +50,10 @@ CellMesh::CellMesh(const Stage& stage) {
                         "need about {:.1f} GB",
                         most_faces, count, double(count * bytes_per_face) / 1e9));
     }
-    faces.resize(count), cells.resize(count), forks.resize(count);
+    // Moving millions of cells, to make room for a few halves, would take longer than making them.
+    faces = large_vector<PlacedFace>(count), cells = reserved_vector<Cell>(2 * count);
+    touch_pages(cells.data(), count * sizeof(Cell));
+    cells.resize(count), forks.reserve(2 * count), owners.reserve(2 * count), forks.resize(count);
     owners.resize(count, {Cell::none, Cell::none});
     place_faces(stage);
     join_faces(stage);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/loops.h"
+
 namespace halation {
 namespace {
 
@@ -12,12 +14,50 @@ constexpr int32_t flooded = -2, to_be_flooded = -3;
 
 constexpr float most_bend = 0.6f;
 
+// Sums over cells, from which a patch's centre, normal and size follow.
+class Moments {
+public:
+    explicit Moments(const Vec3f& origin) : origin_(origin) {}
+
+    void add(const CellMesh& mesh, int32_t member, bool back) {
+        const Cell& cell = mesh.cells[member];
+        const double weight = std::max(cell.area(), 1e-30f);
+        const Vec3f offset = cell.center() - origin_, a = cell.edge(0), b = cell.edge(1), c = cell.edge(2);
+        area_ += weight, offsets_ += Vec3d(offset) * weight;
+        normals_ += Vec3d(mesh.faces[cell.face].smooth) * weight;
+        squares_ += weight * (dot(offset, offset) + (dot(a, a) + dot(b, b) + dot(c, c)) / 36);
+        longest_squared_ = std::max({longest_squared_, dot(a, a), dot(b, b), dot(c, c)});
+        by_wall_ = by_wall_ || cell.walls[back] != 0;
+    }
+
+    [[nodiscard]] SurfacePatch describe(SurfacePatch patch) const {
+        const Vec3d offset = offsets_ / area_;
+        patch.center = origin_ + Vec3f(offset), patch.area = float(area_);
+        patch.normal = normals_ / (patch.back ? -area_ : area_);
+        patch.size = float(std::sqrt(6 * std::max(squares_ / area_ - dot(offset, offset), 0.0)));
+        patch.longest_edge = std::sqrt(longest_squared_), patch.by_wall = by_wall_;
+        return patch;
+    }
+
+private:
+    Vec3f origin_;
+    Vec3d offsets_{0}, normals_{0};
+    double area_ = 0, squares_ = 0;
+    float longest_squared_ = 0;
+    bool by_wall_ = false;
+};
+
 }  // namespace
 
 PatchTree::PatchTree(CellMesh& cell_mesh) : mesh(cell_mesh) {
     plant(false), plant(true);
-    for (int32_t i = 0; i < std::ssize(patches); ++i) {
-        if (patches[i].bend() > most_bend && patches[i].member_count > 1) split(i);
+    give_cells_to_patches(0);
+    for (int32_t next = 0; next < std::ssize(patches);) {
+        std::vector<int32_t> bent;
+        for (; next < std::ssize(patches); ++next) {
+            if (patches[next].bend() > most_bend && patches[next].member_count > 1) bent.push_back(next);
+        }
+        split(bent);
     }
 }
 
@@ -66,37 +106,22 @@ void PatchTree::plant(bool back) {
 }
 
 SurfacePatch PatchTree::measured(SurfacePatch patch) const {
-    const Vec3f origin = mesh.cells[members_[patch.first_member]].corners[0];
-    Vec3d offsets(0), normals(0);
-    double area = 0, squares = 0;
-    patch.by_wall = false;
-    for (const int32_t member : members_of(patch)) {
-        const Cell& cell = mesh.cells[member];
-        const double weight = std::max(cell.area(), 1e-30f);
-        const Vec3f offset = cell.center() - origin, a = cell.edge(0), b = cell.edge(1), c = cell.edge(2);
-        area += weight, offsets += Vec3d(offset) * weight,
-            normals += Vec3d(mesh.faces[cell.face].smooth) * weight;
-        squares += weight * (dot(offset, offset) + (dot(a, a) + dot(b, b) + dot(c, c)) / 36);
-        patch.by_wall = patch.by_wall || cell.walls[patch.back] != 0;
-    }
-    offsets /= area;
-    patch.center = origin + Vec3f(offsets), patch.area = float(area);
-    patch.normal = normals / (patch.back ? -area : area);
-    patch.size = float(std::sqrt(6 * std::max(squares / area - dot(offsets, offsets), 0.0)));
-    return patch;
+    Moments moments(mesh.cells[members_[patch.first_member]].corners[0]);
+    for (const int32_t member : members_of(patch)) moments.add(mesh, member, patch.back);
+    return moments.describe(patch);
 }
 
-void PatchTree::add(const SurfacePatch& patch) {
-    for (const int32_t member : members_of(patch))
-        mesh.for_each_whole(member,
-                            [&](int32_t cell) { mesh.owners[cell][patch.back] = int32_t(patches.size()); });
-    patches.push_back(patch);
-    ++leaf_count_;
+void PatchTree::give_cells_to_patches(size_t first) {
+    parallel_for(patches.size() - first, [&](size_t i) {
+        const SurfacePatch& patch = patches[first + i];
+        for (const int32_t member : members_of(patch))
+            mesh.for_each_whole(member,
+                                [&](int32_t cell) { mesh.owners[cell][patch.back] = int32_t(first + i); });
+    });
 }
 
 // A floor is one surface through a doorway, but a part of it may be two, with the wall between them.
-void PatchTree::add_pieces(SurfacePatch patch) {
-    patch = measured(patch);
+void PatchTree::add_pieces(const SurfacePatch& patch) {
     if (!patch.by_wall || patch.member_count == 1) return add(patch);
     std::vector<int32_t> cells;
     for (const int32_t member : members_of(patch))
@@ -121,8 +146,7 @@ SurfacePatch PatchTree::with_large_cells_halved(SurfacePatch patch) {
     const auto is_large = [&](int32_t cell) {
         return patch.member_count == 1 || mesh.cells[cell].size() > 1.2f * patch.size;
     };
-    if ((patch.bend() > most_bend && patch.member_count > 1) ||
-        std::ranges::none_of(members_of(patch), is_large))
+    if (patch.member_count > 1 && (patch.bend() > most_bend || patch.longest_edge <= 1.2f * patch.size))
         return patch;
     const auto first = uint32_t(members_.size());
     for (uint32_t i = 0; i < patch.member_count; ++i) {
@@ -138,9 +162,7 @@ SurfacePatch PatchTree::with_large_cells_halved(SurfacePatch patch) {
 }
 
 // Through the mean of whichever coordinate of the cells' positions and normals varies most.
-void PatchTree::split(int32_t index) {
-    const SurfacePatch patch = with_large_cells_halved(patches[index]);
-    if (patch.member_count < 2) return;
+std::array<SurfacePatch, 2> PatchTree::halves_of(const SurfacePatch& patch, int32_t index) {
     const auto coordinates = [&](int32_t member) {
         const Cell& cell = mesh.cells[member];
         const Vec3f place = (cell.center() - patch.center) / std::max(patch.size, 1e-30f),
@@ -149,27 +171,60 @@ void PatchTree::split(int32_t index) {
         return std::array{place.x, place.y, place.z, turn.x, turn.y, turn.z};
     };
     const std::span members(members_.data() + patch.first_member, patch.member_count);
+    // Then memory is read in order, here and in all that come of it.
+    if (!std::ranges::is_sorted(members)) std::ranges::sort(members);
     std::array<float, 6> variances{};
-    for (size_t i = 0; i < members.size(); i += members.size() / 256 + 1) {
-        const std::array<float, 6> values = coordinates(members[i]);
-        const float weight = mesh.cells[members[i]].area() / patch.area;
+    for (size_t i = 0; i < std::min<size_t>(members.size(), 256); ++i) {
+        // An even stride might follow one column of a grid.
+        const int32_t member =
+            members[members.size() <= 256
+                        ? i
+                        : size_t(glm::fract(double(i) * 0.6180339887) * double(members.size()))];
+        const std::array<float, 6> values = coordinates(member);
+        const float weight = mesh.cells[member].area() / patch.area;
         for (int axis = 0; axis < 6; ++axis) variances[axis] += weight * values[axis] * values[axis];
     }
     const auto axis = std::ranges::max_element(variances) - variances.begin();
-    auto upper = uint32_t(std::ranges::partition(members, [&](int32_t member) {
-                              return coordinates(member)[axis] < 0;
-                          }).size());
-    if (upper == 0 || upper == members.size()) upper = patch.member_count / 2;
+    std::array moments{Moments(patch.center), Moments(patch.center)};
+    std::vector<int32_t> above;
+    uint32_t below = 0;
+    for (const int32_t member : members) {
+        const bool is_below = coordinates(member)[axis] < 0;
+        moments[is_below ? 0 : 1].add(mesh, member, patch.back);
+        if (is_below) {
+            members[below++] = member;
+        } else {
+            above.push_back(member);
+        }
+    }
+    std::ranges::copy(above, members.begin() + below);
 
-    patches[index].is_leaf = false, --leaf_count_;
-    SurfacePatch half{.parent = index,
-                      .first_member = patch.first_member,
-                      .member_count = patch.member_count - upper,
-                      .back = patch.back,
-                      .is_unseen = patch.is_unseen};
-    add_pieces(half);
-    half.first_member += half.member_count, half.member_count = upper;
-    add_pieces(half);
+    const auto part = [&](uint32_t begin, uint32_t end) {
+        return SurfacePatch{.parent = index,
+                            .first_member = patch.first_member + begin,
+                            .member_count = end - begin,
+                            .back = patch.back,
+                            .is_unseen = patch.is_unseen};
+    };
+    const uint32_t count = patch.member_count;
+    if (below == 0 || below == count) return {measured(part(0, count / 2)), measured(part(count / 2, count))};
+    return {moments[0].describe(part(0, below)), moments[1].describe(part(below, count))};
+}
+
+void PatchTree::split(std::span<const int32_t> leaves) {
+    std::vector<std::pair<SurfacePatch, int32_t>> parents;
+    for (const int32_t leaf : leaves) {
+        const SurfacePatch patch = with_large_cells_halved(patches[leaf]);
+        if (patch.member_count < 2) continue;
+        parents.emplace_back(patch, leaf);
+        patches[leaf].is_leaf = false, --leaf_count_;
+    }
+    std::vector<std::array<SurfacePatch, 2>> halves(parents.size());
+    parallel_for(parents.size(),
+                 [&](size_t i) { halves[i] = halves_of(parents[i].first, parents[i].second); });
+    const size_t first = patches.size();
+    for (const auto& [lower, upper] : halves) add_pieces(lower), add_pieces(upper);
+    give_cells_to_patches(first);
 }
 
 std::vector<int32_t> PatchTree::leaves() const {
@@ -182,16 +237,18 @@ std::vector<int32_t> PatchTree::leaves() const {
 }
 
 Buckets<int32_t> PatchTree::neighbours() const {
-    std::vector<std::pair<int32_t, int32_t>> pairs;
-    for (int32_t cell = 0; cell < std::ssize(mesh.cells); ++cell) {
-        if (!mesh.is_whole(cell)) continue;
-        for (int i = 0; i < 6; ++i) {
-            const bool back = i >= 3;
-            const int32_t other = mesh.cells[cell].open_across(i % 3, back);
-            if (other != Cell::none && mesh.owners[other / 4][back] != mesh.owners[cell][back])
-                pairs.emplace_back(mesh.owners[cell][back], mesh.owners[other / 4][back]);
+    using Pair = std::pair<int32_t, int32_t>;
+    const auto find_pairs = [&](size_t begin, size_t end, std::vector<Pair>& found) {
+        for (auto cell = int32_t(begin); cell < int32_t(end); ++cell) {
+            for (int i = 0; i < 6 && mesh.is_whole(cell); ++i) {
+                const bool back = i >= 3;
+                const int32_t other = mesh.cells[cell].open_across(i % 3, back);
+                if (other != Cell::none && mesh.owners[other / 4][back] != mesh.owners[cell][back])
+                    found.emplace_back(mesh.owners[cell][back], mesh.owners[other / 4][back]);
+            }
         }
-    }
+    };
+    const std::vector<Pair> pairs = collect_ranges<Pair>(mesh.cells.size(), 8192, find_pairs);
     const Buckets<int32_t> repeated(patches.size(), [&](const auto& put) {
         for (const auto& [patch, other] : pairs) put(patch, other);
     });

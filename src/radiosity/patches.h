@@ -20,7 +20,8 @@ struct SurfacePatch {
     Vec3f center{0};
     Vec3f normal{0};  // The mean, which is the shorter the more it is bent.
     float area = 0;
-    float size = 0;  // The side of a square that spreads as far.
+    float size = 0;          // The side of a square that spreads as far.
+    float longest_edge = 0;  // Of its members.
 
     // The root mean square of the angles between its normals and their mean, roughly.
     [[nodiscard]] float bend() const { return std::sqrt(std::max(1 - dot(normal, normal), 0.f)); }
@@ -31,8 +32,8 @@ public:
     // Makes as few patches as it can that each face roughly one way.
     explicit PatchTree(CellMesh& cell_mesh);
 
-    // Its children are added at the end. There are none if it is too small.
-    void split(int32_t index);
+    // Their children are added at the end. One that is too small has none.
+    void split(std::span<const int32_t> leaves);
 
     // Cells, which may have been cut since.
     [[nodiscard]] std::span<const int32_t> members_of(const SurfacePatch& patch) const {
@@ -49,8 +50,10 @@ public:
 private:
     void plant(bool back);
     [[nodiscard]] SurfacePatch measured(SurfacePatch patch) const;
-    void add(const SurfacePatch& patch);
-    void add_pieces(SurfacePatch patch);
+    [[nodiscard]] std::array<SurfacePatch, 2> halves_of(const SurfacePatch& patch, int32_t index);
+    void add(const SurfacePatch& patch) { patches.push_back(patch), ++leaf_count_; }
+    void add_pieces(const SurfacePatch& patch);
+    void give_cells_to_patches(size_t first);
     void flood(int32_t first, bool back, int32_t from, int32_t to);
     [[nodiscard]] SurfacePatch with_large_cells_halved(SurfacePatch patch);
 

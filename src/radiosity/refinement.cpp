@@ -22,8 +22,6 @@ constexpr float weight_of_glare = 0.4f;
 struct Candidate {
     float gain;
     int32_t patch;
-    float contrast;
-    int depth;  // Below the patch that was measured.
 
     bool operator<(const Candidate& other) const {
         return std::pair(gain, patch) < std::pair(other.gain, other.patch);
@@ -107,26 +105,33 @@ std::vector<Contrasts> find_contrasts(const PatchLights& lights) {
     return all;
 }
 
-// A contrast is trusted for two halvings. gain_of(patch, contrast) says what a split would bring.
+// `contrasts` has each patch's, which is trusted for two halvings.
+// gain_of(patch, contrast) says what a split would bring.
 template <class Gain>
-std::vector<int32_t> split_best(PatchLights& lights, std::vector<Candidate> measured,
-                                const Refinement& refinement, const Gain& gain_of) {
+std::vector<int32_t> split_best(PatchLights& lights, std::span<const int32_t> candidates,
+                                std::span<const float> contrasts, const Refinement& refinement,
+                                const Gain& gain_of) {
     PatchTree& tree = lights.tree;
-    for (Candidate& candidate : measured)
-        candidate.gain = gain_of(tree.patches[candidate.patch], candidate.contrast);
-    std::erase_if(measured,
-                  [&](const Candidate& candidate) { return !(candidate.gain > refinement.tolerance); });
-    std::priority_queue queue(std::less<Candidate>(), std::move(measured));
+    std::priority_queue<Candidate> queue;
+    const auto offer = [&](int32_t patch, float contrast) {
+        const float gain = gain_of(tree.patches[patch], contrast);
+        if (gain > refinement.tolerance) queue.push({gain, patch});
+    };
+    for (const int32_t patch : candidates) offer(patch, contrasts[patch]);
     const auto first_new = int32_t(tree.patches.size());
     while (!queue.empty() && tree.leaf_count() < refinement.most_leaves) {
-        const Candidate best = queue.top();
-        queue.pop();
+        // Those that are nearly as good as the best would come before its children, so all go at once. Walls
+        // may make more than two pieces of one, so they take only some of the room that is left.
+        const size_t most = (refinement.most_leaves - tree.leaf_count()) / 4 + 1;
+        std::vector<int32_t> chosen;
+        for (const float enough = 0.8f * queue.top().gain;
+             !queue.empty() && queue.top().gain >= enough && chosen.size() < most; queue.pop())
+            chosen.push_back(queue.top().patch);
         const auto first_child = int32_t(tree.patches.size());
-        tree.split(best.patch);
-        const float contrast = best.depth == 0 ? best.contrast : 0;
+        tree.split(chosen);
         for (int32_t child = first_child; child < std::ssize(tree.patches); ++child) {
-            const float gain = gain_of(tree.patches[child], contrast);
-            if (gain > refinement.tolerance) queue.push({gain, child, contrast, best.depth + 1});
+            const int32_t parent = tree.patches[child].parent;
+            offer(child, parent < first_new ? contrasts[parent] : 0);
         }
     }
     lights.grow();
@@ -148,13 +153,15 @@ std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, con
     const std::vector<int32_t>& leaves = lights.equations.leaves;
     const std::vector<Contrasts> contrasts =
         has_light ? find_contrasts(lights) : std::vector(leaves.size(), Contrasts{.is_lit = true});
-    std::vector<Candidate> candidates;
+    std::vector<int32_t> candidates;
+    std::vector<float> of_patch(lights.tree.patches.size());
     for (size_t i = 0; i < leaves.size(); ++i) {
-        const float contrast = std::max({contrasts[i].smooth, weight_of_hard_light * contrasts[i].hard,
-                                         weight_of_glare * (std::sqrt(contrasts[i].glare) - 1)});
-        if (contrasts[i].is_lit || contrast > 0) candidates.push_back({0, leaves[i], contrast, 0});
+        const float contrast = of_patch[leaves[i]] =
+            std::max({contrasts[i].smooth, weight_of_hard_light * contrasts[i].hard,
+                      weight_of_glare * (std::sqrt(contrasts[i].glare) - 1)});
+        if (contrasts[i].is_lit || contrast > 0) candidates.push_back(leaves[i]);
     }
-    return split_best(lights, std::move(candidates), refinement,
+    return split_best(lights, candidates, of_patch, refinement,
                       [&](const SurfacePatch& patch, float contrast) {
                           return apparent_size(lights.tree, patch) *
                                  (least_contrast + contrast_of_bend * patch.bend() + contrast);
@@ -163,10 +170,9 @@ std::vector<int32_t> refine_patches(const Stage& stage, PatchLights& lights, con
 
 std::vector<int32_t> refine_elements(PatchLights& lights, const Refinement& refinement) {
     const std::vector<Contrasts> contrasts = find_contrasts(lights);
-    std::vector<Candidate> candidates(contrasts.size());
-    for (size_t i = 0; i < contrasts.size(); ++i)
-        candidates[i] = {0, lights.equations.leaves[i], contrasts[i].hard, 0};
-    return split_best(lights, std::move(candidates), refinement,
+    std::vector<float> of_patch(lights.tree.patches.size());
+    for (size_t i = 0; i < contrasts.size(); ++i) of_patch[lights.equations.leaves[i]] = contrasts[i].hard;
+    return split_best(lights, lights.equations.leaves, of_patch, refinement,
                       [&](const SurfacePatch& patch, float contrast) {
                           return apparent_size(lights.tree, patch) * contrast;
                       });

@@ -159,9 +159,9 @@ CellLights interpolate(const PatchLights& lights, const Buckets<int32_t>& neighb
     for (int32_t i = 0; i < std::ssize(patch_of); ++i)
         patch_of[i] = size_t(i) < neighbours.size() ? i : patch_of[tree.patches[i].parent];
 
-    CellLights result{.cells = std::vector<CellLight>(2 * tree.mesh.cells.size())};
+    CellLights result{.cells = large_vector<CellLight>(2 * tree.mesh.cells.size())};
     const std::vector<FirstCorner> firsts = number_vertices(tree.mesh, result.cells);
-    result.vertices.resize(firsts.size());
+    result.vertices = large_vector<VertexLight>(firsts.size());
     parallel_ranges(firsts.size() - 1, 2048, [&](size_t begin, size_t end) {
         PatchBlender patches(tree, neighbours), elements(tree, has_elements ? of_elements : neighbours);
         for (size_t i = begin + 1; i <= end; ++i) {

@@ -23,7 +23,7 @@ Radiosity::Radiosity(const Lighting& lighting, const RadiositySettings& settings
     PatchLights& lights = state_->lights;
     const auto [guide, neighbours, stopped] = solve_in_rounds(lighting, settings, lights);
     state_->drawn = settings.show_patches ? outline_patches(lights) : interpolate(lights, neighbours);
-    state_->frames.resize(state_->mesh.cells.size());
+    state_->frames = large_vector<CellFrame>(state_->mesh.cells.size());
     std::ranges::transform(state_->mesh.cells, state_->frames.begin(), &Cell::frame);
     state_->guide = guide, state_->stopped = stopped, state_->shows_patches = settings.show_patches;
 

@@ -49,7 +49,7 @@ void Rasterizer::collect_facets(std::vector<Facet>& facets) {
         float distance = 0;
         for (int i = 0; i < 3; ++i) {
             corners[i] = clusters_.corners[i][draw_->first_triangle + triangle];
-            distance += view_.orthographic ? -clip_[2][corners[i]] : clip_[3][corners[i]];
+            distance += view_.ortho ? -clip_[2][corners[i]] : clip_[3][corners[i]];
         }
         if (std::isnan(distance)) continue;  // It could not be sorted.
         const ScreenVertex a = screen_[corners[0]], b = screen_[corners[1]], c = screen_[corners[2]];

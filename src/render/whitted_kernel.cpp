@@ -105,10 +105,10 @@ private:
         const View& view = wave_.frame.view;
         Ray sight = batch.flights[i].ray;
         // Camera rays set out from the near plane.
-        if (bounce == 0 && !view.orthographic) sight.origin = splat(Vec3f(view.camera_to_stage[3]));
+        if (bounce == 0 && !view.ortho) sight.origin = splat(Vec3f(view.camera_to_stage[3]));
         const ClassicSurface surface(batch, i, batch.instance(i),
                                      batch.material.on_field ? Int(-1) : batch.triangle(i), sight,
-                                     view.orthographic);
+                                     view.ortho);
         add(batch.active[i], batch.flights[i].sample, weight * surface.ambient_light() * sky.matte);
         surface.for_each_light([&](const StageLight& lamp, Float3 light) {
             add_unless_shadowed(batch, i, lamp, weight * light);

@@ -11,7 +11,7 @@ namespace halation {
 // What a fluid looks like unless it is given a material.
 [[nodiscard]] std::optional<Material> usual_material(const Body& body);
 
-// Whether it changes in time even if it has no clip.
+// Whether it changes in time even if it has no animation.
 [[nodiscard]] bool runs_by_itself(const Scene& scene);
 
 // Reads as "mass must be more than 0, not -1". Each solver checks the settings of its own kinds.

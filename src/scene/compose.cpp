@@ -20,8 +20,8 @@ constexpr auto references_to_skins = [](Scene& scene, const auto& visit) {
 };
 constexpr auto references_to_materials = [](Scene& scene, const auto& visit) {
     for (Mesh& mesh : scene.meshes) visit(mesh.material);
-    for (Clip& clip : scene.clips) {
-        for (Track& track : clip.tracks) {
+    for (Animation& animation : scene.animations) {
+        for (Track& track : animation.tracks) {
             if (track.subject == Subject::material) visit(track.index);
         }
     }
@@ -79,25 +79,26 @@ void move_assets(Scene& scene, Scene& from) {
     move_all(scene.images, from.images);
 }
 
-Clip grafted(Clip clip, const Scene& scene, bool with_cameras) {
+Animation grafted(Animation animation, const Scene& scene, bool with_cameras) {
     const uint32_t first_node = scene.nodes.size();
-    std::erase_if(clip.tracks,
+    std::erase_if(animation.tracks,
                   [&](const Track& track) { return track.subject == Subject::camera && !with_cameras; });
-    for (Track& track : clip.tracks) {
+    for (Track& track : animation.tracks) {
         if (track.subject == Subject::node) track.index += first_node;
         if (track.subject == Subject::camera) track.index += scene.cameras.size();
         if (track.subject == Subject::light) track.index += scene.lights.size();
     }
-    for (PathMotion& path : clip.paths) path.node += first_node;
-    for (IkChain& chain : clip.chains) {
+    for (PathMotion& path : animation.paths) path.node += first_node;
+    for (IkChain& chain : animation.chains) {
         chain.tip += first_node, chain.target += first_node;
         for (Hinge& hinge : chain.hinges) hinge.node += first_node;
     }
-    return clip;
+    return animation;
 }
 
-void merge(Clip& clip, Clip more) {
-    move_all(clip.tracks, more.tracks), move_all(clip.paths, more.paths), move_all(clip.chains, more.chains);
+void merge(Animation& animation, Animation more) {
+    move_all(animation.tracks, more.tracks), move_all(animation.paths, more.paths),
+        move_all(animation.chains, more.chains);
 }
 
 void graft(Scene& scene, const Scene& from, std::optional<uint32_t> parent) {
@@ -122,9 +123,9 @@ uint32_t append(Scene& scene, Scene other, const Mat4d& transform) {
         if (image.picture) image.picture->camera += scene.cameras.size(), with_cameras = true;
     }
     move_assets(scene, other);
-    for (size_t i = 0; i < other.clips.size(); ++i) {
-        if (i == scene.clips.size()) scene.clips.push_back({.name = other.clips[i].name});
-        merge(scene.clips[i], grafted(std::move(other.clips[i]), scene, with_cameras));
+    for (size_t i = 0; i < other.animations.size(); ++i) {
+        if (i == scene.animations.size()) scene.animations.push_back({.name = other.animations[i].name});
+        merge(scene.animations[i], grafted(std::move(other.animations[i]), scene, with_cameras));
     }
     if (!with_cameras) other.cameras.clear();
     for (const Camera& camera : other.cameras) scene.cameras.emplace_back(camera).node += scene.nodes.size();

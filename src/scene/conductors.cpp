@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "core/spelling.h"
+#include <halation/spelling.h>
 #include "scene/own_lobes.h"
 
 namespace halation {

@@ -220,8 +220,8 @@ void check_joints(const Scene& scene) {
 std::optional<std::string_view> fault_of(const Camera& camera) {
     const bool has_angle = camera.fov > 0 && camera.fov < 180;
     const bool has_height = camera.height > 0 && is_finite(camera.height);
-    if (!camera.orthographic && !has_angle) return "fov must be between 0 and 180 degrees";
-    if (camera.orthographic && !has_height) return "height must be positive and finite";
+    if (!camera.ortho && !has_angle) return "fov must be between 0 and 180 degrees";
+    if (camera.ortho && !has_height) return "height must be positive and finite";
     if (!(camera.near >= 0)) return "near must not be negative";
     if (!(camera.far > camera.near)) return "far must be beyond near";
     return std::nullopt;
@@ -263,7 +263,7 @@ void validate(const Scene& scene) {
     check_all("lights", scene.lights, many, scene);
     check_all("images", scene.images, many, scene);
     check_all("decals", scene.decals, many, scene);
-    validate_clips(scene);
+    validate_animations(scene);
     validate_bodies(scene);
 }
 

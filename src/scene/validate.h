@@ -25,8 +25,8 @@ bool is_finite(const T& value) {
 // A texture may name a UV set that its mesh lacks, and only positions among vertex values must be finite.
 void validate(const Scene& scene);
 
-// The part of validate() that checks clips, once the nodes are known to be sound.
-void validate_clips(const Scene& scene);
+// The part of validate() that checks animations, once the nodes are known to be sound.
+void validate_animations(const Scene& scene);
 
 // For each mesh, the fewest joints that a skin can have if it is to bend it.
 [[nodiscard]] std::vector<size_t> joints_needed(const Scene& scene);

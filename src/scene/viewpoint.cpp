@@ -65,11 +65,11 @@ Viewpoint Viewpoint::orbit(const Vec3d& target, double distance, double azimuth,
     return look_at(target + Vec3d(turn[2]) * distance, target, size, fov, turn[1]);
 }
 
-Viewpoint Viewpoint::parallel(const Vec3d& eye, const Vec3d& target, Size size, double height,
+Viewpoint Viewpoint::ortho_at(const Vec3d& eye, const Vec3d& target, Size size, double height,
                               const Vec3d& up) {
     require(height > 0 && is_finite(height), "height must be positive and finite");
     Viewpoint viewpoint = aimed(eye, target, up, size, size.height / height);
-    viewpoint.orthographic = true;
+    viewpoint.ortho = true;
     return viewpoint;
 }
 
@@ -104,21 +104,21 @@ void check(const Viewpoint& v) {
     require(std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side,
             fmt::format("size must be from 1 to {}, not {}x{}", limits::image_side, width, height));
     (void)rigid(v.camera_to_world, "camera_to_world");
-    const Vec2d least(v.orthographic ? 1e-12 : 1e-3), most(v.orthographic ? 1e12 : 1e9);
+    const Vec2d least(v.ortho ? 1e-12 : 1e-3), most(v.ortho ? 1e12 : 1e9);
     require(all(greaterThan(v.focal_length, least) && lessThan(v.focal_length, most)),
             fmt::format("focal_length must be between {:g} and {:g} pixels", least.x, most.x));
     require(all(lessThan(abs(v.principal_point), Vec2d(1e6))),
             "principal_point must be within a million pixels of the picture");
     require(std::ranges::all_of(v.distortion, [](double k) { return std::abs(k) < 1e9; }),
             "distortion is not finite");
-    require(!v.orthographic || v.distortion == Distortion(), "an orthographic camera cannot have distortion");
+    require(!v.ortho || v.distortion == Distortion(), "an orthographic camera cannot have distortion");
     require(v.near >= 0 && v.far > v.near, "near must not be negative, and far must be beyond it");
 }
 
 std::optional<Vec2d> project(const Viewpoint& viewpoint, const Vec3d& point) {
     const Vec3d seen = (point - Vec3d(viewpoint.camera_to_world[3])) * Mat3d(viewpoint.camera_to_world);
     if (seen.z >= 0) return std::nullopt;
-    Vec2d ideal = Vec2d(seen.x, -seen.y) / (viewpoint.orthographic ? 1 : -seen.z);
+    Vec2d ideal = Vec2d(seen.x, -seen.y) / (viewpoint.ortho ? 1 : -seen.z);
     scalar::distort(viewpoint.distortion.data(), ideal.x, ideal.y);
     return ideal * viewpoint.focal_length + viewpoint.principal_point;
 }

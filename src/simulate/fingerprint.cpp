@@ -55,7 +55,7 @@ struct DeepDigest {
 };
 
 // Whether each node is matter, is one of the `named`, or moves such a node.
-std::vector<bool> nodes_that_count(const Scene& scene, const Clip& clip,
+std::vector<bool> nodes_that_count(const Scene& scene, const Animation& animation,
                                    const std::set<std::string_view>& named) {
     std::vector<bool> counts(scene.nodes.size()), is_nothing(scene.nodes.size());
     const auto count_with_ancestors = [&](std::optional<uint32_t> node) {
@@ -70,7 +70,7 @@ std::vector<bool> nodes_that_count(const Scene& scene, const Clip& clip,
         if (is_matter && node.skin)
             std::ranges::for_each(scene.skins[*node.skin].joints, count_with_ancestors);
     }
-    for (const IkChain& chain : clip.chains)
+    for (const IkChain& chain : animation.chains)
         count_with_ancestors(chain.tip), count_with_ancestors(chain.target);
     return counts;
 }
@@ -104,16 +104,16 @@ void add_ranked_nodes(const Scene& scene, const Ranks& ranks, DeepDigest& digest
     }
 }
 
-void add_ranked_motions(const Clip& clip, const Ranks& ranks, DeepDigest& digest) {
-    for (const Track& track : clip.tracks) {
+void add_ranked_motions(const Animation& animation, const Ranks& ranks, DeepDigest& digest) {
+    for (const Track& track : animation.tracks) {
         if (track.subject != Subject::node || !ranks[track.index]) continue;
         digest(ranks[track.index], track.property, track.interpolation, track.times, track.values,
                track.timing);
     }
-    for (PathMotion path : clip.paths) {
+    for (PathMotion path : animation.paths) {
         if (const auto rank = ranks[std::exchange(path.node, 0)]) digest(rank, path);
     }
-    for (const IkChain& chain : clip.chains) {
+    for (const IkChain& chain : animation.chains) {
         digest(ranks[chain.tip], chain.tip_offset, ranks[chain.target], chain.method);
         for (const Hinge& hinge : chain.hinges) digest(ranks[hinge.node], hinge.axis, hinge.min, hinge.max);
     }
@@ -126,9 +126,9 @@ uint64_t checksum_of(std::string_view bytes, uint64_t of_earlier_bytes) {
                            bytes.size());
 }
 
-uint64_t fingerprint_of(const Scene& scene, uint32_t clip) {
-    static const Clip still;
-    const Clip& played = clip < scene.clips.size() ? scene.clips[clip] : still;
+uint64_t fingerprint_of(const Scene& scene, uint32_t animation) {
+    static const Animation still;
+    const Animation& played = animation < scene.animations.size() ? scene.animations[animation] : still;
     Physics physics = scene.physics ? *scene.physics : Physics();
     physics.saved.clear();
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/parallel.h"
+#include "core/loops.h"
 #include "geometry/object.h"
 #include "geometry/weld.h"
 
@@ -22,7 +22,7 @@ struct SkinPart {
     [[nodiscard]] Vertices vertices(std::span<const Vec3f> points) const {
         Vertices now{std::vector(rest->positions.size(), Vec3f(0))};
         const size_t each = influences.size() / std::max<size_t>(now.positions.size(), 1);
-        parallel_ranges(now.positions.size(), 8192, [&](size_t begin, size_t end) {
+        parallel_ranges(now.positions.size(), 1024, [&](size_t begin, size_t end) {
             for (size_t i = begin; i < end; ++i) {
                 for (const auto& [point, weight] : std::span(influences).subspan(i * each, each))
                     now.positions[i] += weight * points[point];
@@ -34,8 +34,11 @@ struct SkinPart {
                 cross(now.positions[b] - now.positions[a], now.positions[c] - now.positions[a]);
             sums[fans[a]] += face, sums[fans[b]] += face, sums[fans[c]] += face;
         }
-        for (const uint32_t fan : fans)
-            now.normals.push_back(length(sums[fan]) > 0 ? normalize(sums[fan]) : Vec3f(0));
+        now.normals.resize(fans.size());
+        for_each_index(fans.size(), [&](size_t i) {
+            const Vec3f& sum = sums[fans[i]];
+            now.normals[i] = length(sum) > 0 ? normalize(sum) : Vec3f(0);
+        });
         return now;
     }
 };
@@ -71,8 +74,10 @@ Look skin_look(std::vector<Mesh> meshes, std::vector<Influence> influences) {
     }
     return [parts = std::move(parts)](std::span<const Vec3f> points) {
         Standin standin;
-        for (const SkinPart& part : parts)
-            standin.meshes.push_back({part.rest, std::make_shared<Vertices>(part.vertices(points))});
+        standin.meshes.resize(parts.size());
+        parallel_for(parts.size(), [&](size_t i) {
+            standin.meshes[i] = {parts[i].rest, std::make_shared<Vertices>(parts[i].vertices(points))};
+        });
         return standin;
     };
 }

@@ -59,9 +59,9 @@ void check_reachable(double seconds) {
         fmt::format("it would have to be simulated for {:g} s; the limit is {:g} s", seconds, longest_run));
 }
 
-Recording::Recording(const Scene& scene, uint32_t clip, Tape earlier)
-    : scene_(scene), clip_(clip), tape_(std::move(earlier)) {
-    const uint64_t fingerprint = fingerprint_of(scene, clip);
+Recording::Recording(const Scene& scene, uint32_t animation, Tape earlier)
+    : scene_(scene), animation_(animation), tape_(std::move(earlier)) {
+    const uint64_t fingerprint = fingerprint_of(scene, animation);
     if (tape_.fingerprint != fingerprint) tape_ = {};
     if (tape_.empty() && scene.physics && !scene.physics->saved.empty()) {
         tape_ = Tape(scene.physics->saved);
@@ -71,7 +71,7 @@ Recording::Recording(const Scene& scene, uint32_t clip, Tape earlier)
                             "simulate again");
         }
     }
-    run_ = std::make_unique<Run>(scene, clip);
+    run_ = std::make_unique<Run>(scene, animation);
     for (const State& state : run_->states())
         firsts_.push_back({state.points.size(), {state.haze.origin, state.haze.cell}});
     layout_ = Archive::size_of([&](Archive& archive) { run_->transfer(archive); });
@@ -80,7 +80,7 @@ Recording::Recording(const Scene& scene, uint32_t clip, Tape earlier)
 }
 
 void Recording::start_again() {
-    if (run_->ticks() > 0) run_ = std::make_unique<Run>(scene_, clip_);
+    if (run_->ticks() > 0) run_ = std::make_unique<Run>(scene_, animation_);
     tape_.drop_before(tape_.size());
     tape_.layout = layout_, must_resume_ = false, first_kept_ = 0;
 }
@@ -159,7 +159,7 @@ void Recording::forget_before(double seconds) {
 }
 
 SceneState Recording::state_at(double seconds) {
-    SceneState shown = halation::state_at(scene_, Moment{clip_, seconds});
+    SceneState shown = halation::state_at(scene_, Moment{animation_, seconds});
     cover(seconds, seconds);
     const double place = in_ticks(seconds);
     const size_t index = tape_.index_at(int64_t(place));

@@ -16,7 +16,7 @@ class Recording {
 public:
     // As Run. It goes on from `earlier` if that is of the same bodies; or else from Physics::saved, and then
     // throws FileError if that is not.
-    Recording(const Scene& scene, uint32_t clip, Tape earlier = {});
+    Recording(const Scene& scene, uint32_t animation, Tape earlier = {});
 
     // Simulates until these times can be had. Returns false if it was stopped. Throws BlowUp, and Error for a
     // time past longest_run.
@@ -25,7 +25,7 @@ public:
     [[nodiscard]] double end() const { return double(tape_.last_tick()) * tick; }
     void forget_before(double seconds);
 
-    // The scene as its clip and its bodies have it. Before 0, bodies wait. Throws as `cover` does.
+    // The scene as its animation and its bodies have it. Before 0, bodies wait. Throws as `cover` does.
     [[nodiscard]] SceneState state_at(double seconds);
 
     // For the present, which has velocities too. This throws FileError if it cannot go on from a saved one.
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] Tape suspend() &&;
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
-    [[nodiscard]] uint32_t clip() const { return clip_; }
+    [[nodiscard]] uint32_t animation() const { return animation_; }
     [[nodiscard]] const World& world() const { return run_->world(); }
 
 private:
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] std::vector<State> sample(size_t index);
 
     const Scene& scene_;
-    uint32_t clip_;
+    uint32_t animation_;
     std::unique_ptr<Run> run_;
     std::vector<First> firsts_;
     uint64_t layout_ = 0;

@@ -20,10 +20,10 @@ bool Solver::has_blown_up(size_t body) const {
            std::ranges::any_of(now.velocities, is_wild) || std::ranges::any_of(now.points, is_lost);
 }
 
-Run::Run(const Scene& scene, uint32_t clip)
+Run::Run(const Scene& scene, uint32_t animation)
     : scene_(scene),
-      world_(scene, clip),
-      first_nodes_(state_at(scene, Moment{clip, 0}).nodes),
+      world_(scene, animation),
+      first_nodes_(state_at(scene, Moment{animation, 0}).nodes),
       places_(world_.bodies.size()) {
     for (const auto& [make, takes] : all_solvers) {
         std::vector<const Matter*> bodies;
@@ -103,7 +103,7 @@ void Run::show(std::span<const State> states, SceneState& shown) const {
         if (!body) continue;
         const Matter& matter = world_.bodies[*body];
         const Look& look = places_[*body].look;
-        // A rigid body keeps its first shape, whatever its own clip does.
+        // A rigid body keeps its first shape, whatever its own animation does.
         if (!look) shown.nodes[node].morph_weights = first_nodes_[node].morph_weights;
         if (!look && node == matter.node) {
             shown.nodes[node].transform = (parent ? affineInverse(to_world[*parent]) : Mat4d(1)) *

@@ -16,7 +16,7 @@ public:
 class Run {
 public:
     // The scene must be valid, and outlive it unchanged. Throws Error for a body that cannot be simulated.
-    Run(const Scene& scene, uint32_t clip);
+    Run(const Scene& scene, uint32_t animation);
 
     // One tick. Throws BlowUp if a solver fails, and again whenever it is called after that.
     void step();

@@ -11,7 +11,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/spelling.h"
+#include <halation/spelling.h>
 #include "scene/bodies.h"
 #include "scene/objects.h"
 
@@ -36,11 +36,11 @@ bool is_rigid(const Matter& matter) { return std::holds_alternative<body::Rigid>
 
 }  // namespace
 
-World::World(const Scene& scene, uint32_t clip)
+World::World(const Scene& scene, uint32_t animation)
     : body_of_node(scene.nodes.size()),
       scene_(scene),
-      clip_(clip),
-      first_(whole_pose(scene, {clip, 0})),
+      animation_(animation),
+      first_(whole_pose(scene, {animation, 0})),
       strides_(scene.nodes.size()),
       obstacle_of_node_(scene.nodes.size()) {
     gather();
@@ -62,7 +62,7 @@ World::World(const Scene& scene, uint32_t clip)
 
 // A body is all that is below its node. Scenery is one obstacle for each copy of each node.
 void World::gather() {
-    const std::vector<NodeState> states = state_at(scene_, Moment{clip_, 0}).nodes;
+    const std::vector<NodeState> states = state_at(scene_, Moment{animation_, 0}).nodes;
     const Objects objects(scene_);
     std::vector<const Body*> settings(scene_.nodes.size());
     std::vector<bool> shows(scene_.nodes.size());
@@ -122,11 +122,11 @@ void World::recenter() {
 void World::begin_tick(int64_t number) {
     time = double(number) * tick;
     for (Stride& stride : strides_) stride.from = stride.to;
-    if (!scene_.clips.empty()) follow_clip(double(number + 1) * tick);
+    if (!scene_.animations.empty()) follow_animation(double(number + 1) * tick);
 }
 
-void World::follow_clip(double seconds) {
-    latest_ = whole_pose(scene_, {clip_, seconds}, std::move(latest_));
+void World::follow_animation(double seconds) {
+    latest_ = whole_pose(scene_, {animation_, seconds}, std::move(latest_));
     const Mat4d to_space = translation(-origin);
     for (size_t node = 0; node < strides_.size(); ++node) {
         const Mat4d &first = first_.node_to_world[node], &now = latest_.node_to_world[node];
@@ -171,15 +171,15 @@ Mat4d World::motion_of(uint32_t node, double share) const {
 }
 
 bool World::is_still(uint32_t node) const {
-    if (scene_.clips.empty()) return true;
-    const Clip& clip = scene_.clips[clip_];
-    if (scene_.nodes[node].skin || !clip.chains.empty()) return false;
+    if (scene_.animations.empty()) return true;
+    const Animation& animation = scene_.animations[animation_];
+    if (scene_.nodes[node].skin || !animation.chains.empty()) return false;
     for (std::optional<uint32_t> above = node; above; above = scene_.nodes[*above].parent) {
         const auto is_its = [&](const Track& track) {
             return track.subject == Subject::node && track.index == above;
         };
-        if (std::ranges::any_of(clip.tracks, is_its) ||
-            std::ranges::count(clip.paths, *above, &PathMotion::node) > 0)
+        if (std::ranges::any_of(animation.tracks, is_its) ||
+            std::ranges::count(animation.paths, *above, &PathMotion::node) > 0)
             return false;
     }
     return true;

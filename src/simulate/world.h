@@ -11,11 +11,12 @@ struct Held {
     uint32_t point, node;
 };
 
-// What solvers share: the bodies as they were at first, the forces, and the scenery as its clip moves it.
+// What solvers share: the bodies as they were at first, the forces, and the scenery as its animation moves
+// it.
 class World {
 public:
     // The scene must be valid, and outlive it unchanged.
-    World(const Scene& scene, uint32_t clip);
+    World(const Scene& scene, uint32_t animation);
     World(const World&) = delete;
     World& operator=(const World&) = delete;
 
@@ -26,7 +27,7 @@ public:
 
     // The map from time 0 to this share of the tick, of what is attached to a node.
     [[nodiscard]] Mat4d motion_of(uint32_t node, double share) const;
-    // Whether the clip leaves a piece of scenery as it is.
+    // Whether the animation leaves a piece of scenery as it is.
     [[nodiscard]] bool is_still(uint32_t node) const;
     // Null if it has no faces, or is no obstacle. A body's is that of its own node.
     [[nodiscard]] Obstacle* obstacle_of(uint32_t node);
@@ -52,10 +53,10 @@ private:
 
     void gather();
     void recenter();
-    void follow_clip(double seconds);
+    void follow_animation(double seconds);
 
     const Scene& scene_;
-    uint32_t clip_;
+    uint32_t animation_;
     Pose first_, latest_;
     std::vector<std::vector<uint32_t>> instances_of_scenery_;  // In the poses.
     std::vector<Stride> strides_;                              // For each node.

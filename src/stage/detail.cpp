@@ -64,7 +64,7 @@ double stretch_of(const Mat3d& map) {
 double pixel_size(const View& view, const Vec3d& center, double radius) {
     const Vec2d focal_length = view.focal_length();
     const double size = 1 / std::max(focal_length.x, focal_length.y);
-    if (view.orthographic) return size;
+    if (view.ortho) return size;
     // Perspective stretches things most in the picture's corners.
     const Vec2d corner = abs(view.middle) + Vec2d(view.width, view.height) / (2.0 * focal_length);
     return size * (distance(center, Vec3d(view.camera_to_stage[3])) - radius) / (1 + dot(corner, corner));

@@ -71,9 +71,9 @@ StageFields stage_fields(const Scene& scene, std::span<const VertexPlan> plans, 
     return staged;
 }
 
-void StageFields::place(StageInstance& instance, const Mat4d& to_stage) {
+void StageFields::place(size_t index, StageInstance& instance, const Mat4d& to_stage) {
     if (of_mesh.empty()) return;
-    FieldPlacement& placement = placements.emplace_back();
+    FieldPlacement& placement = placements[index];
     const std::optional<OfMesh>& exact = of_mesh[instance.mesh];
     const Mat3d axes(to_stage);
     const double longest = std::max({length(axes[0]), length(axes[1]), length(axes[2])});

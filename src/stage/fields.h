@@ -22,7 +22,7 @@ struct StageFields {
     std::vector<FieldPlacement> placements;      // For each instance.
 
     // Notes the stage's next instance, and gives it its material if rays are to meet its field.
-    void place(StageInstance& instance, const Mat4d& to_stage);
+    void place(size_t index, StageInstance& instance, const Mat4d& to_stage);
 };
 
 // It adds the materials that it needs.

@@ -42,7 +42,7 @@ public:
             const Vec3f centre = (a + b) / 2.f, seen = to_camera_ * Vec4f(centre, 1);
             const float reach = distance(Vec3f(a), centre) + std::max(a.w, b.w), depth = depth_of(centre);
             is_faint_[i] = strands_.own.faint_material && a.w + b.w < pixel_at(centre) && is_exposed(centre);
-            const bool is_close = !view_.orthographic && depth < 2 * reach;
+            const bool is_close = !view_.ortho && depth < 2 * reach;
             return Mark{middle + Vec2f(seen.x, -seen.y) * focal / depth, -seen.z,
                         reach - seen.z < view_.near ? -1
                         : is_close                  ? INFINITY
@@ -82,14 +82,14 @@ public:
 
 private:
     [[nodiscard]] float depth_of(const Vec3f& at) const {
-        return view_.orthographic ? 1 : std::max(-(to_camera_ * Vec4f(at, 1)).z, float(view_.near));
+        return view_.ortho ? 1 : std::max(-(to_camera_ * Vec4f(at, 1)).z, float(view_.near));
     }
     [[nodiscard]] float pixel_at(const Vec3f& at) const {
         return float(2 * view_.half_height / view_.height) * depth_of(at);
     }
     [[nodiscard]] Vec3f to_eye(const Vec3f& at) const {
-        return direction_of(view_.orthographic ? Vec3f(view_.camera_to_stage[2])
-                                               : Vec3f(view_.camera_to_stage[3]) - at);
+        return direction_of(view_.ortho ? Vec3f(view_.camera_to_stage[2])
+                                        : Vec3f(view_.camera_to_stage[3]) - at);
     }
     static Vec3f direction_of(const Vec3f& v) { return v / std::max(length(v), 1e-30f); }
 

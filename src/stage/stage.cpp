@@ -9,7 +9,7 @@
 #include <cmath>
 
 #include "core/limits.h"
-#include "core/parallel.h"
+#include "core/loops.h"
 #include "stage/classic_sky.h"
 #include "stage/decorator.h"
 #include "stage/media/media.h"
@@ -18,6 +18,8 @@
 
 namespace halation {
 namespace {
+
+constexpr size_t instances_in_a_task = 512;
 
 // The cone's ramp is the one that KHR_lights_punctual recommends.
 StageLight make_light(const Light& light, const Mat4d& to_stage) {
@@ -42,17 +44,27 @@ StageLight make_light(const Light& light, const Mat4d& to_stage) {
 // Sets the stage's sources and bounds, and returns the mesh of each instance that it is to have.
 std::vector<uint32_t> choose_instances(const Pose& pose, Stage& stage) {
     std::vector<uint32_t> meshes;
-    stage.bounds = {}, stage.sources.clear();
+    stage.sources.clear();
     for (uint32_t i = 0; i < pose.instances.size(); ++i) {
         const Instance& instance = pose.instances[i];
         const auto& plans = stage.parts.plans_of[instance.mesh];
         if (!plans || !can_show(pose, instance)) continue;
-        for (uint32_t mesh = plans->begin; mesh < plans->end; ++mesh) {
-            const Box3f& box = stage.meshes.meshes[mesh].bounds;
-            stage.bounds.add(transform_box(instance.to_world, {box.min, box.max}));
+        for (uint32_t mesh = plans->begin; mesh < plans->end; ++mesh)
             meshes.push_back(mesh), stage.sources.push_back(i);
-        }
     }
+    const auto bound = [&](size_t begin, size_t end) {
+        Box3d bounds;
+        for (size_t i = begin; i < end; ++i) {
+            const Box3f& box = stage.meshes.meshes[meshes[i]].bounds;
+            bounds.add(transform_box(pose.instances[stage.sources[i]].to_world, {box.min, box.max}));
+        }
+        return bounds;
+    };
+    stage.bounds =
+        reduce_ranges<Box3d>(meshes.size(), instances_in_a_task, bound, [](Box3d both, const Box3d& other) {
+            both.add(other);
+            return both;
+        });
     return meshes;
 }
 
@@ -70,12 +82,16 @@ void choose_origin(bool keep_origin, Stage& stage) {
 
 void place_instances(const Pose& pose, std::span<const uint32_t> meshes, Stage& stage) {
     const Mat4d world_to_stage = translation(-stage.origin);
-    for (size_t i = 0; i < meshes.size(); ++i) {
-        const Mat4d to_stage = world_to_stage * pose.instances[stage.sources[i]].to_world;
-        stage.instances.push_back(
-            make_instance(to_stage, meshes[i], stage.materials.of_mesh[meshes[i]], stage.meshes));
-        stage.fields.place(stage.instances.back(), to_stage);
-    }
+    stage.instances.resize(meshes.size());
+    stage.fields.placements.resize(stage.fields.of_mesh.empty() ? 0 : meshes.size());
+    parallel_ranges(meshes.size(), instances_in_a_task, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            const Mat4d to_stage = world_to_stage * pose.instances[stage.sources[i]].to_world;
+            stage.instances[i] =
+                make_instance(to_stage, meshes[i], stage.materials.of_mesh[meshes[i]], stage.meshes);
+            stage.fields.place(i, stage.instances[i], to_stage);
+        }
+    });
     stage.fixed_instances = stage.instances.size();
     if (stage.strands) stage.strands->place(stage);
 }
@@ -236,37 +252,6 @@ StageInstance make_instance(const Mat4d& to_stage, uint32_t mesh, int32_t materi
 
 Mat4d to_stage(const StageInstance& instance) {
     return transpose(Mat4d(instance.to_stage[0], instance.to_stage[1], instance.to_stage[2], {0, 0, 0, 1}));
-}
-
-Vec4d reach(const Stage& stage, const std::array<Vec3d, 4>& directions) {
-    const Mat4d dot_with_each =
-        transpose(Mat4d({directions[0], 0}, {directions[1], 0}, {directions[2], 0}, {directions[3], 0}));
-    Vec4d farthest(-std::numeric_limits<double>::infinity());
-    for (size_t index = 0; index < stage.fixed_instances; ++index) {
-        if (stage.unframed[index]) continue;
-        const StageInstance& instance = stage.instances[index];
-        const StageMesh& mesh = stage.meshes.meshes[instance.mesh];
-        const Mat4d along = dot_with_each * to_stage(instance);
-        const Vec3d half = mesh.bounds.size() / 2.f;
-        const Vec4d box_reach = along * Vec4d(mesh.bounds.center(), 1) + abs(along[0]) * half.x +
-                                abs(along[1]) * half.y + abs(along[2]) * half.z;
-        if (all(lessThanEqual(box_reach, farthest))) continue;
-
-        const auto strokes = stage.parts.strokes.find(instance.mesh);
-        const Box3f framed = strokes == stage.parts.strokes.end()
-                                 ? mesh.bounds
-                                 : strokes->second.without_strays.value_or(mesh.bounds);
-        const bool has_strays = framed.size() != mesh.bounds.size();
-        const Vec4f x = along[0], y = along[1], z = along[2];
-        Vec4f mesh_reach(-std::numeric_limits<float>::infinity());
-        for (int32_t i = 0; i < mesh.vertex_count; ++i) {
-            const Vec3f position = stage.meshes.position(mesh, i);
-            if (has_strays && clamp(position, framed.min, framed.max) != position) continue;
-            mesh_reach = max(mesh_reach, x * position.x + y * position.y + z * position.z);
-        }
-        farthest = max(farthest, Vec4d(mesh_reach) + along[3]);
-    }
-    return farthest;
 }
 
 }  // namespace halation

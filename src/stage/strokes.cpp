@@ -102,11 +102,9 @@ private:
         return to_camera_ * Vec4f(meshes_.position(source_, int32_t(vertex)), 1);
     }
     [[nodiscard]] Vec3f to_eye(const Vec3f& at) const {
-        return view_.orthographic ? Vec3f(0, 0, 1) : -normalize(at);
+        return view_.ortho ? Vec3f(0, 0, 1) : -normalize(at);
     }
-    [[nodiscard]] float pixel_at(const Vec3f& at) const {
-        return view_.orthographic ? pixel_ : pixel_ * -at.z;
-    }
+    [[nodiscard]] float pixel_at(const Vec3f& at) const { return view_.ortho ? pixel_ : pixel_ * -at.z; }
     [[nodiscard]] Vec2f on_screen(const Vec3f& at) const {
         return Vec2f(at.x / float(view_.pixel_aspect), -at.y) / pixel_at(at) + principal_point_;
     }

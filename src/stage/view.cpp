@@ -18,9 +18,8 @@ RayGrid camera_rays(const View& view) {
     const Vec3d to_corner = -(right * principal.x + down * principal.y);
     const Vec3d none(0);
     RayGrid grid =
-        view.orthographic
-            ? RayGrid{eye + forward * view.near + to_corner, right, down, forward, none, none, true}
-            : RayGrid{eye, none, none, forward + to_corner, right, down, false};
+        view.ortho ? RayGrid{eye + forward * view.near + to_corner, right, down, forward, none, none, true}
+                   : RayGrid{eye, none, none, forward + to_corner, right, down, false};
     grid.step_x = right, grid.step_y = down;
     for (Vec3f* change : {&grid.origin_dx, &grid.origin_dy, &grid.direction_dx, &grid.direction_dy})
         *change *= view.footprint;
@@ -34,14 +33,13 @@ RayGrid camera_rays(const View& view) {
 Mat4d stage_to_clip(const View& view) {
     const Vec2d focal = view.focal_length(), principal = view.principal_point();
     const Vec4d one(0, 0, 0, 1), distance(0, 0, -1, 0);
-    const Vec4d w = view.orthographic ? one : distance;
+    const Vec4d w = view.ortho ? one : distance;
     const Vec4d x = Vec4d(focal.x, 0, 0, 0) + w * principal.x;
     const Vec4d y = Vec4d(0, -focal.y, 0, 0) + w * principal.y;
-    const Vec4d depth =
-        view.orthographic ? (one * view.far - distance) / (view.far - view.near) : one * view.near;
+    const Vec4d depth = view.ortho ? (one * view.far - distance) / (view.far - view.near) : one * view.near;
     return transpose(Mat4d(x, y, depth, w)) * inverse(view.camera_to_stage);
 }
 
-double far_depth(const View& view) { return view.orthographic ? 0 : view.near / view.far; }
+double far_depth(const View& view) { return view.ortho ? 0 : view.near / view.far; }
 
 }  // namespace halation

@@ -9,7 +9,7 @@ namespace halation {
 // A camera placed on the stage, with the size of its picture.
 struct View {
     Mat4d camera_to_stage{1};  // Rigid. The camera looks down its -Z.
-    bool orthographic = false;
+    bool ortho = false;
     double half_height = 1;  // Of the view; in perspective, at a distance of 1.
     double near = 0, far = 1;
     int width = 1, height = 1;

@@ -80,6 +80,35 @@ TEST_F(Cli, OneNumberIsAGreySky) {
     EXPECT_EQ(picture("one.png").pixels, picture("three.png").pixels);
 }
 
+TEST_F(Cli, AMisspeltFlagGetsASuggestion) {
+    folder.write("a.obj", triangle);
+    EXPECT_EQ(run("a.obj --rendrer path"), 2);
+    EXPECT_THAT(err, HasSubstr(R"(no option --rendrer; did you mean "--renderer"?)"));
+}
+
+TEST_F(Cli, OptionsThatCannotTakeEffectAreNamed) {
+    folder.write("a.obj", triangle);
+    folder.write("a.toml", "version = 1\nrender = { shutter = 0.1 }\nobject = { file = 'a.obj' }");
+    for (const auto& [arguments, warning] : {std::pair("a.obj --time 2", "time does nothing"),
+                                             {"a.obj --depth-scale 10", "depth-scale does nothing"},
+                                             {"a.toml", "shutter does nothing"}}) {
+        EXPECT_EQ(run(std::string(arguments) + " --size 8 --strict"), 1);
+        EXPECT_THAT(err, HasSubstr(warning));
+    }
+    EXPECT_EQ(run("a.obj --size 8 --strict --depth-scale 10 --layers depth"), 0) << err;
+}
+
+TEST_F(Cli, ASceneFileTakesAPhotographersWords) {
+    const auto scene = [](const std::string& lens, const std::string& color) {
+        return "version = 1\ncamera = { eye = [0, 0, 5], " + lens +
+               " }\nobject = { shape = 'box', material.color = " + color + " }";
+    };
+    folder.write("words.toml", scene("focal_length = '50mm', f_number = 'f/2.8'", "'white'"));
+    folder.write("numbers.toml", scene("focal_length = 50, f_number = 2.8", "1"));
+    ASSERT_EQ(run("words.toml numbers.toml --size 16"), 0) << err;
+    EXPECT_EQ(picture("words.png").pixels, picture("numbers.png").pixels);
+}
+
 TEST_F(Cli, AnObjKeepsItsLayers) {
     folder.write("a.obj", "mtllib a.mtl\nusemtl m\n" + std::string(triangle));
     folder.write("a.mtl", "newmtl m\nKd 1 1 1\nPc 0.5\nPcr 0.25\nPs 0.75\naniso 0.5\nanisor 0.25\n");

@@ -23,7 +23,7 @@ protected:
             shape = "box"
             animate = [{ time = 0, position = [1, 0, 0] }, { time = 1, position = [1, 1, 0] }]
         )");
-        scene.clips[0].name = "Walk";
+        scene.animations[0].name = "Walk";
         for (const char* file : {"chair.glb", "fox.glb", "lego.glb", "sofa.glb"}) halation::save(scene, file);
         std::ofstream("cage.obj") << "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
         halation::save(halation::ColorImage(4, 4), "bumps.png");

@@ -125,7 +125,7 @@ TEST_F(AssimpTest, WarnsWhenFacesBorrowAMaterial) {
     EXPECT_THAT(load(scratch.write("a.dae", text)).warnings, Contains(HasSubstr("have no material")));
 }
 
-TEST_F(AssimpTest, ReadsBlendersMetalAndNoticesClipsInFbx) {
+TEST_F(AssimpTest, ReadsBlendersMetalAndNoticesAnimationsInFbx) {
     const Scene scene = load(scratch.write("a.fbx", R"(; FBX 7.4.0 project file
 FBXHeaderExtension: {
  FBXVersion: 7400

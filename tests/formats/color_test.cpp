@@ -137,7 +137,7 @@ TEST_F(ColorFiles, WattsFollowTheColor) {
                 1e-5);
     const Scene keyed =
         scene("light = { kind = 'point', watts = 1, efficacy = 10, animate = [{ time = 1, watts = 3 }] }");
-    EXPECT_THAT(keyed.clips.at(0).tracks.at(0).values,
+    EXPECT_THAT(keyed.animations.at(0).tracks.at(0).values,
                 testing::Pointwise(testing::FloatNear(1e-5), {0.795775f, 2.387324f}));
 }
 

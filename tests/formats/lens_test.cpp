@@ -65,7 +65,7 @@ TEST(Lens, ABadOneIsRefusedWithThePlaceAndTheCause) {
         {"50,,1.5,20\n-50,0,1,20", "line 1: expected a number for gap"},
         {"50,2,1.5\n-50,0,1", "line 1: expected a number for diameter"},
         {"1,50,2,1.5,20\n2,-50,0,1,20", "line 1: expected 4 columns"},
-        {"radius,gap,glass,diameter\n50,2,BK7,20", "no column index"},
+        {"radius,gap,glass,diameter\n50,2,BK7,20", "no column ior"},
         {"radius,gap,index,diameter,conic\n50,2,1.5,20,-1", "line 2: its \"conic\" is not 0"},
         {"50,2,0.5,20\n-50,0,1,20", "line 1: the index must be"},
         {"50,-2,1.5,20\n-50,0,1,20", "line 1: the gap must be"},

@@ -40,7 +40,7 @@ TEST(SceneAnimation, EachValueFollowsItsOwnKeys) {
     const Scene scene = box_with(R"(mirror = "x"
         animate = [{time = 2, position = [4, 0, 0], scale = 3}, {time = 0, position = [0, 8, 0], rotation = [0, 0, 0]},
                    {time = 1, scale = 1}, {time = 4, rotation = [0, 0, 90]}, {time = 5, visible = true}, {time = 6, visible = false}])");
-    EXPECT_EQ(duration(scene.clips.at(0)), 6);
+    EXPECT_EQ(duration(scene.animations.at(0)), 6);
     const double angle = std::numbers::pi / 8;
     expect_at(scene, 1, {1, 0, 0}, {2 - std::cos(angle), 4 - std::sin(angle), 0});
     expect_at(scene, 5.9, {1, 0, 0}, {4, -3, 0});
@@ -170,7 +170,7 @@ TEST(SceneAnimation, AnArmReachesForAMovingTarget) {
     expect_at(scene, 3, Vec3d(0), {0, 7, 0});
 }
 
-TEST(SceneAnimation, EachCopyOfAModelPlaysItsClipAtItsOwnTime) {
+TEST(SceneAnimation, EachCopyOfAModelPlaysItsAnimationAtItsOwnTime) {
     Scratch folder;
     // One point at the origin, which moves 1 along X in 1 s: the floats 0, 1; 0, 0, 0, 1, 0, 0.
     folder.write("dot.gltf",
@@ -200,7 +200,7 @@ TEST(SceneAnimation, MistakesAreNamed) {
         {"animate = [{time = 0, postion = [0, 0, 0]}]", R"(did you mean "position")"},
         {"animate = [{time = 0, morph_weights = [1]}]", "no morph targets"},
         {"material.animate = [{time = 2, alpha = 0}]", "alpha has one keyframe"},
-        {"animate.animation = 'Run'", "only a model's file has clips"},
+        {"animate.animation = 'Run'", "only a model's file has animations"},
         {"animate.ik = {joints = ['box'], tip = 'box', target = 'bx'}", R"(no node or object "bx")"},
         {"array = {kind = 'ring', count = 500000}\nanimate = [{time = 0, rotation = [0, 0, 0]}, {time = 1, "
          "rotation = [0, 9e5, 0]}]",

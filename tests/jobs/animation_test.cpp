@@ -1,4 +1,4 @@
-// Clips from files to pictures, and back to files.
+// Animations from files to pictures, and back to files.
 #include <halation/convert.h>
 #include <halation/info.h>
 #include <halation/kinematics.h>
@@ -43,7 +43,7 @@ struct AnimatedModel : Model {
     std::vector<std::string> channels, samplers;
 };
 
-class Animation : public Gltf {
+class Animated : public Gltf {
 protected:
     Scene through_glb(const Scene& scene) {
         EXPECT_THAT(save(scene, scratch / "again.glb").warnings, IsEmpty());
@@ -53,7 +53,7 @@ protected:
     }
 };
 
-TEST_F(Animation, PointersReachCamerasLightsAndMaterialsAndSurviveConversion) {
+TEST_F(Animated, PointersReachCamerasLightsAndMaterialsAndSurviveConversion) {
     AnimatedModel model;
     model.primitives =
         R"({"attributes": {"POSITION": 0}, "material": 1, "targets": [{"POSITION": 0}, {"POSITION": 0}]})";
@@ -76,7 +76,7 @@ TEST_F(Animation, PointersReachCamerasLightsAndMaterialsAndSurviveConversion) {
     const Scene original = read(model.finished());
     EXPECT_THAT(original.warnings, IsEmpty());
     for (const Scene& scene : {original, through_glb(original)}) {
-        EXPECT_EQ(duration(scene.clips.at(find_clip(scene.clips, "act"))), 2);
+        EXPECT_EQ(duration(scene.animations.at(find_animation(scene.animations, "act"))), 2);
         const Scene now = posed(scene, {0, 1});
         EXPECT_LT(distance(now.nodes[0].transform * Vec4d(1, 2, 0, 1), Vec4d(2, 1, 0, 1)), 1e-6);
         EXPECT_EQ(now.nodes[1].transform[3].x, 0.75);
@@ -90,7 +90,7 @@ TEST_F(Animation, PointersReachCamerasLightsAndMaterialsAndSurviveConversion) {
     }
 }
 
-TEST_F(Animation, ABrokenChannelIsLeftOutWithAWarning) {
+TEST_F(Animated, ABrokenChannelIsLeftOutWithAWarning) {
     AnimatedModel model;
     model.channel(R"({"node": 0, "path": "translation"})", 3, {0, 0, 0, 4, 0, 0});
     model.channel(R"({"node": 0, "path": "scale"})", 3, {1, 1, 1});
@@ -110,10 +110,10 @@ TEST_F(Animation, ABrokenChannelIsLeftOutWithAWarning) {
 
     Model garbled = triangle();
     garbled.more = R"(, "animations": 3)";
-    EXPECT_THAT(read(garbled).warnings, ElementsAre(HasSubstr("every clip is left out")));
+    EXPECT_THAT(read(garbled).warnings, ElementsAre(HasSubstr("every animation is left out")));
 }
 
-TEST_F(Animation, AColladaClipComesThroughAssimp) {
+TEST_F(Animated, AColladaAnimationComesThroughAssimp) {
     const std::filesystem::path file = scratch.write("slide.dae", R"(<?xml version="1.0"?>
 <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1"><library_geometries><geometry id="g"><mesh>
 <source id="p"><float_array id="pa" count="9">0 0 0 1 0 0 0 1 0</float_array><technique_common>
@@ -132,11 +132,12 @@ TEST_F(Animation, AColladaClipComesThroughAssimp) {
 <instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
 <scene><instance_visual_scene url="#w"/></scene></COLLADA>)");
     const Scene scene = load(file);
-    EXPECT_EQ(duration(scene.clips.at(0)), 2);
+    EXPECT_EQ(duration(scene.animations.at(0)), 2);
     EXPECT_NEAR(info(scene, Moment{0, 0.5}).bounds.min.x, 2, 1e-6);
 }
 
-// Skinned and morphed balls, with and without normals, and something of every other kind that a clip changes.
+// Skinned and morphed balls, with and without normals, and something of every other kind that an animation
+// changes.
 Scene busy_scene() {
     Scene scene;
     Random random(5);
@@ -159,7 +160,7 @@ Scene busy_scene() {
     const auto track = [](Subject subject, uint32_t index, const char* property, std::vector<double> values) {
         return Track{subject, index, property, Interpolation::linear, {0, 1}, std::move(values)};
     };
-    scene.clips = {
+    scene.animations = {
         {"bend",
          {track(node, 5, "rotation", {0, 0, 0, 1, 0.6, 0, 0, 0.8}),
           track(node, 2, "morph_weights", {0, 0.5})}},
@@ -171,7 +172,7 @@ Scene busy_scene() {
     return scene;
 }
 
-TEST_F(Animation, ALiveSceneAtAnyTimeLooksAsAFreshOneInThatPose) {
+TEST_F(Animated, ALiveSceneAtAnyTimeLooksAsAFreshOneInThatPose) {
     const Scene scene = busy_scene();
     for (const Renderer renderer : {Renderer::raster, Renderer::path}) {
         RenderOptions options = path_options(48, 2);
@@ -184,7 +185,7 @@ TEST_F(Animation, ALiveSceneAtAnyTimeLooksAsAFreshOneInThatPose) {
             live.set_time(moment);
             auto now = live.render({}, options).color.pixels;
             EXPECT_TRUE(now == render(posed(scene, moment), options).color.pixels)
-                << moment.clip << " at " << moment.seconds;
+                << moment.animation << " at " << moment.seconds;
             EXPECT_FALSE(moment.seconds > 0 && now == before);
             before = std::move(now);
         }
@@ -192,7 +193,7 @@ TEST_F(Animation, ALiveSceneAtAnyTimeLooksAsAFreshOneInThatPose) {
     }
 }
 
-TEST_F(Animation, ACheckpointIsOfOneMoment) {
+TEST_F(Animated, ACheckpointIsOfOneMoment) {
     LiveScene live(busy_scene());
     RenderOptions options = path_options(8, 1);
     options.checkpoint = scratch / "samples";
@@ -203,7 +204,7 @@ TEST_F(Animation, ACheckpointIsOfOneMoment) {
     EXPECT_THROW((void)live.render({}, options), FileError);
 }
 
-TEST_F(Animation, TangentsThatWereFoundAtRestTurnWithTheJoints) {
+TEST_F(Animated, TangentsThatWereFoundAtRestTurnWithTheJoints) {
     Scene turned = busy_scene(), skinned = turned;
     for (Scene* scene : {&turned, &skinned}) {
         for (uint32_t node = 1; node < 4; ++node) scene->nodes[node].visible = false;

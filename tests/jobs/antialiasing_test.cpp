@@ -66,11 +66,11 @@ std::vector<Frame> linear_frames_of(Scene scene, const RenderOptions& options) {
 }
 
 void add_slide(Scene& scene, uint32_t node, const Vec3d& from, const Vec3d& to) {
-    scene.clips.resize(1);
-    scene.clips[0].tracks.push_back({.index = node,
-                                     .property = "translation",
-                                     .times = {0, 1},
-                                     .values = {from.x, from.y, from.z, to.x, to.y, to.z}});
+    scene.animations.resize(1);
+    scene.animations[0].tracks.push_back({.index = node,
+                                          .property = "translation",
+                                          .times = {0, 1},
+                                          .values = {from.x, from.y, from.z, to.x, to.y, to.z}});
 }
 
 TEST(Antialiasing, TheErrorFallsWithMoreSamples) {
@@ -278,7 +278,7 @@ TEST(Taa, FollowsNodesVerticesAndTheCamera) {
             if (mover != "vertices") continue;
             scene.meshes[i].morph_targets.push_back(
                 {.positions = std::vector<Vec3f>(4, inverse(Mat3d(transform)) * -way)});
-            scene.clips[0].tracks.push_back(
+            scene.animations[0].tracks.push_back(
                 {.index = i, .property = "morph_weights", .times = {0, 1}, .values = {0, 1}});
         }
         RenderOptions options =

@@ -151,7 +151,7 @@ TEST_F(Convert, GlbKeepsWhatMovesAndWhatLooks) {
     scene.nodes[5].transform = translation({0, 0, 10});
     scene.skins = {{{1, 2, 3, 4, 5}, std::vector(5, Mat4d(1))}};
     scene.cameras = {{.name = "a \"b\"", .node = 5, .fov = 50, .aspect = 1.5},
-                     {.node = 5, .orthographic = true, .height = 7, .aspect = 2}};
+                     {.node = 5, .ortho = true, .height = 7, .aspect = 2}};
     scene.lights = {{.node = 1, .kind = LightKind::spot, .intensity = 9, .range = 3}};
     scene.nodes.push_back(
         {.meshes = {1}, .copies = {translation({1, 0, 0}), scaling({-1, 2, 3})}, .visible = false});
@@ -181,8 +181,8 @@ TEST_F(Convert, GlbKeepsWhatMovesAndWhatLooks) {
 TEST_F(Convert, GlbKeepsALightsColourWithinOne) {
     Scene scene = scene_of(triangle(), {});
     scene.lights = {{.color = {2, 1, 0.5f}, .intensity = 3}};
-    scene.clips = {{.tracks = {{Subject::light, 0, "color", Interpolation::step, {0}, {1, 2, 0}},
-                               {Subject::light, 0, "intensity", Interpolation::step, {0}, {5}}}}};
+    scene.animations = {{.tracks = {{Subject::light, 0, "color", Interpolation::step, {0}, {1, 2, 0}},
+                                    {Subject::light, 0, "intensity", Interpolation::step, {0}, {5}}}}};
     const Scene copy = through(scene, "a.glb");
     EXPECT_EQ(copy.lights.at(0).color, Vec3f(1, 0.5f, 0.25f));
     EXPECT_EQ(copy.lights[0].intensity, 6);
@@ -258,9 +258,9 @@ TEST_F(Convert, PlyKeepsItsUpAxis) {
     }
 }
 
-TEST_F(Convert, WarnsOfClipsThatItLeavesOut) {
+TEST_F(Convert, WarnsOfAnimationsThatItLeavesOut) {
     through(load(scratch.write("a.gltf", R"({"asset": {"version": "2.0"}, "animations": [{}]})")), "a.glb");
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("animation clips")));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("animations")));
 }
 
 TEST_F(Convert, ReplacesNoFileButTheOneNamed) {

@@ -80,9 +80,8 @@ TEST(Coverage, SamplesOnSharedEdgesAndVerticesAreCoveredOnce) {
 // The colour that a ray from a camera at the origin sees, by brute force in doubles (Moller and Trumbore
 // 1997).
 Vec4d cast_ray(const Mesh& mesh, const Camera& camera, const Vec2d& screen, bool double_sided) {
-    const Vec3d origin = camera.orthographic ? Vec3d(screen * camera.height / 2.0, 0) : Vec3d(0);
-    const Vec3d direction(camera.orthographic ? Vec2d(0) : screen * std::tan(glm::radians(camera.fov) / 2),
-                          -1);
+    const Vec3d origin = camera.ortho ? Vec3d(screen * camera.height / 2.0, 0) : Vec3d(0);
+    const Vec3d direction(camera.ortho ? Vec2d(0) : screen * std::tan(glm::radians(camera.fov) / 2), -1);
     Vec4d color(0);
     double nearest = camera.far;
     for (const auto [a, b, c] : mesh.triangles) {
@@ -117,7 +116,7 @@ TEST(Coverage, AgreesWithRayCastingThroughClippingDepthAndPerspective) {
         Scene scene = scene_of(soup, unlit({1, 1, 1}));
         scene.materials[0].double_sided = seed % 2 == 0;
         scene.cameras.push_back({.name = "",
-                                 .orthographic = seed % 4 == 3,
+                                 .ortho = seed % 4 == 3,
                                  .fov = 70,
                                  .height = 3,
                                  .near = seed < 4 ? 0.7 : 0.01,

@@ -105,15 +105,14 @@ TEST_F(TransformsFile, WhatCannotBeDrawnIsRefusedByName) {
 TEST_F(TransformsFile, AnyCamerasComeBackAsTheyWereWritten) {
     Transforms written{sphere_viewpoints(ball_at({1, 2, 3}), {.count = 3, .seed = 5}),
                        {folder / "a \"1\".png", folder / "out/b.png", folder / "c.png"}};
-    written.viewpoints[0].orthographic = true;
+    written.viewpoints[0].ortho = true;
     written.viewpoints[1].distortion = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
     written.viewpoints[2].size = {7, 9};
     write_transforms(written, folder / "out/t.json");
     const Transforms found = read_transforms(folder / "out/t.json");
     EXPECT_EQ(found.pictures, written.pictures);
     const auto members = [](const Viewpoint& v) {
-        return std::tie(v.size, v.camera_to_world, v.orthographic, v.focal_length, v.principal_point,
-                        v.distortion);
+        return std::tie(v.size, v.camera_to_world, v.ortho, v.focal_length, v.principal_point, v.distortion);
     };
     for (size_t i = 0; i < 3; ++i)
         EXPECT_TRUE(members(found.viewpoints.at(i)) == members(written.viewpoints[i])) << i;

@@ -69,7 +69,7 @@ TEST(Framing, TheFilesCamerasAreChosenByDefaultIndexOrName) {
     Scene scene = scene_of(square_mesh(), {});
     scene.nodes.push_back({"", std::nullopt, translation({0, 0, 2}) * scaling(Vec3d(7)), {}});
     scene.cameras = {{.name = "wide", .node = 1, .fov = 90},
-                     {.name = "flat", .node = 1, .orthographic = true, .height = 8}};
+                     {.name = "flat", .node = 1, .ortho = true, .height = 8}};
     RenderOptions options;
     options.size = {64, 64};
     EXPECT_EQ(mean_of(linear(scene, options)).a, 1 / 4.0);

@@ -98,7 +98,7 @@ TEST(Layers, EachHoldsWhatIsAtThePixelsCentreInEveryRenderer) {
 
 TEST(Layers, OrthographicDepthIsFromTheCamerasPlane) {
     LiveScene live(scene_of(square_mesh(), {}, rotation({0, 1, 0}, std::numbers::pi / 4)));
-    const Frame frame = live.render({Viewpoint::parallel({0, 0, 7}, Vec3d(0), {20, 10}, 1)},
+    const Frame frame = live.render({Viewpoint::ortho_at({0, 0, 7}, Vec3d(0), {20, 10}, 1)},
                                     {.layers = {"depth", "distance"}});
     EXPECT_NEAR(value_at(frame, "depth", 12, 3).x, 7.25, 1e-5);
     EXPECT_NEAR(value_at(frame, "distance", 12, 3).x, 7.25, 1e-5);
@@ -137,7 +137,7 @@ TEST(Layers, BoxesAndVisibleFractionsAreThoseOfTheRectangles) {
     add_object(scene, square_mesh(), {}, translation({5, 0, 1}) * scaling(Vec3d(3)));
     add_object(scene, square_mesh(), {}, translation({0, 0, -1}));
     const Frame frame =
-        LiveScene(scene).render({Viewpoint::parallel({0, 0, 5}, Vec3d(0), {280, 200}, 10)}, {.boxes = true});
+        LiveScene(scene).render({Viewpoint::ortho_at({0, 0, 5}, Vec3d(0), {280, 200}, 10)}, {.boxes = true});
     ASSERT_EQ(frame.boxes.size(), 2);
     EXPECT_EQ(frame.boxes[0].box, (PixelBox{60, 60, 180, 140}));
     EXPECT_EQ(frame.boxes[0].whole_box, (PixelBox{60, 60, 220, 140}));
@@ -155,7 +155,7 @@ TEST(Layers, ACrowdInAThumbnailFallsOnItsOwnPixels) {
             scene.nodes[0].copies.push_back(translation({x - 49.5, 49.5 - y, 0}) * scaling(Vec3d(0.5)));
     }
     const Frame frame = LiveScene(scene).render(
-        {Viewpoint::parallel({0, 0, 5}, Vec3d(0), {side, side}, side)}, {.boxes = true});
+        {Viewpoint::ortho_at({0, 0, 5}, Vec3d(0), {side, side}, side)}, {.boxes = true});
     int wrong = 0;
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) wrong += int(frame.color.at(x, y).a != (x % 2 == y % 2 ? 255 : 0));

@@ -73,7 +73,7 @@ TEST(LiveScene, ProgressiveShotsAddToTheirSamplesUntilSomethingChanges) {
     EXPECT_LE(first_progress(48), 16. / 48);
     live.set_visible(1, false);
     EXPECT_LE(first_progress(64), 16. / 64);
-    live.edit().clips = {
+    live.edit().animations = {
         {.tracks = {{.property = "translation", .times = {0, 1}, .values = {0, 0, 0, 1, 0, 0}}}}};
     options.time = 0.5;
     EXPECT_LE(first_progress(32), 16. / 32);

@@ -131,9 +131,9 @@ Scene option_scene() {
         scene,
         {.positions = {{-0.6, 1, 0}, {0.6, 1.2, 0}, {-0.7, 0.8, 0.8}}, .lines = {{0, 1}}, .points = {2}},
         lambert({1, 0, 0}));
-    Clip other = scene.clips.front();
+    Animation other = scene.animations.front();
     for (double& value : other.tracks.front().values) value *= 0.5;
-    scene.clips.push_back(other);
+    scene.animations.push_back(other);
     return scene;
 }
 
@@ -332,7 +332,7 @@ TEST(EveryOption, ShowsOrIsNamedInWorkWithoutAPicture) {
 
     Scene falling;
     add_to_scene(falling, R"(object = { shape = "box", body = "rigid" })");
-    // Simulation's constructor takes the clip.
+    // Simulation's constructor takes the animation.
     OptionTester(falling, {"a simulation", {{"duration", "0.1"}}, take_motion, {"animation"}}).try_all(never);
 }
 
@@ -341,7 +341,7 @@ TEST(BlurredPictures, KeepTheirTextureFilter) {
     Scene scene = scene_of(square_mesh(), unlit(Vec3f(1)));
     scene.materials[0].color_texture =
         add_texture(scene, image_of(2, {{0, 0, 0, 255}, {255, 255, 255, 255}}));
-    scene.clips.emplace_back();
+    scene.animations.emplace_back();
     RenderOptions options = path_options(8, 4);
     options.time = 0, options.shutter = 1, options.texture_filter = TextureFilter::nearest;
     EXPECT_EQ(linear(scene, options).at(3, 4).g, 0);

@@ -133,7 +133,7 @@ TEST(Pattern, ShowsOnImplicitShapesAndPoints) {
     }
 }
 
-TEST(Pattern, DriftsWithTimeThoughTheSceneHasNoClip) {
+TEST(Pattern, DriftsWithTimeThoughTheSceneHasNoAnimation) {
     const Scene scene =
         scene_of(square_mesh(), showing({.kind = gradient, .size = Vec3f(4), .velocity = {0, 1, 0}}));
     RenderOptions options = plain_options(3);

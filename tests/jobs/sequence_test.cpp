@@ -1,4 +1,4 @@
-// Clips and turntables, as frames and as files.
+// Animations and turntables, as frames and as files.
 #include <gmock/gmock.h>
 
 #include "support/scenes.h"
@@ -14,7 +14,7 @@ using testing::HasSubstr;
 // A ball that goes from the origin to `end` in a second.
 Scene thrown_ball(const Vec3d& end, const Material& material = lambert({0.8f, 0.3f, 0.1f})) {
     Scene scene = scene_of(sphere_mesh(2), material);
-    scene.clips.push_back(
+    scene.animations.push_back(
         {"throw", {{.property = "translation", .times = {0, 1}, .values = {0, 0, 0, end.x, end.y, end.z}}}});
     return scene;
 }
@@ -83,9 +83,9 @@ TEST(Sequence, FramesAreTheStillsOfTheirTimesInEveryRenderer) {
     Scene scene = thrown_ball({2, 0, 0});
     scene.nodes.push_back({"camera", std::nullopt, translation({0, 0, 8})});
     scene.cameras.push_back({.node = 1});
-    scene.clips[0].tracks.push_back(
+    scene.animations[0].tracks.push_back(
         {.index = 1, .property = "translation", .times = {0, 1}, .values = {0, 0, 8, 0, 1, 9}});
-    scene.clips[0].tracks.push_back(
+    scene.animations[0].tracks.push_back(
         {.subject = Subject::camera, .property = "fov", .times = {0, 1}, .values = {30, 50}});
     for (const Renderer renderer : {Renderer::raster, Renderer::whitted, Renderer::path}) {
         RenderOptions options{.renderer = renderer,
@@ -151,7 +151,7 @@ TEST(Sequence, ATurntableLooksAsIfTheModelTurnedWithItsOwnLampButNotTheOthers) {
 TEST(Sequence, OneExposureServesItsBrightEnd) {
     Scene scene = thrown_ball({0, 0, 0}, lambert(Vec3f(1)));
     add_light(scene, {.intensity = 10'000}, {0, 0, 1});
-    scene.clips[0].tracks.push_back(
+    scene.animations[0].tracks.push_back(
         {.index = 1, .property = "translation", .times = {0, 1}, .values = {0, 0, 100, 0, 0, -20}});
     const std::vector<Frame> frames = frames_of(scene, {.size = {16, 16}, .fps = 4, .env = Sky::none});
     EXPECT_LT(frames[0].exposure, -1);  // The ball brightens from 0.3 nits to 40.

@@ -87,22 +87,22 @@ protected:
     Scratch scratch;
 };
 
-TEST_F(Simulating, AClipAndNumberedMeshesHoldWhatInfoAndPosedSee) {
+TEST_F(Simulating, AnAnimationAndNumberedMeshesHoldWhatInfoAndPosedSee) {
     const Scene scene = scene_with_bodies(yard);
     ASSERT_EQ(run(job_for(yard, "yard.glb", 0.5)).error, std::nullopt);
     ASSERT_EQ(run(job_for(yard, "{frame}.obj", 0.5, 20)).error, std::nullopt);
-    const Scene clip = load(scratch / "yard.glb");
+    const Scene animation = load(scratch / "yard.glb");
     for (const auto& [seconds, mesh] : {std::pair{0.0, "0000.obj"}, std::pair{0.4, "0008.obj"}}) {
         const Scene still = posed(scene, {0, seconds}), numbered = load(scratch / mesh);
         for (const char* name : {"crate", "flag", "floor"}) {
             const Box3d truth = bounds_named(scene, name, seconds);
-            EXPECT_LT(gap_between(bounds_named(clip, name, seconds), truth), 1e-5) << name;
+            EXPECT_LT(gap_between(bounds_named(animation, name, seconds), truth), 1e-5) << name;
             EXPECT_LT(gap_between(bounds_named(numbered, name), truth), 1e-5) << name;
             EXPECT_LT(gap_between(bounds_named(still, name), truth), 1e-6) << name;
         }
     }
-    EXPECT_GT(gap_between(bounds_named(clip, "flag", 0), bounds_named(clip, "flag", 0.4)), 0.3);
-    EXPECT_GT(gap_between(bounds_named(clip, "crate", 0), bounds_named(clip, "crate", 0.4)), 0.1);
+    EXPECT_GT(gap_between(bounds_named(animation, "flag", 0), bounds_named(animation, "flag", 0.4)), 0.3);
+    EXPECT_GT(gap_between(bounds_named(animation, "crate", 0), bounds_named(animation, "crate", 0.4)), 0.1);
     EXPECT_FALSE(exists(scratch / "0010.obj"));
 }
 
@@ -114,9 +114,10 @@ TEST_F(Simulating, ParticlesAreNodesWhenFewAndPointsWhenMany) {
             count, 8 * count);
         const SimulateReport report = run(job_for(text, "spray.glb", 0.2, 20));
         ASSERT_EQ(report.error, std::nullopt);
-        const Scene clip = load(scratch / "spray.glb"), scene = scene_with_bodies(text);
-        EXPECT_LT(gap_between(info(clip, Moment{0, 0.15}).bounds, info(scene, Moment{0, 0.15}).bounds), 0.01);
-        const SceneInfo early = info(clip, Moment{0, 0.05}), late = info(clip, Moment{0, 0.2});
+        const Scene animation = load(scratch / "spray.glb"), scene = scene_with_bodies(text);
+        EXPECT_LT(gap_between(info(animation, Moment{0, 0.15}).bounds, info(scene, Moment{0, 0.15}).bounds),
+                  0.01);
+        const SceneInfo early = info(animation, Moment{0, 0.05}), late = info(animation, Moment{0, 0.2});
         EXPECT_EQ(late.points, count == 30 ? 0 : count);
         EXPECT_LE(early.points, late.points / 2);
         EXPECT_EQ(report.warnings.size(), count == 30 ? 0 : 1);
@@ -223,7 +224,7 @@ TEST_F(Simulating, ALiveSceneSimulatesAgainOnlyIfThePhysicsChanges) {
 TEST_F(Simulating, ABlowUpIsNamedAndKeepsItsFrames) {
     const auto names_it = HasSubstr(R"(the body "meteor" blew up at 0.258 s; )");
     EXPECT_THAT(run(job_for(meteor, "m.glb", 1)).error.value_or(""), names_it);
-    EXPECT_NEAR(duration(load(scratch / "m.partial.glb").clips.at(0)), 0.2, 1e-6);
+    EXPECT_NEAR(duration(load(scratch / "m.partial.glb").animations.at(0)), 0.2, 1e-6);
     EXPECT_FALSE(exists(scratch / "m.glb"));
 
     const SimulateReport numbered = run(job_for(meteor, "{frame}.stl", 1));

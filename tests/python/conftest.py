@@ -55,7 +55,7 @@ def square():
 @pytest.fixture
 def front():
     """A camera that sees that square in rows and columns 8 to 23, of 32."""
-    return hl.Camera.orthographic((0, 0, 5), height=4, size=32)
+    return hl.Camera.ortho_at((0, 0, 5), height=4, size=32)
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ def snippets(page, language):
     return ["\n" * text.count("\n", 0, snippet.start(1)) + snippet[1] for snippet in found]
 
 
-def with_clips_named(glb, *names):
+def with_animations_named(glb, *names):
     (length,) = struct.unpack_from("<I", glb, 12)
     gltf, rest = json.loads(glb[20 : 20 + length]), glb[20 + length :]
     gltf["animations"] = [gltf["animations"][0] | {"name": name} for name in names]
@@ -65,7 +65,7 @@ def write_stand_ins(folder):
         shutil.copy(folder / "model.glb", folder / f"{name}.glb")
     for name in ("fox", "robot"):
         (folder / f"{name}.glb").write_bytes(
-            with_clips_named((folder / "model.glb").read_bytes(), "Walk", "Run")
+            with_animations_named((folder / "model.glb").read_bytes(), "Walk", "Run")
         )
     corners = "v 0 0 0\nv 0 0 9\nv 9 0 0\nv 0 9 0\n"
     (folder / "room.obj").write_text(corners + "o floor\nf 1 2 3\no walls\nf 1 4 2\nf 1 3 4\n")

@@ -82,7 +82,7 @@ def test_everything_follows_the_time(puppet):
     assert_allclose(part.posed_vertices, CORNERS)
 
 
-def test_a_skinned_part_that_is_moved_still_plays_its_clips(puppet):
+def test_a_skinned_part_that_is_moved_still_plays_its_animations(puppet):
     (part,) = puppet.parts
     part.transform = translation_matrix([5, 0, 0]) @ rotation_matrix(np.pi / 2, [1, 0, 0])
     puppet.set_time(1)
@@ -182,7 +182,7 @@ def test_a_turntable_goes_round_and_can_be_stopped(ball, tmp_path):
 
 MISTAKES = {
     "call render_video": lambda s: hl.render(s, turntable=True),
-    "has no animation clips": lambda s: s.set_time(1),
+    "has no animations": lambda s: s.set_time(1),
     "With a Camera, call render(": lambda s: hl.render_frames(s, hl.Camera.look_at((0, 0, 1))),
     "must end in .mp4": lambda s: hl.render_video(s, "a.png"),
     'did you mean "position"': lambda s: s.part("hand").animate([{"time": 0, "positon": (0, 0, 0)}]),

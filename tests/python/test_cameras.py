@@ -123,7 +123,7 @@ def test_look_at_orbit_and_orthographic():
     assert_allclose(look.project([[0, 0, 0], [2, 2, 0]]), [[20, 10], [30.5, -0.5]], atol=1e-9)
     orbit = hl.Camera.orbit((1, 1, 1), distance=2, azimuth=90, elevation=30)
     assert_allclose(orbit.camera_to_world[:3, 3], [1 + 3**0.5, 2, 1], atol=1e-12)
-    flat = hl.Camera.orthographic((0, 0, 9), height=2, size=11)
+    flat = hl.Camera.ortho_at((0, 0, 9), height=2, size=11)
     assert_allclose(flat.project([1, 0, -4]), [10.5, 5])
 
 

@@ -135,7 +135,7 @@ def test_a_stream_keeps_one_exposure_and_one_fill_light(ball):
 
 
 def test_a_stream_flows_to_the_next_camera(ball):
-    cameras = [hl.Camera.orthographic((x, 0, 5), (x, 0, 0), height=4, size=32) for x in (0, 0.5)]
+    cameras = [hl.Camera.ortho_at((x, 0, 5), (x, 0, 0), height=4, size=32) for x in (0, 0.5)]
     first, last = hl.render_many(ball, cameras, "flow")
     assert_allclose([first.flow[16, 16], last.flow[16, 16]], [[-4, 0], [0, 0]], atol=1e-3)
 

@@ -96,8 +96,6 @@ def test_far_vertices_keep_their_precision(square):
     part = scene.add_mesh(square[0] * 0.01 + far, square[1])
     assert_allclose(part.vertices, square[0] * 0.01 + far, rtol=0, atol=1e-8)
     part.vertices = part.vertices + np.array([0, 0, 0.001])
-    depth = hl.render(
-        scene, hl.Camera.orthographic(far + np.eye(3)[2], far, height=0.04, size=32), "depth"
-    ).depth
+    depth = hl.render(scene, hl.Camera.ortho_at(far + np.eye(3)[2], far, height=0.04, size=32), "depth").depth
     assert (depth > 0).sum() == 256
     assert_allclose(depth[8:24, 8:24], 0.999, atol=1e-6)

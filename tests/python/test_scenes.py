@@ -139,7 +139,7 @@ def test_linear_is_in_nits_whatever_the_meter_says(kind, renderer, square):
     scene.add_mesh(*square, material=hl.Material(0.5, specular=0))
     aim = {} if kind == "point" else {"direction": (0, 0, -1)}
     scene.add_light(kind, position=(0, 0, 2), intensity=400, **aim)
-    frame = hl.render(scene, hl.Camera.orthographic((0, 0, 1), height=0.01, size=4), env="none", **renderer)
+    frame = hl.render(scene, hl.Camera.ortho_at((0, 0, 1), height=0.01, size=4), env="none", **renderer)
     lux = 400 if kind == "sun" else 400 / 2**2
     assert frame.exposure < 0
     assert_allclose(frame.linear[..., :3], 0.5 * lux / np.pi, rtol=0.01)

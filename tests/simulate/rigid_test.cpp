@@ -288,7 +288,7 @@ TEST(RigidBodies, RideOnAnimatedScenery) {
     }
 }
 
-TEST(RigidBodies, KeepTheirShapeWhateverTheirClipDoes) {
+TEST(RigidBodies, KeepTheirShapeWhateverTheirAnimationDoes) {
     Trial trial(scene_text(R"({ body = "rigid", group = [{ shape = "box" },
         { shape = "box", animate = { keys = [{ time = 0, position = [2, 0, 0] }, { time = 1, position = [5, 0, 0] }] } }] })"));
     SceneState shown = state_at(trial.scene, Moment{0, 1});

@@ -199,7 +199,7 @@ def write_gltf(file, name):
 def test_names_show_as_text(view, tmp_path):
     name = "<b class=named>bold"
     page = view(write_gltf(tmp_path / f"{name}.gltf", name))
-    for place in ("#name", "#camera", "#clip", "#warnings"):
+    for place in ("#name", "#camera", "#animation", "#warnings"):
         expect(page.locator(place)).to_contain_text(name)
     assert page.locator(".named").count() == 0
 
@@ -231,7 +231,7 @@ animate = [{ time = 0, position = [0, 0, 0] }, { time = 2, position = [0, 9, 0] 
 """
 
 
-def test_automatic_framing_holds_all_of_a_clip(view, tmp_path):
+def test_automatic_framing_holds_all_of_an_animation(view, tmp_path):
     (scene := tmp_path / "thrown.toml").write_text(THROWN)
     page = view(scene)
     with page.expect_response(lambda response: "/framing" in response.url):
@@ -248,7 +248,7 @@ def test_the_rest_pose_wins_over_a_scene_files_time(view, tmp_path):
     (scene := tmp_path / "thrown.toml").write_text("render.time = 2\ncamera.eye = [0, 0, 5]" + THROWN)
     page = view(scene)
     assert not saved(page)[:, :, 3].any()
-    page.select_option("#clip", label="Rest pose")
+    page.select_option("#animation", label="Rest pose")
     assert saved(page)[:, :, 3].any()
     assert np.array_equal(drawn_by(copied(page), tmp_path), saved(page))
 

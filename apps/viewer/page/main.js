@@ -23,7 +23,7 @@ let meter = {}; // Its `exposure` is the first picture's, and holds until it is 
 const camera = new Camera();
 const timeline = new Timeline(() => {
   camera.holdFraming();
-  frameClip();
+  frameAnimation();
   pictures.change();
 });
 const pictures = new Pictures(canvas, {query, onShow, onError: message => setError("picture", message)});
@@ -112,8 +112,8 @@ function move(how) {
 
 let framed = {};
 
-// An automatic framing widens to hold all of the clip.
-async function frameClip() {
+// An automatic framing widens to hold all of the animation.
+async function frameAnimation() {
   const {heldFrom} = camera, {animation} = timeline.flags;
   if (!heldFrom || animation === undefined || (framed.heldFrom === heldFrom && framed.animation === animation)) return;
   const mine = framed = {heldFrom, animation};
@@ -159,7 +159,7 @@ function loadScene(next) {
                                    .map(thing => counted(scene[`${thing}s`], thing)).join(", ");
   setError("file", scene.error && `${scene.error}. This is the last version that could be read.`);
   controls = buildControls(scene, choose);
-  timeline.load(scene.clips, moment);
+  timeline.load(scene.animations, moment);
   fillMenus();
   showState();
   pictures.change();

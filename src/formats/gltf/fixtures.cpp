@@ -33,7 +33,7 @@ std::optional<Camera> read_camera(const Json& json, const Document& document) {
         camera.fov = glm::degrees(lens["yfov"].number());
         camera.aspect = lens["aspectRatio"].number_or(0);
     } else if (type == "orthographic") {
-        camera.orthographic = true;
+        camera.ortho = true;
         camera.height = 2 * lens["ymag"].number();
         if (camera.height > 0) camera.aspect = 2 * lens["xmag"].number_or(0) / camera.height;
     } else {

@@ -1,7 +1,7 @@
 // Reads glTF 2.0, from the default scene down: nodes, their meshes, those meshes' accessors and materials.
 #include <map>
 
-#include "formats/gltf/clips.h"
+#include "formats/gltf/animations.h"
 #include "formats/gltf/copies.h"
 #include "formats/gltf/fixtures.h"
 #include "formats/gltf/hierarchy.h"
@@ -41,7 +41,7 @@ public:
                 note_copy(Subject::node, placed[i].json - nodes.items().data(), i);
             for (const auto& [index, copy] : meshes_.materials().added())
                 note_copy(Subject::material, index, copy);
-            read_clips(copies_, accessors_, document_);
+            read_animations(copies_, accessors_, document_);
         }
         if (scene_.meshes.empty())
             document_.source().warn("the file's scene has no triangles, lines or points");

@@ -156,39 +156,41 @@ Type chains_type(Reference& reference) {
     return either({one, {"several", list_type(one).schema}});
 }
 
-std::optional<std::string> read_clip(const Given& given) {
+std::optional<std::string> read_animation(const Given& given) {
     if (const bool* plays = given.as<bool>()) return *plays ? std::optional<std::string>("") : std::nullopt;
     return given.as<double>() != nullptr ? text_of(given.value) : Words::read(given);
 }
 
-Type clip_type(Reference& /*unused*/) { return either({Words::type(), whole(0, 1e6).type(), Flag::type()}); }
-
-void declare_timing(Keys& key, Animation& animation, const TableOf<Keyframe>& keyframe) {
-    key.heading("animate");
-    key("keys", animation.keys, ListOf<TableOf<Keyframe>>{keyframe}, "Each gives a time, and any values.");
-    sort_stably(animation.keys, &Keyframe::time);
-    key("interpolation", animation.interpolation, Choice<Interpolation>{interpolations},
-        R"(Between keys. "cubic" is a smooth curve through them; "ease" comes to rest at each.)");
-    key("loop", animation.loop, flag, "Start again at the end. Default: only a model's clip does.");
-    key("delay", animation.delay, lead_or_lag, "In seconds. If negative, it has a head start.");
-    key("speed", animation.speed, Number{1e-3, 1e3}, "2 takes half the time.");
+Type animation_type(Reference& /*unused*/) {
+    return either({Words::type(), whole(0, 1e6).type(), Flag::type()});
 }
 
-void declare_travel(Keys& key, Animation& animation, const TableOf<Keyframe>& keyframe) {
-    declare_timing(key, animation, keyframe);
-    key("path", animation.path, TableOf<PathMotion>{"path", declare_path, true},
+void declare_timing(Keys& key, Action& action, const TableOf<Keyframe>& keyframe) {
+    key.heading("animate");
+    key("keys", action.keys, ListOf<TableOf<Keyframe>>{keyframe}, "Each gives a time, and any values.");
+    sort_stably(action.keys, &Keyframe::time);
+    key("interpolation", action.interpolation, Choice<Interpolation>{interpolations},
+        R"(Between keys. "cubic" is a smooth curve through them; "ease" comes to rest at each.)");
+    key("loop", action.loop, flag, "Start again at the end. Default: only a model's animation does.");
+    key("delay", action.delay, lead_or_lag, "In seconds. If negative, it has a head start.");
+    key("speed", action.speed, Number{1e-3, 1e3}, "2 takes half the time.");
+}
+
+void declare_travel(Keys& key, Action& action, const TableOf<Keyframe>& keyframe) {
+    declare_timing(key, action, keyframe);
+    key("path", action.path, TableOf<PathMotion>{"path", declare_path, true},
         "A curve to travel along. Not for materials.");
-    if (animation.path && animation.has("translation"))
+    if (action.path && action.has("translation"))
         key.table().fail("a path cannot be combined with keys that say where it is");
 }
 
-void declare_object_animation(Keys& key, Animation& animation) {
-    declare_travel(key, animation, object_keyframe);
+void declare_object_animation(Keys& key, Action& action) {
+    declare_travel(key, action, object_keyframe);
     key.heading("animate-object");
-    key("animation", animation.clip, Custom<std::optional<std::string>>{read_clip, clip_type},
-        "Which of a model's clips it plays, or false for none. Default: the first.");
-    key("stagger", animation.stagger, lead_or_lag, "How much later each copy of an array is than the last.");
-    key("ik", animation.chains, Custom<std::vector<ChainDraft>>{read_chains, chains_type},
+    key("animation", action.animation, Custom<std::optional<std::string>>{read_animation, animation_type},
+        "Which of a model's animations it plays, or false for none. Default: the first.");
+    key("stagger", action.stagger, lead_or_lag, "How much later each copy of an array is than the last.");
+    key("ik", action.chains, Custom<std::vector<ChainDraft>>{read_chains, chains_type},
         "Joints that turn, to reach for another object.");
 }
 
@@ -217,22 +219,20 @@ constinit const TableOf<Keyframe> object_keyframe{"object-keyframe", declare_obj
     light_keyframe{"light-keyframe", declare_light_keyframe},
     material_keyframe{"material-keyframe", declare_material_keyframe};
 
-constinit const TableOf<Animation> object_animation{"object-animation", declare_object_animation, true},
+constinit const TableOf<Action> object_animation{"object-animation", declare_object_animation, true},
     camera_animation{"camera-animation",
-                     [](Keys& key, Animation& animation) { declare_travel(key, animation, camera_keyframe); },
-                     true},
+                     [](Keys& key, Action& action) { declare_travel(key, action, camera_keyframe); }, true},
     light_animation{"light-animation",
-                    [](Keys& key, Animation& animation) { declare_travel(key, animation, light_keyframe); },
-                    true},
-    material_animation{
-        "material-animation",
-        [](Keys& key, Animation& animation) { declare_timing(key, animation, material_keyframe); }, true};
+                    [](Keys& key, Action& action) { declare_travel(key, action, light_keyframe); }, true},
+    material_animation{"material-animation",
+                       [](Keys& key, Action& action) { declare_timing(key, action, material_keyframe); },
+                       true};
 
-bool Animation::has(std::string_view property) const {
+bool Action::has(std::string_view property) const {
     return std::ranges::any_of(keys, [&](const Keyframe& key) { return key.values.contains(property); });
 }
 
-std::optional<Vec3d> Animation::first(std::string_view property) const {
+std::optional<Vec3d> Action::first(std::string_view property) const {
     if (path && property == "translation") return path->path.segments.front().points.front();
     for (const Keyframe& key : keys) {
         if (const auto found = key.values.find(property); found != key.values.end())
@@ -241,7 +241,7 @@ std::optional<Vec3d> Animation::first(std::string_view property) const {
     return std::nullopt;
 }
 
-std::optional<Mat4d> Animation::first_rotation() const {
+std::optional<Mat4d> Action::first_rotation() const {
     for (const Keyframe& key : keys) {
         if (const auto found = key.values.find("rotation"); found != key.values.end())
             return rotation(unit_quaternion(found->second));
@@ -249,7 +249,7 @@ std::optional<Mat4d> Animation::first_rotation() const {
     return std::nullopt;
 }
 
-void Animation::start_from(const Keys& owner, const TableOf<Keyframe>& keyframe, const Keyframe& defaults) {
+void Action::start_from(const Keys& owner, const TableOf<Keyframe>& keyframe, const Keyframe& defaults) {
     std::map<std::string_view, std::set<double>> times;
     for (const Keyframe& key : keys) {
         for (const auto& entry : key.values) times[value_named(entry.first)].insert(key.time);
@@ -272,7 +272,7 @@ void Animation::start_from(const Keys& owner, const TableOf<Keyframe>& keyframe,
     keys.insert(keys.begin(), std::move(start));
 }
 
-void Animation::shift(const Vec3d& offset) {
+void Action::shift(const Vec3d& offset) {
     for (Keyframe& key : keys) {
         const auto found = key.values.find("translation");
         for (int i = 0; found != key.values.end() && i < 3; ++i) found->second[i] += offset[i];
@@ -294,11 +294,11 @@ Keyframe keyframe_at_rest(const TransformParts& rest, bool visible) {
     return frame;
 }
 
-Animation AnimationForm::read(const Given& given) const {
-    Animation animation = start;
-    table.read_into(given, animation);
-    animation.place = given.place();
-    return animation;
+Action ActionForm::read(const Given& given) const {
+    Action action = start;
+    table.read_into(given, action);
+    action.place = given.place();
+    return action;
 }
 
 }  // namespace halation::scene_file

@@ -28,11 +28,11 @@ struct ChainDraft {
     Place place;
 };
 
-struct Animation {
+struct Action {
     std::vector<Keyframe> keys;  // In order of time.
     Interpolation interpolation = Interpolation::linear;
     std::optional<PathMotion> path;
-    std::optional<std::string> clip = "";  // Of a model; "" for its first, if it has any.
+    std::optional<std::string> animation = "";  // Of a model; "" for its first, if it has any.
     std::vector<ChainDraft> chains;
     std::optional<bool> loop;
     double delay = 0, speed = 1, stagger = 0;
@@ -55,15 +55,15 @@ struct Animation {
 [[nodiscard]] Keyframe keyframe_at_rest(const TransformParts& rest, bool visible);
 
 // It changes only what it has keys for, so an instance can keep its original's and add a delay.
-struct AnimationForm {
-    const TableOf<Animation>& table;
-    const Animation& start;
+struct ActionForm {
+    const TableOf<Action>& table;
+    const Action& start;
 
-    [[nodiscard]] Animation read(const Given& given) const;
+    [[nodiscard]] Action read(const Given& given) const;
     [[nodiscard]] Type type(Reference& reference) const { return table.type(reference); }
 };
 
 extern const TableOf<Keyframe> object_keyframe, camera_keyframe, light_keyframe, material_keyframe;
-extern const TableOf<Animation> object_animation, camera_animation, light_animation, material_animation;
+extern const TableOf<Action> object_animation, camera_animation, light_animation, material_animation;
 
 }  // namespace halation::scene_file

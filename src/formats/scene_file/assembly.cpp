@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/spelling.h"
+#include <halation/spelling.h>
 #include "formats/mesh_builder.h"
 #include "formats/scene_file/choreography.h"
 #include "formats/scene_file/materials.h"
@@ -62,7 +62,7 @@ public:
     explicit Assembly(Library& library)
         : scene_(library.source.scene),
           stock_(library),
-          choreography_(scene_, stock_, library.clips.emplace_back()) {}
+          choreography_(scene_, stock_, library.animations.emplace_back()) {}
 
     void run(const Content& document) {
         check_totals(document, stock_);
@@ -112,14 +112,14 @@ private:
             node.transform = position;
         } else {
             scene_.nodes.push_back(
-                {.parent = holder.node, .transform = object.animation.moves() ? Mat4d(1) : position});
+                {.parent = holder.node, .transform = object.action.moves() ? Mat4d(1) : position});
             for (size_t i = 0; i < count; ++i) join(add_copy(object, {index, holder.material}, Mat4d(1), i));
         }
         scene_.nodes[index].name = object.name;
         scene_.nodes[index].backdrop = object.backdrop.value_or(
             object.is_plane && !object.refinement.reshapes() && object.arrays.empty() &&
-            !object.animation.moves() && !(object.body && is_simulated(*object.body)));
-        if (!object.animation.moves()) scene_.nodes[index].visible = object.visible;
+            !object.action.moves() && !(object.body && is_simulated(*object.body)));
+        if (!object.action.moves()) scene_.nodes[index].visible = object.visible;
         const auto* group = std::get_if<GroupContent>(&object.content->what);
         const bool is_plain_group =
             group != nullptr && !group->is_file && object.arrays.empty() && !object.body;
@@ -131,12 +131,12 @@ private:
         const Choreography::Mark start = choreography_.mark();
         const Mat4d copy = copy_of(object.arrays, ordinal);
         Choreography::Rig rig =
-            object.animation.moves()
+            object.action.moves()
                 ? choreography_.add_rig(object, holder.node, copy)
                 : Choreography::Rig{.node = holder.node,
                                     .transform = position * copy * object.placement.linear()};
         // So that a program can give the object a new transform, and it keeps its size.
-        if (!object.animation.moves() && has_own_size(object)) {
+        if (!object.action.moves() && has_own_size(object)) {
             scene_.nodes.push_back({.parent = rig.node, .transform = std::exchange(rig.transform, Mat4d(1))});
             rig.node = start.node;
         }
@@ -146,7 +146,7 @@ private:
         if (!scene_.nodes[content].meshes.empty()) scene_.nodes[content].name = scene_.nodes[start.node].name;
         scene_.nodes[content].body = object.body;
         if (object.body) scene_.nodes[content].name = scene_.nodes[start.node].name;
-        choreography_.finish_copy(object, ordinal, start, std::move(rig.clip));
+        choreography_.finish_copy(object, ordinal, start, std::move(rig.animation));
         return start.node;
     }
 
@@ -208,7 +208,7 @@ private:
         scene_.nodes.push_back({.parent = holder.node});
         const auto* group = std::get_if<GroupContent>(&object.content->what);
         if (group != nullptr) add_group(*group, {first, material});
-        choreography_.graft_model(made, first, object.animation);
+        choreography_.graft_model(made, first, object.action);
         if (material && (group == nullptr || group->is_file))
             for_each_use(first, [&](Stock::Use& use) { use.material = *material; });
         return transpose(upright(object.up.value_or(made.up)));

@@ -12,7 +12,7 @@ namespace {
 struct CameraDraft {
     Camera camera;
     Aim aim{.target = Vec3d(0)};
-    Animation animation;
+    Action action;
     std::vector<Setting> optics;
 };
 
@@ -25,27 +25,26 @@ void declare_camera(Keys& key, CameraDraft& draft) {
     key("target", *draft.aim.target, point, "What it looks at.");
     key("up", draft.aim.up, direction, "Towards the top of the picture.");
     key("fov", camera.fov, Number{0.01, 179}, "The vertical field of view, in degrees.");
-    key("ortho", camera.orthographic, flag, "Project without perspective.");
+    key("ortho", camera.ortho, flag, "Project without perspective.");
     std::optional<double> height;
     if (key("height", height, positive,
             "Of the view without perspective, in scene units. Default: what `fov` spans at the target.") &&
-        !camera.orthographic)
+        !camera.ortho)
         key.find("height")->fail("height needs ortho = true");
     key("aspect", camera.aspect, amount,
         "The shot's width over its height. A narrower picture shows more height, rather than crop it.");
     key("near", camera.near, amount, "Nothing closer is drawn.");
     key("far", camera.far, positive, "Nor anything farther.");
-    key("animate", draft.animation, AnimationForm{camera_animation, draft.animation},
-        "See [animation](#animation).");
+    key("animate", draft.action, ActionForm{camera_animation, draft.action}, "See [animation](#animation).");
     declare_optics(key, camera, draft.optics);
-    if (draft.animation.has("fov") && (key.has("focal_length") || key.has("lens")))
-        draft.animation.place.fail("fov cannot be animated beside a focal_length or a lens");
-    draft.animation.start_from(key, camera_keyframe);
-    if (!draft.animation.first("translation")) key.require({"eye"});
-    draft.aim.start_from(draft.animation, key.has("eye"), key.has("target"));
+    if (draft.action.has("fov") && (key.has("focal_length") || key.has("lens")))
+        draft.action.place.fail("fov cannot be animated beside a focal_length or a lens");
+    draft.action.start_from(key, camera_keyframe);
+    if (!draft.action.first("translation")) key.require({"eye"});
+    draft.aim.start_from(draft.action, key.has("eye"), key.has("target"));
     if (!key.finish()) return;
     key.exclude({"height", "fov"});
-    if (camera.orthographic && draft.aim.target)
+    if (camera.ortho && draft.aim.target)
         camera.height =
             2 * distance(draft.aim.position, *draft.aim.target) * std::tan(glm::radians(camera.fov) / 2);
     camera.height = height.value_or(camera.height);
@@ -62,11 +61,11 @@ Scene read_cameras(const Given& given) {
         for (const Setting& setting : draft.optics)
             all.settings.push_back(for_camera(setting, all.cameras.size()));
         all.cameras.push_back(mounted(draft.camera, draft.aim.transform(), table, all));
-        Clip clip;
-        add_aimed_motion(clip, draft.animation, draft.aim, all.cameras.back().node);
+        Animation animation;
+        add_aimed_motion(animation, draft.action, draft.aim, all.cameras.back().node);
         for (const char* property : {"fov", "height"})
-            add_track(clip, draft.animation, {Subject::camera, uint32_t(all.cameras.size() - 1), property});
-        play(std::move(clip), draft.animation, all.clips);
+            add_track(animation, draft.action, {Subject::camera, uint32_t(all.cameras.size() - 1), property});
+        play(std::move(animation), draft.action, all.animations);
     }
     return all;
 }

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
+#include <halation/spelling.h>
 #include "core/sorting.h"
-#include "core/spelling.h"
 #include "formats/scene_file/tracks.h"
 #include "formats/text.h"
 #include "scene/graft.h"
@@ -15,25 +15,26 @@
 
 namespace halation::scene_file {
 
-void Choreography::graft_model(const Scene& from, uint32_t parent, const Animation& animation) {
-    if (animation.clip && !(from.clips.empty() && animation.clip->empty())) {
-        const uint32_t chosen = at(animation.place, [&] { return find_clip(from.clips, *animation.clip); });
-        Clip clip = grafted(from.clips[chosen], scene_);
-        if (animation.loop != false) loop(clip);
-        merge(clip_, std::move(clip));
+void Choreography::graft_model(const Scene& from, uint32_t parent, const Action& action) {
+    if (action.animation && !(from.animations.empty() && action.animation->empty())) {
+        const uint32_t chosen =
+            at(action.place, [&] { return find_animation(from.animations, *action.animation); });
+        Animation animation = grafted(from.animations[chosen], scene_);
+        if (action.loop != false) loop(animation);
+        merge(animation_, std::move(animation));
     }
     graft(scene_, from, parent);
 }
 
 void Choreography::graft_lights(const Scene& from, std::optional<uint32_t> parent) {
-    for (const Clip& clip : from.clips) merge(clip_, grafted(clip, scene_));
+    for (const Animation& animation : from.animations) merge(animation_, grafted(animation, scene_));
     graft(scene_, from, parent);
 }
 
 // A track replaces one part of a node's transform, so each part with keys gets a node to itself.
 Choreography::Rig Choreography::add_rig(const Object& object, std::optional<uint32_t> parent,
                                         const Mat4d& copy) {
-    const Animation& animation = object.animation;
+    const Action& action = object.action;
     const Placement& placement = object.placement;
     Rig rig{.node = parent, .transform = Mat4d(1)};
     const auto add_node = [&](const Mat4d& transform) {
@@ -41,7 +42,7 @@ Choreography::Rig Choreography::add_rig(const Object& object, std::optional<uint
         return *(rig.node = scene_.nodes.size() - 1);
     };
     const auto add_part = [&](std::string_view property, const Mat4d& transform) {
-        if (!animation.has(property)) {
+        if (!action.has(property)) {
             rig.transform *= transform;
             return;
         }
@@ -52,39 +53,39 @@ Choreography::Rig Choreography::add_rig(const Object& object, std::optional<uint
     const uint32_t outermost = add_node(translation(placement.position));
     scene_.nodes[outermost].visible = object.visible;
     for (const char* property : {"translation", "visible"})
-        add_track(rig.clip, animation, {.index = outermost, .property = property});
-    if (animation.path) rig.clip.paths.emplace_back(*animation.path).node = outermost;
+        add_track(rig.animation, action, {.index = outermost, .property = property});
+    if (action.path) rig.animation.paths.emplace_back(*action.path).node = outermost;
     rig.transform = copy;
     add_part("rotation", placement.facing());
-    add_rotation(rig.clip, animation, *rig.node);
+    add_rotation(rig.animation, action, *rig.node);
     rig.transform *= placement.shear * placement.mirror;
     add_part("scale", scaling(placement.scale));
-    add_track(rig.clip, animation, {.index = *rig.node, .property = "scale"});
+    add_track(rig.animation, action, {.index = *rig.node, .property = "scale"});
     return rig;
 }
 
-void Choreography::finish_copy(const Object& object, size_t ordinal, const Mark& start, Clip own) {
-    const Animation& animation = object.animation;
-    if (animation.has("morph_weights")) add_morphs(animation, start.node, own);
-    if (animation.loop == true) loop(own);
-    merge(clip_, std::move(own));
-    retime(std::span(clip_.tracks).subspan(start.track), std::span(clip_.paths).subspan(start.path),
-           animation.delay + double(ordinal) * animation.stagger, animation.speed);
-    for (const ChainDraft& draft : animation.chains) add_chain(draft, start.node);
+void Choreography::finish_copy(const Object& object, size_t ordinal, const Mark& start, Animation own) {
+    const Action& action = object.action;
+    if (action.has("morph_weights")) add_morphs(action, start.node, own);
+    if (action.loop == true) loop(own);
+    merge(animation_, std::move(own));
+    retime(std::span(animation_.tracks).subspan(start.track), std::span(animation_.paths).subspan(start.path),
+           action.delay + double(ordinal) * action.stagger, action.speed);
+    for (const ChainDraft& draft : action.chains) add_chain(draft, start.node);
 }
 
-void Choreography::add_morphs(const Animation& animation, uint32_t first, Clip& own) const {
+void Choreography::add_morphs(const Action& action, uint32_t first, Animation& own) const {
     size_t most = 0;
     for (uint32_t i = first; i < scene_.nodes.size(); ++i) {
         size_t count = 0;
         for (const uint32_t use : scene_.nodes[i].meshes)
             count = std::max(count, stock_.mesh_of(use).morph_targets.size());
-        if (count > 0) add_track(own, animation, {.index = i, .property = "morph_weights"});
+        if (count > 0) add_track(own, action, {.index = i, .property = "morph_weights"});
         most = std::max(most, count);
     }
-    if (most == 0) animation.place.fail("it has no morph targets for morph_weights to blend");
+    if (most == 0) action.place.fail("it has no morph targets for morph_weights to blend");
     if (const size_t given = width_of(own.tracks.back()); given > most)
-        animation.place.fail(fmt::format("morph_weights has {} numbers, for {} morph targets", given, most));
+        action.place.fail(fmt::format("morph_weights has {} numbers, for {} morph targets", given, most));
 }
 
 void Choreography::add_chain(const ChainDraft& draft, uint32_t first) {
@@ -108,9 +109,9 @@ void Choreography::add_chain(const ChainDraft& draft, uint32_t first) {
     }
     sort_stably(chain.hinges, &Hinge::node);
     const std::optional<uint32_t> target = find_node(draft.target, first);
-    if (!target) lacking_targets_.emplace_back(clip_.chains.size(), &draft);
+    if (!target) lacking_targets_.emplace_back(animation_.chains.size(), &draft);
     chain.target = target.value_or(0);
-    clip_.chains.push_back(std::move(chain));
+    animation_.chains.push_back(std::move(chain));
 }
 
 void Choreography::find_targets() {
@@ -119,7 +120,7 @@ void Choreography::find_targets() {
     for (uint32_t i = 0; i < scene_.nodes.size(); ++i) nodes.try_emplace(scene_.nodes[i].name, i);
     for (const auto& [chain, draft] : lacking_targets_) {
         if (!nodes.contains(draft->target)) refuse_name(draft->target, 0, draft->place);
-        clip_.chains[chain].target = nodes[draft->target];
+        animation_.chains[chain].target = nodes[draft->target];
     }
 }
 

@@ -86,7 +86,8 @@ void declare_color(Keys& key, ColorDraft& draft) {
 }
 constexpr TableOf<ColorDraft> color_table{"color", declare_color};
 
-std::optional<Vec3d> color_from_hex(std::string_view text) {
+std::optional<Vec3d> color_from_text(std::string_view text) {
+    if (text == "white" || text == "black") return Vec3d(text == "white" ? 1 : 0);
     if (text.starts_with('#')) text.remove_prefix(1);
     if (text.size() != 6 && text.size() != 3) return std::nullopt;
     const size_t digits = text.size() / 3;
@@ -112,7 +113,7 @@ std::optional<ColorDraft> color_draft(const Given& given) {
     if (given.as<SceneValue::Table>() != nullptr) return color_table.read(given);
     const auto* text = given.as<std::string>();
     if (text == nullptr) return std::nullopt;
-    if (const auto linear = color_from_hex(*text)) return ColorDraft{.linear = linear};
+    if (const auto linear = color_from_text(*text)) return ColorDraft{.linear = linear};
     if (const auto kelvin = kelvin_in(*text))
         return ColorDraft{.kelvin = temperature.read({{*kelvin, given.value.line}, "kelvin", given.scope})};
     if (names_a_spectrum(*text)) return ColorDraft{.spectrum = Path::read(given)};
@@ -164,7 +165,8 @@ bool is_color_table(const SceneValue& value) {
 }
 
 bool is_color_text(std::string_view text) {
-    return text.starts_with('#') || kelvin_in(text) || names_a_spectrum(text);
+    return text.starts_with('#') || text == "white" || text == "black" || kelvin_in(text) ||
+           names_a_spectrum(text);
 }
 
 Vec3d Color::read(const Given& given) const {
@@ -191,7 +193,8 @@ std::optional<double> Color::efficacy(const Given& given) {
 
 Type Color::type(Reference& reference) const {
     const Type text{
-        "", R"({"type": "string", "pattern": "^#?([0-9a-fA-F]{3}){1,2}$|[0-9] ?[Kk]$|[.](csv|CSV)$"})"};
+        "",
+        R"({"type": "string", "pattern": "^#?([0-9a-fA-F]{3}){1,2}$|^(white|black)$|[0-9] ?[Kk]$|[.](csv|CSV)$"})"};
     return {"a colour",
             either({Vector<3>{{0, high}, true}.type(), text, color_table.type(reference)}).schema};
 }

@@ -45,7 +45,7 @@ struct ModelContent {
 // A group, or a whole scene file.
 struct GroupContent {
     std::vector<const Object*> members;
-    Scene lights;  // With their nodes, and a clip if they are animated.
+    Scene lights;  // With their nodes, and an animation if they are animated.
     Scene decals;  // With their nodes.
     bool is_file = false;
 };
@@ -86,7 +86,7 @@ struct Object {
     std::vector<MaterialChange> changes;
     Refinement refinement;
     std::optional<Coat> hair;
-    Animation animation;
+    Action action;
     std::shared_ptr<const Body> body;
     std::shared_ptr<const Scene> decals;  // With their nodes, if it has any.
 };
@@ -128,7 +128,7 @@ struct Library {
     // By a camera's name and a size: the image, and where it was first asked for.
     std::map<std::tuple<std::string, int, int>, std::pair<uint32_t, Place>> pictures;
     std::unordered_map<std::string, Vec4d> spectra;  // By their recipes: the colour, and the efficacy.
-    std::vector<Clip> clips;                         // They all play together.
+    std::vector<Animation> animations;               // They all play together.
     std::vector<Vec4d> scattered;                    // The centres and radii of balls that are taken.
     size_t depth = 0;                                // Of the reading.
 };

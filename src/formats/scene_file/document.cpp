@@ -77,12 +77,12 @@ bool has_lights(const Content& content) {
     return group != nullptr && !group->lights.lights.empty();
 }
 
-void add_to_every_clip(std::vector<Clip> parts, Scene& scene) {
-    Clip all{.name = "scene"};
-    for (Clip& part : parts) merge(all, std::move(part));
+void add_to_every_animation(std::vector<Animation> parts, Scene& scene) {
+    Animation all{.name = "scene"};
+    for (Animation& part : parts) merge(all, std::move(part));
     if (all.tracks.empty() && all.paths.empty() && all.chains.empty()) return;
-    for (Clip& clip : scene.clips) merge(clip, all);
-    if (scene.clips.empty()) scene.clips.push_back(std::move(all));
+    for (Animation& animation : scene.animations) merge(animation, all);
+    if (scene.animations.empty()) scene.animations.push_back(std::move(all));
 }
 
 void read_outermost(const Given& given) {
@@ -97,13 +97,14 @@ void read_outermost(const Given& given) {
     assemble(content, library);
     find_pictured_cameras(library, document.cameras.cameras);
 
-    for (const Clip& clip : document.cameras.clips) library.clips.push_back(grafted(clip, scene, true));
+    for (const Animation& animation : document.cameras.animations)
+        library.animations.push_back(grafted(animation, scene, true));
     for (const Setting& setting : document.cameras.settings)
         document.settings.push_back(for_camera(setting, scene.cameras.size()));
     for (const Camera& camera : document.cameras.cameras)
         scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, document.cameras, std::nullopt);
-    add_to_every_clip(std::move(library.clips), scene);
+    add_to_every_animation(std::move(library.animations), scene);
     if (document.physics) scene.physics = document.physics;
 
     std::erase_if(scene.settings,

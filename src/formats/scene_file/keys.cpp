@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "core/spelling.h"
+#include <halation/spelling.h>
 #include "formats/scene_file/description.h"
 #include "formats/text.h"
 

@@ -19,7 +19,7 @@ constexpr Number brightness{0, 1e15};
 struct LightDraft {
     Light light;
     Aim aim;
-    Animation animation;
+    Action action;
     std::optional<double> efficacy;
     std::optional<std::string> env;
     double rotation = 0;
@@ -34,7 +34,7 @@ void declare_total_power(Keys& key, LightDraft& draft) {
     std::optional<double> total;
     key("lumens", total, brightness, "In place of that: all the light that it sends out.");
     key("watts", total, brightness, "Or all the [power](color.md#watts) that it radiates, visible or not.");
-    const bool has_watts = key.has("watts") || draft.animation.has("watts");
+    const bool has_watts = key.has("watts") || draft.action.has("watts");
     if (key("efficacy", draft.efficacy, Number{0, 683, true},
             "Lumens for each watt. Default: that of its colour's temperature or spectrum, or else 95.")) {
         if (!has_watts) key.find("efficacy")->fail("efficacy needs watts");
@@ -64,7 +64,7 @@ void declare_aim(Keys& key, LightDraft& draft) {
                             is_sun ? "It shines from there towards the origin, or towards `target`." : "");
     key("target", target, point, "A point that it shines towards.");
     if (!key("direction", aim, direction, "In place of `target`: the way that it shines.") && is_sun &&
-        (placed || draft.animation.first("translation")))
+        (placed || draft.action.first("translation")))
         target = target.value_or(Vec3d(0));
     if (draft.light.kind == LightKind::area) key("up", up, direction, "Which way its height runs.");
     key.exclude({"target", "direction"});
@@ -143,8 +143,7 @@ void declare_light(Keys& key, LightDraft& draft) {
         {"environment", "It sets the render options `env`, `env-intensity` and `env-rotation`.",
          declare_environment}};
     key("name", draft.light.name, any_text, "");
-    key("animate", draft.animation, AnimationForm{light_animation, draft.animation},
-        "See [animation](#animation).");
+    key("animate", draft.action, ActionForm{light_animation, draft.action}, "See [animation](#animation).");
     key.kinds("kind", draft, kinds, "Which kind of light it is.");
     key.require({"kind"});
     if (key.has("kelvin")) key.find("kelvin")->fail(R"(a temperature is a colour, as in color = "2700K")");
@@ -152,9 +151,9 @@ void declare_light(Keys& key, LightDraft& draft) {
         if (const auto* grey = std::get_if<double>(&color->value.content); grey && *grey >= 500)
             color->fail(fmt::format(R"(a temperature needs its unit, as in color = "{:g}K")", *grey));
     }
-    if (draft.env && key.has("animate")) draft.animation.place.fail("an environment cannot be animated");
-    draft.animation.start_from(key, light_keyframe);
-    draft.aim.start_from(draft.animation, key.has("position"), key.has("target") || key.has("direction"));
+    if (draft.env && key.has("animate")) draft.action.place.fail("an environment cannot be animated");
+    draft.action.start_from(key, light_keyframe);
+    draft.aim.start_from(draft.action, key.has("position"), key.has("target") || key.has("direction"));
     if (draft.aim.target == draft.aim.position)
         key.table().fail("a light's target must differ from its position");
 }
@@ -162,19 +161,18 @@ constexpr TableOf<LightDraft> light_table{"light", declare_light};
 
 // The last light of the scene.
 void animate_light(LightDraft draft, Scene& scene) {
-    Animation& animation = draft.animation;
-    for (Keyframe& key : animation.keys) {
+    Action& action = draft.action;
+    for (Keyframe& key : action.keys) {
         for (const std::string_view unit : light_unit_names) {
             if (const auto given = key.values.find(unit); given != key.values.end())
-                key.values["intensity"] = {
-                    intensity_from(draft, given->second.front(), unit, animation.place)};
+                key.values["intensity"] = {intensity_from(draft, given->second.front(), unit, action.place)};
         }
     }
-    Clip clip;
-    add_aimed_motion(clip, animation, draft.aim, scene.lights.back().node);
+    Animation animation;
+    add_aimed_motion(animation, action, draft.aim, scene.lights.back().node);
     for (const char* property : {"color", "intensity", "inner_angle", "outer_angle", "size"})
-        add_track(clip, animation, {Subject::light, uint32_t(scene.lights.size() - 1), property});
-    play(std::move(clip), animation, scene.clips);
+        add_track(animation, action, {Subject::light, uint32_t(scene.lights.size() - 1), property});
+    play(std::move(animation), action, scene.animations);
 }
 
 Lighting read_lights(const Given& given) {

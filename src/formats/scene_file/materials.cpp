@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/spelling.h"
+#include <halation/spelling.h>
 #include "formats/scene_file/media.h"
 #include "formats/scene_file/own_lobes.h"
 #include "formats/scene_file/patterns.h"
@@ -93,29 +93,28 @@ Material read_base(const Given& given) {
 
 struct MaterialDraft {
     Material material;
-    Animation animation;
+    Action action;
 };
 
 void declare_material_animation(Keys& key, MaterialDraft& draft) {
-    auto& [material, animation] = draft;
+    auto& [material, action] = draft;
     key.heading("material");
-    if (!key("animate", animation, AnimationForm{material_animation, animation},
-             "See [animation](#animation).") ||
-        animation.keys.empty())
+    if (!key("animate", action, ActionForm{material_animation, action}, "See [animation](#animation).") ||
+        action.keys.empty())
         return;
-    animation.start_from(key, material_keyframe);
-    if (animation.has("alpha") && material.alpha_mode == AlphaMode::opaque)
+    action.start_from(key, material_keyframe);
+    if (action.has("alpha") && material.alpha_mode == AlphaMode::opaque)
         material.alpha_mode = AlphaMode::blend;
-    if (animation.has("transmission") && !key.has("solid")) material.solid = true;
-    if (animation.has("emission") == animation.has("emission_strength")) return;
+    if (action.has("transmission") && !key.has("solid")) material.solid = true;
+    if (action.has("emission") == action.has("emission_strength")) return;
 
     // The material holds the product of the two, so the one without keys gets a single key.
-    auto& first = animation.keys.front().values;
+    auto& first = action.keys.front().values;
     const std::optional<Given> color = key.find("emission"), strength = key.find("emission_strength");
     const Vec3d glow = color                                       ? radiance.read(*color)
                        : strength || material.emission == Vec3f(0) ? Vec3d(1)
                                                                    : Vec3d(material.emission);
-    if (!animation.has("emission"))
+    if (!action.has("emission"))
         first["emission"] = {glow.r, glow.g, glow.b};
     else if (strength)
         first["emission_strength"] = {amount.read(*strength)};
@@ -147,19 +146,19 @@ uint32_t add(Scope& scope, MaterialDraft draft) {
     std::vector<Material>& materials = scope.library.source.scene.materials;
     const auto index = uint32_t(materials.size());
     std::set<std::string> properties;
-    for (const Keyframe& key : draft.animation.keys) {
+    for (const Keyframe& key : draft.action.keys) {
         for (const auto& entry : key.values) properties.insert(entry.first);
     }
-    Clip clip;
+    Animation animation;
     const bool scrolls = properties.erase("texture_offset") > 0;
     for (const std::string& property : properties)
-        add_track(clip, draft.animation, {Subject::material, index, property});
+        add_track(animation, draft.action, {Subject::material, index, property});
     for (const MaterialTexture& slot : material_textures) {
         if (scrolls && draft.material.*slot.member && slot.member != &Material::light_texture)
-            add_track(clip, draft.animation, {Subject::material, index, fmt::format("{}.offset", slot.name)},
-                      "texture_offset");
+            add_track(animation, draft.action,
+                      {Subject::material, index, fmt::format("{}.offset", slot.name)}, "texture_offset");
     }
-    play(std::move(clip), draft.animation, scope.library.clips);
+    play(std::move(animation), draft.action, scope.library.animations);
     materials.push_back(std::move(draft.material));
     return index;
 }

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
+#include <halation/spelling.h>
 #include "core/limits.h"
-#include "core/spelling.h"
 #include "formats/scene_file/bodies/bodies.h"
 #include "formats/scene_file/decals.h"
 #include "formats/scene_file/materials.h"
@@ -118,22 +118,20 @@ void declare_content(Keys& key, Object& object) {
 
 // At rest it is where, and faces as, its keys or its path begin, unless the object says otherwise.
 void declare_animation(Keys& key, Object& object) {
-    Animation& animation = object.animation;
-    if (!key("animate", animation, AnimationForm{object_animation, animation},
-             "See [animation](#animation)."))
-        return;
-    animation.start_from(key, object_keyframe,
-                         keyframe_at_rest({object.placement.position, quaternion(object.placement.facing()),
-                                           object.placement.scale},
-                                          object.visible));
+    Action& action = object.action;
+    if (!key("animate", action, ActionForm{object_animation, action}, "See [animation](#animation).")) return;
+    action.start_from(key, object_keyframe,
+                      keyframe_at_rest({object.placement.position, quaternion(object.placement.facing()),
+                                        object.placement.scale},
+                                       object.visible));
     Placement& rest = object.placement;
-    if (!key.has("position")) rest.position = animation.first("translation").value_or(rest.position);
+    if (!key.has("position")) rest.position = action.first("translation").value_or(rest.position);
     if (!key.has("rotation") && !key.has("transform"))
-        rest.rotation = animation.first_rotation().value_or(rest.rotation);
+        rest.rotation = action.first_rotation().value_or(rest.rotation);
     if (object.content == nullptr || std::holds_alternative<ModelContent>(object.content->what)) return;
-    if (animation.clip && !animation.clip->empty()) animation.place.fail("only a model's file has clips");
-    if (animation.loop && !animation.moves())
-        animation.place.fail("loop needs keys or a path in the same table");
+    if (action.animation && !action.animation->empty())
+        action.place.fail("only a model's file has animations");
+    if (action.loop && !action.moves()) action.place.fail("loop needs keys or a path in the same table");
 }
 
 void place_scattered(Object& object, const Given& given) {
@@ -179,8 +177,8 @@ void declare_object(Keys& key, Object& object) {
     const Vec3d originals_position = object.placement.position;
     declare_placement(key, object.placement);
     if (const std::optional<Given> array = key.find("array")) place_scattered(object, *array);
-    object.animation.shift(object.placement.position -
-                           originals_position);  // An instance takes its route along.
+    object.action.shift(object.placement.position -
+                        originals_position);  // An instance takes its route along.
     key.heading("object");
     declare_animation(key, object);
     declare_body(key, object.body, object.name);

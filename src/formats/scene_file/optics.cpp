@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/units.h"
+#include "formats/text.h"
+
 namespace halation::scene_file {
 namespace {
 
@@ -15,17 +18,37 @@ constexpr Custom<std::string> number_or_words{
     },
     [](Reference& /*unused*/) { return either({number.type(), Words::type()}); }};
 
+std::string as_flag(std::string name) {
+    std::ranges::replace(name, '_', '-');
+    return name;
+}
+
+// A number, which may be marked as it is on a lens: "50mm" or "f/2.8".
+struct Marked {
+    Number range;
+    const char* name;
+
+    [[nodiscard]] Type type(const Reference& /*unused*/) const {
+        const Type text{"", R"({"type": "string"})"};
+        return {range.type().words, either({range.type(), text}).schema};
+    }
+    [[nodiscard]] double read(const Given& given) const {
+        const auto* text = given.as<std::string>();
+        const std::optional<double> value =
+            text ? parse_number(without_unit(as_flag(name), *text)) : std::nullopt;
+        return range.read(value ? Given{{*value, given.value.line}, given.name, given.scope} : given);
+    }
+};
+
 }  // namespace
 
 void declare_optics(Keys& key, Camera& camera, std::vector<Setting>& settings) {
-    const auto set = [&](std::string name, std::string text) {
-        const std::string place = key.find(name)->place().words();
-        std::ranges::replace(name, '_', '-');
-        settings.push_back({std::move(name), std::move(text), place});
+    const auto set = [&](const std::string& name, std::string text) {
+        settings.push_back({as_flag(name), std::move(text), key.find(name)->place().words()});
     };
     const auto declare_number = [&](const char* name, const Number& range, std::string_view help) {
         std::optional<double> value;
-        if (key(name, value, range, help)) set(name, fmt::to_string(*value));
+        if (key(name, value, Marked{range, name}, help)) set(name, fmt::to_string(*value));
         return value;
     };
     const auto focal_length = declare_number("focal_length", {0.2, 100000},
@@ -48,7 +71,7 @@ void declare_optics(Keys& key, Camera& camera, std::vector<Setting>& settings) {
     if (bool all_round = false; key("panorama", all_round, flag, "Look all round from `eye`."))
         set("panorama", Flag::print(all_round));
     key.exclude({"fov", "focal_length", "lens"});
-    if (camera.orthographic && (key.has("focal_length") || key.has("lens")))
+    if (camera.ortho && (key.has("focal_length") || key.has("lens")))
         key.find("ortho")->fail("ortho cannot be combined with focal_length or lens");
 }
 

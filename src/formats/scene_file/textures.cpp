@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include <halation/spelling.h>
 #include "core/limits.h"
-#include "core/spelling.h"
 #include "formats/text.h"
 #include "scene/properties.h"
 

@@ -14,27 +14,28 @@ struct Totals {
     double key_numbers = 0;
 };
 
-double numbers_in(const Clip& clip) {
+double numbers_in(const Animation& animation) {
     double count = 0;
-    for (const Track& track : clip.tracks) count += double(track.times.size() + track.values.size() + 16);
+    for (const Track& track : animation.tracks)
+        count += double(track.times.size() + track.values.size() + 16);
     return count;
 }
 
 // At most, or near it.
 double numbers_in(const Object& object, const Scene* model) {
-    const Animation& animation = object.animation;
+    const Action& action = object.action;
     double count = 0;
-    if (model != nullptr && animation.clip && !model->clips.empty())
-        count += numbers_in(
-            model->clips[at(animation.place, [&] { return find_clip(model->clips, *animation.clip); })]);
-    Clip rotation;
-    add_rotation(rotation, animation, 0);
-    for (const Keyframe& key : animation.keys) {
+    if (model != nullptr && action.animation && !model->animations.empty())
+        count += numbers_in(model->animations[at(
+            action.place, [&] { return find_animation(model->animations, *action.animation); })]);
+    Animation rotation;
+    add_rotation(rotation, action, 0);
+    for (const Keyframe& key : action.keys) {
         for (const auto& [property, value] : key.values) count += double(3 * value.size() + 1);
     }
-    for (size_t i = 0; animation.path && i < animation.path->path.segments.size(); ++i)
-        count += 3 * double(animation.path->path.segments[i].points.size() + 2);
-    for (const ChainDraft& chain : animation.chains) count += 18 * double(chain.joints.size());
+    for (size_t i = 0; action.path && i < action.path->path.segments.size(); ++i)
+        count += 3 * double(action.path->path.segments[i].points.size() + 2);
+    for (const ChainDraft& chain : action.chains) count += 18 * double(chain.joints.size());
     return count + numbers_in(rotation);
 }
 
@@ -65,13 +66,14 @@ private:
 
     Totals of(const GroupContent& group) {
         Totals totals{.nodes = double(group.lights.nodes.size() + group.decals.nodes.size())};
-        for (const Clip& clip : group.lights.clips) totals.key_numbers += numbers_in(clip);
+        for (const Animation& animation : group.lights.animations)
+            totals.key_numbers += numbers_in(animation);
         for (const Object* member : group.members) {
             Totals one = of(*member->content);
             if (member->decals) one.nodes += double(member->decals->nodes.size() + 1);
             const double copies = copy_count(*member);
             totals.nodes +=
-                copies_share_a_node(*member) ? 1 : copies * (one.nodes + (member->animation.moves() ? 4 : 1));
+                copies_share_a_node(*member) ? 1 : copies * (one.nodes + (member->action.moves() ? 4 : 1));
             const bool is_model = std::holds_alternative<ModelContent>(member->content->what);
             totals.key_numbers +=
                 copies * (one.key_numbers +
@@ -105,7 +107,7 @@ double copy_count(const Object& object) {
 
 bool copies_share_a_node(const Object& object) {
     return std::holds_alternative<ShapeContent>(object.content->what) && !object.separate.value_or(false) &&
-           !object.animation.moves() && !object.decals && !object.body;
+           !object.action.moves() && !object.decals && !object.body;
 }
 
 void check_totals(const Content& document, const Stock& stock) { (void)Counter(stock).of(document); }

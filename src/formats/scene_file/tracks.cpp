@@ -38,10 +38,10 @@ std::vector<double> with_slopes(const Track& track, size_t width, bool loops) {
 }
 
 // It has no times if no keyframe has `source`.
-Track track_of(const Animation& animation, std::string_view source, Track track = {}) {
+Track track_of(const Action& action, std::string_view source, Track track = {}) {
     std::vector<const std::vector<double>*> values;
     size_t width = 0;
-    for (const Keyframe& key : animation.keys) {
+    for (const Keyframe& key : action.keys) {
         const auto found = key.values.find(source);
         if (found == key.values.end()) continue;
         track.times.push_back(key.time), values.push_back(&found->second);
@@ -57,9 +57,9 @@ Track track_of(const Animation& animation, std::string_view source, Track track 
             std::ranges::transform(value, value.begin(), std::negate());
     }
     track.interpolation =
-        source == "visible" || values.size() < 2 ? Interpolation::step : animation.interpolation;
+        source == "visible" || values.size() < 2 ? Interpolation::step : action.interpolation;
     if (track.interpolation == Interpolation::cubic)
-        track.values = with_slopes(track, width, animation.loop == true);
+        track.values = with_slopes(track, width, action.loop == true);
     return track;
 }
 
@@ -91,10 +91,10 @@ Track sampled_rotation(uint32_t node, const std::set<double>& times, int steps,
 }
 
 // The most that any angle changes from one key to the next; 0 unless every rotation is written in this way.
-double widest_swing(const Animation& animation, std::string_view notation) {
+double widest_swing(const Action& action, std::string_view notation) {
     const std::vector<double>* last = nullptr;
     double widest = 0;
-    for (const Keyframe& key : animation.keys) {
+    for (const Keyframe& key : action.keys) {
         if (!key.values.contains("rotation")) continue;
         const auto angles = key.values.find(notation);
         if (angles == key.values.end()) return 0;
@@ -107,34 +107,34 @@ double widest_swing(const Animation& animation, std::string_view notation) {
 
 }  // namespace
 
-void add_track(Clip& clip, const Animation& animation, Track track, std::string_view source) {
+void add_track(Animation& animation, const Action& action, Track track, std::string_view source) {
     const std::string name(source.empty() ? track.property : source);
-    if (animation.has(name)) clip.tracks.push_back(track_of(animation, name, std::move(track)));
+    if (action.has(name)) animation.tracks.push_back(track_of(action, name, std::move(track)));
 }
 
-void add_rotation(Clip& clip, const Animation& animation, uint32_t node) {
-    const bool in_angles = widest_swing(animation, "angles") > 0;
-    const double swing = widest_swing(animation, in_angles ? "angles" : "turn");
+void add_rotation(Animation& animation, const Action& action, uint32_t node) {
+    const bool in_angles = widest_swing(action, "angles") > 0;
+    const double swing = widest_swing(action, in_angles ? "angles" : "turn");
     if (swing < 180) {
-        add_track(clip, animation, {.index = node, .property = "rotation"});
+        add_track(animation, action, {.index = node, .property = "rotation"});
         return;
     }
-    if (swing > 1e6) animation.place.fail("from one key to the next, it may turn a million degrees at most");
-    const Track angles = track_of(animation, in_angles ? "angles" : "turn");
+    if (swing > 1e6) action.place.fail("from one key to the next, it may turn a million degrees at most");
+    const Track angles = track_of(action, in_angles ? "angles" : "turn");
     const std::set times(angles.times.begin(), angles.times.end());
-    if (swing * double(times.size()) > 1e8) animation.place.fail("it turns too often; let fewer keys loop");
-    clip.tracks.push_back(sampled_rotation(node, times, 64 + int(swing / 30), [&](double time) {
+    if (swing * double(times.size()) > 1e8) action.place.fail("it turns too often; let fewer keys loop");
+    animation.tracks.push_back(sampled_rotation(node, times, 64 + int(swing / 30), [&](double time) {
         return (in_angles ? from_angles : from_turn)(*vector_at(angles, time));
     }));
 }
 
-void Aim::start_from(const Animation& animation, bool has_position, bool has_aim) {
-    if (!has_position) position = animation.first("translation").value_or(position);
+void Aim::start_from(const Action& action, bool has_position, bool has_aim) {
+    if (!has_position) position = action.first("translation").value_or(position);
     if (has_aim) return;
-    if (animation.has("target") || animation.has("direction")) target = animation.first("target");
-    direction = animation.first("direction").value_or(direction);
-    if (!animation.path || !animation.path->faces_along) return;
-    const BezierChain& path = animation.path->path;
+    if (action.has("target") || action.has("direction")) target = action.first("target");
+    direction = action.first("direction").value_or(direction);
+    if (!action.path || !action.path->faces_along) return;
+    const BezierChain& path = action.path->path;
     if (const Vec3d ahead = point_at_length(path, 1e-4 * arc_length(path)) - point_at_length(path, 0);
         length(ahead) > 0)
         direction = ahead, target.reset();
@@ -145,27 +145,27 @@ Mat4d Aim::transform() const {
     return translation(position) * look_at(Vec3d(0), length(ahead) > 0 ? ahead : Aim().direction, up);
 }
 
-void add_aimed_motion(Clip& clip, const Animation& animation, const Aim& aim, uint32_t node) {
-    add_track(clip, animation, {.index = node, .property = "translation"});
-    const Track positions = track_of(animation, "translation"), targets = track_of(animation, "target"),
-                directions = track_of(animation, "direction");
-    const std::optional<PathMotion>& path = animation.path;
+void add_aimed_motion(Animation& animation, const Action& action, const Aim& aim, uint32_t node) {
+    add_track(animation, action, {.index = node, .property = "translation"});
+    const Track positions = track_of(action, "translation"), targets = track_of(action, "target"),
+                directions = track_of(action, "direction");
+    const std::optional<PathMotion>& path = action.path;
     const int aims =
-        int(animation.has("target")) + int(animation.has("direction")) + int(path && path->faces_along);
-    if (aims > 1) animation.place.fail("only one of target, direction and faces_along can aim it");
+        int(action.has("target")) + int(action.has("direction")) + int(path && path->faces_along);
+    if (aims > 1) action.place.fail("only one of target, direction and faces_along can aim it");
 
     std::set<double> times;
     for (const Track* track : {&positions, &targets, &directions})
         times.insert(track->times.begin(), track->times.end());
     if (path) {
-        PathMotion& motion = clip.paths.emplace_back(*path);
+        PathMotion& motion = animation.paths.emplace_back(*path);
         motion.node = node, motion.forward = {0, 0, -1}, motion.up = {0, 1, 0};
         times.insert({path->start, path->end});
     }
     if (times.empty() || (path && path->faces_along) || (aims == 0 && !aim.target)) return;
 
     const double way = path ? arc_length(path->path) : 0;
-    clip.tracks.push_back(
+    animation.tracks.push_back(
         sampled_rotation(node, times, std::max(1024 / int(times.size()), 8), [&](double time) {
             Aim now = aim;
             now.position = vector_at(positions, time).value_or(aim.position);
@@ -180,10 +180,10 @@ void add_aimed_motion(Clip& clip, const Animation& animation, const Aim& aim, ui
         }));
 }
 
-void loop(Clip& clip) {
-    const double period = duration(clip);
-    for (Track& track : clip.tracks) track.timing.period = period;
-    for (PathMotion& path : clip.paths) path.timing.period = period;
+void loop(Animation& animation) {
+    const double period = duration(animation);
+    for (Track& track : animation.tracks) track.timing.period = period;
+    for (PathMotion& path : animation.paths) path.timing.period = period;
 }
 
 void retime(std::span<Track> tracks, std::span<PathMotion> paths, double delay, double speed) {
@@ -201,12 +201,12 @@ void retime(std::span<Track> tracks, std::span<PathMotion> paths, double delay, 
     for (PathMotion& path : paths) shift(path.timing), path.start /= speed, path.end /= speed;
 }
 
-void play(Clip own, const Animation& animation, std::vector<Clip>& clips) {
+void play(Animation own, const Action& action, std::vector<Animation>& animations) {
     if (own.tracks.empty() && own.paths.empty()) return;
-    if (animation.loop == true) loop(own);
-    retime(own.tracks, own.paths, animation.delay, animation.speed);
-    clips.resize(1);
-    merge(clips.front(), std::move(own));
+    if (action.loop == true) loop(own);
+    retime(own.tracks, own.paths, action.delay, action.speed);
+    animations.resize(1);
+    merge(animations.front(), std::move(own));
 }
 
 }  // namespace halation::scene_file

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "formats/write/glb_clips.h"
+#include "formats/write/glb_animations.h"
 #include "formats/write/glb_fixtures.h"
 #include "scene/properties.h"
 #include "scene/scan.h"
@@ -249,17 +249,17 @@ private:
 
 }  // namespace
 
-Buffer<std::byte> encode_glb(const Scene& scene, std::span<const Clip> clips, const Mat4d& root,
+Buffer<std::byte> encode_glb(const Scene& scene, std::span<const Animation> animations, const Mat4d& root,
                              Warnings& warnings, std::optional<uint32_t> unmipped) {
     GlbFile file;
     Pictures pictures(scene, warnings);
     pictures.unmipped = unmipped;
     JsonObject json;
-    const AnimatedPaths animated(clips);
+    const AnimatedPaths animated(animations);
     HierarchyWriter hierarchy(scene, animated, file, warnings);
     hierarchy.write(root, json);
     add_materials(scene, animated, pictures, file, json, warnings);
-    add_clips(scene, clips, hierarchy.morph_holders, file, json, warnings);
+    add_animations(scene, animations, hierarchy.morph_holders, file, json, warnings);
     return file.finish(std::move(json));
 }
 

@@ -59,10 +59,10 @@ private:
     std::set<std::string_view> extensions_;
 };
 
-// A file must spell out whatever its clips point to, even where that is otherwise implied.
+// A file must spell out whatever its animations point to, even where that is otherwise implied.
 class AnimatedPaths {
 public:
-    explicit AnimatedPaths(std::span<const Clip> clips);
+    explicit AnimatedPaths(std::span<const Animation> animations);
 
     // Whether the path from this item to any of its animated properties has `key` in it.
     [[nodiscard]] bool pass(Subject subject, size_t index, std::string_view key) const;

@@ -10,7 +10,7 @@ JsonObject camera_json(const Camera& camera, bool far_is_animated) {
     // glTF demands a near plane beyond the eye in perspective, and a far plane otherwise.
     constexpr double nearest = 1e-9, farthest = 1e10;
     JsonObject lens;
-    if (camera.orthographic) {
+    if (camera.ortho) {
         lens.set("xmag", (camera.aspect > 0 ? camera.aspect : 1) * camera.height / 2)
             .set("ymag", camera.height / 2);
         lens.set("znear", camera.near).set("zfar", std::isinf(camera.far) ? farthest : camera.far);
@@ -20,7 +20,7 @@ JsonObject camera_json(const Camera& camera, bool far_is_animated) {
             lens.set("zfar", std::isinf(camera.far) ? farthest : camera.far);
         lens.set_unless("aspectRatio", camera.aspect, 0);
     }
-    const std::string_view type = camera.orthographic ? "orthographic" : "perspective";
+    const std::string_view type = camera.ortho ? "orthographic" : "perspective";
     return JsonObject().set_if_any("name", camera.name).set("type", type).set(type, lens);
 }
 

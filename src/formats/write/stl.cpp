@@ -47,7 +47,7 @@ void warn_of_stl_losses(const FlatModel& model, Warnings& warnings) {
 
 }  // namespace
 
-Buffer<std::byte> encode_stl(const FlatModel& model, Warnings& warnings) {
+Buffer<std::byte> encode_stl(const FlatModel& model, const AddSideFile& /*add_file*/, Warnings& warnings) {
     std::vector<size_t> first_facets{0};
     for (const Part& part : model.parts)
         first_facets.push_back(first_facets.back() + part.mesh->triangles.size());

@@ -10,8 +10,8 @@
 #include <span>
 #include <utility>
 
+#include <halation/spelling.h>
 #include "core/limits.h"
-#include "core/spelling.h"
 #include "geometry/field/formula_machine.h"
 #include "geometry/field/formula_tokens.h"
 

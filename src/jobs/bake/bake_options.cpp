@@ -60,7 +60,7 @@ constexpr std::pair<std::string_view, std::string_view> baked_render_options[] =
     {"white-balance", "The light that the unlit materials are to show as white. The light map has none."},
     {"show", ""},
     {"hide", ""},
-    {"time", "The moment of the clip to bake. Default: the rest pose."},
+    {"time", "The moment of the animation to bake. Default: the rest pose."},
     {"animation", ""},
     {"up", "The axis that points up. It turns the sky, and becomes +Y in the GLB. Default: by format."},
     {"camera", "The file's camera that meters the exposure, and tells which sides of faces are seen."},

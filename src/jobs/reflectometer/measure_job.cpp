@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include <halation/spelling.h>
 #include "core/files.h"
-#include "core/spelling.h"
 #include "jobs/file_job.h"
 #include "jobs/reflectometer/specimen.h"
 

@@ -75,8 +75,8 @@ void add_grid_arrays(std::vector<FluidGrid> grids, HeldArrays& file) {
 
 }  // namespace
 
-BodyStates::BodyStates(const Scene& scene, uint32_t clip)
-    : objects_(scene), first_to_world_(nodes_to_world(scene, state_at(scene, Moment{clip, 0}).nodes)) {}
+BodyStates::BodyStates(const Scene& scene, uint32_t animation)
+    : objects_(scene), first_to_world_(nodes_to_world(scene, state_at(scene, Moment{animation, 0}).nodes)) {}
 
 BodyState BodyStates::of(const simulate::Run& run, size_t index) const {
     const simulate::Matter& matter = run.world().bodies[index];

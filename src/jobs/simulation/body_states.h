@@ -10,7 +10,7 @@ namespace halation {
 // A run's present as users get it: in the world's coordinates.
 class BodyStates {
 public:
-    BodyStates(const Scene& scene, uint32_t clip);
+    BodyStates(const Scene& scene, uint32_t animation);
 
     [[nodiscard]] BodyState of(const simulate::Run& run, size_t index) const;
     // An .npz file of all the bodies. docs/simulation.md lists its arrays.

@@ -16,7 +16,7 @@ std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::str
                                 std::optional<double> seconds) {
     if (!animation && !seconds) return std::nullopt;
     if (!animation && runs_by_itself(scene)) return Moment{0, *seconds};
-    return Moment{find_clip(scene.clips, animation.value_or("")), seconds.value_or(0)};
+    return Moment{find_animation(scene.animations, animation.value_or("")), seconds.value_or(0)};
 }
 
 Scene posed(Scene scene, const Moment& moment, const OnProgress& on_progress) {

@@ -44,7 +44,7 @@ public:
           order_(order),
           done_(done),
           format_(motion_format(order.output)),
-          // A clip has a key at its very end, so that it lasts as long as the frames do.
+          // An animation has a key at its very end, so that it lasts as long as the frames do.
           frames_(order.timeline.frames + (format_ == MotionFormat::numbered ? 0 : 1)),
           end_(order.timeline.time_of(frames_ - 1)),
           is_source_(is_among(recording.scene().files)),
@@ -55,7 +55,8 @@ public:
         check_names();
         if (format_ == MotionFormat::animation)
             replay_.emplace(recording_.scene(), recording_.world(), frames_);
-        if (extension_of(order_.output) == ".npz") bodies_.emplace(recording_.scene(), recording_.clip());
+        if (extension_of(order_.output) == ".npz")
+            bodies_.emplace(recording_.scene(), recording_.animation());
         try {
             done_.stopped = !(format_ == MotionFormat::saved ? reach(end_)
                               : bodies_                      ? take_arrays(*bodies_)
@@ -120,7 +121,7 @@ private:
             };
             return recording_.run_to(ticks, on_way) ? &recording_.present() : nullptr;
         }
-        if (!rerun_) rerun_.emplace(recording_.scene(), recording_.clip()), done_.reused = 0;
+        if (!rerun_) rerun_.emplace(recording_.scene(), recording_.animation()), done_.reused = 0;
         for (; rerun_->ticks() < ticks; rerun_->step()) {
             if (!carry_on(double(rerun_->ticks()) * simulate::tick)) return nullptr;
         }
@@ -165,7 +166,8 @@ private:
 
     void write_animation(const fs::path& file) {
         std::vector<std::string> warnings;
-        const EncodedModel model = glb_of(std::move(*replay_).finish(recording_.clip(), warnings), file, {});
+        const EncodedModel model =
+            glb_of(std::move(*replay_).finish(recording_.animation(), warnings), file, {});
         note(warnings), note(model.warnings);
         write_file(file, model.bytes);
         done_.outputs.push_back(file);
@@ -219,12 +221,11 @@ MotionFormat motion_format(const fs::path& output) {
     if (!is_numbered && extension == ".sim") return MotionFormat::saved;
     if (!is_numbered && extension == ".glb") return MotionFormat::animation;
     if (!is_numbered && extension == ".npz") return MotionFormat::ending;
-    constexpr std::array<std::string_view, 5> of_frames{".glb", ".obj", ".ply", ".stl", ".npz"};
-    if (is_numbered && std::ranges::count(of_frames, extension) > 0) return MotionFormat::numbered;
-    throw std::invalid_argument(printable(fmt::format(
-        "output '{}' must end in .glb, .npz or .sim, or else have {{frame}} in it and end in .glb, .obj, "
-        ".ply, .stl or .npz; for a video, use render",
-        output.string())));
+    if (is_numbered && (extension == ".npz" || is_model_format(output))) return MotionFormat::numbered;
+    throw std::invalid_argument(
+        printable(fmt::format("output '{}' must end in .glb, .npz or .sim, or else have {{frame}} in it and "
+                              "end in .npz, {}; for a video, use render",
+                              output.string(), model_formats())));
 }
 
 void require_bodies(const Scene& scene) {

@@ -51,10 +51,10 @@ std::vector<Vec3f> offsets_from(std::span<const Vec3f> base, std::vector<Vec3f> 
     return moved;
 }
 
-class ClipMaker {
+class AnimationMaker {
 public:
-    ClipMaker(Scene& scene, Clip& clip, std::vector<double> times)
-        : scene_(scene), clip_(clip), times_(std::move(times)) {}
+    AnimationMaker(Scene& scene, Animation& animation, std::vector<double> times)
+        : scene_(scene), animation_(animation), times_(std::move(times)) {}
 
     // Returns false if one is sheared, which keys cannot say.
     bool add_keys(uint32_t node, std::span<const Mat4d> transforms) {
@@ -105,7 +105,7 @@ private:
         return scene_.nodes.size() - 1;
     }
 
-    // What has no track stays as the node's transform has it. One track is kept, for the clip's length.
+    // What has no track stays as the node's transform has it. One track is kept, for the animation's length.
     void add_if_it_changes(Track track) {
         const size_t width = track.values.size() / times_.size();
         const auto is_as_at_first = [&](size_t i) {
@@ -114,7 +114,7 @@ private:
         size_t alike = 0;
         while (alike < track.values.size() && is_as_at_first(alike)) ++alike;
         if (alike < track.values.size() || track.property == "translation")
-            clip_.tracks.push_back(std::move(track));
+            animation_.tracks.push_back(std::move(track));
     }
 
     void add_morphs(uint32_t node, std::span<const Drawn> frames) {
@@ -132,7 +132,7 @@ private:
         }
         const size_t targets = frames.size() - 1;
         if (targets == 0) return;
-        Track& weights = clip_.tracks.emplace_back(track(node, "morph_weights"));
+        Track& weights = animation_.tracks.emplace_back(track(node, "morph_weights"));
         weights.values.resize(frames.size() * targets);
         for (size_t i = 0; i < targets; ++i) weights.values[(i + 1) * targets + i] = 1;
     }
@@ -172,12 +172,12 @@ private:
             if (i > 0) add_key((times_[i - 1] + times_[i]) / 2, 1);
             if (i + 1 < frames.size()) add_key((times_[i] + times_[i + 1]) / 2, 0);
             if (i > 0 && i + 1 == frames.size()) add_key(times_[i], 1);
-            clip_.tracks.push_back(std::move(size)), clip_.tracks.push_back(std::move(shows));
+            animation_.tracks.push_back(std::move(size)), animation_.tracks.push_back(std::move(shows));
         }
     }
 
     Scene& scene_;
-    Clip& clip_;
+    Animation& animation_;
     const std::vector<double> times_;
 };
 
@@ -228,9 +228,9 @@ void Replay::add(const SceneState& state) {
                     expected / 1e9));
 }
 
-Scene Replay::finish(uint32_t clip, std::vector<std::string>& warnings) && {
+Scene Replay::finish(uint32_t animation, std::vector<std::string>& warnings) && {
     Scene scene = scene_;
-    Clip played = scene.clips.empty() ? Clip() : scene.clips[clip];
+    Animation played = scene.animations.empty() ? Animation() : scene.animations[animation];
     played.name = "simulation";
     const auto is_body = [&](uint32_t node) {
         const std::optional<uint32_t> body = body_of_node_[node];
@@ -251,7 +251,7 @@ Scene Replay::finish(uint32_t clip, std::vector<std::string>& warnings) && {
     }
 
     warn_of_smoke(scene_, warnings);
-    ClipMaker maker(scene, played, std::move(times_));
+    AnimationMaker maker(scene, played, std::move(times_));
     for (Take& take : takes_) {
         const std::string& name = scene_.nodes[take.node].name;
         const auto warn = [&](std::string_view text) {
@@ -266,7 +266,7 @@ Scene Replay::finish(uint32_t clip, std::vector<std::string>& warnings) && {
             warn("is sheared, or is in a group that is stretched, which glTF's keys cannot say");
         }
     }
-    scene.clips.clear(), scene.clips.push_back(std::move(played));
+    scene.animations.clear(), scene.animations.push_back(std::move(played));
     remove_bodies(scene);
     drop_unused(scene);
     return scene;

@@ -5,7 +5,7 @@
 
 namespace halation {
 
-// Turns a simulation's frames into a clip that needs no simulation, and only glTF's core.
+// Turns a simulation's frames into an animation that needs no simulation, and only glTF's core.
 class Replay {
 public:
     // `frames` is how many are to come.
@@ -15,8 +15,8 @@ public:
     void add(const SceneState& state);
     [[nodiscard]] bool empty() const { return times_.empty(); }
 
-    // It has no bodies, and only this clip.
-    [[nodiscard]] Scene finish(uint32_t clip, std::vector<std::string>& warnings) &&;
+    // It has no bodies, and only this animation.
+    [[nodiscard]] Scene finish(uint32_t animation, std::vector<std::string>& warnings) &&;
 
 private:
     // Of one body, in each frame.

@@ -34,7 +34,7 @@ void simulate_file(const SimulateJob& job, SimulateReport& report) {
     require_bodies(scene);
     const RenderOptions options = with_settings(scene, job.options);
     gather_warnings(unheeded_in_motion(scene, job.options), report.warnings);
-    const uint32_t clip = options.animation ? find_clip(scene.clips, *options.animation) : 0;
+    const uint32_t animation = options.animation ? find_animation(scene.animations, *options.animation) : 0;
     MotionOrder order{
         .output = fill_in(job.output.native(), job.input == "-" ? "stdin" : job.input.stem().native(),
                           "{view}", "{frame}"),
@@ -46,11 +46,11 @@ void simulate_file(const SimulateJob& job, SimulateReport& report) {
     order.needs_past = !order.checkpoint.empty();
     simulate::check_reachable(order.timeline.time_of(order.timeline.frames));
     simulate::Tape earlier =
-        tape_to_continue(job, order.checkpoint, simulate::fingerprint_of(scene, clip), report);
+        tape_to_continue(job, order.checkpoint, simulate::fingerprint_of(scene, animation), report);
     if (job.strict) refuse_warnings(report.warnings);
     report.ms.load = stopwatch.lap();
 
-    simulate::Recording recording(scene, clip, std::move(earlier));
+    simulate::Recording recording(scene, animation, std::move(earlier));
     report.reused = std::max(recording.end(), 0.0);
     report.ms.prepare = stopwatch.lap();
     write_motion(recording, order, job.on_progress, report);

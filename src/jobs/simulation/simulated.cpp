@@ -8,11 +8,11 @@ namespace halation {
 
 simulate::Recording* Simulated::recording(const Scene& scene, const std::optional<Moment>& moment) {
     if (!moment || !has_simulation(scene)) return nullptr;
-    if (recording_ && recording_->clip() == moment->clip) return recording_.get();
+    if (recording_ && recording_->animation() == moment->animation) return recording_.get();
     check_moment(scene, *moment);
     simulate::check_reachable(moment->seconds);
     recording_ = std::make_shared<simulate::Recording>(
-        scene, moment->clip, suspended_ ? std::exchange(*suspended_, {}) : simulate::Tape());
+        scene, moment->animation, suspended_ ? std::exchange(*suspended_, {}) : simulate::Tape());
     return recording_.get();
 }
 
@@ -33,7 +33,7 @@ std::optional<Moment> Simulated::stop_on_way_to(const Scene& scene, const std::o
     if (!moment || bodies == nullptr ||
         bodies->cover(moment->seconds, moment->seconds, on_way_to(moment->seconds, on_progress)))
         return std::nullopt;
-    return Moment{moment->clip, double(bodies->present().ticks()) * simulate::tick};
+    return Moment{moment->animation, double(bodies->present().ticks()) * simulate::tick};
 }
 
 SceneState simulated_state(const Scene& scene, const std::optional<Moment>& moment,

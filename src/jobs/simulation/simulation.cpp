@@ -17,10 +17,10 @@ namespace {
 
 static_assert(Simulation::tick == simulate::tick);
 
-Scene fit_to_simulate(Scene scene, uint32_t clip) {
+Scene fit_to_simulate(Scene scene, uint32_t animation) {
     validate(scene);
     require_bodies(scene);
-    check_moment(scene, {clip, 0});
+    check_moment(scene, {animation, 0});
     return scene;
 }
 
@@ -32,8 +32,10 @@ void check_body_index(size_t index, size_t count) {
 }  // namespace
 
 struct Simulation::State {
-    State(Scene given, uint32_t clip)
-        : scene(fit_to_simulate(std::move(given), clip)), bodies(scene, clip), recording(scene, clip) {
+    State(Scene given, uint32_t animation)
+        : scene(fit_to_simulate(std::move(given), animation)),
+          bodies(scene, animation),
+          recording(scene, animation) {
         recording.cover(0, 0);
     }
 
@@ -43,7 +45,8 @@ struct Simulation::State {
     double spare_ticks = 0;
 };
 
-Simulation::Simulation(Scene scene, uint32_t clip) : state_(std::make_unique<State>(std::move(scene), clip)) {
+Simulation::Simulation(Scene scene, uint32_t animation)
+    : state_(std::make_unique<State>(std::move(scene), animation)) {
     (void)time();  // A saved simulation that cannot be continued is refused at once.
 }
 Simulation::Simulation(Simulation&&) noexcept = default;
@@ -85,7 +88,7 @@ Scene Simulation::posed(std::optional<double> seconds) {
             fmt::format("the simulation is at {:g} s, and has yet to reach {:g}", time(), *seconds));
     }
     if (seconds && *seconds <= recording.end()) return posed_in(state_->scene, recording.state_at(*seconds));
-    SceneState now = state_at(state_->scene, Moment{recording.clip(), time()});
+    SceneState now = state_at(state_->scene, Moment{recording.animation(), time()});
     recording.present().show(recording.present().states(), now);
     return posed_in(state_->scene, std::move(now));
 }
@@ -94,7 +97,7 @@ SimulationFiles Simulation::save(const std::filesystem::path& output, const Rend
                                  const OnProgress& on_progress) {
     const Scene& scene = state_->scene;
     RenderOptions timing = options;
-    if (!scene.clips.empty()) timing.animation = std::to_string(state_->recording.clip());
+    if (!scene.animations.empty()) timing.animation = std::to_string(state_->recording.animation());
     const double so_far = state_->recording.end() - options.time.value_or(0),
                  fps = with_settings(scene, options).fps;
     if (!options.duration && so_far > 0)
@@ -109,11 +112,11 @@ SimulationFiles Simulation::save(const std::filesystem::path& output, const Rend
     return {std::move(done.outputs), std::move(done.warnings), done.stopped};
 }
 
-double playing_time(const Scene& scene, uint32_t clip) {
-    const bool has_clip = clip < scene.clips.size();
-    if (!has_simulation(scene)) return has_clip ? duration(scene.clips[clip]) : 0;
+double playing_time(const Scene& scene, uint32_t animation) {
+    const bool has_animation = animation < scene.animations.size();
+    if (!has_simulation(scene)) return has_animation ? duration(scene.animations[animation]) : 0;
     RenderOptions options;
-    if (has_clip) options.animation = std::to_string(clip);
+    if (has_animation) options.animation = std::to_string(animation);
     const Timeline video = timeline_of(scene, options);
     return video.time_of(video.frames);
 }

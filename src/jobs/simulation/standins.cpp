@@ -94,7 +94,7 @@ Scene posed_in(Scene scene, SceneState state) {
         for (Pattern& pattern : material.patterns)
             pattern.position += pattern.velocity * float(state.seconds);
     }
-    scene.clips.clear();
+    scene.animations.clear();
     remove_bodies(scene);
     if (has_standins) settle_standins(state.nodes, scene);
     return scene;

@@ -38,8 +38,8 @@ public:
     // fourth value is the share of the sharp lights that media let through.
     [[nodiscard]] HALATION_LOOP Float4 smooth_light(const StageMedium& volume, Float3 position) const {
         const Mat4d& camera = preview_.view.camera_to_stage;
-        const Float3 sight = preview_.view.orthographic ? splat(Vec3f(-camera[2]))
-                                                        : normalize(position - splat(Vec3f(camera[3])));
+        const Float3 sight =
+            preview_.view.ortho ? splat(Vec3f(-camera[2])) : normalize(position - splat(Vec3f(camera[3])));
         Float3 sky = splat(0.f), weights = splat(1e-20f), direct = splat(0.f), total = splat(0.f);
         Float depth = 0.f;
         for (const Patch& patch : patches_) {

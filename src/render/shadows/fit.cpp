@@ -35,14 +35,14 @@ class Outlet {
 public:
     // `reach` is the tangent of the widest angle from the axis; infinity stands for a sun.
     Outlet(const Vec3d& position, const Vec3d& backward, double reach, const Box3d& casters)
-        : orthographic_(std::isinf(reach)) {
+        : ortho_(std::isinf(reach)) {
         const Vec3d up = std::abs(backward.y) < 0.9 ? Vec3d(0, 1, 0) : Vec3d(0, 0, -1);
         to_stage_ = translation(position) * look_at(Vec3d(0), -backward, up);
         from_stage_ = inverse(to_stage_);
         const Box3d box = transform_box(from_stage_, casters);
         const double slack = 1e-3 * length(box.size());
         far_ = slack - box.min.z;
-        near_ = orthographic_ ? -box.max.z - slack : 1e-6 * far_;
+        near_ = ortho_ ? -box.max.z - slack : 1e-6 * far_;
         if (far_ <= near_) return;
         whole_ = {Vec2d(-reach), Vec2d(reach)};
         if (-box.max.z < near_) return;
@@ -83,7 +83,7 @@ private:
     // The third value is what lengths there are divided by.
     [[nodiscard]] Vec3d project(const Vec3d& point) const {
         const Vec3d seen = from_stage_ * Vec4d(point, 1);
-        return orthographic_ ? Vec3d(seen.x, seen.y, 1) : Vec3d(Vec2d(seen) / -seen.z, -seen.z);
+        return ortho_ ? Vec3d(seen.x, seen.y, 1) : Vec3d(Vec2d(seen) / -seen.z, -seen.z);
     }
 
     // Finest first.
@@ -119,13 +119,13 @@ private:
     // Texels come in steps of size and lie on a fixed grid, so that shadows do not crawl in a video.
     [[nodiscard]] View view_of(Need need, MapSize size) const {
         const double finest = std::max(need.window.longest() / (size.longest - 2 * margin - 2),
-                                       2e-6 * (orthographic_ ? far_ - near_ : 1));
+                                       2e-6 * (ortho_ ? far_ - near_ : 1));
         const double texel =
             size.exact ? finest : std::exp2(std::ceil(4 * std::log2(std::max(need.texel, finest))) / 4);
         const Vec2d first = floor(need.window.min / texel) - double(margin),
                     end = ceil(need.window.max / texel) + double(margin);
         return {.camera_to_stage = to_stage_,
-                .orthographic = orthographic_,
+                .ortho = ortho_,
                 .half_height = (end.y - first.y) * texel / 2,
                 .near = near_,
                 .far = far_,
@@ -135,7 +135,7 @@ private:
                 .sees_backs = true};
     }
 
-    bool orthographic_;
+    bool ortho_;
     Mat4d to_stage_, from_stage_;
     double near_, far_;
     Window whole_;  // Nothing outside it casts a shadow.

@@ -45,12 +45,10 @@ Survey survey_of(const Kernels& kernels, const Casters& casters, View view, bool
 }
 
 ShadowMap describe_map(const View& view, const PixelPlane& depths) {
-    const Vec2d per_texel =
-        (view.orthographic ? 1 / (view.far - view.near) : view.near) / view.focal_length();
+    const Vec2d per_texel = (view.ortho ? 1 / (view.far - view.near) : view.near) / view.focal_length();
     const Mat4d& place = view.camera_to_stage;
-    return {projector_of(view), place[0] * per_texel.x,           place[1] * -per_texel.y,
-            float(per_texel.y), place[view.orthographic ? 2 : 3], depths.row(0),
-            depths.row_length()};
+    return {projector_of(view),        place[0] * per_texel.x, place[1] * -per_texel.y, float(per_texel.y),
+            place[view.ortho ? 2 : 3], depths.row(0),          depths.row_length()};
 }
 
 }  // namespace
@@ -106,8 +104,8 @@ void Shadows::shade_sky(const Kernels& kernels, const Casters& casters, const Bo
         voxelize(casters, bounds, std::clamp(std::max(view.width, view.height) / 2, 96, 200));
     const Vec4d to_depth = -transpose(inverse(view.camera_to_stage))[2];
     sky_texels_ = Buffer<SkyShadow::Texel>(size_t(survey.distances.row_length()) * view.height);
-    sky_ = {projector_of(view), to_depth - Vec4d(0, 0, 0, view.orthographic ? view.near : 0),
-            sky_texels_.data(), survey.distances.row_length(), int(first_pen_stroke(casters.stage))};
+    sky_ = {projector_of(view), to_depth - Vec4d(0, 0, 0, view.ortho ? view.near : 0), sky_texels_.data(),
+            survey.distances.row_length(), int(first_pen_stroke(casters.stage))};
     kernels.shade_sky({survey, receivers, voxels, find_sky_axes(casters.stage.environment.data()),
                        float(length(bounds.size()) / 22), options.sky_lights_rooms, sky_,
                        sky_texels_.data()});

@@ -18,7 +18,7 @@ HALATION_LOOP void smooth_row(const SkyTask& task, const PixelPlane& shares, int
     for (int x = 0; x < width; x += lane_count) {
         const Int column = lane_index() + x, own = bits_of(load(shares.row(y) + x));
         const Float distance = load(survey.distances.row(y) + x);
-        const Float tolerance = 3 * pixel_size * (survey.view.orthographic ? Float(1.f) : abs(distance));
+        const Float tolerance = 3 * pixel_size * (survey.view.ortho ? Float(1.f) : abs(distance));
         Float green = 0.f, mirrored = 0.f, total = 0.5f;
         for (const auto& [dx, dy] : offsets) {
             const bool too_far = 30 * std::max(std::abs(dx), std::abs(dy)) > std::max(width, height);

@@ -15,7 +15,7 @@ std::vector<Receiver> pick_receivers(const Survey& survey, int frame_height) {
             if (distance == 0) continue;
             const auto [from, along] = scalar::camera_ray(rays, float(x) + 0.5f, float(y) + 0.5f).ray;
             const Vec3f direction(along.x, along.y, along.z);
-            const float view_height = float(2 * view.half_height) * (view.orthographic ? 1 : distance);
+            const float view_height = float(2 * view.half_height) * (view.ortho ? 1 : distance);
             receivers.push_back({Vec3f(from.x, from.y, from.z) + direction * distance, -normalize(direction),
                                  view_height / float(frame_height),
                                  view_height * float(step) / float(view.height)});

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/loops.h"
+
 namespace halation::simulate::elastic {
 namespace {
 
@@ -101,13 +103,14 @@ std::vector<Contact> find_meetings(SoftBody& body, SoftBody& other) {
     if (!overlap(grown(body.bounds, farthest), other.bounds)) return {};
     const float reach = 0.6f * side + 1.2f * float(tick) * closing_speed(body, other);
     const HullPatch patch(other, body.bounds, reach);
-    std::vector<Contact> contacts;
-    for (uint32_t i = 0; i < body.hull_points.size(); ++i) {
-        const auto foot = patch.nearest(body.hull_points[i], reach);
-        if (const auto contact = foot && body.is_loose(i) ? contact_at(body, i, other, *foot) : std::nullopt)
-            contacts.push_back(*contact);
-    }
-    return contacts;
+    return collect_ranges<Contact>(
+        body.hull_points.size(), 256, [&](size_t begin, size_t end, std::vector<Contact>& contacts) {
+            for (auto i = uint32_t(begin); i < end; ++i) {
+                const auto foot = body.is_loose(i) ? patch.nearest(body.hull_points[i], reach) : std::nullopt;
+                if (const auto contact = foot ? contact_at(body, i, other, *foot) : std::nullopt)
+                    contacts.push_back(*contact);
+            }
+        });
 }
 
 Contact meeting_now(Contact contact, const Bdf2Step& step) {

@@ -1,4 +1,4 @@
-// A shape that topology optimisation finds. Its clip, if it has one, shows the iterations.
+// A shape that topology optimisation finds. Its animation, if it has one, shows the iterations.
 #include <halation/topology.h>
 
 #include <fmt/format.h>
@@ -68,14 +68,15 @@ void add_replay(Scene& scene, double seconds) {
     const auto start = [&](size_t stage) {
         return stage == 0 ? 0 : 0.8 * seconds * double(stage) / double(last);
     };
-    Clip& clip = scene.clips.emplace_back(Clip{.name = "iterations"});
+    Animation& animation = scene.animations.emplace_back(Animation{.name = "iterations"});
     for (uint32_t i = 0; i <= last; ++i) {
         scene.nodes[i].visible = i == last;
-        Track& track = clip.tracks.emplace_back(Track{.index = i,
-                                                      .property = "visible",
-                                                      .interpolation = Interpolation::step,
-                                                      .times = {start(i), i == last ? seconds : start(i + 1)},
-                                                      .values = {1, double(i == last)}});
+        Track& track =
+            animation.tracks.emplace_back(Track{.index = i,
+                                                .property = "visible",
+                                                .interpolation = Interpolation::step,
+                                                .times = {start(i), i == last ? seconds : start(i + 1)},
+                                                .values = {1, double(i == last)}});
         if (i > 0) track.times.insert(track.times.begin(), 0), track.values.insert(track.values.begin(), 0);
     }
 }
@@ -115,7 +116,7 @@ void declare_optimized(Keys& key, ShapeDraft& draft) {
     key("solid", problem.solid, design_boxes, "Boxes that must be filled.");
     key("empty", problem.empty, design_boxes, "Boxes that must stay clear.");
     key("volume", problem.volume, Number{0.01, 1}, "The share of the box to fill.");
-    key("replay", replay, positive, "Gives it a clip of so many seconds, which shows its iterations.");
+    key("replay", replay, positive, "Gives it an animation of so many seconds, which shows its iterations.");
     key("filter", problem.filter, Choice<DesignFilter>{design_filters},
         "What is averaged over neighbouring cells.");
     key("radius", problem.radius, Number{1, 10},

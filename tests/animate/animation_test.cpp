@@ -77,30 +77,30 @@ TEST(Keys, StepEaseJumpAndRepeat) {
     EXPECT_EQ(duration({.tracks = {track, jump}}), 4);
 }
 
-TEST(Clips, PartsWithoutTracksStayAsTheyAre) {
+TEST(Animations, PartsWithoutTracksStayAsTheyAre) {
     for (const Vec3d& scale : {Vec3d(1, 2, 3), Vec3d(1, -2, 3), Vec3d(0, 2, 3), Vec3d(0, 0, 3), Vec3d(0)}) {
         const Mat4d linear = rotation({1, 2, 3}, 1) * scaling(scale);
         const Scene scene{
             .nodes = {{.transform = linear}},
-            .clips = {{.tracks = {{.property = "translation", .times = {0}, .values = {4, 5, 6}}}}}};
+            .animations = {{.tracks = {{.property = "translation", .times = {0}, .values = {4, 5, 6}}}}}};
         const Mat4d found = world_transforms(scene, Moment{})[0], expected = translation({4, 5, 6}) * linear;
         for (int i = 0; i < 4; ++i) EXPECT_LT(distance(found[i], expected[i]), 1e-12);
     }
 }
 
-TEST(Clips, AreFoundByNameBeforeNumber) {
-    const std::vector<Clip> clips{{"Walk"}, {""}, {"0"}};
-    EXPECT_EQ(find_clip(clips), 0);
-    EXPECT_EQ(find_clip(clips, "1"), 1);
-    EXPECT_EQ(find_clip(clips, "0"), 2);
-    EXPECT_THAT([&] { (void)find_clip(clips, "3"); },
+TEST(Animations, AreFoundByNameBeforeNumber) {
+    const std::vector<Animation> animations{{"Walk"}, {""}, {"0"}};
+    EXPECT_EQ(find_animation(animations), 0);
+    EXPECT_EQ(find_animation(animations, "1"), 1);
+    EXPECT_EQ(find_animation(animations, "0"), 2);
+    EXPECT_THAT([&] { (void)find_animation(animations, "3"); },
                 ThrowsMessage<std::invalid_argument>(HasSubstr(R"(0 "Walk", 1, 2 "0")")));
 }
 
-TEST(Clips, FaultsAreNamed) {
-    const auto fault = [](const Clip& clip) -> std::string {
+TEST(Animations, FaultsAreNamed) {
+    const auto fault = [](const Animation& animation) -> std::string {
         Scene scene = straight_arm({1, 1});
-        scene.clips = {clip};
+        scene.animations = {animation};
         try {
             validate(scene);
         } catch (const std::invalid_argument& error) {
@@ -109,7 +109,7 @@ TEST(Clips, FaultsAreNamed) {
         return "";
     };
     EXPECT_THAT(fault({.tracks = {{.property = "fov"}}}),
-                HasSubstr(R"(clips[0].tracks[0].property "fov" is not one of a node's)"));
+                HasSubstr(R"(animations[0].tracks[0].property "fov" is not one of a node's)"));
     EXPECT_THAT(fault({.tracks = {{.index = 3, .property = "scale"}}}), HasSubstr("there are 3 nodes"));
     EXPECT_THAT(fault({.tracks = {{.property = "visible", .times = {1, 0}, .values = {0, 1}}}}),
                 HasSubstr("never fall"));
@@ -118,10 +118,10 @@ TEST(Clips, FaultsAreNamed) {
     EXPECT_THAT(fault({.chains = {{.hinges = {{1}, {0}}, .tip = 2}}}), HasSubstr("hinges[0].node"));
 }
 
-TEST(Clips, SurviveAppending) {
+TEST(Animations, SurviveAppending) {
     const Scene slider{
         .nodes = {{}},
-        .clips = {{.tracks = {{.property = "translation", .times = {0}, .values = {1, 0, 0}}}}}};
+        .animations = {{.tracks = {{.property = "translation", .times = {0}, .values = {1, 0, 0}}}}}};
     Scene scene;
     append(scene, slider), append(scene, slider, scaling(Vec3d(2)));
     EXPECT_THAT((Numbers{place_of(scene, 1, 0).x, place_of(scene, 3, 0).x}), ElementsAre(1, 2));
@@ -131,7 +131,7 @@ TEST(Paths, AreRunAtAnEvenSpeedAndFacedAlong) {
     // Its control points crowd its start, so even steps of the parameter would be uneven.
     const BezierChain path{{{{{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {3, 0, 0}}}, {{{3, 0, 0}, {3, 0, -1}}}}};
     const Scene scene{.nodes = {{}},
-                      .clips = {{.paths = {{.path = path, .start = 1, .end = 5, .faces_along = true}}}}};
+                      .animations = {{.paths = {{.path = path, .start = 1, .end = 5, .faces_along = true}}}}};
     for (const auto& [seconds, place, ahead] : {std::tuple(0.0, Vec3d(0), Vec3d(1, 0, 0)),
                                                 {2, {1, 0, 0}, {1, 0, 0}},
                                                 {4.5, {3, 0, -0.5}, {0, 0, -1}},
@@ -201,7 +201,7 @@ Scene reaching_arm(IkMethod method) {
                       .property = "translation",
                       .times = {0, 1, 2, 3},
                       .values = {2, -1, 0, 2, 1, 0, 3, 2, 1, 0, 1, -1}};
-    scene.clips = {{.tracks = {route}, .chains = {{ball_joints(scene, 0, 3), 3, {}, 4, method}}}};
+    scene.animations = {{.tracks = {route}, .chains = {{ball_joints(scene, 0, 3), 3, {}, 4, method}}}};
     return scene;
 }
 
@@ -222,17 +222,17 @@ TEST(Ik, FollowsAMovingTargetWithoutFlipping) {
 
 TEST(Baking, KeepsTheMotionInPlainKeys) {
     Scene scene = reaching_arm(IkMethod::damped_least_squares);
-    scene.clips[0].tracks[0].interpolation = Interpolation::ease;
+    scene.animations[0].tracks[0].interpolation = Interpolation::ease;
     scene.nodes.resize(7);
-    scene.clips[0].tracks.push_back({.index = 5,
-                                     .property = "translation",
-                                     .times = {0, 1},
-                                     .values = {0, 0, 0, 1, 0, 0},
-                                     .timing = {0.25, 1}});
-    scene.clips[0].paths = {{.node = 6, .path = {{{{{0, 0, 0}, {1, 2, 0}, {2, 0, 0}}}}}, .end = 3}};
+    scene.animations[0].tracks.push_back({.index = 5,
+                                          .property = "translation",
+                                          .times = {0, 1},
+                                          .values = {0, 0, 0, 1, 0, 0},
+                                          .timing = {0.25, 1}});
+    scene.animations[0].paths = {{.node = 6, .path = {{{{{0, 0, 0}, {1, 2, 0}, {2, 0, 0}}}}}, .end = 3}};
     Scene baked = scene;
-    baked.clips = baked_clips(scene);
-    EXPECT_TRUE(baked.clips[0].chains.empty() && baked.clips[0].paths.empty());
+    baked.animations = baked_animations(scene);
+    EXPECT_TRUE(baked.animations[0].chains.empty() && baked.animations[0].paths.empty());
     for (const double seconds : {0.0, 0.249, 0.251, 0.777, 1.249, 2.913}) {
         for (uint32_t node = 0; node < 7; ++node)
             EXPECT_LT(distance(place_of(scene, node, seconds), place_of(baked, node, seconds)), 1e-3)

@@ -10,8 +10,8 @@ struct MorphHolder {
 };
 
 // Sets the root's animations. `holders` is by the scene's node.
-void add_clips(const Scene& scene, std::span<const Clip> clips,
-               const std::multimap<uint32_t, MorphHolder>& holders, GlbFile& file, JsonObject& root,
-               Warnings& warnings);
+void add_animations(const Scene& scene, std::span<const Animation> animations,
+                    const std::multimap<uint32_t, MorphHolder>& holders, GlbFile& file, JsonObject& root,
+                    Warnings& warnings);
 
 }  // namespace halation::writing

@@ -86,18 +86,18 @@ Fault fault_of(const IkChain& chain, const Scene& scene) {
     return std::nullopt;
 }
 
-void validate_clips(const Scene& scene) {
-    for (size_t clip = 0; clip < scene.clips.size(); ++clip) {
+void validate_animations(const Scene& scene) {
+    for (size_t animation = 0; animation < scene.animations.size(); ++animation) {
         const auto check_all = [&](std::string_view name, const auto& parts) {
             for (size_t i = 0; i < parts.size(); ++i) {
                 if (const Fault fault = fault_of(parts[i], scene))
                     throw std::invalid_argument(
-                        fmt::format("scene.clips[{}].{}[{}].{}", clip, name, i, *fault));
+                        fmt::format("scene.animations[{}].{}[{}].{}", animation, name, i, *fault));
             }
         };
-        check_all("tracks", scene.clips[clip].tracks);
-        check_all("paths", scene.clips[clip].paths);
-        check_all("chains", scene.clips[clip].chains);
+        check_all("tracks", scene.animations[animation].tracks);
+        check_all("paths", scene.animations[animation].paths);
+        check_all("chains", scene.animations[animation].chains);
     }
 }
 

@@ -1,5 +1,5 @@
 // The glTF 2.0 specification, section 3.11, and KHR_animation_pointer.
-#include "formats/gltf/clips.h"
+#include "formats/gltf/animations.h"
 
 #include <halation/error.h>
 
@@ -65,9 +65,9 @@ void keep_own_share(Track& track) {
     track.values = std::move(share);
 }
 
-class ClipReader {
+class AnimationReader {
 public:
-    ClipReader(const Copies& copies, Accessors& accessors, Document& document)
+    AnimationReader(const Copies& copies, Accessors& accessors, Document& document)
         : copies_(copies),
           accessors_(accessors),
           document_(document),
@@ -76,14 +76,14 @@ public:
                  Table(document.root()["extensions"]["KHR_lights_punctual"]["lights"]),
                  Table(document.root()["materials"])} {}
 
-    void read(const Json& json, Clip& clip) {
-        clip.name = json["name"].text_or("");
+    void read(const Json& json, Animation& animation) {
+        animation.name = json["name"].text_or("");
         tracks_.clear(), animated_.clear(), destinations_.clear();
         const Table samplers(json["samplers"]);
         for (const Json& channel : json["channels"].items())
             or_warn(document_, "a channel", [&] { read_channel(channel, samplers); });
         for (const auto& [to, index] : destinations_) hold_other_parts(to, index);
-        clip.tracks = std::move(tracks_);
+        animation.tracks = std::move(tracks_);
     }
 
     static void or_warn(Document& document, std::string_view what, const auto& read) try {
@@ -208,15 +208,16 @@ private:
 
 }  // namespace
 
-void read_clips(const Copies& copies, Accessors& accessors, Document& document) {
-    ClipReader::or_warn(document, "every clip", [&] {
+void read_animations(const Copies& copies, Accessors& accessors, Document& document) {
+    AnimationReader::or_warn(document, "every animation", [&] {
         const std::vector<Json> animations = document.root()["animations"].items();
         if (animations.empty()) return;
-        ClipReader reader(copies, accessors, document);
-        document.spend(animations.size() * sizeof(Clip), document.root()["animations"]);
+        AnimationReader reader(copies, accessors, document);
+        document.spend(animations.size() * sizeof(Animation), document.root()["animations"]);
         for (const Json& json : animations) {
-            Clip& clip = document.source().scene.clips.emplace_back();  // A broken one still has its number.
-            ClipReader::or_warn(document, "a clip", [&] { reader.read(json, clip); });
+            Animation& animation =
+                document.source().scene.animations.emplace_back();  // A broken one still has its number.
+            AnimationReader::or_warn(document, "an animation", [&] { reader.read(json, animation); });
         }
     });
 }

@@ -13,12 +13,12 @@ namespace {
 std::vector<double> numbers_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 std::vector<double> numbers_of(const aiQuaternion& q) { return {q.x, q.y, q.z, q.w}; }
 
-class ClipImporter {
+class AnimationImporter {
 public:
-    ClipImporter(const aiAnimation& from, const NodesByName& nodes, Source& source)
-        : from_(from), nodes_(nodes), source_(source), clip_{text_of(from.mName)} {}
+    AnimationImporter(const aiAnimation& from, const NodesByName& nodes, Source& source)
+        : from_(from), nodes_(nodes), source_(source), animation_{text_of(from.mName)} {}
 
-    Clip import() && {
+    Animation import() && {
         for (const aiNodeAnim* channel : std::span(from_.mChannels, from_.mNumChannels)) {
             const auto node = nodes_.find(text_of(channel->mNodeName));
             if (node == nodes_.end()) continue;
@@ -31,7 +31,7 @@ public:
              std::span(from_.mMorphMeshChannels, from_.mNumMorphMeshChannels))
             add_morphs(*channel);
         start_no_earlier_than_zero();
-        return std::move(clip_);
+        return std::move(animation_);
     }
 
 private:
@@ -42,10 +42,10 @@ private:
 
     void add(Track track) {
         if (const auto fault = fault_of(track, source_.scene)) {
-            source_.warn(fmt::format("clip '{}': the {} of '{}' is left out: its {}", clip_.name,
+            source_.warn(fmt::format("animation '{}': the {} of '{}' is left out: its {}", animation_.name,
                                      track.property, source_.scene.nodes[track.index].name, *fault));
         } else {
-            clip_.tracks.push_back(std::move(track));
+            animation_.tracks.push_back(std::move(track));
         }
     }
 
@@ -81,8 +81,8 @@ private:
 
     void start_no_earlier_than_zero() {
         double start = 0;
-        for (const Track& track : clip_.tracks) start = std::min(start, track.times.front());
-        for (Track& track : clip_.tracks) {
+        for (const Track& track : animation_.tracks) start = std::min(start, track.times.front());
+        for (Track& track : animation_.tracks) {
             for (double& time : track.times) time -= start;
         }
     }
@@ -90,32 +90,32 @@ private:
     const aiAnimation& from_;
     const NodesByName& nodes_;
     Source& source_;
-    Clip clip_;
+    Animation animation_;
 };
 
 // A COLLADA file's animations play together unless it sorts them into clips, but assimp may hand each over
 // alone.
-void join_if_apart(std::vector<Clip>& clips) {
+void join_if_apart(std::vector<Animation>& animations) {
     std::set<std::pair<uint32_t, std::string>> animated;
-    Clip whole;
-    for (const Clip& clip : clips) {
-        for (const Track& track : clip.tracks) {
+    Animation whole;
+    for (const Animation& animation : animations) {
+        for (const Track& track : animation.tracks) {
             if (!animated.emplace(track.index, track.property).second) return;
             whole.tracks.push_back(track);
         }
     }
-    if (clips.size() > 1) clips = {std::move(whole)};
+    if (animations.size() > 1) animations = {std::move(whole)};
 }
 
 }  // namespace
 
-void import_clips(const aiScene& from, const NodesByName& nodes, Source& source) {
-    for (const aiAnimation* animation : std::span(from.mAnimations, from.mNumAnimations)) {
-        if (animation == nullptr) continue;
-        Clip clip = ClipImporter(*animation, nodes, source).import();
-        if (!clip.tracks.empty()) source.scene.clips.push_back(std::move(clip));
+void import_animations(const aiScene& from, const NodesByName& nodes, Source& source) {
+    for (const aiAnimation* given : std::span(from.mAnimations, from.mNumAnimations)) {
+        if (given == nullptr) continue;
+        Animation animation = AnimationImporter(*given, nodes, source).import();
+        if (!animation.tracks.empty()) source.scene.animations.push_back(std::move(animation));
     }
-    if (is_one_of(extension_of(source.file()), {".dae", ".zae"})) join_if_apart(source.scene.clips);
+    if (is_one_of(extension_of(source.file()), {".dae", ".zae"})) join_if_apart(source.scene.animations);
 }
 
 }  // namespace halation::assimp

@@ -10,8 +10,8 @@ namespace halation::gltf {
 // camera or a light has one for each node that holds it.
 using Copies = std::array<std::multimap<uint64_t, uint32_t>, 4>;
 
-// Adds a clip for each of the file's animations, to a scene that is otherwise complete. A channel that cannot
-// be read is left out, with a warning.
-void read_clips(const Copies& copies, Accessors& accessors, Document& document);
+// Adds an animation for each of the file's animations, to a scene that is otherwise complete. A channel that
+// cannot be read is left out, with a warning.
+void read_animations(const Copies& copies, Accessors& accessors, Document& document);
 
 }  // namespace halation::gltf

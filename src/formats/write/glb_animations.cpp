@@ -1,5 +1,5 @@
-// Writes clips as glTF's animations. Nodes, cameras, lights and materials have kept their indices.
-#include "formats/write/glb_clips.h"
+// Writes animations as glTF's animations. Nodes, cameras, lights and materials have kept their indices.
+#include "formats/write/glb_animations.h"
 
 #include <fmt/format.h>
 
@@ -31,22 +31,22 @@ std::vector<double> with_width(const Track& track, size_t width) {
     return values;
 }
 
-class ClipWriter {
+class AnimationWriter {
 public:
-    ClipWriter(const Scene& scene, const std::multimap<uint32_t, MorphHolder>& holders, GlbFile& file,
-               Warnings& warnings)
+    AnimationWriter(const Scene& scene, const std::multimap<uint32_t, MorphHolder>& holders, GlbFile& file,
+                    Warnings& warnings)
         : scene_(scene), holders_(holders), file_(file), warnings_(warnings) {}
 
     // Empty if it has nothing that glTF can hold.
-    JsonObject write(const Clip& clip) {
+    JsonObject write(const Animation& animation) {
         tracks_.clear(), channels_.clear(), samplers_.clear(), pointers_.clear();
-        for (const Track& track : clip.tracks) {
+        for (const Track& track : animation.tracks) {
             if (track.subject == Subject::material) tracks_[{track.index, track.property}] = &track;
         }
-        for (const Track& track : clip.tracks) add(track);
+        for (const Track& track : animation.tracks) add(track);
         if (channels_.empty()) return {};
         return JsonObject()
-            .set_if_any("name", clip.name)
+            .set_if_any("name", animation.name)
             .set("channels", channels_)
             .set("samplers", samplers_);
     }
@@ -100,7 +100,7 @@ private:
     [[nodiscard]] bool applies(const gltf::Pointer& pointer, const Track& track) const {
         if (pointer.subject != track.subject || pointer.property != track.property) return false;
         if (track.subject == Subject::camera)
-            return pointer.path.starts_with("orthographic") == scene_.cameras[track.index].orthographic;
+            return pointer.path.starts_with("orthographic") == scene_.cameras[track.index].ortho;
         if (pointer.path.starts_with("spot/")) return scene_.lights[track.index].kind == LightKind::spot;
         return true;
     }
@@ -176,10 +176,11 @@ private:
 
 }  // namespace
 
-AnimatedPaths::AnimatedPaths(std::span<const Clip> clips) {
+AnimatedPaths::AnimatedPaths(std::span<const Animation> animations) {
     std::set<std::tuple<Subject, uint32_t, std::string_view>> properties;
-    for (const Clip& clip : clips) {
-        for (const Track& track : clip.tracks) properties.emplace(track.subject, track.index, track.property);
+    for (const Animation& animation : animations) {
+        for (const Track& track : animation.tracks)
+            properties.emplace(track.subject, track.index, track.property);
     }
     for (const auto& [subject, index, property] : properties) {
         for (const gltf::Pointer& pointer : gltf::all_pointers()) {
@@ -194,19 +195,19 @@ bool AnimatedPaths::pass(Subject subject, size_t index, std::string_view key) co
     return found != paths_.end() && found->second.find(key) != std::string::npos;
 }
 
-void add_clips(const Scene& scene, std::span<const Clip> clips,
-               const std::multimap<uint32_t, MorphHolder>& holders, GlbFile& file, JsonObject& root,
-               Warnings& warnings) {
-    ClipWriter writer(scene, holders, file, warnings);
-    std::vector<JsonObject> animations;
-    for (const Clip& clip : clips) {
-        if (JsonObject json = writer.write(clip); !json.empty()) {
-            animations.push_back(std::move(json));
+void add_animations(const Scene& scene, std::span<const Animation> animations,
+                    const std::multimap<uint32_t, MorphHolder>& holders, GlbFile& file, JsonObject& root,
+                    Warnings& warnings) {
+    AnimationWriter writer(scene, holders, file, warnings);
+    std::vector<JsonObject> written;
+    for (const Animation& animation : animations) {
+        if (JsonObject json = writer.write(animation); !json.empty()) {
+            written.push_back(std::move(json));
         } else {
-            warnings.emplace("animation clips that move nothing are left out");
+            warnings.emplace("animations that move nothing are left out");
         }
     }
-    root.set_if_any("animations", animations);
+    root.set_if_any("animations", written);
 }
 
 }  // namespace halation::writing
