@@ -12,6 +12,8 @@ class PixelPlane;
 class Tracer;
 struct Afterimage;
 struct Casters;
+struct CellMarking;
+struct Cluster;
 struct DabPainting;
 struct Film;
 struct LayerFilm;
@@ -49,6 +51,8 @@ struct Kernels {
     // See render/shadows/.
     void (*take_survey)(const Casters&, Survey&);
     void (*draw_depths)(const Casters&, const View&, PixelPlane&);
+    // Lists the cluster's other triangles, and returns how many they are.
+    int (*mark_small_triangles)(const CellMarking&, const Cluster&, int32_t* others);
     void (*shade_sky)(const SkyTask&);
     void (*shade_ground)(const Stage&, const ShadowData&, const View&, const Vec4f& ground,
                          Image<float>& lost);

@@ -18,6 +18,7 @@ void reproject(const Afterimage& before, const Image<Motion>& motions, const Neg
                Afterimage& after);
 void take_survey(const Casters& casters, Survey& survey);
 void draw_depths(const Casters& casters, const View& view, PixelPlane& depths);
+int mark_small_triangles(const CellMarking& marking, const Cluster& cluster, int32_t* others);
 void shade_sky(const SkyTask& task);
 void shade_ground(const Stage& stage, const ShadowData& shadows, const View& view, const Vec4f& ground,
                   Image<float>& lost);
@@ -37,6 +38,7 @@ extern "C" const Kernels HALATION_TABLE{draw_raster_frame,
                                         reproject,
                                         take_survey,
                                         draw_depths,
+                                        mark_small_triangles,
                                         shade_sky,
                                         shade_ground,
                                         preview_media,

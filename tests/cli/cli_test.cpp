@@ -88,10 +88,10 @@ TEST_F(Cli, AMisspeltFlagGetsASuggestion) {
 
 TEST_F(Cli, OptionsThatCannotTakeEffectAreNamed) {
     folder.write("a.obj", triangle);
-    folder.write("a.toml", "version = 1\nrender = { shutter = 0.1 }\nobject = { file = 'a.obj' }");
+    folder.write("a.toml", "version = 1\nrender = { blades = 5 }\nobject = { file = 'a.obj' }");
     for (const auto& [arguments, warning] : {std::pair("a.obj --time 2", "time does nothing"),
                                              {"a.obj --depth-scale 10", "depth-scale does nothing"},
-                                             {"a.toml", "shutter does nothing"}}) {
+                                             {"a.toml", "blades shape nothing"}}) {
         EXPECT_EQ(run(std::string(arguments) + " --size 8 --strict"), 1);
         EXPECT_THAT(err, HasSubstr(warning));
     }

@@ -101,7 +101,7 @@ void Shadows::shade_sky(const Kernels& kernels, const Casters& casters, const Bo
                         const ShadowOptions& options) {
     const View& view = survey.view;
     const Voxels voxels =
-        voxelize(casters, bounds, std::clamp(std::max(view.width, view.height) / 2, 96, 200));
+        voxelize(kernels, casters, bounds, std::clamp(std::max(view.width, view.height) / 2, 96, 200));
     const Vec4d to_depth = -transpose(inverse(view.camera_to_stage))[2];
     sky_texels_ = Buffer<SkyShadow::Texel>(size_t(survey.distances.row_length()) * view.height);
     sky_ = {projector_of(view), to_depth - Vec4d(0, 0, 0, view.ortho ? view.near : 0), sky_texels_.data(),

@@ -18,8 +18,9 @@ using Corners = std::array<Vec3f, 3>;
 // Marks the cells that triangles touch. Positions are in cells. Each thread has its own.
 class CellMarker {
 public:
-    CellMarker(const Casters& casters, const Mat4d& to_cells, glm::ivec3 counts)
+    CellMarker(const Kernels& kernels, const Casters& casters, const Mat4d& to_cells, glm::ivec3 counts)
         : words((size_t(counts.x) * counts.y * counts.z + 63) / 64),
+          kernels_(kernels),
           casters_(casters),
           stage_(casters.stage.data()),
           to_cells_(to_cells),
@@ -30,34 +31,37 @@ public:
     int64_t mark(int32_t instance, std::span<const Cluster> clusters) {
         const StageInstance& placed = stage_.instances[instance];
         const StageMeshes& meshes = casters_.stage.meshes;
+        const StageMesh& mesh = meshes.meshes[placed.mesh];
         const glm::mat4x3 to_cells(to_cells_ * to_stage(placed));
         const glm::mat3 spread(abs(to_cells[0]), abs(to_cells[1]), abs(to_cells[2]));
+        const CellMarking marking{casters_.clusters, stage_.vertices + placed.first_vertex_word,
+                                  mesh.stride,       to_cells,
+                                  counts_,           words.data()};
         material_ = &stage_.materials[placed.material];
+        const bool opaque = material_->alpha_mode == AlphaMode::opaque;
         points_ = 0;
         for (const Cluster& cluster : clusters) {
             const Vec3f middle = to_cells * Vec4f(cluster.center, 1), reach = spread * cluster.half_size;
             if (misses({middle - reach, middle + reach})) continue;
-            const bool opaque = material_->alpha_mode == AlphaMode::opaque;
-            const bool tiny = opaque && all(lessThan(reach, Vec3f(0.5f)));
-            Vec3f vertices[Cluster::max_vertices];
-            for (int i = 0; i < (tiny ? 1 : cluster.vertex_count); ++i) {
-                vertices[i] =
-                    to_cells * Vec4f(meshes.position(meshes.meshes[placed.mesh], cluster.vertices[i]), 1);
-                if (opaque) mark_cell(vertices[i]);
+            const auto vertex = [&](int i) {
+                return to_cells * Vec4f(meshes.position(mesh, cluster.vertices[i]), 1);
+            };
+            if (opaque && all(lessThan(reach, Vec3f(0.5f)))) {
+                mark_cell(marking, vertex(0));
+                continue;
             }
+            if (const Cluster* next = &cluster + 1; &cluster != &clusters.back()) {
+                for (int i = 0; i < next->vertex_count; ++i)
+                    __builtin_prefetch(meshes.row(mesh, next->vertices[i]));
+            }
+            int32_t left[Cluster::max_triangles];
+            const int count =
+                opaque ? kernels_.mark_small_triangles(marking, cluster, left) : cluster.triangle_count;
+            if (!opaque) std::iota(left, left + count, cluster.first_triangle);
             const auto& at = casters_.clusters.corners;
-            for (int i = cluster.first_triangle; !tiny && i < cluster.first_triangle + cluster.triangle_count;
-                 ++i) {
-                const Corners corners{vertices[at[0][i]], vertices[at[1][i]], vertices[at[2][i]]};
+            for (const int32_t i : std::span(left, count)) {
                 if (!opaque) scalar::load_triangle(stage_, *material_, instance, i, triangle_);
-                const float longest2 =
-                    std::max({length2(corners, 0), length2(corners, 1), length2(corners, 2)});
-                if (!opaque || longest2 > 4) {
-                    mark_triangle(corners);
-                } else if (longest2 > 1) {
-                    for (int edge = 0; edge < 3; ++edge)
-                        mark_cell((corners[edge] + corners[(edge + 1) % 3]) / 2.f);
-                }
+                mark_triangle(marking, {vertex(at[0][i]), vertex(at[1][i]), vertex(at[2][i])});
             }
         }
         return points_;
@@ -75,22 +79,21 @@ private:
         return any(lessThan(box.max, Vec3f(0))) || any(greaterThan(box.min, Vec3f(counts_)));
     }
 
-    void mark_cell(const Vec3f& p) {
+    void mark_cell(const CellMarking& marking, const Vec3f& p) const {
         const Vec3f end = counts_;
         if (!(p.x >= 0 && p.y >= 0 && p.z >= 0 && p.x < end.x && p.y < end.y && p.z < end.z)) return;
-        const unsigned cell = (int(p.z) * counts_.y + int(p.y)) * counts_.x + int(p.x);
-        words[cell / 64] |= uint64_t{1} << cell % 64;
+        marking.mark((int(p.z) * counts_.y + int(p.y)) * counts_.x + int(p.x));
     }
 
     // In rows along its longest edge. One that is far larger than the grid is halved first.
-    void mark_triangle(Corners corners) {
+    void mark_triangle(const CellMarking& marking, Corners corners) {
         while (length2(corners, 0) < std::max(length2(corners, 1), length2(corners, 2)))
             std::ranges::rotate(corners, corners.begin() + 1);
         const auto [a, b, c] = corners;
         if (misses({min(a, min(b, c)), max(a, max(b, c))})) return;
         const float longest = std::max(distance(a, b), 1e-6f);
         if (longest > 512) {
-            mark_triangle({a, (a + b) / 2.f, c}), mark_triangle({(a + b) / 2.f, b, c});
+            mark_triangle(marking, {a, (a + b) / 2.f, c}), mark_triangle(marking, {(a + b) / 2.f, b, c});
             return;
         }
         constexpr float per_cell = 1.3f;
@@ -101,7 +104,8 @@ private:
             const Vec3f step = (b - a) * ((1 - up) / float(count));
             Vec3f point = mix(a, c, up) + step / 2.f;
             for (int i = 0; i < count; ++i, point += step) {
-                if (material_->alpha_mode == AlphaMode::opaque || is_solid_at(point)) mark_cell(point);
+                if (material_->alpha_mode == AlphaMode::opaque || is_solid_at(point))
+                    mark_cell(marking, point);
             }
             points_ += count;
         }
@@ -113,6 +117,7 @@ private:
         return scalar::coverage(stage_, *material_, triangle_, {ray, step, step}) >= 0.5f;
     }
 
+    const Kernels& kernels_;
     const Casters& casters_;
     const StageData stage_;
     const Mat4d to_cells_;
@@ -124,7 +129,8 @@ private:
 };
 
 // A bit for each cell.
-std::vector<uint64_t> mark_cells(const Casters& casters, const Mat4d& to_cells, glm::ivec3 counts) {
+std::vector<uint64_t> mark_cells(const Kernels& kernels, const Casters& casters, const Mat4d& to_cells,
+                                 glm::ivec3 counts) {
     constexpr size_t clusters_per_task = 64;
     std::vector<size_t> firsts{0};
     const auto clusters_of = [&](size_t i) {
@@ -134,12 +140,12 @@ std::vector<uint64_t> mark_cells(const Casters& casters, const Mat4d& to_cells, 
         firsts.push_back(firsts.back() + (casters.left_out[i] ? 0 : clusters_of(i).size()));
 
     std::vector<std::optional<CellMarker>> markers(thread_count());
-    markers[0].emplace(casters, to_cells, counts);
+    markers[0].emplace(kernels, casters, to_cells, counts);
     std::atomic<int64_t> points = 0;
     parallel_ranges(
         firsts.back(), std::min(clusters_per_task, firsts.back() / 64 + 1), [&](size_t begin, size_t end) {
             std::optional<CellMarker>& marker = markers[thread_index()];
-            if (!marker) marker.emplace(casters, to_cells, counts);
+            if (!marker) marker.emplace(kernels, casters, to_cells, counts);
             for (size_t i = std::ranges::upper_bound(firsts, begin) - firsts.begin() - 1; firsts[i] < end;
                  ++i) {
                 const size_t first = std::max(begin, firsts[i]), count = std::min(end, firsts[i + 1]) - first;
@@ -164,14 +170,14 @@ Vec3d anchor_of(const Stage& stage) {
 
 }  // namespace
 
-Voxels voxelize(const Casters& casters, const Box3d& bounds, int across) {
+Voxels voxelize(const Kernels& kernels, const Casters& casters, const Box3d& bounds, int across) {
     const double size = std::exp2(std::round(4 * std::log2(length(bounds.size()) / across)) / 4);
     const Vec3d origin = casters.stage.origin - anchor_of(casters.stage);
     // The anchor is a cell's middle.
     const Vec3d corner = (floor((origin + bounds.min) / size + 0.49) - 0.5) * size - origin;
     const glm::ivec3 counts = floor((bounds.max - corner) / size + 1.01);
     const std::vector<uint64_t> words =
-        mark_cells(casters, scaling(Vec3d(1 / size)) * translation(-corner), counts);
+        mark_cells(kernels, casters, scaling(Vec3d(1 / size)) * translation(-corner), counts);
 
     Voxels voxels{
         {corner, corner + Vec3d(counts) * size}, float(size), origin + corner + Vec3d(counts) * (size / 2)};
