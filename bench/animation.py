@@ -35,7 +35,7 @@ MODELS = [
 @dataclass
 class Case:
     model: Path
-    clip: int
+    animation: int
     title: str
     column: str
     times: list[float]
@@ -85,7 +85,7 @@ def interpolate(keys: Array, values: Array, how: str, is_rotation: bool, seconds
 
 
 def write_with_keys_at(times: list[float], file: Path, gltf: dict[str, Any], binary: bytes) -> None:
-    """A copy of a one-clip model that has keys at just these times, so that Blender need not interpolate."""
+    """A copy whose one animation has keys at just these times, so that Blender need not interpolate."""
     gltf, data = deepcopy(gltf), bytearray(binary)
 
     def add(values: Array, kind: str) -> int:
@@ -111,24 +111,24 @@ def write_with_keys_at(times: list[float], file: Path, gltf: dict[str, Any], bin
 
 
 def cases_of(model: Path) -> list[Case]:
-    """Blender gets a file for each clip. A .gltf reaches it through `convert`, which packs it into a GLB."""
+    """Blender gets a file for each animation. `convert` packs a .gltf into a GLB for it."""
     packed = model
     if model.suffix == ".gltf":
         packed = FOLDER / f"{model.stem}.glb"
         output_of([HALATION, "convert", model, "-o", packed, "--quiet"])
     gltf, binary = read_glb(packed)
     cases = []
-    for clip, animation in enumerate(gltf["animations"]):
+    for number, animation in enumerate(gltf["animations"]):
         inputs = [floats_of(gltf, binary, sampler["input"]) for sampler in animation["samplers"]]
         keys = max(inputs, key=len)
         chosen = np.unique(np.linspace(0, len(keys) - 2, 4).astype(int))
         # A little after each key, so that rounding cannot put a step on the other side of it.
         at_keys = (keys[chosen] + 1e-6).tolist()
         between = (0.75 * keys[chosen] + 0.25 * keys[chosen + 1]).tolist()
-        plain, rekeyed = (FOLDER / f"{model.stem}-{clip}{ending}.glb" for ending in ("", "-rekeyed"))
+        plain, rekeyed = (FOLDER / f"{model.stem}-{number}{ending}.glb" for ending in ("", "-rekeyed"))
         write_glb(plain, gltf | {"animations": [animation]}, binary)
         write_with_keys_at(between, rekeyed, gltf | {"animations": [animation]}, binary)
-        case = partial(Case, model, clip, f"{model.stem}, {animation.get('name', clip)}")
+        case = partial(Case, model, number, f"{model.stem}, {animation.get('name', number)}")
         cases += [case("At keys", at_keys, plain), case("Between keys", between, plain)]
         cases.append(case("Between keys, interpolated for Blender as glTF says", between, rekeyed))
     return cases
@@ -136,7 +136,7 @@ def cases_of(model: Path) -> list[Case]:
 
 def our_vertices(case: Case, seconds: float) -> Array:
     file = FOLDER / "pose.obj"
-    moment = ["--animation", str(case.clip), "--time", repr(seconds)]
+    moment = ["--animation", str(case.animation), "--time", repr(seconds)]
     output_of([HALATION, "convert", case.model, *moment, "-o", file, "--quiet"])
     return np.array(
         [line.split()[1:4] for line in file.read_text().splitlines() if line.startswith("v ")], float
@@ -165,7 +165,7 @@ def poses(_: Settings) -> None:
     for i, case in enumerate(cases):
         pairs = zip(case.times, np.load(FOLDER / f"{i}.npy"), strict=True)
         error = max(largest_error(our_vertices(case, seconds), theirs) for seconds, theirs in pairs)
-        rows.setdefault(case.title, {"Clip": case.title})[case.column] = f"{error:.1e}"
+        rows.setdefault(case.title, {"Animation": case.title})[case.column] = f"{error:.1e}"
     version = output_of(
         [python, "-c", "from importlib.metadata import version; print(version('bpy'))"]
     ).strip()

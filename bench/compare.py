@@ -21,6 +21,7 @@ import contenders
 import fluids
 import hair
 import library
+import limits
 import loading
 import measured
 import meshing
@@ -183,6 +184,7 @@ SECTIONS = {
     "msaa": msaa,
     "shadows": shadows,
     "file": file_to_png,
+    "limits": limits.limits,
     "load": loading.load,
     "unwrap": unwrapping.unwrap,
     "factors": view_factors.view_factors,

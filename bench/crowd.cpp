@@ -1,6 +1,6 @@
 // bench_crowd MODEL OUT times frames of 100 copies of a model, standing still and then each at its own phase
-// of the first clip. The model - is a generated worm. It prints the triangles and the two medians in ms, and
-// writes the last picture.
+// of the first animation. The model - is a generated worm. It prints the triangles and the two medians in ms,
+// and writes the last picture.
 #include <halation/halation.h>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ using namespace halation;
 Scene worm() {
     constexpr uint32_t joints = 20;
     constexpr double bone = 0.1;
-    Scene scene{.nodes = {{.meshes = {0}, .skin = 0}}, .materials = {{}}, .skins = {{}}, .clips = {{}}};
+    Scene scene{.nodes = {{.meshes = {0}, .skin = 0}}, .materials = {{}}, .skins = {{}}, .animations = {{}}};
     Mesh& mesh =
         scene.meshes.emplace_back(tube({{{{{0, 0, 0}, {0, joints * bone, 0}}}}}, {{0.4, 0.3, 0.1}, 32, 62}));
     for (const Vec3f& position : mesh.positions) {
@@ -30,7 +30,8 @@ Scene worm() {
         scene.nodes.push_back({.parent = joint, .transform = translation({0, joint == 0 ? 0 : bone, 0})});
         scene.skins[0].joints.push_back(joint + 1);
         scene.skins[0].mesh_to_joint.push_back(translation({0, -bone * joint, 0}));
-        Track& track = scene.clips[0].tracks.emplace_back(Track{.index = joint + 1, .property = "rotation"});
+        Track& track =
+            scene.animations[0].tracks.emplace_back(Track{.index = joint + 1, .property = "rotation"});
         for (int key = 0; key <= 30; ++key) {
             const double half_angle = 0.06 * std::sin(key * std::numbers::pi / 15 + joint * 0.4);
             track.times.push_back(key / 30.0);
@@ -41,12 +42,12 @@ Scene worm() {
 }
 
 Scene crowd_of(const Scene& character) {
-    const double period = duration(character.clips.at(0)),
+    const double period = duration(character.animations.at(0)),
                  spacing = 0.6 * length(info(character).bounds.size());
     Scene crowd;
     for (int i = 0; i < 100; ++i) {
         Scene member = character;
-        for (Track& track : member.clips[0].tracks) track.timing = {period * i * 0.618, period};
+        for (Track& track : member.animations[0].tracks) track.timing = {period * i * 0.618, period};
         const int row = i / 10, column = i % 10;
         const size_t first_mesh = crowd.meshes.size();
         append(crowd, std::move(member), translation(Vec3d(column, 0, row) * spacing));

@@ -47,46 +47,61 @@ JOBS = {
     "render {} -o a.jpg": 1,
     "render {} -o a.webp": 1,
     "render {} -o a.exr": 1,
-    "render {} --view all -o a.png": 7,
-    "render {} --cameras sphere:20 --size 512 -o views/": 20,
-    "render {} --turntable --duration 1 --size 512 -o a.mp4": 30,
-    "render {} --turntable --duration 1 --size 512 -o a.gif": 30,
-    "render {} --light-field 3 --size 512 -o a.npz": 9,
+    "render {} --view=all -o a.png": 7,
+    "render {} --cameras=sphere:20 --size=512 -o views/": 20,
+    "render {} --turntable --duration=1 --size=512 -o a.mp4": 30,
+    "render {} --turntable --duration=1 --size=512 -o a.gif": 30,
+    "render {} --light-field=3 --size=512 -o a.npz": 9,
     "info {}": 1,
     "convert {} -o a.glb": 1,
     "convert {} -o a.obj": 1,
     "convert {} -o a.ply": 1,
     "convert {} -o a.stl": 1,
-    "bake {} --into vertices --mode occlusion -o a.glb": 1,
+    "bake {} --into=vertices --mode=occlusion -o a.glb": 1,
 }
 
 # What a model file cannot hold. Each is a scene of examples/, and a command for it.
-TRACED = "render {} --size 256 --spp 16 -o a.png"
-FILMED = "render {} --size 256 --duration 0.5 -o a.gif"
+TRACED = "render {} --size=256 --spp=16 -o a.png"
+FILMED = "render {} --size=256 --duration=0.5 -o a.gif"
 SCENES = {
     **dict.fromkeys(("csg", "formula", "mandelbulb", "displacement", "metals", "hair", "milk"), TRACED),
     **dict.fromkeys(("drop", "cloth", "elastic", "particles", "dam-break", "sand", "smoke"), FILMED),
-    "cornell": "bake {} --resolution 256 -o a.glb",
+    "cornell": "bake {} --resolution=256 -o a.glb",
 }
+
+
+def run_in_empty_folder(
+    program: Command, template: str, model: Path, variables: Environment | None
+) -> tuple[float, str]:
+    """Returns the milliseconds, and what it printed."""
+    words = [model if word == "{}" else word for word in template.split()]
+    shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir()
+    start = time.perf_counter()
+    printed = output_of([*program, *words], variables, OUT)
+    return 1000 * (time.perf_counter() - start), printed
 
 
 def process(template: str, model: Path, variables: Environment | None = None, cores: int = 2) -> Timer:
     allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
-    words = [model if word == "{}" else word for word in template.split()]
-
-    def timer() -> float:
-        shutil.rmtree(OUT, ignore_errors=True)
-        OUT.mkdir()
-        start = time.perf_counter()
-        output_of(["taskset", "-c", allowed, HALATION, *words], variables, OUT)
-        return 1000 * (time.perf_counter() - start)
-
-    return timer
+    return lambda: run_in_empty_folder(["taskset", "-c", allowed, HALATION], template, model, variables)[0]
 
 
-def library(program: Command, options: str, model: Path) -> Timer:
-    variables = {"PYTHONPATH": str(ROOT / "build/python")}
-    return lambda: float(output_of([*program, model, *options.split()], variables))
+def libraries(template: str, model: Path) -> dict[str, Timer]:
+    def timer(*program: str | Path) -> Timer:
+        variables = {"PYTHONPATH": str(ROOT / "build/python")}
+        return lambda: float(run_in_empty_folder([*program], template, model, variables)[1])
+
+    if "--view=all" in template:  # Only the program makes sheets.
+        return {}
+    return {
+        "C++": timer(ROOT / "build/bench/bench_one_job"),
+        "Python": timer(sys.executable, ROOT / "bench/one_job.py"),
+    }
+
+
+def time_cells(ms: Mapping[str, float], *labels: str) -> Row:
+    return {label: f"{ms[label]:.0f}" if label in ms else "" for label in labels}
 
 
 def medians(title: str, timers: Mapping[str, Timer], rounds: int) -> dict[str, float]:
@@ -127,39 +142,34 @@ def features(settings: Settings) -> None:
     last = list(models.values())[-1]
     floors: dict[str, float] = {}
 
-    def measure(name: str, template: str, plain_pictures: int, more: dict[str, Timer]) -> tuple[float, Row]:
+    def measure(name: str, template: str, plain_pictures: int) -> tuple[float, Row]:
         timers = {label: process(template, model) for label, model in models.items()}
-        ms = medians(name, timers | variants(template, models["dense"]) | more, settings.rounds)
+        timers |= variants(template, models["dense"]) | libraries(template, last)
+        ms = medians(name, timers, settings.rounds)
         gap = max(ms[label] / floors.setdefault(label, ms[label]) for label in models) / plain_pictures
-        times = {label: f"{ms[label]:.0f}" for label in (*models, *more)}
         return gap, {
             "Feature": name,
-            **times,
+            **time_cells(ms, *models, "C++", "Python"),
             "Over the floor": f"{gap:.1f}",
             **variant_cells(ms, ms["dense"]),
         }
 
-    pictures = []
-    for options in PICTURES:
-        libraries = {
-            "C++": library([ROOT / "build/bench/bench_one_picture"], options, last),
-            "Python": library([sys.executable, ROOT / "bench/one_picture.py"], options, last),
-        }
-        pictures.append(
-            measure(f"`{options}`" if options else "No options", as_command(options), 1, libraries)
-        )
-    ranked(f"Pictures (ms; C++ and Python draw {last.name} and write no file)", pictures)
-    ranked("Commands (ms)", [measure(f"`{job.replace(' {}', '')}`", job, n, {}) for job, n in JOBS.items()])
+    pictures = [
+        measure(f"`{options}`" if options else "No options", as_command(options), 1) for options in PICTURES
+    ]
+    ranked(f"Pictures (ms; C++ and Python take {last.name})", pictures)
+    ranked("Commands (ms)", [measure(f"`{job.replace(' {}', '')}`", job, n) for job, n in JOBS.items()])
 
 
 def scenes(settings: Settings) -> None:
     rows = []
     for name, template in SCENES.items():
         scene = ROOT / f"examples/{name}.toml"
-        ms = medians(name, {"usual": process(template, scene)} | variants(template, scene), settings.rounds)
-        cells = variant_cells(ms, ms["usual"])
-        rows.append((ms["usual"] / ms["one core"], {"Scene": name, "ms": f"{ms['usual']:.0f}", **cells}))
-    ranked("Example scenes", rows)
+        timers = {"Program": process(template, scene)} | libraries(template, scene)
+        ms = medians(name, timers | variants(template, scene), settings.rounds)
+        cells = time_cells(ms, *timers) | variant_cells(ms, ms["Program"])
+        rows.append((ms["Program"] / ms["one core"], {"Scene": name, **cells}))
+    ranked("Example scenes (ms)", rows)
 
 
 def tenfold(settings: Settings) -> None:

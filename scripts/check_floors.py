@@ -27,7 +27,16 @@ HEIGHT = {folder: height for height, row in enumerate(FLOORS) for folder in row}
 
 # The folder that each header of include/halation/ speaks for.
 PUBLIC_HEADERS = {
-    "core": ["encounter.h", "error.h", "geometry.h", "integrators.h", "math.h", "memory.h", "transform.h"],
+    "core": [
+        "encounter.h",
+        "error.h",
+        "geometry.h",
+        "integrators.h",
+        "math.h",
+        "memory.h",
+        "spelling.h",
+        "transform.h",
+    ],
     "color": ["color.h", "tone.h"],
     "image": ["image.h", "image_bytes.h", "layer.h"],
     "geometry": [

@@ -108,12 +108,18 @@ std::optional<std::string> misspelt_flag(const CLI::App& app) {
     for (const CLI::App* command : app.get_subcommands()) {
         for (const std::string& word : command->remaining()) {
             if (!word.starts_with("--") || word == "--") continue;
-            Words flags;
-            for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
-            const std::string typed = word.substr(0, word.find('='));
-            const std::string guess =
-                suggestion(typed, std::vector<std::string_view>(flags.begin(), flags.end()));
-            if (!guess.empty()) return command->get_name() + " has no option " + typed + guess;
+            const std::string typed = word.substr(2, word.find('=') - 2);
+            std::vector<std::string_view> names;
+            for (const CLI::Option* option : command->get_options())
+                std::ranges::copy(option->get_lnames(), std::back_inserter(names));
+            // As in --out and --orthographic.
+            const auto is_akin = [&](std::string_view name) {
+                return name.starts_with(typed) || typed.starts_with(name);
+            };
+            std::string guess = suggestion(typed, names);
+            if (guess.empty() && std::ranges::count_if(names, is_akin) == 1)
+                guess = suggestion(*std::ranges::find_if(names, is_akin), names);
+            if (!guess.empty()) return command->get_name() + " has no option " + typed + guess + " See";
         }
     }
     return std::nullopt;
@@ -146,8 +152,8 @@ int run_program(Words words) {
     } catch (const CLI::Success& help_or_version) {
         return app.exit(help_or_version);
     } catch (const CLI::ParseError& error) {
-        print_error(misspelt_flag(app).value_or(std::string(error.what()) + "; see halation " +
-                                                words.front() + " --help"));
+        print_error(misspelt_flag(app).value_or(std::string(error.what()) + "; see") + " halation " +
+                    words.front() + " --help");
     } catch (const std::invalid_argument& error) {
         print_error(error.what());
     }

@@ -64,7 +64,7 @@ public:
     [[nodiscard]] const Scene& scene() const;
 
     /// Poses the scene by one of its animations; without a moment it is at rest. scene() stays as it is, and
-    /// whatever the animation animates overrides it.
+    /// whatever the animation drives overrides it.
     void set_time(const std::optional<Moment>& moment);
     [[nodiscard]] const std::optional<Moment>& time() const;
 

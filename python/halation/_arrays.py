@@ -172,6 +172,7 @@ def linear_colors(name: str, value: Any, *shapes: Shape) -> Array:
         value = described_color(name, value)
     elif isinstance(value, str):
         value = {"white": "#FFFFFF", "black": "#000000"}.get(value, value)
+        value = re.sub(r"^#(.)(.)(.)$", r"#\1\1\2\2\3\3", value)
         if not re.fullmatch("#[0-9a-fA-F]{6}", value):
             raise ValueError(f"{name} must be numbers or '#RRGGBB', not {value!r}")
         value = np.frombuffer(bytes.fromhex(value[1:]), np.uint8)

@@ -25,7 +25,7 @@ struct NodeState {
     Mat4d transform;
     std::vector<float> morph_weights;
     bool visible;
-    bool is_morphing = false;  // The animation animates its weights.
+    bool is_morphing = false;  // The animation drives its weights.
     std::shared_ptr<const Standin> standin;
 };
 

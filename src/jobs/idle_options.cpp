@@ -8,10 +8,13 @@
 #include "jobs/camera_options.h"
 #include "jobs/settings.h"
 #include "jobs/shutter.h"
+#include "jobs/timeline.h"
 #include "scene/bodies.h"
 
 namespace halation {
 namespace {
+
+constexpr std::string_view where_nothing_moves = "in a scene where nothing moves";
 
 struct IdleNotes {
     const Scene& scene;
@@ -38,8 +41,7 @@ void note_idle_time(const Commission& commission, const StagedScene& staged, con
     const RenderOptions& o = commission.options;
     notes.does_nothing(o.loop == Switch::on && staged.time() && has_simulation(notes.scene), "loop",
                        "in a scene with bodies");
-    notes.does_nothing(o.time > 0 && !staged.time() && !o.turntable, "time",
-                       "in a scene where nothing moves");
+    notes.does_nothing(o.time > 0 && !staged.time() && !o.turntable, "time", where_nothing_moves);
     if (commission.continuity || o.time) return;  // A still with a time is its sequence's first frame.
     constexpr std::string_view in_still = "in a still; write a video or numbered frames";
     notes.does_nothing(o.duration.has_value(), "duration", in_still);
@@ -125,7 +127,9 @@ void warn_of_idle_options(const Commission& commission, const StagedScene& stage
     note_idle_time(commission, staged, notes);
     note_idle_shutter(commission, staged, notes);
     const IdleNotes all{commission.scene, frame.warnings, o.diagnostic.has_value()};
-    note_idle_lens(o, all);
+    const bool has_own_lens =
+        is_from_file(commission.scene, "f-number") || is_from_file(commission.scene, "lens");
+    note_idle_lens(o, has_own_lens ? notes : all);  // If that is idle, it was the user who took it away.
     note_idle_sky(o, commission.continuity && o.turntable, frame.warnings);
     note_idle_film(o, frame, notes);
     if (o.diagnostic) note_idle_in_diagnostic(o, notes);
@@ -150,7 +154,9 @@ std::vector<std::string> unheeded_in_pose(const Scene& scene, const RenderOption
     heeded.insert(heeded.end(), {"show", "hide", "time", "animation", "loop", "seed", "threads"});
     std::vector<std::string> warnings = unheeded_options(scene, given, work, heeded);
     const RenderOptions all = with_settings(scene, given);
-    if (!all.time) note_rest_pose(all, {scene, warnings});
+    const IdleNotes notes{scene, warnings};
+    if (!all.time) note_rest_pose(all, notes);
+    notes.does_nothing(all.time > 0 && !moment_of_still(scene, all), "time", where_nothing_moves);
     if (std::ranges::count(heeded, "env") > 0) note_idle_sky(all, false, warnings);
     return warnings;
 }

@@ -35,8 +35,9 @@ void require_geometry(const Scene& scene) {
     if (std::ranges::all_of(scene.meshes, is_empty)) throw Error("it has no triangles, lines or points");
 }
 
-bool scales_depth(const RenderOptions& options) {
-    return std::ranges::any_of(options.layers,
+bool scales_depth(const RenderOptions& options, std::string_view extension) {
+    return extension != ".npz" && extension != ".npy" && extension != ".exr" &&
+           std::ranges::any_of(options.layers,
                                [](const std::string& name) { return name == "depth" || name == "distance"; });
 }
 
@@ -194,8 +195,8 @@ private:
         if (asked.layers != options_.layers) names_.check_layers(outputs, asked.layers);
         if (pattern_.is_numbered() && is_skipped(outputs.files, report, done)) return true;
         require_geometry(scene);
-        if (job_.save.depth_scale != SaveOptions().depth_scale && !scales_depth(asked))
-            done.warnings.emplace_back("depth-scale does nothing without a layer of depth or distance");
+        if (job_.save.depth_scale != SaveOptions().depth_scale && !scales_depth(asked, pattern_.extension()))
+            done.warnings.emplace_back("depth-scale does nothing without a PNG of depth or distance");
         done.ms.load = stopwatch.lap();
         if (job_.strict) refuse_warnings(done.warnings);
 

@@ -11,6 +11,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "color/words.h"
 #include "core/units.h"
 
 namespace halation {
@@ -140,12 +141,9 @@ template <>
 struct Text<Rgba8> {
     static std::string syntax(std::string_view /*placeholder*/) { return "#RRGGBB"; }
     static std::optional<Rgba8> read(std::string_view text) {
-        if (text == "white" || text == "black") text = text == "white" ? "FFFFFF" : "000000";
-        if (text.starts_with('#')) text.remove_prefix(1);  // A shell takes an unquoted # for a comment.
-        uint32_t rgb = 0;
-        if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, rgb, 16).ptr != text.data() + 6)
-            return std::nullopt;
-        return Rgba8{uint8_t(rgb >> 16), uint8_t(rgb >> 8), uint8_t(rgb), 255};
+        const std::optional<glm::ivec3> bytes = color_bytes_in(text);
+        return bytes ? std::optional(Rgba8{uint8_t(bytes->r), uint8_t(bytes->g), uint8_t(bytes->b), 255})
+                     : std::nullopt;
     }
     static std::string print(Rgba8 color) {
         return fmt::format("#{:02X}{:02X}{:02X}", color.r, color.g, color.b);
@@ -193,6 +191,7 @@ struct Text<std::variant<Ts...>> {
     static std::optional<std::variant<Ts...>> read(std::string_view text) {
         if constexpr ((std::is_same_v<Ts, Sky> || ...)) {
             if (const std::optional<double> grey = Text<double>::read(text)) return Vec3d(*grey);
+            if (const auto color = linear_color_in(text); color && looks_like_color(text)) return *color;
         }
         std::optional<std::variant<Ts...>> result;
         const auto take = [&](const auto& value) {

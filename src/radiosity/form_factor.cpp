@@ -137,7 +137,7 @@ Quad::Quad(const std::array<Vec3d, 4>& points, const Vec3d& front)
     radius = std::sqrt(radius);
 }
 
-// Sutherland and Hodgman 1974, "Reentrant Polygon Clipping".
+// Unlike cut_polygon, it takes corners within `slack` to be on the plane, so that neighbours gain no slivers.
 ClippedOutline::ClippedOutline(Outline polygon, const Vec3d& on_plane, const Vec3d& normal, double slack) {
     bool shows = false;
     for (size_t i = 0; i < polygon.size(); ++i) {

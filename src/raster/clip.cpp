@@ -1,16 +1,16 @@
 #include "raster/clip.h"
 
 #include <algorithm>
+#include <span>
 
+#include "geometry/cut_polygon.h"
 #include "raster/project.h"
 
 namespace halation {
 namespace {
 
-constexpr size_t most_corners = 16;  // A plane adds one, or two if rounding has dented the polygon.
-
 struct Polygon {
-    std::array<Vec4d, most_corners> corners;
+    std::array<Vec4d, 16> corners;  // A plane adds one corner, or two if rounding has dented the polygon.
     size_t count = 0;
 
     void add(const Vec4d& corner) {
@@ -18,26 +18,14 @@ struct Polygon {
     }
 };
 
-// Sutherland and Hodgman 1974, "Reentrant Polygon Clipping". Keeps the side where dot(plane, corner) >= 0.
+// Keeps the side where dot(plane, corner) >= 0.
 void clip(Polygon& polygon, const Vec4d& plane) {
-    std::array<double, most_corners> heights;
-    size_t outside_count = 0;
-    for (size_t i = 0; i < polygon.count; ++i) {
-        heights[i] = dot(plane, polygon.corners[i]);
-        outside_count += heights[i] >= 0 ? 0 : 1;
-    }
-    if (outside_count == polygon.count) polygon.count = 0;
-    if (outside_count == 0 || polygon.count == 0) return;
+    const std::span corners(polygon.corners.data(), polygon.count);
+    const auto height = [&](const Vec4d& corner) { return dot(plane, corner); };
+    if (std::ranges::all_of(corners, [&](const Vec4d& corner) { return height(corner) >= 0; })) return;
     Polygon kept;
-    for (size_t from = 0; from < polygon.count; ++from) {
-        const size_t to = from + 1 < polygon.count ? from + 1 : 0;
-        if (heights[from] >= 0) kept.add(polygon.corners[from]);
-        if ((heights[from] >= 0) == (heights[to] >= 0)) continue;
-        // Always from the inside outwards, so that the triangle across this edge rounds alike.
-        const size_t inside = heights[from] >= 0 ? from : to, outside = from + to - inside;
-        kept.add(polygon.corners[inside] + (polygon.corners[outside] - polygon.corners[inside]) *
-                                               (heights[inside] / (heights[inside] - heights[outside])));
-    }
+    cut_polygon(
+        corners, height, [&](const Vec4d& corner) { kept.add(corner); }, [](const Vec4d& /*lost*/) {});
     std::copy_n(kept.corners.begin(), polygon.count = kept.count, polygon.corners.begin());
 }
 

@@ -7,13 +7,11 @@
 #include "render/film.h"
 #include "render/optics.h"
 #include "shade/finish.h"
+#include "stage/coverage.h"
 #include "stage/stage.h"
 #include "stage/view.h"
 
 namespace halation::HALATION_TARGET {
-
-// A blended surface hides what is behind it, in the layers, if it has this much alpha.
-inline constexpr float solid_alpha = 0.5f;
 
 // Calls visit(material, lanes, instance, triangle) for each material among the lanes that have an instance.
 // The other lanes repeat a hit of that material.

@@ -2,6 +2,7 @@
 
 #include "shade/batch.h"
 #include "shade/shadow_map.h"
+#include "stage/coverage.h"
 
 namespace halation::HALATION_TARGET {
 
@@ -80,7 +81,9 @@ HALATION_LOOP SkyShares shadowed_sky_shares(const SkyShadow& sky, const ShadingB
 
 // For a vector of surfaces that the camera sees.
 HALATION_INLINE SkyShares sky_shares(const SkyShadow& sky, const ShadingBatch& batch, int i, Int instance) {
-    if (!sky.texels || passes_for_glass(batch.material)) return {splat(1.f), 1.f};
+    // The picture has what lies behind such a surface, and that shadow would show on it in blocks.
+    const bool is_faint = batch.material.alpha_mode == AlphaMode::blend && batch.material.alpha < solid_alpha;
+    if (!sky.texels || is_faint || passes_for_glass(batch.material)) return {splat(1.f), 1.f};
     return shadowed_sky_shares(sky, batch, i, instance);
 }
 

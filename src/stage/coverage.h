@@ -4,6 +4,10 @@
 
 namespace halation::HALATION_TARGET {
 
+// A blended surface hides what is behind it, in the layers and in the picture of the sky's shadow, if it has
+// this much alpha.
+inline constexpr float solid_alpha = 0.5f;
+
 HALATION_INLINE bool alpha_varies(const StageMaterial& material) {
     return material.layout.color || material.alpha_map.texels;
 }

@@ -1,20 +1,15 @@
 #include "trace/fragments.h"
 
+#include "geometry/cut_polygon.h"
+
 namespace halation {
 namespace {
 
-// Sutherland and Hodgman 1974, "Reentrant Polygon Clipping", keeping both sides.
 void cut(Polygon polygon, const Divider& plane, std::vector<Vec3d>& below, std::vector<Vec3d>& above) {
-    Vec3d from = polygon.back();
-    for (const Vec3d& to : polygon) {
-        const double from_height = plane.height(from), to_height = plane.height(to);
-        if ((from_height < 0) != (to_height < 0)) {
-            below.push_back(mix(from, to, from_height / (from_height - to_height)));
-            above.push_back(below.back());
-        }
-        (to_height < 0 ? below : above).push_back(to);
-        from = to;
-    }
+    cut_polygon(
+        polygon, [&](const Vec3d& point) { return plane.height(point); },
+        [&](const Vec3d& point) { above.push_back(point); },
+        [&](const Vec3d& point) { below.push_back(point); });
 }
 
 }  // namespace

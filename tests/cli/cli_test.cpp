@@ -78,12 +78,17 @@ TEST_F(Cli, OneNumberIsAGreySky) {
     ASSERT_EQ(run("a.obj --size 8 --env 0.5 -o one.png"), 0) << err;
     ASSERT_EQ(run("a.obj --size 8 --env 0.5,0.5,0.5 -o three.png"), 0) << err;
     EXPECT_EQ(picture("one.png").pixels, picture("three.png").pixels);
+    ASSERT_EQ(run("a.obj --size 8 --env 1 --background ff0000 -o one.png"), 0) << err;
+    ASSERT_EQ(run("a.obj --size 8 --env white --background '#f00' -o word.png"), 0) << err;
+    EXPECT_EQ(picture("one.png").pixels, picture("word.png").pixels);
 }
 
 TEST_F(Cli, AMisspeltFlagGetsASuggestion) {
     folder.write("a.obj", triangle);
     EXPECT_EQ(run("a.obj --rendrer path"), 2);
-    EXPECT_THAT(err, HasSubstr(R"(no option --rendrer; did you mean "--renderer"?)"));
+    EXPECT_THAT(err, HasSubstr(R"(no option rendrer; did you mean "renderer"?)"));
+    EXPECT_EQ(run("a.obj --orthographic"), 2);
+    EXPECT_THAT(err, HasSubstr(R"(did you mean "ortho"?)"));
 }
 
 TEST_F(Cli, OptionsThatCannotTakeEffectAreNamed) {

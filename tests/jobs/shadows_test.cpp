@@ -273,6 +273,20 @@ TEST(SkyShadow, OfWhatLiesBehindAPointStaysOffIt) {
     }
 }
 
+TEST(SkyShadow, OfWhatLiesBehindAFaintPaneStaysOffIt) {
+    // A black floor and ball send nothing, so all the light is the pane's.
+    Material black = lambert(Vec3f(0)), pane = lambert(Vec3f(0.2f));
+    pane.alpha_mode = AlphaMode::blend, pane.alpha = 0.3f;
+    Scene scene = floor_scene(2, black);
+    add_object(scene, sphere_mesh(3), black, translation({0, 0.5, 0}) * scaling(Vec3d(0.5)));
+    add_object(scene, square_mesh(), pane, translation({0, 1, 2}));
+    RenderOptions options = looking({0, 1, 3}, {0, 0.3, 0}, 48);
+    options.env = Vec3d(1);
+    const Image<float> shares = lit_shares(scene, options);
+    EXPECT_NEAR(shares.at(24, 24), 1, 1e-3);
+    for (const float share : shares.pixels) ASSERT_FALSE(share < 0.999f);
+}
+
 TEST(SkyShadow, StaysStillWhileSomethingElseMoves) {
     const auto shares_with_speck_at = [](double z) {
         Scene scene = floor_scene(4, lambert(Vec3f(0.2f)));

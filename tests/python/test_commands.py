@@ -63,6 +63,13 @@ def test_a_page_s_commands_succeed_in_order(page, run_all):
     run_all(commands_in(page))
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_s_links_and_pictures_are_there(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
 def test_the_examples_in_help_succeed(run_all, tmp_path):
     examples = shell("halation --help", tmp_path).partition("Examples:\n")[2].strip().splitlines()
     assert len(examples) > 10

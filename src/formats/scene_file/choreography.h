@@ -27,7 +27,7 @@ public:
         return {uint32_t(scene_.nodes.size()), animation_.tracks.size(), animation_.paths.size()};
     }
 
-    // Calls graft, and plays the animation of `from` that the animation asks for.
+    // Calls graft, and plays the animation of `from` that `action` asks for.
     void graft_model(const Scene& from, uint32_t parent, const Action& action);
     void graft_lights(const Scene& from, std::optional<uint32_t> parent);
 

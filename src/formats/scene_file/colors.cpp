@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "color/difference.h"
 #include "color/srgb.h"
+#include "color/words.h"
 #include "core/files.h"
 #include "formats/scene_file/description.h"
 #include "formats/text.h"
@@ -86,21 +86,6 @@ void declare_color(Keys& key, ColorDraft& draft) {
 }
 constexpr TableOf<ColorDraft> color_table{"color", declare_color};
 
-std::optional<Vec3d> color_from_text(std::string_view text) {
-    if (text == "white" || text == "black") return Vec3d(text == "white" ? 1 : 0);
-    if (text.starts_with('#')) text.remove_prefix(1);
-    if (text.size() != 6 && text.size() != 3) return std::nullopt;
-    const size_t digits = text.size() / 3;
-    Vec3d color;
-    for (int i = 0; i < 3; ++i) {
-        const char* first = &text[i * digits];
-        unsigned code = 0;
-        if (std::from_chars(first, first + digits, code, 16).ptr != first + digits) return std::nullopt;
-        color[i] = srgb_to_linear(code / (digits == 1 ? 15.0 : 255.0));
-    }
-    return color;
-}
-
 std::optional<double> kelvin_in(std::string_view text) {
     if (!text.ends_with('K') && !text.ends_with('k')) return std::nullopt;
     return parse_number(text.substr(0, text.find_last_not_of("Kk ") + 1));
@@ -113,7 +98,7 @@ std::optional<ColorDraft> color_draft(const Given& given) {
     if (given.as<SceneValue::Table>() != nullptr) return color_table.read(given);
     const auto* text = given.as<std::string>();
     if (text == nullptr) return std::nullopt;
-    if (const auto linear = color_from_text(*text)) return ColorDraft{.linear = linear};
+    if (const auto linear = linear_color_in(*text)) return ColorDraft{.linear = linear};
     if (const auto kelvin = kelvin_in(*text))
         return ColorDraft{.kelvin = temperature.read({{*kelvin, given.value.line}, "kelvin", given.scope})};
     if (names_a_spectrum(*text)) return ColorDraft{.spectrum = Path::read(given)};
@@ -165,8 +150,7 @@ bool is_color_table(const SceneValue& value) {
 }
 
 bool is_color_text(std::string_view text) {
-    return text.starts_with('#') || text == "white" || text == "black" || kelvin_in(text) ||
-           names_a_spectrum(text);
+    return looks_like_color(text) || kelvin_in(text) || names_a_spectrum(text);
 }
 
 Vec3d Color::read(const Given& given) const {

@@ -28,7 +28,7 @@ void loop(Animation& animation);
 
 void retime(std::span<Track> tracks, std::span<PathMotion> paths, double delay, double speed);
 
-// Loops and retimes `own` as the animation says, and adds it to the scene's one animation.
+// Loops and retimes `own` as `action` says, and adds it to the scene's one animation.
 void play(Animation own, const Action& action, std::vector<Animation>& animations);
 
 }  // namespace halation::scene_file

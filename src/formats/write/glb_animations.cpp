@@ -1,4 +1,4 @@
-// Writes animations as glTF's animations. Nodes, cameras, lights and materials have kept their indices.
+// A scene's animations, as glTF has them. Nodes, cameras, lights and materials have kept their indices.
 #include "formats/write/glb_animations.h"
 
 #include <fmt/format.h>

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "geometry/cut_polygon.h"
+
 namespace halation::baking {
 namespace {
 
 double wedge_of(const Vec2d& a, const Vec2d& b) { return a.x * b.y - a.y * b.x; }
 
-// What is left of a triangle after Sutherland and Hodgman's clipping.
+// What is left of a triangle inside a texel.
 class Piece {
 public:
     explicit Piece(const FlatFace& face) : corners_{face[0], face[1], face[2]} {}
@@ -32,14 +34,13 @@ public:
 private:
     void keep(int axis, double limit, double sign) {
         const auto before = corners_;
-        const size_t count = std::exchange(count_, 0);
-        for (size_t i = 0; i < count && count_ + 2 <= corners_.size(); ++i) {
-            const Vec2d &from = before[i], &to = before[(i + 1) % count];
-            const double depth = sign * (from[axis] - limit), next_depth = sign * (to[axis] - limit);
-            if (depth >= 0) corners_[count_++] = from;
-            if (depth * next_depth < 0)
-                corners_[count_++] = from + (to - from) * (depth / (depth - next_depth));
-        }
+        const auto add = [&](const Vec2d& corner) {
+            if (count_ < corners_.size()) corners_[count_++] = corner;
+        };
+        cut_polygon(
+            std::span(before).first(std::exchange(count_, 0)),
+            [&](const Vec2d& corner) { return sign * (corner[axis] - limit); }, add,
+            [](const Vec2d& /*lost*/) {});
     }
 
     std::array<Vec2d, 9> corners_;
