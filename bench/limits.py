@@ -8,10 +8,9 @@ from statistics import median
 from contenders import HALATION, ROOT, WORK, Command, output_of
 from sections import Row, Settings, print_table
 
-FRAME = "--size 1920x1080 --aa none --env none --shadows off --exposure 0 --tonemap none --background #000000"
-PATHS = (
-    "--renderer path --size 128 --spp 16 --env none --exposure 0 --filter box --denoise off --adaptive off"
-)
+# The pictures are small because Valgrind takes long over each fused multiply-add.
+FRAME = "--size 960x540 --aa none --env none --shadows off --exposure 0 --tonemap none --background #000000"
+PATHS = "--renderer path --size 64 --spp 16 --env none --exposure 0 --filter box --denoise off --adaptive off"
 WORKLOADS = {"dense": FRAME, "city": FRAME, "fill": FRAME, "small": FRAME, "box": PATHS}
 AVX2 = {"HALATION_INSTRUCTIONS": "avx2"}  # Valgrind has nothing wider.
 

@@ -1,5 +1,6 @@
 #include <halation/spelling.h>
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "command.h"
@@ -119,7 +120,8 @@ std::optional<std::string> misspelt_flag(const CLI::App& app) {
             std::string guess = suggestion(typed, names);
             if (guess.empty() && std::ranges::count_if(names, is_akin) == 1)
                 guess = suggestion(*std::ranges::find_if(names, is_akin), names);
-            if (!guess.empty()) return command->get_name() + " has no option " + typed + guess + " See";
+            if (!guess.empty())
+                return fmt::format("{} has no option {}{} See", command->get_name(), typed, guess);
         }
     }
     return std::nullopt;
