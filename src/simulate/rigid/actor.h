@@ -5,15 +5,20 @@
 
 namespace halation::simulate::rigid {
 
+// Where a body has stayed, and for how long.
+struct Stay {
+    Vec3d center{0};
+    Quat turn{1, 0, 0, 0};
+    double seconds = 0;
+};
+
 // All of a body that changes from one substep to the next.
 struct Course {
     Vec3d center{0};
     Quat turn{1, 0, 0, 0};  // From time 0.
     Vec3d velocity{0}, spin{0};
-    // Where it has lingered, and for how many seconds.
-    Vec3d lingering_center{0};
-    Quat lingering_turn{1, 0, 0, 0};
-    double lingered = 0;
+    Stay resting;   // Hardly moving at all.
+    Stay rattling;  // Not resting, but getting nowhere.
 };
 
 // A rigid body, a piece of scenery, a wall, or the far end of a joint. Only a body yields to forces.

@@ -77,7 +77,8 @@ void Cast::add_body(const Matter& matter) {
     const double mass = matter.mass(moments.volume, water_density), scale = length(body.frame[0]);
     if (!std::isnormal(mass)) matter.refuse("it is too small or too large to have a mass");
     body.weigh(mass, mass * moments.inertia());
-    body.center = body.first_center = body.lingering_center = moments.center() + Vec3d(body.frame[3]);
+    body.center = body.first_center = body.resting.center = body.rattling.center =
+        moments.center() + Vec3d(body.frame[3]);
     body.obstacle->heft = {mass, body.center, mass * moments.inertia()};
     body.velocity = matter.body->velocity, body.spin = matter.body->spin;
     body.radius = scale * collider.radius;

@@ -15,6 +15,9 @@ namespace halation::simulate::rigid {
 namespace {
 
 constexpr double seconds_until_sleep = 0.5;
+// A body that is wedged among others may be passed to and fro between its contacts for ever. The last two are
+// in its size.
+constexpr double seconds_of_rattling = 3, rattling_reach = 0.03, rattling_speed = 0.3;
 
 // Gravity is to move the smallest body by a thousandth of its size in one.
 int usual_substeps(std::span<const Actor> bodies, double gravity) {
@@ -27,12 +30,17 @@ int usual_substeps(std::span<const Actor> bodies, double gravity) {
     return asked.value_or(int(std::clamp(std::ceil(tick * std::sqrt(gravity / (1e-3 * size))), 4.0, 32.0)));
 }
 
-void note_lingering(Actor& body, double step) {
-    const double strayed = distance(body.center, body.lingering_center) +
-                           body.radius * length(turn_vector(body.turn * conjugate(body.lingering_turn)));
-    body.lingered += step;
-    if (strayed > std::min(1e-3 * body.size, 1e-3) || !body.may_sleep)
-        body.lingered = 0, body.lingering_center = body.center, body.lingering_turn = body.turn;
+void note_stays(Actor& body, double step) {
+    const auto strayed = [&](const Stay& stay) {
+        return distance(body.center, stay.center) +
+               body.radius * length(turn_vector(body.turn * conjugate(stay.turn)));
+    };
+    const Stay here{body.center, body.turn};
+    body.resting.seconds += step, body.rattling.seconds += step;
+    if (strayed(body.resting) > std::min(1e-3 * body.size, 1e-3) || !body.may_sleep) body.resting = here;
+    if (body.resting.seconds >= seconds_until_sleep || strayed(body.rattling) > rattling_reach * body.size ||
+        body.speed() > rattling_speed * body.size || !body.may_sleep)
+        body.rattling = here;
 }
 
 class RigidSolver final : public Solver {
@@ -85,7 +93,8 @@ private:
         body.force = std::exchange(body.obstacle->impulse, Vec3d(0)) / tick;
         body.torque =
             std::exchange(body.obstacle->angular_impulse, Vec3d(0)) / tick - cross(body.center, body.force);
-        if (body.force != Vec3d(0) || body.torque != Vec3d(0)) body.lingered = 0;
+        if (body.force != Vec3d(0) || body.torque != Vec3d(0))
+            body.resting.seconds = body.rattling.seconds = 0;
     }
 
     void note_supports() {
@@ -100,7 +109,7 @@ private:
 
     [[nodiscard]] bool all_is_still() {
         return std::ranges::none_of(cast_.actors, [](const Actor& actor) {
-            return actor.moves() || (actor.is_body() && std::isfinite(actor.lingered));
+            return actor.moves() || (actor.is_body() && std::isfinite(actor.resting.seconds));
         });
     }
 
@@ -125,7 +134,7 @@ private:
         parallel_ranges(cast_.actors.size(), 128, [&](size_t begin, size_t end) {
             for (Actor& actor : std::span(cast_.actors).subspan(begin, end - begin)) {
                 if (actor.is_body() ? actor.is_awake : actor.moves()) actor.drift(step);
-                if (actor.is_body() && actor.is_awake) note_lingering(actor, step);
+                if (actor.is_body() && actor.is_awake) note_stays(actor, step);
             }
         });
         return step;
@@ -177,7 +186,7 @@ private:
         });
     }
 
-    // The rest are put to sleep, which is to have lingered for ever.
+    // The rest are put to sleep, which is to have rested for ever.
     [[nodiscard]] std::vector<Island> awake_islands() {
         const std::span<Actor> bodies = cast_.bodies();
         DisjointSets sets(bodies.size());
@@ -201,8 +210,10 @@ private:
     // It must lie on scenery. What floats, swings or spins freely may just be slow.
     [[nodiscard]] bool falls_asleep(const Island& island) const {
         bool is_grounded = false, is_stirred = false;
-        for (const Actor* body : island.bodies)
-            is_stirred = is_stirred || body->lingered < seconds_until_sleep;
+        for (const Actor* body : island.bodies) {
+            const bool rattles = island.links.empty() && body->rattling.seconds >= seconds_of_rattling;
+            is_stirred = is_stirred || (body->resting.seconds < seconds_until_sleep && !rattles);
+        }
         for (const Link* link : island.links)
             is_stirred = is_stirred || link->is_driven() || (!link->b->is_body() && link->b->moves());
         for (const Pair* pair : island.pairs) {
@@ -214,8 +225,8 @@ private:
         const bool sleeps = is_grounded && !is_stirred;
         for (Actor* body : island.bodies) {
             body->is_awake = !sleeps;
-            body->lingered = sleeps ? INFINITY : std::min(body->lingered, seconds_until_sleep);
-            if (sleeps) body->velocity = body->spin = Vec3d(0);
+            body->resting.seconds = sleeps ? INFINITY : std::min(body->resting.seconds, seconds_until_sleep);
+            if (sleeps) body->velocity = body->spin = Vec3d(0), body->rattling.seconds = 0;
         }
         return sleeps || island.bodies.empty();
     }
