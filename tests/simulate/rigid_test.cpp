@@ -227,6 +227,16 @@ TEST(RigidBodies, ATowerOfTenBoxesStandsAwake) {
     EXPECT_LT(length(trial.at(2)[9].velocity), 1e-3);
 }
 
+// In 3 s the first goes 2% of its radius, and the second 12%.
+TEST(RigidBodies, OneThatGetsNowhereFallsAsleepAndOneThatCreepsDoesNot) {
+    Trial trial(scene_text(a_floor + std::string(R"(
+        { shape = "sphere", radius = 0.5, position = [0, 0.5, 0], body = { kind = "rigid", friction = 0, velocity = [0.0033, 0, 0] } },
+        { shape = "sphere", radius = 0.5, position = [0, 0.5, 3], body = { kind = "rigid", friction = 0, velocity = [0.02, 0, 0] } })")));
+    EXPECT_NEAR(trial.at(2.5)[0].velocity.x, 0.0033, 1e-4);
+    EXPECT_EQ(trial.at(4)[0].velocity, Vec3d(0));
+    EXPECT_NEAR(trial.at(4)[1].velocity.x, 0.02, 1e-4);
+}
+
 TEST(RigidBodies, SlideAndRollOverSeamsWithoutABump) {
     for (
         const char* ground :
