@@ -178,6 +178,14 @@ def file_to_png(settings: Settings) -> None:
     print_table("File to 1024 x 1024 PNG, whole process, against F3D", rows)
 
 
+def detail(_settings: Settings) -> None:
+    if corpus := corpus_folder("levels of detail"):
+        table = contenders.output_of(
+            [contenders.ROOT / "build/bench/bench_detail", corpus / CORPUS_MODELS["bunny"]]
+        )
+        print(f"## 1,600 bunnies\n\n{table}\n", flush=True)
+
+
 SECTIONS = {
     "raster": raster,
     "shuffled": shuffled,
@@ -187,6 +195,7 @@ SECTIONS = {
     "limits": limits.limits,
     "load": loading.load,
     "unwrap": unwrapping.unwrap,
+    "detail": detail,
     "factors": view_factors.view_factors,
     "library": library.library,
     "color": color_arrays.color,
