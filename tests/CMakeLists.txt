@@ -41,7 +41,7 @@ set_source_files_properties(formats/grid_test.cpp formats/mutation_test.cpp PROP
                             COMPILE_DEFINITIONS HALATION_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
 add_dependencies(test_formats halation-assimp)
 
-add_executable(test_cli cli/cli_test.cpp)
+add_executable(test_cli cli/arguments_test.cpp cli/cli_test.cpp cli/datasets_test.cpp cli/light_test.cpp)
 target_include_directories(test_cli PRIVATE .)
 target_compile_options(test_cli PRIVATE -O0)
 target_link_libraries(test_cli PRIVATE halation_image GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)

@@ -113,13 +113,7 @@ std::optional<std::string> misspelt_flag(const CLI::App& app) {
             std::vector<std::string_view> names;
             for (const CLI::Option* option : command->get_options())
                 std::ranges::copy(option->get_lnames(), std::back_inserter(names));
-            // As in --out and --orthographic.
-            const auto is_akin = [&](std::string_view name) {
-                return name.starts_with(typed) || typed.starts_with(name);
-            };
-            std::string guess = suggestion(typed, names);
-            if (guess.empty() && std::ranges::count_if(names, is_akin) == 1)
-                guess = suggestion(*std::ranges::find_if(names, is_akin), names);
+            const std::string guess = suggestion(typed, names);
             if (!guess.empty())
                 return fmt::format("{} has no option {}{} See", command->get_name(), typed, guess);
         }

@@ -28,8 +28,16 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 std::string suggestion(std::string_view typed, std::span<const std::string_view> names) {
     typed = typed.substr(0, 100);
     const auto distance = [&](std::string_view name) { return edit_distance(typed, name); };
-    const auto nearest = std::ranges::min_element(names, {}, distance);
-    if (nearest == names.end() || distance(*nearest) > std::max<size_t>(typed.size() / 3, 1)) return "";
+    // As "orthographic" is to "ortho".
+    const auto is_akin = [&](std::string_view name) {
+        return std::min(name.size(), typed.size()) >= 4 &&
+               (name.starts_with(typed) || typed.starts_with(name));
+    };
+    auto nearest = std::ranges::min_element(names, {}, distance);
+    if (nearest == names.end() || distance(*nearest) > std::max<size_t>(typed.size() / 3, 1)) {
+        if (std::ranges::count_if(names, is_akin) != 1) return "";
+        nearest = std::ranges::find_if(names, is_akin);
+    }
     return "; did you mean \"" + std::string(*nearest) + "\"?";
 }
 
