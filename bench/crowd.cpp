@@ -67,7 +67,7 @@ int main(int argc, char** argv) try {
     live.set_time(Moment{});
     const RenderOptions options{.size = {1280, 720}};
     Frame frame = live.render({}, options);
-    const Shot shot{.viewpoint = frame.viewpoint, .metered_exposure = frame.exposure};
+    const Shot shot{.camera = frame.camera, .metered_exposure = frame.exposure};
 
     // The two kinds take turns, so that they see the same poses and the same load on the machine.
     constexpr int frames = 60;

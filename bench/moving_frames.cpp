@@ -44,7 +44,7 @@ RenderOptions read_options(std::span<char*> arguments) {
 int main(int argc, char** argv) try {
     if (argc < 5) return 2;
     const std::filesystem::path folder = argv[1];
-    const Shot shot{Viewpoint::look_at({0, 0, 5}, {0, 0, 0}, {std::stoi(argv[2]), std::stoi(argv[3])}, 30)};
+    const Shot shot{Camera::look_at({0, 0, 5}, {0, 0, 0}, {std::stoi(argv[2]), std::stoi(argv[3])}, 30)};
     const RenderOptions options = read_options({argv + 5, argv + argc});
     const std::vector poses = read_raw<Mat4d>(folder / "poses");
     const std::vector vertices = read_raw<Vec3f>(folder / "vertices");

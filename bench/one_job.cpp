@@ -34,7 +34,7 @@ void draw(Scene scene, const Flags& flags, const std::filesystem::path& output) 
         save(render_light_field(live, options), output);
     } else {
         const int count = std::stoi(flags.at("cameras").substr(std::size("sphere")));
-        render_dataset(live, sphere_viewpoints(live.scene(), {.count = count}, options), output);
+        render_dataset(live, sphere_cameras(live.scene(), {.count = count}, options), output);
     }
 }
 

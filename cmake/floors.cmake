@@ -2,6 +2,13 @@
 function(halation_floor name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "_kernel\\.cpp$")  # See kernels.cmake.
+  # A simulator's scene-file keys lie beside it, but are a part of the reader.
+  file(GLOB body_keys CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/simulate/*/keys.cpp)
+  if(name STREQUAL formats)
+    list(APPEND sources ${body_keys})
+  else()
+    list(REMOVE_ITEM sources ${body_keys})
+  endif()
   if(sources)
     add_library(halation_${name} STATIC ${sources})
     halation_batch_by_folder(halation_${name})

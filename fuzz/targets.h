@@ -4,6 +4,7 @@
 #include <halation/light_field.h>
 #include <halation/load.h>
 #include <halation/measured_file.h>
+#include <halation/transforms_file.h>
 
 #include <algorithm>
 #include <array>
@@ -95,6 +96,11 @@ inline void try_spectrum(const Input& input) {
 
 inline void try_brdf(const Input& input) { (void)encode(load_measured(bytes_in(input.content), "brdf")); }
 
+inline void try_cameras(const Input& input) {
+    write_file(input.folder / "transforms.json", bytes_in(input.content));
+    for (const Camera& camera : read_transforms(input.folder / "transforms.json").cameras) check(camera);
+}
+
 struct Target {
     std::string_view name;
     void (*run)(const Input&);
@@ -128,6 +134,7 @@ inline constexpr std::array targets{
     Target{"rgl", try_brdf},
     Target{"grid", [](const Input& input) { (void)read_grid("grid.npy", bytes_in(input.content)); }},
     Target{"formula", try_formula},
+    Target{"cameras", try_cameras},
     Target{"sensors", [](const Input& input) { (void)read_sensors("sensors.csv", bytes_in(input.content)); }},
 };
 

@@ -31,6 +31,7 @@ PUBLIC_HEADERS = {
         "encounter.h",
         "error.h",
         "geometry.h",
+        "heap.h",
         "integrators.h",
         "math.h",
         "memory.h",
@@ -54,6 +55,8 @@ PUBLIC_HEADERS = {
         "animation.h",
         "appearance.h",
         "body.h",
+        "brdf.h",
+        "camera.h",
         "compose.h",
         "conductor.h",
         "lens.h",
@@ -62,9 +65,16 @@ PUBLIC_HEADERS = {
         "photometry.h",
         "scene.h",
         "texture.h",
-        "viewpoint.h",
     ],
-    "formats": ["light_field.h", "load.h", "measured_file.h", "scene_file.h", "sensor.h", "spectrum_file.h"],
+    "formats": [
+        "light_field.h",
+        "load.h",
+        "measured_file.h",
+        "scene_file.h",
+        "sensor.h",
+        "spectrum_file.h",
+        "transforms_file.h",
+    ],
     "trace": ["accel.h"],
     "radiosity": ["radiosity.h"],
     "jobs": [
@@ -90,6 +100,7 @@ PUBLIC_HEADERS = {
 OWNER = {header: folder for folder, headers in PUBLIC_HEADERS.items() for header in headers}
 
 THREADING_FILE = "src/core/parallel.cpp"
+BODY_KEYS = "src/simulate/*/keys.cpp"  # They lie beside their solvers, but are built with the reader.
 READER_PROGRAM = "apps/assimp"  # A part of the library that runs in a process of its own.
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 ANONYMOUS_NAMESPACE = re.compile(r"^namespace \{\n(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
@@ -129,7 +140,7 @@ def objection(file: Path, own: str | None, header: str) -> str | None:
 
 
 def problems_in(root: Path, file: Path) -> Iterator[str]:
-    own = folder_of("/".join(file.parts[1:]))
+    own = "formats" if file.match(BODY_KEYS) else folder_of("/".join(file.parts[1:]))
     if own is None and file.parts[0] != "apps":
         yield f"{file}: has no floor in scripts/check_floors.py"
         return

@@ -265,18 +265,19 @@ def main() -> None:
     parser.add_argument(
         "--program", type=Path, default=ROOT / "build/halation", help="default: build/halation"
     )
+    parser.add_argument("--into", type=Path, default=ROOT / "docs", help="a folder; default: docs")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(PICTURES)}")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in PICTURES]:
         parser.error(f"no picture is named {unknown[0]}; there are {', '.join(PICTURES)}")
     for name in arguments.names or PICTURES:
-        path = ROOT / "docs" / f"{name}.jpg"
+        path = arguments.into / f"{name}.jpg"
         sheet = compose(arguments.program.resolve(), PICTURES[name])
         for quality in range(85, 45, -5):
             sheet.save(path, quality=quality, subsampling=0 if quality > 75 else 2, optimize=True)
             if path.stat().st_size < MOST_BYTES:
                 break
-        print(f"docs/{path.name}: {path.stat().st_size / 1000:.0f} KB")
+        print(f"{path}: {path.stat().st_size / 1000:.0f} KB")
 
 
 if __name__ == "__main__":

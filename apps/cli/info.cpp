@@ -145,10 +145,12 @@ ExitCode describe(const InfoRequest& request) {
     try {
         scene = piped ? load_stream(stdin, request.input_format, request.load)
                       : load(request.input, request.load);
+        if (!request.simulation.empty()) use_simulation(scene, request.simulation);
+        const std::optional<Moment> moment =
+            moment_in(scene, request.animation, request.time, &scene.warnings);
         if (request.strict && !scene.warnings.empty())
             throw Error("a warning counts as an error: " + scene.warnings.front());
-        if (!request.simulation.empty()) use_simulation(scene, request.simulation);
-        print_info(request.input, scene, moment_in(scene, request.animation, request.time), request.style);
+        print_info(request.input, scene, moment, request.style);
         return done;
     } catch (const std::exception&) {
         print_info_failure(request.input, failure_of(request.input), scene.warnings, request.style);

@@ -1,3 +1,4 @@
+#include <halation/heap.h>
 #include <halation/spelling.h>
 
 #include <fmt/format.h>
@@ -160,6 +161,7 @@ int run_program(Words words) {
 }  // namespace halation::cli
 
 int main(int argc, char** argv) try {
+    halation::keep_freed_memory();
     return halation::cli::run_program({argv + 1, argv + argc});
 } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

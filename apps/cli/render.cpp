@@ -28,7 +28,7 @@ ExitCode render_all(RenderJob& job, Style style) {
         require_redirected(job.out = stdout);
     }
     style.boxes = job.options.boxes;
-    style.dataset = !job.cameras.empty() || makes_sequences(job);
+    style.dataset = makes_series(job);
     if (job.options.renderer == Renderer::path || style.dataset) catch_interrupt();
     job.on_progress = [style](const Progress& progress) {
         if (progress.done > 0) catch_interrupt();  // A scene file may have chosen a ray tracer.
@@ -99,7 +99,7 @@ void add_layer_flags(Command& command, RenderJob& job) {
         {"--cameras", "FILE|sphere:N|hemisphere:N",
          "A picture from each camera of a NeRF-style transforms.json, or from N spread around the model; "
          "sphere:N:SEED gives another N. They go to a folder, or a name with {frame} in it, with a new "
-         "transforms.json.",
+         "transforms.json. FILE may also be one camera with OpenCV's K, as --json prints it.",
          store(job.cameras)}};
     for (const Argument& flag : flags) command.arguments.emplace_back(flag).group = "Layers";
 }

@@ -47,7 +47,7 @@ void add_frames(std::span<const FrameReport> frames, Style style, Json& json) {
     for (const FrameReport& frame : frames) {
         Json& entry = listed ? json["frames"].emplace_back() : json;
         if (listed) entry = {{"outputs", print_outputs(frame.files, "", "", style)}, {"blank", frame.blank}};
-        entry["camera"] = Json::parse(camera_json(frame.viewpoint));
+        entry["camera"] = Json::parse(camera_json(frame.camera));
         if (style.boxes) entry["boxes"] = Json::parse(boxes_json(frame.boxes));
     }
 }

@@ -1,4 +1,6 @@
 // What `halation view` runs, once it has read its command line: halation-viewer MODEL [NAME TEXT]...
+#include <halation/heap.h>
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -37,6 +39,7 @@ void run(std::span<char*> words) {
 int main(int argc, char** argv) try {
     // The viewer writes no files, so it has nothing to finish.
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int /*signal*/) { _exit(0); });
+    halation::keep_freed_memory();
     halation::viewer::run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -22,7 +22,7 @@ std::optional<double> depth_around(const Frame& frame, Vec2d place, int reach) {
 }
 
 double pivot_distance(const Drawn& drawn, const Box3d& bounds) {
-    const Viewpoint& view = drawn.frame.viewpoint;
+    const Camera& view = drawn.frame.camera;
     // The middle of a room, or of a subject with its backdrop, says little about what a file's camera looks
     // at.
     const int reach = std::min(view.size.width, view.size.height) / 6;

@@ -37,7 +37,7 @@ Json describe_scene(const Model& model, const RenderOptions& options) {
               {"warnings", scene.warnings},
               {"cameras", Json::array()},
               {"animations", Json::array()}};
-    for (const Camera& camera : scene.cameras) json["cameras"].push_back(camera.name);
+    for (const SceneCamera& camera : scene.cameras) json["cameras"].push_back(camera.name);
     for (uint32_t i = 0; i < scene.animations.size(); ++i)
         json["animations"].push_back(
             {{"name", scene.animations[i].name}, {"duration", playing_time(scene, i)}});
@@ -48,7 +48,7 @@ Json describe_scene(const Model& model, const RenderOptions& options) {
 
 // The camera in the terms of --eye, --target and --fov, for an orbit to start from.
 Json describe_camera(const Model& model, const Drawn& drawn) {
-    const Viewpoint& view = drawn.frame.viewpoint;
+    const Camera& view = drawn.frame.camera;
     const Vec3d eye = view.camera_to_world[3], back = view.camera_to_world[2];
     const double distance = pivot_distance(drawn, model.facts.bounds);
     const double slope = view.size.height / (2 * view.focal_length.y) / (view.ortho ? distance : 1);

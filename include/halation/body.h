@@ -215,9 +215,10 @@ struct Smoke {
 
 }  // namespace body
 
-using BodyKind = std::variant<body::None, body::Fixed, body::Drain, body::Rigid, body::Cloth, body::Rope,
-                              body::Particles, body::Springs, body::Elastic, body::Liquid, body::Snow,
-                              body::Sand, body::Jelly, body::Smoke>;
+/// In the order in which their solvers step, so rigid bodies are obstacles to the others.
+using BodyKind = std::variant<body::Rigid, body::Cloth, body::Rope, body::Particles, body::Springs,
+                              body::Elastic, body::Liquid, body::Snow, body::Sand, body::Jelly, body::Smoke,
+                              body::Drain, body::Fixed, body::None>;
 
 /// Of a node, with all that is below it.
 struct Body {

@@ -5,6 +5,7 @@
 #include <halation/bake.h>
 #include <halation/bezier.h>
 #include <halation/body.h>
+#include <halation/brdf.h>
 #include <halation/color.h>
 #include <halation/compose.h>
 #include <halation/conductor.h>
@@ -16,6 +17,7 @@
 #include <halation/error.h>
 #include <halation/fibre.h>
 #include <halation/frame_io.h>
+#include <halation/heap.h>
 #include <halation/image.h>
 #include <halation/image_bytes.h>
 #include <halation/info.h>
@@ -43,5 +45,6 @@
 #include <halation/spelling.h>
 #include <halation/topology.h>
 #include <halation/transform.h>
+#include <halation/transforms_file.h>
 #include <halation/video.h>
 #include <halation/view_factors.h>

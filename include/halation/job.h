@@ -72,8 +72,8 @@ struct Report {
 /// `cameras` cannot be read.
 bool run(const RenderJob& job, const std::function<void(const Report&)>& on_done);
 
-/// Whether it makes videos or numbered frames through time. Throws std::invalid_argument for a bad `output`.
-[[nodiscard]] bool makes_sequences(const RenderJob& job);
+/// Whether it makes a dataset, videos or numbered frames. Throws std::invalid_argument for a bad `output`.
+[[nodiscard]] bool makes_series(const RenderJob& job);
 
 /// Inside a catch block: one line on the std::exception being handled, which names `input` if it names no
 /// file.

@@ -7,9 +7,10 @@
 namespace halation {
 
 /// The moment that a user means by naming an animation, a time or both; the first animation and 0 fill in.
-/// With neither there is none.
+/// With neither there is none. Nor is there for a time alone where nothing moves, which adds to `warnings`.
 [[nodiscard]] std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::string>& animation,
-                                              std::optional<double> seconds);
+                                              std::optional<double> seconds,
+                                              std::vector<std::string>* warnings = nullptr);
 
 /// A scene whose rest pose is `scene` as it is at `moment`. It has no animations and no bodies, and objects
 /// keep their ids. Throws Error if its bodies cannot be simulated until then, or if `on_progress` stops that.

@@ -1,9 +1,9 @@
 #pragma once
 
 // A grid of pinhole views across a camera's aperture. refocus.h makes them, and takes pictures from them.
+#include <halation/camera.h>
 #include <halation/image.h>
 #include <halation/tone.h>
-#include <halation/viewpoint.h>
 
 #include <string>
 
@@ -16,7 +16,7 @@ struct LightField {
     /// Columns from left to right and rows from the top, evenly from rim to rim of the aperture. Each view is
     /// sheared so that the plane at `focus` is in the same place in all.
     Size grid{0, 0};
-    Viewpoint viewpoint;      ///< From the middle of the aperture.
+    Camera camera;            ///< From the middle of the aperture.
     double aperture = 0;      ///< Its diameter, in scene units.
     double focus = 0;         ///< In scene units; it may be infinite.
     double focal_length = 0;  ///< In millimetres.

@@ -25,10 +25,10 @@ struct SampleShards {
 /// One picture to take.
 struct Shot {
     /// It replaces the options' size and camera. Without it they choose the view.
-    std::optional<Viewpoint> viewpoint;
-    /// The flow layer leads to this pose, seen from this viewpoint. Each that is missing stays as it is.
+    std::optional<Camera> camera;
+    /// The flow layer leads to this pose, seen from this camera. Each that is missing stays as it is.
     std::shared_ptr<const Snapshot> flow_pose;
-    std::optional<Viewpoint> flow_viewpoint;
+    std::optional<Camera> flow_camera;
     /// An earlier Frame::exposure, for `auto` to keep, so that a sequence does not flicker. Of several shots,
     /// the first one's counts.
     std::optional<double> metered_exposure;

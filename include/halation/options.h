@@ -1,11 +1,11 @@
 #pragma once
 
 #include <halation/accel.h>
+#include <halation/camera.h>
 #include <halation/image.h>
 #include <halation/radiosity.h>
 #include <halation/scene.h>
 #include <halation/tone.h>
-#include <halation/viewpoint.h>
 
 #include <filesystem>
 #include <functional>

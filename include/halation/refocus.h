@@ -10,7 +10,7 @@ namespace halation {
 /// Draws `options.light_field` views, or 5 x 5, across the aperture of `options.f_number`, or f/2.
 /// Throws as halation::render does.
 [[nodiscard]] LightField render_light_field(LiveScene& scene, const RenderOptions& options = {},
-                                            const std::optional<Viewpoint>& viewpoint = {},
+                                            const std::optional<Camera>& camera = {},
                                             const OnProgress& on_progress = {});
 
 /// Each member is the flag of the same name of `halation refocus`. Those left out are as they were rendered.

@@ -20,7 +20,7 @@ struct Frame {
     LinearImage linear;           ///< Exposed only, and only if RenderOptions::exposure is set.
     std::vector<Layer> layers;    ///< In the order of RenderOptions::layers.
     std::vector<Sighting> boxes;  ///< With RenderOptions::boxes: the objects that show, by id.
-    Viewpoint viewpoint;          ///< As given, or as chosen.
+    Camera camera;                ///< As given, or as chosen.
     double exposure = 0;          ///< In stops, as given or as metered.
     double env_intensity = 1;     ///< As given, or as raised by metering to fill the shadows of a sun.
     int spp = 0;                  ///< The most samples that a pixel got; if stopped, the fewest.

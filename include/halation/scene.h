@@ -126,8 +126,8 @@ struct Node {
     std::shared_ptr<const Body> body;  ///< It is simulated, with all that is below it.
 };
 
-/// Looks down its node's -Z, with +Y up.
-struct Camera {
+/// A camera that the scene holds. It looks down its node's -Z, with +Y up.
+struct SceneCamera {
     std::string name;
     uint32_t node = 0;
     bool ortho = false;
@@ -168,7 +168,7 @@ struct Scene {
     std::vector<Material> materials;
     std::vector<EncodedImage> images;
     std::vector<Skin> skins;
-    std::vector<Camera> cameras;
+    std::vector<SceneCamera> cameras;
     std::vector<Light> lights;
     std::vector<Decal> decals;
     Axis up = Axis::y;

@@ -2,7 +2,7 @@
 
 // What the parts of the extension share. The package in ../halation checks shapes and converts types before
 // it calls them, and describes them to users.
-#include <halation/viewpoint.h>
+#include <halation/camera.h>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>

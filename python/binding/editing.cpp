@@ -149,7 +149,7 @@ void remove_decals(Scene& scene, const std::function<bool(uint32_t)>& chosen) {
 
 void remove_fixtures(Scene& scene, const std::function<bool(uint32_t)>& chosen) {
     // A picture whose camera goes becomes an empty image, which is left out with a warning.
-    const auto goes = [&](const Camera& camera) { return chosen(camera.node); };
+    const auto goes = [&](const SceneCamera& camera) { return chosen(camera.node); };
     for (EncodedImage& image : scene.images) {
         if (image.picture && goes(scene.cameras[image.picture->camera])) image.picture.reset();
         if (image.picture)

@@ -121,10 +121,10 @@ void bind_frame(nb::module_& module) {
     bind_images(module);
     nb::class_<Frame>(module, "Frame")
         .def("__init__",
-             [](Frame* frame, const ColorArray& color, const Viewpoint& viewpoint, double exposure, int spp,
+             [](Frame* frame, const ColorArray& color, const Camera& camera, double exposure, int spp,
                 bool blank, bool stopped) {
                  new (frame) Frame{.color = image_of<ColorImage>(color),
-                                   .viewpoint = viewpoint,
+                                   .camera = camera,
                                    .exposure = exposure,
                                    .spp = spp,
                                    .stopped = stopped,
@@ -140,7 +140,7 @@ void bind_frame(nb::module_& module) {
         .def("add_floats", &add_layer<float>)
         .def("add_integers", &add_layer<int32_t>)
         .def("boxes", &sightings_of)
-        .def("viewpoint", [](const Frame& frame) { return frame.viewpoint; })
+        .def("camera", [](const Frame& frame) { return frame.camera; })
         .def("warnings", [](const Frame& frame) { return texts(frame.warnings); })
         .def("save", &save_frame)
         .def_ro("exposure", &Frame::exposure)

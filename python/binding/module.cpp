@@ -44,45 +44,45 @@ void bind_options(nb::module_& module) {
 }
 
 // Points behind the camera get NaN.
-Output project_all(const Viewpoint& viewpoint, const Array<double, -1, 3>& points) {
+Output project_all(const Camera& camera, const Array<double, -1, 3>& points) {
     std::vector<Vec2d> pixels;
     pixels.reserve(points.shape(0));
     for (const Vec3d& point : span_of<Vec3d>(points))
-        pixels.push_back(project(viewpoint, point).value_or(Vec2d(NAN)));
+        pixels.push_back(project(camera, point).value_or(Vec2d(NAN)));
     return to_numpy<double>(std::move(pixels), {points.shape(0), 2});
 }
 
-void bind_viewpoint(nb::module_& module) {
-    nb::class_<Viewpoint>(module, "Viewpoint")
+void bind_camera(nb::module_& module) {
+    nb::class_<Camera>(module, "Camera")
         .def(nb::init<>())
-        .def_rw("size", &Viewpoint::size)
-        .def_rw("camera_to_world", &Viewpoint::camera_to_world)
-        .def_rw("ortho", &Viewpoint::ortho)
-        .def_rw("focal_length", &Viewpoint::focal_length)
-        .def_rw("principal_point", &Viewpoint::principal_point)
-        .def_rw("distortion", &Viewpoint::distortion)
-        .def_rw("near", &Viewpoint::near)
-        .def_rw("far", &Viewpoint::far)
-        .def_static("look_at", &Viewpoint::look_at)
-        .def_static("orbit", &Viewpoint::orbit)
-        .def_static("ortho_at", &Viewpoint::ortho_at)
+        .def_rw("size", &Camera::size)
+        .def_rw("camera_to_world", &Camera::camera_to_world)
+        .def_rw("ortho", &Camera::ortho)
+        .def_rw("focal_length", &Camera::focal_length)
+        .def_rw("principal_point", &Camera::principal_point)
+        .def_rw("distortion", &Camera::distortion)
+        .def_rw("near", &Camera::near)
+        .def_rw("far", &Camera::far)
+        .def_static("look_at", &Camera::look_at)
+        .def_static("orbit", &Camera::orbit)
+        .def_static("ortho_at", &Camera::ortho_at)
         .def_static("from_opencv",
                     [](const Mat3d& intrinsics, Size size, const Mat4d& pose, const Array<double, -1>& lens) {
-                        return Viewpoint::from_opencv(intrinsics, size, pose, span_of<double>(lens));
+                        return Camera::from_opencv(intrinsics, size, pose, span_of<double>(lens));
                     })
-        .def("check", [](const Viewpoint& viewpoint) { check(viewpoint); })
+        .def("check", [](const Camera& camera) { check(camera); })
         .def("opencv_world_to_camera", &opencv_world_to_camera)
         .def("project", &project_all);
 
     using Paths = std::vector<std::filesystem::path>;
     module.def("read_transforms", [](const std::filesystem::path& file, std::optional<Size> size) {
         const Transforms read = read_transforms(file, size);
-        return nb::make_tuple(read.viewpoints, read.pictures, read.depth_maps, read.depth_scale);
+        return nb::make_tuple(read.cameras, read.pictures, read.depth_maps, read.depth_scale);
     });
     module.def("write_transforms",
-               [](const std::vector<Viewpoint>& viewpoints, const Paths& pictures, const Paths& depth_maps,
+               [](const std::vector<Camera>& cameras, const Paths& pictures, const Paths& depth_maps,
                   double depth_scale, const std::filesystem::path& file) {
-                   write_transforms({viewpoints, pictures, depth_maps, depth_scale}, file);
+                   write_transforms({cameras, pictures, depth_maps, depth_scale}, file);
                });
 }
 
@@ -97,7 +97,7 @@ NB_MODULE(_halation, module) {
     const nb::exception<halation::Error> error(module, "Error");
     nb::module_::import_("atexit").attr("register")(nb::cpp_function(&halt_other_threads));
     bind_options(module);
-    bind_viewpoint(module);
+    bind_camera(module);
     bind_color(module);
     bind_frame(module);
     bind_scene(module);

@@ -106,7 +106,7 @@ Animation animation_from(const scene_file::Action& action, const Scene& scene, u
         PathMotion& motion = own.paths.emplace_back(*action.path);
         motion.node = node;
         if (std::ranges::count(scene.lights, node, &Light::node) +
-                std::ranges::count(scene.cameras, node, &Camera::node) >
+                std::ranges::count(scene.cameras, node, &SceneCamera::node) >
             0)
             motion.forward = {0, 0, -1};
     }

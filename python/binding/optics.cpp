@@ -27,7 +27,7 @@ void bind_lenses(nb::module_& module) {
 
 // An array in the light field's own memory, which keeps it alive.
 Output views_of(LightField& field, void* values, size_t dimensions) {
-    const Size size = field.viewpoint.size;
+    const Size size = field.camera.size;
     const size_t shape[]{size_t(field.grid.height), size_t(field.grid.width), size_t(size.height),
                          size_t(size.width), 4};
     return {values, dimensions, shape, nb::find(field), nullptr, nb::dtype<float>()};
@@ -56,7 +56,7 @@ void bind_light_fields(nb::module_& module) {
         .def_ro("focal_length", &LightField::focal_length)
         .def_ro("f_number", &LightField::f_number)
         .def_ro("stopped", &LightField::stopped)
-        .def("viewpoint", [](const LightField& field) { return field.viewpoint; })
+        .def("camera", [](const LightField& field) { return field.camera; })
         .def("warnings", [](const LightField& field) { return texts(field.warnings); })
         .def("linear", [](LightField& field) { return views_of(field, field.linear.data(), 5); })
         .def("depth", [](LightField& field) { return views_of(field, field.depth.data(), 4); })
@@ -74,9 +74,9 @@ void bind_optics(nb::module_& module, nb::class_<SharedScene>& scene) {
     bind_lenses(module);
     bind_light_fields(module);
     scene.def("render_light_field", [](SharedScene& self, const RenderOptions& options,
-                                       const std::optional<Viewpoint>& viewpoint, const Callback& callback) {
+                                       const std::optional<Camera>& camera, const Callback& callback) {
         return interruptibly(self, callback, [&](LiveScene& live, const OnProgress& on_progress) {
-            return render_light_field(live, options, viewpoint, on_progress);
+            return render_light_field(live, options, camera, on_progress);
         });
     });
 }

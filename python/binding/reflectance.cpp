@@ -1,8 +1,11 @@
 // Conductors, measured BRDFs and the gonioreflectometer.
 #include "reflectance.h"
 
+#include <halation/brdf.h>
 #include <halation/conductor.h>
 #include <halation/reflectometer.h>
+
+#include <nanobind/stl/map.h>
 
 #include "material.h"
 
@@ -56,6 +59,9 @@ void bind_reflectance(nb::module_& module) {
         return texts({names.begin(), names.end()});
     });
     module.def("conductor_named", [](const std::string& name) { return conductor_named(name); });
+    module.def("brdf_named", [](const std::string& name, const std::map<std::string, double>& parameters) {
+        return hold_table([&] { return brdf_named(name, parameters); });
+    });
     module.def("measure", &measure_members);
     module.def("tabulate", [](const nb::dict& members, int layout) {
         const Material material = lone_material(members);

@@ -42,13 +42,13 @@ std::vector<Frame> render_many(SharedScene& self, const std::vector<Shot>& shots
     });
 }
 
-nb::tuple write_dataset(SharedScene& self, const std::vector<Viewpoint>& viewpoints, const path& folder,
+nb::tuple write_dataset(SharedScene& self, const std::vector<Camera>& cameras, const path& folder,
                         const RenderOptions& options, const std::string& format, double depth_scale,
                         const std::optional<HeldSnapshot>& flow_pose, const Callback& callback) {
     const DatasetOptions how{format, {depth_scale}, pose_of(flow_pose)};
     return files_and_warnings(
         interruptibly(self, callback, [&](LiveScene& scene, const OnProgress& on_progress) {
-            return render_dataset(scene, viewpoints, folder, options, how, on_progress);
+            return render_dataset(scene, cameras, folder, options, how, on_progress);
         }));
 }
 
@@ -137,11 +137,11 @@ void bind_scene(nb::module_& module) {
                  for (int i = 0; i < count; ++i) files[i] = shot.shards->file(i + 1);
                  return files;
              })
-        .def("__init__", [](Shot* shot, const std::optional<Viewpoint>& viewpoint,
-                            const std::optional<HeldSnapshot>& flow_pose,
-                            const std::optional<Viewpoint>& flow_viewpoint) {
-            new (shot) Shot{viewpoint, pose_of(flow_pose), flow_viewpoint};
-        });
+        .def("__init__",
+             [](Shot* shot, const std::optional<Camera>& camera, const std::optional<HeldSnapshot>& flow_pose,
+                const std::optional<Camera>& flow_camera) {
+                 new (shot) Shot{camera, pose_of(flow_pose), flow_camera};
+             });
     nb::class_<SharedScene> scene(module, "Scene");
     scene.def(nb::init<>())
         .def("render", &render_one)
@@ -160,8 +160,8 @@ void bind_scene(nb::module_& module) {
         .def("sphere", [](SharedScene& self, int count, bool hemisphere, std::optional<double> distance,
                           std::optional<int> seed, const RenderOptions& options) {
             return self.work([&](LiveScene& live) {
-                return sphere_viewpoints(live.scene(), {count, hemisphere, distance, seed}, options,
-                                         Backstage::staged(live).simulated);
+                return sphere_cameras(live.scene(), {count, hemisphere, distance, seed}, options,
+                                      Backstage::staged(live).simulated);
             });
         });
     bind_files(scene);

@@ -20,7 +20,7 @@ from .hair import Strands, grow_hair
 from .lens import Paraxial, Prescription, load_lens
 from .light_field import LightField, load_light_field, refocus, render_light_field
 from .material import Material, Texture
-from .measured import MeasuredBrdf, conductors
+from .measured import MeasuredBrdf, brdf_named, conductors
 from .medium import Medium, load_grid, make_grid
 from .motion import Animation, IkSolution
 from .parts import Group, Light, Node, Part
@@ -73,6 +73,7 @@ __all__ = [
     "ViewFactors",
     "__version__",
     "bake",
+    "brdf_named",
     "color",
     "conductors",
     "diff",

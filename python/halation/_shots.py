@@ -45,7 +45,7 @@ def parse(options: dict[str, Any], layers: Iterable[str] | str, camera: Camera |
     return _options.parse(options)
 
 
-def viewpoint(camera: Camera, parsed: _options.Parsed) -> _halation.Viewpoint:
+def fitted_camera(camera: Camera, parsed: _options.Parsed) -> _halation.Camera:
     native = native_camera("camera", camera)
     if parsed.has_size and parsed.native.size != native.size:
         raise ValueError("size differs from the Camera's own, which is {}x{}".format(*native.size))
@@ -66,7 +66,7 @@ def checked_callback(on_progress: OnProgress | None) -> OnProgress | None:
 
 def shot(camera: Camera | None, parsed: _options.Parsed, pose: Snapshot | None, then: Camera | None) -> Shot:
     return Shot(
-        None if camera is None else viewpoint(camera, parsed),
+        None if camera is None else fitted_camera(camera, parsed),
         checked_pose(pose),
         None if then is None else native_camera("flow_camera", then),
     )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Size, choice, floats, matrix, number, numbers, read_only, size_of, vector
-from ._halation import Viewpoint
+from ._halation import Camera as NativeCamera
 
 _FLIP = np.diag([1.0, -1, -1, 1])  # Between OpenCV's axes and OpenGL's, either way.
 _MEMBERS = (
@@ -27,8 +27,8 @@ class Camera:
 
     __slots__ = ("_native", "_unposed")
 
-    def __init__(self, native: Viewpoint, near: float | None = None, far: float | None = None) -> None:
-        if not isinstance(native, Viewpoint):
+    def __init__(self, native: NativeCamera, near: float | None = None, far: float | None = None) -> None:
+        if not isinstance(native, NativeCamera):
             raise TypeError("make a Camera with look_at, orbit, ortho_at or from_opencv")
         if near is not None or far is not None:
             native.near = 0 if near is None else number("near", near)
@@ -50,7 +50,9 @@ class Camera:
     ) -> Camera:
         """`fov` is vertical, in degrees."""
         aim = vector("eye", eye), vector("target", target)
-        return Camera(Viewpoint.look_at(*aim, size_of(size), number("fov", fov), vector("up", up)), near, far)
+        return Camera(
+            NativeCamera.look_at(*aim, size_of(size), number("fov", fov), vector("up", up)), near, far
+        )
 
     @staticmethod
     def orbit(
@@ -71,7 +73,9 @@ class Camera:
         """
         place = number("distance", distance), number("azimuth", azimuth), number("elevation", elevation)
         lens = size_of(size), number("fov", fov)
-        return Camera(Viewpoint.orbit(vector("target", target), *place, *lens, vector("up", up)), near, far)
+        return Camera(
+            NativeCamera.orbit(vector("target", target), *place, *lens, vector("up", up)), near, far
+        )
 
     @staticmethod
     def ortho_at(
@@ -86,7 +90,7 @@ class Camera:
     ) -> Camera:
         """Without perspective. `height` is what the picture spans, in the scene's units."""
         aim = vector("eye", eye), vector("target", target)
-        native = Viewpoint.ortho_at(*aim, size_of(size), number("height", height), vector("up", up))
+        native = NativeCamera.ortho_at(*aim, size_of(size), number("height", height), vector("up", up))
         return Camera(native, near, far)
 
     @staticmethod
@@ -120,7 +124,7 @@ class Camera:
             name = "world_to_camera"
             pose = turn if world_to_camera is None else turn @ matrix(name, world_to_camera)
         try:
-            native = Viewpoint.from_opencv(
+            native = NativeCamera.from_opencv(
                 floats("K", K, (3, 3)).T.tolist(), size_of(size), pose.T.tolist(), lens
             )
         except ValueError as error:
@@ -183,12 +187,12 @@ class Camera:
 
     def __setstate__(self, state: tuple[dict[str, Any], bool]) -> None:
         members, self._unposed = state
-        self._native = Viewpoint()
+        self._native = NativeCamera()
         for name, value in members.items():
             setattr(self._native, name, value)
 
 
-def native_camera(name: str, camera: Camera) -> Viewpoint:
+def native_camera(name: str, camera: Camera) -> NativeCamera:
     if not isinstance(camera, Camera):
         raise TypeError(f"{name} must be a halation.Camera, not {type(camera).__name__}")
     return camera._native

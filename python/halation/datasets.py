@@ -35,7 +35,7 @@ def sphere_cameras(
     )
     native, state = _options.parse(options).native, as_scene(model)._state
     with state.lock:
-        return [Camera(viewpoint) for viewpoint in state.tidied().sphere(*sphere, native)]
+        return [Camera(camera) for camera in state.tidied().sphere(*sphere, native)]
 
 
 def render_dataset(
@@ -57,7 +57,7 @@ def render_dataset(
     """
     cameras = list(cameras)
     parsed = _shots.parse(options, layers, cameras[0] if cameras else None)
-    viewpoints = [_shots.viewpoint(camera, parsed) for camera in cameras]
+    natives = [_shots.fitted_camera(camera, parsed) for camera in cameras]
     how = (
         format,
         _arrays.number("depth_scale", depth_scale),
@@ -66,7 +66,7 @@ def render_dataset(
     )
     state = as_scene(model)._state
     with state.lock:
-        files, warnings = state.tidied().write_dataset(viewpoints, Path(folder), parsed.native, *how)
+        files, warnings = state.tidied().write_dataset(natives, Path(folder), parsed.native, *how)
     warn(warnings)
     return files
 
@@ -83,10 +83,10 @@ class Transforms(NamedTuple):
 
 def read_transforms(file: FilePath, size: Size | None = None) -> Transforms:
     """Reads it as NeRF's Blender sets, instant-ngp and nerfstudio write it. `size` scales the cameras."""
-    viewpoints, pictures, depth_maps, depth_scale = _halation.read_transforms(
+    natives, pictures, depth_maps, depth_scale = _halation.read_transforms(
         existing(file), None if size is None else _arrays.size_of(size)
     )
-    return Transforms([Camera(viewpoint) for viewpoint in viewpoints], pictures, depth_maps, depth_scale)
+    return Transforms([Camera(camera) for camera in natives], pictures, depth_maps, depth_scale)
 
 
 def write_transforms(
@@ -97,6 +97,6 @@ def write_transforms(
     depth_scale: float = 1000,
 ) -> None:
     """Writes a NeRF-style transforms.json. The files' names start from the working folder, as any do."""
-    viewpoints = [native_camera("each of cameras", camera) for camera in cameras]
+    natives = [native_camera("each of cameras", camera) for camera in cameras]
     files = list(map(Path, pictures)), list(map(Path, depth_maps))
-    _halation.write_transforms(viewpoints, *files, _arrays.number("depth_scale", depth_scale), Path(file))
+    _halation.write_transforms(natives, *files, _arrays.number("depth_scale", depth_scale), Path(file))

@@ -88,7 +88,7 @@ class Frame:
     @property
     def camera(self) -> Camera:
         """As given, or as chosen."""
-        return self._camera or Camera(self._native.viewpoint())
+        return self._camera or Camera(self._native.camera())
 
     @property
     def boxes(self) -> dict[int, Sighting]:

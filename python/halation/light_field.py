@@ -25,7 +25,7 @@ class LightField:
 
     def __init__(self, native: _halation.LightField) -> None:
         self._native = native
-        self.camera = Camera(native.viewpoint())
+        self.camera = Camera(native.camera())
         self.aperture, self.focus, self.stopped = native.aperture, native.focus, native.stopped
         self.focal_length, self.f_number = native.focal_length, native.f_number
         self.linear: NDArray[np.float32] = native.linear()
@@ -64,10 +64,12 @@ def render_light_field(
     if isinstance(camera, str | int):
         options["camera"], camera = camera, None
     parsed = _shots.parse(options, options.pop("layers", ()), camera)
-    viewpoint = None if camera is None else _shots.viewpoint(camera, parsed)
+    native_camera = None if camera is None else _shots.fitted_camera(camera, parsed)
     state = as_scene(model)._state
     with state.lock:
-        native = state.tidied().render_light_field(parsed.native, viewpoint, checked_callback(on_progress))
+        native = state.tidied().render_light_field(
+            parsed.native, native_camera, checked_callback(on_progress)
+        )
     warn(native.warnings())
     return LightField(native)
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import _halation
+from . import _arrays, _halation
 from .errors import FilePath, existing
 
 Layout = Literal["merl", "rgl"]
@@ -51,7 +51,7 @@ class MeasuredBrdf:
         return isinstance(other, MeasuredBrdf) and self._native.equals(other._native)
 
     def __hash__(self) -> int:
-        return hash((self.layout, self.description))
+        return hash((self.layout, self.anisotropic))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MeasuredBrdf, (self._native.encode(),)
@@ -64,6 +64,14 @@ def measured_from_native(native: _halation.Brdf) -> MeasuredBrdf:
     measured = MeasuredBrdf.__new__(MeasuredBrdf)
     measured._native = native
     return measured
+
+
+def brdf_named(name: str, **parameters: float) -> MeasuredBrdf:
+    """The table of a formula, for a Material's `measured`: `brdf_named("oren-nayar", slope=30)`."""
+    if not isinstance(name, str):
+        raise TypeError(f"a BRDF's name is text, not {type(name).__name__}")
+    values = {key: _arrays.number(key, value) for key, value in parameters.items()}
+    return measured_from_native(_halation.brdf_named(name, values))
 
 
 def conductors() -> dict[str, tuple[complex, ...]]:

@@ -27,7 +27,7 @@ struct Pose {
     std::vector<std::unique_ptr<DeformedMesh>> deformed;
     std::vector<std::shared_ptr<const Standin>> standins;  // Some deformed meshes are theirs.
 
-    std::vector<Camera> cameras;  // The scene's, as they are at this moment.
+    std::vector<SceneCamera> cameras;  // The scene's, as they are at this moment.
     std::vector<Light> lights;
     std::span<const Material> materials;  // The scene's own, or else these:
     std::vector<Material> animated_materials;

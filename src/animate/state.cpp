@@ -111,7 +111,7 @@ private:
         for (const auto& [material, strength] : emission_strengths_)
             material->emission = glm::min(Vec3d(material->emission) * strength, 1e30);
         for (Light& light : state_.lights) light.inner_angle = std::min(light.inner_angle, light.outer_angle);
-        for (Camera& camera : state_.cameras) {
+        for (SceneCamera& camera : state_.cameras) {
             if (camera.far <= camera.near) camera.far = camera.near * (1 + 1e-6);
         }
     }

@@ -32,7 +32,7 @@ struct NodeState {
 // All that an animation can change.
 struct SceneState {
     std::vector<NodeState> nodes;
-    std::vector<Camera> cameras;
+    std::vector<SceneCamera> cameras;
     std::vector<Light> lights;
     std::vector<Material> materials;  // Empty if the animation leaves them alone.
     double seconds = 0;

@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <atomic>
 #include <exception>
 #include <mutex>
@@ -39,7 +40,7 @@ const int cores = [] {
 // What oneTBB would know of the calling thread.
 struct Crew {
     int size = cores, index = 0;
-    bool at_work = false;
+    bool at_work = false, keeps_shares = false;
 };
 thread_local Crew crew;
 
@@ -85,6 +86,11 @@ void with_threads(int count, const std::function<void()>& work) {
     tbb::task_arena(count).execute(work);
 }
 
+void with_steady_shares(const std::function<void()>& work) {
+    const ScopedCrew scope({crew.size, crew.index, crew.at_work, true});
+    work();
+}
+
 int thread_count() { return plain_threads ? crew.size : tbb::this_task_arena::max_concurrency(); }
 
 int thread_index() {
@@ -92,20 +98,31 @@ int thread_index() {
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
-    std::atomic<size_t> next = 0;
+    struct alignas(128) Share {
+        std::atomic<size_t> next;
+    };
+    std::array<Share, 64> shares;
+    const size_t share_count =
+        crew.keeps_shares && count > 1 ? std::min<size_t>(thread_count(), shares.size()) : 1;
+    for (size_t share = 0; share < share_count; ++share) shares[share].next = share * count / share_count;
     std::mutex failure_mutex;
     std::exception_ptr failure;
     size_t failed_index = count;
     // Items are handed out one at a time: they are few, and their costs differ widely.
     const auto work = [&](size_t /*worker*/) {
-        for (size_t i = next++; i < count; i = next++) {
-            try {
-                body(i);
-            } catch (...) {
-                next = count;
-                const std::scoped_lock lock(failure_mutex);
-                if (i < failed_index) failure = std::current_exception();
-                failed_index = std::min(failed_index, i);
+        const size_t own = share_count > 1 ? thread_index() : 0;
+        for (size_t turn = 0; turn < share_count; ++turn) {
+            const size_t share = (own + turn) % share_count, end = (share + 1) * count / share_count;
+            std::atomic<size_t>& next = shares[share].next;
+            for (size_t i = next++; i < end; i = next++) {
+                try {
+                    body(i);
+                } catch (...) {
+                    next = count;
+                    const std::scoped_lock lock(failure_mutex);
+                    if (i < failed_index) failure = std::current_exception();
+                    failed_index = std::min(failed_index, i);
+                }
             }
         }
     };

@@ -56,7 +56,7 @@ LightField read_light_field(const Source& source) try {
     shape.pop_back();
     field.depth = arrays.read<float>("depth", shape);
     field.grid = {int(shape[1]), int(shape[0])};
-    field.viewpoint = Viewpoint::from_opencv(intrinsics, {int(shape[3]), int(shape[2])}, pose);
+    field.camera = Camera::from_opencv(intrinsics, {int(shape[3]), int(shape[2])}, pose);
     check(field);
     return field;
 } catch (const std::invalid_argument& error) {
@@ -73,10 +73,10 @@ void check(const LightField& field) {
     demand(std::min(columns, rows) >= 2 && std::max(columns, rows) <= LightField::most_views_across,
            fmt::format("the grid must be from 2 to {} views a side, not {}x{}", LightField::most_views_across,
                        columns, rows));
-    check(field.viewpoint);
-    demand(!field.viewpoint.ortho && field.viewpoint.distortion == Distortion(),
-           "viewpoint must be in perspective, without distortion");
-    const size_t rays = size_t(columns * rows) * field.viewpoint.size.width * field.viewpoint.size.height;
+    check(field.camera);
+    demand(!field.camera.ortho && field.camera.distortion == Distortion(),
+           "camera must be in perspective, without distortion");
+    const size_t rays = size_t(columns * rows) * field.camera.size.width * field.camera.size.height;
     demand(rays <= LightField::most_rays,
            fmt::format("there are {} pixels in all; the limit is {}", rays, LightField::most_rays));
     demand(field.linear.size() == rays && field.depth.size() == rays,
@@ -101,7 +101,7 @@ Vec2d view_offset(const LightField& field, int column, int row) {
 
 std::string encode(const LightField& field) {
     check(field);
-    const Viewpoint& middle = field.viewpoint;
+    const Camera& middle = field.camera;
     const Mat3d intrinsics(middle.focal_length.x, 0, middle.principal_point.x, 0, middle.focal_length.y,
                            middle.principal_point.y, 0, 0, 1);
     const Mat4d pose = transpose(opencv_world_to_camera(middle));

@@ -9,7 +9,7 @@
 
 namespace halation {
 
-std::optional<size_t> camera_index(std::span<const Camera> cameras, const RenderOptions& options) {
+std::optional<size_t> camera_index(std::span<const SceneCamera> cameras, const RenderOptions& options) {
     if (cameras.empty() || options.camera == "auto") return std::nullopt;
     if (!options.camera) {
         const bool placed_by_options = options.view || options.ortho || options.eye || options.target;
@@ -17,7 +17,7 @@ std::optional<size_t> camera_index(std::span<const Camera> cameras, const Render
     }
     const auto index = Text<int>::read(*options.camera);
     if (index && *index >= 0 && size_t(*index) < cameras.size()) return *index;
-    const auto named = std::ranges::find(cameras, *options.camera, &Camera::name);
+    const auto named = std::ranges::find(cameras, *options.camera, &SceneCamera::name);
     return named == cameras.end() ? std::nullopt : std::optional<size_t>(named - cameras.begin());
 }
 

@@ -6,7 +6,7 @@
 namespace halation {
 
 // Which of the scene's cameras they ask for, if any, and if it is there.
-[[nodiscard]] std::optional<size_t> camera_index(std::span<const Camera> cameras,
+[[nodiscard]] std::optional<size_t> camera_index(std::span<const SceneCamera> cameras,
                                                  const RenderOptions& options);
 
 // In degrees, from fov, or from the sensor and a focal length or lens that is focused at infinity.

@@ -86,9 +86,8 @@ CameraPictures draw_camera_pictures(const Commission& commission, StagedScene& s
             options.camera =
                 std::to_string(commission.scene.images[image].picture.value_or(CameraPicture()).camera);
             options.size = {picture.width, picture.height};
-            Frame frame{.viewpoint = file_viewpoint(staged.pose, options).value_or(Viewpoint()),
-                        .exposure = exposure};
-            const View view = view_from(frame.viewpoint, stage);
+            Frame frame{.camera = file_camera(staged.pose, options).value_or(Camera()), .exposure = exposure};
+            const View view = view_from(frame.camera, stage);
             const int passes_left = passes_for(view, stage, screens, traced) - pass;
             if (passes_left < 1) continue;
             if (passes_left > 1) options.spp = draft_spp;

@@ -2,6 +2,7 @@
 
 #include <halation/error.h>
 
+#include "image/codecs.h"
 #include "jobs/option_text.h"
 
 namespace halation {
@@ -27,6 +28,11 @@ std::optional<SphereOptions> read_sphere(std::string_view text) {
 
 }  // namespace
 
+bool names_one_picture(const RenderJob& job) {
+    return job.output == "-" ||
+           (output_format(job.output) && job.output.native().find("{frame}") == std::string::npos);
+}
+
 CameraSource::CameraSource(const RenderJob& job) : job_(job), sphere_(read_sphere(job.cameras)) {
     if (job.cameras.empty()) return;
     const RenderOptions& options = job.options;
@@ -39,12 +45,17 @@ CameraSource::CameraSource(const RenderJob& job) : job_(job), sphere_(read_spher
     listed_ = read_transforms(job.cameras, job.resize_cameras ? std::optional(options.size) : std::nullopt);
 }
 
-std::vector<Viewpoint> CameraSource::around(const Scene& scene, Simulated& simulated) const {
-    return sphere_ ? sphere_viewpoints(scene, *sphere_, job_.options, simulated) : listed_.viewpoints;
+std::optional<Camera> CameraSource::lone() const {
+    return listed_.cameras.size() == 1 && names_one_picture(job_) ? std::optional(listed_.cameras[0])
+                                                                  : std::nullopt;
+}
+
+std::vector<Camera> CameraSource::around(const Scene& scene, Simulated& simulated) const {
+    return sphere_ ? sphere_cameras(scene, *sphere_, job_.options, simulated) : listed_.cameras;
 }
 
 std::vector<std::filesystem::path> CameraSource::files() const {
-    if (listed_.viewpoints.empty()) return {};
+    if (listed_.cameras.empty()) return {};
     std::vector<std::filesystem::path> files = listed_.pictures;
     files.insert(files.end(), listed_.depth_maps.begin(), listed_.depth_maps.end());
     files.emplace_back(job_.cameras);

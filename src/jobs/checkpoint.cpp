@@ -141,7 +141,7 @@ void add_animation(Digest& digest, const Animation& animation) {
 }  // namespace
 
 uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment, const RenderOptions& o,
-                        const std::optional<Viewpoint>& v, float sky_intensity) {
+                        const std::optional<Camera>& v, float sky_intensity) {
     Digest digest;
     if (v)
         digest.add(v->size.width, v->size.height, v->camera_to_world, v->ortho, v->focal_length,
@@ -168,7 +168,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
         if (o.iso) digest.add(*o.iso);
     }
     for (const Decal& d : scene.decals) digest.add(d.node, d.image, d.size, d.color, d.alpha);
-    for (const Camera& c : scene.cameras)
+    for (const SceneCamera& c : scene.cameras)
         digest.add(c.node, c.ortho, c.fov, c.aspect, c.height, c.near, c.far);
     for (const Light& l : scene.lights)
         digest.add(l.node, l.kind, l.color, l.intensity, l.range, l.inner_angle, l.outer_angle, l.size);

@@ -8,7 +8,7 @@ namespace halation {
 
 // Of all that decides what the samples are. How many there are, and how they are developed, may change.
 [[nodiscard]] uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
-                                      const RenderOptions& o, const std::optional<Viewpoint>& v,
+                                      const RenderOptions& o, const std::optional<Camera>& v,
                                       float sky_intensity);
 
 // A file from which a path tracer's render goes on. docs/formats.md gives its layout.

@@ -31,7 +31,7 @@ void convert(const ConvertJob& job, Report& report) {
     report.warnings = scene.warnings;
     check_settings(scene);
     if (!job.simulation.empty()) use_simulation(scene, job.simulation);
-    if (const auto moment = moment_in(scene, job.animation, job.time)) {
+    if (const auto moment = moment_in(scene, job.animation, job.time, &report.warnings)) {
         validate(scene);
         SceneState state = simulated_state(scene, moment, job.on_progress);
         scene = posed_for_file(std::move(scene), std::move(state), report.warnings);

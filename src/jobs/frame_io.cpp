@@ -10,6 +10,7 @@
 #include "core/parallel.h"
 #include "image/layer_files.h"
 #include "image/npy.h"
+#include "jobs/idle_options.h"
 
 namespace halation {
 namespace {
@@ -99,7 +100,7 @@ Saved save(const Frame& frame, const fs::path& file, const SaveOptions& options)
     check(options);
     std::vector<std::string> names(frame.layers.size());
     std::ranges::transform(frame.layers, names.begin(), &Layer::name);
-    Saved saved{files_for(file, names), {}};
+    Saved saved{files_for(file, names), unheeded_in_saving(options, extension_of(file), names)};
     const auto encode_file = [&](size_t i) {
         if (i == 0) return encode(frame, extension_of(file));
         const Layer& layer = frame.layers[i - 1];

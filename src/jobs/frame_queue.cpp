@@ -14,7 +14,7 @@ FrameReport& record(const Frame& frame, Dataset& dataset) {
     dataset.ms.prepare += frame.ms.prepare;
     dataset.ms.render += frame.ms.render;
     gather_warnings(frame.warnings, dataset.warnings);
-    return dataset.frames.emplace_back(FrameReport{{}, frame.viewpoint, frame.boxes, frame.blank});
+    return dataset.frames.emplace_back(FrameReport{{}, frame.camera, frame.boxes, frame.blank});
 }
 
 void record(Saved saved, FrameReport& entry, Dataset& dataset) {
@@ -38,7 +38,7 @@ void FrameQueue::serve(const std::function<void()>& draw) {
 void FrameQueue::add(Frame frame) {
     if (strict_) refuse_warnings(frame.warnings);
     constexpr size_t most_pixels = 16 << 20;
-    const size_t pixels = size_t(frame.viewpoint.size.width) * frame.viewpoint.size.height;
+    const size_t pixels = size_t(frame.camera.size.width) * frame.camera.size.height;
     // One that took seconds is not left at risk.
     const bool dear = frame.ms.render > 1000;
     waiting_.push_back({next_++, std::move(frame)});
@@ -46,8 +46,8 @@ void FrameQueue::add(Frame frame) {
         hand_over();
 }
 
-void FrameQueue::keep(const Viewpoint& viewpoint, std::span<const std::string> layers) {
-    waiting_.push_back({next_, {.viewpoint = viewpoint}, {files_for(pictures_[next_], layers)}});
+void FrameQueue::keep(const Camera& camera, std::span<const std::string> layers) {
+    waiting_.push_back({next_, {.camera = camera}, {files_for(pictures_[next_], layers)}});
     ++next_;
 }
 

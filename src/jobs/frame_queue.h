@@ -28,7 +28,7 @@ public:
     [[nodiscard]] size_t next() const { return next_; }
     void add(Frame frame);
     // For one whose files are there already.
-    void keep(const Viewpoint& viewpoint, std::span<const std::string> layers);
+    void keep(const Camera& camera, std::span<const std::string> layers);
 
 private:
     struct Entry {

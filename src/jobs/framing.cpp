@@ -102,7 +102,7 @@ View place_by_options(const Bulk& bulk, const Mat3d& axes, const RenderOptions& 
     return view;
 }
 
-const Camera* find_camera(std::span<const Camera> cameras, const RenderOptions& options) {
+const SceneCamera* find_camera(std::span<const SceneCamera> cameras, const RenderOptions& options) {
     if (const std::optional<size_t> index = camera_index(cameras, options)) return &cameras[*index];
     if (!options.camera || options.camera == "auto") return nullptr;
 
@@ -115,7 +115,7 @@ const Camera* find_camera(std::span<const Camera> cameras, const RenderOptions& 
 }
 
 // A camera ignores its node's scale.
-void place_at(const Camera& camera, const Mat4d& to_stage, const RenderOptions& options, View& view) {
+void place_at(const SceneCamera& camera, const Mat4d& to_stage, const RenderOptions& options, View& view) {
     const std::optional<double> fov = fov_of(options);
     if (camera.ortho && fov)
         throw Error(
@@ -145,7 +145,7 @@ void tighten_planes(const Stage& stage, View& view) {
 
 View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const RenderOptions& options) {
     View view = unplaced_view(options);
-    if (const Camera* camera = find_camera(pose.cameras, options)) {
+    if (const SceneCamera* camera = find_camera(pose.cameras, options)) {
         place_at(*camera, translation(-stage.origin) * pose.node_to_world[camera->node], options, view);
     } else {
         const Mat3d axes = aimed_axes(scene, pose, stage, options, stage.origin);
@@ -160,14 +160,14 @@ View choose_view(const Scene& scene, const Pose& pose, const Stage& stage, const
 
 }  // namespace
 
-std::optional<Viewpoint> file_viewpoint(const Pose& pose, const RenderOptions& options) {
-    const Camera* camera = find_camera(pose.cameras, options);
+std::optional<Camera> file_camera(const Pose& pose, const RenderOptions& options) {
+    const SceneCamera* camera = find_camera(pose.cameras, options);
     if (!camera) return std::nullopt;
     View view = unplaced_view(options);
     place_at(*camera, pose.node_to_world[camera->node], options, view);
-    Viewpoint viewpoint = viewpoint_of(view, Vec3d(0));
-    viewpoint.near = view.near, viewpoint.far = view.far;
-    return viewpoint;
+    Camera placed = camera_of(view, Vec3d(0));
+    placed.near = view.near, placed.far = view.far;
+    return placed;
 }
 
 std::array<Vec3d, 4> leaning_sides(const Mat3d& axes, const Vec2d& slopes) {
@@ -193,8 +193,8 @@ Mat3d aimed_axes(const Scene& scene, const Pose& pose, const Stage& stage, const
     return side == axes[2] ? axes : level_axes(-side, up);
 }
 
-Viewpoint placed_viewpoint(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options) {
-    return viewpoint_of(place_by_options(bulk, axes, options), bulk.middle);
+Camera placed_camera(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options) {
+    return camera_of(place_by_options(bulk, axes, options), bulk.middle);
 }
 
 double ground_height(const Stage& stage, const Vec3d& up) {
@@ -206,23 +206,23 @@ Box3d bounds_in_world(const Stage& stage, const StageInstance& instance) {
     return transform_box(translation(stage.origin) * to_stage(instance), {box.min, box.max});
 }
 
-View view_from(const Viewpoint& viewpoint, const Stage& stage) {
-    const Vec2d size(viewpoint.size.width, viewpoint.size.height), focal = viewpoint.focal_length;
-    View view{.camera_to_stage = translation(-stage.origin) * viewpoint.camera_to_world,
-              .ortho = viewpoint.ortho,
+View view_from(const Camera& camera, const Stage& stage) {
+    const Vec2d size(camera.size.width, camera.size.height), focal = camera.focal_length;
+    View view{.camera_to_stage = translation(-stage.origin) * camera.camera_to_world,
+              .ortho = camera.ortho,
               .half_height = size.y / (2 * focal.y),
-              .near = viewpoint.near,
-              .far = viewpoint.far,
-              .width = viewpoint.size.width,
-              .height = viewpoint.size.height,
-              .middle = (size / 2.0 - (viewpoint.principal_point + 0.5)) / focal * Vec2d(1, -1),
+              .near = camera.near,
+              .far = camera.far,
+              .width = camera.size.width,
+              .height = camera.size.height,
+              .middle = (size / 2.0 - (camera.principal_point + 0.5)) / focal * Vec2d(1, -1),
               .pixel_aspect = focal.y / focal.x,
-              .distortion = viewpoint.distortion};
+              .distortion = camera.distortion};
     tighten_planes(stage, view);
     return view;
 }
 
-Viewpoint viewpoint_of(const View& view, const Vec3d& origin) {
+Camera camera_of(const View& view, const Vec3d& origin) {
     return {{view.width, view.height},
             translation(origin) * view.camera_to_stage,
             view.ortho,

@@ -17,7 +17,7 @@ namespace halation {
 // The parts of that choice, for a camera that must serve many poses.
 
 // Nothing if the options ask for none of the scene's cameras.
-[[nodiscard]] std::optional<Viewpoint> file_viewpoint(const Pose& pose, const RenderOptions& options);
+[[nodiscard]] std::optional<Camera> file_camera(const Pose& pose, const RenderOptions& options);
 
 // What a camera has to take in.
 struct Bulk {
@@ -33,16 +33,16 @@ struct Bulk {
 
 [[nodiscard]] Mat3d aimed_axes(const Scene& scene, const Pose& pose, const Stage& stage,
                                const RenderOptions& options, const Vec3d& middle);
-[[nodiscard]] Viewpoint placed_viewpoint(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options);
+[[nodiscard]] Camera placed_camera(const Bulk& bulk, const Mat3d& axes, const RenderOptions& options);
 
 // Along `up`, on the stage: just under the model, which must not be empty.
 [[nodiscard]] double ground_height(const Stage& stage, const Vec3d& up);
 
 [[nodiscard]] Box3d bounds_in_world(const Stage& stage, const StageInstance& instance);
 
-[[nodiscard]] View view_from(const Viewpoint& viewpoint, const Stage& stage);
+[[nodiscard]] View view_from(const Camera& camera, const Stage& stage);
 
 // Without its near and far planes. `origin` is its stage's.
-[[nodiscard]] Viewpoint viewpoint_of(const View& view, const Vec3d& origin);
+[[nodiscard]] Camera camera_of(const View& view, const Vec3d& origin);
 
 }  // namespace halation

@@ -9,8 +9,8 @@
 namespace halation {
 namespace {
 
-float depth_from(const Viewpoint& viewpoint, const Vec3d& point) {
-    return float(dot(Vec3d(viewpoint.camera_to_world[3]) - point, Vec3d(viewpoint.camera_to_world[2])));
+float depth_from(const Camera& camera, const Vec3d& point) {
+    return float(dot(Vec3d(camera.camera_to_world[3]) - point, Vec3d(camera.camera_to_world[2])));
 }
 
 void fit(Afterimage& afterimage, const Negative& sample) {
@@ -49,15 +49,15 @@ const Negative& History::add(const Negative& sample, const Sitting& sitting) {
     return latest_.means[1].picture;
 }
 
-void History::advance(std::shared_ptr<const Snapshot> pose, const Viewpoint& viewpoint) {
-    pose_ = std::move(pose), viewpoint_ = viewpoint;
+void History::advance(std::shared_ptr<const Snapshot> pose, const Camera& camera) {
+    pose_ = std::move(pose), camera_ = camera;
     added_ = false, ++step_;
 }
 
 // At the pixels' centres rather than the samples, so that what stands still has the same motion each time.
 Image<Motion> History::find_motion(const Sitting& sitting) const {
     const StagedScene& staged = sitting.staged;
-    const Viewpoint& viewpoint = sitting.frame.viewpoint;
+    const Camera& camera = sitting.frame.camera;
     Image<Motion> motions(sitting.view.width, sitting.view.height);
     LayerValues<CentreHit> hits(motions.pixels.size());
     LayerValues<Vec3f> on_stage(hits.size());
@@ -87,9 +87,9 @@ Image<Motion> History::find_motion(const Sitting& sitting) const {
             i = guide_of(i, place.instance->node), place = place_at(i);
         const Vec3d now = provenance.position_of(place, on_stage[i]);
         const auto before = pose_ ? provenance.position_in(*pose_, place, on_stage[i]) : std::nullopt;
-        const auto from = project(viewpoint, now), to = before ? project(viewpoint_, *before) : std::nullopt;
-        if (!from || !to) return {Vec2f(NAN), depth_from(viewpoint, now), no_depth};
-        return {*to - *from, depth_from(viewpoint, now), depth_from(viewpoint_, *before)};
+        const auto from = project(camera, now), to = before ? project(camera_, *before) : std::nullopt;
+        if (!from || !to) return {Vec2f(NAN), depth_from(camera, now), no_depth};
+        return {*to - *from, depth_from(camera, now), depth_from(camera_, *before)};
     };
     parallel_ranges(hits.size(), 8192, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) motions.pixels[i] = motion_at(i);

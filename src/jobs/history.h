@@ -25,7 +25,7 @@ public:
     [[nodiscard]] const Negative& add(const Negative& sample, const Sitting& sitting);
 
     // Ends the step, with where everything was in it.
-    void advance(std::shared_ptr<const Snapshot> pose, const Viewpoint& viewpoint);
+    void advance(std::shared_ptr<const Snapshot> pose, const Camera& camera);
 
 private:
     [[nodiscard]] Image<Motion> find_motion(const Sitting& sitting) const;
@@ -37,7 +37,7 @@ private:
 
     // Of the step before.
     std::shared_ptr<const Snapshot> pose_;
-    Viewpoint viewpoint_;
+    Camera camera_;
 };
 
 }  // namespace halation

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/files.h"
 #include "jobs/camera_options.h"
 #include "jobs/settings.h"
 #include "jobs/shutter.h"
@@ -13,8 +14,6 @@
 
 namespace halation {
 namespace {
-
-constexpr std::string_view where_nothing_moves = "in a scene where nothing moves";
 
 struct IdleNotes {
     const Scene& scene;
@@ -137,6 +136,16 @@ void warn_of_idle_options(const Commission& commission, const StagedScene& stage
     notes.does_nothing(o.shadow_size && o.shadows == Switch::off && !o.diagnostic, "shadow-size",
                        "with shadows off");
     notes.does_nothing(o.checkpoint && o.renderer != Renderer::path, "checkpoint", "without renderer path");
+}
+
+std::vector<std::string> unheeded_in_saving(const SaveOptions& options, std::string_view extension,
+                                            std::span<const std::string> layers) {
+    const std::optional<OutputFormat> format = output_format(name_with(extension));
+    const auto is_scaled = [](const std::string& name) { return name == "depth" || name == "distance"; };
+    if (options.depth_scale == SaveOptions().depth_scale ||
+        (format && !format->linear && std::ranges::any_of(layers, is_scaled)))
+        return {};
+    return {"depth-scale does nothing without a PNG of depth or distance"};
 }
 
 std::vector<std::string> unheeded_options(const Scene& scene, const RenderOptions& given,

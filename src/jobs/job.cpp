@@ -11,6 +11,7 @@
 #include "jobs/camera_source.h"
 #include "jobs/file_job.h"
 #include "jobs/frame_queue.h"
+#include "jobs/idle_options.h"
 #include "jobs/job_checks.h"
 #include "jobs/option_text.h"
 #include "jobs/output_names.h"
@@ -33,12 +34,6 @@ void require_geometry(const Scene& scene) {
         return mesh.triangles.empty() && mesh.lines.empty() && mesh.points.empty();
     };
     if (std::ranges::all_of(scene.meshes, is_empty)) throw Error("it has no triangles, lines or points");
-}
-
-bool scales_depth(const RenderOptions& options, std::string_view extension) {
-    return extension != ".npz" && extension != ".npy" && extension != ".exr" &&
-           std::ranges::any_of(options.layers,
-                               [](const std::string& name) { return name == "depth" || name == "distance"; });
 }
 
 void warn_of_blank_views(std::span<const NamedView> views, Dataset& done) {
@@ -145,8 +140,8 @@ private:
 
     // Slow ones keep every core busy as they are, and timed ones must have the cores to themselves.
     [[nodiscard]] bool pictures_are_quick() const {
-        const size_t pixels =
-            size_t(options_.size.width) * options_.size.height * std::max<size_t>(job_.views.size(), 1);
+        const Size size = cameras_.lone() ? cameras_.lone()->size : options_.size;
+        const size_t pixels = size_t(size.width) * size.height * std::max<size_t>(job_.views.size(), 1);
         return !bounces_light(options_.renderer) && options_.repeat == 1 && cameras_.count() == 0 &&
                !pattern_.is_sequence() && !options_.light_field && pixels <= size_t{2048} * 1024;
     }
@@ -195,8 +190,7 @@ private:
         if (asked.layers != options_.layers) names_.check_layers(outputs, asked.layers);
         if (pattern_.is_numbered() && is_skipped(outputs.files, report, done)) return true;
         require_geometry(scene);
-        if (job_.save.depth_scale != SaveOptions().depth_scale && !scales_depth(asked, pattern_.extension()))
-            done.warnings.emplace_back("depth-scale does nothing without a PNG of depth or distance");
+        gather_warnings(unheeded_in_saving(job_.save, pattern_.extension(), asked.layers), done.warnings);
         done.ms.load = stopwatch.lap();
         if (job_.strict) refuse_warnings(done.warnings);
 
@@ -224,16 +218,16 @@ private:
                 simulated.stop_on_way_to(live.scene(), moment_of_still(live.scene(), options), on_progress)
                     .has_value();
             if (done.stopped) return true;
-            const std::vector<Viewpoint> viewpoints = cameras_.around(live.scene(), simulated);
-            render_series(live, series_of(outputs, viewpoints), options,
+            const std::vector<Camera> cameras = cameras_.around(live.scene(), simulated);
+            render_series(live, series_of(outputs, cameras), options,
                           {.save = job_.save, .flow_pose = other_pose_ ? other_pose_->snapshot() : nullptr},
                           on_progress, done);
         }
         return true;
     }
 
-    [[nodiscard]] Series series_of(const Outputs& outputs, std::span<const Viewpoint> viewpoints) const {
-        return {viewpoints,
+    [[nodiscard]] Series series_of(const Outputs& outputs, std::span<const Camera> cameras) const {
+        return {cameras,
                 outputs.pictures,
                 outputs.list_prefix,
                 [this](const fs::path& file) { return names_.is_protected(file); },
@@ -270,6 +264,7 @@ private:
         const ItemRange own = share_of(shots.size(), shard_of(Split::views));
         if (own.begin == own.end) return;
         for (size_t i = 0; i < shots.size(); ++i) shots[i].skip = !own.holds(i);
+        shots.front().camera = cameras_.lone();
         if (split_ == Split::samples) shots.front().shards = sample_shards(pictures.front());
         std::vector<Frame> frames = render_stills(std::move(scene), options, shots, on_progress);
         for (const Frame& frame : frames) record(frame, done);
@@ -305,7 +300,7 @@ private:
         done.exposure = fixed_exposure(options, Pixels::color).value_or(field.exposure);
         std::ranges::copy(field.warnings, std::back_inserter(done.warnings));
         const bool blank = std::ranges::none_of(field.depth, [](float depth) { return depth > 0; });
-        done.frames.push_back({.viewpoint = field.viewpoint, .blank = blank});
+        done.frames.push_back({.camera = field.camera, .blank = blank});
         warn_of_blank_views({}, done);
         if (job_.strict) refuse_warnings(done.warnings);
         const fs::path file = field.stopped && output != "-" ? names_.partial(output) : output;
@@ -343,8 +338,8 @@ std::string failure_of(const fs::path& input) try { throw; } catch (const FileEr
     return FileError(input, error.what()).what();
 }
 
-bool makes_sequences(const RenderJob& job) {
-    return job.cameras.empty() && OutputPattern(job, 0).is_sequence();
+bool makes_series(const RenderJob& job) {
+    return job.cameras.empty() ? OutputPattern(job, 0).is_sequence() : !names_one_picture(job);
 }
 
 bool run(const RenderJob& job, const std::function<void(const Report&)>& on_done) {

@@ -79,13 +79,13 @@ FrameLayers::FrameLayers(const Commission& commission, const Provenance& provena
     frame.layers.reserve(commission.options.layers.size());
     for (const std::string& name : commission.options.layers) add(name);
     if (!commission.options.boxes || film_.id) return;
-    ids_.resize(size_t(frame.viewpoint.size.width) * frame.viewpoint.size.height);
+    ids_.resize(size_t(frame.camera.size.width) * frame.camera.size.height);
     film_.id = ids_.data();
 }
 
 void FrameLayers::add(const std::string& name) {
     if (std::ranges::count(frame_.layers, name, &Layer::name) > 0) return;
-    const auto [width, height] = frame_.viewpoint.size;
+    const auto [width, height] = frame_.camera.size;
     const size_t pixels = size_t(width) * height;
     const Kind* kind = kind_of(name);
     Layer& layer = frame_.layers.emplace_back(
@@ -143,14 +143,14 @@ void FrameLayers::fill_attribute(Layer& layer) const {
 
 void FrameLayers::fill_flow(const Shot& shot, float* flow) const {
     std::atomic<bool> unmatched = false;
-    const Viewpoint& later_view = shot.flow_viewpoint ? *shot.flow_viewpoint : frame_.viewpoint;
+    const Camera& later_view = shot.flow_camera ? *shot.flow_camera : frame_.camera;
     for_each_hit([&](size_t pixel, const Provenance::Place& place) {
         const Vec3f on_stage = stage_positions_.empty() ? Vec3f(0) : stage_positions_[pixel];
         const Vec3d now = provenance_.position_of(place, on_stage);
         const auto later = shot.flow_pose ? provenance_.position_in(*shot.flow_pose, place, on_stage) : now;
         if (!later) unmatched = true;
         const auto to = later ? project(later_view, *later) : std::nullopt;
-        const auto from = project(frame_.viewpoint, now);
+        const auto from = project(frame_.camera, now);
         const Vec2f step = to && from ? *to - *from : Vec2d(NAN);
         flow[2 * pixel] = step.x, flow[2 * pixel + 1] = step.y;
     });

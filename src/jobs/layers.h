@@ -12,7 +12,7 @@ void check_layer_names(const Scene& scene, std::span<const std::string> names);
 // then made from the hits on it.
 class FrameLayers {
 public:
-    // The frame must have its viewpoint.
+    // The frame must have its camera.
     FrameLayers(const Commission& commission, const Provenance& provenance, Frame& frame);
 
     [[nodiscard]] const LayerFilm& film() const { return film_; }

@@ -140,7 +140,7 @@ Frame LiveScene::render(const Shot& shot, const RenderOptions& options, Pixels p
 void LiveScene::render(std::span<const Shot> shots, const RenderOptions& options, Pixels pixels,
                        const OnFrame& on_frame, const OnProgress& on_progress) {
     const bool own_camera =
-        std::ranges::any_of(shots, [](const Shot& shot) { return shot.viewpoint.has_value(); });
+        std::ranges::any_of(shots, [](const Shot& shot) { return shot.camera.has_value(); });
     RenderOptions all = with_settings(state_->scene, own_camera ? with_own_camera(options) : options);
     if (time()) all.time = options.time;  // set_time wins over a scene file.
     check(all);

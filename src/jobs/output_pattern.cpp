@@ -85,9 +85,9 @@ OutputPattern::OutputPattern(const RenderJob& job, size_t cameras)
 
 void OutputPattern::split(const RenderJob& job, bool several) {
     const bool has_field = holds(job.output.native(), "{");
-    const bool has_frames = cameras_ > 0 || (asks_for_motion(job) && !is_video());
+    const bool needs_frames = cameras_ > 0 || (asks_for_motion(job) && !is_video());
     // For many pictures, `-o thumbnails` can only mean a folder.
-    if ((several || has_frames) && !has_field && !job.output.has_extension() && job.output != "-")
+    if ((several || needs_frames) && !has_field && !job.output.has_extension() && job.output != "-")
         given_ = false;
 
     fs::path rest;
@@ -100,7 +100,7 @@ void OutputPattern::split(const RenderJob& job, bool several) {
     }
     if (given_) {
         rest_ = rest;
-    } else if (!has_frames) {
+    } else if (!needs_frames) {
         rest_ = rest / (std::string(name_field) + extension_);
     } else {
         if (job.output.empty() || (several && !holds(rest.native(), name_field))) rest /= name_field;
@@ -135,7 +135,9 @@ bool OutputPattern::has_view() const { return holds(rest_, view_field); }
 
 bool OutputPattern::is_video() const { return halation::is_video(name_with(extension_)); }
 
-bool OutputPattern::is_numbered() const { return cameras_ == 0 && holds(rest_, frame_field); }
+bool OutputPattern::has_frames() const { return holds(rest_, frame_field); }
+
+bool OutputPattern::is_numbered() const { return cameras_ == 0 && has_frames(); }
 
 Outputs OutputPattern::outputs(const fs::path& subfolder, std::string_view name, size_t frames) const {
     const fs::path folder = folder_ / subfolder;

@@ -31,6 +31,7 @@ public:
     // Whether the user wrote the name, rather than a folder or nothing.
     [[nodiscard]] bool is_given() const { return given_; }
     [[nodiscard]] bool has_view() const;
+    [[nodiscard]] bool has_frames() const;
     [[nodiscard]] bool is_video() const;
     // Whether it numbers frames through time. Only an input, once read, tells how many.
     [[nodiscard]] bool is_numbered() const;

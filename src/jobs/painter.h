@@ -13,7 +13,7 @@ namespace halation {
 
 class History;
 
-// What a frame shares with the rest of its sequence. Its viewpoint is then the options' own, and it has the
+// What a frame shares with the rest of its sequence. Its camera is then the options' own, and it has the
 // same bits whatever was drawn before it.
 struct Continuity {
     double ground = INFINITY;  // Its height in the world.

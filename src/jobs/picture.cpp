@@ -41,12 +41,11 @@ public:
           staged_(staged),
           pixels_(pixels),
           shots_(shots),
-          distorted_(bends_rays(options_) || std::ranges::any_of(shots,
-                                                                 [](const Shot& shot) {
-                                                                     return shot.viewpoint &&
-                                                                            shot.viewpoint->distortion !=
-                                                                                Distortion();
-                                                                 })),
+          distorted_(bends_rays(options_) ||
+                     std::ranges::any_of(shots,
+                                         [](const Shot& shot) {
+                                             return shot.camera && shot.camera->distortion != Distortion();
+                                         })),
           // Straight edges bend in a lens, so there rays stand in for the rasterizer.
           traced_(!options_.diagnostic && (is_ray_tracer(options_.renderer) || distorted_)) {
         if (traced_ && options_.renderer == Renderer::radiosity)
@@ -77,10 +76,9 @@ public:
 
         std::vector<View> chosen;
         for (size_t i = 0; i < shots_.size(); ++i) {
-            const auto& viewpoint = shots_[i].viewpoint;
-            if (!viewpoint && chosen.empty())
-                chosen = choose_views(scene, staged_.pose, stage, options_, sides);
-            views_.push_back(viewpoint ? view_from(*viewpoint, stage) : chosen[i % chosen.size()]);
+            const auto& camera = shots_[i].camera;
+            if (!camera && chosen.empty()) chosen = choose_views(scene, staged_.pose, stage, options_, sides);
+            views_.push_back(camera ? view_from(*camera, stage) : chosen[i % chosen.size()]);
             views_.back().sorts_triangles = options_.visibility == Visibility::painter;
         }
         face(views_.front());
@@ -158,11 +156,11 @@ private:
     [[nodiscard]] bool follows_view() const { return !staged_.stage.parts.strokes.empty() || options_.lod; }
 
     // As it is drawn: optics may have changed the shot's own.
-    [[nodiscard]] Viewpoint viewpoint_for(const Shot& shot, const View& view) const {
-        if (shot.viewpoint && !has_optics(options_)) return *shot.viewpoint;
-        Viewpoint viewpoint = viewpoint_of(view, staged_.stage.origin);
-        if (shot.viewpoint) viewpoint.near = shot.viewpoint->near, viewpoint.far = shot.viewpoint->far;
-        return viewpoint;
+    [[nodiscard]] Camera camera_for(const Shot& shot, const View& view) const {
+        if (shot.camera && !has_optics(options_)) return *shot.camera;
+        Camera camera = camera_of(view, staged_.stage.origin);
+        if (shot.camera) camera.near = shot.camera->near, camera.far = shot.camera->far;
+        return camera;
     }
 
     [[nodiscard]] OnProgress overall_progress(const OnProgress& report) {
@@ -175,8 +173,8 @@ private:
     }
 
     [[nodiscard]] size_t pixel_count() const {
-        const auto& viewpoint = shots_.front().viewpoint;
-        const Size size = viewpoint ? viewpoint->size : options_.size;
+        const auto& camera = shots_.front().camera;
+        const Size size = camera ? camera->size : options_.size;
         return size_t(size.width) * size.height;
     }
 
@@ -191,14 +189,14 @@ private:
 
     [[nodiscard]] Frame take(Shot shot, const View& view) const {
         Stopwatch stopwatch;
-        Frame frame{.viewpoint = viewpoint_for(shot, view),
+        Frame frame{.camera = camera_for(shot, view),
                     .exposure = exposure_,
                     .env_intensity = staged_.stage.environment.intensity,
                     .warnings = staged_.warnings};
         std::ranges::copy(warnings_, std::back_inserter(frame.warnings));
         // Focusing narrows the next frame's view too.
-        if (shot.flow_viewpoint && shot.viewpoint && options_.focal_length)
-            shot.flow_viewpoint->focal_length = frame.viewpoint.focal_length;
+        if (shot.flow_camera && shot.camera && options_.focal_length)
+            shot.flow_camera->focal_length = frame.camera.focal_length;
         Film film = make_film(options_, pixels_, frame);
         std::optional<FrameLayers> layers;
         if (provenance_) film.layers = &layers.emplace(commission_, *provenance_, frame).film();

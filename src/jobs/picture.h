@@ -17,7 +17,7 @@ void read_light(const Commission& commission, StagedScene& staged, const Environ
 
 using OnFrame = std::function<void(size_t index, Frame frame)>;
 
-// What LiveScene::render does. Shots without a viewpoint take the options' camera, or else each one of
+// What LiveScene::render does. Shots without a camera take the options' camera, or else each one of
 // `sides`.
 void take_pictures(const Commission& commission, StagedScene& staged, const Environment& environment,
                    Pixels pixels, std::span<const Shot> shots, std::span<const NamedView> sides,

@@ -182,7 +182,7 @@ private:
     }
 
     [[nodiscard]] uint64_t fingerprint_for(const Shot& shot) const {
-        return fingerprint_of(commission_.scene, moment_, options_, shot.viewpoint,
+        return fingerprint_of(commission_.scene, moment_, options_, shot.camera,
                               stage_.environment.intensity);
     }
 
@@ -236,7 +236,7 @@ private:
         };
         const TraceFrame traced = grounded(frame_for(view));
         if (Shutter::blurs(commission_, staged_)) {
-            trace_blurred(traced, frame.viewpoint, sampling, accumulation);
+            trace_blurred(traced, frame.camera, sampling, accumulation);
         } else {
             trace_paths(commission_.kernels, traced, sampling, accumulation);
         }
@@ -245,9 +245,9 @@ private:
             trace_paths(commission_.kernels, traced, {.spp = 1, .device = device()}, accumulation);
     }
 
-    void trace_blurred(const TraceFrame& opening, const Viewpoint& viewpoint, Sampling sampling,
+    void trace_blurred(const TraceFrame& opening, const Camera& camera, Sampling sampling,
                        Accumulation& accumulation) const {
-        Shutter shutter(commission_, staged_, viewpoint, opening.view.optics);
+        Shutter shutter(commission_, staged_, camera, opening.view.optics);
         std::optional<Emitters> emitters;
         sampling.adapt_to_exposure.reset();  // A tile that is empty so far may yet be crossed.
         sampling.round_samples = shutter.samples_per_round();

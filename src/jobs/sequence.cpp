@@ -128,7 +128,7 @@ bool Sequence::frame_all(const OnProgress& on_progress) {
     continuity_.pivot = options_.target.value_or(middle);
     const Stage& first_stage = stage_at(0);
     if (options_.turntable) continuity_.lights_beside = lights_beside(staged_.pose, box);
-    const bool by_file = file_viewpoint(staged_.pose, options_).has_value();
+    const bool by_file = file_camera(staged_.pose, options_).has_value();
     const bool automatic = !by_file && (!options_.eye || options_.ortho);
 
     const Mat3d axes = aimed_axes(scene_, staged_.pose, first_stage, options_, middle);
@@ -146,14 +146,14 @@ bool Sequence::frame_all(const OnProgress& on_progress) {
             continuity_.ground =
                 std::min(continuity_.ground, dot(stage.origin, up_) + ground_height(stage, up_));
     }
-    if (!by_file) framing_ = placed_viewpoint(sweep.bulk(), axes, options_);
+    if (!by_file) framing_ = placed_camera(sweep.bulk(), axes, options_);
     return true;
 }
 
 double Sequence::meter_all() {
     const auto is_in_doubt = [&](size_t number) {
         const Stage& stage = stage_at(number);
-        return needs_metering(stage, view_from(viewpoint_of(number), stage), options_);
+        return needs_metering(stage, view_from(camera_of(number), stage), options_);
     };
     if (std::ranges::none_of(some_frames(), is_in_doubt)) return 0;
     LightMeter meter;
@@ -171,21 +171,21 @@ bool Sequence::settle(const OnProgress& on_progress) {
     return true;
 }
 
-Viewpoint Sequence::viewpoint_of(size_t number) {
+Camera Sequence::camera_of(size_t number) {
     if (!framing_) stage_at(number);
-    Viewpoint viewpoint = framing_ ? *framing_ : file_viewpoint(staged_.pose, options_).value_or(Viewpoint());
-    if (options_.turntable) viewpoint.camera_to_world = turn_at(number) * viewpoint.camera_to_world;
-    return viewpoint;
+    Camera camera = framing_ ? *framing_ : file_camera(staged_.pose, options_).value_or(Camera());
+    if (options_.turntable) camera.camera_to_world = turn_at(number) * camera.camera_to_world;
+    return camera;
 }
 
 Shot Sequence::go_to(size_t number) {
     Shot shot{.metered_exposure = metered_exposure_};
     if (std::ranges::count(options_.layers, "flow") > 0) {
-        shot.flow_viewpoint = viewpoint_of(number + 1);
+        shot.flow_camera = camera_of(number + 1);
         staged_.set_time(moment_of(number + 1));
         shot.flow_pose = live_.snapshot();
     }
-    shot.viewpoint = viewpoint_of(number);
+    shot.camera = camera_of(number);
     staged_.set_time(moment_of(number));
     if (fallen_) stage_at(number), (void)has_subject();
     continuity_.turn = turn_at(number);
@@ -217,7 +217,7 @@ Frame Sequence::draw_with_history(size_t number, const OnProgress& on_progress) 
         const Timings before = frame.ms;
         frame = draw(history_->next_frame(), of_step);
         if (frame.stopped) break;
-        history_->advance(live_.snapshot(), frame.viewpoint);
+        history_->advance(live_.snapshot(), frame.camera);
         frame.ms.prepare += before.prepare, frame.ms.render += before.render;
     }
     return frame;

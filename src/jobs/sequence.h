@@ -24,7 +24,7 @@ public:
     // was stopped.
     [[nodiscard]] bool settle(const OnProgress& on_progress);
 
-    [[nodiscard]] Viewpoint viewpoint_of(size_t number);
+    [[nodiscard]] Camera camera_of(size_t number);
 
     // In the order given. Returns false if it was stopped, and then drops the frame under way.
     // Throws simulate::BlowUp on coming to a frame that the simulation never reached.
@@ -58,7 +58,7 @@ private:
 
     size_t reached_ = timeline_.frames;  // The frames that come before any blow-up.
     std::optional<Fallen> fallen_;
-    std::optional<Viewpoint> framing_;  // Before any turn. Without it, the camera is one of the file's.
+    std::optional<Camera> framing_;  // Before any turn. Without it, the camera is one of the file's.
     Continuity continuity_;
     std::optional<double> metered_exposure_;
     std::unique_ptr<History> history_;  // For temporal antialiasing.

@@ -10,7 +10,7 @@
 #include "jobs/frame_queue.h"
 #include "jobs/settings.h"
 #include "jobs/shards.h"
-#include "jobs/transforms_format.h"
+#include "jobs/transforms_write.h"
 #include "jobs/warnings.h"
 
 namespace halation {
@@ -18,16 +18,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Shot> shots_of(std::span<const Viewpoint> viewpoints, const DatasetOptions& dataset) {
-    std::vector<Shot> shots(viewpoints.size());
+std::vector<Shot> shots_of(std::span<const Camera> cameras, const DatasetOptions& dataset) {
+    std::vector<Shot> shots(cameras.size());
     for (size_t i = 0; i < shots.size(); ++i) {
-        shots[i] = {viewpoints[i], dataset.flow_pose, {}};
-        if (!dataset.flow_pose) shots[i].flow_viewpoint = viewpoints[std::min(i + 1, shots.size() - 1)];
+        shots[i] = {cameras[i], dataset.flow_pose, {}};
+        if (!dataset.flow_pose) shots[i].flow_camera = cameras[std::min(i + 1, shots.size() - 1)];
     }
     return shots;
 }
 
-// These have had their say if the viewpoints are a sphere's.
+// These have had their say if the cameras are a sphere's.
 RenderOptions without_framing(RenderOptions options) {
     if (options.lens || options.panorama)
         throw std::invalid_argument("a dataset's cameras are pinholes, so it takes no lens or panorama");
@@ -43,7 +43,7 @@ Transforms transforms_of(std::span<const FrameReport> frames, const RenderOption
     Transforms transforms{.depth_scale = depth_scale};
     const size_t depth = std::ranges::find(options.layers, "depth") - options.layers.begin() + 1;
     for (const FrameReport& frame : frames) {
-        transforms.viewpoints.push_back(frame.viewpoint);
+        transforms.cameras.push_back(frame.camera);
         transforms.pictures.push_back(frame.files.front());
         if (depth < frame.files.size() && frame.files[depth].extension() == ".png")
             transforms.depth_maps.push_back(frame.files[depth]);
@@ -57,7 +57,7 @@ void replace_lists(const Series& series, const RenderOptions& options, double de
     std::error_code ignored;
     for (const char* name : {"transforms", "transforms.partial", "boxes", "boxes.partial"})
         fs::remove(series.list(name), ignored);
-    const bool partial = done.frames.size() < series.viewpoints.size();
+    const bool partial = done.frames.size() < series.cameras.size();
     const fs::path transforms = series.list(partial ? "transforms.partial" : "transforms");
     write_transforms(transforms_of(done.frames, options, depth_scale), transforms);
     done.files.push_back(transforms);
@@ -103,7 +103,7 @@ fs::path Series::list(std::string_view name) const {
 
 void render_series(LiveScene& scene, const Series& series, const RenderOptions& options,
                    const DatasetOptions& dataset, const OnProgress& on_progress, Dataset& done) {
-    std::vector<Shot> shots = shots_of(series.viewpoints, dataset);
+    std::vector<Shot> shots = shots_of(series.cameras, dataset);
     // A frame's boxes are in no file of its own, so with those it must be drawn again.
     if (series.skip_existing && !options.boxes) {
         const std::vector<bool> there = which_are_there(series.pictures, options.layers);
@@ -116,7 +116,7 @@ void render_series(LiveScene& scene, const Series& series, const RenderOptions& 
     FrameQueue queue(series.pictures, dataset.save, series.strict, done);
     const auto pass_kept = [&] {
         while (queue.next() < shots.size() && shots[queue.next()].skip)
-            queue.keep(series.viewpoints[queue.next()], options.layers);
+            queue.keep(series.cameras[queue.next()], options.layers);
     };
     const auto on_frame = [&](size_t /*index*/, Frame frame) {
         done.stopped = done.stopped || frame.stopped;
@@ -132,21 +132,21 @@ void render_series(LiveScene& scene, const Series& series, const RenderOptions& 
     } catch (const std::exception&) {
         failure = std::current_exception();
     }
-    done.stopped = done.frames.size() < series.viewpoints.size();
+    done.stopped = done.frames.size() < series.cameras.size();
     replace_lists(series, options, dataset.save.depth_scale, done);
     forget_others_frames(own, done);
     if (failure) std::rethrow_exception(failure);
     warn_of_blank_frames(done);
 }
 
-Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints, const fs::path& folder,
+Dataset render_dataset(LiveScene& scene, std::span<const Camera> cameras, const fs::path& folder,
                        const RenderOptions& options, const DatasetOptions& dataset,
                        const OnProgress& on_progress) {
     const RenderOptions all = with_settings(scene.scene(), with_own_camera(options));
     check(all);
     check(dataset.save);
-    if (viewpoints.empty()) throw std::invalid_argument("there must be at least one viewpoint");
-    std::vector<fs::path> pictures(viewpoints.size());
+    if (cameras.empty()) throw std::invalid_argument("there must be at least one camera");
+    std::vector<fs::path> pictures(cameras.size());
     for (size_t i = 0; i < pictures.size(); ++i)
         pictures[i] = folder / (frame_number(i, pictures.size()) + extension_of(name_with(dataset.format)));
     (void)pixels_for(pictures.front());  // It refuses a video's format.
@@ -154,7 +154,7 @@ Dataset render_dataset(LiveScene& scene, std::span<const Viewpoint> viewpoints, 
     spare(is_source, pictures, all.layers);
     Dataset done;
     with_threads(all.threads, [&] {
-        render_series(scene, {viewpoints, pictures, folder / "", is_source},
+        render_series(scene, {cameras, pictures, folder / "", is_source},
                       options_for(output_format(pictures.front()).value_or(OutputFormat()), all), dataset,
                       on_progress, done);
     });

@@ -8,7 +8,7 @@
 namespace halation {
 
 struct Series {
-    std::span<const Viewpoint> viewpoints;
+    std::span<const Camera> cameras;
     std::span<const std::filesystem::path> pictures;
     std::filesystem::path list_prefix;  // "transforms.json" and "boxes.json" are added to this.
     IsProtected is_protected;

@@ -19,9 +19,9 @@ Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame) {
     if (options.exposure || options.iso) film.linear_exposure = film.exposure;
     film.balance = balance_for(options);
     if (pixels != Pixels::linear)
-        film.color = &(frame.color = ColorImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
+        film.color = &(frame.color = ColorImage(frame.camera.size.width, frame.camera.size.height));
     if (pixels != Pixels::color)
-        film.linear = &(frame.linear = LinearImage(frame.viewpoint.size.width, frame.viewpoint.size.height));
+        film.linear = &(frame.linear = LinearImage(frame.camera.size.width, frame.camera.size.height));
     if (const auto* color = std::get_if<Rgba8>(&options.background)) {
         film.backdrop = Backdrop::color;
         film.backdrop_color = Vec3d(srgb_to_linear(color->r / 255.0), srgb_to_linear(color->g / 255.0),

@@ -15,7 +15,7 @@ void set_environment(Stage& stage, const Environment& environment, const Scene& 
 // All but the count of rays.
 [[nodiscard]] StagedScene::Needs needs_of(const Scene& scene, const RenderOptions& options, bool traced);
 
-// Makes the frame's images, at its viewpoint's size, and a film that fills them at its exposure.
+// Makes the frame's images, at its camera's size, and a film that fills them at its exposure.
 [[nodiscard]] Film make_film(const RenderOptions& options, Pixels pixels, Frame& frame);
 
 // Gives the stage the levels of detail and the strokes for a view.

@@ -39,7 +39,7 @@ Split split_of(const RenderJob& job, const OutputPattern& pattern) {
               "shard cannot be combined with merge, which comes after all the shards");
     check_shard(job.shard.value_or(JobShard{1, job.merge.value_or(1)}));
     refuse_if(job.output == "-", "shard and merge need an output with a name");
-    const Split split = pattern.is_numbered() || !job.cameras.empty()                         ? Split::frames
+    const Split split = pattern.has_frames()                                                  ? Split::frames
                         : job.inputs.size() > 1 || std::ranges::any_of(job.inputs, is_folder) ? Split::files
                         : job.views.size() > 1 && pattern.has_view()                          ? Split::views
                                                                      : Split::samples;

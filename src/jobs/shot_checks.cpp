@@ -42,15 +42,15 @@ void check_shots(std::span<const Shot> shots, const Commission& commission) {
     if (o.turntable && !is_from_file(commission.scene, "turntable"))
         throw std::invalid_argument("turntable needs a video or a sequence of frames, not one picture");
     for (const Shot& shot : shots) {
-        if (shot.viewpoint) check(*shot.viewpoint);
-        if (shot.flow_viewpoint) check(*shot.flow_viewpoint);
+        if (shot.camera) check(*shot.camera);
+        if (shot.flow_camera) check(*shot.flow_camera);
         if (!(std::abs(shot.metered_exposure.value_or(0)) < 127))
             throw std::invalid_argument("metered_exposure must be an earlier frame's exposure");
-        if (shot.viewpoint && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov || o.focal_length))
+        if (shot.camera && (o.camera || o.view || o.ortho || o.eye || o.target || o.fov || o.focal_length))
             throw std::invalid_argument(
                 "a camera of your own cannot be combined with camera, view, ortho, eye, target, fov or "
                 "focal-length");
-        if (!shot.flow_pose && !shot.flow_viewpoint && std::ranges::count(o.layers, "flow") > 0)
+        if (!shot.flow_pose && !shot.flow_camera && std::ranges::count(o.layers, "flow") > 0)
             throw std::invalid_argument("the flow layer needs another pose or camera to lead to");
     }
     if (o.checkpoint && shots.size() > 1) throw std::invalid_argument("a checkpoint serves one picture only");
@@ -85,7 +85,7 @@ void add_warnings(const Commission& commission, const StagedScene& staged, const
     const auto has_strays = [](const auto& entry) { return entry.second.without_strays.has_value(); };
     warn_of_idle_options(commission, staged, frame);
     warn_of_camera(commission, staged, frame);
-    if ((!shot.viewpoint || commission.continuity) && !options.eye &&
+    if ((!shot.camera || commission.continuity) && !options.eye &&
         std::ranges::any_of(stage.parts.strokes, has_strays))
         frame.warnings.emplace_back(
             "a few points lie far from their cloud, and automatic framing leaves them out");

@@ -18,21 +18,21 @@ constexpr int enough_instants = 128;
 
 }  // namespace
 
-Shutter::Shutter(const Commission& commission, const StagedScene& opening, const Viewpoint& viewpoint,
+Shutter::Shutter(const Commission& commission, const StagedScene& opening, const Camera& camera,
                  std::shared_ptr<const StageOptics> optics)
     : commission_(commission),
       opening_(opening),
       continuity_(commission.continuity ? *commission.continuity : Continuity()),
-      viewpoint_(viewpoint),
+      camera_(camera),
       optics_(std::move(optics)),
       samples_per_round_(std::clamp(commission.options.spp / enough_instants, 1, most_round_samples)) {
     staged.simulated = opening.simulated;
-    if (const auto own = file_viewpoint(opening.pose, commission.options)) {
-        const Mat4d between = inverse(viewpoint_.camera_to_world) * continuity_.turn * own->camera_to_world;
+    if (const auto own = file_camera(opening.pose, commission.options)) {
+        const Mat4d between = inverse(camera_.camera_to_world) * continuity_.turn * own->camera_to_world;
         follows_camera_ = (between[2].z > 1 - 1e-9 || commission.options.panorama) &&
                           length(Vec3d(between[3])) <= 1e-9 * length(Vec4d(own->camera_to_world[3]));
         if (commission.options.focal_length || commission.options.lens)
-            zoom_ = viewpoint_.focal_length.y / own->focal_length.y;
+            zoom_ = camera_.focal_length.y / own->focal_length.y;
     }
 }
 
@@ -56,7 +56,7 @@ View Shutter::go_to(int round) {
     turned_lights_.reset();
     if (opening_.time()) staged.set_time(later(*opening_.time(), seconds, scene, options));
     StagedScene::Needs needs = needs_of(scene, options, true);
-    needs.rays = uint64_t{6} * samples_per_round_ * viewpoint_.size.width * viewpoint_.size.height;
+    needs.rays = uint64_t{6} * samples_per_round_ * camera_.size.width * camera_.size.height;
     staged.check(scene);
     staged.update(scene, std::move(needs));
     Stage& stage = staged.stage;
@@ -72,16 +72,16 @@ View Shutter::go_to(int round) {
     stage.environment = opening_.stage.environment;
     stage.environment.upright = Mat3d(spin) * stage.environment.upright;
 
-    Viewpoint viewpoint = follows_camera_ ? *file_viewpoint(staged.pose, options) : viewpoint_;
-    viewpoint.camera_to_world = (follows_camera_ ? now.turn : turn) * viewpoint.camera_to_world;
+    Camera camera = follows_camera_ ? *file_camera(staged.pose, options) : camera_;
+    camera.camera_to_world = (follows_camera_ ? now.turn : turn) * camera.camera_to_world;
     if (follows_camera_ && options.panorama) {  // It goes with the camera, but does not turn with it.
-        const Vec4d eye = viewpoint.camera_to_world[3];
-        viewpoint = viewpoint_;
-        viewpoint.camera_to_world = spin * viewpoint.camera_to_world, viewpoint.camera_to_world[3] = eye;
+        const Vec4d eye = camera.camera_to_world[3];
+        camera = camera_;
+        camera.camera_to_world = spin * camera.camera_to_world, camera.camera_to_world[3] = eye;
     } else if (follows_camera_) {
-        viewpoint.focal_length *= zoom_;
+        camera.focal_length *= zoom_;
     }
-    View view = view_from(viewpoint, stage);
+    View view = view_from(camera, stage);
     view.optics = optics_;
     face_view(staged, view, options, true);
     return view;

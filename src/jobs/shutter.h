@@ -9,7 +9,7 @@ namespace halation {
 class Shutter {
 public:
     // `opening` is the picture's own stage, which stays as it is.
-    Shutter(const Commission& commission, const StagedScene& opening, const Viewpoint& viewpoint,
+    Shutter(const Commission& commission, const StagedScene& opening, const Camera& camera,
             std::shared_ptr<const StageOptics> optics);
 
     // Whether the picture would change while it is open.
@@ -28,7 +28,7 @@ private:
     const Commission& commission_;
     const StagedScene& opening_;
     const Continuity continuity_;
-    const Viewpoint viewpoint_;
+    const Camera camera_;
     const std::shared_ptr<const StageOptics> optics_;
     const int samples_per_round_;
     bool follows_camera_ = false;

@@ -68,16 +68,16 @@ void check(const SphereOptions& sphere) {
             fmt::format("the count of cameras must be from 1 to {}, not {}", limits::cameras, sphere.count));
 }
 
-std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere,
-                                         const RenderOptions& options) {
+std::vector<Camera> sphere_cameras(const Scene& scene, const SphereOptions& sphere,
+                                   const RenderOptions& options) {
     Simulated simulated;
-    return sphere_viewpoints(scene, sphere, options, simulated);
+    return sphere_cameras(scene, sphere, options, simulated);
 }
 
 // Equal steps in height cut a sphere into equal areas, and steps of the golden angle never line up
 // (González 2010, "Measurement of Areas on a Sphere Using Fibonacci and Latitude-Longitude Lattices").
-std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions& sphere,
-                                         const RenderOptions& options, Simulated& simulated) {
+std::vector<Camera> sphere_cameras(const Scene& scene, const SphereOptions& sphere,
+                                   const RenderOptions& options, Simulated& simulated) {
     check(sphere);
     const RenderOptions all = with_settings(scene, with_own_camera(options));
     check(all);
@@ -90,16 +90,16 @@ std::vector<Viewpoint> sphere_viewpoints(const Scene& scene, const SphereOptions
     const Vec3d up = upright(all.up.value_or(scene.up))[1];
     const Vec2d start = start_of(sphere.seed);
 
-    std::vector<Viewpoint> viewpoints(sphere.count);
+    std::vector<Camera> cameras(sphere.count);
     for (int i = 0; i < sphere.count; ++i) {
         const double height = 1 - (sphere.hemisphere ? 1 : 2) * (i + start.y) / sphere.count;
         const double turns = start.x + i * (2 - std::numbers::phi);
-        viewpoints[i] = Viewpoint::orbit(center, distance, 360 * turns, glm::degrees(std::asin(height)),
-                                         all.size, fov, up);
-        viewpoints[i].ortho = all.ortho;
-        if (all.ortho) viewpoints[i].focal_length = Vec2d(narrowness * all.size.height / (2 * radius));
+        cameras[i] =
+            Camera::orbit(center, distance, 360 * turns, glm::degrees(std::asin(height)), all.size, fov, up);
+        cameras[i].ortho = all.ortho;
+        if (all.ortho) cameras[i].focal_length = Vec2d(narrowness * all.size.height / (2 * radius));
     }
-    return viewpoints;
+    return cameras;
 }
 
 }  // namespace halation

@@ -2,10 +2,11 @@
 
 #include <fstream>
 
+#include "formats/transforms_file.h"
 #include "formats/write/json_text.h"
 #include "image/codecs.h"
 #include "jobs/inputs.h"
-#include "jobs/transforms_format.h"
+#include "jobs/transforms_write.h"
 
 namespace halation {
 namespace {
@@ -25,29 +26,29 @@ std::vector<std::vector<double>> rows_of(const glm::mat<size, size, double>& mat
     return rows;
 }
 
-JsonObject intrinsics_of(const Viewpoint& viewpoint) {
-    const Vec2d focal = viewpoint.focal_length, center = viewpoint.principal_point + first_pixel_center;
-    const auto [width, height] = viewpoint.size;
-    const bool full = needs_full_model(viewpoint.distortion);
+JsonObject intrinsics_of(const Camera& camera) {
+    const Vec2d focal = camera.focal_length, center = camera.principal_point + first_pixel_center;
+    const auto [width, height] = camera.size;
+    const bool full = needs_full_model(camera.distortion);
     JsonObject json;
-    json.set("camera_model", viewpoint.ortho ? "ORTHOPHOTO" : full ? "FULL_OPENCV" : "OPENCV");
-    if (!viewpoint.ortho) json.set("camera_angle_x", 2 * std::atan(width / (2 * focal.x)));
+    json.set("camera_model", camera.ortho ? "ORTHOPHOTO" : full ? "FULL_OPENCV" : "OPENCV");
+    if (!camera.ortho) json.set("camera_angle_x", 2 * std::atan(width / (2 * focal.x)));
     json.set("w", width).set("h", height);
     json.set("fl_x", focal.x).set("fl_y", focal.y).set("cx", center.x).set("cy", center.y);
     for (size_t i = 0; i < distortion_keys.size(); ++i)
-        json.set_unless(distortion_keys[i], viewpoint.distortion[i], 0);
+        json.set_unless(distortion_keys[i], camera.distortion[i], 0);
     return json;
 }
 
-JsonObject camera_object(const Viewpoint& viewpoint) {
-    const Vec2d focal = viewpoint.focal_length;
-    const Mat3d intrinsics({focal.x, 0, 0}, {0, focal.y, 0}, Vec3d(viewpoint.principal_point, 1));
+JsonObject camera_object(const Camera& camera) {
+    const Vec2d focal = camera.focal_length;
+    const Mat3d intrinsics({focal.x, 0, 0}, {0, focal.y, 0}, Vec3d(camera.principal_point, 1));
     JsonObject json;
-    json.set("size", std::vector{viewpoint.size.width, viewpoint.size.height});
-    json.set("ortho", viewpoint.ortho).set("K", rows_of(intrinsics));
-    json.set("world_to_camera", rows_of(opencv_world_to_camera(viewpoint)));
-    if (viewpoint.distortion != Distortion())
-        json.set("distortion", std::vector(viewpoint.distortion.begin(), viewpoint.distortion.end()));
+    json.set("size", std::vector{camera.size.width, camera.size.height});
+    json.set("ortho", camera.ortho).set("K", rows_of(intrinsics));
+    json.set("world_to_camera", rows_of(opencv_world_to_camera(camera)));
+    if (camera.distortion != Distortion())
+        json.set("distortion", std::vector(camera.distortion.begin(), camera.distortion.end()));
     return json;
 }
 
@@ -81,18 +82,18 @@ void write_list(const JsonObject& shared, std::span<const JsonObject> frames, co
 }  // namespace
 
 void write_transforms(const Transforms& transforms, const fs::path& file) {
-    const auto& [viewpoints, pictures, depth_maps, depth_scale] = transforms;
-    if (viewpoints.empty()) throw std::invalid_argument("there must be at least one viewpoint");
+    const auto& [cameras, pictures, depth_maps, depth_scale] = transforms;
+    if (cameras.empty()) throw std::invalid_argument("there must be at least one camera");
     for (const size_t count : {pictures.size(), depth_maps.size()}) {
-        if (count != 0 && count != viewpoints.size())
+        if (count != 0 && count != cameras.size())
             throw std::invalid_argument(
-                fmt::format("there are {} viewpoints, but {} files", viewpoints.size(), count));
+                fmt::format("there are {} cameras, but {} files", cameras.size(), count));
     }
     check(SaveOptions{depth_scale});
     std::vector<JsonObject> frames;
-    for (const Viewpoint& viewpoint : viewpoints) {
-        check(viewpoint);
-        frames.push_back(intrinsics_of(viewpoint));
+    for (const Camera& camera : cameras) {
+        check(camera);
+        frames.push_back(intrinsics_of(camera));
     }
     // nerfstudio lets a shared value hide a frame's own, so either all are shared or none.
     JsonObject shared;
@@ -107,7 +108,7 @@ void write_transforms(const Transforms& transforms, const fs::path& file) {
         };
         add_file("file_path", pictures);
         add_file("depth_file_path", depth_maps);
-        frames[i].set("transform_matrix", rows_of(viewpoints[i].camera_to_world));
+        frames[i].set("transform_matrix", rows_of(cameras[i].camera_to_world));
     }
     write_list(shared, frames, file);
 }
@@ -116,9 +117,7 @@ void write_boxes(std::span<const FrameReport> frames, const fs::path& file) {
     std::vector<JsonObject> objects(frames.size());
     for (size_t i = 0; i < frames.size(); ++i) {
         objects[i].set("file_path", path_from(file, frames[i].files.front()));
-        objects[i]
-            .set("camera", camera_object(frames[i].viewpoint))
-            .set("boxes", box_objects(frames[i].boxes));
+        objects[i].set("camera", camera_object(frames[i].camera)).set("boxes", box_objects(frames[i].boxes));
     }
     write_list({}, objects, file);
 }
@@ -130,7 +129,7 @@ bool is_our_list(const fs::path& file) {
     return start == opening;
 }
 
-std::string camera_json(const Viewpoint& viewpoint) { return to_json(camera_object(viewpoint)); }
+std::string camera_json(const Camera& camera) { return to_json(camera_object(camera)); }
 std::string boxes_json(std::span<const Sighting> sightings) { return to_json(box_objects(sightings)); }
 
 }  // namespace halation

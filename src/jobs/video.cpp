@@ -11,6 +11,7 @@
 #include "core/parallel.h"
 #include "image/video/video.h"
 #include "jobs/frame_queue.h"
+#include "jobs/idle_options.h"
 #include "jobs/output_pattern.h"
 #include "jobs/sequence.h"
 #include "jobs/shards.h"
@@ -96,7 +97,7 @@ void write_numbered(Sequence& sequence, const Footage& footage, const RenderOpti
     FrameQueue queue(pictures, footage.options.save, footage.strict, done);
     const auto pass_kept = [&] {
         while (queue.next() < there.size() && there[queue.next()])
-            queue.keep(sequence.viewpoint_of(own.begin + queue.next()), options.layers);
+            queue.keep(sequence.camera_of(own.begin + queue.next()), options.layers);
     };
     const auto on_frame = [&](size_t /*number*/, Frame frame) { queue.add(std::move(frame)), pass_kept(); };
     queue.serve([&] {
@@ -173,7 +174,7 @@ Dataset render_video(LiveScene& scene, const fs::path& output, const RenderOptio
     if (video.skip_existing && is_video(output) && is_there(output))
         return {.files = {output}, .kept = plan.frames};
 
-    Dataset done;
+    Dataset done{.warnings = unheeded_in_saving(video.save, extension_of(output), all.layers)};
     with_threads(all.threads,
                  [&] { write_footage(scene, {plan.pictures, plan.partial, video}, all, on_progress, done); });
     return done;

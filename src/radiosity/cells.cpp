@@ -7,14 +7,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/parallel.h"
+#include "core/loops.h"
 #include "geometry/buckets.h"
 #include "geometry/weld.h"
 
 namespace halation {
 namespace {
 
-constexpr uint64_t most_faces = 10'000'000, bytes_per_face = 350;
+constexpr uint64_t most_faces = 10'000'000, bytes_per_face = 390;
 
 float middle_value(std::vector<float> values, double share) {
     const auto nth = values.begin() + ptrdiff_t(share * double(values.size() - 1));
@@ -109,7 +109,8 @@ void CellMesh::join_faces(const Stage& stage) {
         return cosine > 0.85f ||
                (cosine > 0.3f && dot(normal_at(a, edge % 4), normal_at(b, (other % 4 + 1) % 3)) > 0.99f);
     };
-    for (uint32_t start = 0; start < vertex_count; ++start) {
+    // Each edge is left to its lower vertex.
+    for_each_index(vertex_count, [&](uint32_t start) {
         for (const int32_t edge : leaving[start]) {
             if (end_of(edge) < start) continue;
             const auto back = std::ranges::equal_range(leaving[end_of(edge)], start, {}, end_of);
@@ -119,7 +120,7 @@ void CellMesh::join_faces(const Stage& stage) {
                 break;
             }
         }
-    }
+    });
 }
 
 // By the number of faces and not their area, so that a vast floor under a model does not count.

@@ -19,15 +19,13 @@ class Moments {
 public:
     explicit Moments(const Vec3f& origin) : origin_(origin) {}
 
-    void add(const CellMesh& mesh, int32_t member, bool back) {
-        const Cell& cell = mesh.cells[member];
-        const double weight = std::max(cell.area(), 1e-30f);
-        const Vec3f offset = cell.center() - origin_, a = cell.edge(0), b = cell.edge(1), c = cell.edge(2);
-        area_ += weight, offsets_ += Vec3d(offset) * weight;
-        normals_ += Vec3d(mesh.faces[cell.face].smooth) * weight;
-        squares_ += weight * (dot(offset, offset) + (dot(a, a) + dot(b, b) + dot(c, c)) / 36);
-        longest_squared_ = std::max({longest_squared_, dot(a, a), dot(b, b), dot(c, c)});
-        by_wall_ = by_wall_ || cell.walls[back] != 0;
+    void add(const CellSummary& cell, bool back) {
+        const double weight = std::max(cell.area, 1e-30f);
+        const Vec3f offset = cell.center - origin_;
+        area_ += weight, offsets_ += Vec3d(offset) * weight, normals_ += Vec3d(cell.normal) * weight;
+        squares_ += weight * (dot(offset, offset) + cell.spread);
+        longest_squared_ = std::max(longest_squared_, cell.longest_squared);
+        by_wall_ = by_wall_ || cell.by_wall[back];
     }
 
     [[nodiscard]] SurfacePatch describe(SurfacePatch patch) const {
@@ -50,6 +48,9 @@ private:
 }  // namespace
 
 PatchTree::PatchTree(CellMesh& cell_mesh) : mesh(cell_mesh) {
+    summaries_.reserve(mesh.cells.capacity());
+    prefer_huge_pages(summaries_.data(), summaries_.capacity() * sizeof(CellSummary));
+    summarise_new_cells();
     plant(false), plant(true);
     give_cells_to_patches(0);
     for (int32_t next = 0; next < std::ssize(patches);) {
@@ -59,6 +60,21 @@ PatchTree::PatchTree(CellMesh& cell_mesh) : mesh(cell_mesh) {
         }
         split(bent);
     }
+}
+
+void PatchTree::summarise_new_cells() {
+    const size_t first = summaries_.size();
+    summaries_.resize(mesh.cells.size());
+    for_each_index(summaries_.size() - first, [&](size_t i) {
+        const Cell& cell = mesh.cells[first + i];
+        const Vec3f a = cell.edge(0), b = cell.edge(1), c = cell.edge(2);
+        summaries_[first + i] = {cell.center(),
+                                 mesh.faces[cell.face].smooth,
+                                 cell.area(),
+                                 (dot(a, a) + dot(b, b) + dot(c, c)) / 36,
+                                 std::max({dot(a, a), dot(b, b), dot(c, c)}),
+                                 {cell.walls[0] != 0, cell.walls[1] != 0}};
+    });
 }
 
 // Adds to the members all whole cells with the owner `from` that can be reached from the first.
@@ -107,7 +123,7 @@ void PatchTree::plant(bool back) {
 
 SurfacePatch PatchTree::measured(SurfacePatch patch) const {
     Moments moments(mesh.cells[members_[patch.first_member]].corners[0]);
-    for (const int32_t member : members_of(patch)) moments.add(mesh, member, patch.back);
+    for (const int32_t member : members_of(patch)) moments.add(summaries_[member], patch.back);
     return moments.describe(patch);
 }
 
@@ -163,12 +179,12 @@ SurfacePatch PatchTree::with_large_cells_halved(SurfacePatch patch) {
 
 // Through the mean of whichever coordinate of the cells' positions and normals varies most.
 std::array<SurfacePatch, 2> PatchTree::halves_of(const SurfacePatch& patch, int32_t index) {
-    const auto coordinates = [&](int32_t member) {
-        const Cell& cell = mesh.cells[member];
-        const Vec3f place = (cell.center() - patch.center) / std::max(patch.size, 1e-30f),
-                    turn = (mesh.faces[cell.face].smooth * (patch.back ? -1.f : 1.f) - patch.normal) *
-                           (patch.bend() > most_bend ? 2.f : 0.7f);
-        return std::array{place.x, place.y, place.z, turn.x, turn.y, turn.z};
+    const float per_size = 1 / std::max(patch.size, 1e-30f), side = patch.back ? -1 : 1,
+                stress = patch.bend() > most_bend ? 2.f : 0.7f;
+    const auto coordinate = [&](int32_t member, int axis) {
+        const CellSummary& cell = summaries_[member];
+        return axis < 3 ? (cell.center[axis] - patch.center[axis]) * per_size
+                        : (cell.normal[axis - 3] * side - patch.normal[axis - 3]) * stress;
     };
     const std::span members(members_.data() + patch.first_member, patch.member_count);
     // Then memory is read in order, here and in all that come of it.
@@ -180,17 +196,17 @@ std::array<SurfacePatch, 2> PatchTree::halves_of(const SurfacePatch& patch, int3
             members[members.size() <= 256
                         ? i
                         : size_t(glm::fract(double(i) * 0.6180339887) * double(members.size()))];
-        const std::array<float, 6> values = coordinates(member);
-        const float weight = mesh.cells[member].area() / patch.area;
-        for (int axis = 0; axis < 6; ++axis) variances[axis] += weight * values[axis] * values[axis];
+        const float weight = summaries_[member].area / patch.area;
+        for (int axis = 0; axis < 6; ++axis)
+            variances[axis] += weight * coordinate(member, axis) * coordinate(member, axis);
     }
-    const auto axis = std::ranges::max_element(variances) - variances.begin();
+    const auto axis = int(std::ranges::max_element(variances) - variances.begin());
     std::array moments{Moments(patch.center), Moments(patch.center)};
     std::vector<int32_t> above;
     uint32_t below = 0;
     for (const int32_t member : members) {
-        const bool is_below = coordinates(member)[axis] < 0;
-        moments[is_below ? 0 : 1].add(mesh, member, patch.back);
+        const bool is_below = coordinate(member, axis) < 0;
+        moments[is_below ? 0 : 1].add(summaries_[member], patch.back);
         if (is_below) {
             members[below++] = member;
         } else {
@@ -219,6 +235,7 @@ void PatchTree::split(std::span<const int32_t> leaves) {
         parents.emplace_back(patch, leaf);
         patches[leaf].is_leaf = false, --leaf_count_;
     }
+    summarise_new_cells();
     std::vector<std::array<SurfacePatch, 2>> halves(parents.size());
     parallel_for(parents.size(),
                  [&](size_t i) { halves[i] = halves_of(parents[i].first, parents[i].second); });
@@ -247,6 +264,11 @@ Buckets<int32_t> PatchTree::neighbours() const {
                     found.emplace_back(mesh.owners[cell][back], mesh.owners[other / 4][back]);
             }
         }
+        // Most repeats come soon after each other, and can be dropped on this thread.
+        std::array<Pair, 1024> recent{};
+        std::erase_if(found, [&](const Pair& pair) {
+            return std::exchange(recent[(pair.first * 37U + pair.second) % recent.size()], pair) == pair;
+        });
     };
     const std::vector<Pair> pairs = collect_ranges<Pair>(mesh.cells.size(), 8192, find_pairs);
     const Buckets<int32_t> repeated(patches.size(), [&](const auto& put) {

@@ -27,6 +27,14 @@ struct SurfacePatch {
     [[nodiscard]] float bend() const { return std::sqrt(std::max(1 - dot(normal, normal), 0.f)); }
 };
 
+// What splitting needs of a cell. It reads each at every level of the tree, so this is kept small.
+struct CellSummary {
+    Vec3f center, normal;
+    float area, spread,
+        longest_squared;  // `spread` is the mean square of its points' distances from `center`.
+    std::array<bool, 2> by_wall;
+};
+
 class PatchTree {
 public:
     // Makes as few patches as it can that each face roughly one way.
@@ -48,6 +56,7 @@ public:
     std::vector<SurfacePatch> patches;
 
 private:
+    void summarise_new_cells();
     void plant(bool back);
     [[nodiscard]] SurfacePatch measured(SurfacePatch patch) const;
     [[nodiscard]] std::array<SurfacePatch, 2> halves_of(const SurfacePatch& patch, int32_t index);
@@ -57,6 +66,7 @@ private:
     void flood(int32_t first, bool back, int32_t from, int32_t to);
     [[nodiscard]] SurfacePatch with_large_cells_halved(SurfacePatch patch);
 
+    std::vector<CellSummary> summaries_;
     std::vector<int32_t> members_;
     size_t leaf_count_ = 0;
 };

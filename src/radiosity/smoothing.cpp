@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel.h"
+#include "core/loops.h"
 
 namespace halation {
 namespace {
@@ -125,20 +125,26 @@ struct FirstCorner {
     bool back;
 };
 
-// Vertex 0 is left for the cells that have no area.
-std::vector<FirstCorner> number_vertices(const CellMesh& mesh, std::vector<CellLight>& cells) {
-    std::vector<FirstCorner> firsts(1);
-    for (int32_t cell = 0; cell < std::ssize(mesh.cells); ++cell) {
-        for (int i = 0; i < 6 && mesh.is_whole(cell) && mesh.has_area(cell); ++i) {
-            const bool back = i >= 3;
-            if (cells[2 * cell + back].vertices[i % 3] != 0) continue;
-            go_round(mesh, 4 * cell + i % 3, back, [&](int32_t other, int corner) {
-                cells[2 * other + back].vertices[corner] = int32_t(firsts.size());
-            });
-            firsts.push_back({4 * cell + i % 3, back});
-        }
-    }
-    return firsts;
+// One for each vertex of each side: the lowest of the corners that meet there.
+std::vector<FirstCorner> find_vertices(const CellMesh& mesh) {
+    return collect_ranges<FirstCorner>(
+        mesh.cells.size(), 8192, [&](size_t begin, size_t end, std::vector<FirstCorner>& firsts) {
+            for (auto cell = int32_t(begin); cell < int32_t(end); ++cell) {
+                for (int i = 0; i < 6 && mesh.is_whole(cell) && mesh.has_area(cell); ++i) {
+                    const FirstCorner own{4 * cell + i % 3, i >= 3};
+                    const auto is_lower = [&](int edge) {
+                        return uint32_t(mesh.cells[cell].open_across(edge % 3, own.back)) <
+                               uint32_t(4 * cell);
+                    };
+                    if (is_lower(i) || is_lower(i + 2)) continue;
+                    int32_t lowest = own.corner;
+                    go_round(mesh, own.corner, own.back, [&](int32_t other, int corner) {
+                        lowest = std::min(lowest, 4 * other + corner);
+                    });
+                    if (lowest == own.corner) firsts.push_back(own);
+                }
+            }
+        });
 }
 
 }  // namespace
@@ -160,13 +166,15 @@ CellLights interpolate(const PatchLights& lights, const Buckets<int32_t>& neighb
         patch_of[i] = size_t(i) < neighbours.size() ? i : patch_of[tree.patches[i].parent];
 
     CellLights result{.cells = large_vector<CellLight>(2 * tree.mesh.cells.size())};
-    const std::vector<FirstCorner> firsts = number_vertices(tree.mesh, result.cells);
-    result.vertices = large_vector<VertexLight>(firsts.size());
-    parallel_ranges(firsts.size() - 1, 2048, [&](size_t begin, size_t end) {
+    const std::vector<FirstCorner> firsts = find_vertices(tree.mesh);
+    result.vertices =
+        large_vector<VertexLight>(firsts.size() + 1);  // The first is for the cells that have no area.
+    parallel_ranges(firsts.size(), 2048, [&](size_t begin, size_t end) {
         PatchBlender patches(tree, neighbours), elements(tree, has_elements ? of_elements : neighbours);
         for (size_t i = begin + 1; i <= end; ++i) {
-            const FirstCorner first = firsts[i];
-            go_round(tree.mesh, first.corner, first.back, [&](int32_t cell, int /*corner*/) {
+            const FirstCorner first = firsts[i - 1];
+            go_round(tree.mesh, first.corner, first.back, [&](int32_t cell, int corner) {
+                result.cells[2 * cell + first.back].vertices[corner] = int32_t(i);
                 const int32_t owner = tree.mesh.owners[cell][first.back];
                 patches.touch(patch_of[owner]);
                 if (has_hard_light) elements.touch(owner);

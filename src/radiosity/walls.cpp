@@ -64,7 +64,9 @@ public:
                 const float inset = std::min(1e-3f + 8 * mesh_.slack_of(cell.face) / cell.size(), 0.5f);
                 from = mix(cell.corners[edge], cell.center(), inset);
                 to = mix(cell.corners[(edge + 1) % 3], cell.center(), inset);
-                return true;
+                // A cut goes on into the neighbour, so between tiny cells one look at each edge will do.
+                return first > 0 || cell.across[edge] == Cell::none || cell.across[edge] / 4 > index ||
+                       256 * distance(from, to) > mesh_.scale_at(from);
             });
         for (const auto& [source, wall] : meetings) {
             if (mesh_.cells.size() < most_cells) cut_by(source.cell, wall);

@@ -66,11 +66,12 @@ void bin(const std::vector<Draw>& draws, const TileGrid& grid, std::vector<uint3
     }
 }
 
-// A small picture of much geometry gets smaller tiles, or most threads would have none; but only while few of
-// its draws would be drawn twice. The choice must not depend on the number of threads.
+// A small picture gets smaller tiles, or most threads would have none: a tiny one always, and one of much
+// geometry while few of its draws would be drawn twice. The choice must not depend on the number of threads.
 TileGrid grid_for(const View& view, const auto& shares) {
     TileGrid grid{view.width, view.height};
     if (grid.count() >= 32) return grid;
+    if (grid.count() < 4) --grid.side_bits;
     size_t count = 0, sides = 0;
     for (const auto& share : shares) {
         count += share.draws.size();

@@ -128,7 +128,8 @@ uint32_t append(Scene& scene, Scene other, const Mat4d& transform) {
         merge(scene.animations[i], grafted(std::move(other.animations[i]), scene, with_cameras));
     }
     if (!with_cameras) other.cameras.clear();
-    for (const Camera& camera : other.cameras) scene.cameras.emplace_back(camera).node += scene.nodes.size();
+    for (const SceneCamera& camera : other.cameras)
+        scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, other, group);
     for (const auto& file : other.files) {
         if (std::ranges::count(scene.files, file) == 0) scene.files.push_back(file);

@@ -13,6 +13,7 @@ inline constexpr uint32_t views = 128;        // Of each of phi_i and theta_i.
 inline constexpr uint32_t side = 4096;        // Of any grid, and the wavelengths of a spectrum.
 inline constexpr uint32_t values = 1U << 25;  // In a grid, whose words kernels count in 32 bits.
 inline constexpr float value = 1e15f;         // The product of two must fit in a float.
+inline constexpr size_t formulas = 64;        // In a scene file. Each table takes 23 MB.
 }  // namespace brdf_limits
 
 // How many times an RGL table's range of phi_i goes into a turn. The rest follows by symmetry.

@@ -22,12 +22,12 @@ struct Member {
     double low = 0, high = huge;
 };
 
-constexpr auto camera_members = std::to_array<Member<Camera>>({
-    {"fov", &Camera::fov, 1e-3, 179.9},
-    {"height", &Camera::height, tiny},
-    {"near", &Camera::near},
-    {"far", &Camera::far, tiny},
-    {"aspect", &Camera::aspect},
+constexpr auto camera_members = std::to_array<Member<SceneCamera>>({
+    {"fov", &SceneCamera::fov, 1e-3, 179.9},
+    {"height", &SceneCamera::height, tiny},
+    {"near", &SceneCamera::near},
+    {"far", &SceneCamera::far, tiny},
+    {"aspect", &SceneCamera::aspect},
 });
 
 constexpr auto light_members = std::to_array<Member<Light>>({
@@ -113,7 +113,7 @@ std::optional<size_t> width_of(Subject subject, std::string_view property) {
     return std::nullopt;
 }
 
-void set_member(Camera& camera, std::string_view property, std::span<const double> value) {
+void set_member(SceneCamera& camera, std::string_view property, std::span<const double> value) {
     set_clamped(*find_among(camera_members, property), camera, value);
 }
 

@@ -33,7 +33,7 @@ namespace halation {
 }
 
 // Each brings the value into the member's range, since a spline may overshoot.
-void set_member(Camera& camera, std::string_view property, std::span<const double> value);
+void set_member(SceneCamera& camera, std::string_view property, std::span<const double> value);
 void set_member(Light& light, std::string_view property, std::span<const double> value);
 void set_member(Material& material, std::string_view property, std::span<const double> value);
 

@@ -217,7 +217,7 @@ void check_joints(const Scene& scene) {
 }  // namespace
 
 // Every comparison here is written so that NaN fails it.
-std::optional<std::string_view> fault_of(const Camera& camera) {
+std::optional<std::string_view> fault_of(const SceneCamera& camera) {
     const bool has_angle = camera.fov > 0 && camera.fov < 180;
     const bool has_height = camera.height > 0 && is_finite(camera.height);
     if (!camera.ortho && !has_angle) return "fov must be between 0 and 180 degrees";

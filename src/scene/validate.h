@@ -32,7 +32,7 @@ void validate_animations(const Scene& scene);
 [[nodiscard]] std::vector<size_t> joints_needed(const Scene& scene);
 
 // What is wrong, starting with the member's name; nothing if all is well.
-[[nodiscard]] std::optional<std::string_view> fault_of(const Camera& camera);
+[[nodiscard]] std::optional<std::string_view> fault_of(const SceneCamera& camera);
 [[nodiscard]] std::optional<std::string_view> fault_of(const Light& light);
 [[nodiscard]] std::optional<std::string> fault_of(const Track& track, const Scene& scene);
 [[nodiscard]] std::optional<std::string> fault_of(const IkChain& chain, const Scene& scene);

@@ -7,12 +7,28 @@
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
-#include "simulate/solvers.h"
+#include "core/parallel.h"
 
 namespace halation::simulate {
+namespace {
+
+template <class Settings>
+MakeSolver solver_if_simulated() {
+    if constexpr (std::same_as<Settings, body::None> || std::same_as<Settings, body::Fixed> ||
+                  std::same_as<Settings, body::Drain>)
+        return nullptr;
+    else
+        return solver_for<Settings>();
+}
+
+template <class... Settings>
+std::vector<MakeSolver> solvers_by_kind(const std::variant<Settings...>& /*any*/) {
+    return {solver_if_simulated<Settings>()...};
+}
+
+}  // namespace
 
 bool Solver::has_blown_up(size_t body) const {
     const State now = state(body);
@@ -25,18 +41,18 @@ Run::Run(const Scene& scene, uint32_t animation)
       world_(scene, animation),
       first_nodes_(state_at(scene, Moment{animation, 0}).nodes),
       places_(world_.bodies.size()) {
-    for (const auto& [make, takes] : all_solvers) {
+    const std::vector<MakeSolver> makers = solvers_by_kind(BodyKind());
+    for (const MakeSolver make : makers) {
         std::vector<const Matter*> bodies;
-        for (const Matter& body : world_.bodies) {
-            if (takes(body.body->kind)) bodies.push_back(&body);
+        for (size_t i = 0; const Matter& body : world_.bodies) {
+            if (places_[i++].solver == nullptr && makers[body.body->kind.index()] == make)
+                bodies.push_back(&body);
         }
         if (bodies.empty()) continue;
         Solver& solver = *solvers_.emplace_back(make(world_, bodies));
         for (size_t i = 0; i < bodies.size(); ++i)
             places_[bodies[i] - world_.bodies.data()] = {&solver, i, solver.look(i)};
     }
-    if (std::ranges::count(places_, nullptr, &Place::solver) > 0)
-        throw std::logic_error("a kind of body has no entry in simulate/solvers.h");
     check_bodies(ticks_);
 }
 
@@ -46,7 +62,7 @@ void Run::step() {
         world_.begin_tick(ticks_);
         for (const auto& solver : solvers_) {
             world_.obstacles.begin_tick();
-            solver->step();
+            with_steady_shares([&] { solver->step(); });
         }
         check_bodies(ticks_ + 1);
     } catch (const std::exception& error) {

@@ -52,4 +52,16 @@ public:
     virtual void transfer(Archive& archive) = 0;
 };
 
+// It refuses a body whose settings make no sense, or which starts inside another.
+using MakeSolver = std::unique_ptr<Solver> (*)(World& world, const std::vector<const Matter*>& bodies);
+
+template <class Its>
+std::unique_ptr<Solver> make_solver(World& world, const std::vector<const Matter*>& bodies) {
+    return std::make_unique<Its>(world, bodies);
+}
+
+// For one of BodyKind's types; each solver's file defines its own. Kinds that give the same share one solver.
+template <class Settings>
+[[nodiscard]] MakeSolver solver_for();
+
 }  // namespace halation::simulate

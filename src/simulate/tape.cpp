@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 struct TapeHeader {
     std::array<char, 20> magic = std::to_array("halation simulation");
-    uint32_t version = 3;  // It rises with any change to a sample, or to what a solver transfers.
+    uint32_t version = 4;  // It rises with any change to a sample, a solver's transfer or BodyKind.
     uint64_t fingerprint = 0, layout = 0;
     uint64_t rows = 0;
     uint64_t checksum = 0;  // Of the header while this is 0, and then the rows.

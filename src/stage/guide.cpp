@@ -5,6 +5,8 @@
 #include <numeric>
 #include <vector>
 
+#include "core/parallel.h"
+
 namespace halation {
 namespace {
 
@@ -12,10 +14,21 @@ using Spots = std::vector<Guide::Spot>;
 
 float distance2(const Vec3f& a, const Vec3f& b) { return dot(a - b, a - b); }
 
-size_t nearest(const Spots& spots, const Vec3f& position) {
-    return std::ranges::min_element(
-               spots, {}, [&](const Guide::Spot& spot) { return distance2(spot.center, position); }) -
-           spots.begin();
+// For each landing.
+std::vector<size_t> nearest_spots(const Spots& spots, std::span<const Landing> landings) {
+    std::vector<size_t> nearest(landings.size());
+    parallel_ranges(landings.size(), 512, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            float least = INFINITY;
+            size_t best = 0;
+            for (size_t spot = 0; spot < spots.size(); ++spot) {
+                const float apart = distance2(spots[spot].center, landings[i].position);
+                best = apart < least ? spot : best, least = std::min(least, apart);
+            }
+            nearest[i] = best;
+        }
+    });
+    return nearest;
 }
 
 // Noise grows with the square of what a path brings.
@@ -42,8 +55,9 @@ Spots cluster(std::span<const Landing> lit) {
             double spread = 0, weight = 1e-300;
         };
         std::vector<Moments> moments(spots.size());
+        const std::vector<size_t> nearest = nearest_spots(spots, lit);
         for (size_t i = 0; i < lit.size(); ++i) {
-            const size_t spot = nearest(spots, lit[i].position);
+            const size_t spot = nearest[i];
             const Vec3d offset = lit[i].position - spots[spot].center;
             moments[spot] = {moments[spot].offset + offset * weights[i],
                              moments[spot].spread + dot(offset, offset) * weights[i],
@@ -84,16 +98,19 @@ Guide find_bright_spots(std::span<const Landing> landings) {
     guide.openness = float(escapes) / float(escapes + arrivals.size() + 1);
     if (std::min(lit.size(), arrivals.size()) < 100) return guide;
     Spots spots = cluster(lit);
-    for (Guide::Spot& spot : spots) widen_spot(spot, arrivals);
+    parallel_for(spots.size(), [&](size_t i) { widen_spot(spots[i], arrivals); });
 
     // The last entries are for all that lies outside the spots.
     std::vector<double> visits(spots.size() + 1), noise(spots.size() + 1), ideal(spots.size() + 1);
-    const auto region_of = [&](const Landing& landing) {
-        const size_t spot = nearest(spots, landing.position);
-        return distance(landing.position, spots[spot].center) <= spots[spot].radius ? spot : spots.size();
+    const auto add_by_region = [&](std::span<const Landing> some, std::vector<double>& sums, auto value_of) {
+        for (size_t i = 0; const size_t spot : nearest_spots(spots, some)) {
+            const Landing& landing = some[i++];
+            const bool is_inside = distance(landing.position, spots[spot].center) <= spots[spot].radius;
+            sums[is_inside ? spot : spots.size()] += value_of(landing);
+        }
     };
-    for (const Landing& landing : arrivals) visits[region_of(landing)] += 1 / double(arrivals.size());
-    for (const Landing& landing : lit) noise[region_of(landing)] += noise_of(landing);
+    add_by_region(arrivals, visits, [&](const Landing& /*landing*/) { return 1 / double(arrivals.size()); });
+    add_by_region(lit, noise, noise_of);
 
     // Variance is least when each region's share of the paths goes as sqrt(its share now times its noise
     // now), as in Neyman's allocation. The guide makes up the difference, where that is large.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <halation/viewpoint.h>
+#include <halation/camera.h>
 
 #include "stage/data.h"
 
@@ -24,7 +24,7 @@ struct View {
     [[nodiscard]] bool is_distorted() const { return distortion != Distortion(); }
     // `footprint` in the units of `half_height`.
     [[nodiscard]] float footprint_width() const { return float(2 * half_height / height) * footprint; }
-    // As in Viewpoint, but from the picture's top left corner.
+    // As in Camera, but from the picture's top left corner.
     [[nodiscard]] Vec2d focal_length() const { return height / (2 * half_height) / Vec2d(pixel_aspect, 1); }
     [[nodiscard]] Vec2d principal_point() const {
         return Vec2d(width, height) / 2.0 + Vec2d(-middle.x, middle.y) * focal_length();

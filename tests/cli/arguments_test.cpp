@@ -40,6 +40,11 @@ TEST_F(Cli, OptionsThatCannotTakeEffectAreNamed) {
         EXPECT_EQ(run(std::string(arguments) + " --size 8 --strict"), 1);
         EXPECT_THAT(err, HasSubstr(warning));
     }
+    for (const std::string command : {"info a.obj --time 2", "convert a.obj --time 2 -o a.stl"}) {
+        EXPECT_EQ(run(command), 0);
+        EXPECT_THAT(err, HasSubstr("time does nothing"));
+        EXPECT_EQ(run(command + " --strict"), 1);
+    }
     EXPECT_EQ(run("a.obj --size 8 --strict --depth-scale 10 --layers depth"), 0) << err;
 }
 

@@ -21,6 +21,25 @@ TEST_F(Cli, LayersComeWithTheirCameraAndBoxes) {
     EXPECT_EQ(json["boxes"][0]["visible_fraction"], 1);
 }
 
+TEST_F(Cli, OneCalibratedCameraMakesAStill) {
+    folder.write("a.obj", triangle);
+    folder.write("camera.json", R"({"size": [16, 12], "K": [[8, 0, 3], [0, 8, 9], [0, 0, 1]],
+                                    "world_to_camera": [[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 2]]})");
+    ASSERT_EQ(run("a.obj --cameras camera.json --layers position -o a.npy --json"), 0) << err;
+    EXPECT_THAT(files(), ElementsAre("a.npy", "a.obj", "a.position.npy", "camera.json"));
+    // inv(K) (5, 8, 1) at a depth of 2.
+    EXPECT_LT(distance(Vec3f(load_linear_image(folder / "a.position.npy").at(5, 8)), Vec3f(0.5, 0.25, 0)),
+              1e-5);
+
+    folder.write("printed.json", out);
+    ASSERT_EQ(run("a.obj --cameras printed.json --size 32x24 -o b.png --json"), 0) << err;
+    EXPECT_THAT(nlohmann::json::parse(out)["camera"]["K"][0], ElementsAre(16, 0, 6.5));
+
+    folder.write("camera.json", R"({"size": [16, 12], "K": [[8, 0, 3], [0, 8, 9], [0, 0, 1]]})");
+    EXPECT_NE(run("a.obj --cameras camera.json -o c.png"), 0);
+    EXPECT_THAT(err, HasSubstr("world_to_camera: is missing"));
+}
+
 TEST_F(Cli, FlowLeadsToAnotherPoseOfTheModel) {
     folder.write("a.obj", triangle);
     folder.write("b.obj", "v 1 0 0\nv 3 0 0\nv 1 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");

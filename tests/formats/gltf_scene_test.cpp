@@ -97,11 +97,12 @@ TEST_F(Gltf, KeepsPlacedCamerasInTheFilesOrder) {
         {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 3, "znear": 0, "zfar": 10}},
         {"type": "perspective", "perspective": {"yfov": 45, "znear": 0.1}}])";
     const Scene scene = read(model);
-    EXPECT_THAT(scene.cameras, ElementsAre(AllOf(Field(&Camera::name, "wide"), Field(&Camera::node, 1),
-                                                 Field(&Camera::fov, testing::DoubleEq(90)),
-                                                 Field(&Camera::near, 0.1), Field(&Camera::far, INFINITY)),
-                                           AllOf(Field(&Camera::name, "tripod"), Field(&Camera::ortho, true),
-                                                 Field(&Camera::height, 6), Field(&Camera::far, 10))));
+    EXPECT_THAT(scene.cameras,
+                ElementsAre(AllOf(Field(&SceneCamera::name, "wide"), Field(&SceneCamera::node, 1),
+                                  Field(&SceneCamera::fov, testing::DoubleEq(90)),
+                                  Field(&SceneCamera::near, 0.1), Field(&SceneCamera::far, INFINITY)),
+                            AllOf(Field(&SceneCamera::name, "tripod"), Field(&SceneCamera::ortho, true),
+                                  Field(&SceneCamera::height, 6), Field(&SceneCamera::far, 10))));
     EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("cameras[3]: is left out")));
 }
 

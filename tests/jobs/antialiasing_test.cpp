@@ -259,7 +259,7 @@ TEST(Antialiasing, WhatCannotBeDoneIsRefused) {
     scene.settings = {{"aa-samples", "32"}, {"aa", "ssaa"}};
     EXPECT_EQ(render(scene, {.size = {2, 2}}).spp, 32);
     EXPECT_EQ(render(scene, {.size = {2, 2}, .aa = none}).spp, 1);
-    const Shot through_a_lens{.viewpoint = Viewpoint{.size = {2, 2}, .distortion = {0.1}}};
+    const Shot through_a_lens{.camera = Camera{.size = {2, 2}, .distortion = {0.1}}};
     EXPECT_THROW((void)LiveScene(scene).render(through_a_lens, {.visibility = Visibility::painter}),
                  std::invalid_argument);
 }

@@ -291,6 +291,33 @@ TEST(Bake, VerticesTakeTheLightOfTheirFaces) {
         EXPECT_NEAR(mesh.colors[v].g, 0.5 * std::max(dot(mesh.normals[v], Vec3f(0, 0.75, 1)), 0.f), 0.01);
 }
 
+TEST(Bake, ADenseFloorsVerticesAreShadedByAWallAsItsFormFactorSays) {
+    constexpr uint32_t side = 200;  // Which makes its faces fine.
+    Mesh floor;
+    for (uint32_t i = 0; i < side * side; ++i) {
+        const uint32_t column = i % side, row = i / side;
+        floor.positions.emplace_back(float(column + 1) / side, 0, float(row) / side);
+        if (column > 0 && row > 0)
+            floor.triangles.insert(floor.triangles.end(),
+                                   {{i, i - side, i - 1}, {i - 1, i - side, i - side - 1}});
+    }
+    Scene scene = scene_of(floor, lambert(Vec3f(1)));
+    scene.meshes.push_back({.positions = {{0, 0, -99}, {0, 0, 99}, {0, 0.5, 99}, {0, 0.5, -99}},
+                            .triangles = {{0, 2, 1}, {0, 3, 2}}});
+    scene.nodes.push_back({.meshes = {1}});
+    BakeOptions options = plain_bake(0, 4);
+    options.into = BakeInto::vertices, options.resolution = {};
+    options.mode = BakeMode::occlusion, options.distance = 500;
+    const Mesh mesh = bake(scene, options).scene.meshes[0];
+    std::array<double, 10> errors{};
+    for (size_t v = 0; v < mesh.colors.size(); ++v) {
+        const double x = mesh.positions[v].x;
+        errors.at(size_t(9.99 * x)) +=
+            (mesh.colors[v].g - (1 + x / std::hypot(x, 0.5)) / 2) * 10 / (side * side);
+    }
+    EXPECT_THAT(errors, testing::Each(testing::DoubleNear(0, 0.015)));
+}
+
 TEST(Bake, TheSecondUvSetServesIfItIsFit) {
     Scene scene = floor_to_bake(1);
     std::vector<std::vector<Vec2f>>& sets = scene.meshes[0].uv_sets;

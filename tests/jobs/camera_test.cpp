@@ -12,7 +12,7 @@ RenderOptions drawn_by(Renderer renderer, RenderOptions options, int samples = 2
     return options;
 }
 
-Vec2d angles_of(const Viewpoint& view) {
+Vec2d angles_of(const Camera& view) {
     return degrees(2.0 * atan(Vec2d(view.size.width, view.size.height) / (2.0 * view.focal_length)));
 }
 
@@ -23,12 +23,12 @@ TEST(Camera, AFocalLengthAndASensorGiveTheFieldOfView) {
                                               {85, {23.9132, 16.0714}}};
     for (const auto& [focal_length, angles] : known) {
         const Frame frame = render(spot_at(1), {.size = {6, 4}, .focal_length = focal_length});
-        EXPECT_LT(largest_difference(angles_of(frame.viewpoint), angles), 1e-4) << focal_length;
+        EXPECT_LT(largest_difference(angles_of(frame.camera), angles), 1e-4) << focal_length;
     }
     const Frame half = render(spot_at(1), {.size = {6, 4}, .focal_length = 25, .sensor = {18, 12}});
-    EXPECT_NEAR(angles_of(half.viewpoint).y, 26.9915, 1e-4);
+    EXPECT_NEAR(angles_of(half.camera).y, 26.9915, 1e-4);
     EXPECT_EQ(with_settings({}, {.sensor = {32, 18}}).size, Size(1024, 576));
-    EXPECT_NEAR(render(spot_at(1), close_crop()).viewpoint.focal_length.y * film_pixel, 51.282051, 1e-6);
+    EXPECT_NEAR(render(spot_at(1), close_crop()).camera.focal_length.y * film_pixel, 51.282051, 1e-6);
 }
 
 TEST(Camera, IsoShutterAndFNumberSetTheExposure) {
@@ -76,7 +76,7 @@ TEST(Camera, ItsApertureGivesTheDepthOfField) {
                                           {1.910585, 0.03},
                                           {2.098196, 0.03}}) {
         const double pixels =
-            lens.aperture * lens.viewpoint.focal_length.y * std::abs(1 / depth - 1 / lens.focus);
+            lens.aperture * lens.camera.focal_length.y * std::abs(1 / depth - 1 / lens.focus);
         EXPECT_NEAR(pixels * film_pixel, diameter, 1e-6) << depth;
     }
 }
@@ -120,7 +120,7 @@ TEST(Camera, FocusFollowsANamedObjectAndOtherwiseTheMiddle) {
     LiveScene live(scene);
     std::vector<double> films;
     render_frames(live, options, Pixels::linear, [&](size_t /*number*/, const Frame& frame) {
-        films.push_back(frame.viewpoint.focal_length.y / 4);
+        films.push_back(frame.camera.focal_length.y / 4);
     });
     EXPECT_THAT(films, testing::ElementsAre(testing::DoubleNear(50 / (1 - 0.05), 1e-3),
                                             testing::DoubleNear(50 / (1 - 0.05 / 3), 1e-3)));

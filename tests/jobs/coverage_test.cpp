@@ -79,7 +79,7 @@ TEST(Coverage, SamplesOnSharedEdgesAndVerticesAreCoveredOnce) {
 
 // The colour that a ray from a camera at the origin sees, by brute force in doubles (Moller and Trumbore
 // 1997).
-Vec4d cast_ray(const Mesh& mesh, const Camera& camera, const Vec2d& screen, bool double_sided) {
+Vec4d cast_ray(const Mesh& mesh, const SceneCamera& camera, const Vec2d& screen, bool double_sided) {
     const Vec3d origin = camera.ortho ? Vec3d(screen * camera.height / 2.0, 0) : Vec3d(0);
     const Vec3d direction(camera.ortho ? Vec2d(0) : screen * std::tan(glm::radians(camera.fov) / 2), -1);
     Vec4d color(0);

@@ -21,15 +21,15 @@ TEST(Sphere, CamerasAreEvenLevelAndHoldTheWholeModel) {
     for (const int seed : {0, 1, 2, 3}) {
         const SphereOptions sphere{.count = 64, .hemisphere = seed % 2 == 1, .seed = seed};
         const auto cameras =
-            sphere_viewpoints(scene, sphere, {.size = {40, 60}, .ortho = seed == 2, .up = Axis::minus_z});
+            sphere_cameras(scene, sphere, {.size = {40, 60}, .ortho = seed == 2, .up = Axis::minus_z});
         Vec3d mean(0);
         double reach = 0;
-        for (const Viewpoint& camera : cameras) {
+        for (const Camera& camera : cameras) {
             const Vec3d side = camera.camera_to_world[2];
             mean += side / 64.0;
             EXPECT_NEAR(dot(Vec3d(camera.camera_to_world[0]), up), 0, 1e-9);
             EXPECT_GT(dot(Vec3d(camera.camera_to_world[1]), up), 0);
-            const auto is_close = [&](const Viewpoint& other) {
+            const auto is_close = [&](const Camera& other) {
                 return distance(Vec3d(other.camera_to_world[2]), side) < 0.12;
             };
             EXPECT_EQ(std::ranges::count_if(cameras, is_close), 1);
@@ -53,8 +53,8 @@ public:
                             std::string_view matrix = pose) {
         return fmt::format(R"({{{}, "frames": [{{{} "transform_matrix": {}}}]}})", shared, own, matrix);
     }
-    Viewpoint read(std::string_view content, std::optional<Size> size = {}) {
-        return read_transforms(folder.write("t.json", content), size).viewpoints.at(0);
+    Camera read(std::string_view content, std::optional<Size> size = {}) {
+        return read_transforms(folder.write("t.json", content), size).cameras.at(0);
     }
 };
 
@@ -103,27 +103,27 @@ TEST_F(TransformsFile, WhatCannotBeDrawnIsRefusedByName) {
 }
 
 TEST_F(TransformsFile, AnyCamerasComeBackAsTheyWereWritten) {
-    Transforms written{sphere_viewpoints(ball_at({1, 2, 3}), {.count = 3, .seed = 5}),
+    Transforms written{sphere_cameras(ball_at({1, 2, 3}), {.count = 3, .seed = 5}),
                        {folder / "a \"1\".png", folder / "out/b.png", folder / "c.png"}};
-    written.viewpoints[0].ortho = true;
-    written.viewpoints[1].distortion = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
-    written.viewpoints[2].size = {7, 9};
+    written.cameras[0].ortho = true;
+    written.cameras[1].distortion = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+    written.cameras[2].size = {7, 9};
     write_transforms(written, folder / "out/t.json");
     const Transforms found = read_transforms(folder / "out/t.json");
     EXPECT_EQ(found.pictures, written.pictures);
-    const auto members = [](const Viewpoint& v) {
+    const auto members = [](const Camera& v) {
         return std::tie(v.size, v.camera_to_world, v.ortho, v.focal_length, v.principal_point, v.distortion);
     };
     for (size_t i = 0; i < 3; ++i)
-        EXPECT_TRUE(members(found.viewpoints.at(i)) == members(written.viewpoints[i])) << i;
+        EXPECT_TRUE(members(found.cameras.at(i)) == members(written.cameras[i])) << i;
 }
 
 TEST(Dataset, EachPictureIsItsCamerasAndFlowLeadsToTheNext) {
     Scratch folder;
     folder.write("transforms.json", R"({"frames": "another program's"})");
     LiveScene scene(scene_of(square_mesh(), unlit(Vec3f(1))));
-    std::vector<Viewpoint> cameras;
-    for (const double z : {2, 3, 4}) cameras.push_back(Viewpoint::look_at({0, 0, z}, {0, 0, 0}, {8, 8}, 10));
+    std::vector<Camera> cameras;
+    for (const double z : {2, 3, 4}) cameras.push_back(Camera::look_at({0, 0, z}, {0, 0, 0}, {8, 8}, 10));
     const Dataset done = render_dataset(scene, cameras, folder.folder(),
                                         {.layers = {"depth", "flow"}, .boxes = true}, {.format = "npy"});
     ASSERT_EQ(done.files.size(), 11);
@@ -142,13 +142,13 @@ TEST(Dataset, StoppingKeepsWhatIsDoneAndDropsAnOlderList) {
     const Scratch folder;
     LiveScene scene(ball_at({0, 0, 0}));
     const RenderOptions options{.size = {4, 4}, .threads = 1};
-    render_dataset(scene, sphere_viewpoints(scene.scene(), {.count = 1}, options), folder.folder(), options);
+    render_dataset(scene, sphere_cameras(scene.scene(), {.count = 1}, options), folder.folder(), options);
     const auto until_third = [&](const Progress&) { return !exists(folder / "0002.png"); };
-    const Dataset done = render_dataset(scene, sphere_viewpoints(scene.scene(), {}, options), folder.folder(),
+    const Dataset done = render_dataset(scene, sphere_cameras(scene.scene(), {}, options), folder.folder(),
                                         options, {}, until_third);
     EXPECT_TRUE(done.stopped);
     EXPECT_GE(done.frames.size(), 3);
-    EXPECT_EQ(read_transforms(folder / "transforms.partial.json").viewpoints.size(), done.frames.size());
+    EXPECT_EQ(read_transforms(folder / "transforms.partial.json").cameras.size(), done.frames.size());
     EXPECT_FALSE(exists(folder / "transforms.json"));
 }
 

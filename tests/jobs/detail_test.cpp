@@ -113,9 +113,9 @@ TEST(Detail, ALiveSceneFollowsEveryViewAndEdit) {
         expect_as_fresh(2);
 
         RenderOptions options = options_with(2, renderer);
-        std::vector<Shot> shots{{live.render({}, options).viewpoint}};
+        std::vector<Shot> shots{{live.render({}, options).camera}};
         options.eye = center + Vec3d(0, 0, 30), options.target = center;
-        shots.push_back({live.render({}, options).viewpoint});
+        shots.push_back({live.render({}, options).camera});
         options.eye = options.target = std::nullopt, options.fov.reset();
         live.render(shots, options, Pixels::color, [&](size_t i, const Frame& frame) {
             EXPECT_EQ(frame.color.pixels, LiveScene(live.scene()).render(shots[i], options).color.pixels);

@@ -64,7 +64,7 @@ TEST(Layers, EachHoldsWhatIsAtThePixelsCentreInEveryRenderer) {
         options.renderer = renderers.at(i % 3);
         const auto lens = i < 3 ? std::vector<double>() : barrel;
         const Frame frame =
-            live.render({Viewpoint::from_opencv(intrinsics, {67, 58}, to_camera, lens), then}, options);
+            live.render({Camera::from_opencv(intrinsics, {67, 58}, to_camera, lens), then}, options);
         int covered = 0;
         for (int pixel = 0; pixel < 67 * 58; ++pixel) {
             const int x = pixel % 67, y = pixel / 67;
@@ -98,8 +98,8 @@ TEST(Layers, EachHoldsWhatIsAtThePixelsCentreInEveryRenderer) {
 
 TEST(Layers, OrthographicDepthIsFromTheCamerasPlane) {
     LiveScene live(scene_of(square_mesh(), {}, rotation({0, 1, 0}, std::numbers::pi / 4)));
-    const Frame frame = live.render({Viewpoint::ortho_at({0, 0, 7}, Vec3d(0), {20, 10}, 1)},
-                                    {.layers = {"depth", "distance"}});
+    const Frame frame =
+        live.render({Camera::ortho_at({0, 0, 7}, Vec3d(0), {20, 10}, 1)}, {.layers = {"depth", "distance"}});
     EXPECT_NEAR(value_at(frame, "depth", 12, 3).x, 7.25, 1e-5);
     EXPECT_NEAR(value_at(frame, "distance", 12, 3).x, 7.25, 1e-5);
 }
@@ -110,7 +110,7 @@ TEST(Layers, ABlendedSurfaceCountsFromHalfAlpha) {
             Scene scene = scene_of(square_mesh(), {}, translation({0, 0, 3}));
             add_object(scene, square_mesh(), unlit(Vec3f(1), alpha), translation({0, 0, 2}));
             const Frame frame = LiveScene(scene).render(
-                {Viewpoint::from_opencv(intrinsics, {64, 64}, Mat4d(1), lens)}, {.layers = {"id"}});
+                {Camera::from_opencv(intrinsics, {64, 64}, Mat4d(1), lens)}, {.layers = {"id"}});
             EXPECT_EQ(value_at(frame, "id", 33, 20).x, alpha < 0.5 ? 1 : 2);
         }
     }
@@ -137,7 +137,7 @@ TEST(Layers, BoxesAndVisibleFractionsAreThoseOfTheRectangles) {
     add_object(scene, square_mesh(), {}, translation({5, 0, 1}) * scaling(Vec3d(3)));
     add_object(scene, square_mesh(), {}, translation({0, 0, -1}));
     const Frame frame =
-        LiveScene(scene).render({Viewpoint::ortho_at({0, 0, 5}, Vec3d(0), {280, 200}, 10)}, {.boxes = true});
+        LiveScene(scene).render({Camera::ortho_at({0, 0, 5}, Vec3d(0), {280, 200}, 10)}, {.boxes = true});
     ASSERT_EQ(frame.boxes.size(), 2);
     EXPECT_EQ(frame.boxes[0].box, (PixelBox{60, 60, 180, 140}));
     EXPECT_EQ(frame.boxes[0].whole_box, (PixelBox{60, 60, 220, 140}));
@@ -154,8 +154,8 @@ TEST(Layers, ACrowdInAThumbnailFallsOnItsOwnPixels) {
         for (int x = y % 2; x < side; x += 2)
             scene.nodes[0].copies.push_back(translation({x - 49.5, 49.5 - y, 0}) * scaling(Vec3d(0.5)));
     }
-    const Frame frame = LiveScene(scene).render(
-        {Viewpoint::ortho_at({0, 0, 5}, Vec3d(0), {side, side}, side)}, {.boxes = true});
+    const Frame frame =
+        LiveScene(scene).render({Camera::ortho_at({0, 0, 5}, Vec3d(0), {side, side}, side)}, {.boxes = true});
     int wrong = 0;
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) wrong += int(frame.color.at(x, y).a != (x % 2 == y % 2 ? 255 : 0));
@@ -186,9 +186,8 @@ TEST(Layers, AChosenCameraIsReportedSoThatItGivesTheSamePicture) {
     LiveScene live(scene_of(sphere_mesh(1), {}, translation({5, 6, 7})));
     for (const bool ortho : {false, true}) {
         const Frame framed = live.render({}, {.size = {40, 30}, .ortho = ortho}, Pixels::linear);
-        EXPECT_LT(
-            largest_difference(framed.linear, live.render({framed.viewpoint}, {}, Pixels::linear).linear),
-            1e-3);
+        EXPECT_LT(largest_difference(framed.linear, live.render({framed.camera}, {}, Pixels::linear).linear),
+                  1e-3);
     }
 }
 

@@ -85,7 +85,7 @@ TEST(LiveScene, ProgressiveShotsAddToTheirSamplesUntilSomethingChanges) {
 TEST(LiveScene, AnOrthographicFovSpansItsAngleAtTheTarget) {
     const RenderOptions options{
         .size = {8, 8}, .ortho = true, .eye = Vec3d(0, 3, 4), .target = Vec3d(0), .fov = 90};
-    EXPECT_NEAR(LiveScene(few_balls(1)).render({}, options).viewpoint.focal_length.y, 8 / 10., 1e-12);
+    EXPECT_NEAR(LiveScene(few_balls(1)).render({}, options).camera.focal_length.y, 8 / 10., 1e-12);
 }
 
 TEST(LiveScene, AfterAnyChangesItHasTheBitsOfAFreshScene) {
@@ -123,7 +123,7 @@ TEST(LiveScene, ManyShotsComeInOrderAndEqualSingleOnes) {
     const RenderOptions options{.exposure = 0.0};
     std::vector<Shot> shots;
     shots.reserve(21);
-    for (int i = 0; i < 21; ++i) shots.push_back({Viewpoint::orbit(Vec3d(0), 5, 17 * i, 20, {40, 30 + i})});
+    for (int i = 0; i < 21; ++i) shots.push_back({Camera::orbit(Vec3d(0), 5, 17 * i, 20, {40, 30 + i})});
     std::vector<ColorImage> pictures;
     live.render(shots, options, Pixels::color, [&](size_t index, Frame frame) {
         EXPECT_EQ(index, pictures.size());

@@ -86,12 +86,12 @@ TEST(Skybox, EachProgramsFacesShowTheSkyThatTheyWereMadeFrom) {
         RenderOptions options = under(scratch.folder());
         options.eye = options.target = {}, options.fov = {};
         for (const Vec3d& corner : {Vec3d(1, 1, 1), Vec3d(-1, -1, -1), Vec3d(1, -1, -1), Vec3d(-1, 1, 1)}) {
-            const Viewpoint viewpoint = Viewpoint::look_at(Vec3d(0), corner, {8, 8}, 90);
-            const LinearImage image = scene.render({viewpoint}, options, Pixels::linear).linear;
+            const Camera camera = Camera::look_at(Vec3d(0), corner, {8, 8}, 90);
+            const LinearImage image = scene.render({camera}, options, Pixels::linear).linear;
             double worst = 0;
             for (int i = 0; i < 64; ++i) {
                 const int x = i % 8, y = i / 8;
-                const Vec3d ray = transform_vector(viewpoint.camera_to_world, {x - 3.5, 3.5 - y, -4});
+                const Vec3d ray = transform_vector(camera.camera_to_world, {x - 3.5, 3.5 - y, -4});
                 worst = std::max(worst, largest_difference(Vec3d(image.pixels[i]), sky_towards(ray)));
             }
             EXPECT_LT(worst, 0.01) << faces[0].first;

@@ -236,8 +236,8 @@ void take_sequence(const Scene& scene, const RenderOptions& options, Outcome& ou
 void take_dataset(const Scene& scene, const RenderOptions& options, Outcome& outcome) {
     const Scratch scratch;
     LiveScene live(scene);
-    const auto viewpoints = sphere_viewpoints(scene, {.count = 1, .hemisphere = true}, options);
-    const Dataset done = render_dataset(live, viewpoints, scratch.folder(), options);
+    const auto cameras = sphere_cameras(scene, {.count = 1, .hemisphere = true}, options);
+    const Dataset done = render_dataset(live, cameras, scratch.folder(), options);
     for (const auto& file : done.files) outcome.keep(read_file(file));
     outcome.hear(done.warnings);
 }

@@ -214,7 +214,7 @@ TEST_F(SceneFile, GivenOptionsWinAndSetAsideWhatContradictsThem) {
     const RenderOptions overruled = with_settings(scene, {.view = NamedView::top, .given = {"renderer"}});
     EXPECT_TRUE(!overruled.shutter && overruled.renderer == Renderer::raster && !overruled.eye);
 
-    const Viewpoint camera = Viewpoint::orbit(Vec3d(0), 5, 0, 0, {3, 3}, 30, {0, 1, 0});
+    const Camera camera = Camera::orbit(Vec3d(0), 5, 0, 0, {3, 3}, 30, {0, 1, 0});
     EXPECT_EQ(LiveScene(scene).render({camera}, {.denoise = Denoise::off}).spp, 5);
 }
 
@@ -382,8 +382,8 @@ TEST_F(SceneFile, AMeshThatLosesDetailSaysSo) {
 
 TEST_F(SceneFile, AFloorDoesNotCountInTheFramingUnlessItIsAlone) {
     const auto eye_for = [&](std::string_view objects) {
-        return Vec3d(render(read(fmt::format("object = [{}]", objects)), {.size = {8, 8}})
-                         .viewpoint.camera_to_world[3]);
+        return Vec3d(
+            render(read(fmt::format("object = [{}]", objects)), {.size = {8, 8}}).camera.camera_to_world[3]);
     };
     const Vec3d alone = eye_for("{shape = 'box'}");
     EXPECT_LT(distance(eye_for("{shape = 'box'}, {shape = 'plane', size = 100}"), alone), 0.1);

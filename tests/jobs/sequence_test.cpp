@@ -118,8 +118,7 @@ TEST(Sequence, OneFramingHoldsAllOfItTightly) {
         // The model fills 92% of the width or the height.
         EXPECT_GE(least_margin(frames), 3) << trial;
         EXPECT_LE(least_margin(frames), 7) << trial;
-        EXPECT_EQ(frames[0].viewpoint.camera_to_world == frames[9].viewpoint.camera_to_world,
-                  !options.turntable);
+        EXPECT_EQ(frames[0].camera.camera_to_world == frames[9].camera.camera_to_world, !options.turntable);
     }
 }
 

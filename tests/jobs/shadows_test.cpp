@@ -320,7 +320,7 @@ TEST(SkyShadow, LeavesNoGhostOfWhatThePaintersAlgorithmPaintsOver) {
 TEST(Ground, BendsWithALensAsInThePathTracer) {
     Scene scene = scene_of(sphere_mesh(3), {}, translation({0, 1, 0}));
     add_light(scene, {.kind = LightKind::sun, .intensity = 3}, {-1, 0.7, 0});
-    Viewpoint camera = Viewpoint::orbit(Vec3d(0), 5, 0, 60, {48, 48}, 70, {0, 1, 0});
+    Camera camera = Camera::orbit(Vec3d(0), 5, 0, 60, {48, 48}, 70, {0, 1, 0});
     camera.distortion = {0.5};
     LiveScene live(scene);
     RenderOptions options;

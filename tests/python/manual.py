@@ -71,6 +71,8 @@ def write_stand_ins(folder):
     (folder / "room.obj").write_text(corners + "o floor\nf 1 2 3\no walls\nf 1 4 2\nf 1 3 4\n")
     shell("halation convert part.stl -o scan.ply", folder)
     shell("halation model.glb --size 24 --cameras sphere:2 -o capture/", folder)
+    shell("halation model.glb --size 24 -o first.png --json > camera.json", folder)
+    shutil.copy("/usr/share/assimp/models/FBX/box.fbx", folder / "chair.fbx")
     shell("for name in before after; do halation model.glb --size 24 -o $name.png; done", folder)
     for name in ("sky", "sunset"):
         (folder / f"{name}.hdr").write_bytes(

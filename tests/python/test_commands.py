@@ -1,12 +1,14 @@
 """The commands in the docs and in --help, run smaller, on stand-ins for the files that they name."""
 
 import re
+import runpy
+import subprocess
+import sys
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
-from manual import PAGES, shell, snippets
+from manual import PAGES, PROGRAM, ROOT, shell, snippets
 
-# These need a browser, another machine, a GPU, a build, or a format that halation does not write.
-LEFT_OUT = re.compile(r"halation view |--device cuda|scripts/|\.fbx")
 SMALLER = {
     r"--size \S+": "--size 24",
     r"--spp \d+": "--spp 32",
@@ -15,6 +17,7 @@ SMALLER = {
     r"--patches \d+": "--patches 300",
     r"--light-field \d+": "--light-field 2",
     r"--density \d+": "--density 4",
+    r" --port \d+": "",
     r"sphere:\d+": "sphere:2",
     r"--focus \d+,\d+": "--focus 12,12",
 }
@@ -22,7 +25,7 @@ SMALLER = {
 
 def commands_in(page):
     lines = (re.sub(r"\s+#.*", "", line) for block in snippets(page, "sh") for line in block.splitlines())
-    return [line for line in lines if re.search(r"\bhalation ", line) and not LEFT_OUT.search(line)]
+    return [line for line in lines if re.search(r"\bhalation ", line)]
 
 
 def shrunk(call):
@@ -46,14 +49,30 @@ def shrunk(call):
     return " ".join([text, *(flag for flag in added if flag.split()[0] not in text), ""])
 
 
+def page_served_by(line):
+    with subprocess.Popen([PROGRAM, *line.split()[1:]], stdout=subprocess.PIPE, text=True) as viewer:
+        try:
+            browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            with browser.open(viewer.stdout.readline().strip()) as page:
+                return page.read()
+        finally:
+            viewer.kill()
+
+
 @pytest.fixture
 def run_all(among_stand_ins):
     def run(lines):
-        for line in lines:
-            shell(
-                re.sub(r"halation [^|>&)]+", shrunk, line.replace("build/halation", "halation")),
-                among_stand_ins,
-            )
+        for given in lines:
+            line = re.sub(r"^ssh .* server ", "", given.replace("build/halation", "halation"))
+            line = re.sub(r"halation [^|>&)]+", shrunk, line)
+            if line.startswith("halation view "):
+                assert b"<html" in page_served_by(line)
+            elif "--device cuda" in line:
+                shell(
+                    f"said=$({line} 2>&1) || grep -E 'found no GPU|needs a build' <<<$said", among_stand_ins
+                )
+            else:
+                shell(line, among_stand_ins)
 
     return run
 
@@ -70,10 +89,25 @@ def test_a_page_s_links_and_pictures_are_there(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_one_script_draws_the_gallery(tmp_path, monkeypatch):
+    run = subprocess.run
+
+    def run_smaller(words, **rest):
+        line = re.sub(".+", shrunk, " ".join(["halation", *map(str, words[1:])]))
+        return run([words[0], *line.split()[1:]], **rest)
+
+    monkeypatch.setattr(subprocess, "run", run_smaller)
+    monkeypatch.setattr(
+        sys, "argv", ["", "still-life", "gallery", f"--program={PROGRAM}", f"--into={tmp_path}"]
+    )
+    runpy.run_path(ROOT / "scripts/make_pictures.py", run_name="__main__")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["gallery.jpg", "still-life.jpg"]
+
+
 def test_the_examples_in_help_succeed(run_all, tmp_path):
     examples = shell("halation --help", tmp_path).partition("Examples:\n")[2].strip().splitlines()
     assert len(examples) > 10
-    run_all(line.strip().partition("  ")[0] for line in examples if not LEFT_OUT.search(line))
+    run_all(line.strip().partition("  ")[0] for line in examples)
     assert "halation bake room.glb" in shell("halation bake --help", tmp_path)
 
 

@@ -1,3 +1,5 @@
+import ctypes
+import functools
 import multiprocessing
 import os
 import signal
@@ -128,7 +130,16 @@ for options in {{"size": 32}}, {ENDLESS}:
     assert (result.returncode, result.stderr) == (0, b"")
 
 
-def test_memory_stays_flat(ball):
+@pytest.fixture
+def small_pages():
+    """The first byte in a huge page would count for two megabytes."""
+    disable_huge_pages = functools.partial(ctypes.CDLL(None).prctl, 41)  # PR_SET_THP_DISABLE
+    disable_huge_pages(1, 0, 0, 0)
+    yield
+    disable_huge_pages(0, 0, 0, 0)
+
+
+def test_memory_stays_flat(ball, small_pages):
     part, camera = ball.parts[0], hl.Camera.look_at((0, 0, 5), size=32)
     vertices, faces, kept = part.vertices, part.faces, []
 

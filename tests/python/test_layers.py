@@ -99,3 +99,11 @@ def test_far_vertices_keep_their_precision(square):
     depth = hl.render(scene, hl.Camera.ortho_at(far + np.eye(3)[2], far, height=0.04, size=32), "depth").depth
     assert (depth > 0).sum() == 256
     assert_allclose(depth[8:24, 8:24], 0.999, atol=1e-6)
+
+
+def test_a_depth_scale_that_scales_nothing_is_warned_of(ball, tmp_path):
+    frame = hl.render(ball, size=8, layers=["depth"])
+    with pytest.warns(UserWarning, match="depth-scale does nothing"):
+        frame.save(tmp_path / "a.npz", depth_scale=10)
+    with pytest.warns(UserWarning, match="depth-scale does nothing"):
+        hl.render_video(ball, tmp_path / "a.gif", size=8, turntable=True, duration=0.1, depth_scale=10)

@@ -91,3 +91,38 @@ def test_a_plot_is_well_formed(tmp_path):
     found = hl.measure(hl.Material(name="<a & b>"))
     assert found.lobes.shape == (4, 721, 3)
     assert "<a & b>" in ElementTree.parse(found.save(tmp_path / "lobes.svg")).getroot().itertext()
+
+
+def test_oren_and_nayar_s_table_has_the_paper_s_values():
+    rng = np.random.default_rng(3)
+    theta, phi = rng.uniform(0.05, 1.2, (2, 200)), rng.uniform(0, 2 * np.pi, (2, 200))
+    eye, light = np.stack([np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)], axis=-1)
+    s = np.radians(30) ** 2
+    back = np.maximum(np.cos(phi[0] - phi[1]), 0) * np.sin(theta.max(0)) * np.tan(theta.min(0))
+    expected = (1 - 0.5 * s / (s + 0.33) + 0.45 * s / (s + 0.09) * back) / np.pi
+    found = hl.evaluate_brdf(hl.brdf_named("oren-nayar", slope=30), eye, light)
+    assert found[:, 1] == pytest.approx(expected, rel=0.025)
+
+
+@pytest.mark.parametrize("renderer", ["raster", "whitted", "path"])
+def test_a_full_moon_is_even_to_its_rim(renderer, tmp_path):
+    (tmp_path / "moon.toml").write_text("""version = 1
+        material.dust.measured = { brdf = "lommel-seeliger", albedo = 0.5 }
+        object = { shape = "sphere", radius = 1, material = "dust" }
+        light = { kind = "sun", direction = [0, 0, -1], intensity = 16 }""")
+    camera = hl.Camera.ortho_at((0, 0, 5), height=2, size=32)
+    row = hl.render(tmp_path / "moon.toml", camera, renderer=renderer, exposure=0).linear[16, 2:-2, 1]
+    assert row == pytest.approx(16 * 0.5 / (8 * np.pi), rel=0.04)
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "message"),
+    [
+        ("oren", {}, "lommel-seeliger, oren-nayar"),
+        ("oren-nayar", {"sigma": 1}, "no parameter 'sigma'; there is: slope"),
+        ("oren-nayar", {"slope": 61}, "from 0 to 60"),
+    ],
+)
+def test_a_formula_s_mistakes_are_named(name, keys, message):
+    with pytest.raises(ValueError, match=message):
+        hl.brdf_named(name, **keys)

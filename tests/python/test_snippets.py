@@ -33,6 +33,7 @@ AROUND = {
     'legs = "brass"': "{}\n[material.brass]\n[material.oak]",
     "[material.floor]": '{}\n[object]\nshape = "box"\nunwrap.uv_set = 1\nmaterial = "floor"',
     'patterns = "wood"': '{}\n[object]\nshape = "box"\nmaterial = "rust"',
+    "[material.moon]": '{}\n[object]\nshape = "box"\nmaterial = "moon"',
     "ring = { conductor": '{}\n[object]\nshape = "box"\nmaterial = "paint"',
 }
 

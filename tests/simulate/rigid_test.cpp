@@ -4,7 +4,7 @@
 
 #include "rigid_scenes.h"
 #include "simulate/rigid/collider.h"
-#include "simulate/solvers.h"
+#include "simulate/solver.h"
 
 namespace halation::simulate::rigid {
 namespace {
@@ -312,7 +312,7 @@ TEST(RigidBodies, TakeTheImpulsesThatPointsLeave) {
         R"({ shape = "sphere", radius = 1, position = [1, 0, 0], body = { kind = "rigid", mass = 5 } })",
         weightless));
     World world(scene, 0);
-    const std::unique_ptr<Solver> solver = make_rigid_solver(world, {world.bodies.data()});
+    const std::unique_ptr<Solver> solver = solver_for<body::Rigid>()(world, {world.bodies.data()});
     world.obstacles.push(0, {1, 1, 0}, {10, 0, 0});
     solver->step(), solver->step();
     EXPECT_LT(distance(solver->state(0).velocity, Vec3d(2, 0, 0)), 1e-9);

@@ -25,10 +25,10 @@ double read_reach(const Json& json) {
 
 }  // namespace
 
-std::optional<Camera> read_camera(const Json& json, const Document& document) {
+std::optional<SceneCamera> read_camera(const Json& json, const Document& document) {
     const std::string_view type = json["type"].text();
     const Json lens = json[type];
-    Camera camera;
+    SceneCamera camera;
     if (type == "perspective") {
         camera.fov = glm::degrees(lens["yfov"].number());
         camera.aspect = lens["aspectRatio"].number_or(0);

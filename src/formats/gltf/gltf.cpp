@@ -103,9 +103,9 @@ private:
     Buffers buffers_;
     Accessors accessors_;
     Meshes meshes_;
-    LazyTable<std::optional<Camera>> cameras_;
+    LazyTable<std::optional<SceneCamera>> cameras_;
     LazyTable<std::optional<Light>> lights_;
-    std::multimap<uint64_t, Camera> placed_cameras_;  // By their index in the file.
+    std::multimap<uint64_t, SceneCamera> placed_cameras_;  // By their index in the file.
     Copies copies_;
 };
 

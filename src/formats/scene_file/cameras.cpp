@@ -10,14 +10,14 @@ namespace halation::scene_file {
 namespace {
 
 struct CameraDraft {
-    Camera camera;
+    SceneCamera camera;
     Aim aim{.target = Vec3d(0)};
     Action action;
     std::vector<Setting> optics;
 };
 
 void declare_camera(Keys& key, CameraDraft& draft) {
-    Camera& camera = draft.camera;
+    SceneCamera& camera = draft.camera;
     key("name", camera.name, any_text, "For `--camera`.");
     if (std::optional<Vec3d> eye;
         key("eye", eye, point, "Where it is. For automatic framing, give no camera."))

@@ -128,9 +128,11 @@ struct Library {
     // By a camera's name and a size: the image, and where it was first asked for.
     std::map<std::tuple<std::string, int, int>, std::pair<uint32_t, Place>> pictures;
     std::unordered_map<std::string, Vec4d> spectra;  // By their recipes: the colour, and the efficacy.
-    std::vector<Animation> animations;               // They all play together.
-    std::vector<Vec4d> scattered;                    // The centres and radii of balls that are taken.
-    size_t depth = 0;                                // Of the reading.
+    std::map<std::pair<std::string_view, std::map<std::string, double>>, std::shared_ptr<const MeasuredBrdf>>
+        formulas;
+    std::vector<Animation> animations;  // They all play together.
+    std::vector<Vec4d> scattered;       // The centres and radii of balls that are taken.
+    size_t depth = 0;                   // Of the reading.
 };
 
 // One more level of groups, instances, files or base materials, for as long as this lasts.

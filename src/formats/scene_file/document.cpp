@@ -101,7 +101,7 @@ void read_outermost(const Given& given) {
         library.animations.push_back(grafted(animation, scene, true));
     for (const Setting& setting : document.cameras.settings)
         document.settings.push_back(for_camera(setting, scene.cameras.size()));
-    for (const Camera& camera : document.cameras.cameras)
+    for (const SceneCamera& camera : document.cameras.cameras)
         scene.cameras.emplace_back(camera).node += scene.nodes.size();
     graft(scene, document.cameras, std::nullopt);
     add_to_every_animation(std::move(library.animations), scene);

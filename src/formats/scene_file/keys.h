@@ -88,14 +88,14 @@ public:
     }
 
     // A key whose value decides which others there are.
-    template <class T, size_t count>
-    std::string_view kinds(std::string_view name, T& target, const Kind<T> (&all)[count],
-                           std::string_view help) {
+    template <class T>
+    std::string_view kinds(std::string_view name, T& target,
+                           std::type_identity_t<std::span<const Kind<T>>> all, std::string_view help) {
         std::vector<std::string_view> names;
         for (const Kind<T>& kind : all) names.push_back(kind.name);
         const std::optional<size_t> chosen = choose(name, names, help);
         if (chosen) all[*chosen].declare(*this, target);
-        for (size_t i = 0; reference_ != nullptr && i < count; ++i) {
+        for (size_t i = 0; reference_ != nullptr && i < all.size(); ++i) {
             info().kinds.emplace_back(kind_ = all[i].name, all[i].help);
             all[i].declare(*this, target);
         }

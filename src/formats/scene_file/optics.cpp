@@ -42,7 +42,7 @@ struct Marked {
 
 }  // namespace
 
-void declare_optics(Keys& key, Camera& camera, std::vector<Setting>& settings) {
+void declare_optics(Keys& key, SceneCamera& camera, std::vector<Setting>& settings) {
     const auto set = [&](const std::string& name, std::string text) {
         settings.push_back({as_flag(name), std::move(text), key.find(name)->place().words()});
     };

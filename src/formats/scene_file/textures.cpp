@@ -75,11 +75,11 @@ constinit const Custom<uint32_t> image_form{read_image, [](Reference& /*unused*/
 constinit const OrNone<Texture> texture_form{{"texture", declare_texture, true}},
     stored_texture_form{{"texture", declare_stored_texture, true}};
 
-void find_pictured_cameras(Library& library, std::span<const Camera> more) {
+void find_pictured_cameras(Library& library, std::span<const SceneCamera> more) {
     Scene& scene = library.source.scene;
     std::vector<std::string_view> names;
-    for (const std::span<const Camera> cameras : {std::span<const Camera>(scene.cameras), more}) {
-        for (const Camera& camera : cameras) names.push_back(camera.name);
+    for (const std::span<const SceneCamera> cameras : {std::span<const SceneCamera>(scene.cameras), more}) {
+        for (const SceneCamera& camera : cameras) names.push_back(camera.name);
     }
     for (const auto& [request, use] : library.pictures) {
         const std::string& name = std::get<std::string>(request);

@@ -14,6 +14,6 @@ extern const OrNone<Texture> texture_form;
 extern const OrNone<Texture> stored_texture_form;
 
 // Finds the cameras that textures have named, among the scene's and those that are about to follow them.
-void find_pictured_cameras(Library& library, std::span<const Camera> more);
+void find_pictured_cameras(Library& library, std::span<const SceneCamera> more);
 
 }  // namespace halation::scene_file

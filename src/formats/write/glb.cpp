@@ -203,7 +203,7 @@ private:
     void attach_cameras(JsonObject& root) {
         std::vector<JsonObject> cameras;
         std::set<size_t> taken;
-        for (const Camera& camera : scene_.cameras)
+        for (const SceneCamera& camera : scene_.cameras)
             holder_of(camera, taken)
                 .json.set("camera",
                           append(cameras, camera_json(camera, animated_.pass(Subject::camera, cameras.size(),

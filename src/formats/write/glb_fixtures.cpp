@@ -6,7 +6,7 @@
 
 namespace halation::writing {
 
-JsonObject camera_json(const Camera& camera, bool far_is_animated) {
+JsonObject camera_json(const SceneCamera& camera, bool far_is_animated) {
     // glTF demands a near plane beyond the eye in perspective, and a far plane otherwise.
     constexpr double nearest = 1e-9, farthest = 1e10;
     JsonObject lens;

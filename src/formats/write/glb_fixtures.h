@@ -7,7 +7,7 @@
 
 namespace halation::writing {
 
-[[nodiscard]] JsonObject camera_json(const Camera& camera, bool far_is_animated);
+[[nodiscard]] JsonObject camera_json(const SceneCamera& camera, bool far_is_animated);
 [[nodiscard]] JsonObject light_json(Light light);
 
 // What a light's "color" or "intensity" is multiplied by in the file; 1 for any other property.

@@ -120,11 +120,11 @@ private:
         if (options.eye) return {*options.eye - origin};
         std::vector<Vec3f> eyes;
         if (options.camera) {
-            if (const auto chosen = file_viewpoint(pose, options))
+            if (const auto chosen = file_camera(pose, options))
                 eyes.emplace_back(Vec3d(chosen->camera_to_world[3]) - origin);
             return eyes;
         }
-        for (const Camera& camera : pose.cameras)
+        for (const SceneCamera& camera : pose.cameras)
             eyes.emplace_back(Vec3d(pose.node_to_world[camera.node][3]) - origin);
         return eyes;
     }

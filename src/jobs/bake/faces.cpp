@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/sampling.h"
+#include "jobs/kernels.h"
 
 namespace halation::baking {
 
@@ -46,16 +47,9 @@ float Faces::headroom() const {
 }
 
 void RayList::add_fan(const Receptor& from, int count, uint32_t seed, float far, uint32_t first) {
-    const scalar::Axes axes(scalar::splat(from.normal));
-    for (uint32_t i = first; i < first + count; ++i) {
-        const Vec2f u = even_pair(seed, i);
-        const auto [x, y, z] = axes.to_world(scalar::sample_cosine({u.x, u.y}));
-        Vec3f direction(x, y, z);
-        // A smooth normal leans away from its face's, so some rays would go into the face.
-        const float rise = dot(direction, from.face_normal);
-        if (rise < 0) direction -= 2 * rise * from.face_normal;
-        add(from.position + from.lift * std::max(1 - 4 * std::abs(rise), 0.f), normalize(direction), far);
-    }
+    origins.resize(size() + count), directions.resize(origins.size());
+    fastest<JobKernels>().spread_fan(from, seed, first, far, std::span(origins).last(count),
+                                     std::span(directions).last(count));
 }
 
 std::vector<Hit> RayList::closest(const Tracer& tracer, bool from_camera) const {

@@ -1,6 +1,7 @@
 // A vertex lies on the rim of its faces, often in a corner or under something else. So it takes the mean of a
 // spot in each of those faces instead, leaving out any that are buried.
 #include <algorithm>
+#include <numeric>
 
 #include "core/parallel.h"
 #include "formats/write/surfaces.h"
@@ -14,6 +15,45 @@ namespace {
 Spot spot_near(size_t corner) {
     constexpr float near = 2 / 3.f, far = 1 / 6.f;
     return {int32_t(corner / 3), {corner % 3 == 1 ? near : far, corner % 3 == 2 ? near : far}};
+}
+
+// A fine face is so small a part of its mesh that one spot serves its three corners.
+enum class Grain : uint8_t { none, fine, coarse };
+
+std::vector<Grain> grains_of(const Faces& faces) {
+    constexpr double most_coarse_faces = 1 << 16;
+    std::vector<float> areas(faces.size());
+    parallel_ranges(areas.size(), 1 << 14, [&](size_t begin, size_t end) {
+        for (size_t face = begin; face < end; ++face) areas[face] = faces.area(face);
+    });
+    std::vector<Grain> grains;
+    for (size_t mesh = 0; grains.size() < areas.size(); ++mesh) {
+        const std::span own(areas.data() + grains.size(), areas.data() + faces.first_of_mesh(mesh + 1));
+        const double least =
+            own.size() > most_coarse_faces ? std::reduce(own.begin(), own.end(), 0.0) / most_coarse_faces : 0;
+        for (const float area : own)
+            grains.push_back(!(area > 0) ? Grain::none : area < least ? Grain::fine : Grain::coarse);
+    }
+    return grains;
+}
+
+// Times the weight, which is in `w`.
+std::vector<Vec4f> weighted_light(const Faces& faces, const Gauge& gauge, std::span<const Spot> spots,
+                                  int samples, uint32_t seed) {
+    constexpr int burial_rays = 8;
+    if (spots.empty()) return {};
+    const std::vector<Vec3f> soft = gauge.soft(spots, samples, seed), sharp = gauge.sharp(spots);
+    std::vector<Vec4f> light(spots.size(), Vec4f(0));
+    parallel_ranges(spots.size(), 256, [&](size_t begin, size_t end) {
+        const auto spaces =
+            find_spaces(faces, spots.subspan(begin, end - begin), burial_rays, 0.02f * faces.headroom());
+        for (size_t i = begin; i < end; ++i) {
+            const Vec3f value = sharp.empty() ? soft[i] : soft[i] + sharp[i];
+            if (std::isfinite(brightness(value)))
+                light[i] = Vec4f(value, 1) * (spaces[i - begin] == Space::buried ? 1e-4f : 1);
+        }
+    });
+    return light;
 }
 
 std::vector<Vec3f> light_at_vertices(const Mesh& mesh, std::span<const Vec4f> at_corners) {
@@ -76,29 +116,26 @@ void split_creases(StillLife& still) {
 
 std::vector<Vec4f> light_at_corners(const Faces& faces, const Gauge& gauge, const RenderOptions& options,
                                     Pace& pace) {
-    constexpr int burial_rays = 8;
-    const int samples = options.spp;
     const uint32_t seed = uint32_t(options.seed) * 0x9e3779b9U;
     pace.begin_part(1);
+    const std::vector<Grain> grains = grains_of(faces);
     std::vector<Vec4f> light(3 * faces.size(), Vec4f(0));
-    const size_t step = (1 << 19) / samples + 1;
-    for (size_t first = 0; first < light.size(); first += step) {
-        pace.carry_on_or_abandon(double(first) / double(light.size()));
-        std::vector<Spot> spots;
-        std::vector<size_t> corners;
-        for (size_t corner = first; corner < std::min(first + step, light.size()); ++corner) {
-            if (faces.area(corner / 3) > 0) spots.push_back(spot_near(corner)), corners.push_back(corner);
+    const size_t step = (1 << 18) / options.spp + 1;
+    for (size_t first = 0; first < faces.size(); first += step) {
+        pace.carry_on_or_abandon(double(first) / double(faces.size()));
+        std::vector<Spot> near_corners, middles;
+        for (size_t face = first; face < std::min(first + step, faces.size()); ++face) {
+            if (grains[face] == Grain::fine) middles.push_back({int32_t(face), Vec2f(1 / 3.f)});
+            for (int k = 0; k < 3 && grains[face] == Grain::coarse; ++k)
+                near_corners.push_back(spot_near(3 * face + k));
         }
-        const std::vector<Vec3f> soft = gauge.soft(spots, samples, seed + first), sharp = gauge.sharp(spots);
-        parallel_ranges(spots.size(), 256, [&](size_t begin, size_t end) {
-            const auto spaces = find_spaces(faces, std::span(spots).subspan(begin, end - begin), burial_rays,
-                                            0.02f * faces.headroom());
-            for (size_t i = begin; i < end; ++i) {
-                const Vec3f value = sharp.empty() ? soft[i] : soft[i] + sharp[i];
-                if (std::isfinite(brightness(value)))
-                    light[corners[i]] = Vec4f(value, 1) * (spaces[i - begin] == Space::buried ? 1e-4f : 1);
-            }
-        });
+        const uint32_t own_seed = seed + 3 * first;
+        for (size_t i = 0;
+             const Vec4f& value : weighted_light(faces, gauge, near_corners, options.spp, own_seed))
+            light[3 * size_t(near_corners[i].face) + i % 3] = value, ++i;
+        for (size_t i = 0; const Vec4f& value : weighted_light(faces, gauge, middles, (options.spp + 1) / 2,
+                                                               own_seed + near_corners.size()))
+            std::fill_n(&light[3 * size_t(middles[i++].face)], 3, value);
     }
     return light;
 }

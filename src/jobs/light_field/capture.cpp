@@ -38,7 +38,7 @@ void refuse_bent_rays(const Scene& scene, RenderOptions options) {
 std::vector<Vec2d> lay_out(const View& middle, const Vec3d& origin, LightField& field) {
     if (!has_aperture(middle) || middle.is_distorted())
         throw Error("a light field needs a camera in perspective, without distortion");
-    field.viewpoint = viewpoint_of(middle, origin);
+    field.camera = camera_of(middle, origin);
     field.aperture = 2 * middle.optics->aperture_radius;
     field.focus = middle.optics->focus, field.focal_length = middle.optics->focal_length;
     std::vector<Vec2d> offsets(size_t(field.grid.width) * field.grid.height);
@@ -60,13 +60,13 @@ void keep_view(const Frame& frame, size_t index, LightField& field) {
 }  // namespace
 
 LightField render_light_field(LiveScene& scene, const RenderOptions& options,
-                              const std::optional<Viewpoint>& viewpoint, const OnProgress& on_progress) {
-    const RenderOptions asked = viewpoint ? with_own_camera(options) : options;
+                              const std::optional<Camera>& camera, const OnProgress& on_progress) {
+    const RenderOptions asked = camera ? with_own_camera(options) : options;
     refuse_bent_rays(scene.scene(), asked);
     RenderOptions all = with_settings(scene.scene(), asked);
     if (scene.time()) all.time = options.time;  // set_time wins over a scene file.
     all.light_field = all.light_field.value_or(Size{5, 5}), all.f_number = all.f_number.value_or(2);
-    check_for_light_field(all, viewpoint ? viewpoint->size : all.size);
+    check_for_light_field(all, camera ? camera->size : all.size);
 
     LightField field{.grid = *all.light_field, .f_number = *all.f_number, .tonemap = all.tonemap};
     if (const auto* color = std::get_if<Rgba8>(&all.background))
@@ -85,7 +85,7 @@ LightField render_light_field(LiveScene& scene, const RenderOptions& options,
     };
     with_threads(all.threads, [&] {
         take_views({fastest<Kernels>(), scene.scene(), all, on_progress}, staged,
-                   Backstage::environment(scene, all), {viewpoint}, count, place, keep);
+                   Backstage::environment(scene, all), {camera}, count, place, keep);
     });
     field.stopped = finished < count;
     if (field.stopped)

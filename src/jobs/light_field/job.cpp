@@ -23,7 +23,7 @@ void write_refocused(const RefocusJob& job, Report& report) {
     report.ms.render = stopwatch.lap();
     report.outputs = save(frame, job.output).files;
     report.ms.write = stopwatch.lap();
-    report.frames.push_back({.files = report.outputs, .viewpoint = frame.viewpoint, .blank = frame.blank});
+    report.frames.push_back({.files = report.outputs, .camera = frame.camera, .blank = frame.blank});
     report.blank = frame.blank, report.exposure = frame.exposure, report.spp = frame.spp;
 }
 

@@ -32,7 +32,7 @@ double focus_for(const LightField& field, const RefocusOptions& options) {
     if (!options.focus) return field.focus;
     if (const double* distance = std::get_if<double>(&*options.focus)) return *distance;
     const Vec2d pixel = std::get<Vec2d>(*options.focus);
-    const auto [width, height] = field.viewpoint.size;
+    const auto [width, height] = field.camera.size;
     if (!(pixel.x >= 0 && pixel.y >= 0 && pixel.x < width && pixel.y < height))
         throw Error(fmt::format("focus {:g},{:g} is outside the picture, which is {}x{}", pixel.x, pixel.y,
                                 width, height));
@@ -113,13 +113,13 @@ Frame refocus(const LightField& field, const RefocusOptions& options, Pixels pix
     const double focus = focus_for(field, options), radius = radius_for(field, options, focus);
     const Vec2d eye = options.shift * field.aperture / 2.0;
     const Stage empty;
-    const View view = seen_from(view_from(field.viewpoint, empty), eye, focus);
-    Frame frame{.viewpoint = viewpoint_of(view, Vec3d(0)),
+    const View view = seen_from(view_from(field.camera, empty), eye, focus);
+    Frame frame{.camera = camera_of(view, Vec3d(0)),
                 .exposure = options.exposure.value_or(pixels == Pixels::linear ? 0 : field.exposure)};
     with_threads(options.threads, [&] {
         Stopwatch stopwatch;
         const ViewSynthesis synthesis(field);
-        const double blur = radius * field.viewpoint.focal_length.y * synthesis.widest_defocus(focus);
+        const double blur = radius * field.camera.focal_length.y * synthesis.widest_defocus(focus);
         frame.spp = options.aperture_samples.value_or(blur < unseen_blur ? 1 : points_to_fill(blur, 32, 400));
         std::vector<Vec2d> eyes(frame.spp);
         for (int i = 0; i < frame.spp; ++i)

@@ -24,13 +24,11 @@ struct StoredView {
 class NovelView {
 public:
     NovelView(const LightField& field, std::span<const float> nearness, const Vec2d& eye, double focus)
-        : width_(field.viewpoint.size.width),
-          height_(field.viewpoint.size.height),
-          nearness_(width_, height_) {
+        : width_(field.camera.size.width), height_(field.camera.size.height), nearness_(width_, height_) {
         const Vec2d cells(field.grid.width - 1, field.grid.height - 1);
         const glm::ivec2 cell =
             clamp((Vec2d(eye.x, -eye.y) / field.aperture + 0.5) * cells, Vec2d(0), cells - 1.0);
-        const Vec2d to_pixels = field.viewpoint.focal_length * Vec2d(1, -1);
+        const Vec2d to_pixels = field.camera.focal_length * Vec2d(1, -1);
         for (int i = 0; i < 4; ++i) {
             const int column = cell.x + i % 2, row = cell.y + i / 2;
             const size_t first = size_t(row * field.grid.width + column) * width_ * height_;
@@ -122,7 +120,7 @@ private:
 }  // namespace
 
 ViewSynthesis::ViewSynthesis(const LightField& field) : field_(field), nearness_(field.depth.size()) {
-    const int width = field.viewpoint.size.width, height = field.viewpoint.size.height;
+    const int width = field.camera.size.width, height = field.camera.size.height;
     parallel_for(field.depth.size() / width, [&](size_t row) {
         const int y = int(row % height);
         std::vector<float> of_column(width);
@@ -144,7 +142,7 @@ double ViewSynthesis::widest_defocus(double focus) const {
 }
 
 LinearImage ViewSynthesis::mean_from(std::span<const Vec2d> eyes, double focus) const {
-    LinearImage sums(field_.viewpoint.size.width, field_.viewpoint.size.height);
+    LinearImage sums(field_.camera.size.width, field_.camera.size.height);
     const size_t round = thread_count();
     for (size_t first = 0; first < eyes.size(); first += round) {
         std::vector<std::optional<NovelView>> views(std::min(round, eyes.size() - first));

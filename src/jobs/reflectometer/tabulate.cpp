@@ -1,3 +1,4 @@
+#include <halation/brdf.h>
 #include <halation/error.h>
 #include <halation/reflectometer.h>
 
@@ -33,28 +34,6 @@ Vec3f direction_at(Vec2f point) {
 }
 
 float grey_of(const Vec3f& color) { return dot(abs(color), Vec3f(1.f / 3)); }
-
-// Each cell holds the value at its middle. Where that is below the surface, a part of the cell may not be.
-MeasuredBrdf tabulate_merl(const Specimen& specimen) {
-    MeasuredBrdf table{.layout = BrdfLayout::merl, .colors = zero_grid<Vec4f>({1, 90, 90, 180})};
-    const auto lifted = [](Vec3f v) { return v.z > 1e-3f ? v : normalize(Vec3f(v.x, v.y, 1e-3f)); };
-    for_each_node(table.colors.shape, [&](size_t layer, Vec2f /*point*/, size_t cell) {
-        const float theta_h = glm::radians(std::pow(float(layer) + 0.5f, 2.f) / 90),
-                    theta_d = glm::radians(float(cell / 180 % 90) + 0.5f),
-                    phi_d = glm::radians(float(cell % 180) + 0.5f);
-        const Vec3f half(std::sin(theta_h), 0, std::cos(theta_h));
-        const Vec3f along = half * std::cos(theta_d),
-                    apart = std::sin(theta_d) *
-                            (Vec3f(half.z, 0, -half.x) * std::cos(phi_d) + Vec3f(0, std::sin(phi_d), 0));
-        const Vec3f a = along + apart, b = along - apart;
-        // One cell serves both ways, so what is not quite reciprocal is averaged.
-        table.colors.values[cell] =
-            std::min(a.z, b.z) < -0.05f
-                ? Vec4f(-1, -1, -1, 0)
-                : Vec4f(specimen.brdf(lifted(a), lifted(b)) + specimen.brdf(lifted(b), lifted(a)), 0) / 2.f;
-    });
-    return table;
-}
 
 // Any positive `ndf` would do, since the colours make up the difference. This one is what the material sends
 // back towards the light, which takes a highlight's sharp peak out of them.
@@ -176,8 +155,9 @@ MeasuredBrdf tabulate(const Material& material, BrdfLayout layout) {
             printable("material '" + material.name +
                       "' is anisotropic, which MERL's .binary cannot hold; RGL's .bsdf can"));
     }
-    MeasuredBrdf table = layout == BrdfLayout::merl ? reflectometer::tabulate_merl(specimen)
-                                                    : reflectometer::tabulate_rgl(specimen);
+    MeasuredBrdf table = layout == BrdfLayout::merl
+                             ? tabulate(std::bind_front(&reflectometer::Specimen::brdf, &specimen))
+                             : reflectometer::tabulate_rgl(specimen);
     if (layout == BrdfLayout::rgl) table.description = material.name;
     return table;
 }

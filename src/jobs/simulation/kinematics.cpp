@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "animate/chain.h"
+#include "jobs/idle_options.h"
 #include "jobs/simulated.h"
 #include "scene/bodies.h"
 #include "scene/validate.h"
@@ -13,9 +14,14 @@
 namespace halation {
 
 std::optional<Moment> moment_in(const Scene& scene, const std::optional<std::string>& animation,
-                                std::optional<double> seconds) {
+                                std::optional<double> seconds, std::vector<std::string>* warnings) {
     if (!animation && !seconds) return std::nullopt;
     if (!animation && runs_by_itself(scene)) return Moment{0, *seconds};
+    if (!animation && scene.animations.empty()) {
+        if (*seconds != 0 && warnings != nullptr)
+            warnings->push_back("time does nothing " + std::string(where_nothing_moves));
+        return std::nullopt;
+    }
     return Moment{find_animation(scene.animations, animation.value_or("")), seconds.value_or(0)};
 }
 

@@ -80,6 +80,8 @@ HALATION_INLINE Mask crosses(const Screen& screen, Float3 start, Float3 end) {
 
 }  // namespace
 
-extern "C" const JobKernels HALATION_TABLE{clear_share, draw_sight_lines};
+std::remove_pointer_t<decltype(JobKernels::spread_fan)> spread_fan;
+
+extern "C" const JobKernels HALATION_TABLE{clear_share, draw_sight_lines, spread_fan};
 
 }  // namespace halation::HALATION_TARGET

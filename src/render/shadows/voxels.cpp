@@ -85,6 +85,18 @@ private:
         marking.mark((int(p.z) * counts_.y + int(p.y)) * counts_.x + int(p.x));
     }
 
+    // Most of a floor lies outside the grid.
+    [[nodiscard]] std::pair<int, int> steps_inside(const Vec3f& start, const Vec3f& step, int count) const {
+        float first = 0, end = float(count);
+        for (int axis = 0; axis < 3 && count > 8; ++axis) {
+            const float per_step = 1 / (std::abs(step[axis]) > 1e-9f ? step[axis] : 1e-9f);
+            const float low = (-0.01f - start[axis]) * per_step,
+                        high = (float(counts_[axis]) + 0.01f - start[axis]) * per_step;
+            first = std::max(first, std::min(low, high)), end = std::min(end, std::max(low, high) + 1);
+        }
+        return first < end ? std::pair(int(first), int(end)) : std::pair(0, 0);
+    }
+
     // In rows along its longest edge. One that is far larger than the grid is halved first.
     void mark_triangle(const CellMarking& marking, Corners corners) {
         while (length2(corners, 0) < std::max(length2(corners, 1), length2(corners, 2)))
@@ -102,8 +114,10 @@ private:
             const float up = (float(row) + 0.3f) / float(rows);
             const int count = int(longest * (1 - up) * per_cell) + 1;
             const Vec3f step = (b - a) * ((1 - up) / float(count));
-            Vec3f point = mix(a, c, up) + step / 2.f;
-            for (int i = 0; i < count; ++i, point += step) {
+            const Vec3f start = mix(a, c, up) + step / 2.f;
+            const auto [first, end] = steps_inside(start, step, count);
+            for (int i = first; i < end; ++i) {
+                const Vec3f point = start + step * float(i);
                 if (material_->alpha_mode == AlphaMode::opaque || is_solid_at(point))
                     mark_cell(marking, point);
             }

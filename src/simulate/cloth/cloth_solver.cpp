@@ -300,9 +300,14 @@ private:
 
 namespace halation::simulate {
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-std::unique_ptr<Solver> make_cloth_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<cloth::ClothSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Cloth>() {
+    return make_solver<cloth::ClothSolver>;
+}
+
+template <>
+MakeSolver solver_for<body::Rope>() {
+    return make_solver<cloth::ClothSolver>;
 }
 
 }  // namespace halation::simulate

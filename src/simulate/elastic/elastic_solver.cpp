@@ -139,9 +139,9 @@ private:
 }  // namespace
 }  // namespace elastic
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): solvers.h decides that.
-std::unique_ptr<Solver> make_elastic_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<elastic::ElasticSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Elastic>() {
+    return make_solver<elastic::ElasticSolver>;
 }
 
 }  // namespace halation::simulate

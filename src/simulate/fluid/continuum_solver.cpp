@@ -91,8 +91,12 @@ private:
         const ContinuumKernels& kernels = *fastest<SimulateKernels>().continuum;
         parcels_.lay_out(continuum_.grid);
         check_memory(*bodies_[0], scale_.cell, 40.0 * cells_in_block * continuum_.grid.size());
-        for (Cells& component : continuum_.velocity) component.fill(continuum_.grid, 0);
-        continuum_.mass.fill(continuum_.grid, 0);
+        const std::array fields{continuum_.velocity.data(), &continuum_.velocity[1], &continuum_.velocity[2],
+                                &continuum_.mass};
+        for (Cells* field : fields) field->fit(continuum_.grid);
+        continuum_.grid.for_each([&](uint32_t block) {
+            for (Cells* field : fields) std::fill_n(field->block(block), cells_in_block, 0.f);
+        });
 
         const std::span<const Bucket> buckets = parcels_.buckets();
         std::vector<float> hardest(buckets.size());
@@ -121,8 +125,19 @@ private:
 }  // namespace
 }  // namespace fluid
 
-std::unique_ptr<Solver> make_continuum_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<fluid::ContinuumSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Snow>() {
+    return make_solver<fluid::ContinuumSolver>;
+}
+
+template <>
+MakeSolver solver_for<body::Sand>() {
+    return make_solver<fluid::ContinuumSolver>;
+}
+
+template <>
+MakeSolver solver_for<body::Jelly>() {
+    return make_solver<fluid::ContinuumSolver>;
 }
 
 }  // namespace halation::simulate

@@ -168,8 +168,9 @@ private:
 }  // namespace
 }  // namespace fluid
 
-std::unique_ptr<Solver> make_liquid_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<fluid::LiquidSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Liquid>() {
+    return make_solver<fluid::LiquidSolver>;
 }
 
 }  // namespace halation::simulate

@@ -1,10 +1,12 @@
 #include "simulate/fluid/parcels.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <numeric>
 #include <ranges>
+#include <thread>
 
 #include "core/denormals.h"
 #include "core/parallel.h"
@@ -155,21 +157,40 @@ void Parcels::for_each(const std::function<void(Bucket&)>& visit) {
     });
 }
 
-// Blocks whose coordinates are equally odd and even have a whole block between them.
+// Blocks whose coordinates are equally odd and even have a whole block between them, and share a turn. A
+// block comes after its neighbours of earlier turns: it visits those that no thread has taken up, and waits
+// for the rest.
 void Parcels::for_each_apart(const std::function<void(Bucket&)>& visit) {
     const std::vector<size_t> starts = runs_in(buckets_, [](const Bucket& bucket) { return bucket.place; });
-    std::array<std::vector<size_t>, 8> turns;
-    for (size_t run = 0; run + 1 < starts.size(); ++run) {
-        const Int3 odd = buckets_[starts[run]].place & 1;
-        turns[odd.x + 2 * odd.y + 4 * odd.z].push_back(run);
-    }
-    for (std::vector<size_t>& runs : turns) {
-        std::ranges::sort(runs, std::greater(), [&](size_t run) { return buckets_[starts[run]].count; });
-        parallel_for(runs.size(), [&](size_t k) {
-            [[maybe_unused]] const FlushDenormals flushing;
-            for (size_t i = starts[runs[k]]; i < starts[runs[k] + 1]; ++i) visit(buckets_[i]);
-        });
-    }
+    const auto turn_of = [](const Int3& place) {
+        return (place.x & 1) + 2 * (place.y & 1) + 4 * (place.z & 1);
+    };
+    const auto key_at = [&](size_t start) { return key_of(buckets_[start].place); };
+    const std::span firsts = std::span(starts).first(starts.size() - 1);
+    enum Progress : uint8_t { waiting, taken, done };
+    std::vector<std::atomic<Progress>> progress(firsts.size());
+    const std::function<void(size_t)> take_up = [&](size_t run) noexcept {
+        if (Progress was = progress[run];
+            was != waiting || !progress[run].compare_exchange_strong(was, taken))
+            return;
+        const Int3 place = buckets_[starts[run]].place;
+        std::array<size_t, 26> earlier;
+        size_t count = 0;
+        for (int i = 0; i < 27; ++i) {
+            const Int3 near = place + Int3(i % 3, i / 3 % 3, i / 9) - 1;
+            if (turn_of(near) >= turn_of(place)) continue;
+            const auto found = std::ranges::lower_bound(firsts, key_of(near), {}, key_at);
+            if (found != firsts.end() && buckets_[*found].place == near)
+                take_up(earlier[count++] = found - firsts.begin());
+        }
+        for (const size_t other : std::span(earlier).first(count)) {
+            while (progress[other] != done) std::this_thread::yield();
+        }
+        [[maybe_unused]] const FlushDenormals flushing;
+        for (size_t i = starts[run]; i < starts[run + 1]; ++i) visit(buckets_[i]);
+        progress[run] = done;
+    };
+    parallel_for(firsts.size(), take_up);
 }
 
 size_t Parcels::count(uint32_t body) const {

@@ -70,7 +70,8 @@ public:
     // have a margin of some cells on their low sides.
     void lay_out(BlockGrid& grid, int margin = 0);
 
-    // Both use many threads. In the second, buckets whose stencils overlap take turns in a fixed order.
+    // Both use many threads. In the second, buckets whose stencils overlap take turns in a fixed order, and
+    // `visit` must not throw.
     void for_each(const std::function<void(Bucket&)>& visit);
     void for_each_apart(const std::function<void(Bucket&)>& visit);
 

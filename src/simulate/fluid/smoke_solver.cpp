@@ -220,8 +220,9 @@ private:
 }  // namespace
 }  // namespace fluid
 
-std::unique_ptr<Solver> make_smoke_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<fluid::SmokeSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Smoke>() {
+    return make_solver<fluid::SmokeSolver>;
 }
 
 }  // namespace halation::simulate

@@ -56,8 +56,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Solver> make_particle_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<ParticleSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Particles>() {
+    return make_solver<ParticleSolver>;
 }
 
 }  // namespace halation::simulate

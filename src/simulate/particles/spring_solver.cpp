@@ -177,8 +177,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Solver> make_spring_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<SpringSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Springs>() {
+    return make_solver<SpringSolver>;
 }
 
 }  // namespace halation::simulate

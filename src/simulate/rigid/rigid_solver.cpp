@@ -242,8 +242,9 @@ private:
 
 namespace halation::simulate {
 
-std::unique_ptr<Solver> make_rigid_solver(World& world, const std::vector<const Matter*>& bodies) {
-    return std::make_unique<rigid::RigidSolver>(world, bodies);
+template <>
+MakeSolver solver_for<body::Rigid>() {
+    return make_solver<rigid::RigidSolver>;
 }
 
 }  // namespace halation::simulate

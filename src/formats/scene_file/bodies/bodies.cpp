@@ -5,12 +5,37 @@
 #include <algorithm>
 #include <sstream>
 
+#include "formats/fluid_start.h"
 #include "formats/scene_file/bodies/kinds.h"
+#include "formats/scene_file/description.h"
 #include "formats/text.h"
 #include "scene/bodies.h"
 
 namespace halation::scene_file {
+
+template <>
+Kind<Body> kind_of_body<body::Drain>() {
+    return {"drain", "Any fluid that gets into it is gone.", declare_as<body::Drain>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Fixed>() {
+    return {"fixed", "An obstacle with its own friction and bounce, even if it is hidden.",
+            declare_as<body::Fixed>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::None>() {
+    return {"none", "Nothing collides with it.", declare_as<body::None>};
+}
+
 namespace {
+
+template <class... Settings>
+std::span<const Kind<Body>> kinds_of(const std::variant<Settings...>& /*any*/) {
+    static const Kind<Body> all[]{kind_of_body<Settings>()...};
+    return all;
+}
 
 constexpr std::string_view side_names[]{"right", "top", "front", "left", "bottom", "back"};
 
@@ -33,7 +58,7 @@ void declare_pin(Keys& key, Pin& pin) {
 constexpr TableOf<Pin> pin_table{"pin", declare_pin, true};
 
 void declare_body_table(Keys& key, Body& body) {
-    key.kinds("kind", body, kinds_of_body, "");
+    key.kinds("kind", body, kinds_of(body.kind), "");
     key.require({"kind"});
     key("mass", body.mass, number, "In kg.");
     key("density", body.density, number,
@@ -84,10 +109,24 @@ void declare_body(Keys& key, std::shared_ptr<const Body>& body, std::string_view
     body = std::make_shared<Body>(std::move(read));
 }
 
-std::string_view kind_name(const Body& body) {
-    const auto declarer = []<class Settings>(const Settings& /*settings*/) { return &declare_as<Settings>; };
-    return std::ranges::find(kinds_of_body, std::visit(declarer, body.kind), &Kind<Body>::declare)->name;
+void read_start(const Given& object, std::shared_ptr<const Body>& body, std::string_view name) {
+    const Keys keys(object, "object");
+    const std::optional<Given> table = keys.find("body");
+    const std::optional<Given> start = table ? Keys(*table, "body").find("start") : std::nullopt;
+    if (!start || object.scope.library.source.only_files) return;
+    if (keys.has("array")) start->fail("the copies of an array cannot share a start");
+    Body started = *body;
+    const bool is_smoke = std::holds_alternative<body::Smoke>(started.kind);
+    std::visit(
+        [&](auto& kind) {
+            if constexpr (requires { kind.fluid; })
+                at(start->place(), [&] { read_fluid_start(Path::read(*start), name, is_smoke, kind.fluid); });
+        },
+        started.kind);
+    body = std::make_shared<Body>(std::move(started));
 }
+
+std::string_view kind_name(const Body& body) { return kinds_of(body.kind)[body.kind.index()].name; }
 
 void declare_physics(Keys& key, std::shared_ptr<const Physics>& physics) {
     if (Physics read; key("simulation", read, physics_table, "What all bodies share."))

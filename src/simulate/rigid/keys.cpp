@@ -52,9 +52,7 @@ void declare_joint(Keys& key, Joint& joint) {
 }
 constexpr TableOf<Joint> joint_table{"body-joint", declare_joint, true};
 
-}  // namespace
-
-void declare_kind(Keys& key, body::Rigid& rigid) {
+void declare_rigid(Keys& key, body::Rigid& rigid) {
     key("joint", rigid.joints, OneOrMore<Joint>{joint_table},
         "What [ties it](rigid-bodies.md#joints) to other objects or to the world.");
     key("pieces", rigid.pieces, whole(1, 1024),
@@ -65,6 +63,14 @@ void declare_kind(Keys& key, body::Rigid& rigid) {
     key("sleep", rigid.sleep, flag, "Whether it is left alone once it has come to rest.");
     key("substeps", rigid.substeps, whole(1, 1000),
         "In 1/120 s, at least, for all rigid bodies. Default: 4, and more for small ones.");
+}
+
+}  // namespace
+
+template <>
+Kind<Body> kind_of_body<body::Rigid>() {
+    return {"rigid", "It falls, slides and tumbles, and keeps its shape.",
+            declare_as<body::Rigid, declare_rigid>};
 }
 
 }  // namespace halation::scene_file

@@ -1,12 +1,13 @@
 // transforms.json has no specification. This follows what the readers of instant-ngp (nerf_loader.cu) and
 // nerfstudio (nerfstudio_dataparser.py, cameras.py) make of it.
-#include <halation/dataset.h>
 #include <halation/error.h>
+#include <halation/image.h>
 #include <halation/transform.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <numbers>
 
 #include "core/files.h"
@@ -14,7 +15,7 @@
 #include "formats/dialects.h"
 #include "formats/gltf/json.h"
 #include "formats/text.h"
-#include "jobs/transforms_format.h"
+#include "formats/transforms_file.h"
 
 namespace halation {
 namespace {
@@ -90,14 +91,18 @@ Vec2d focal_lengths(const Settings& settings, Size size) {
     settings.frame.fail("has neither fl_x nor camera_angle_x, and nor has the top level");
 }
 
-Mat4d read_pose(const Json& json) {
+Mat4d read_affine(const Json& json) {
     const std::vector<Json> rows = json.items();
     if (!json) json.fail("is missing");
     if (rows.size() != 3 && rows.size() != 4) json.fail("must have 3 or 4 rows of 4 numbers");
     Mat4d pose(1);
     for (int i = 0; i < std::ssize(rows); ++i) pose[i] = rows[i].numbers_or(Vec4d(NAN));
     if (pose[3] != Vec4d(0, 0, 0, 1)) json.fail("its last row must be 0, 0, 0, 1; is it transposed?");
-    pose = transpose(pose);
+    return transpose(pose);
+}
+
+Mat4d read_pose(const Json& json) {
+    const Mat4d pose = read_affine(json);
     if (classify(pose, 1e-12) == MapClass()) return pose;
     // Files round their numbers, and Blender keeps a camera's scale, which changes nothing that it sees.
     const MapClass found = classify(pose, 5e-3);
@@ -136,26 +141,52 @@ Size implied_size(const Settings& settings, const fs::path& folder, std::optiona
     return {side, int(std::clamp(std::round(side * focal.x / focal.y), 1.0, 1e6))};
 }
 
-Viewpoint read_viewpoint(const Settings& settings, Size own, Size size) {
-    const Vec2d pixels(own.width, own.height), scale = Vec2d(size.width, size.height) / pixels;
+Camera resized(Camera camera, Size size, const Json& json) {
+    const Vec2d pixels(camera.size.width, camera.size.height),
+        scale = Vec2d(size.width, size.height) / pixels;
     if (std::abs(scale.x - scale.y) * std::min(pixels.x, pixels.y) >= 1) {
-        settings.frame.fail(fmt::format("is {}x{}, so size {}x{} would stretch it", own.width, own.height,
-                                        size.width, size.height));
+        json.fail(fmt::format("is {}x{}, so size {}x{} would stretch it", pixels.x, pixels.y, size.width,
+                              size.height));
     }
+    if (size == camera.size) return camera;
+    camera.size = size, camera.focal_length *= scale;
+    camera.principal_point = (camera.principal_point + first_pixel_center) * scale - first_pixel_center;
+    return camera;
+}
+
+Camera checked_camera(const Json& json, std::optional<Size> size, const std::function<Camera()>& make) try {
+    const Camera own = make(), camera = resized(own, size.value_or(own.size), json);
+    check(camera);
+    return camera;
+} catch (const std::invalid_argument& error) {
+    json.fail(error.what());
+}
+
+Camera read_camera(const Settings& settings, Size size) {
     const std::string_view model = camera_model(settings);
-    const Vec2d center(settings["cx"].number_or(pixels.x / 2), settings["cy"].number_or(pixels.y / 2));
-    const Viewpoint viewpoint{.size = size,
-                              .camera_to_world = read_pose(settings.frame["transform_matrix"]),
-                              .ortho = model == "ORTHOPHOTO",
-                              .focal_length = focal_lengths(settings, own) * scale,
-                              .principal_point = center * scale - first_pixel_center,
-                              .distortion = read_distortion(settings, model)};
-    try {
-        check(viewpoint);
-    } catch (const std::invalid_argument& error) {
-        settings.frame.fail(error.what());
-    }
-    return viewpoint;
+    const Vec2d center(settings["cx"].number_or(size.width / 2.0),
+                       settings["cy"].number_or(size.height / 2.0));
+    return {.size = size,
+            .camera_to_world = read_pose(settings.frame["transform_matrix"]),
+            .ortho = model == "ORTHOPHOTO",
+            .focal_length = focal_lengths(settings, size),
+            .principal_point = center - first_pixel_center,
+            .distortion = read_distortion(settings, model)};
+}
+
+// As camera_json writes it.
+Camera read_opencv_camera(const Json& json) {
+    const std::vector<Json> size = json["size"].items(), rows = json["K"].items();
+    if (size.size() != 2) json["size"].fail("must be a width and a height");
+    if (rows.size() != 3) json["K"].fail("must have 3 rows of 3 numbers");
+    Mat3d intrinsics;
+    for (int i = 0; i < 3; ++i) intrinsics[i] = rows[i].numbers_or(Vec3d(NAN));
+    std::vector<double> distortion;
+    for (const Json& value : json["distortion"].items()) distortion.push_back(value.number());
+    Camera camera = Camera::from_opencv(transpose(intrinsics), {read_side(size[0]), read_side(size[1])},
+                                        read_affine(json["world_to_camera"]), distortion);
+    camera.ortho = json["ortho"].is_true();
+    return camera;
 }
 
 }  // namespace
@@ -166,10 +197,15 @@ Transforms read_transforms(const fs::path& file, std::optional<Size> size) {
     const std::string_view text = text_of(file, bytes);
     if (text.empty()) throw FileError(file, "the file is empty");
     const gltf::JsonFile json(file, text.substr(0, text.find_last_not_of(" \t\r\n") + 1), 0);
+    for (const Json& lone : {json.root(), json.root()["camera"]}) {
+        if (!json.root()["frames"] && lone.is_object() && lone["K"])
+            return {.cameras = {checked_camera(lone, size, [&] { return read_opencv_camera(lone); })}};
+    }
     const Json list = json.root()["frames"];
     const std::vector<Json> frames = list.items();
     if (frames.empty() || frames.size() > limits::cameras)
-        list.fail(fmt::format("must list from 1 to {} cameras", limits::cameras));
+        list.fail(fmt::format("must list from 1 to {} cameras{}", limits::cameras,
+                              list ? "" : "; or give one camera's K, size and world_to_camera"));
 
     Transforms transforms;
     if (const double unit = json.root()["integer_depth_scale"].number_or(0); unit > 0)
@@ -180,7 +216,7 @@ Transforms read_transforms(const fs::path& file, std::optional<Size> size) {
         const bool has_size = settings["w"] || settings["h"];
         if (!has_size && !implied) implied = implied_size(settings, file.parent_path(), size);
         const Size own = has_size ? Size{read_side(settings["w"]), read_side(settings["h"])} : *implied;
-        transforms.viewpoints.push_back(read_viewpoint(settings, own, size.value_or(own)));
+        transforms.cameras.push_back(checked_camera(frame, size, [&] { return read_camera(settings, own); }));
         const auto add_file = [&](std::string_view key, std::vector<fs::path>& files) {
             if (!frame[key]) return;
             files.resize(frames.size());

@@ -1,5 +1,5 @@
+#include <halation/camera.h>
 #include <halation/transform.h>
-#include <halation/viewpoint.h>
 
 #include <fmt/format.h>
 
@@ -32,28 +32,28 @@ Mat4d rigid(const Mat4d& map, std::string_view name) {
     return basis(turn[0], turn[1], turn[2], map[3]);
 }
 
-Viewpoint aimed(const Vec3d& eye, const Vec3d& target, const Vec3d& up, Size size, double focal_length) {
+Camera aimed(const Vec3d& eye, const Vec3d& target, const Vec3d& up, Size size, double focal_length) {
     require(is_finite(eye), "eye is not finite");
     require(is_finite(target), "target is not finite");
     require(is_finite(up) && up != Vec3d(0), "up must be finite and not zero");
     require(eye != target, "eye and target must differ");
-    const Viewpoint viewpoint{.size = size,
-                              .camera_to_world = look_at(eye, target, up),
-                              .focal_length = Vec2d(focal_length),
-                              .principal_point = (Vec2d(size.width, size.height) - 1.0) / 2.0};
-    check(viewpoint);
-    return viewpoint;
+    const Camera camera{.size = size,
+                        .camera_to_world = look_at(eye, target, up),
+                        .focal_length = Vec2d(focal_length),
+                        .principal_point = (Vec2d(size.width, size.height) - 1.0) / 2.0};
+    check(camera);
+    return camera;
 }
 
 }  // namespace
 
-Viewpoint Viewpoint::look_at(const Vec3d& eye, const Vec3d& target, Size size, double fov, const Vec3d& up) {
+Camera Camera::look_at(const Vec3d& eye, const Vec3d& target, Size size, double fov, const Vec3d& up) {
     require(fov > 0 && fov < 180, "fov must be between 0 and 180 degrees");
     return aimed(eye, target, up, size, size.height / (2 * std::tan(glm::radians(fov) / 2)));
 }
 
-Viewpoint Viewpoint::orbit(const Vec3d& target, double distance, double azimuth, double elevation, Size size,
-                           double fov, const Vec3d& up) {
+Camera Camera::orbit(const Vec3d& target, double distance, double azimuth, double elevation, Size size,
+                     double fov, const Vec3d& up) {
     require(distance > 0 && is_finite(distance), "distance must be positive and finite");
     require(is_finite(azimuth) && is_finite(elevation), "azimuth and elevation must be finite");
     require(is_finite(target), "target is not finite");
@@ -65,16 +65,15 @@ Viewpoint Viewpoint::orbit(const Vec3d& target, double distance, double azimuth,
     return look_at(target + Vec3d(turn[2]) * distance, target, size, fov, turn[1]);
 }
 
-Viewpoint Viewpoint::ortho_at(const Vec3d& eye, const Vec3d& target, Size size, double height,
-                              const Vec3d& up) {
+Camera Camera::ortho_at(const Vec3d& eye, const Vec3d& target, Size size, double height, const Vec3d& up) {
     require(height > 0 && is_finite(height), "height must be positive and finite");
-    Viewpoint viewpoint = aimed(eye, target, up, size, size.height / height);
-    viewpoint.ortho = true;
-    return viewpoint;
+    Camera camera = aimed(eye, target, up, size, size.height / height);
+    camera.ortho = true;
+    return camera;
 }
 
-Viewpoint Viewpoint::from_opencv(const Mat3d& intrinsics, Size size, const Mat4d& world_to_camera,
-                                 std::span<const double> coefficients) {
+Camera Camera::from_opencv(const Mat3d& intrinsics, Size size, const Mat4d& world_to_camera,
+                           std::span<const double> coefficients) {
     const Mat3d& k = intrinsics;
     require(is_finite(k), "K is not finite");
     require(k[0][1] == 0 && glm::transpose(k)[2] == Vec3d(0, 0, 1),
@@ -88,18 +87,17 @@ Viewpoint Viewpoint::from_opencv(const Mat3d& intrinsics, Size size, const Mat4d
     require(count < 14 || (coefficients[12] == 0 && coefficients[13] == 0),
             "distortion has a tilted sensor, which is not supported");
 
-    Viewpoint viewpoint{.size = size,
-                        .camera_to_world = inverse(opencv_axes * rigid(world_to_camera, "world_to_camera")),
-                        .focal_length = {k[0][0], k[1][1]},
-                        .principal_point = k[2]};
-    viewpoint.camera_to_world[3][3] = 1;
-    std::copy_n(coefficients.begin(), std::min(count, viewpoint.distortion.size()),
-                viewpoint.distortion.begin());
-    check(viewpoint);
-    return viewpoint;
+    Camera camera{.size = size,
+                  .camera_to_world = inverse(opencv_axes * rigid(world_to_camera, "world_to_camera")),
+                  .focal_length = {k[0][0], k[1][1]},
+                  .principal_point = k[2]};
+    camera.camera_to_world[3][3] = 1;
+    std::copy_n(coefficients.begin(), std::min(count, camera.distortion.size()), camera.distortion.begin());
+    check(camera);
+    return camera;
 }
 
-void check(const Viewpoint& v) {
+void check(const Camera& v) {
     const auto [width, height] = v.size;
     require(std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side,
             fmt::format("size must be from 1 to {}, not {}x{}", limits::image_side, width, height));
@@ -115,17 +113,17 @@ void check(const Viewpoint& v) {
     require(v.near >= 0 && v.far > v.near, "near must not be negative, and far must be beyond it");
 }
 
-std::optional<Vec2d> project(const Viewpoint& viewpoint, const Vec3d& point) {
-    const Vec3d seen = (point - Vec3d(viewpoint.camera_to_world[3])) * Mat3d(viewpoint.camera_to_world);
+std::optional<Vec2d> project(const Camera& camera, const Vec3d& point) {
+    const Vec3d seen = (point - Vec3d(camera.camera_to_world[3])) * Mat3d(camera.camera_to_world);
     if (seen.z >= 0) return std::nullopt;
-    Vec2d ideal = Vec2d(seen.x, -seen.y) / (viewpoint.ortho ? 1 : -seen.z);
-    scalar::distort(viewpoint.distortion.data(), ideal.x, ideal.y);
-    return ideal * viewpoint.focal_length + viewpoint.principal_point;
+    Vec2d ideal = Vec2d(seen.x, -seen.y) / (camera.ortho ? 1 : -seen.z);
+    scalar::distort(camera.distortion.data(), ideal.x, ideal.y);
+    return ideal * camera.focal_length + camera.principal_point;
 }
 
-Mat4d opencv_world_to_camera(const Viewpoint& viewpoint) {
-    const Mat3d turn = transpose(Mat3d(viewpoint.camera_to_world * opencv_axes));
-    return basis(turn[0], turn[1], turn[2], -turn * Vec3d(viewpoint.camera_to_world[3]));
+Mat4d opencv_world_to_camera(const Camera& camera) {
+    const Mat3d turn = transpose(Mat3d(camera.camera_to_world * opencv_axes));
+    return basis(turn[0], turn[1], turn[2], -turn * Vec3d(camera.camera_to_world[3]));
 }
 
 }  // namespace halation

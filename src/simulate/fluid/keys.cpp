@@ -1,7 +1,4 @@
-#include "formats/fluid_start.h"
-#include "formats/scene_file/bodies/bodies.h"
 #include "formats/scene_file/bodies/kinds.h"
-#include "formats/scene_file/description.h"
 
 namespace halation::scene_file {
 namespace {
@@ -30,26 +27,7 @@ void declare_continuum(Keys& key, auto& kind) {
     key("poisson", kind.poisson, Number{0, 0.49}, "Poisson's ratio. Near 0.5 it keeps its volume.");
 }
 
-}  // namespace
-
-void read_start(const Given& object, std::shared_ptr<const Body>& body, std::string_view name) {
-    const Keys keys(object, "object");
-    const std::optional<Given> table = keys.find("body");
-    const std::optional<Given> start = table ? Keys(*table, "body").find("start") : std::nullopt;
-    if (!start || object.scope.library.source.only_files) return;
-    if (keys.has("array")) start->fail("the copies of an array cannot share a start");
-    Body started = *body;
-    const bool is_smoke = std::holds_alternative<body::Smoke>(started.kind);
-    std::visit(
-        [&](auto& kind) {
-            if constexpr (requires { kind.fluid; })
-                at(start->place(), [&] { read_fluid_start(Path::read(*start), name, is_smoke, kind.fluid); });
-        },
-        started.kind);
-    body = std::make_shared<Body>(std::move(started));
-}
-
-void declare_kind(Keys& key, body::Liquid& liquid) {
+void declare_liquid(Keys& key, body::Liquid& liquid) {
     declare_particle_fluid(key, liquid.fluid);
     key("viscosity", liquid.viscosity, amount, "In Pa s. Honey has about 10.");
     key("method", liquid.method, Choice<body::Liquid::Method>{liquid_methods},
@@ -58,29 +36,56 @@ void declare_kind(Keys& key, body::Liquid& liquid) {
         R"(With "flip": the share of its own velocity that a particle keeps in 1/120 s. Default: 0.97.)");
 }
 
-void declare_kind(Keys& key, body::Snow& snow) {
+void declare_snow(Keys& key, body::Snow& snow) {
     declare_continuum(key, snow);
     key("compression", snow.compression, Number{0, 0.3}, "The strain at which it packs.");
     key("stretch", snow.stretch, Number{0, 0.3}, "The strain at which it breaks.");
     key("hardening", snow.hardening, Number{0, 100}, "How quickly it gets stiffer as it is packed.");
 }
 
-void declare_kind(Keys& key, body::Sand& sand) {
+void declare_sand(Keys& key, body::Sand& sand) {
     declare_continuum(key, sand);
     if (double degrees = std::round(glm::degrees(sand.friction_angle));
         key("friction_angle", degrees, Number{0, 60}, "The steepest slope that it keeps, in degrees."))
         sand.friction_angle = glm::radians(degrees);
 }
 
-void declare_kind(Keys& key, body::Jelly& jelly) { declare_continuum(key, jelly); }
+void declare_jelly(Keys& key, body::Jelly& jelly) { declare_continuum(key, jelly); }
 
-void declare_kind(Keys& key, body::Smoke& smoke) {
+void declare_smoke(Keys& key, body::Smoke& smoke) {
     declare_fluid(key, smoke.fluid);
     key("temperature", smoke.temperature, Number{-290, 9000},
         "In kelvin above the air's. It sinks if this is negative.");
     key("cooling", smoke.cooling, amount, "In a second, its `temperature` falls by exp(-`cooling`).");
     key("fade", smoke.fade, amount, "Likewise for its density.");
     key("vorticity", smoke.vorticity, amount, "How strongly small eddies are kept alive.");
+}
+
+}  // namespace
+
+template <>
+Kind<Body> kind_of_body<body::Liquid>() {
+    return {"liquid", "It flows and splashes.", declare_as<body::Liquid, declare_liquid>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Snow>() {
+    return {"snow", "It packs and breaks.", declare_as<body::Snow, declare_snow>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Sand>() {
+    return {"sand", "It pours and heaps up.", declare_as<body::Sand, declare_sand>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Jelly>() {
+    return {"jelly", "It wobbles, and can be squeezed very far.", declare_as<body::Jelly, declare_jelly>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Smoke>() {
+    return {"smoke", "It rises and curls.", declare_as<body::Smoke, declare_smoke>};
 }
 
 }  // namespace halation::scene_file

@@ -12,9 +12,7 @@ void declare_fabric(Keys& key, auto& fabric) {
         "In each 1/120 s. Default: as many as keep it from stretching.");
 }
 
-}  // namespace
-
-void declare_kind(Keys& key, body::Cloth& cloth) {
+void declare_cloth(Keys& key, body::Cloth& cloth) {
     key("resolution", cloth.resolution, whole(2, 2048),
         "It is simulated at about this many points squared. Default: 64, or an even, finer mesh's own.");
     key("stretch", cloth.stretch, number, "Its strain under 1 N for each metre of width. 0 is rigid sticks.");
@@ -26,7 +24,7 @@ void declare_kind(Keys& key, body::Cloth& cloth) {
     declare_fabric(key, cloth);
 }
 
-void declare_kind(Keys& key, body::Rope& rope) {
+void declare_rope(Keys& key, body::Rope& rope) {
     key("resolution", rope.resolution, whole(2, 1'000'000),
         "Points along it. Default: one for each diameter of its length, from 41 to 201.");
     key("stretch", rope.stretch, number, "Its strain under 1 N. 0 is rigid sticks.");
@@ -34,6 +32,18 @@ void declare_kind(Keys& key, body::Rope& rope) {
         "Its [bending length](cloth.md#stiffness), in metres. Default: 2 diameters.");
     key("thickness", rope.thickness, number, "Its diameter. Default: its shape's.");
     declare_fabric(key, rope);
+}
+
+}  // namespace
+
+template <>
+Kind<Body> kind_of_body<body::Cloth>() {
+    return {"cloth", "Its surface drapes.", declare_as<body::Cloth, declare_cloth>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Rope>() {
+    return {"rope", "It hangs and coils.", declare_as<body::Rope, declare_rope>};
 }
 
 }  // namespace halation::scene_file

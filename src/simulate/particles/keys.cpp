@@ -7,9 +7,7 @@ constexpr Choice<Integrator> integrator_choice{integrator_names};
 constexpr Number substep_count = whole(1, 10'000);
 constexpr std::string_view substep_help = "In each 1/120 s. Default: enough to be stable.";
 
-}  // namespace
-
-void declare_kind(Keys& key, body::Particles& particles) {
+void declare_particles(Keys& key, body::Particles& particles) {
     key("count", particles.count, whole(1, 1e9),
         "Of [beads](particles.md). Default: 4000, or as many as `radius` lets fit; with `rate`, 10 s of "
         "them.");
@@ -26,7 +24,7 @@ void declare_kind(Keys& key, body::Particles& particles) {
     key("substeps", particles.substeps, substep_count, substep_help);
 }
 
-void declare_kind(Keys& key, body::Springs& springs) {
+void declare_springs(Keys& key, body::Springs& springs) {
     key("stiffness", springs.stiffness, positive,
         "Of each [spring](particles.md#springs), in N/m. Default: enough for its weight and its fall.");
     key("damping", springs.damping, amount,
@@ -37,6 +35,20 @@ void declare_kind(Keys& key, body::Springs& springs) {
         "How far its vertices keep from obstacles. Default: 1/500 of its diagonal.");
     key("integrator", springs.integrator, integrator_choice, "How it steps through time.");
     key("substeps", springs.substeps, substep_count, substep_help);
+}
+
+}  // namespace
+
+template <>
+Kind<Body> kind_of_body<body::Particles>() {
+    return {"particles", "Its shape is filled with beads, or emits them.",
+            declare_as<body::Particles, declare_particles>};
+}
+
+template <>
+Kind<Body> kind_of_body<body::Springs>() {
+    return {"springs", "Its vertices are masses, and its edges springs.",
+            declare_as<body::Springs, declare_springs>};
 }
 
 }  // namespace halation::scene_file

@@ -10,9 +10,7 @@ void declare_body_load(Keys& key, body::Load& load) {
     key.require({"force"});
 }
 
-}  // namespace
-
-void declare_kind(Keys& key, body::Elastic& elastic) {
+void declare_elastic(Keys& key, body::Elastic& elastic) {
     key("young", elastic.young, positive,
         "Young's modulus, in Pa. Default: what makes its shape wobble like jelly.");
     key("poisson", elastic.poisson, Number{0, 0.49}, "Poisson's ratio. Near 0.5 it keeps its volume.");
@@ -23,6 +21,13 @@ void declare_kind(Keys& key, body::Elastic& elastic) {
         "The side of an element. Default: it has about 1500; the limit is 200,000.");
     key("substeps", elastic.substeps, whole(1, 64), "In each 1/120 s. Default: from 2 to 8, by its speed.");
     key("load", elastic.loads, OneOrMore<body::Load>{{"load", declare_body_load}}, "Forces on parts of it.");
+}
+
+}  // namespace
+
+template <>
+Kind<Body> kind_of_body<body::Elastic>() {
+    return {"elastic", "A solid that bends and wobbles.", declare_as<body::Elastic, declare_elastic>};
 }
 
 }  // namespace halation::scene_file
