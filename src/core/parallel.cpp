@@ -65,6 +65,36 @@ void run_on_new_threads(int count, const std::function<void(size_t)>& work) {
     join_in(0);
 }
 
+// Hands out a loop's items one at a time: they are few, and their costs differ widely.
+class Shares {
+public:
+    Shares(size_t items, size_t wanted) : items_(items), count_(std::min(wanted, shares_.size())) {
+        for (size_t share = 0; share < count_; ++share) shares_[share].next = first_of(share);
+    }
+
+    // Begins with the share `own`. Where take(item) returns false, the rest of that item's share is dropped.
+    template <class Take>
+    void work_through(size_t own, const Take& take) {
+        for (size_t turn = 0; turn < count_; ++turn) {
+            const size_t share = (own + turn) % count_, end = first_of(share + 1);
+            std::atomic<size_t>& next = shares_[share].next;
+            for (size_t i = next++; i < end; i = next++) {
+                if (!take(i)) next = end;
+            }
+        }
+    }
+
+private:
+    struct alignas(128) Share {
+        std::atomic<size_t> next;
+    };
+
+    [[nodiscard]] size_t first_of(size_t share) const { return share * items_ / count_; }
+
+    std::array<Share, 16> shares_;
+    size_t items_, count_;
+};
+
 }  // namespace
 
 bool avoids_tbb() { return plain_threads; }
@@ -98,33 +128,23 @@ int thread_index() {
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
-    struct alignas(128) Share {
-        std::atomic<size_t> next;
-    };
-    std::array<Share, 64> shares;
-    const size_t share_count =
-        crew.keeps_shares && count > 1 ? std::min<size_t>(thread_count(), shares.size()) : 1;
-    for (size_t share = 0; share < share_count; ++share) shares[share].next = share * count / share_count;
+    const bool is_shared_out = crew.keeps_shares && count > 1;
+    Shares shares(count, is_shared_out ? thread_count() : 1);
     std::mutex failure_mutex;
     std::exception_ptr failure;
     size_t failed_index = count;
-    // Items are handed out one at a time: they are few, and their costs differ widely.
     const auto work = [&](size_t /*worker*/) {
-        const size_t own = share_count > 1 ? thread_index() : 0;
-        for (size_t turn = 0; turn < share_count; ++turn) {
-            const size_t share = (own + turn) % share_count, end = (share + 1) * count / share_count;
-            std::atomic<size_t>& next = shares[share].next;
-            for (size_t i = next++; i < end; i = next++) {
-                try {
-                    body(i);
-                } catch (...) {
-                    next = count;
-                    const std::scoped_lock lock(failure_mutex);
-                    if (i < failed_index) failure = std::current_exception();
-                    failed_index = std::min(failed_index, i);
-                }
+        shares.work_through(is_shared_out ? thread_index() : 0, [&](size_t i) {
+            try {
+                body(i);
+                return true;
+            } catch (...) {
+                const std::scoped_lock lock(failure_mutex);
+                if (i < failed_index) failure = std::current_exception();
+                failed_index = std::min(failed_index, i);
+                return false;
             }
-        }
+        });
     };
     if (count <= 1 || (plain_threads && crew.at_work)) {
         work(0);

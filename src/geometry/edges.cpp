@@ -1,6 +1,7 @@
 #include "geometry/edges.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -20,26 +21,35 @@ struct Side {
     auto operator<=>(const Side&) const = default;
 };
 
+// Safe while other threads raise it too.
+void raise_to(uint32_t& shared, uint32_t value) {
+    const std::atomic_ref highest(shared);
+    for (uint32_t seen = highest; seen < value && !highest.compare_exchange_weak(seen, value);) {
+    }
+}
+
 struct Edges {
     Sites sites;
-    Buffer<uint32_t> vertex_at;  // For each site, a vertex that a face uses.
-    Buckets<Side> sides;         // Sorted, so that those of one edge are together.
+    std::vector<uint32_t> vertex_at;  // For each site, the last of its vertices that a face uses.
+    Buckets<Side> sides;              // Sorted, so that those of one edge are together.
 
-    // for_each_face(visit) calls visit(vertices) on each face.
-    template <class Faces>
-    Edges(const Mesh& mesh, const Faces& for_each_face) : sites(mesh.positions), vertex_at(sites.size()) {
-        sides = Buckets<Side>(sites.size(), [&](const auto& put) {
-            for_each_face([&](const auto& face) {
-                if (face.size() < 3) return;
+    // face_at(i) gives a face's vertices.
+    template <class FaceAt>
+    Edges(const Mesh& mesh, size_t face_count, const FaceAt& face_at)
+        : sites(mesh.positions), vertex_at(large_vector<uint32_t>(sites.size())) {
+        sides = Buckets<Side>(sites.size(), face_count, [&](size_t begin, size_t end, const auto& put) {
+            for (size_t i = begin; i < end; ++i) {
+                const auto face = face_at(i);
+                if (face.size() < 3) continue;
                 uint32_t from = sites.of_vertex[face[face.size() - 2]];
                 uint32_t to = sites.of_vertex[face.back()];
                 for (const uint32_t vertex : face) {
                     const uint32_t apex = sites.of_vertex[vertex];
-                    vertex_at[apex] = vertex;
+                    raise_to(vertex_at[apex], vertex);
                     if (from != to) put(std::min(from, to), Side{std::max(from, to), apex});
                     from = std::exchange(to, apex);
                 }
-            });
+            }
         });
         parallel_ranges(sides.size(), edge_grain, [&](size_t begin, size_t end) {
             for (size_t site = begin; site < end; ++site) std::ranges::sort(sides[site]);
@@ -52,16 +62,14 @@ struct Edges {
 };
 
 Edges edges_of_triangles(const Mesh& mesh) {
-    return {mesh, [&](const auto& visit) { std::ranges::for_each(mesh.triangles, visit); }};
+    return {mesh, mesh.triangles.size(), [&](size_t i) { return mesh.triangles[i]; }};
 }
 
 Edges edges_of_polygons(const Mesh& mesh) {
-    return {mesh, [&](const auto& visit) {
-                std::span rest(mesh.polygon_vertices);
-                for (const uint32_t size : mesh.polygon_sizes) {
-                    visit(rest.first(size));
-                    rest = rest.subspan(size);
-                }
+    std::vector<size_t> firsts(mesh.polygon_sizes.size());
+    std::exclusive_scan(mesh.polygon_sizes.begin(), mesh.polygon_sizes.end(), firsts.begin(), size_t{0});
+    return {mesh, firsts.size(), [&](size_t i) {
+                return std::span(mesh.polygon_vertices).subspan(firsts[i], mesh.polygon_sizes[i]);
             }};
 }
 

@@ -48,9 +48,9 @@ Buffer<Face> measure_faces(std::span<const Vec3f> positions, std::span<const Tri
 }
 
 Buckets<uint32_t> find_fans(const Sites& sites, std::span<const Triangle> triangles) {
-    return {sites.size(), [&](const auto& put) {
-                uint32_t corner = 0;
-                for (const Triangle& triangle : triangles) {
+    return {sites.size(), triangles.size(), [&](size_t begin, size_t end, const auto& put) {
+                auto corner = uint32_t(3 * begin);
+                for (const Triangle& triangle : triangles.subspan(begin, end - begin)) {
                     for (const uint32_t vertex : triangle) put(sites.of_vertex[vertex], corner++);
                 }
             }};

@@ -89,8 +89,8 @@ void CellMesh::join_faces(const Stage& stage) {
     const size_t vertex_count =
         weld(vertices, faces.size(), [&](size_t i) { return weld_key(cells[i / 3].corners[i % 3]); }).size();
     const auto end_of = [&](int32_t edge) { return vertices[3 * (edge / 4) + (edge % 4 + 1) % 3]; };
-    Buckets<int32_t> leaving(vertex_count, [&](const auto& put) {
-        for (int32_t i = 0; i < std::ssize(vertices); ++i) {
+    Buckets<int32_t> leaving(vertex_count, vertices.size(), [&](size_t begin, size_t end, const auto& put) {
+        for (auto i = int32_t(begin); i < int32_t(end); ++i) {
             if (has_area(i / 3)) put(vertices[i], 4 * (i / 3) + i % 3);
         }
     });

@@ -22,6 +22,25 @@ TEST_P(OnThreads, NestedLoopsVisitEachItemOnce) {
     EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 1000);
 }
 
+TEST_P(OnThreads, SteadySharesVisitEachItemOnceAndPassOnTheLowestFailure) {
+    for (const size_t count : {0, 1, 2, 3, 7, 1000}) {
+        std::vector<std::atomic<int>> visits(count);
+        with_threads(GetParam(), [&] {
+            with_steady_shares([&] { parallel_for(count, [&](size_t i) { ++visits[i]; }); });
+        });
+        EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), count);
+    }
+    const auto fail_from_370 = [](size_t i) {
+        if (i >= 370) throw std::runtime_error(std::to_string(i));
+    };
+    try {
+        with_threads(GetParam(), [&] { with_steady_shares([&] { parallel_for(1000, fail_from_370); }); });
+        FAIL() << "nothing was thrown";
+    } catch (const std::runtime_error& error) {
+        EXPECT_STREQ(error.what(), "370");
+    }
+}
+
 TEST_P(OnThreads, IndicesStayBelowTheCount) {
     std::vector<int> indices(1000);
     with_threads(GetParam(), [&] {
