@@ -32,7 +32,7 @@ double collapse(std::vector<Triangle>& triangles, std::span<const Vec3f> all_pos
     const std::span<uint32_t> corners = corners_of(triangles);
     // meshoptimizer spends time on every vertex that it is given, in use or not.
     const std::vector<WeldKey> used =
-        weld(corners, triangles.size(), [&](size_t i) { return WeldKey{corners[i]}; });
+        weld(corners, triangles.size() / 2, [&](size_t i) { return WeldKey{corners[i]}; });
     std::vector<Vec3f> positions(used.size());
     for (size_t i = 0; i < used.size(); ++i) positions[i] = all_positions[used[i][0]];
     // meshoptimizer measures errors in the object's size.
@@ -50,7 +50,12 @@ double collapse(std::vector<Triangle>& triangles, std::span<const Vec3f> all_pos
 
 Simplifier::Simplifier(std::span<const Mesh> meshes) : meshes_(meshes) {
     constexpr uint32_t unused = UINT32_MAX;
-    std::vector<std::pair<uint32_t, uint32_t>> memberships;
+    size_t vertex_count = 0, face_count = 0;
+    for (const Mesh& mesh : meshes)
+        vertex_count += mesh.positions.size(), face_count += mesh.triangles.size();
+    positions_ = reserved_vector<Vec3f>(vertex_count), mesh_of_ = reserved_vector<uint32_t>(vertex_count);
+    triangles_ = reserved_vector<Triangle>(face_count);
+    auto memberships = reserved_vector<std::pair<uint32_t, uint32_t>>(vertex_count);
     for (uint32_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = meshes[index];
         const std::vector<uint32_t> alike = first_alike(mesh, Normals::ignored);

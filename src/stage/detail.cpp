@@ -163,7 +163,7 @@ void DetailLevels::add(Stage& stage, const Object& object, const Ladder& ladder,
         Stored& stored = stored_.emplace_back(Stored{object[i], level.triangles[i]});
         const std::span corners = corners_of(stored.triangles);
         for (const WeldKey& used :
-             weld(corners, corners.size() / 3, [&](size_t corner) { return WeldKey{corners[corner]}; })) {
+             weld(corners, corners.size() / 6, [&](size_t corner) { return WeldKey{corners[corner]}; })) {
             stored.vertices.push_back(used[0]);
             stored.origins.push_back(ladder.origins[i][used[0]]);
         }
