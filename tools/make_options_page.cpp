@@ -8,7 +8,9 @@
 int main() try {
     fmt::print(
         "# Render options\n\nEach is a flag of `halation render`, and a member of "
-        "`halation::RenderOptions`.\n\n"
+        "`halation::RenderOptions`. The flags that choose inputs and outputs, such as `--cameras` and "
+        "`--shard`, "
+        "are in `halation render --help`.\n\n"
         "Another renderer's options of quality, such as `--spp` for the rasterizer, and options for what a "
         "model lacks, such as `--line-width` without lines, are accepted. Any other "
         "option that cannot take effect is refused, or named in a warning, which `--strict` makes an error. "

@@ -19,9 +19,19 @@ bool is_word(std::string_view text) {
     return text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == text.npos;
 }
 
+// Words that only a flag's help names.
+constexpr std::pair<std::string_view, std::string_view> more_choices[] = {
+    {"--view", "all"},
+    {"--background", "white|black"},
+    {"--cameras", "sphere|hemisphere"},
+    {"--layers", "depth|distance|position|normal|uv|albedo|id|triangle|flow"}};
+
 // Of "studio|none|FILE", the first two.
 std::string choices_of(const Argument& argument) {
     auto parts = parts_of(argument.syntax, '|');
+    for (const auto& [flag, words] : more_choices) {
+        if (flag == argument.name) std::ranges::copy(parts_of(words, '|'), std::back_inserter(parts));
+    }
     return fmt::format("{}", fmt::join(parts | std::views::filter(is_word), " "));
 }
 
@@ -32,12 +42,14 @@ bool may_take_a_file(const Argument& argument) {
 }
 
 constexpr const char* bash_script = R"(_halation() {{
-    local word command=render words='' files=yes now=${{COMP_WORDS[COMP_CWORD]}}
+    local word command=render words='' files=yes now=${{COMP_WORDS[COMP_CWORD]}} last=${{COMP_WORDS[COMP_CWORD - 1]}}
+    [[ $last != = ]] || last=${{COMP_WORDS[COMP_CWORD - 2]}}
+    [[ $now != = ]] || now=
     for word in "${{COMP_WORDS[@]:1:$((COMP_CWORD - 1))}}"; do
         case $word in {0}) command=$word && break ;; esac
     done
     ((COMP_CWORD > 1)) || words='{1}'
-    case $command:${{COMP_WORDS[COMP_CWORD - 1]}} in
+    case $command:$last in
 {2}    esac
     [[ $now != -* ]] || case $command in
 {3}    esac

@@ -47,7 +47,7 @@ Command convert_command() {
     Command command{
         .name = "convert",
         .help = "Write a model in another format.",
-        .arguments = {{"INPUT", "", "A model file, or - for stdin.", store(job.input)},
+        .arguments = {{"INPUT", "", "A model or a scene file, or - for stdin.", store(job.input)},
                       input_format_flag(job.input_format),
                       {"-o,--output", "OUT", "A .glb, .obj, .ply or .stl file.", store(job.output)},
                       {"--unwrap", "",

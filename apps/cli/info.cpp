@@ -162,11 +162,12 @@ ExitCode describe(const InfoRequest& request) {
 
 Command info_command() {
     const auto request = std::make_shared<InfoRequest>();
-    Command command{.name = "info",
-                    .help = "Say what is in a model.",
-                    .arguments = {{"INPUT", "", "A model file, or - for stdin.", store(request->input)},
-                                  input_format_flag(request->input_format)},
-                    .run = [request] { return describe(*request); }};
+    Command command{
+        .name = "info",
+        .help = "Say what is in a model.",
+        .arguments = {{"INPUT", "", "A model or a scene file, or - for stdin.", store(request->input)},
+                      input_format_flag(request->input_format)},
+        .run = [request] { return describe(*request); }};
     add_moment_flags(command, request->animation, request->time);
     command.arguments.push_back(simulation_flag(request->simulation));
     add_model_flags(command, request->load, request->strict, request->style);

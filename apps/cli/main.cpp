@@ -84,6 +84,17 @@ void spell_out_implied_values(const Command& command, Words& words) {
     }
 }
 
+void refuse_misspelt_command(std::span<const CLI::App* const> commands, const std::string& word) {
+    std::error_code ignored;
+    if (word.starts_with('-') || word.find_first_of("./") != word.npos ||
+        std::filesystem::exists(word, ignored))
+        return;
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : commands) names.emplace_back(command->get_name());
+    if (const std::string guess = suggestion(word, names); !guess.empty())
+        throw std::invalid_argument(printable(fmt::format("there is no command or file {}{}", word, guess)));
+}
+
 // The command may stand anywhere, and `render` may be left out.
 void put_command_first(const CLI::App& app, Words& words) {
     const std::vector<const CLI::App*> commands = app.get_subcommands({});
@@ -102,6 +113,7 @@ void put_command_first(const CLI::App& app, Words& words) {
     } else if (words == Words{"help"}) {
         words.front() = "--help";
     } else if (!words.empty() && app.get_option_no_throw(words.front()) == nullptr) {
+        refuse_misspelt_command(commands, words.front());
         words.insert(words.begin(), "render");
     }
 }
@@ -141,9 +153,9 @@ int run_program(Words words) {
         std::fputs(app.help().c_str(), stderr);
         return wrong_usage;
     }
-    put_command_first(app, words);
 
     try {
+        put_command_first(app, words);
         app.parse(Words(words.rbegin(), words.rend()));
         return std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)->run();
     } catch (const CLI::Success& help_or_version) {

@@ -67,7 +67,8 @@ bool is_model(const std::filesystem::path& file) {
 }
 
 Scene load(const std::filesystem::path& file, const LoadOptions& options) {
-    (void)reader_of(file);  // Refuse an unknown kind before reading it.
+    // Refuse an unknown kind before reading it.
+    if (std::error_code ignored; std::filesystem::exists(file, ignored)) (void)reader_of(file);
     Source source(file, options);
     read_any_format(source);
     return std::move(source.scene);

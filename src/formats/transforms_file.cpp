@@ -174,8 +174,25 @@ Camera read_camera(const Settings& settings, Size size) {
             .distortion = read_distortion(settings, model)};
 }
 
-// As camera_json writes it.
+Mat4d read_opencv_pose(const Json& json) {
+    const Json axes = json["axes"], inverted = json["camera_to_world"];
+    const std::string_view name = axes.text_or("opencv");
+    if (name != "opencv" && name != "opengl") axes.fail("must be opencv or opengl");
+    if (inverted && json["world_to_camera"]) inverted.fail("give this or world_to_camera, not both");
+    const Mat4d pose = inverted ? inverse(read_pose(inverted)) : read_affine(json["world_to_camera"]);
+    return name == "opengl" ? scaling(Vec3d(1, -1, -1)) * pose : pose;
+}
+
+// As camera_json writes it, or with the arguments of Python's from_opencv. Other programs have many names for
+// these, so one that is not known may well be a lens.
 Camera read_opencv_camera(const Json& json) {
+    constexpr std::array<std::string_view, 9> known{
+        "size", "K", "world_to_camera", "camera_to_world", "distortion", "axes", "near", "far", "ortho"};
+    for (const std::string_view key : json.keys()) {
+        if (std::ranges::count(known, key) == 0)
+            json.fail(printable(
+                fmt::format("a camera has no key \"{:.40}\"; it has {}", key, fmt::join(known, ", "))));
+    }
     const std::vector<Json> size = json["size"].items(), rows = json["K"].items();
     if (size.size() != 2) json["size"].fail("must be a width and a height");
     if (rows.size() != 3) json["K"].fail("must have 3 rows of 3 numbers");
@@ -184,8 +201,9 @@ Camera read_opencv_camera(const Json& json) {
     std::vector<double> distortion;
     for (const Json& value : json["distortion"].items()) distortion.push_back(value.number());
     Camera camera = Camera::from_opencv(transpose(intrinsics), {read_side(size[0]), read_side(size[1])},
-                                        read_affine(json["world_to_camera"]), distortion);
+                                        read_opencv_pose(json), distortion);
     camera.ortho = json["ortho"].is_true();
+    camera.near = json["near"].number_or(camera.near), camera.far = json["far"].number_or(camera.far);
     return camera;
 }
 

@@ -91,13 +91,22 @@ void note_idle_sky(const RenderOptions& o, bool is_turned, std::vector<std::stri
         warnings.emplace_back("env-rotation does nothing, since env is none");
 }
 
-void note_idle_film(const RenderOptions& o, const Frame& frame, const IdleNotes& notes) {
+// As a baked model is.
+bool is_all_unlit(const StageMaterials& staged) {
+    return !staged.of_mesh.empty() &&
+           std::ranges::all_of(staged.of_mesh, [&](int32_t i) { return staged.materials[i].unlit; });
+}
+
+void note_idle_film(const RenderOptions& o, const StagedScene& staged, const Frame& frame,
+                    const IdleNotes& notes) {
     notes.does_nothing(o.tonemap == Tonemap::aces && frame.color.pixels.empty(), "tonemap",
                        "in a linear output");
-    if ((!o.diagnostic && o.shading != Shading::unlit) ||
+    if ((!o.diagnostic && o.shading != Shading::unlit && !is_all_unlit(staged.stage.materials)) ||
         o.background == decltype(o.background)(Background::env))
         return;
-    const std::string_view reason = o.diagnostic ? "beside diagnostic" : "beside shading unlit";
+    const std::string_view reason = o.diagnostic                  ? "beside diagnostic"
+                                    : o.shading == Shading::unlit ? "beside shading unlit"
+                                                                  : "where every material is unlit";
     const double* stops = o.exposure ? std::get_if<double>(&*o.exposure) : nullptr;
     notes.does_nothing(stops != nullptr && *stops != 0, "exposure", reason);
     notes.does_nothing(o.iso.has_value(), "iso", reason);
@@ -123,6 +132,9 @@ void note_idle_in_diagnostic(const RenderOptions& o, const IdleNotes& notes) {
 void warn_of_idle_options(const Commission& commission, const StagedScene& staged, Frame& frame) {
     const RenderOptions& o = commission.options;
     const IdleNotes notes{commission.scene, frame.warnings};
+    if (has_lost_renderer(commission.scene, o))
+        frame.warnings.emplace_back(
+            "the file's renderer does not go with these options, so the rasterizer drew this");
     note_idle_time(commission, staged, notes);
     note_idle_shutter(commission, staged, notes);
     const IdleNotes all{commission.scene, frame.warnings, o.diagnostic.has_value()};
@@ -130,7 +142,7 @@ void warn_of_idle_options(const Commission& commission, const StagedScene& stage
         is_from_file(commission.scene, "f-number") || is_from_file(commission.scene, "lens");
     note_idle_lens(o, has_own_lens ? notes : all);  // If that is idle, it was the user who took it away.
     note_idle_sky(o, commission.continuity && o.turntable, frame.warnings);
-    note_idle_film(o, frame, notes);
+    note_idle_film(o, staged, frame, notes);
     if (o.diagnostic) note_idle_in_diagnostic(o, notes);
     all.does_nothing(o.probe && o.shading != Shading::pbr, "probe", "without shading pbr");
     notes.does_nothing(o.shadow_size && o.shadows == Switch::off && !o.diagnostic, "shadow-size",

@@ -158,27 +158,24 @@ void for_each_texture_option(const auto& declare) {
 
 void for_each_line_option(const auto& declare) {
     using O = RenderOptions;
-    declare(&O::shading, {"Points and lines", "shading", "",
+    declare(&O::shading, {"Style", "shading", "",
                           "Physically based; colours as they are; or a classic model, worked out for each "
                           "face, vertex or pixel."});
-    declare(&O::outlines, {"Points and lines", "outlines", "", "Draw dark lines on sharp and open edges."});
+    declare(&O::outlines, {"Style", "outlines", "", "Draw dark lines on sharp and open edges."});
     declare(&O::wireframe,
-            {"Points and lines",
+            {"Style",
              "wireframe",
              "",
              "Draw every polygon's edges, over the surfaces or alone. The bare flag means over.",
              {},
              "over"});
-    declare(&O::point_size, {"Points and lines",
+    declare(&O::point_size, {"Style",
                              "point-size",
                              "PIXELS",
                              "The width of points. Default: sized to their density.",
                              {0.1, 256}});
-    declare(&O::line_width, {"Points and lines",
-                             "line-width",
-                             "PIXELS",
-                             "The width of lines, outlines and wireframes.",
-                             {0.1, 256}});
+    declare(&O::line_width,
+            {"Style", "line-width", "PIXELS", "The width of lines, outlines and wireframes.", {0.1, 256}});
 }
 
 void for_each_tracing_option(const auto& declare) {

@@ -118,7 +118,11 @@ RenderOptions joined(RenderOptions options, const std::vector<Setting>& own,
         if (!is_own(setting) && std::ranges::any_of(replacements, replaces)) continue;
         RenderOptions tried = options;
         apply(setting, tried);
-        if (makes_sense(tried) || !makes_sense(options)) options = std::move(tried);
+        if (makes_sense(tried) || !makes_sense(options)) {
+            options = std::move(tried);
+        } else if (setting.name == "renderer") {
+            options.given.pop_back();  // See has_lost_renderer.
+        }
     }
     return options;
 }
@@ -141,6 +145,10 @@ bool is_from_file(const Scene& scene, std::string_view option) {
         (void)scene_file::take_camera(setting);
         return setting.name == option;
     });
+}
+
+bool has_lost_renderer(const Scene& scene, const RenderOptions& options) {
+    return is_from_file(scene, "renderer") && std::ranges::count(chosen_options(options), "renderer") == 0;
 }
 
 RenderOptions with_settings(const Scene& scene, RenderOptions options) {

@@ -32,4 +32,7 @@ void check_together(const RenderOptions& options);
 // Whether the scene sets this option, for all its cameras or for one.
 [[nodiscard]] bool is_from_file(const Scene& scene, std::string_view option);
 
+// Whether with_settings, which made `options`, set the file's renderer aside for one of the caller's.
+[[nodiscard]] bool has_lost_renderer(const Scene& scene, const RenderOptions& options);
+
 }  // namespace halation

@@ -49,6 +49,8 @@ JsonObject camera_object(const Camera& camera) {
     json.set("world_to_camera", rows_of(opencv_world_to_camera(camera)));
     if (camera.distortion != Distortion())
         json.set("distortion", std::vector(camera.distortion.begin(), camera.distortion.end()));
+    if (camera.near > 0) json.set("near", camera.near);
+    if (camera.far < Camera().far) json.set("far", camera.far);
     return json;
 }
 

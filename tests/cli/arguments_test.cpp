@@ -34,7 +34,11 @@ TEST_F(Cli, AMisspeltFlagGetsASuggestion) {
 TEST_F(Cli, OptionsThatCannotTakeEffectAreNamed) {
     folder.write("a.obj", triangle);
     folder.write("a.toml", "version = 1\nrender = { blades = 5 }\nobject = { file = 'a.obj' }");
+    folder.write("path.toml", "version = 1\nrender = { renderer = 'path' }\nobject = { shape = 'box' }");
+    folder.write("unlit.toml", "version = 1\nobject = { shape = 'box', material = { unlit = true } }");
     for (const auto& [arguments, warning] : {std::pair("a.obj --time 2", "time does nothing"),
+                                             {"path.toml --shadows off", "the rasterizer drew this"},
+                                             {"unlit.toml --exposure 2", "exposure does nothing"},
                                              {"a.obj --depth-scale 10", "depth-scale does nothing"},
                                              {"a.toml", "blades shape nothing"}}) {
         EXPECT_EQ(run(std::string(arguments) + " --size 8 --strict"), 1);
@@ -46,6 +50,15 @@ TEST_F(Cli, OptionsThatCannotTakeEffectAreNamed) {
         EXPECT_EQ(run(command + " --strict"), 1);
     }
     EXPECT_EQ(run("a.obj --size 8 --strict --depth-scale 10 --layers depth"), 0) << err;
+    EXPECT_EQ(run("path.toml --size 8 --strict --shadows off --renderer raster"), 0) << err;
+    EXPECT_EQ(run("unlit.toml --size 8 --strict --exposure 2 --background env"), 0) << err;
+}
+
+TEST_F(Cli, AMissingFolderOrAMisspeltCommandIsCalledThat) {
+    EXPECT_EQ(run("render downloads/ -o thumbnails/"), 1);
+    EXPECT_THAT(err, HasSubstr("o such file"));
+    EXPECT_EQ(run("rendr a.obj"), 2);
+    EXPECT_THAT(err, HasSubstr(R"(did you mean "render"?)"));
 }
 
 TEST_F(Cli, ASceneFileTakesAPhotographersWords) {

@@ -40,6 +40,28 @@ TEST_F(Cli, OneCalibratedCameraMakesAStill) {
     EXPECT_THAT(err, HasSubstr("world_to_camera: is missing"));
 }
 
+TEST_F(Cli, ACalibratedCameraHeedsEachKeyOrRefusesIt) {
+    folder.write("a.obj", triangle);
+    const auto run_with = [&](std::string_view keys) {
+        folder.write(
+            "camera.json",
+            fmt::format(R"({{"size": [16, 12], "K": [[8, 0, 3], [0, 8, 9], [0, 0, 1]], {}}})", keys));
+        return run("a.obj --cameras camera.json --layers position -o a.npy --json");
+    };
+    const std::string above =
+        R"("axes": "opengl", "camera_to_world": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 2]])";
+    ASSERT_EQ(run_with(above), 0) << err;
+    EXPECT_LT(distance(Vec3f(load_linear_image(folder / "a.position.npy").at(5, 8)), Vec3f(0.5, 0.25, 0)),
+              1e-5);
+    for (const std::string plane : {"near", "far"}) {
+        ASSERT_EQ(run_with(fmt::format(R"({}, "{}": {})", above, plane, plane == "near" ? 3 : 1)), 0) << err;
+        EXPECT_NE(load_linear_image(folder / "a.position.npy").at(5, 8).x, 0.5f);
+        EXPECT_TRUE(nlohmann::json::parse(out)["camera"].contains(plane));
+    }
+    EXPECT_NE(run_with(above + R"(, "dist_coeffs": [0.1, 0, 0, 0])"), 0);
+    EXPECT_THAT(err, testing::AllOf(HasSubstr("dist_coeffs"), HasSubstr("distortion")));
+}
+
 TEST_F(Cli, FlowLeadsToAnotherPoseOfTheModel) {
     folder.write("a.obj", triangle);
     folder.write("b.obj", "v 1 0 0\nv 3 0 0\nv 1 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");

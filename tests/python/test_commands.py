@@ -123,6 +123,8 @@ def test_the_examples_in_help_succeed(run_all, tmp_path):
         ("bake --rende", []),
         ("info -o vi", ["viola da gamba.glb"]),
         ("completions f", ["fish"]),
+        ("--renderer = p", ["path"]),
+        ("--layers d", ["depth", "distance"]),
     ],
 )
 def test_bash_completes(typed, offered, tmp_path):
