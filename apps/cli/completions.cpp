@@ -1,4 +1,6 @@
 // Scripts for shells, made from the commands' own descriptions.
+#include <halation/error.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>

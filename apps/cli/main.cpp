@@ -1,3 +1,4 @@
+#include <halation/error.h>
 #include <halation/heap.h>
 #include <halation/spelling.h>
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/files.h"
+#include "image/codecs.h"
 #include "jobs/camera_options.h"
 #include "jobs/settings.h"
 #include "jobs/shutter.h"

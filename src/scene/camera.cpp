@@ -97,20 +97,22 @@ Camera Camera::from_opencv(const Mat3d& intrinsics, Size size, const Mat4d& worl
     return camera;
 }
 
-void check(const Camera& v) {
-    const auto [width, height] = v.size;
+void check(const Camera& camera) {
+    const auto [width, height] = camera.size;
     require(std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side,
             fmt::format("size must be from 1 to {}, not {}x{}", limits::image_side, width, height));
-    (void)rigid(v.camera_to_world, "camera_to_world");
-    const Vec2d least(v.ortho ? 1e-12 : 1e-3), most(v.ortho ? 1e12 : 1e9);
-    require(all(greaterThan(v.focal_length, least) && lessThan(v.focal_length, most)),
+    (void)rigid(camera.camera_to_world, "camera_to_world");
+    const Vec2d least(camera.ortho ? 1e-12 : 1e-3), most(camera.ortho ? 1e12 : 1e9);
+    require(all(greaterThan(camera.focal_length, least) && lessThan(camera.focal_length, most)),
             fmt::format("focal_length must be between {:g} and {:g} pixels", least.x, most.x));
-    require(all(lessThan(abs(v.principal_point), Vec2d(1e6))),
+    require(all(lessThan(abs(camera.principal_point), Vec2d(1e6))),
             "principal_point must be within a million pixels of the picture");
-    require(std::ranges::all_of(v.distortion, [](double k) { return std::abs(k) < 1e9; }),
+    require(std::ranges::all_of(camera.distortion, [](double k) { return std::abs(k) < 1e9; }),
             "distortion is not finite");
-    require(!v.ortho || v.distortion == Distortion(), "an orthographic camera cannot have distortion");
-    require(v.near >= 0 && v.far > v.near, "near must not be negative, and far must be beyond it");
+    require(!camera.ortho || camera.distortion == Distortion(),
+            "an orthographic camera cannot have distortion");
+    require(camera.near >= 0 && camera.far > camera.near,
+            "near must not be negative, and far must be beyond it");
 }
 
 std::optional<Vec2d> project(const Camera& camera, const Vec3d& point) {

@@ -51,8 +51,8 @@ MeasuredBrdf tabulate(const BrdfFormula& formula) {
 }
 
 MeasuredBrdf brdf_named(std::string_view name, const std::map<std::string, double>& parameters) {
-    std::vector<NamedBrdf> all;
-    for (const auto describe : all_brdfs) all.push_back(describe());
+    std::vector<NamedBrdf> all(std::size(all_brdfs));
+    std::ranges::transform(all_brdfs, all.begin(), [](const auto describe) { return describe(); });
     const NamedBrdf& brdf = one_named("BRDF", name, all);
     for (const auto& [key, value] : parameters) {
         const BrdfParameter& range = one_named("parameter", key, brdf.parameters);
