@@ -38,10 +38,6 @@ void keep_freed_memory() {
 #ifdef __GLIBC__
     constexpr int largest_block = 30 << 20;  // glibc's limit is 32 MiB.
     mallopt(M_MMAP_THRESHOLD, largest_block), mallopt(M_TRIM_THRESHOLD, 8 * largest_block);
-    // It goes back to the top of the heap, where small things will be put.
-    void* start = std::malloc(largest_block - huge_page);
-    prefer_huge_pages(start, largest_block - huge_page);
-    std::free(start);
 #endif
 }
 
