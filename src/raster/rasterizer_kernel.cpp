@@ -130,6 +130,8 @@ void Rasterizer::set_up_triangles(int first) {
     Mask wanted = present && !needs_clipping && (right | bottom) > -1 && left < tile_.width * subpixels &&
                   top < tile_.height * subpixels;
     if (culls_backs()) wanted = wanted && !back;
+    wanted = wanted && spans_a_sample(left, right, visibility_.sample_count) &&
+             spans_a_sample(top, bottom, visibility_.sample_count);
     const Mask is_small = max(right - left, bottom - top) < small_side * subpixels;
 
     const int32_t first_id = int32_t(draw_ - draws_.data()) * Cluster::max_triangles + first;

@@ -3,6 +3,7 @@
 // Which samples a triangle covers, by edge functions in exact integers (Pineda 1988, "A Parallel Algorithm
 // for Polygon Rasterization"). A sample on an edge belongs to the triangle for which that is a top or left
 // edge, so a closed mesh covers each exactly once. All triangles here run clockwise on the screen.
+#include <bit>
 #include <cmath>
 
 #include "raster/project.h"
@@ -21,6 +22,12 @@ struct Span {
         last = min(Number((max(a, max(b, c)) - sample_offset) >> subpixel_bits), Number(size - 1));
     }
 };
+
+// Along either axis, the standard positions are evenly spaced, and start half a space from a pixel's edge.
+HALATION_INLINE Mask spans_a_sample(Int low, Int high, int sample_count) {
+    const int spacing = subpixels >> std::countr_zero(unsigned(sample_count));
+    return ((high - spacing / 2) & -spacing) + spacing / 2 >= low;
+}
 
 // Samples that triangles cover, waiting for their depth test. Depths are the bits of floats: those that
 // matter are positive, and so compare as the floats do.
