@@ -28,7 +28,7 @@ double pivot_distance(const Drawn& drawn, const Box3d& bounds) {
     const int reach = std::min(view.size.width, view.size.height) / 6;
     if (const auto depth = drawn.by_file_camera ? depth_around(drawn.frame, Vec2d(0.5), reach) : std::nullopt)
         return *depth;
-    const Vec3d eye = view.camera_to_world[3], back = view.camera_to_world[2];
+    const Vec3d eye = view.opengl_camera_to_world[3], back = view.opengl_camera_to_world[2];
     const double distance = dot(eye - drawn.options.target.value_or(bounds.center()), back);
     return distance > 0 ? distance : std::max(length(bounds.size()) / 4, 1e-6);
 }

@@ -49,12 +49,12 @@ Json describe_scene(const Model& model, const RenderOptions& options) {
 // The camera in the terms of --eye, --target and --fov, for an orbit to start from.
 Json describe_camera(const Model& model, const Drawn& drawn) {
     const Camera& view = drawn.frame.camera;
-    const Vec3d eye = view.camera_to_world[3], back = view.camera_to_world[2];
+    const Vec3d eye = view.opengl_camera_to_world[3], back = view.opengl_camera_to_world[2];
     const double distance = pivot_distance(drawn, model.facts.bounds);
     const double slope = view.size.height / (2 * view.focal_length.y) / (view.ortho ? distance : 1);
     return {{"target", to_json(eye - back * distance)},
             {"back", to_json(back)},
-            {"right", to_json(view.camera_to_world[0])},
+            {"right", to_json(view.opengl_camera_to_world[0])},
             {"distance", distance},
             {"slope", slope},
             {"ortho", view.ortho},

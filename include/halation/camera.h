@@ -21,7 +21,7 @@ using Distortion = std::array<double, 12>;
 struct Camera {
     Size size{1024, 1024};
     /// Rigid. As in glTF and OpenGL, the camera looks down its -Z, and +Y is up in the picture.
-    Mat4d camera_to_world{1};
+    Mat4d opengl_camera_to_world{1};
     bool ortho = false;
     /// In pixels, across and down. If orthographic, in pixels for each unit of the scene.
     Vec2d focal_length{1024};

@@ -56,7 +56,7 @@ void bind_camera(nb::module_& module) {
     nb::class_<Camera>(module, "Camera")
         .def(nb::init<>())
         .def_rw("size", &Camera::size)
-        .def_rw("camera_to_world", &Camera::camera_to_world)
+        .def_rw("opengl_camera_to_world", &Camera::opengl_camera_to_world)
         .def_rw("ortho", &Camera::ortho)
         .def_rw("focal_length", &Camera::focal_length)
         .def_rw("principal_point", &Camera::principal_point)

@@ -106,7 +106,7 @@ class Options:
 
 class Camera:
     size: _Size
-    camera_to_world: _Matrix
+    opengl_camera_to_world: _Matrix
     ortho: bool
     focal_length: _Vector
     principal_point: _Vector

@@ -13,7 +13,7 @@ from ._halation import Camera as NativeCamera
 
 _FLIP = np.diag([1.0, -1, -1, 1])  # Between OpenCV's axes and OpenGL's, either way.
 _MEMBERS = (
-    *("size", "camera_to_world", "ortho", "focal_length"),
+    *("size", "opengl_camera_to_world", "ortho", "focal_length"),
     *("principal_point", "distortion", "near", "far"),
 )
 
@@ -131,7 +131,7 @@ class Camera:
             raise ValueError(str(error).replace("world_to_camera", name)) from None
         if camera_to_world is not None:
             # It has been checked and made exactly rigid, as if it were the inverse.
-            native.camera_to_world = (_FLIP @ native.opencv_world_to_camera()).tolist()
+            native.opengl_camera_to_world = (_FLIP @ native.opencv_world_to_camera()).tolist()
         camera = Camera(native, near, far)
         camera._unposed = world_to_camera is None and camera_to_world is None and axes == "opencv"
         return camera
@@ -166,7 +166,7 @@ class Camera:
     @property
     def opengl_camera_to_world(self) -> NDArray[np.float64]:
         """4 x 4, in the axes of OpenGL, pyrender, Blender and NeRF."""
-        return read_only(self._native.camera_to_world).T
+        return read_only(self._native.opengl_camera_to_world).T
 
     @property
     def ortho(self) -> bool:

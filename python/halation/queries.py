@@ -69,6 +69,12 @@ class Info:
     objects: list[ObjectInfo]
     attributes: list[str]
     """The names of the custom vertex attributes, each of which can be a layer."""
+    materials: list[str]
+    variants: list[str]
+    """Each can be given to `load`."""
+    cameras: list[str]
+    """Each can be given to `render`."""
+    lights: list[str]
 
 
 def describe(state: State, ids: set[int]) -> Info:
@@ -76,6 +82,6 @@ def describe(state: State, ids: set[int]) -> Info:
         return None if corners is None else _arrays.read_only(corners)
 
     with state.lock:
-        triangles, lines, points, bounds, objects, attributes = state.tidied().info()
+        triangles, lines, points, bounds, objects, *names = state.tidied().info()
     kept = [ObjectInfo(name, id, count, box(corners)) for name, id, count, corners in objects if id in ids]
-    return Info(triangles, lines, points, box(bounds), kept, attributes)
+    return Info(triangles, lines, points, box(bounds), kept, *names)

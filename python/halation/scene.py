@@ -215,6 +215,6 @@ def as_scene(model: Any) -> Scene:
 
 
 def info(model: Scene | FilePath | Any) -> queries.Info:
-    """The counts, bounds and objects of a scene, a file or a trimesh object."""
+    """The counts, bounds, objects and names of a scene, a file or a trimesh object."""
     scene = as_scene(model)
     return queries.describe(scene._state, {part.id for part in scene.parts})

@@ -167,7 +167,7 @@ Camera read_camera(const Settings& settings, Size size) {
     const Vec2d center(settings["cx"].number_or(size.width / 2.0),
                        settings["cy"].number_or(size.height / 2.0));
     return {.size = size,
-            .camera_to_world = read_pose(settings.frame["transform_matrix"]),
+            .opengl_camera_to_world = read_pose(settings.frame["transform_matrix"]),
             .ortho = model == "ORTHOPHOTO",
             .focal_length = focal_lengths(settings, size),
             .principal_point = center - first_pixel_center,

@@ -144,7 +144,7 @@ uint64_t fingerprint_of(const Scene& scene, const std::optional<Moment>& moment,
                         const std::optional<Camera>& v, float sky_intensity) {
     Digest digest;
     if (v)
-        digest.add(v->size.width, v->size.height, v->camera_to_world, v->ortho, v->focal_length,
+        digest.add(v->size.width, v->size.height, v->opengl_camera_to_world, v->ortho, v->focal_length,
                    v->principal_point, v->distortion, v->near, v->far);
     for (const Node& node : scene.nodes) {
         digest.add(node.parent.value_or(UINT32_MAX), node.transform, node.skin.value_or(UINT32_MAX),

@@ -208,7 +208,7 @@ Box3d bounds_in_world(const Stage& stage, const StageInstance& instance) {
 
 View view_from(const Camera& camera, const Stage& stage) {
     const Vec2d size(camera.size.width, camera.size.height), focal = camera.focal_length;
-    View view{.camera_to_stage = translation(-stage.origin) * camera.camera_to_world,
+    View view{.camera_to_stage = translation(-stage.origin) * camera.opengl_camera_to_world,
               .ortho = camera.ortho,
               .half_height = size.y / (2 * focal.y),
               .near = camera.near,

@@ -10,7 +10,8 @@ namespace halation {
 namespace {
 
 float depth_from(const Camera& camera, const Vec3d& point) {
-    return float(dot(Vec3d(camera.camera_to_world[3]) - point, Vec3d(camera.camera_to_world[2])));
+    return float(
+        dot(Vec3d(camera.opengl_camera_to_world[3]) - point, Vec3d(camera.opengl_camera_to_world[2])));
 }
 
 void fit(Afterimage& afterimage, const Negative& sample) {

@@ -18,7 +18,7 @@ bool is_named(const ProbeSite& site, const StagedScene& staged, size_t instance)
 LinearImage draw_face(Commission commission, StagedScene& staged, const ProbeSite& site, const Mat3d& axes,
                       int side) {
     const View view = view_from({.size = {side, side},
-                                 .camera_to_world = basis(axes[0], axes[1], axes[2], site.position),
+                                 .opengl_camera_to_world = basis(axes[0], axes[1], axes[2], site.position),
                                  .focal_length = Vec2d(side / 2.0),
                                  .principal_point = Vec2d((side - 1) / 2.0)},
                                 staged.stage);

@@ -174,7 +174,7 @@ bool Sequence::settle(const OnProgress& on_progress) {
 Camera Sequence::camera_of(size_t number) {
     if (!framing_) stage_at(number);
     Camera camera = framing_ ? *framing_ : file_camera(staged_.pose, options_).value_or(Camera());
-    if (options_.turntable) camera.camera_to_world = turn_at(number) * camera.camera_to_world;
+    if (options_.turntable) camera.opengl_camera_to_world = turn_at(number) * camera.opengl_camera_to_world;
     return camera;
 }
 

@@ -28,9 +28,10 @@ Shutter::Shutter(const Commission& commission, const StagedScene& opening, const
       samples_per_round_(std::clamp(commission.options.spp / enough_instants, 1, most_round_samples)) {
     staged.simulated = opening.simulated;
     if (const auto own = file_camera(opening.pose, commission.options)) {
-        const Mat4d between = inverse(camera_.camera_to_world) * continuity_.turn * own->camera_to_world;
+        const Mat4d between =
+            inverse(camera_.opengl_camera_to_world) * continuity_.turn * own->opengl_camera_to_world;
         follows_camera_ = (between[2].z > 1 - 1e-9 || commission.options.panorama) &&
-                          length(Vec3d(between[3])) <= 1e-9 * length(Vec4d(own->camera_to_world[3]));
+                          length(Vec3d(between[3])) <= 1e-9 * length(Vec4d(own->opengl_camera_to_world[3]));
         if (commission.options.focal_length || commission.options.lens)
             zoom_ = camera_.focal_length.y / own->focal_length.y;
     }
@@ -73,11 +74,12 @@ View Shutter::go_to(int round) {
     stage.environment.upright = Mat3d(spin) * stage.environment.upright;
 
     Camera camera = follows_camera_ ? *file_camera(staged.pose, options) : camera_;
-    camera.camera_to_world = (follows_camera_ ? now.turn : turn) * camera.camera_to_world;
+    camera.opengl_camera_to_world = (follows_camera_ ? now.turn : turn) * camera.opengl_camera_to_world;
     if (follows_camera_ && options.panorama) {  // It goes with the camera, but does not turn with it.
-        const Vec4d eye = camera.camera_to_world[3];
+        const Vec4d eye = camera.opengl_camera_to_world[3];
         camera = camera_;
-        camera.camera_to_world = spin * camera.camera_to_world, camera.camera_to_world[3] = eye;
+        camera.opengl_camera_to_world = spin * camera.opengl_camera_to_world,
+        camera.opengl_camera_to_world[3] = eye;
     } else if (follows_camera_) {
         camera.focal_length *= zoom_;
     }

@@ -110,7 +110,7 @@ void write_transforms(const Transforms& transforms, const fs::path& file) {
         };
         add_file("file_path", pictures);
         add_file("depth_file_path", depth_maps);
-        frames[i].set("transform_matrix", rows_of(cameras[i].camera_to_world));
+        frames[i].set("transform_matrix", rows_of(cameras[i].opengl_camera_to_world));
     }
     write_list(shared, frames, file);
 }

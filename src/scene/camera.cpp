@@ -38,7 +38,7 @@ Camera aimed(const Vec3d& eye, const Vec3d& target, const Vec3d& up, Size size, 
     require(is_finite(up) && up != Vec3d(0), "up must be finite and not zero");
     require(eye != target, "eye and target must differ");
     const Camera camera{.size = size,
-                        .camera_to_world = look_at(eye, target, up),
+                        .opengl_camera_to_world = look_at(eye, target, up),
                         .focal_length = Vec2d(focal_length),
                         .principal_point = (Vec2d(size.width, size.height) - 1.0) / 2.0};
     check(camera);
@@ -88,10 +88,10 @@ Camera Camera::from_opencv(const Mat3d& intrinsics, Size size, const Mat4d& worl
             "distortion has a tilted sensor, which is not supported");
 
     Camera camera{.size = size,
-                  .camera_to_world = inverse(opencv_axes * rigid(world_to_camera, "world_to_camera")),
+                  .opengl_camera_to_world = inverse(opencv_axes * rigid(world_to_camera, "world_to_camera")),
                   .focal_length = {k[0][0], k[1][1]},
                   .principal_point = k[2]};
-    camera.camera_to_world[3][3] = 1;
+    camera.opengl_camera_to_world[3][3] = 1;
     std::copy_n(coefficients.begin(), std::min(count, camera.distortion.size()), camera.distortion.begin());
     check(camera);
     return camera;
@@ -101,7 +101,7 @@ void check(const Camera& camera) {
     const auto [width, height] = camera.size;
     require(std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side,
             fmt::format("size must be from 1 to {}, not {}x{}", limits::image_side, width, height));
-    (void)rigid(camera.camera_to_world, "camera_to_world");
+    (void)rigid(camera.opengl_camera_to_world, "opengl_camera_to_world");
     const Vec2d least(camera.ortho ? 1e-12 : 1e-3), most(camera.ortho ? 1e12 : 1e9);
     require(all(greaterThan(camera.focal_length, least) && lessThan(camera.focal_length, most)),
             fmt::format("focal_length must be between {:g} and {:g} pixels", least.x, most.x));
@@ -116,7 +116,8 @@ void check(const Camera& camera) {
 }
 
 std::optional<Vec2d> project(const Camera& camera, const Vec3d& point) {
-    const Vec3d seen = (point - Vec3d(camera.camera_to_world[3])) * Mat3d(camera.camera_to_world);
+    const Vec3d seen =
+        (point - Vec3d(camera.opengl_camera_to_world[3])) * Mat3d(camera.opengl_camera_to_world);
     if (seen.z >= 0) return std::nullopt;
     Vec2d ideal = Vec2d(seen.x, -seen.y) / (camera.ortho ? 1 : -seen.z);
     scalar::distort(camera.distortion.data(), ideal.x, ideal.y);
@@ -124,8 +125,8 @@ std::optional<Vec2d> project(const Camera& camera, const Vec3d& point) {
 }
 
 Mat4d opencv_world_to_camera(const Camera& camera) {
-    const Mat3d turn = transpose(Mat3d(camera.camera_to_world * opencv_axes));
-    return basis(turn[0], turn[1], turn[2], -turn * Vec3d(camera.camera_to_world[3]));
+    const Mat3d turn = transpose(Mat3d(camera.opengl_camera_to_world * opencv_axes));
+    return basis(turn[0], turn[1], turn[2], -turn * Vec3d(camera.opengl_camera_to_world[3]));
 }
 
 }  // namespace halation

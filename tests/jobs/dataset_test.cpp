@@ -25,12 +25,12 @@ TEST(Sphere, CamerasAreEvenLevelAndHoldTheWholeModel) {
         Vec3d mean(0);
         double reach = 0;
         for (const Camera& camera : cameras) {
-            const Vec3d side = camera.camera_to_world[2];
+            const Vec3d side = camera.opengl_camera_to_world[2];
             mean += side / 64.0;
-            EXPECT_NEAR(dot(Vec3d(camera.camera_to_world[0]), up), 0, 1e-9);
-            EXPECT_GT(dot(Vec3d(camera.camera_to_world[1]), up), 0);
+            EXPECT_NEAR(dot(Vec3d(camera.opengl_camera_to_world[0]), up), 0, 1e-9);
+            EXPECT_GT(dot(Vec3d(camera.opengl_camera_to_world[1]), up), 0);
             const auto is_close = [&](const Camera& other) {
-                return distance(Vec3d(other.camera_to_world[2]), side) < 0.12;
+                return distance(Vec3d(other.opengl_camera_to_world[2]), side) < 0.12;
             };
             EXPECT_EQ(std::ranges::count_if(cameras, is_close), 1);
             for (const Vec3f& position : scene.meshes[0].positions)
@@ -76,7 +76,7 @@ TEST_F(TransformsFile, PixelsCountFromTheCornerAndAFramesOwnValuesWin) {
     EXPECT_EQ(read(file).principal_point, Vec2d(29.5, 9.5));
     EXPECT_EQ(read(file).focal_length, Vec2d(50, 60));
     EXPECT_EQ(read(file).distortion, Distortion({0.1, 0, 0, 0.2, 0.3}));
-    EXPECT_EQ(read(file).camera_to_world[0], Vec4d(0, 1, 0, 0));
+    EXPECT_EQ(read(file).opengl_camera_to_world[0], Vec4d(0, 1, 0, 0));
     EXPECT_EQ(read(file, Size{40, 20}).principal_point, Vec2d(14.5, 4.5));
     EXPECT_EQ(read(file, Size{40, 20}).focal_length, Vec2d(25, 30));
     EXPECT_THAT([&] { read(file, Size{40, 40}); }, ThrowsMessage<FileError>(HasSubstr("stretch")));
@@ -112,7 +112,8 @@ TEST_F(TransformsFile, AnyCamerasComeBackAsTheyWereWritten) {
     const Transforms found = read_transforms(folder / "out/t.json");
     EXPECT_EQ(found.pictures, written.pictures);
     const auto members = [](const Camera& v) {
-        return std::tie(v.size, v.camera_to_world, v.ortho, v.focal_length, v.principal_point, v.distortion);
+        return std::tie(v.size, v.opengl_camera_to_world, v.ortho, v.focal_length, v.principal_point,
+                        v.distortion);
     };
     for (size_t i = 0; i < 3; ++i)
         EXPECT_TRUE(members(found.cameras.at(i)) == members(written.cameras[i])) << i;

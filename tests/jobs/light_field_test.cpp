@@ -70,8 +70,9 @@ TEST(LightField, GivesThePicturesThatACameraWould) {
         EXPECT_LT(mean_difference(picture, linear(scene, options)), 0.015) << focus;
     }
     const Frame aside = refocus(field, {.f_number = 1000, .shift = {0.7, -0.3}}, Pixels::linear);
-    EXPECT_LT(distance(Vec3d(aside.camera.camera_to_world[3]), Vec3d(0.7, -0.3, 0) * field.aperture / 2.0),
-              1e-9);
+    EXPECT_LT(
+        distance(Vec3d(aside.camera.opengl_camera_to_world[3]), Vec3d(0.7, -0.3, 0) * field.aperture / 2.0),
+        1e-9);
     const Frame direct = LiveScene(scene).render({aside.camera}, {.env = Sky::none}, Pixels::linear);
     EXPECT_LT(mean_difference(aside.linear, direct.linear), 0.015);
     EXPECT_GT(mean_difference(aside.linear, refocused(field, {.f_number = 1000})), 0.04);
@@ -98,7 +99,9 @@ TEST(LightField, ComesBackFromItsFile) {
     const LightField read = load_light_field(folder / "a.npz");
     EXPECT_TRUE(read.grid == Size(3, 2) && read.linear == field.linear && read.depth == field.depth &&
                 read.background == field.background && read.tonemap == Tonemap::none);
-    EXPECT_LT(largest_difference(read.camera.camera_to_world[3], field.camera.camera_to_world[3]), 1e-12);
+    EXPECT_LT(
+        largest_difference(read.camera.opengl_camera_to_world[3], field.camera.opengl_camera_to_world[3]),
+        1e-12);
     EXPECT_EQ(refocus(read).color.pixels, refocus(field).color.pixels);
 
     EXPECT_THAT(run(RefocusJob{folder / "a.npz", folder / "a.npz"}).error.value_or(""),

@@ -91,7 +91,7 @@ TEST(Skybox, EachProgramsFacesShowTheSkyThatTheyWereMadeFrom) {
             double worst = 0;
             for (int i = 0; i < 64; ++i) {
                 const int x = i % 8, y = i / 8;
-                const Vec3d ray = transform_vector(camera.camera_to_world, {x - 3.5, 3.5 - y, -4});
+                const Vec3d ray = transform_vector(camera.opengl_camera_to_world, {x - 3.5, 3.5 - y, -4});
                 worst = std::max(worst, largest_difference(Vec3d(image.pixels[i]), sky_towards(ray)));
             }
             EXPECT_LT(worst, 0.01) << faces[0].first;

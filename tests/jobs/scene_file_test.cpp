@@ -382,8 +382,8 @@ TEST_F(SceneFile, AMeshThatLosesDetailSaysSo) {
 
 TEST_F(SceneFile, AFloorDoesNotCountInTheFramingUnlessItIsAlone) {
     const auto eye_for = [&](std::string_view objects) {
-        return Vec3d(
-            render(read(fmt::format("object = [{}]", objects)), {.size = {8, 8}}).camera.camera_to_world[3]);
+        return Vec3d(render(read(fmt::format("object = [{}]", objects)), {.size = {8, 8}})
+                         .camera.opengl_camera_to_world[3]);
     };
     const Vec3d alone = eye_for("{shape = 'box'}");
     EXPECT_LT(distance(eye_for("{shape = 'box'}, {shape = 'plane', size = 100}"), alone), 0.1);

@@ -118,7 +118,8 @@ TEST(Sequence, OneFramingHoldsAllOfItTightly) {
         // The model fills 92% of the width or the height.
         EXPECT_GE(least_margin(frames), 3) << trial;
         EXPECT_LE(least_margin(frames), 7) << trial;
-        EXPECT_EQ(frames[0].camera.camera_to_world == frames[9].camera.camera_to_world, !options.turntable);
+        EXPECT_EQ(frames[0].camera.opengl_camera_to_world == frames[9].camera.opengl_camera_to_world,
+                  !options.turntable);
     }
 }
 

@@ -176,6 +176,16 @@ def test_removing_and_hiding_keep_other_ids(square, front):
         parts[0].visible = True
 
 
+def test_info_names_what_can_be_chosen():
+    scene = hl.Scene()
+    scene.add_material("rust", color="#a04020")
+    scene.add_shape("sphere", material="rust")
+    scene.add_camera(name="front", eye=(0, 0, 4))
+    scene.add_light("point", name="bulb", position=(0, 3, 0))
+    info = hl.info(scene)
+    assert (info.materials, info.cameras, info.lights, info.variants) == (["rust"], ["front"], ["bulb"], [])
+
+
 def test_models_inside_a_scene_move_as_one(model_file):
     scene, bounds = hl.Scene(), hl.info(model_file).bounds
     first, second = scene.add_model(model_file), scene.add_model(model_file)

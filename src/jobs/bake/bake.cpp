@@ -121,7 +121,7 @@ private:
         std::vector<Vec3f> eyes;
         if (options.camera) {
             if (const auto chosen = file_camera(pose, options))
-                eyes.emplace_back(Vec3d(chosen->camera_to_world[3]) - origin);
+                eyes.emplace_back(Vec3d(chosen->opengl_camera_to_world[3]) - origin);
             return eyes;
         }
         for (const SceneCamera& camera : pose.cameras)
