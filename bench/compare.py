@@ -41,6 +41,7 @@ from sections import Row, Settings, corpus_folder, print_table
 
 RASTER_WORKLOADS = ("dense", "city", "fill", "small")
 CORPUS_MODELS = {"sofa": "gltf/GlamVelvetSofa.glb", "bunny": "meshes/stanford-bunny.obj"}
+HEADLINE_TURNS = 5  # In each round. These races are short, so one busy second would decide them.
 
 
 def race(title: str, entrants: Sequence[Contender], rounds: int) -> None:
@@ -91,7 +92,7 @@ def raster(settings: Settings) -> None:
             contenders.llvmpipe_frame(settings.workload(name), variant)
             for variant in contenders.llvmpipe_variants()
         ]
-        race(f"raster {name}", [ours, *peers], settings.rounds)
+        race(f"raster {name}", [ours, *peers], HEADLINE_TURNS * settings.rounds)
         rows.append(frame_row(name, ours, peers))
     print_table("1080p without antialiasing, against llvmpipe (ms a frame)", rows)
 
@@ -169,7 +170,7 @@ def file_to_png(settings: Settings) -> None:
             ours, debian = contenders.halation_process(model), contenders.debian_f3d(model, display)
             backends = [contenders.pypi_f3d(model, backend, display) for backend in ("egl", "osmesa", "glx")]
             entrants = [ours, debian, *backends]
-            race(f"file {name}", entrants, 1 + settings.rounds)
+            race(f"file {name}", entrants, 1 + HEADLINE_TURNS * settings.rounds)
             for entrant in entrants:
                 del entrant.samples[:1]  # The first round fills the caches of files and shaders.
                 if entrant.failure:
