@@ -41,14 +41,6 @@ std::string to_text(const Box3d& box) {
     return fmt::format("{} to {}", corner(box.min), corner(box.max));
 }
 
-template <class Named>
-std::vector<std::string> names_of(const std::vector<Named>& things) {
-    std::vector<std::string> names;
-    names.reserve(things.size());
-    for (const Named& thing : things) names.push_back(thing.name);
-    return names;
-}
-
 void print_names(std::string_view label, std::vector<std::string> names) {
     if (names.empty()) return;
     const size_t count = names.size();
@@ -66,13 +58,13 @@ void print_info_text(const Scene& scene, const SceneInfo& facts) {
     if (facts.lines > 0) fmt::print("lines      {}\n", facts.lines);
     if (facts.points > 0) fmt::print("points     {}\n", facts.points);
     fmt::print("bounds     {}\nup         {}\n", to_text(facts.bounds), name_of(scene.up));
-    print_names("materials", names_of(scene.materials));
+    print_names("materials", facts.materials);
     print_names("patterns", facts.patterns);
     print_names("variants", scene.variants);
-    print_names("images", names_of(scene.images));
-    print_names("cameras", names_of(scene.cameras));
-    print_names("lights", names_of(scene.lights));
-    print_names("decals", names_of(scene.decals));
+    print_names("images", facts.images);
+    print_names("cameras", facts.cameras);
+    print_names("lights", facts.lights);
+    print_names("decals", facts.decals);
     std::vector<std::string> animations;
     animations.reserve(scene.animations.size());
     for (const Animation& animation : scene.animations)
@@ -116,13 +108,13 @@ void print_info(const std::filesystem::path& input, const Scene& scene, const st
                 {"points", facts.points},
                 {"bounds", to_json(facts.bounds)},
                 {"up", name_of(scene.up)},
-                {"materials", names_of(scene.materials)},
+                {"materials", facts.materials},
                 {"patterns", facts.patterns},
                 {"variants", scene.variants},
-                {"images", names_of(scene.images)},
-                {"cameras", names_of(scene.cameras)},
-                {"lights", names_of(scene.lights)},
-                {"decals", names_of(scene.decals)},
+                {"images", facts.images},
+                {"cameras", facts.cameras},
+                {"lights", facts.lights},
+                {"decals", facts.decals},
                 {"animations", animations},
                 {"attributes", facts.attributes},
                 {"groups", facts.groups},

@@ -22,6 +22,7 @@ struct SceneInfo {
     std::vector<std::string> groups;      ///< The names of the other nodes that have objects below them.
     std::vector<std::string> attributes;  ///< The names of the custom vertex attributes.
     std::vector<std::string> patterns;    ///< The kinds of pattern that its materials have.
+    std::vector<std::string> materials, images, cameras, lights, decals;  ///< Their names, in order.
 };
 
 /// Without a moment, at rest. Throws std::invalid_argument for a scene that makes no sense, and Error if its

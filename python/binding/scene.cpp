@@ -81,15 +81,9 @@ nb::tuple describe_scene(SharedScene& self) {
     for (const ObjectInfo& object : all.objects)
         objects.append(
             nb::make_tuple(text(object.name), object.id, object.triangles, corners(object.bounds)));
-    const auto names_of = [](const auto& things) {
-        nb::list names;
-        for (const auto& thing : things) names.append(text(thing.name));
-        return names;
-    };
-    const Scene& scene = self.scene();
     return nb::make_tuple(all.triangles, all.lines, all.points, corners(all.bounds), objects,
-                          texts(all.attributes), names_of(scene.materials), texts(scene.variants),
-                          names_of(scene.cameras), names_of(scene.lights));
+                          texts(all.attributes), texts(all.materials), texts(self.scene().variants),
+                          texts(all.cameras), texts(all.lights));
 }
 
 RenderOptions with_own_settings(SharedScene& self, const RenderOptions& options, bool own_camera) {

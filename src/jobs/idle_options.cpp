@@ -65,7 +65,8 @@ void note_idle_shutter(const Commission& commission, const StagedScene& staged, 
               "nothing moves in the rest pose, so the shutter blurs nothing");
 }
 
-void note_idle_lens(const RenderOptions& o, const IdleNotes& notes) {
+// `size` is the picture's, which a caller's own camera may have set.
+void note_idle_lens(const RenderOptions& o, Size size, const IdleNotes& notes) {
     const bool is_pinhole = (!o.f_number && !o.lens) || o.ortho || o.panorama;
     const bool path = o.renderer == Renderer::path;
     // Focusing narrows the view of a camera that has a place of its own.
@@ -79,8 +80,8 @@ void note_idle_lens(const RenderOptions& o, const IdleNotes& notes) {
     notes.does_nothing((is_pinhole || path) && std::ranges::count(o.given, "aperture-samples") > 0,
                        "aperture-samples", path ? "in renderer path; raise spp" : "without depth of field");
     if (o.sensor == RenderOptions().sensor || !is_pinhole || o.focal_length) return;
-    const double width_in_shape = o.size.height * o.sensor.x / o.sensor.y;
-    notes.does_nothing(o.panorama || std::abs(width_in_shape - o.size.width) > 1 + o.sensor.x / o.sensor.y,
+    const double width_in_shape = size.height * o.sensor.x / o.sensor.y;
+    notes.does_nothing(o.panorama || std::abs(width_in_shape - size.width) > 1 + o.sensor.x / o.sensor.y,
                        "sensor", "at this size without focal-length, lens or f-number");
 }
 
@@ -141,7 +142,8 @@ void warn_of_idle_options(const Commission& commission, const StagedScene& stage
     const IdleNotes all{commission.scene, frame.warnings, o.diagnostic.has_value()};
     const bool has_own_lens =
         is_from_file(commission.scene, "f-number") || is_from_file(commission.scene, "lens");
-    note_idle_lens(o, has_own_lens ? notes : all);  // If that is idle, it was the user who took it away.
+    // If that is idle, it was the user who took it away.
+    note_idle_lens(o, frame.camera.size, has_own_lens ? notes : all);
     note_idle_sky(o, commission.continuity && o.turntable, frame.warnings);
     note_idle_film(o, staged, frame, notes);
     if (o.diagnostic) note_idle_in_diagnostic(o, notes);

@@ -12,6 +12,17 @@
 #include "scene/validate.h"
 
 namespace halation {
+namespace {
+
+template <class Named>
+std::vector<std::string> names_of(const std::vector<Named>& things) {
+    std::vector<std::string> names;
+    names.reserve(things.size());
+    for (const Named& thing : things) names.push_back(thing.name);
+    return names;
+}
+
+}  // namespace
 
 SceneInfo info(const Scene& scene, const std::optional<Moment>& moment, const OnProgress& on_progress) {
     validate(scene);
@@ -61,6 +72,9 @@ SceneInfo info_in(const Scene& scene, SceneState state) {
         for (const Pattern& pattern : material.patterns) names.emplace(pattern_kinds[size_t(pattern.kind)]);
     }
     all.patterns.assign(names.begin(), names.end());
+    all.materials = names_of(scene.materials), all.images = names_of(scene.images);
+    all.cameras = names_of(scene.cameras), all.lights = names_of(scene.lights);
+    all.decals = names_of(scene.decals);
     return all;
 }
 

@@ -139,6 +139,11 @@ def test_the_chosen_camera_draws_the_same_picture(model_file):
     assert (hl.render(scene, chosen.camera, "id").id != chosen.id).sum() <= 2
 
 
+def test_a_sensor_that_a_camera_overrules_is_warned_of(ball):
+    with pytest.warns(hl.HalationWarning, match="sensor does nothing"):
+        hl.render(ball, hl.Camera.look_at((0, 0, 5), size=(32, 24)), sensor=(20, 5))
+
+
 def test_near_counts_without_far(ball):
     with pytest.warns(hl.HalationWarning, match="nothing of the scene shows"):
         assert hl.render(ball, hl.Camera.look_at((0, 0, 5), size=8, near=7, far=None)).blank
